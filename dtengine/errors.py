@@ -1,0 +1,78 @@
+"""Positions, and the one family of errors."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    file: str = ""
+    line: int | None = None
+    cell: str = ""  # in a spreadsheet, such as B7
+
+    def __str__(self) -> str:
+        return ":".join(str(part) for part in (self.file, self.line, self.cell) if part)
+
+
+NOWHERE = Position()
+
+
+class DtengineError(Exception):
+    """Input that cannot be used. `others` are further errors found in the same reading."""
+
+    def __init__(self, message: str, position: Position = NOWHERE) -> None:
+        super().__init__(message)
+        self.message = message
+        self.position = position
+        self.others: Sequence[DtengineError] = ()
+
+    @property
+    def file(self) -> str:
+        return self.position.file
+
+    @property
+    def line(self) -> int | None:
+        return self.position.line
+
+    def __str__(self) -> str:
+        where = str(self.position)
+        return f"{where}: {self.message}" if where else self.message
+
+
+class TableError(DtengineError):
+    """A table that cannot be read, or used as asked."""
+
+
+class GridError(DtengineError):
+    """A grid that cannot be read, or run as asked."""
+
+
+Fault = Literal["gap", "conflict", "impossible", "domain", "undecided"]
+
+
+class DecisionError(DtengineError):
+    """An input that the table does not decide. `rules` are the row numbers concerned."""
+
+    def __init__(
+        self,
+        message: str,
+        position: Position = NOWHERE,
+        kind: Fault = "domain",
+        rules: Sequence[int] = (),
+    ) -> None:
+        super().__init__(message, position)
+        self.kind = kind
+        self.rules = tuple(rules)
+
+
+@contextmanager
+def located(position: Position, family: type[DtengineError] = TableError) -> Iterator[None]:
+    """Gives a position to errors from code that sees only a piece of text."""
+    try:
+        yield
+    except DtengineError as error:
+        if error.position != NOWHERE and isinstance(error, family):
+            raise
+        raise family(error.message, error.position if error.file else position) from None

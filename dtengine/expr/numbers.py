@@ -1,0 +1,61 @@
+"""Exact numbers: `int` when whole, `Decimal` when the digits end, and `Fraction` otherwise.
+
+Nothing is rounded on the way to a result, so what is proved with algebra also holds at run time.
+"""
+
+import decimal
+from decimal import Decimal
+from fractions import Fraction
+
+from dtengine import limits
+
+Number = int | Decimal | Fraction
+
+_ROUNDED = decimal.Context(prec=34, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)  # as in FEEL
+_MOST_BITS = limits.DIGITS.most * 10 // 3
+
+
+def number(value: str | float | Number) -> Number:
+    """A number as it was written. Raises ValueError if it is none."""
+    if isinstance(value, int | Fraction):
+        return exact(Fraction(value))
+    try:
+        digits = Decimal(str(value))
+    except decimal.InvalidOperation:
+        raise ValueError(value) from None
+    if not digits.is_finite():
+        raise ValueError(value)
+    limits.DIGITS.enforce(max(abs(digits.adjusted()), len(digits.as_tuple().digits)))
+    return exact(Fraction(digits))
+
+
+def exact(value: Fraction) -> Number:
+    top, bottom = value.as_integer_ratio()
+    if max(top.bit_length(), bottom.bit_length()) > _MOST_BITS:
+        limits.DIGITS.enforce(abs(top.bit_length() - bottom.bit_length()) * 3 // 10)
+        top, bottom = rounded(value).as_integer_ratio()
+    if bottom == 1:
+        return top
+    places = bottom.bit_length()
+    if pow(10, places, bottom):  # the digits end only if the denominator divides a power of ten
+        return Fraction(top, bottom)
+    digits = top * 10**places // bottom
+    while digits % 10 == 0:
+        digits, places = digits // 10, places - 1
+    sign, figures, _ = Decimal(digits).as_tuple()
+    return Decimal((sign, figures, -places))
+
+
+def rounded(value: Fraction) -> Decimal:
+    return _ROUNDED.divide(Decimal(value.numerator), Decimal(value.denominator))
+
+
+def power(base: Fraction, exponent: Fraction) -> Fraction:
+    size = max(base.numerator.bit_length(), base.denominator.bit_length())
+    if exponent.denominator == 1 and size * abs(exponent) <= _MOST_BITS:
+        return base ** int(exponent)
+    try:
+        result = _ROUNDED.power(rounded(base), rounded(exponent))
+    except decimal.Overflow:
+        result = _ROUNDED.next_minus(Decimal("Infinity"))
+    return Fraction(number(result))

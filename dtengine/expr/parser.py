@@ -1,0 +1,311 @@
+"""Text to trees, by precedence climbing: one method for each form in the grammar.
+
+test       = "-" | option ("," option)*
+option     = "not" "(" test ")" | comparison expression | range | expression
+range      = ("[" | "(" | "]") expression ".." expression ("]" | ")" | "[")
+expression = operand (operator operand | "in" option | "between" operand "and" operand)*
+operand    = value | name | call | "-" operand | "if" ... | "(" ... ")" | "[" ... "]" | "{" ... "}"
+"""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from dtengine import limits
+from dtengine.errors import TableError
+from dtengine.expr.compose import UNKNOWN, apply, require
+from dtengine.expr.numbers import number
+from dtengine.expr.operators import PROPERTIES
+from dtengine.expr.printer import POWER, TIGHTEST
+from dtengine.expr.scope import Scope
+from dtengine.expr.signatures import FUNCTIONS, call
+from dtengine.expr.tokens import Token, tokens, unexpected, unquote
+from dtengine.expr.tree import (
+    ANYTHING,
+    FALSE,
+    NULL,
+    SUBJECT,
+    TRUE,
+    Equals,
+    Expr,
+    Holds,
+    In,
+    Interval,
+    Literal,
+    Name,
+    Not,
+    Test,
+    one_of,
+    options,
+)
+from dtengine.expr.values import ORDERED, TIMELINES, Kind
+from dtengine.i18n import _
+from dtengine.text import excerpt, suggesting
+
+Item = TypeVar("Item")
+
+_CONSTANTS = {"true": TRUE, "false": FALSE, "null": NULL}
+_ENDS_OPTION = (",", ")", "end")
+
+
+def parse(text: str, scope: Scope) -> Expr:
+    parser = _Parser(text, scope)
+    expr = parser.expression()
+    parser.expect("end")
+    return expr
+
+
+def parse_test(text: str, scope: Scope, subject: Kind = Kind.ANY) -> Test:
+    """A cell, for a column whose values are of the kind `subject`."""
+    parser = _Parser(text, scope, subject)
+    if [token.kind for token in parser.tokens] == ["-", "end"]:
+        return ANYTHING
+    test = parser.test(subject)
+    parser.expect("end")
+    return test
+
+
+class _Parser:
+    def __init__(self, text: str, scope: Scope, subject: Kind | None = None) -> None:
+        self.text, self.scope, self.subject = text, scope, subject
+        self.tokens = tokens(text, scope)
+        self.at = self.depth = self.tests_in_expressions = 0
+
+    @property
+    def next(self) -> str:
+        return self.tokens[self.at].kind
+
+    def take(self, *kinds: str) -> Token | None:
+        if self.next not in kinds:
+            return None
+        self.at += 1
+        return self.tokens[self.at - 1]
+
+    def expect(self, *kinds: str) -> Token:
+        token = self.take(*kinds)
+        if token is None:
+            raise unexpected(self.tokens[self.at].text, self.text)
+        return token
+
+    def descend(self) -> None:
+        self.depth += 1
+        limits.NESTING.enforce(self.depth)
+
+    def several(self, item: Callable[[], Item], closing: str) -> list[Item]:
+        items: list[Item] = []
+        while not self.take(closing):
+            if items:
+                self.expect(",")
+            items.append(item())
+        return items
+
+    def bracket_ahead(self, start: int) -> tuple[bool, str]:
+        """For the bracket at `start`: whether it holds `..`, and what comes after its end."""
+        depth, is_range = 0, False
+        for at in range(start, len(self.tokens) - 1):
+            before, kind, after = (self.tokens[near].kind for near in (at - 1, at, at + 1))
+            if kind == "]" and before in ("(", ","):  # as in ]1..2]
+                kind = "("
+            elif kind == "[" and after in _ENDS_OPTION:  # as in [1..2[
+                kind = ")"
+            is_range |= kind == ".." and depth == 1
+            depth += (kind in ("(", "[", "{")) - (kind in (")", "]", "}"))
+            if depth == 0:
+                return is_range, after
+        return is_range, "end"
+
+    def test(self, kind: Kind) -> Test:
+        self.descend()
+        found = [self.option(kind)]
+        while self.take(","):
+            before, comma, after = self.tokens[self.at - 2 : self.at + 1]
+            tight = before.start + len(before.text) == comma.start == after.start - 1
+            if tight and before.kind == after.kind == "number" and not self.scope.dmn:
+                raise TableError(
+                    _(
+                        "`{a},{b}` could be one number or two; write `{a}.{b}` or `{a}, {b}`",
+                        a=before.text,
+                        b=after.text,
+                    )
+                )
+            found.append(self.option(kind))
+        self.depth -= 1
+        return one_of(found)
+
+    def option(self, kind: Kind, power: int = 0) -> Test:
+        if self.next == "not" and self.bracket_ahead(self.at + 1)[1] in _ENDS_OPTION:
+            self.expect("not")
+            self.expect("(")
+            negated = self.test(kind)
+            self.expect(")")
+            return self.negation(negated)
+        if sign := self.take("<", "<="):
+            return Interval(None, self.end_point(kind), includes_high=sign.kind == "<=")
+        if sign := self.take(">", ">="):
+            return Interval(self.end_point(kind), None, includes_low=sign.kind == ">=")
+        if sign := self.take("=", "!="):
+            equals = self.equals(self.expression(3), kind)
+            return equals if sign.kind == "=" else self.negation(equals)
+        if self.next == "]" or (self.next in ("[", "(") and self.bracket_ahead(self.at)[0]):
+            opening, low = self.expect("[", "(", "]"), self.end_point(kind)
+            self.expect("..")
+            high, closing = self.end_point(kind), self.expect("]", ")", "[")
+            return Interval(low, high, opening.kind == "[", closing.kind == "]")
+        start = self.at
+        expr = self.expression(power)
+        if self.take(".."):
+            require(expr, kind)
+            return Interval(expr, self.end_point(kind), True, True)
+        asks = any(token.kind == SUBJECT for token in self.tokens[start : self.at])
+        claims = expr.kind is Kind.BOOLEAN and kind not in (Kind.BOOLEAN, *UNKNOWN)
+        if (asks or claims) and not isinstance(expr, Literal) and not self.tests_in_expressions:
+            require(expr, Kind.BOOLEAN)
+            return Holds(expr)
+        return self.equals(expr, kind)
+
+    def negation(self, test: Test) -> Test:
+        # In FEEL `null = 3` is false, so its negation holds; `null < 3` is null, and stays null.
+        only_equals = all(isinstance(option, Equals) for option in options(test))
+        return Not(test, takes_null=self.scope.dmn and only_equals)
+
+    def equals(self, expr: Expr, kind: Kind) -> Test:
+        if isinstance(expr, Literal) and expr.kind is Kind.LIST and kind is not Kind.LIST:
+            for item in expr.value:
+                require(Literal(item), kind)
+        elif expr.kind is not Kind.LIST:
+            require(expr, kind)
+        return Equals(expr)
+
+    def end_point(self, kind: Kind) -> Expr:
+        end = self.expression(3)
+        require(end, kind)
+        if end.kind not in (*ORDERED, Kind.ANY):
+            raise TableError(_("values of type {kind} have no order", kind=end.kind))
+        return end
+
+    def expression(self, within: int = 0) -> Expr:
+        depth = self.depth
+        self.descend()
+        left = self.operand()
+        while POWER.get(self.next, 0) > within:
+            self.descend()  # a long chain makes as deep a tree as brackets do
+            left = self.operation(left, self.expect(self.next).kind)
+        self.depth = depth
+        return left
+
+    def operation(self, left: Expr, operator: str) -> Expr:
+        power = POWER[operator]
+        if operator == "in":
+            self.tests_in_expressions += 1  # there, `?` is still the cell's value, and no claim
+            if self.next == "(" and not self.bracket_ahead(self.at)[0]:
+                self.expect("(")
+                test = self.test(left.kind)
+                self.expect(")")
+            else:
+                test = self.option(left.kind, power)
+            self.tests_in_expressions -= 1
+            return In(left, test)
+        if operator == "between":
+            low = self.expression(power)
+            self.expect("and")
+            return apply("and", apply(">=", left, low), apply("<=", left, self.expression(power)))
+        operands = [left, self.expression(power)]
+        while operator in ("and", "or") and self.take(operator):
+            operands.append(self.expression(power))
+        return apply("modulo" if operator == "%" else operator, *operands)
+
+    def operand(self) -> Expr:
+        if self.take("-"):
+            return apply("-", self.expression(TIGHTEST))
+        if self.take("not"):
+            return apply("not", self.expression(TIGHTEST if self.next == "(" else POWER["and"]))
+        if self.take("if"):
+            condition, _then = self.expression(), self.expect("then")
+            yes, _else = self.expression(), self.expect("else")
+            return apply("if", condition, yes, self.expression())
+        expr = self.named() if self.next in ("word", "name") else self.atom()
+        while self.take("."):
+            self.descend()
+            expr = _member(expr, self.expect("word", "name").text.strip("`"))
+        return expr
+
+    def atom(self) -> Expr:
+        token = self.expect(self.next)
+        match token.kind:
+            case "number":
+                return Literal(number(token.text))
+            case "text":
+                return Literal(unquote(token.text))
+            case "date":
+                return apply("date", Literal(token.text))
+            case "@":
+                return _moment(unquote(self.expect("text").text))
+            case "true" | "false" | "null":
+                return _CONSTANTS[token.kind]
+            case "?" if self.subject:
+                return Name(SUBJECT, self.subject)
+            case "(":
+                expr = self.expression()
+                self.expect(")")
+                return expr
+            case "[":
+                return apply("[]", *self.several(self.expression, "]"))
+            case "{":
+                return apply("{}", *(x for entry in self.several(self.entry, "}") for x in entry))
+        raise unexpected(token.text, self.text)
+
+    def entry(self) -> tuple[Expr, Expr]:
+        quoted = self.take("text")
+        key = unquote(quoted.text) if quoted else self.words()
+        self.expect(":")
+        return Literal(key), self.expression()
+
+    def words(self) -> str:
+        words = [self.expect("word", "name").text.strip("`")]
+        while word := self.take("word"):
+            words.append(word.text)
+        return " ".join(words)
+
+    def named(self) -> Expr:
+        path = [self.words()]
+        if self.take("("):
+            if path[0].lower() not in FUNCTIONS:
+                message = _("there is no function `{name}`", name=excerpt(path[0]))
+                raise TableError(suggesting(message, path[0], FUNCTIONS))
+            return apply(path[0].lower(), *self.several(self.expression, ")"))
+        while self.take("."):
+            path.append(self.words())
+            limits.NESTING.enforce(len(path))
+        return _resolve(path, self.scope)
+
+
+def _resolve(path: list[str], scope: Scope) -> Expr:
+    """`a.b.c` is an input of that name, or else a part of the input `a.b`, or of `a`."""
+    for length in range(len(path), 0, -1):
+        expr = scope.meaning(".".join(path[:length]))
+        if expr and length == len(path):
+            return expr
+        has_parts = TIMELINES if scope.open else (*TIMELINES, Kind.CONTEXT, Kind.ANY)
+        if expr and expr.kind in has_parts:
+            for key in path[length:]:
+                expr = _member(expr, key)
+            return expr
+    if not scope.open:
+        raise scope.unknown(".".join(path))
+    return Name(".".join(path), Kind.ANY)
+
+
+def _member(whole: Expr, key: str) -> Expr:
+    if whole.kind not in TIMELINES:
+        return apply(".", whole, Literal(key))
+    if key not in PROPERTIES:
+        message = _("values of type {kind} have no `{part}`", kind=whole.kind, part=key)
+        raise TableError(suggesting(message, key, PROPERTIES))
+    return apply(f".{key}", whole)
+
+
+def _moment(text: str) -> Expr:
+    """`@"2024-01-01"`, whose kind shows in its spelling."""
+    readers = ("duration", "date") if ":" not in text else ("date and time",)
+    return apply(
+        next((name for name in readers if call(name, [text]) is not None), "time"), Literal(text)
+    )

@@ -1,0 +1,75 @@
+"""Reading files, writing them whole or not at all, and finding those that ship with us."""
+
+import os
+import sys
+import unicodedata
+from pathlib import Path
+
+from dtengine import limits
+from dtengine.errors import DtengineError, Position
+from dtengine.i18n import _
+
+STDIN = "-"
+
+
+def shipped(folder: str) -> Path:
+    """`tables` or `features`: inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).parent
+    installed = package / "shipped" / folder
+    return installed if installed.is_dir() else package.parent / folder
+
+
+def display_name(path: str | Path) -> str:
+    return "<stdin>" if path == STDIN else str(path)
+
+
+def read_bytes(path: str | Path) -> bytes:
+    where = Position(display_name(path))
+    try:
+        if path == STDIN:
+            data = sys.stdin.buffer.read(limits.FILE_BYTES.most + 1)
+        else:
+            with Path(path).open("rb") as file:
+                data = file.read(limits.FILE_BYTES.most + 1)
+    except OSError as error:
+        raise DtengineError(_("cannot be read: {cause}", cause=error.strerror), where) from None
+    limits.FILE_BYTES.enforce(len(data), where, DtengineError)
+    return data
+
+
+def decode(data: bytes, file: str) -> str:
+    """UTF-8 text, with composed accents and `\\n` for every line end."""
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        where = Position(file, data.count(b"\n", 0, error.start) + 1)
+        raise DtengineError(_("this is not UTF-8 text; save the file as UTF-8"), where) from None
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def read_text(path: str | Path) -> str:
+    return decode(read_bytes(path), display_name(path))
+
+
+def write_atomically(path: str | Path, content: str | bytes) -> None:
+    """Leaves either the old file or the whole new one, whatever interrupts the writing."""
+    data = content.encode() if isinstance(content, str) else content
+    target = Path(path).resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+    try:
+        if target.exists() and not target.is_file():  # a device or a pipe must not be replaced
+            target.write_bytes(data)
+            return
+        try:
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        message = _("cannot be written: {cause}", cause=error.strerror)
+        raise DtengineError(message, Position(str(path))) from None

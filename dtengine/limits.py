@@ -1,0 +1,32 @@
+"""How much input we take. Each limit is far above real use; see docs/limits.md."""
+
+from dataclasses import dataclass
+
+from dtengine.errors import NOWHERE, DtengineError, Position, TableError
+from dtengine.i18n import N_, _
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    what: str
+
+    def enforce(
+        self, amount: int, position: Position = NOWHERE, family: type[DtengineError] = TableError
+    ) -> None:
+        if amount > self.most:
+            message = _("past the limit of {most} {what}", most=f"{self.most:,}", what=_(self.what))
+            raise family(message, position)
+
+
+FILE_BYTES = Limit(32 * 2**20, N_("bytes in a file"))
+LINES = Limit(500_000, N_("lines in a table's file"))
+NODES = Limit(1_000_000, N_("values or elements in a YAML or XML file"))
+ROWS = Limit(100_000, N_("rows in a table"))
+COLUMNS = Limit(500, N_("columns in a table"))
+STATES = Limit(32, N_("states in a grid table"))
+COUNTED_STATES = Limit(4, N_("states counted apart"))
+ROW_LENGTH = Limit(100_000, N_("characters in a row"))
+EXPRESSION_LENGTH = Limit(20_000, N_("characters in an expression"))
+NESTING = Limit(100, N_("levels of nesting"))
+DIGITS = Limit(1_000, N_("digits in a number"))
