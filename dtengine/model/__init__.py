@@ -1,0 +1,1 @@
+"""What a table is (`table`), and what it means (`interpreter`)."""

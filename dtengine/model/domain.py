@@ -1,0 +1,47 @@
+"""The values that an input or an output may take."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from dtengine.expr.evaluate import passes
+from dtengine.expr.tree import ANYTHING, Equals, Interval, Literal, Test, options
+from dtengine.expr.values import Kind, Value, kind_of
+
+
+@dataclass(frozen=True)
+class Domain:
+    kind: Kind
+    test: Test = ANYTHING
+    whole: bool = False  # integers only
+    nullable: bool = False
+    text: str = ""  # the declaration as written; empty if there is none
+
+    def __contains__(self, value: Value) -> bool:
+        if value is None:
+            return self.nullable
+        if self.kind not in (Kind.ANY, kind_of(value)):
+            return False
+        return (not self.whole or isinstance(value, int)) and passes(value, self.test, {})
+
+    def __str__(self) -> str:
+        return self.text or self.kind
+
+    @cached_property
+    def listed(self) -> tuple[Value, ...]:
+        """The values in their declared order, if the domain is a list of them."""
+        choices = options(self.test)
+        values = [
+            c.value for c in choices if isinstance(c, Equals) and isinstance(c.value, Literal)
+        ]
+        if len(values) < len(choices):
+            return ()
+        return tuple(literal.value for literal in values if literal.value is not None)
+
+
+UNDECLARED = Domain(Kind.ANY, nullable=True)
+YES_OR_NO = Domain(Kind.BOOLEAN)
+
+
+def up_to(most: int) -> Domain:
+    test = Interval(Literal(0), Literal(most), True, True)
+    return Domain(Kind.NUMBER, test, whole=True, text=f"0..{most}")

@@ -1,0 +1,113 @@
+"""Admitting a caller's inputs: each must be there, and within its domain."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from dtengine.errors import DecisionError, DtengineError
+from dtengine.expr.printer import literal
+from dtengine.expr.values import TIMELINES, Kind, Value, imported, read_value
+from dtengine.i18n import _
+from dtengine.model.domain import Domain
+from dtengine.model.table import Table
+from dtengine.model.world import CELL, World
+from dtengine.text import excerpt, fold, suggesting
+
+_ABSENT = object()
+
+
+def accepted(table: Table) -> dict[str, Domain]:
+    """All that a caller may give: the inputs, and the value of any column, directly."""
+    columns = zip(table.column_names, table.conditions, strict=True)
+    direct = {name: Domain(condition.kind, nullable=True) for name, condition in columns}
+    return {**direct, **(table.world.inputs if table.world else {}), **table.inputs}
+
+
+def admit(table: Table, given: Mapping[str, object]) -> dict[str, Value]:
+    """The inputs as values of the language. Keys that the table does not know are left out."""
+    inputs = {}
+    for name, domain in accepted(table).items():
+        found = _find(given, name)
+        if found is _ABSENT:
+            continue
+        if table.world and name == CELL and isinstance(found, str):
+            found = table.world.numbers.get(found, found)
+        inputs[name] = _within(name, found, replace(domain, nullable=True) if table.dmn else domain)
+    if table.world:
+        inputs |= _counts(table.world, inputs)
+    for name, domain in table.inputs.items():
+        if name not in inputs and not (domain.nullable or table.dmn):
+            message = _("the input `{name}` is absent", name=name)
+            raise DecisionError(message, table.position)
+        inputs.setdefault(name, None)
+    return inputs
+
+
+def read_inputs(table: Table, typed: Mapping[str, str]) -> dict[str, object]:
+    """Inputs as people type them, on a command line or in a scenario."""
+    domains = accepted(table)
+    spellings = {fold(name): name for name in domains}
+    given: dict[str, object] = {}
+    for word, text in typed.items():
+        name = word if word in domains else spellings.get(fold(word))
+        if name is None:
+            message = _("the table has no input `{name}`", name=excerpt(word))
+            raise DtengineError(suggesting(message, word, domains))
+        states = table.world.numbers if table.world and name == CELL else {}
+        given[name] = read_typed(text, domains[name], states)
+    return given
+
+
+def read_typed(text: str, domain: Domain, states: Mapping[str, int]) -> object:
+    """Text that is no value of the domain stays text, for `admit` to refuse."""
+    if len(text) > 1 and text[0] == text[-1] == '"':
+        text = text[1:-1]
+        if domain.kind in (Kind.TEXT, Kind.ANY):
+            return text
+    elif text == "null":
+        return None
+    named = {**{value: value for value in domain.listed if isinstance(value, str)}, **states}
+    alike = [name for name in named if fold(name) == fold(text)]
+    if text in named or len(alike) == 1:
+        return named[text if text in named else alike[0]]
+    try:
+        return read_value(text, domain.kind)
+    except ValueError:
+        return text
+
+
+def _find(given: Mapping[str, object], name: str) -> object:
+    """`a.b` may be given under that name, or as the entry `b` of `a`."""
+    if name in given:
+        return given[name]
+    whole, dot, part = name.rpartition(".")
+    inside = _find(given, whole) if dot else None
+    return inside.get(part, _ABSENT) if isinstance(inside, Mapping) else _ABSENT
+
+
+def _within(name: str, given: object, domain: Domain) -> Value:
+    try:
+        value = imported(given)
+        if isinstance(value, str) and domain.kind in TIMELINES:  # JSON has no dates
+            value = read_value(value, domain.kind)
+        if value in domain:
+            return value
+        shown = literal(value)
+    except (ValueError, DtengineError):
+        shown = repr(given)
+    raise DecisionError(
+        _(
+            "`{name}` is {value}, which is outside its domain, {domain}",
+            name=name,
+            value=excerpt(shown),
+            domain=excerpt(str(domain)),
+        )
+    )
+
+
+def _counts(world: World, inputs: Mapping[str, Value]) -> dict[str, int]:
+    given = {name: inputs[name] for name in world.tallies(inputs)}
+    counts = world.implied_counts(given)
+    if counts is None:
+        shown = ", ".join(f"{name} = {count}" for name, count in given.items())
+        raise DecisionError(_("no cell has these neighbours: {counts}", counts=shown))
+    return counts

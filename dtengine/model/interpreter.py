@@ -1,0 +1,140 @@
+"""What a table means. It is slow and plain, and all faster code is tested against it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from dtengine.errors import DecisionError, Fault
+from dtengine.expr.evaluate import Inputs, evaluate, passes
+from dtengine.expr.printer import literal
+from dtengine.expr.signatures import call
+from dtengine.expr.tree import ANYTHING, NULL, Foreign
+from dtengine.expr.values import Value, same
+from dtengine.i18n import N_, _
+from dtengine.model.inputs import admit
+from dtengine.model.table import Action, Hit, Rule, Section, Table
+
+Outputs = dict[str, Value]
+
+
+class Decision(NamedTuple):
+    outputs: Outputs
+    rules: tuple[int, ...]  # the rows that decided; none if `otherwise` did
+
+
+def decide(table: Table, given: Mapping[str, object]) -> Decision:
+    return decide_among(table, table.rows, admit(table, given))
+
+
+def decide_among(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Decision:
+    """The order of meaning: impossible rows, then rules, then missing rows, then `otherwise`."""
+
+    def matches(section: Section) -> Iterator[Rule]:
+        return matching(table, (row for row in rows if row.section is section), inputs)
+
+    if impossible := list(matches(Section.IMPOSSIBLE)):
+        raise _fault(
+            "impossible", N_("row {rows} says that this input is impossible"), impossible[:1]
+        )
+    if rules := list(islice(matches(Section.RULES), 1 if table.hit is Hit.FIRST else None)):
+        return _under_policy(table, rules, inputs)
+    missing = list(matches(Section.MISSING))
+    if decided := [row for row in missing if row.action]:
+        return _fallback(table, _agreed(table, decided, inputs), decided)
+    if missing:
+        raise _fault("gap", N_("row {rows} leaves this input undecided, with `?`"), missing[:1])
+    if table.otherwise:
+        return _fallback(table, outcome(table, table.otherwise, inputs), [])
+    if table.hit.returns_many:
+        return _under_policy(table, [], inputs)
+    if table.dmn:
+        return Decision(dict.fromkeys(table.outputs), ())
+    raise DecisionError(_("no rule decides this input"), table.position, "gap")
+
+
+def column_value(table: Table, column: int, inputs: Inputs) -> Value:
+    name = table.column_names[column]
+    return inputs[name] if name in inputs else evaluate(table.conditions[column].expr, inputs)
+
+
+def matching(table: Table, rows: Iterable[Rule], inputs: Inputs) -> Iterator[Rule]:
+    return (row for row in rows if failing_column(table, row, inputs) is None)
+
+
+def failing_column(table: Table, row: Rule, inputs: Inputs) -> int | None:
+    """The column whose cell stops the row. Foreign cells come last: they may never be needed."""
+    asked = [column for column, cell in enumerate(row.cells) if cell.test is not ANYTHING]
+    for column in sorted(asked, key=lambda column: isinstance(row.cells[column].test, Foreign)):
+        if not passes(column_value(table, column, inputs), row.cells[column].test, inputs):
+            return column
+    return None
+
+
+def outcome(
+    table: Table, action: Action | None, inputs: Inputs, rows: Sequence[int] = ()
+) -> Outputs:
+    assert action
+    outputs = {name: evaluate(action.expr(name), inputs) for name in table.outputs}
+    for name, value in outputs.items():
+        if is_bad(table, action, name, value):
+            message = _(
+                "the outcome `{name} = {value}` is outside its domain, {domain}",
+                name=name,
+                value=literal(value),
+                domain=table.outputs[name],
+            )
+            raise DecisionError(message, action.position, "domain", rows)
+    return outputs
+
+
+def is_bad(table: Table, action: Action, output: str, value: Value) -> bool:
+    """Null is no fault where it was meant: left out, or written as `null`."""
+    meant = action.expr(output) == NULL and not table.world
+    return not meant and value not in table.outputs[output]
+
+
+def rank(table: Table, outputs: Outputs) -> list[int]:
+    """An outcome's place in the declared order of values; lower comes first."""
+    lists = ((domain.listed, outputs[name]) for name, domain in table.outputs.items())
+    return [listed.index(value) if value in listed else len(listed) for listed, value in lists]
+
+
+def _under_policy(table: Table, rules: list[Rule], inputs: Inputs) -> Decision:
+    if table.hit is Hit.UNIQUE and len(rules) > 1:
+        raise _fault("conflict", N_("rows {rows} match together, but the policy is unique"), rules)
+    if table.hit.must_agree:
+        return Decision(_agreed(table, rules, inputs), _numbers(rules))
+    hits = [(rule, outcome(table, rule.action, inputs, [rule.number])) for rule in rules]
+    if table.hit in (Hit.PRIORITY, Hit.OUTPUT_ORDER):
+        hits.sort(key=lambda hit: rank(table, hit[1]))
+    if not table.hit.returns_many:
+        return Decision(hits[0][1], (hits[0][0].number,))
+    outputs = {name: [values[name] for _rule, values in hits] for name in table.outputs}
+    if not table.hit.returns_lists:
+        aggregate = table.hit.removeprefix("collect ")
+        outputs = {name: call(aggregate, [values]) for name, values in outputs.items()}
+    return Decision(outputs, _numbers(rule for rule, _values in hits))
+
+
+def _agreed(table: Table, rows: list[Rule], inputs: Inputs) -> Outputs:
+    first, *others = (outcome(table, row.action, inputs, [row.number]) for row in rows)
+    if not all(same(first, other) for other in others):
+        raise _fault("conflict", N_("rows {rows} match this input, and disagree"), rows)
+    return first
+
+
+def _fallback(table: Table, outputs: Outputs, rows: list[Rule]) -> Decision:
+    if table.hit.returns_lists:
+        outputs = {name: [value] for name, value in outputs.items()}
+    return Decision(outputs, _numbers(rows))
+
+
+def _numbers(rows: Iterable[Rule]) -> tuple[int, ...]:
+    return tuple(row.number for row in rows)
+
+
+def _fault(kind: Fault, message: str, rows: list[Rule]) -> DecisionError:
+    numbers = _numbers(rows)
+    return DecisionError(
+        _(message, rows=", ".join(map(str, numbers))), rows[0].position, kind, numbers
+    )

@@ -1,0 +1,160 @@
+"""A decision table. Each part keeps its text, so that it can be written as it was typed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from dtengine.errors import NOWHERE, Position
+from dtengine.expr.printer import name_text, unparse
+from dtengine.expr.tree import ANYTHING, NULL, Expr, Name, Test
+from dtengine.expr.values import Kind
+from dtengine.model.domain import Domain
+from dtengine.model.world import World
+
+
+class Hit(StrEnum):
+    """What happens when several rules match."""
+
+    ANY = "any"
+    UNIQUE = "unique"
+    FIRST = "first"
+    PRIORITY = "priority"
+    COLLECT = "collect"
+    SUM = "collect sum"
+    MIN = "collect min"
+    MAX = "collect max"
+    COUNT = "collect count"
+    RULE_ORDER = "rule order"
+    OUTPUT_ORDER = "output order"
+
+    @property
+    def must_agree(self) -> bool:
+        return self in (Hit.ANY, Hit.UNIQUE)
+
+    @property
+    def returns_many(self) -> bool:
+        return self not in (Hit.ANY, Hit.UNIQUE, Hit.FIRST, Hit.PRIORITY)
+
+    @property
+    def returns_lists(self) -> bool:
+        return self in (Hit.COLLECT, Hit.RULE_ORDER, Hit.OUTPUT_ORDER)
+
+
+class Section(StrEnum):
+    RULES = "rules"
+    IMPOSSIBLE = "impossible"
+    MISSING = "missing"
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A column. A free question has no `text`, and its `expr` is the input named after it."""
+
+    question: str
+    text: str
+    expr: Expr
+    kind: Kind
+    position: Position = field(default=NOWHERE, compare=False)
+
+    @property
+    def heading(self) -> str:
+        return self.question or self.text
+
+    @property
+    def is_free(self) -> bool:
+        return not self.text
+
+    @property
+    def is_yes_no(self) -> bool:
+        return self.kind is Kind.BOOLEAN
+
+
+class Cell(NamedTuple):
+    text: str
+    test: Test
+
+
+DASH = Cell("-", ANYTHING)
+
+
+@dataclass(frozen=True)
+class Action:
+    text: str
+    assignments: Mapping[str, Expr]
+    position: Position = field(default=NOWHERE, compare=False)
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+    def expr(self, output: str) -> Expr:
+        return self.assignments.get(output, NULL)
+
+
+def spelled(assignments: Mapping[str, Expr]) -> Action:
+    """An action that nobody typed."""
+    parts = (f"{name_text(name)} = {unparse(expr)}" for name, expr in assignments.items())
+    return Action("; ".join(parts), assignments)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A row of any section. Impossible rows, and missing rows marked `?`, have no action."""
+
+    number: int
+    section: Section
+    cells: tuple[Cell, ...]
+    action: Action | None
+    note: str = ""
+    position: Position = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """A loaded table. Its `name` is public; the rest is for this package."""
+
+    name: str
+    inputs: Mapping[str, Domain]
+    outputs: Mapping[str, Domain]
+    conditions: tuple[Condition, ...]
+    rows: tuple[Rule, ...]  # all three sections, in file order
+    hit: Hit = Hit.ANY
+    otherwise: Action | None = None
+    world: World | None = None  # for a grid table
+    language: str = "en"
+    position: Position = NOWHERE
+    dmn: bool = False  # decided as DMN says: an absent input is null, and so is no match
+    assumptions: tuple[str, ...] = ()  # what the reader inferred, for the report
+    unknown_questions: tuple[str, ...] = ()  # all that keeps this from being the kata's table
+
+    def __repr__(self) -> str:
+        return f"<Table {self.name!r}: {len(self.conditions)} columns, {len(self.rows)} rows>"
+
+    def section(self, section: Section) -> tuple[Rule, ...]:
+        return tuple(row for row in self.rows if row.section is section)
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        return self.section(Section.RULES)
+
+    @cached_property
+    def impossible(self) -> tuple[Rule, ...]:
+        return self.section(Section.IMPOSSIBLE)
+
+    @cached_property
+    def missing(self) -> tuple[Rule, ...]:
+        return self.section(Section.MISSING)
+
+    @cached_property
+    def column_names(self) -> tuple[str, ...]:
+        """For each column, the name under which a caller can give its value."""
+        headings = [condition.heading for condition in self.conditions]
+
+        def name(condition: Condition) -> str:
+            if isinstance(condition.expr, Name):
+                return condition.expr.name
+            taken = condition.heading in self.inputs or headings.count(condition.heading) > 1
+            return condition.text if taken else condition.heading
+
+        return tuple(map(name, self.conditions))

@@ -1,0 +1,94 @@
+"""What a grid table declares (states and a neighbourhood), and the inputs that this implies."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from dtengine.model.domain import YES_OR_NO, Domain, up_to
+
+CELL, NEIGHBOURS, COIN = "cell", "neighbours", "coin"
+
+
+class Neighbourhood(StrEnum):
+    MOORE = "moore"
+    VON_NEUMANN = "von neumann"
+
+
+@dataclass(frozen=True)
+class State:
+    name: str
+    symbol: str
+    colour: str = ""
+
+
+@dataclass(frozen=True)
+class World:
+    states: tuple[State, ...]  # the first is the empty one
+    neighbourhood: Neighbourhood = Neighbourhood.MOORE
+
+    @cached_property
+    def offsets(self) -> tuple[tuple[int, int], ...]:
+        """Where the neighbours are, in rows down and columns right."""
+        around = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if down or right]
+        moore = self.neighbourhood is Neighbourhood.MOORE
+        return tuple(offset for offset in around if moore or 0 in offset)
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {state.name: number for number, state in enumerate(self.states)}
+
+    @cached_property
+    def counts(self) -> tuple[str, ...]:
+        """For each state, the input that counts the neighbours in it."""
+        return tuple(f"{NEIGHBOURS}.{state.name}" for state in self.states)
+
+    @cached_property
+    def inputs(self) -> dict[str, Domain]:
+        """Every input that a table may read."""
+        tallies = dict.fromkeys((NEIGHBOURS, *self.counts), up_to(len(self.offsets)))
+        return {CELL: up_to(len(self.states) - 1), **tallies, COIN: YES_OR_NO}
+
+    def tallies(self, names: Collection[str]) -> list[str]:
+        """Those of the names that count neighbours. They are tied, since their sum is fixed."""
+        return [name for name in (NEIGHBOURS, *self.counts) if name in names]
+
+    def surroundings(self, names: Collection[str]) -> list[dict[str, int]]:
+        """Every set of values that the named counts can have together."""
+        wanted = self.tallies(names)
+        apart = [name for name in self.counts[1:] if name in wanted]
+        # One state that is not counted apart stands for all such.
+        apart += [name for name in self.counts[1:] if name not in wanted][:1]
+        found = set()
+        for shares in _shares(len(self.offsets), len(apart)):
+            counts = dict(zip(apart, shares, strict=True))
+            counts |= {NEIGHBOURS: sum(shares), self.counts[0]: len(self.offsets) - sum(shares)}
+            found.add(tuple(counts[name] for name in wanted))
+        return [dict(zip(wanted, values, strict=True)) for values in sorted(found)]
+
+    def implied_counts(self, given: Mapping[str, int]) -> dict[str, int] | None:
+        """The given counts and all that follow from them; None if no neighbourhood has them."""
+        size, (empty, *living) = len(self.offsets), self.counts
+        counts = dict(given)
+        unknown = [name for name in living if name not in given]
+        known = sum(given[name] for name in living if name in given)
+        if empty in given:
+            counts.setdefault(NEIGHBOURS, size - given[empty])
+        elif not unknown or known >= size:
+            counts.setdefault(NEIGHBOURS, known)
+        if NEIGHBOURS not in counts:
+            return counts
+        total = counts[NEIGHBOURS]
+        if counts.setdefault(empty, size - total) != size - total or not known <= total <= size:
+            return None
+        if total == known or len(unknown) == 1:
+            counts |= dict.fromkeys(unknown, total - known)
+        return counts if unknown or total == known else None
+
+
+def _shares(most: int, among: int) -> Iterator[tuple[int, ...]]:
+    if not among:
+        yield ()
+        return
+    for first in range(most + 1):
+        yield from ((first, *rest) for rest in _shares(most - first, among - 1))
