@@ -1,0 +1,52 @@
+"""Writing dojo text."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from dtengine.expr.printer import literal, name_text
+from dtengine.expr.tree import names
+from dtengine.formats import header
+from dtengine.formats.dojo_reader import HEADINGS
+from dtengine.formats.rows import write_rows
+from dtengine.model.table import Condition, Section, Table
+from dtengine.model.world import State
+
+
+def write(tables: Sequence[Table]) -> str:
+    return "\n".join("".join(f"{line}\n" for line in _lines(table)) for table in tables)
+
+
+def _lines(table: Table) -> Iterator[str]:
+    yield from (f"@{setting} {value}" for setting, value in header.settings(table).items())
+    if table.world:
+        yield f"@states {', '.join(map(_state, table.world.states))}"
+    declared = header.declarations(table)
+    used = {name for c in table.conditions if c.text for name in names(c.expr)}
+    for name, domain in declared.get("inputs", {}).items():
+        # A bare declaration counts only if an expression uses it.
+        bare = name in used and name.isidentifier() and not re.search(r"[|*?]", domain)
+        yield f"{'' if bare else '@input '}{name_text(name)}: {domain}"
+    for name, domain in declared.get("outputs", {}).items():
+        yield f"@output {name_text(name)}: {domain}"
+    for step, condition in enumerate(table.conditions):
+        yield "| " * step + _column(condition)
+    if not table.conditions:
+        yield "@rules"
+    headings = HEADINGS[table.language]
+    for place, section in enumerate(header.sections(table) or [Section.RULES]):
+        # One question with no row below it would be prose.
+        if place or section is not Section.RULES or not table.rows:
+            yield f"---- {headings[section][0]}"
+        yield from write_rows(table, table.section(section))
+
+
+def _column(condition: Condition) -> str:
+    question, expression = condition.question, header.expression_text(condition)
+    if question and not re.fullmatch(r"[¿\w][^|*\"`“()\[\]{}]*\?", question):
+        question = f"{literal(question)}?"
+    return f"{question}  {expression}".strip()
+
+
+def _state(state: State) -> str:
+    symbol = literal(state.symbol) if state.symbol in ',"`“\\()[]{}:=' else state.symbol
+    return f"{state.name} {symbol} {state.colour}".rstrip()

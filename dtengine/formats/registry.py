@@ -1,0 +1,48 @@
+"""The file formats, by name and by suffix. Each is imported only when a file needs it."""
+
+import re
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import PurePath
+from typing import NamedTuple
+
+from dtengine.formats.draft import Draft
+from dtengine.model.table import Table
+
+
+class Format(NamedTuple):
+    name: str
+    suffixes: tuple[str, ...]
+    reader: str
+    writer: str
+
+    def read(self, data: bytes, file: str) -> list[Draft]:
+        return list(import_module(f"dtengine.formats.{self.reader}").read(data, file))
+
+    def write(self, tables: Sequence[Table]) -> str | bytes:
+        content: str | bytes = import_module(f"dtengine.formats.{self.writer}").write(tables)
+        return content
+
+
+FORMATS = {
+    format.name: format
+    for format in (
+        Format("dojo", (".dt", ".txt"), "dojo_reader", "dojo_writer"),
+        Format("yaml", (".yaml", ".yml"), "yaml_reader", "yaml_writer"),
+        Format("xml", (".xml",), "xml_format", "xml_format"),
+    )
+}
+
+
+def by_suffix(file: str) -> Format | None:
+    suffix = PurePath(file).suffix.lower()
+    return next((format for format in FORMATS.values() if suffix in format.suffixes), None)
+
+
+def format_of(file: str, data: bytes) -> Format:
+    """By the suffix; where there is none to go by, as on stdin, by how the text begins."""
+    if known := by_suffix(file):
+        return known
+    if re.match(rb"(\xef\xbb\xbf)?\s*<[?!a-zA-Z]", data):
+        return FORMATS["xml"]
+    return FORMATS["yaml" if re.search(rb"^(rules|conditions):", data, re.MULTILINE) else "dojo"]

@@ -1,0 +1,62 @@
+"""Rule strings as tables: `B36/S23`, `23/3`, and Generations such as `B2/S/C3` or `345/2/4`."""
+
+import re
+from string import ascii_uppercase
+
+from dtengine import limits
+from dtengine.errors import Position, TableError
+from dtengine.formats.draft import ColumnText, Draft, RowText, StateText, Text
+from dtengine.i18n import _
+from dtengine.model.table import Section
+
+_STATES = r"(?:/?[CG](?P<states>\d{1,9})|/(?P<bare>\d{1,9}))?(?P<cross>V?)"
+_SPELLINGS = [
+    re.compile(start + _STATES, re.IGNORECASE)
+    for start in (
+        r"B(?P<birth>\d*)/?S(?P<survival>\d*)",
+        r"S(?P<survival>\d*)/?B(?P<birth>\d*)",
+        r"(?P<survival>\d*)/(?P<birth>\d*)",  # survival comes first in this spelling
+    )
+]
+_DYING_SYMBOLS = ascii_uppercase.replace("O", "").replace("X", "") + "abcdef"
+
+
+def read(text: str) -> Draft | None:
+    """The table that a rule string stands for; None if the text is not one."""
+    found = next(filter(None, (form.fullmatch(text.replace(" ", "")) for form in _SPELLINGS)), None)
+    if not found:
+        return None
+    where = Position(text)
+    states = int(found["states"] or found["bare"] or 2)
+    limits.STATES.enforce(states, where)
+    most = "4" if found["cross"] else "8"
+    if states < 2 or max(found["birth"] + found["survival"] + "0") > most:
+        message = _("a rule has at least 2 states, and counts at most {most} neighbours", most=most)
+        raise TableError(message, where)
+
+    names = ["dead", "alive", *(f"dying{n}" for n in range(1, states - 1))]
+    draft = Draft(where, {"name": Text(text, where), "hit": Text("unique", where)})
+    if found["cross"]:
+        draft.settings["neighbourhood"] = Text("von neumann", where)
+    draft.states = [
+        StateText(*pair, "", where) for pair in zip(names, ".*" + _DYING_SYMBOLS, strict=False)
+    ]
+    counted = "neighbours" if states == 2 else "neighbours.alive"
+    draft.columns = [ColumnText("", "cell", where), ColumnText("", counted, where)]
+
+    def add(state: str, cell: str, then: str) -> None:
+        draft.rows.append(RowText(Section.RULES, where, [state, cell], f"cell = {then}"))
+
+    after = [*names[1:], "dead"]
+    for state, counts, fails in (
+        ("dead", found["birth"], "dead"),
+        ("alive", found["survival"], after[1]),
+    ):
+        listed = ", ".join(sorted(set(counts)))
+        if counts:
+            add(state, listed, "alive")
+        if len(set(counts)) <= int(most):
+            add(state, f"not({listed})" if counts else "-", fails)
+    for state, then in zip(names[2:], after[2:], strict=True):
+        add(state, "-", then)
+    return draft
