@@ -23,6 +23,11 @@ class Format(NamedTuple):
         content: str | bytes = import_module(f"dtengine.formats.{self.writer}").write(tables)
         return content
 
+    def losses(self, tables: Sequence[Table]) -> list[str]:
+        """What of these tables the format cannot hold."""
+        module = import_module(f"dtengine.formats.{self.writer}")
+        return list(module.losses(tables)) if hasattr(module, "losses") else []
+
 
 FORMATS = {
     format.name: format

@@ -70,13 +70,12 @@ def failing_column(table: Table, row: Rule, inputs: Inputs) -> int | None:
     return None
 
 
-def outcome(
-    table: Table, action: Action | None, inputs: Inputs, rows: Sequence[int] = ()
-) -> Outputs:
+def outcome(table: Table, action: Action | None, inputs: Inputs, *rows: int) -> Outputs:
+    """What an action gives. Null is no fault where it was meant: left out, or written so."""
     assert action
     outputs = {name: evaluate(action.expr(name), inputs) for name in table.outputs}
     for name, value in outputs.items():
-        if is_bad(table, action, name, value):
+        if value not in table.outputs[name] and (table.world or action.expr(name) != NULL):
             message = _(
                 "the outcome `{name} = {value}` is outside its domain, {domain}",
                 name=name,
@@ -87,16 +86,11 @@ def outcome(
     return outputs
 
 
-def is_bad(table: Table, action: Action, output: str, value: Value) -> bool:
-    """Null is no fault where it was meant: left out, or written as `null`."""
-    meant = action.expr(output) == NULL and not table.world
-    return not meant and value not in table.outputs[output]
-
-
-def rank(table: Table, outputs: Outputs) -> list[int]:
-    """An outcome's place in the declared order of values; lower comes first."""
-    lists = ((domain.listed, outputs[name]) for name, domain in table.outputs.items())
-    return [listed.index(value) if value in listed else len(listed) for listed, value in lists]
+def rank(table: Table, rule: Rule, inputs: Inputs) -> tuple[int, ...]:
+    """The place of a rule's outcome in the declared order of values; lower comes first."""
+    assert rule.action
+    lists = ((d.listed, evaluate(rule.action.expr(n), inputs)) for n, d in table.outputs.items())
+    return tuple(order.index(value) if value in order else len(order) for order, value in lists)
 
 
 def _under_policy(table: Table, rules: list[Rule], inputs: Inputs) -> Decision:
@@ -104,20 +98,20 @@ def _under_policy(table: Table, rules: list[Rule], inputs: Inputs) -> Decision:
         raise _fault("conflict", N_("rows {rows} match together, but the policy is unique"), rules)
     if table.hit.must_agree:
         return Decision(_agreed(table, rules, inputs), _numbers(rules))
-    hits = [(rule, outcome(table, rule.action, inputs, [rule.number])) for rule in rules]
     if table.hit in (Hit.PRIORITY, Hit.OUTPUT_ORDER):
-        hits.sort(key=lambda hit: rank(table, hit[1]))
+        rules = sorted(rules, key=lambda rule: rank(table, rule, inputs))
     if not table.hit.returns_many:
-        return Decision(hits[0][1], (hits[0][0].number,))
-    outputs = {name: [values[name] for _rule, values in hits] for name in table.outputs}
+        return Decision(_agreed(table, rules[:1], inputs), _numbers(rules[:1]))
+    hits = [outcome(table, rule.action, inputs, rule.number) for rule in rules]
+    outputs = {name: [hit[name] for hit in hits] for name in table.outputs}
     if not table.hit.returns_lists:
         aggregate = table.hit.removeprefix("collect ")
         outputs = {name: call(aggregate, [values]) for name, values in outputs.items()}
-    return Decision(outputs, _numbers(rule for rule, _values in hits))
+    return Decision(outputs, _numbers(rules))
 
 
 def _agreed(table: Table, rows: list[Rule], inputs: Inputs) -> Outputs:
-    first, *others = (outcome(table, row.action, inputs, [row.number]) for row in rows)
+    first, *others = (outcome(table, row.action, inputs, row.number) for row in rows)
     if not all(same(first, other) for other in others):
         raise _fault("conflict", N_("rows {rows} match this input, and disagree"), rows)
     return first

@@ -1,0 +1,150 @@
+"""Laying tables out on axes: one for each column, and one for each cell that is no fixed test."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from dtengine.analysis.boxes import set_of
+from dtengine.analysis.budget import Undecided
+from dtengine.analysis.segments import Segments
+from dtengine.analysis.solver import Claim, Solver
+from dtengine.expr.tree import (
+    TRUE,
+    Equals,
+    Expr,
+    In,
+    Interval,
+    Name,
+    Test,
+    constants,
+    is_constant,
+    names_null,
+    walk,
+)
+from dtengine.expr.values import ORDERED, Kind, kind_of
+from dtengine.model.domain import YES_OR_NO, Domain
+from dtengine.model.table import Table
+
+SCALARS = (Kind.BOOLEAN, *ORDERED)
+
+
+@dataclass(eq=False)
+class Axis:
+    expr: Expr
+    domain: Domain
+    tests: list[Test] = field(default_factory=list)
+    aliases: list[str] = field(default_factory=list)  # if it is free: its names in an example
+    segments: Segments = field(init=False)
+
+    def claim(self, mask: int) -> Claim:
+        return self.expr, self.segments.test(mask)
+
+
+@dataclass
+class Column:
+    """Where a column's cells lie, by their text. A cell that is in neither is beyond analysis."""
+
+    axis: int
+    tests: dict[str, Test]
+    fixed: list[str] = field(default_factory=list)  # cells that are masks on the column's axis
+    own_axes: dict[str, int] = field(default_factory=dict)  # cells such as `> limit`
+
+
+class Layout:
+    """Under `literal`, no column knows of another, as on a whiteboard."""
+
+    def __init__(self, domains: dict[str, Domain], solver: Solver, literal: bool) -> None:
+        self.domains, self.solver, self.literal = domains, solver, literal
+        self.axes: list[Axis] = []
+        self._numbers: dict[Expr, int] = {}
+
+    def add(self, table: Table) -> list[Column]:
+        return [self._column(table, column) for column in range(len(table.conditions))]
+
+    def cut(self) -> None:
+        """Once all the tables are in: cuts each axis, and keeps the segments that it can reach."""
+        for axis in self.axes:
+            axis.segments = segments = Segments(axis.domain, axis.tests)
+            if not isinstance(axis.expr, Name):
+                segments.keep(
+                    set_of(n for n in range(len(segments.pieces)) if self._reaches(axis, n))
+                )
+
+    def _reaches(self, axis: Axis, segment: int) -> bool:
+        with suppress(Undecided):
+            inputs = self.solver.tied(axis.expr)
+            return self.solver.solve([axis.claim(1 << segment)], inputs, show=False) is not None
+        return True
+
+    def _column(self, table: Table, number: int) -> Column:
+        tests = dict(row.cells[number] for row in table.rows)
+        column = Column(self._axis(table, number, tests.values()), tests)
+        axis = self.axes[column.axis]
+        for text, test in tests.items():
+            if is_mask(test, axis.domain.kind):
+                column.fixed.append(text)
+                axis.tests.append(test)
+            elif self.literal or self.solver.understands(In(axis.expr, test)):
+                column.own_axes[text] = self._claim_axis(In(axis.expr, test))
+        return column
+
+    def _axis(self, table: Table, number: int, tests: Iterable[Test]) -> int:
+        expr, tests = table.conditions[number].expr, list(tests)
+        is_input = isinstance(expr, Name) and expr.kind in SCALARS
+        if self.literal and (not is_input or expr in self._numbers):
+            own = self.domains[expr.name] if isinstance(expr, Name) and is_input else None
+            return self._new(self._free(f"#{len(self.axes)}", own or _guess(expr.kind, tests)))
+        name = table.column_names[number]
+        if expr not in self._numbers:
+            if isinstance(expr, Name) and is_input:
+                axis = Axis(expr, self.domains[expr.name])
+            elif expr.kind in SCALARS and self.solver.understands(expr):
+                axis = Axis(expr, Domain(expr.kind, nullable=True))
+            else:
+                axis = self._free(name, _guess(expr.kind, tests))
+                axis.aliases.append(name)
+            self._numbers[expr] = self._new(axis)
+        axis = self.axes[self._numbers[expr]]
+        if axis.aliases and isinstance(axis.expr, Name):
+            axis.aliases.append(name)
+            nullable = axis.domain.nullable or any(map(names_null, tests))
+            self.domains[axis.expr.name] = axis.domain = replace(axis.domain, nullable=nullable)
+        return self._numbers[expr]
+
+    def _claim_axis(self, claim: In) -> int:
+        if claim not in self._numbers:
+            axis = (
+                self._free(f"#{len(self.axes)}", YES_OR_NO)
+                if self.literal
+                else Axis(claim, YES_OR_NO)
+            )
+            axis.tests.append(Equals(TRUE))
+            self._numbers[claim] = self._new(axis)
+        return self._numbers[claim]
+
+    def _free(self, name: str, domain: Domain) -> Axis:
+        self.domains[name] = domain
+        return Axis(Name(name, domain.kind), domain)
+
+    def _new(self, axis: Axis) -> int:
+        self.axes.append(axis)
+        return len(self.axes) - 1
+
+
+def _guess(kind: Kind, tests: list[Test]) -> Domain:
+    """The domain of a free column. If its expression has no known type, its cells tell."""
+    kinds = {kind_of(v) for test in tests if is_constant(test) for v in constants(test)} - {
+        Kind.NULL
+    }
+    if kind in (Kind.ANY, Kind.NULL):
+        kind = kinds.pop() if len(kinds) == 1 else Kind.ANY
+    return Domain(kind, nullable=any(map(names_null, tests)))
+
+
+def is_mask(test: Test, kind: Kind) -> bool:
+    if not is_constant(test):
+        return False
+    kinds = {kind_of(value) for value in constants(test)} - {Kind.NULL}
+    if kind is Kind.ANY:
+        return not any(isinstance(part, Interval) for part in walk(test))
+    return kinds <= {kind} and (kind in SCALARS or not kinds)

@@ -1,0 +1,73 @@
+"""Boxes and sets, both kept as bits.
+
+A box has one mask for each axis, with a bit for each of that axis's segments. A set of rows is
+one big integer, with a bit for each row.
+"""
+
+from collections.abc import Iterable, Iterator
+from operator import and_
+
+Box = tuple[int, ...]
+
+
+def lowest(bits: int) -> int:
+    return (bits & -bits).bit_length() - 1
+
+
+def members(bits: int) -> Iterator[int]:
+    while bits:
+        yield (member := lowest(bits))
+        bits ^= 1 << member
+
+
+def set_of(numbers: Iterable[int]) -> int:
+    return sum(1 << number for number in set(numbers))
+
+
+def below(n: int) -> int:
+    """The set of 0 to n - 1."""
+    return (1 << n) - 1
+
+
+def runs(bits: int) -> Iterator[tuple[int, int]]:
+    """Each stretch of set bits, as a start and a stop. XOR with a shift leaves just the edges."""
+    edges = members(bits ^ (bits << 1))
+    return zip(edges, edges, strict=True)
+
+
+def meet(one: Box, other: Box) -> Box:
+    return tuple(map(and_, one, other))
+
+
+def overlap(one: Box, other: Box) -> bool:
+    return all(map(and_, one, other))
+
+
+def contains(outer: Box, inner: Box) -> bool:
+    return meet(outer, inner) == inner
+
+
+def with_mask(box: Box, axis: int, mask: int) -> Box:
+    return (*box[:axis], mask, *box[axis + 1 :])
+
+
+def minus(box: Box, hole: Box) -> Iterator[Box]:
+    """Boxes that share nothing, and together hold what is left."""
+    for axis, mask in enumerate(hole):
+        if box[axis] & ~mask:
+            yield with_mask(box, axis, box[axis] & ~mask)
+            box = with_mask(box, axis, box[axis] & mask)
+
+
+def merged(boxes: Iterable[Box]) -> list[Box]:
+    """The same inputs in fewer boxes: two that differ on one axis alone become one."""
+    found, before = list(boxes), 0
+    while found and len(found) != before:
+        before = len(found)
+        for axis in reversed(range(len(found[0]))):
+            unions: dict[Box, int] = {}
+            for box in found:
+                rest = with_mask(box, axis, 0)
+                unions[rest] = unions.get(rest, 0) | box[axis]
+            found = [with_mask(rest, axis, mask) for rest, mask in unions.items()]
+    return found

@@ -1,0 +1,43 @@
+"""Knowing when to give up. Work is counted in steps, not seconds, so that verdicts repeat."""
+
+from collections.abc import Callable
+
+Progress = Callable[[int, int], None]
+
+STEPS = 12_000_000  # for each question about a table; a step is about a third of a microsecond
+STEPS_A_ROW = 3_000
+_REPORT_EVERY = 100_000
+
+
+class Undecided(Exception):
+    """Neither proved nor refuted."""
+
+
+class OverBudget(Undecided):
+    pass
+
+
+class BeyondAnalysis(Undecided):
+    """The answer rests on an expression that we cannot reason about."""
+
+
+class Budget:
+    def __init__(self, rows: int, progress: Progress | None = None) -> None:
+        self.allowance = STEPS + STEPS_A_ROW * rows
+        self.progress = progress
+        self.renew()
+
+    def renew(self, stage: int = 0, stages: int = 1, share: float = 1) -> None:
+        """Starts on one of several stages, with a fresh allowance or a share of it."""
+        self.stage, self.stages = stage, stages
+        self.most = int(self.allowance * share)
+        self.spent = self._looks_at = 0
+
+    def spend(self, steps: int) -> None:
+        self.spent += steps
+        if self.spent > self._looks_at:
+            if self.spent > self.most:
+                raise OverBudget
+            self._looks_at = min(self.spent + _REPORT_EVERY, self.most)
+            if self.progress:
+                self.progress(self.stage * self.most + self.spent, self.stages * self.most)

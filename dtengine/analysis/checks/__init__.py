@@ -1,0 +1,1 @@
+"""One module a finding. docs/findings.md has an example of each."""

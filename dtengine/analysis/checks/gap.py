@@ -1,0 +1,87 @@
+"""`gap`: possible inputs that nothing decides."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from dtengine.analysis.boxes import Box, members, minus, overlap, with_mask
+from dtengine.analysis.budget import OverBudget
+from dtengine.analysis.checks.common import finding
+from dtengine.analysis.findings import Finding, Severity
+from dtengine.analysis.regions import Regions
+from dtengine.analysis.spelling import possible_parts, reading_order
+from dtengine.i18n import _
+
+MOST_GAPS = 1_000  # a table with more has made its point
+
+
+def find(regions: Regions) -> Iterator[Finding]:
+    severity: Severity = "note" if regions.table.hit.returns_many else "error"
+    deciding = regions.rules | regions.missing
+    for at in members(regions.open):
+        with regions.doubting():
+            if (example := regions.witness(1 << at, deciding)) is not None:
+                message, advice = (
+                    _("this missing row has no action yet"),
+                    _("replace its `?` with an action"),
+                )
+                yield finding(
+                    regions, "gap", severity, message, advice, [at], example, regions.boxes[at]
+                )
+
+    covering = deciding | regions.open | regions.otherwise
+    found: list[Box] = []
+    try:
+        found.extend(islice(gaps(regions, covering), MOST_GAPS))
+    except OverBudget:
+        regions.budget.renew(regions.budget.stage, regions.budget.stages)
+        yield from _shown(regions, found, covering, severity)
+        raise
+    yield from _shown(regions, found, covering, severity)
+    if regions.doubtful:
+        with regions.doubting():  # the table may be complete only thanks to a doubtful row
+            regions.witness(0, covering)
+
+
+def _shown(
+    regions: Regions, found: list[Box], covering: int, severity: Severity
+) -> Iterator[Finding]:
+    for box in sorted(found, key=reading_order):
+        with regions.doubting():
+            if (example := regions.witness(0, covering, within=box)) is not None:
+                message = _("no rule decides this case")
+                advice = _("add this row with an action, or run `dtengine complete`")
+                yield finding(regions, "gap", severity, message, advice, (), example, box)
+
+
+def gaps(regions: Regions, covering: int) -> Iterator[Box]:
+    """Wide boxes that share nothing, and together hold every input that the rows leave out."""
+    space, covering = regions.space, covering | regions.assumed
+    found: list[Box] = []
+    for hole in regions.search.holes(space.full, covering):
+        pending = [hole]
+        while pending:
+            box = pending.pop()
+            regions.budget.spend(len(found))
+            if known := next((gap for gap in reversed(found) if overlap(gap, box)), None):
+                pending += filter(space.possible, minus(box, known))
+            else:
+                found.append(_widened(regions, box, covering, found))
+                yield from possible_parts(space, regions.table, found[-1])
+
+
+def _widened(regions: Regions, box: Box, covering: int, gaps: list[Box]) -> Box:
+    """First turns what cells it can into `-`, and then stretches the others."""
+    full, index = regions.space.full, regions.search.index
+    for only_dashes in (True, False):
+        for axis in range(len(box)):
+            if box[axis] == full[axis]:
+                continue
+            regions.budget.spend(len(box) + len(gaps))
+            slab = with_mask(box, axis, full[axis])
+            walls = [regions.boxes[at] for at in members(index.touching(slab, covering))]
+            room = full[axis]
+            for wall in (*walls, *(gap for gap in gaps if overlap(gap, slab))):
+                room &= ~wall[axis]
+            if room == full[axis] or not only_dashes:
+                box = with_mask(box, axis, room)
+    return box

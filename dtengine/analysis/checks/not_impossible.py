@@ -1,0 +1,29 @@
+"""`not-impossible`: a real input matches a row that was called impossible."""
+
+from collections.abc import Iterator
+
+from dtengine.analysis.boxes import members
+from dtengine.analysis.checks.common import finding
+from dtengine.analysis.findings import Finding
+from dtengine.analysis.regions import Regions
+from dtengine.i18n import _
+
+
+def find(regions: Regions) -> Iterator[Finding]:
+    for at in members(regions.impossible & ~regions.proved & ~regions.assumed):
+        with regions.doubting():
+            if (example := regions.witness(1 << at)) is not None:
+                message = _(
+                    "row {n} is called impossible, but it can happen", n=regions.rows[at].number
+                )
+                advice = _("narrow the row or an input's domain, or make it a rule with an action")
+                yield finding(
+                    regions,
+                    "not-impossible",
+                    "error",
+                    message,
+                    advice,
+                    [at],
+                    example,
+                    regions.boxes[at],
+                )

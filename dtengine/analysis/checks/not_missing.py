@@ -1,0 +1,26 @@
+"""`not-missing`: the rules already cover part of a missing row."""
+
+from collections.abc import Iterator
+
+from dtengine.analysis.boxes import members
+from dtengine.analysis.checks.common import finding
+from dtengine.analysis.findings import Finding
+from dtengine.analysis.regions import Regions
+from dtengine.i18n import _
+
+
+def find(regions: Regions) -> Iterator[Finding]:
+    for at in members(regions.missing | regions.open):
+        for rule in members(regions.touching(at, regions.rules)):
+            pair = 1 << at | 1 << rule
+            with regions.doubting():
+                if (example := regions.witness(pair)) is not None:
+                    a, b = regions.rows[at].number, regions.rows[rule].number
+                    message = _(
+                        "row {a} is listed as missing, but row {b} decides this case", a=a, b=b
+                    )
+                    advice, box = _("narrow the missing row, or remove it"), regions.common(pair)
+                    yield finding(
+                        regions, "not-missing", "warning", message, advice, [at, rule], example, box
+                    )
+                    break

@@ -1,0 +1,39 @@
+"""`overlap`: two rules match one input, and are not in conflict."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from dtengine.analysis.budget import BeyondAnalysis
+from dtengine.analysis.checks.common import finding, touching_pairs
+from dtengine.analysis.findings import Finding, Severity
+from dtengine.analysis.outcomes import disagree
+from dtengine.analysis.regions import Regions
+from dtengine.i18n import _
+from dtengine.model.table import Hit
+
+
+def find(regions: Regions) -> Iterator[Finding]:
+    is_unique = regions.table.hit is Hit.UNIQUE
+    severity: Severity = "error" if is_unique else "note"
+    advice = _("narrow one of them, or make the hit policy `any`") if is_unique else ""
+    for first, second in touching_pairs(regions, regions.rules):
+        pair = 1 << first | 1 << second
+        with regions.doubting():
+            example = regions.witness(pair)
+            if example is not None and not _conflict(regions, first, second):
+                a, b = regions.rows[first].number, regions.rows[second].number
+                message, box = (
+                    _("rows {a} and {b} both match this case", a=a, b=b),
+                    regions.common(pair),
+                )
+                yield finding(
+                    regions, "overlap", severity, message, advice, [first, second], example, box
+                )
+
+
+def _conflict(regions: Regions, first: int, second: int) -> bool:
+    with suppress(BeyondAnalysis):
+        claim = disagree(regions.outcomes[first], regions.outcomes[second])
+        pair = 1 << first | 1 << second
+        return regions.table.hit.must_agree and regions.witness(pair, 0, claim) is not None
+    return False

@@ -1,0 +1,81 @@
+"""`redundant`: a reachable rule that the table can do without."""
+
+from collections.abc import Iterator
+
+from dtengine.analysis.boxes import members, set_of
+from dtengine.analysis.budget import OverBudget
+from dtengine.analysis.checks.common import finding
+from dtengine.analysis.findings import Finding, Severity
+from dtengine.analysis.outcomes import disagree, is_fixed
+from dtengine.analysis.regions import Regions
+from dtengine.analysis.solver import value_of
+from dtengine.expr.signatures import call
+from dtengine.expr.tree import TRUE, Expr, Literal
+from dtengine.i18n import _
+from dtengine.model.table import Hit
+
+
+def find(regions: Regions) -> Iterator[Finding]:
+    found = []
+    try:
+        for at, kept in needless(regions):
+            n = regions.rows[at].number
+            severity: Severity = "warning"
+            message = _("the table decides the same without row {n}", n=n)
+            if regions.otherwise and regions.exists(1 << at, kept & ~regions.otherwise):
+                severity, message = "note", _("`otherwise` decides the same as row {n}", n=n)
+            example = None
+            with regions.doubting():
+                example = regions.witness(1 << at, regions.beating(at))
+            found.append(
+                finding(regions, "redundant", severity, message, _("remove it"), [at], example)
+            )
+    except OverBudget:
+        yield from reversed(found)
+        raise
+    yield from reversed(found)
+
+
+def needless(regions: Regions) -> Iterator[tuple[int, int]]:
+    """Each such rule, with the rows still kept. From last to first, so that all can go together."""
+    reached = set_of(at for at in members(regions.rules) if regions.is_reached(at))
+    kept = reached | regions.missing | regions.open | regions.otherwise
+    for at in reversed([*members(reached & ~regions.doubtful)]):
+        others = kept & ~(1 << at)
+        if not _is_needed(regions, at, others):
+            kept = others
+            yield at, kept
+
+
+def _is_needed(regions: Regions, at: int, others: int) -> bool:
+    """Whether, somewhere, another row would give something else in its place, or none would."""
+    rule, shield = (
+        1 << at,
+        (regions.beating(at) | _stand_ins(regions, at)) & others & ~regions.doubtful,
+    )
+    for heir in members(regions.touching(at, others & ~shield)):
+        outside = shield | (regions.beating(heir) & others)
+        if regions.exists(rule | 1 << heir, outside, _change(regions, at, heir)):
+            return True
+    return regions.exists(rule, others)
+
+
+def _stand_ins(regions: Regions, at: int) -> int:
+    """The rules that make this one's work needless wherever they match."""
+    hit, outcome = regions.table.hit, regions.outcomes[at]
+    if hit in (Hit.MIN, Hit.MAX) and is_fixed(outcome):
+        sign, value = "<=" if hit is Hit.MIN else ">=", value_of(outcome[0], {})
+        fixed = ((other, rules) for other, rules in regions.alike.items() if is_fixed(other))
+        return sum(rules for other, rules in fixed if call(sign, [value_of(other[0], {}), value]))
+    return regions.alike[outcome] if hit.must_agree else 0
+
+
+def _change(regions: Regions, at: int, heir: int) -> Expr:
+    """The claim that the result changes, where the rule goes and its heir still matches."""
+    hit, outcome = regions.table.hit, regions.outcomes[at]
+    is_peer = regions.rules >> heir & 1
+    if regions.open >> heir & 1 or (is_peer and (hit.returns_lists or hit is Hit.COUNT)):
+        return TRUE
+    if is_peer and hit is Hit.SUM:
+        return disagree(outcome, (Literal(0),))
+    return disagree((Literal(1),) if hit is Hit.COUNT else outcome, regions.outcomes[heir])

@@ -1,0 +1,58 @@
+"""What a check returns. Findings are values: `report/` puts them into words and pictures."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from dtengine.errors import NOWHERE, Position, TableError
+from dtengine.expr.values import Value
+from dtengine.model.table import Table
+
+Severity = Literal["error", "warning", "note"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    severity: Severity
+    message: str
+    position: Position = NOWHERE
+    rules: tuple[int, ...] = ()  # row numbers, its subject first
+    row: tuple[str, ...] | None = None  # the cells of the case in question
+    example: Mapping[str, Value] | None = None  # a real input that shows it
+    help: str = ""
+
+    @property
+    def line(self) -> int | None:
+        return self.position.line
+
+
+@dataclass(frozen=True)
+class Report:
+    table: Table
+    complete: bool | None  # no gap; None if that is undecided
+    consistent: bool | None  # no other error; None if that is undecided
+    findings: tuple[Finding, ...]
+    assumptions: tuple[str, ...] = ()
+    proved_impossible: tuple[int, ...] = ()  # row numbers
+    # How many findings there are of each code and severity, those that were cut included.
+    counts: Mapping[tuple[str, Severity], int] = field(default_factory=dict)
+
+    @property
+    def omitted(self) -> int:
+        return sum(self.counts.values()) - len(self.findings)
+
+    @property
+    def clean(self) -> bool:
+        return not self.count("error") and not self.count("warning")
+
+    def count(self, severity: Severity) -> int:
+        return sum(n for (_code, level), n in self.counts.items() if level == severity)
+
+
+class FaultyTableError(TableError):
+    """A table that was read, but whose errors rule out what was asked of it."""
+
+    def __init__(self, message: str, report: Report) -> None:
+        super().__init__(message, report.table.position)
+        self.report = report

@@ -1,0 +1,66 @@
+"""Claims about what actions give: that two differ, or that one is outside its domain."""
+
+from collections.abc import Mapping
+
+from dtengine.expr.compose import any_of, apply, differs
+from dtengine.expr.tree import ANYTHING, FALSE, NULL, TRUE, Apply, Expr, In, Literal, Name
+from dtengine.expr.values import Kind
+from dtengine.model.domain import Domain
+from dtengine.model.table import Action, Table
+
+Outcome = tuple[Expr, ...]  # an action's expression for each of the table's outputs
+
+_TOTAL = ("+", "-", "*", "abs", "min", "max", "floor", "ceiling", "<", "<=", ">", ">=", "not")
+
+
+def outcome_of(table: Table, action: Action) -> Outcome:
+    return tuple(action.expr(name) for name in table.outputs)
+
+
+def is_fixed(outcome: Outcome) -> bool:
+    return all(isinstance(expr, Literal) for expr in outcome)
+
+
+def disagree(one: Outcome, other: Outcome) -> Expr:
+    return any_of(map(differs, one, other))
+
+
+def is_untyped(expr: Expr, domain: Domain) -> bool:
+    """Whether only a run could tell if the value is of the output's type, which is all it asks."""
+    return expr.kind is Kind.ANY and domain.kind is not Kind.ANY and domain.test is ANYTHING
+
+
+def outside(table: Table, expr: Expr, domain: Domain) -> Expr:
+    """True where an action's expression gives a value that is not in the output's domain."""
+    if isinstance(expr, Literal):
+        meant = expr == NULL and not table.world
+        return FALSE if meant or expr.value in domain else TRUE
+    if domain.kind is Kind.ANY or is_untyped(expr, domain):
+        return FALSE
+    if isinstance(expr, Apply) and expr.function == "if":
+        branches = expr.arguments[1:]
+        if all(b != NULL and outside(table, b, domain) == FALSE for b in branches):
+            return FALSE
+    is_null = apply("=", expr, NULL)
+    if expr.kind not in (domain.kind, Kind.ANY):
+        return apply("not", is_null) if domain.nullable else TRUE
+    faults = [] if domain.test is ANYTHING else [apply("not", In(expr, domain.test))]
+    if domain.whole and expr.kind is Kind.NUMBER:
+        faults.append(differs(expr, apply("floor", expr)))
+    if _never_null(expr, table.inputs):
+        return any_of(faults)
+    if domain.nullable:
+        return apply("and", apply("not", is_null), any_of(faults)) if faults else FALSE
+    return any_of([is_null, *faults])
+
+
+def _never_null(expr: Expr, inputs: Mapping[str, Domain]) -> bool:
+    """Spares the solver the everyday case, such as `4 + weight * 0.5`."""
+    if isinstance(expr, Apply):
+        scalars = all(part.kind not in (Kind.LIST, Kind.ANY) for part in expr.arguments)
+        return (
+            expr.function in _TOTAL
+            and scalars
+            and all(_never_null(part, inputs) for part in expr.arguments)
+        )
+    return not inputs[expr.name].nullable if isinstance(expr, Name) else expr != NULL

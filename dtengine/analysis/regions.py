@@ -1,0 +1,175 @@
+"""A table's rows as regions of a space: where each one decides, and inputs that show it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+
+from dtengine.analysis.boxes import Box, below, lowest, meet, members, set_of
+from dtengine.analysis.budget import BeyondAnalysis, Budget, Progress
+from dtengine.analysis.outcomes import Outcome, is_fixed, outcome_of
+from dtengine.analysis.search import Search
+from dtengine.analysis.solver import Example
+from dtengine.analysis.space import Space
+from dtengine.expr.tree import ANYTHING, FALSE, TRUE, Expr
+from dtengine.model import interpreter
+from dtengine.model.table import DASH, Hit, Rule, Section, Table
+
+
+class Regions:
+    """A row is known by its place in `rows`, where `otherwise` comes last."""
+
+    def __init__(self, table: Table, space: Space) -> None:
+        self.table, self.space, self.budget = table, space, space.budget
+        self.rows = list(table.rows)
+        self.boxes, self.doubtful_columns = space.boxes(table)
+        self.doubtful = set_of(self.doubtful_columns)
+        self.rules = self._where(Section.RULES, True)
+        self.missing = self._where(Section.MISSING, True)
+        self.open = self._where(Section.MISSING, False)  # those marked `?`
+        self.impossible = self._where(Section.IMPOSSIBLE, False)
+        self.otherwise = 1 << len(self.rows) if table.otherwise else 0
+        if table.otherwise:
+            cells = (DASH,) * len(table.conditions)
+            self.rows.append(
+                Rule(0, Section.MISSING, cells, table.otherwise, "", table.otherwise.position)
+            )
+            self.boxes.append(space.full)
+        self.outcomes = [outcome_of(table, row.action) if row.action else () for row in self.rows]
+        self.has_doubts = False
+        self._reached: dict[int, bool] = {}
+
+    @classmethod
+    def of(cls, table: Table, literal: bool = False, progress: Progress | None = None) -> "Regions":
+        return cls(table, Space([table], table.inputs, Budget(len(table.rows), progress), literal))
+
+    def _where(self, section: Section, acts: bool) -> int:
+        rows = enumerate(self.table.rows)
+        return set_of(at for at, row in rows if row.section is section and bool(row.action) == acts)
+
+    @cached_property
+    def search(self) -> Search:
+        return Search(self.space, self.boxes)
+
+    @cached_property
+    def proved(self) -> int:
+        """The impossible rows that no input can match."""
+        return set_of(
+            at for at in members(self.impossible) if not self.space.possible(self.boxes[at])
+        )
+
+    @cached_property
+    def assumed(self) -> int:
+        """The impossible rows that we take on trust, since they speak of a free column."""
+        columns = zip(self.table.conditions, self.space.columns[self.table], strict=True)
+        free = [c.is_free or bool(self.space.axes[column.axis].aliases) for c, column in columns]
+        return set_of(
+            at
+            for at in members(self.impossible & ~self.proved)
+            if self.space.literal
+            or any(
+                f and c.test is not ANYTHING for f, c in zip(free, self.rows[at].cells, strict=True)
+            )
+        )
+
+    @cached_property
+    def alike(self) -> dict[Outcome, int]:
+        """The rules with each outcome."""
+        found: dict[Outcome, int] = {}
+        for at in members(self.rules):
+            found[self.outcomes[at]] = found.get(self.outcomes[at], 0) | 1 << at
+        return found
+
+    @cached_property
+    def _ranks(self) -> dict[Outcome, tuple[int, int]]:
+        """For each fixed outcome, the rules that rank above it, and those that rank with it."""
+        fixed = ((outcome, rules) for outcome, rules in self.alike.items() if is_fixed(outcome))
+        ranks = {
+            o: interpreter.rank(self.table, self.rows[lowest(rules)], {}) for o, rules in fixed
+        }
+        level: dict[tuple[int, ...], int] = {}
+        for outcome, rank in ranks.items():
+            level[rank] = level.get(rank, 0) | self.alike[outcome]
+        above = {rank: sum(rules for r, rules in level.items() if r < rank) for rank in level}
+        return {outcome: (above[rank], level[rank]) for outcome, rank in ranks.items()}
+
+    def beating(self, at: int) -> int:
+        """The rows that win over this one wherever they match."""
+        row = 1 << at
+        if row & self.rules:
+            if self.table.hit is Hit.PRIORITY:
+                above, level = self._ranks.get(self.outcomes[at], (0, 0))
+                return above | (level & below(at))
+            return self.rules & below(at) if self.table.hit is Hit.FIRST else 0
+        if row & self.missing:
+            return self.rules
+        return self.rules | self.missing | (self.open if row & self.otherwise else 0)
+
+    def touching(self, at: int, rows: int) -> int:
+        self.budget.spend(len(self.boxes[at]))
+        return self.search.index.touching(self.boxes[at], rows & ~(1 << at))
+
+    def common(self, subjects: int) -> Box:
+        box = self.space.full
+        for at in members(subjects):
+            box = meet(box, self.boxes[at])
+        return box
+
+    def witness(
+        self, subjects: int, outside: int = 0, claim: Expr = TRUE, within: Box | None = None
+    ) -> Example | None:
+        """An input that matches all of `subjects` and none of `outside`, and bears the claim out.
+
+        None means that there is no such input. If that cannot be known, raises Undecided.
+        """
+        box, outside = within or self.common(subjects), outside | self.assumed
+        # An input under a refuted row is real, but `decide` would stop at that row.
+        refuted = self.impossible & ~self.proved & ~outside & ~subjects
+        for avoided in dict.fromkeys((outside | refuted, outside)):
+            if not subjects & self.doubtful and (found := self._first(box, avoided, claim)):
+                return self._confirmed(*found, subjects, avoided)
+        if (subjects | outside) & self.doubtful and self._first(
+            box, outside & ~self.doubtful, claim
+        ):
+            raise BeyondAnalysis
+        return None
+
+    def exists(self, subjects: int, outside: int = 0, claim: Expr = TRUE) -> bool:
+        """Like `witness`, but quicker, and False only if that is proved."""
+        holes = self.search.holes(self.common(subjects), (outside | self.assumed) & ~self.doubtful)
+        try:
+            return claim != FALSE and any(
+                claim == TRUE or self.space.example(hole, claim) is not None for hole in holes
+            )
+        except BeyondAnalysis:
+            return True
+
+    def is_reached(self, at: int) -> bool:
+        if at not in self._reached:
+            self._reached[at] = self.exists(1 << at, self.beating(at))
+        return self._reached[at]
+
+    @contextmanager
+    def doubting(self) -> Iterator[None]:
+        """Notes a question that is beyond analysis, and lets the check go on to the next."""
+        try:
+            yield
+        except BeyondAnalysis:
+            self.has_doubts = True
+
+    def _first(self, box: Box, outside: int, claim: Expr) -> tuple[Box, Example] | None:
+        for hole in self.search.holes(box, outside) if claim != FALSE else ():
+            if (example := self.space.example(hole, claim)) is not None:
+                return hole, example
+        return None
+
+    def _confirmed(self, hole: Box, example: Example, subjects: int, outside: int) -> Example:
+        """The interpreter tries the example on its subjects, and on the rows next to it."""
+        if self.space.literal:
+            return example
+        near = self.search.index.near(hole, outside & ~self.doubtful)
+        for at in members(subjects | near):
+            self.budget.spend(5 * len(hole))
+            matches = interpreter.failing_column(self.table, self.rows[at], example) is None
+            if matches != bool(subjects >> at & 1):
+                raise BeyondAnalysis
+        return example

@@ -1,0 +1,145 @@
+"""A column cut into segments that no cell can tell apart within, so that a cell is a bit mask."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable
+from functools import reduce
+from operator import or_
+
+from dtengine.analysis import pieces
+from dtengine.analysis.boxes import below, members, runs
+from dtengine.analysis.pieces import Piece
+from dtengine.expr.evaluate import passes
+from dtengine.expr.tree import (
+    ANYTHING,
+    NULL,
+    Equals,
+    Expr,
+    Interval,
+    Literal,
+    Not,
+    OneOf,
+    Test,
+    constants,
+    one_of,
+    walk,
+)
+from dtengine.expr.values import ORDERED, Kind, Value, identity, kind_of, place
+from dtengine.model.domain import Domain
+
+Leaf = Callable[[Value], Expr]
+
+
+class Segments:
+    """The tests must be constant. Null, if the domain has it, is the last segment."""
+
+    def __init__(self, domain: Domain, tests: Iterable[Test] = ()) -> None:
+        self.domain = domain
+        tests = [domain.test, *tests]
+        values = {identity(value): value for test in tests for value in constants(test)}
+        mentioned = [
+            v for v in values.values() if v is not None and domain.kind in (kind_of(v), Kind.ANY)
+        ]
+        self.is_ordered = domain.kind in ORDERED and (
+            domain.kind is not Kind.TEXT
+            or any(isinstance(part, Interval) for test in tests for part in walk(test))
+        )
+        self.cuts = sorted(mentioned, key=place) if self.is_ordered else []
+        if self.is_ordered:
+            self.pieces = [piece for piece in pieces.in_order(domain, self.cuts) if piece]
+        else:
+            self.pieces = pieces.by_name(domain, mentioned)
+        if domain.nullable:
+            self.pieces.append(Piece(None))
+        self._number()
+
+    def keep(self, mask: int) -> None:
+        """Drops the segments that the column's expression can never reach."""
+        self.pieces = [self.pieces[segment] for segment in members(mask)]
+        self._number()
+
+    def _number(self) -> None:
+        self.full = below(len(self.pieces))
+        self._points = {identity(p.sample): 1 << n for n, p in enumerate(self.pieces) if p.is_point}
+        self.null = self._points.get(identity(None), 0)
+        ordered = self.pieces if self.is_ordered else []
+        self._places = [place(piece.sample) for piece in ordered if piece.sample is not None]
+
+    def mask(self, test: Test) -> int:
+        match test:
+            case Equals():
+                return reduce(or_, (self._points.get(identity(v), 0) for v in constants(test)), 0)
+            case Interval(low, high):
+                start, stop = 0, len(self._places)
+                if isinstance(low, Literal):
+                    find = bisect_left if test.includes_low else bisect_right
+                    start = find(self._places, place(low.value))
+                if isinstance(high, Literal):
+                    find = bisect_right if test.includes_high else bisect_left
+                    stop = find(self._places, place(high.value))
+                return below(stop) & ~below(start)
+            case OneOf():
+                return reduce(or_, map(self.mask, test.options))
+            case Not():
+                null = self.null if passes(None, test, {}) else 0
+                return self.full & ~self.mask(test.test) & ~self.null | null
+        return self.full
+
+    def test(self, mask: int, leaf: Leaf = Literal) -> Test:
+        """The shortest test with this mask, which must not be empty."""
+        if mask == self.full:
+            return ANYTHING
+        wanted, unwanted = mask & ~self.null, self.full & ~mask & ~self.null
+        null: list[Test] = [Equals(NULL)] if mask & self.null else []
+        if not unwanted:
+            return Not(Equals(NULL))
+        named, excepted = self._options(wanted, leaf), self._options(unwanted, leaf)
+        only_points = excepted and all(isinstance(option, Equals) for option in excepted)
+        is_shorter = only_points and self.is_ordered and len(excepted or ()) < len(named or ())
+        if named is None or (is_shorter and not self.domain.listed):
+            return one_of([Not(one_of(excepted or [])), *null])
+        return one_of([*named, *null])
+
+    def _options(self, mask: int, leaf: Leaf) -> list[Test] | None:
+        """None if the mask holds "all the rest", which has no name."""
+        if self.is_ordered and not self.domain.listed:
+            return [test for run in runs(mask) for test in self._run(*run, leaf)]
+        chosen = [self.pieces[segment] for segment in members(mask)]
+        return [Equals(leaf(p.sample)) for p in chosen] if all(p.is_point for p in chosen) else None
+
+    def _run(self, start: int, stop: int, leaf: Leaf) -> list[Test]:
+        first, last = self.pieces[start], self.pieces[stop - 1]
+        low = first.sample if first.is_point else first.low
+        high = last.sample if last.is_point else last.high
+        if first is last and first.is_point:
+            return [Equals(leaf(low))]
+        open_below, open_above = start == 0, stop == len(self._places)
+        if (
+            self.domain.whole
+            and (lows := pieces.whole_numbers(first))
+            and (highs := pieces.whole_numbers(last))
+        ):
+            few = 1 if (open_below or open_above) and leaf is Literal else 2
+            if highs[-1] - lows[0] < few:
+                return [Equals(leaf(n)) for n in range(lows[0], highs[-1] + 1)]
+            if not open_below and not open_above:
+                return [Interval(leaf(lows[0]), leaf(highs[-1]), True, True)]
+        return [
+            Interval(
+                None if open_below else leaf(low),
+                None if open_above else leaf(high),
+                first.is_point and not open_below,
+                last.is_point and not open_above,
+            )
+        ]
+
+    def values(self, most: int) -> list[Value] | None:
+        """Every value of the domain; None if there are more than `most`."""
+        found: list[Value] = []
+        for piece in self.pieces:
+            span = pieces.whole_numbers(piece) if self.domain.whole and not piece.is_point else None
+            if not piece.is_point and not span:
+                return None
+            found += span[: most + 1] if span else [piece.sample]
+            if len(found) > most:
+                return None
+        return found

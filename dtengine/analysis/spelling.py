@@ -1,0 +1,130 @@
+"""Boxes back into cells, spelled the way the table spells its own."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+from dtengine.analysis.axes import Column
+from dtengine.analysis.boxes import Box, lowest, meet, members, merged, with_mask
+from dtengine.analysis.space import Group, Space
+from dtengine.expr.compose import apply
+from dtengine.expr.printer import is_bare, unparse_test
+from dtengine.expr.tree import (
+    ANYTHING,
+    FALSE,
+    SUBJECT,
+    TRUE,
+    Equals,
+    Expr,
+    Holds,
+    In,
+    Literal,
+    Name,
+    Test,
+)
+from dtengine.expr.values import Kind, Value, yes_or_no
+from dtengine.model.table import DASH, Cell, Table
+from dtengine.model.world import CELL
+
+MOST_POINTS = 48
+MOST_PARTS = 8
+_DIGITS: dict[Test, str] = {Equals(TRUE): "1", Equals(FALSE): "0"}
+
+
+def reading_order(box: Box) -> list[tuple[int, int]]:
+    """Sorts rows as the dojo lists them: 1, then -, then 0."""
+    return [(lowest(mask), mask) for mask in box]
+
+
+def row_of(space: Space, table: Table, box: Box) -> tuple[str, ...]:
+    """For a finding, where yes and no are always 1 and 0."""
+    return tuple(_DIGITS.get(cell.test, cell.text) for cell in cells_of(space, table, box))
+
+
+def cells_of(space: Space, table: Table, box: Box) -> tuple[Cell, ...]:
+    cells = []
+    for number, column in enumerate(space.columns[table]):
+        cells.append(_cell(space, table, number, box))
+        for axis in (column.axis, *column.own_axes.values()):  # two columns may share one
+            box = with_mask(box, axis, space.full[axis])
+    return tuple(cells)
+
+
+def _cell(space: Space, table: Table, number: int, box: Box) -> Cell:
+    column = space.columns[table][number]
+    segments, mask = space.axes[column.axis].segments, box[column.axis]
+    test = segments.test(mask)
+    if claims := _claims(space, column, box):
+        if test is ANYTHING and len(claims) == 1 and claims[0][1]:
+            return Cell(claims[0][0], column.tests[claims[0][0]])
+        subject = Name(SUBJECT, table.conditions[number].kind)
+        parts: list[Expr] = [] if test is ANYTHING else [In(subject, test)]
+        for text, holds in claims:
+            own = column.tests[text]
+            claim = own.claim if isinstance(own, Holds) and holds else In(subject, own)
+            parts.append(claim if holds else apply("not", claim))
+        test = Holds(parts[0] if len(parts) == 1 else apply("and", *parts))
+        return Cell(unparse_test(test), test)
+    if test is ANYTHING:
+        return DASH
+    if test in _DIGITS:
+        return Cell(_yes_no_words(space, table).get(test, _DIGITS[test]), test)
+    return Cell(unparse_test(segments.test(mask, lambda value: _word(table, number, value))), test)
+
+
+def _claims(space: Space, column: Column, box: Box) -> list[tuple[str, bool]]:
+    """The cells with an axis of their own that the box takes a side on."""
+    return [
+        (text, box[axis] == space.axes[axis].segments.mask(Equals(TRUE)))
+        for text, axis in column.own_axes.items()
+        if box[axis] != space.full[axis]
+    ]
+
+
+def _yes_no_words(space: Space, table: Table) -> dict[Test, str]:
+    columns = zip(space.columns[table], table.conditions, strict=True)
+    cells = (
+        pair
+        for column, condition in columns
+        if condition.is_yes_no
+        for pair in column.tests.items()
+    )
+    return {test: text for text, test in cells if yes_or_no(text) is not None}
+
+
+def _word(table: Table, number: int, value: Value) -> Expr:
+    """A declared value goes by its bare name."""
+    expr = table.conditions[number].expr
+    if table.world and expr == Name(CELL, Kind.NUMBER):
+        value = table.world.states[value].name
+    elif not isinstance(expr, Name) or value not in table.inputs[expr.name].listed:
+        return Literal(value)
+    is_word = isinstance(value, str) and (table.world or is_bare(value))
+    return Name(value, Kind.TEXT) if is_word else Literal(value)
+
+
+def possible_parts(space: Space, table: Table, box: Box) -> list[Box]:
+    """The box without its impossible cases, if that takes few rows; else the box itself."""
+    own_axes = {axis for column in space.columns[table] for axis in column.own_axes.values()}
+    choices = []
+    for group in space.linked:
+        if own_axes.isdisjoint(group.axes):
+            found = list(islice(points(space, group, box), MOST_POINTS + 1))
+            choices.append(merged(found) if len(found) <= MOST_POINTS else [box])
+    parts = []
+    for choice in islice(product(*choices), MOST_PARTS + 1):
+        part = box
+        for narrowed in choice:
+            part = meet(part, narrowed)
+        parts.append(part)
+    return parts if len(parts) <= MOST_PARTS else [box]
+
+
+def points(space: Space, group: Group, box: Box, depth: int = 0) -> Iterator[Box]:
+    """The possible parts of a box that have one segment on each of the group's axes."""
+    if depth == len(group.axes):
+        yield box
+        return
+    axis = group.axes[depth]
+    for segment in members(box[axis]):
+        if space.possible(part := with_mask(box, axis, 1 << segment)):
+            yield from points(space, group, part, depth + 1)

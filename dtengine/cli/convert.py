@@ -1,0 +1,17 @@
+import click
+
+from dtengine.cli.options import otherwise_option, output_option, subcommand
+from dtengine.cli.writing import target, to_option, write_tables
+from dtengine.formats.loading import load_all
+
+
+@subcommand("convert", "life --to dojo", "examples/leap.dt -o leap.yaml", "life --to python")
+@click.argument("source", metavar="TABLE")
+@to_option
+@output_option
+@otherwise_option
+def command(source: str, to: str | None, output: str | None, otherwise: str | None) -> None:
+    """Write a table, or all those in a file, in another format."""
+    if not target(to, output):
+        raise click.UsageError("Choose a format with --to, or name a file with -o.")
+    write_tables(load_all(source, otherwise=otherwise), to, output)

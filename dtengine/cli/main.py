@@ -1,0 +1,89 @@
+"""The `dtengine` command, and the one place where errors become messages and exit statuses."""
+
+import errno
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from dtengine import __version__
+from dtengine.analysis.findings import FaultyTableError
+from dtengine.cli.output import Status, complain, remark, status_of, styled
+from dtengine.errors import DtengineError
+from dtengine.i18n import _, locale_language, speak
+from dtengine.report.text import findings_text
+
+# Each is the `command` of the module with its name, imported only when it is called.
+COMMANDS = (
+    "check",
+    "complete",
+    "simplify",
+    "diff",
+    "convert",
+    "decide",
+    "list",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"dtengine.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> None:
+        speak(locale_language())
+        try:
+            status = super().invoke(ctx) or Status.WELL
+            sys.stdout.flush()
+        except FaultyTableError as error:
+            remark(findings_text(error.report, styled(sys.stderr)), styled=True)
+            complain(error)
+            status = status_of([error.report])
+        except DtengineError as error:
+            complain(error)
+            status = Status.UNUSABLE
+        except KeyboardInterrupt:
+            status = Status.INTERRUPTED
+        except OSError as error:
+            status = _output_failed(error)
+        ctx.exit(status)
+
+
+def _output_failed(error: OSError) -> Status:
+    # Python flushes stdout once more on its way out, and would fail again.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if error.errno == errno.EPIPE:
+        return Status.PIPE_CLOSED
+    remark(_("error: {message}", message=error))
+    return Status.UNUSABLE
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="dtengine %(version)s")
+def dtengine() -> None:
+    """Prove a decision table complete and free of conflicts, then run it.
+
+    \b
+    A TABLE is a file, a shipped name (life), a rule string (B36/S23),
+    or one of several in a file (FILE::NAME, FILE::2).
+
+    \b
+    Exit status: 0 all is well; 1 the table, scenario or solution is at fault;
+    2 bad usage or unreadable input; 3 no fault found, but something is undecided.
+
+    `dtengine COMMAND --help` shows examples.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    dtengine(prog_name="dtengine")

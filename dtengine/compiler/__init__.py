@@ -1,0 +1,1 @@
+"""Tables as fast functions, and as source for other tools."""

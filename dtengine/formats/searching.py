@@ -1,0 +1,57 @@
+"""Gathering the tables in files and folders, and what could not be read on the way."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dtengine.errors import DtengineError, Position
+from dtengine.formats.draft import NoTableError
+from dtengine.formats.loading import load_all
+from dtengine.formats.registry import by_suffix
+from dtengine.i18n import _
+from dtengine.model.table import Table
+
+_ONLY_FOR_TABLES = (".dt", ".dmn")
+_NOT_OURS = ("node_modules", "__pycache__", "site-packages")
+
+
+@dataclass
+class Found:
+    tables: list[Table] = field(default_factory=list)
+    errors: list[DtengineError] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)  # files in a folder that hold no table
+
+
+def gather(sources: Iterable[str], otherwise: str | None = None) -> Found:
+    found = Found()
+    for source in sources:
+        in_folder, before = os.path.isdir(source), len(found.tables) + len(found.errors)  # noqa: PTH112
+        for file in _files(source, found.errors) if in_folder else [source]:
+            try:
+                found.tables += load_all(file, otherwise=otherwise)
+            except DtengineError as error:
+                is_about_else = isinstance(error, NoTableError) and not file.lower().endswith(
+                    _ONLY_FOR_TABLES
+                )
+                if in_folder and is_about_else:
+                    found.passed_over.append(file)
+                else:
+                    found.errors.append(error)
+        if len(found.tables) + len(found.errors) == before:
+            found.errors.append(
+                NoTableError(_("there is no table in this folder"), Position(source))
+            )
+    return found
+
+
+def _files(folder: str, errors: list[DtengineError]) -> Iterator[str]:
+    def unreadable(error: OSError) -> None:
+        message = _("cannot be read: {cause}", cause=error.strerror)
+        errors.append(DtengineError(message, Position(error.filename)))
+
+    for parent, folders, files in os.walk(folder, onerror=unreadable):
+        folders[:] = sorted(f for f in folders if not f.startswith(".") and f not in _NOT_OURS)
+        # Hidden files include editors' drafts, and `~$` starts a spreadsheet's lock file.
+        names = (name for name in sorted(files) if not name.startswith((".", "~$")))
+        yield from (str(Path(parent, name)) for name in names if by_suffix(name))

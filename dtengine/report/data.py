@@ -1,0 +1,74 @@
+"""Reports for programs: JSON, and GitHub's annotations."""
+
+from collections.abc import Iterator, Sequence
+
+from dtengine.analysis.findings import Finding, Report
+from dtengine.errors import DtengineError, Position
+from dtengine.expr.values import as_json
+from dtengine.report.text import details
+from dtengine.text import printable
+
+_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
+
+
+def reports_json(reports: Sequence[Report], errors: Sequence[DtengineError]) -> str:
+    return as_json(
+        {"tables": [*map(report_data, reports)], "errors": [*map(error_data, _each(errors))]}
+    )
+
+
+def report_data(report: Report) -> dict[str, object]:
+    return {
+        "file": report.table.position.file,
+        "name": report.table.name,
+        "complete": report.complete,
+        "consistent": report.consistent,
+        "assumptions": report.assumptions,
+        "findings": [*map(finding_data, report.findings)],
+        "omitted": report.omitted,
+    }
+
+
+def finding_data(finding: Finding) -> dict[str, object]:
+    optional = {
+        "cell": finding.position.cell or None,
+        "row": finding.row,
+        "example": finding.example,
+    }
+    return {
+        "code": finding.code,
+        "severity": finding.severity,
+        "message": finding.message,
+        "line": finding.line,
+        "rules": finding.rules,
+    } | {key: value for key, value in optional.items() if value is not None}
+
+
+def error_data(error: DtengineError) -> dict[str, object]:
+    return {"file": error.file, "line": error.line, "message": error.message}
+
+
+def annotations(reports: Sequence[Report], errors: Sequence[DtengineError]) -> Iterator[str]:
+    for error in _each(errors):
+        yield _annotation("error", error.position, "unreadable", error.message)
+    for report in reports:
+        for finding in report.findings:
+            text = "\n".join([finding.message, *details(report.table, finding)])
+            yield _annotation(_LEVELS[finding.severity], finding.position, finding.code, text)
+        for assumption in report.assumptions:
+            yield _annotation("notice", report.table.position, "assumed", assumption)
+
+
+def _each(errors: Sequence[DtengineError]) -> list[DtengineError]:
+    return [each for error in errors for each in (error, *error.others)]
+
+
+def _annotation(level: str, position: Position, title: str, text: str) -> str:
+    file = _escaped(position.file).replace(":", "%3A").replace(",", "%2C")
+    line = f",line={position.line}" if position.line else ""
+    return f"::{level} file={file}{line},title={title}::{_escaped(text)}"
+
+
+def _escaped(text: str) -> str:
+    """A raw line end would let a table's text start a workflow command of its own."""
+    return printable(text).replace("%", "%25").replace("\n", "%0A")

@@ -1,0 +1,72 @@
+"""Inputs and outputs in words, and a grid table's input as a 3x3 picture."""
+
+from collections.abc import Mapping
+
+from dtengine.expr.printer import is_bare, literal
+from dtengine.expr.values import TIMELINES, Value, as_text, kind_of
+from dtengine.i18n import _, ngettext
+from dtengine.model.table import Table
+from dtengine.model.world import CELL, COIN, NEIGHBOURS, World
+
+
+def value_text(table: Table, name: str, value: Value) -> str:
+    """States and declared values go by their names."""
+    is_state = table.world and (name == CELL or name in table.outputs) and type(value) is int
+    if table.world and is_state and 0 <= value < len(table.world.states):
+        return table.world.states[value].name
+    if isinstance(value, list):
+        return f"[{', '.join(value_text(table, name, item) for item in value)}]"
+    domain = table.inputs.get(name) or table.outputs.get(name)
+    is_word = isinstance(value, str) and is_bare(value) and domain and value in domain.listed
+    return as_text(value) if is_word or kind_of(value) in TIMELINES else literal(value)
+
+
+def values_text(table: Table, values: Mapping[str, Value]) -> str:
+    return ", ".join(f"{name} = {value_text(table, name, value)}" for name, value in values.items())
+
+
+def neighbours(world: World, inputs: Mapping[str, Value]) -> list[int]:
+    """States for the neighbours of a cell with these inputs, the empty ones last."""
+    counts = world.implied_counts({name: inputs[name] for name in world.tallies(inputs)}) or {}
+    living = [n for n, name in enumerate(world.counts) for _each in range(counts.get(name, 0)) if n]
+    uncounted = [n for n, name in enumerate(world.counts) if n and name not in counts]
+    living += uncounted[:1] * (counts.get(NEIGHBOURS, 0) - len(living))
+    return living + [0] * (len(world.offsets) - len(living))
+
+
+def picture(world: World, inputs: Mapping[str, Value]) -> list[str]:
+    states = dict(zip(world.offsets, neighbours(world, inputs), strict=True))
+    symbols = {offset: world.states[state].symbol for offset, state in states.items()}
+    top, middle, bottom = ([symbols.get((down, r), " ") for r in (-1, 0, 1)] for down in (-1, 0, 1))
+    return [
+        " ".join(top),
+        f"{middle[0]}[{world.states[inputs[CELL]].symbol}]{middle[2]}",
+        " ".join(bottom),
+    ]
+
+
+def cell_text(world: World, inputs: Mapping[str, Value]) -> str:
+    """Such as "a dead cell with 2 neighbours"."""
+    around = [state for state in neighbours(world, inputs) if state]
+    if len(world.states) > 2:
+        tallies = (
+            f"{around.count(state)} {world.states[state].name}" for state in sorted(set(around))
+        )
+        text = _(
+            "a cell in state {state}, with neighbours: {counts}",
+            state=world.states[inputs[CELL]].name,
+            counts=", ".join(tallies) or "0",
+        )
+    elif inputs[CELL]:
+        text = ngettext(
+            "a live cell with {n} neighbour", "a live cell with {n} neighbours", len(around)
+        )
+    else:
+        text = ngettext(
+            "a dead cell with {n} neighbour", "a dead cell with {n} neighbours", len(around)
+        )
+    return f"{text}; {COIN} = {int(inputs[COIN])}" if COIN in inputs else text
+
+
+def example_text(table: Table, example: Mapping[str, Value]) -> str:
+    return cell_text(table.world, example) if table.world else values_text(table, example)

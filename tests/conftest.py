@@ -1,0 +1,52 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from dtengine.cli.main import dtengine
+from dtengine.i18n import speaking
+
+pytest_plugins = ["pytester"]
+
+
+def unavailable(reason):
+    """Skips on a developer's machine, and fails in CI, which must have everything."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(autouse=True)
+def english(monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "en")
+    with speaking("en"):
+        yield
+
+
+@pytest.fixture(scope="session")
+def root():
+    return Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of other people's files, which are not part of this project."""
+    if not os.environ.get("DTENGINE_SHARED"):
+        unavailable("DTENGINE_SHARED does not name the folder that holds sources/ and corpus/")
+    return Path(os.environ["DTENGINE_SHARED"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds a program that the test needs, as in `program("bgolly")`."""
+    return lambda name: shutil.which(name) or unavailable(f"{name} is not installed")
+
+
+@pytest.fixture
+def cli():
+    """Runs a command in this process; the result has `exit_code`, `stdout` and `stderr`."""
+
+    def run(*arguments, input=None):
+        return CliRunner().invoke(dtengine, [*map(str, arguments)], input, catch_exceptions=False)
+
+    return run
