@@ -1,6 +1,6 @@
 """From a draft to a table: the one place where the text of every format is understood."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from dtengine.expr.compose import require
 from dtengine.expr.parser import parse
 from dtengine.expr.printer import name_text
 from dtengine.expr.scope import Scope
-from dtengine.expr.tree import NULL, Apply, Expr, In, Name, Test, names, names_null, walk
+from dtengine.expr.tree import NULL, Apply, In, Name, names, names_null, walk
 from dtengine.expr.values import Kind, Value
 from dtengine.formats import questions
 from dtengine.formats.actions import ActionReader, assignments
@@ -142,16 +142,9 @@ def _check_policy(table: Table) -> None:
                 require(rule.action.expr(*table.outputs), Kind.NUMBER)
 
 
-def _parts(table: Table) -> Iterator[Expr | Test]:
-    yield from (condition.expr for condition in table.conditions)
-    yield from {cell.text: cell.test for row in table.rows for cell in row.cells}.values()
-    for action in {row.action for row in table.rows} | {table.otherwise}:
-        yield from action.assignments.values() if action else ()
-
-
 def _grid_inputs(table: Table, world: World) -> dict[str, Domain]:
     """Only the inputs that the table reads, so that the stepper counts nothing in vain."""
-    read = {CELL}.union(*map(names, _parts(table)))
+    read = {CELL}.union(*map(names, table.parts()))
     limits.COUNTED_STATES.enforce(len(read & set(world.counts)), table.position)
     return {name: domain for name, domain in world.inputs.items() if name in read}
 

@@ -1,6 +1,6 @@
 """A decision table. Each part keeps its text, so that it can be written as it was typed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -133,6 +133,13 @@ class Table:
 
     def section(self, section: Section) -> tuple[Rule, ...]:
         return tuple(row for row in self.rows if row.section is section)
+
+    def parts(self) -> Iterator[Expr | Test]:
+        """Every expression and test, in columns, cells and actions."""
+        yield from (condition.expr for condition in self.conditions)
+        yield from {id(cell): cell.test for row in self.rows for cell in row.cells}.values()
+        for action in {row.action for row in self.rows} | {self.otherwise}:
+            yield from action.assignments.values() if action else ()
 
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
