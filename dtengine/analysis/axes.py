@@ -1,6 +1,5 @@
 """Laying tables out on axes: one for each column, and one for each cell that is no fixed test."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -9,8 +8,6 @@ from dtengine.analysis.budget import Undecided
 from dtengine.analysis.segments import Segments
 from dtengine.analysis.solver import Claim, Solver
 from dtengine.expr.tree import (
-    TRUE,
-    Equals,
     Expr,
     In,
     Interval,
@@ -33,7 +30,8 @@ class Axis:
     expr: Expr
     domain: Domain
     tests: list[Test] = field(default_factory=list)
-    aliases: list[str] = field(default_factory=list)  # if it is free: its names in an example
+    is_free: bool = False  # it stands for a column whose expression is beyond analysis
+    is_partial: bool = False  # a question with only one possible answer
     segments: Segments = field(init=False)
 
     def claim(self, mask: int) -> Claim:
@@ -48,6 +46,7 @@ class Column:
     tests: dict[str, Test]
     fixed: list[str] = field(default_factory=list)  # cells that are masks on the column's axis
     own_axes: dict[str, int] = field(default_factory=dict)  # cells such as `> limit`
+    spellings: dict[int, str] = field(default_factory=dict)  # a fixed cell for each mask in use
 
 
 class Layout:
@@ -57,18 +56,22 @@ class Layout:
         self.domains, self.solver, self.literal = domains, solver, literal
         self.axes: list[Axis] = []
         self._numbers: dict[Expr, int] = {}
+        self._taken: set[int] = set()  # by the table being added
 
     def add(self, table: Table) -> list[Column]:
+        self._taken.clear()
         return [self._column(table, column) for column in range(len(table.conditions))]
 
     def cut(self) -> None:
-        """Once all the tables are in: cuts each axis, and keeps the segments that it can reach."""
+        """Once all the tables are in: cuts each axis, and drops the segments it cannot reach."""
         for axis in self.axes:
             axis.segments = segments = Segments(axis.domain, axis.tests)
             if not isinstance(axis.expr, Name):
-                segments.keep(
-                    set_of(n for n in range(len(segments.pieces)) if self._reaches(axis, n))
-                )
+                reached = set_of(n for n in range(len(segments.pieces)) if self._reaches(axis, n))
+                # Yes and no both stay, so that `complete` can call one of them impossible.
+                kept = reached | (0b11 if axis.domain.kind is Kind.BOOLEAN else 0)
+                axis.is_partial = kept != reached
+                segments.keep(kept)
 
     def _reaches(self, axis: Axis, segment: int) -> bool:
         with suppress(Undecided):
@@ -78,8 +81,9 @@ class Layout:
 
     def _column(self, table: Table, number: int) -> Column:
         tests = dict(row.cells[number] for row in table.rows)
-        column = Column(self._axis(table, number, tests.values()), tests)
+        column = Column(self._axis(table, number, [*tests.values()]), tests)
         axis = self.axes[column.axis]
+        self._taken.add(column.axis)
         for text, test in tests.items():
             if is_mask(test, axis.domain.kind):
                 column.fixed.append(text)
@@ -88,43 +92,37 @@ class Layout:
                 column.own_axes[text] = self._claim_axis(In(axis.expr, test))
         return column
 
-    def _axis(self, table: Table, number: int, tests: Iterable[Test]) -> int:
-        expr, tests = table.conditions[number].expr, list(tests)
-        is_input = isinstance(expr, Name) and expr.kind in SCALARS
-        if self.literal and (not is_input or expr in self._numbers):
-            own = self.domains[expr.name] if isinstance(expr, Name) and is_input else None
-            return self._new(self._free(f"#{len(self.axes)}", own or _guess(expr.kind, tests)))
-        name = table.column_names[number]
-        if expr not in self._numbers:
-            if isinstance(expr, Name) and is_input:
-                axis = Axis(expr, self.domains[expr.name])
-            elif expr.kind in SCALARS and self.solver.understands(expr):
-                axis = Axis(expr, Domain(expr.kind, nullable=True))
-            else:
-                axis = self._free(name, _guess(expr.kind, tests))
-                axis.aliases.append(name)
-            self._numbers[expr] = self._new(axis)
-        axis = self.axes[self._numbers[expr]]
-        if axis.aliases and isinstance(axis.expr, Name):
-            axis.aliases.append(name)
+    def _axis(self, table: Table, number: int, tests: list[Test]) -> int:
+        """Two tables that ask the same share an axis; within a table, each column has its own."""
+        expr = table.conditions[number].expr
+        known = self._numbers.get(expr)
+        own = self.domains[expr.name] if isinstance(expr, Name) and expr.kind in SCALARS else None
+        if self.literal and (own is None or known is not None):
+            return self._new(self._free(own or _guess(expr.kind, tests)))
+        if known is not None and (axis := self.axes[known]).is_free:
+            assert isinstance(axis.expr, Name)
             nullable = axis.domain.nullable or any(map(names_null, tests))
             self.domains[axis.expr.name] = axis.domain = replace(axis.domain, nullable=nullable)
+            return known
+        if known is not None and known not in self._taken:
+            return known
+        if own or (expr.kind in SCALARS and self.solver.understands(expr)):
+            axis = Axis(expr, own or Domain(expr.kind, nullable=True))
+        else:
+            axis = self._free(_guess(expr.kind, tests), expr.name if isinstance(expr, Name) else "")
+        self._numbers[expr] = self._new(axis)
         return self._numbers[expr]
 
     def _claim_axis(self, claim: In) -> int:
         if claim not in self._numbers:
-            axis = (
-                self._free(f"#{len(self.axes)}", YES_OR_NO)
-                if self.literal
-                else Axis(claim, YES_OR_NO)
-            )
-            axis.tests.append(Equals(TRUE))
+            axis = self._free(YES_OR_NO) if self.literal else Axis(claim, YES_OR_NO)
             self._numbers[claim] = self._new(axis)
         return self._numbers[claim]
 
-    def _free(self, name: str, domain: Domain) -> Axis:
+    def _free(self, domain: Domain, name: str = "") -> Axis:
+        name = name or f"`{len(self.axes)}"  # no input's name has a backtick
         self.domains[name] = domain
-        return Axis(Name(name, domain.kind), domain)
+        return Axis(Name(name, domain.kind), domain, is_free=True)
 
     def _new(self, axis: Axis) -> int:
         self.axes.append(axis)

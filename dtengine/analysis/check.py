@@ -60,6 +60,13 @@ def require_sound(table: Table) -> None:
         raise FaultyTableError(_("a table with errors cannot be run"), report)
 
 
+def require_consistent(regions: Regions, refusal: str) -> None:
+    """Raises FaultyTableError unless gaps are the table's only errors."""
+    report = errors_of(regions)
+    if not report.consistent or any(code == "undecided" for code, _severity in report.counts):
+        raise FaultyTableError(refusal, report)
+
+
 def _errors(table: Table) -> Checks:
     checks: Checks = {"not-impossible": not_impossible.find, "conflict": conflict.find}
     if table.hit is Hit.UNIQUE:
@@ -101,13 +108,13 @@ def _run(regions: Regions, checks: Checks, notes: bool) -> Report:
         complete=is_absent("gap"),
         consistent=None if consistent and has_foreign else consistent,
         findings=tuple(finding for group in wanted for finding in group[:MOST_KEPT]),
-        assumptions=tuple(_assumptions(regions)),
+        assumptions=tuple(assumptions(regions)),
         proved_impossible=tuple(regions.rows[at].number for at in members(regions.proved)),
         counts=Counter((finding.code, finding.severity) for group in wanted for finding in group),
     )
 
 
-def _assumptions(regions: Regions) -> Iterator[str]:
+def assumptions(regions: Regions) -> Iterator[str]:
     table, space = regions.table, regions.space
     yield from table.assumptions
     if space.literal:
@@ -117,7 +124,7 @@ def _assumptions(regions: Regions) -> Iterator[str]:
             "these questions are free, with no expression: {questions}", questions=", ".join(free)
         )
     for condition, column in zip(table.conditions, space.columns[table], strict=True):
-        if (axis := space.axes[column.axis]).aliases:
+        if (axis := space.axes[column.axis]).is_free and not space.literal:
             yield _(
                 "the column `{column}` is beyond analysis, so it is checked as a free input of"
                 " type {type}",

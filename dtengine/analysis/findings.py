@@ -56,3 +56,7 @@ class FaultyTableError(TableError):
     def __init__(self, message: str, report: Report) -> None:
         super().__init__(message, report.table.position)
         self.report = report
+
+
+class UndecidedError(TableError):
+    """What was asked could not be proved, so it was not done."""

@@ -61,7 +61,7 @@ class Regions:
     def assumed(self) -> int:
         """The impossible rows that we take on trust, since they speak of a free column."""
         columns = zip(self.table.conditions, self.space.columns[self.table], strict=True)
-        free = [c.is_free or bool(self.space.axes[column.axis].aliases) for c, column in columns]
+        free = [c.is_free or self.space.axes[column.axis].is_free for c, column in columns]
         return set_of(
             at
             for at in members(self.impossible & ~self.proved)
@@ -103,6 +103,25 @@ class Regions:
         if row & self.missing:
             return self.rules
         return self.rules | self.missing | (self.open if row & self.otherwise else 0)
+
+    def deciding(self, rows: int, containing: int) -> int:
+        """Of the rows that touch a box, those with a say in it, given those that contain it."""
+        rows &= ~self.proved
+        sure = rows & containing & ~self.doubtful
+        if sure & self.impossible:
+            return 1 << lowest(sure & self.impossible)
+        if not sure & self.rules:
+            beaten = self.open | self.otherwise if sure & self.missing else 0
+            return rows & ~beaten & ~(self.otherwise if sure & self.open else 0)
+        sure &= self.rules
+        beaten = self.missing | self.open | self.otherwise
+        if self.table.hit is Hit.FIRST:
+            beaten |= self.rules & ~below(lowest(sure) + 1)
+        elif self.table.hit is Hit.PRIORITY:
+            beaten |= set_of(at for at in members(rows & self.rules) if self.beating(at) & sure)
+        elif self.table.hit is Hit.ANY:
+            beaten |= self.alike[self.outcomes[lowest(sure)]] ^ (1 << lowest(sure))
+        return rows & ~beaten
 
     def touching(self, at: int, rows: int) -> int:
         self.budget.spend(len(self.boxes[at]))
@@ -166,6 +185,7 @@ class Regions:
         """The interpreter tries the example on its subjects, and on the rows next to it."""
         if self.space.literal:
             return example
+        example = self.space.seen_by(self.table, example)
         near = self.search.index.near(hole, outside & ~self.doubtful)
         for at in members(subjects | near):
             self.budget.spend(5 * len(hole))

@@ -34,14 +34,14 @@ class Space:
         tables, domains = list(tables), dict(inputs)
         self.budget, self.literal, self.inputs = budget, literal, inputs
         self.solver = Solver(domains, None if literal else tables[0].world, budget)
-        self._usual = {name: _usual(name, domain, tables[0]) for name, domain in inputs.items()}
+        self._usual = usual(inputs, tables[0])
         layout = Layout(domains, self.solver, literal)
         self.columns = {table: layout.add(table) for table in tables}
         layout.cut()
         self.axes = layout.axes
         self.full: Box = tuple(axis.segments.full for axis in self.axes)
         self.groups = self._group()
-        self.linked = [group for group in self.groups if len(group.axes) > 1]
+        self.linked = [g for g in self.groups if len(g.axes) > 1 or self.axes[g.axes[0]].is_partial]
         self._solve, self._claim = cache(self._solve_group), cache(self._axis_claim)
 
     def boxes(self, table: Table) -> tuple[list[Box], dict[int, int]]:
@@ -53,6 +53,7 @@ class Space:
             spots = {
                 text: (column.axis, segments.mask(column.tests[text])) for text in column.fixed
             }
+            column.spellings = {mask: text for text, (_axis, mask) in reversed(spots.items())}
             for text, axis in column.own_axes.items():
                 spots[text] = axis, self.axes[axis].segments.mask(Equals(TRUE))
             for at, row in enumerate(table.rows):
@@ -93,8 +94,16 @@ class Space:
             if part is None:
                 return None
             example |= part
-        aliases = (axis.aliases for axis in self.axes)
-        return example | {alias: example[names[0]] for names in aliases for alias in names}
+        return example
+
+    def seen_by(self, table: Table, example: Example) -> Example:
+        """An example as `decide` takes it: the table's inputs, and its free columns' values."""
+        seen = {name: example[name] for name in table.inputs}
+        for name, column in zip(table.column_names, self.columns[table], strict=True):
+            axis = self.axes[column.axis]
+            if axis.is_free and isinstance(axis.expr, Name):
+                seen[name] = example[axis.expr.name]
+        return seen
 
     def _in(self, group: Group, box: Box, show: bool) -> Example | None:
         axis = self.axes[group.axes[0]]
@@ -123,8 +132,12 @@ class Space:
         return groups
 
 
+def usual(inputs: Mapping[str, Domain], table: Table) -> Example:
+    """A value for each input, for where it makes no difference."""
+    return {name: _usual(name, domain, table) for name, domain in inputs.items()}
+
+
 def _usual(name: str, domain: Domain, table: Table) -> object:
-    """A value for an input that makes no difference."""
     if table.world and name == table.world.counts[0]:
         return len(table.world.offsets)  # the other counts are 0, so all neighbours are empty
     if domain.kind not in SCALARS and domain.nullable:

@@ -6,11 +6,12 @@ from itertools import islice, product
 from dtengine.analysis.axes import Column
 from dtengine.analysis.boxes import Box, lowest, meet, members, merged, with_mask
 from dtengine.analysis.space import Group, Space
-from dtengine.expr.compose import apply
+from dtengine.expr.compose import any_of, apply
 from dtengine.expr.printer import is_bare, unparse_test
 from dtengine.expr.tree import (
     ANYTHING,
     FALSE,
+    NULL,
     SUBJECT,
     TRUE,
     Equals,
@@ -19,7 +20,10 @@ from dtengine.expr.tree import (
     In,
     Literal,
     Name,
+    Not,
     Test,
+    options,
+    walk,
 )
 from dtengine.expr.values import Kind, Value, yes_or_no
 from dtengine.model.table import DASH, Cell, Table
@@ -37,7 +41,7 @@ def reading_order(box: Box) -> list[tuple[int, int]]:
 
 def row_of(space: Space, table: Table, box: Box) -> tuple[str, ...]:
     """For a finding, where yes and no are always 1 and 0."""
-    return tuple(_DIGITS.get(cell.test, cell.text) for cell in cells_of(space, table, box))
+    return tuple(_DIGITS.get(test, text) for text, test in cells_of(space, table, box))
 
 
 def cells_of(space: Space, table: Table, box: Box) -> tuple[Cell, ...]:
@@ -57,15 +61,16 @@ def _cell(space: Space, table: Table, number: int, box: Box) -> Cell:
         if test is ANYTHING and len(claims) == 1 and claims[0][1]:
             return Cell(claims[0][0], column.tests[claims[0][0]])
         subject = Name(SUBJECT, table.conditions[number].kind)
-        parts: list[Expr] = [] if test is ANYTHING else [In(subject, test)]
-        for text, holds in claims:
-            own = column.tests[text]
-            claim = own.claim if isinstance(own, Holds) and holds else In(subject, own)
-            parts.append(claim if holds else apply("not", claim))
+        parts = [] if test is ANYTHING else [_as_claim(subject, test)]
+        for own, holds in claims:
+            claim = _as_claim(subject, column.tests[own])
+            parts.append(claim if holds else _denied(claim))
         test = Holds(parts[0] if len(parts) == 1 else apply("and", *parts))
         return Cell(unparse_test(test), test)
     if test is ANYTHING:
         return DASH
+    if text := column.spellings.get(mask):
+        return Cell(text, column.tests[text])
     if test in _DIGITS:
         return Cell(_yes_no_words(space, table).get(test, _DIGITS[test]), test)
     return Cell(unparse_test(segments.test(mask, lambda value: _word(table, number, value))), test)
@@ -78,6 +83,22 @@ def _claims(space: Space, column: Column, box: Box) -> list[tuple[str, bool]]:
         for text, axis in column.own_axes.items()
         if box[axis] != space.full[axis]
     ]
+
+
+def _as_claim(subject: Expr, test: Test) -> Expr:
+    """A test with `?` in it cannot stand after `in`, so it is taken apart."""
+    if isinstance(test, Holds):
+        return test.claim
+    if not any(isinstance(part, Holds) for part in walk(test)):
+        return In(subject, test)
+    if isinstance(test, Not):
+        return apply("and", apply("!=", subject, NULL), _denied(_as_claim(subject, test.test)))
+    return any_of(_as_claim(subject, option) for option in options(test))
+
+
+def _denied(claim: Expr) -> Expr:
+    """`not` would leave a null claim null."""
+    return apply("not", claim) if isinstance(claim, In) else apply("!=", claim, TRUE)
 
 
 def _yes_no_words(space: Space, table: Table) -> dict[Test, str]:

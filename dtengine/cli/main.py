@@ -9,7 +9,7 @@ from importlib import import_module
 import click
 
 from dtengine import __version__
-from dtengine.analysis.findings import FaultyTableError
+from dtengine.analysis.findings import FaultyTableError, UndecidedError
 from dtengine.cli.output import Status, complain, remark, status_of, styled
 from dtengine.errors import DtengineError
 from dtengine.i18n import _, locale_language, speak
@@ -48,7 +48,7 @@ class _Commands(click.Group):
             status = status_of([error.report])
         except DtengineError as error:
             complain(error)
-            status = Status.UNUSABLE
+            status = Status.UNDECIDED if isinstance(error, UndecidedError) else Status.UNUSABLE
         except KeyboardInterrupt:
             status = Status.INTERRUPTED
         except OSError as error:

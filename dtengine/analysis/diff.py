@@ -1,0 +1,216 @@
+"""Whether two tables decide the same, and if not, for which inputs."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from itertools import islice
+from typing import NamedTuple
+
+from dtengine.analysis import alignment
+from dtengine.analysis.boxes import Box, below, members
+from dtengine.analysis.budget import BeyondAnalysis, Budget, Progress, Undecided
+from dtengine.analysis.check import assumptions
+from dtengine.analysis.outcomes import Outcome, disagree, is_fixed, outside
+from dtengine.analysis.regions import Regions
+from dtengine.analysis.search import Search
+from dtengine.analysis.solver import Example
+from dtengine.analysis.space import Space, usual
+from dtengine.errors import DecisionError, Fault
+from dtengine.expr.compose import any_of
+from dtengine.expr.tree import Expr
+from dtengine.expr.values import identity, same
+from dtengine.model.interpreter import Outputs, decide_among
+from dtengine.model.table import Hit, Rule, Table
+
+MOST_DIFFERENCES = 10
+
+
+class Verdict(NamedTuple):
+    """What a table makes of an input: outputs, or a fault."""
+
+    outputs: Outputs
+    rules: tuple[int, ...]
+    fault: Fault | None = None
+
+    def agrees_with(self, other: "Verdict") -> bool:
+        pairs = ((self.outputs.get(n), other.outputs.get(n)) for n in self.outputs | other.outputs)
+        return self.fault == other.fault and all(same(*pair) for pair in pairs)
+
+
+class Difference(NamedTuple):
+    example: Example
+    a: Verdict
+    b: Verdict
+
+
+@dataclass(frozen=True)
+class Comparison:
+    equal: bool | None  # None if that is undecided
+    differences: tuple[Difference, ...] = ()
+    has_more: bool = False
+    mismatch: str = ""  # a reason that needs no example
+    assumptions: tuple[str, ...] = ()
+
+
+def diff(a: Table, b: Table, progress: Progress | None = None) -> Comparison:
+    """Tables are equal if every input gets the same outputs from both, or the same fault."""
+    if mismatch := alignment.mismatch(a, b):
+        return Comparison(False, mismatch=mismatch)
+    # DMN's null for no match is a gap here, as it is for `check`.
+    a, b = replace(a, dmn=False), replace(alignment.in_terms_of(a, b), dmn=False)
+    found = list(islice(_domain_differences(a, b), MOST_DIFFERENCES + 1))
+    joint = {
+        name: alignment.shared_domain(a.inputs.get(name, domain), domain)
+        for name, domain in {**a.inputs, **b.inputs}.items()
+    }
+    inputs = {name: domain for name, domain in joint.items() if domain}
+    has_doubts, assumed = len(inputs) < len(joint), []
+    if not has_doubts:
+        walk = _Walk(a, b, Space([a, b], inputs, Budget(len(a.rows) + len(b.rows), progress)))
+        try:
+            found.extend(islice(walk.differences(), MOST_DIFFERENCES + 1 - len(found)))
+        except Undecided:
+            walk.has_doubts = True
+        has_doubts, assumed = walk.has_doubts, [*assumptions(walk.a), *assumptions(walk.b)]
+    return Comparison(
+        equal=False if found else None if has_doubts else True,
+        differences=tuple(found[:MOST_DIFFERENCES]),
+        has_more=len(found) > MOST_DIFFERENCES,
+        assumptions=tuple(dict.fromkeys(assumed)),
+    )
+
+
+def _domain_differences(a: Table, b: Table) -> Iterator[Difference]:
+    """An input that only one of them takes is a difference, like any other."""
+    refusal = Verdict({}, (), "domain")
+    for one, other in ((a, b), (b, a)):
+        for name in (name for name in one.inputs if name in other.inputs):
+            for value in islice(alignment.strays(one.inputs[name], other.inputs[name]), 1):
+                example = usual({**other.inputs, **one.inputs}, one) | {name: value}
+                verdict = _verdict(one, one.rows, {n: example[n] for n in one.inputs})
+                yield Difference(example, *((verdict, refusal) if one is a else (refusal, verdict)))
+
+
+def _verdict(table: Table, rows: Sequence[Rule], inputs: Example) -> Verdict:
+    try:
+        return Verdict(*decide_among(table, rows, inputs))
+    except DecisionError as error:
+        return Verdict({}, error.rules, error.kind)
+
+
+class _Walk:
+    """Cuts the space until the same rows decide throughout each case, in both tables."""
+
+    def __init__(self, a: Table, b: Table, space: Space) -> None:
+        self.space, self.a, self.b = space, Regions(a, space), Regions(b, space)
+        self.split = len(self.a.rows)  # a set of rows has those of `a` below this bit
+        self.outputs = {**a.outputs, **b.outputs}
+        meanings = [
+            (t.hit, [(n, replace(d, text="")) for n, d in t.outputs.items()]) for t in (a, b)
+        ]
+        self.same_policy = meanings[0] == meanings[1]
+        self.has_doubts = False
+
+    def differences(self) -> Iterator[Difference]:
+        search, seen = Search(self.space, [*self.a.boxes, *self.b.boxes]), set()
+        for start in self._changed():
+            for box, rows in search.cases(start, search.index.everything, self._matter):
+                try:
+                    found = self._difference(box, rows & below(self.split), rows >> self.split)
+                except BeyondAnalysis:
+                    self.has_doubts, found = True, None
+                if found and (key := identity(found.example)) not in seen:
+                    seen.add(key)
+                    yield found
+
+    def _changed(self) -> list[Box]:
+        """After a small edit, only the inputs under the edited rows can have changed."""
+        if self.same_policy:
+            old, new = ([_signature(r, at) for at in range(len(r.rows))] for r in (self.a, self.b))
+            edits = [
+                edit for edit in SequenceMatcher(None, old, new).get_opcodes() if edit[0] != "equal"
+            ]
+            boxes = [
+                box for _tag, i, j, k, m in edits for box in self.a.boxes[i:j] + self.b.boxes[k:m]
+            ]
+            if len(boxes) * 4 <= self.split:
+                return [box for box in boxes if all(box)]
+        return [self.space.full]
+
+    def _matter(self, rows: int, containing: int) -> int:
+        mine = self.a.deciding(rows & below(self.split), containing)
+        return mine | self.b.deciding(rows >> self.split, containing >> self.split) << self.split
+
+    def _difference(self, box: Box, rows_a: int, rows_b: int) -> Difference | None:
+        if rows_a & self.a.doubtful or rows_b & self.b.doubtful:
+            raise BeyondAnalysis
+        ours, theirs = self._outcomes(self.a, rows_a), self._outcomes(self.b, rows_b)
+        kinds = [
+            [r.rows[at].section for at in members(rows)]
+            for r, rows in ((self.a, rows_a), (self.b, rows_b))
+        ]
+        if self.same_policy and ours == theirs and kinds[0] == kinds[1]:
+            return None
+        if (example := self.space.example(box)) is None:
+            return None
+        found = self._compare(example, rows_a, rows_b)
+        if not found.a.agrees_with(found.b):
+            return found
+        if found.a.fault in ("gap", "impossible") or all(map(is_fixed, ours + theirs)):
+            return None
+        if (example := self.space.example(box, self._varies(ours, theirs))) is None:
+            return None
+        found = self._compare(example, rows_a, rows_b)
+        if found.a.agrees_with(found.b):
+            raise BeyondAnalysis
+        return found
+
+    def _outcomes(self, regions: Regions, rows: int) -> list[Outcome]:
+        actions = (regions.rows[at].action for at in members(rows))
+        return [tuple(action.expr(name) for name in self.outputs) for action in actions if action]
+
+    def _compare(self, example: Example, rows_a: int, rows_b: int) -> Difference:
+        verdicts: list[Verdict] = []
+        shown: Example = {}
+        for regions, rows in ((self.a, rows_a), (self.b, rows_b)):
+            self.space.budget.spend(10 * len(self.space.full) * (1 + rows.bit_count()))
+            inputs = self.space.seen_by(regions.table, example)
+            candidates = [regions.rows[at] for at in members(rows & ~regions.otherwise)]
+            verdicts.append(_verdict(regions.table, candidates, inputs))
+            shown |= inputs
+        if any(verdict.fault == "undecided" for verdict in verdicts):
+            raise BeyondAnalysis
+        return Difference(shown, *verdicts)
+
+    def _varies(self, ours: list[Outcome], theirs: list[Outcome]) -> Expr:
+        """Unless this claim holds somewhere in a case, one input speaks for all of them."""
+        a, b = self.a.table, self.b.table
+        if not ours or not theirs:
+            raise BeyondAnalysis
+        adds_up = any(t.hit is Hit.SUM and len(side) > 1 for t, side in ((a, ours), (b, theirs)))
+        if a.hit.returns_many and a.hit is b.hit and len(ours) == len(theirs):
+            pairs = list(zip(ours, theirs, strict=True))
+        elif adds_up or Hit.COUNT in (a.hit, b.hit):
+            raise BeyondAnalysis
+        else:
+            pairs = [(ours[0], other) for other in ours[1:] + theirs]
+        escapes = (
+            outside(table, expr, table.outputs[name])
+            for table, outcomes in ((a, ours), (b, theirs))
+            for outcome in outcomes
+            for name, expr in zip(self.outputs, outcome, strict=True)
+            if name in table.outputs and not self.same_policy
+        )
+        return any_of([*(disagree(*pair) for pair in pairs), *escapes])
+
+
+def _signature(regions: Regions, at: int) -> object:
+    """Rows with the same signature match the same inputs, and do the same."""
+    row, conditions = regions.rows[at], regions.table.conditions
+    doubtful = regions.doubtful >> at & 1
+    cells = (
+        tuple((c.expr, cell.test) for c, cell in zip(conditions, row.cells, strict=True))
+        if doubtful
+        else ()
+    )
+    return row.section, bool(row.number), regions.boxes[at], regions.outcomes[at], cells

@@ -1,0 +1,27 @@
+import click
+
+from dtengine.analysis.diff import diff
+from dtengine.cli.options import format_option, load_table, otherwise_option, subcommand
+from dtengine.cli.output import Status, progress, say
+from dtengine.expr.values import as_json
+from dtengine.i18n import _
+from dtengine.report.differences import comparison_data, comparison_lines
+
+_STATUS = {True: Status.WELL, False: Status.AT_FAULT, None: Status.UNDECIDED}
+
+
+@subcommand("diff", "life B36/S23", "dojo28::2 life --otherwise 0")
+@click.argument("first", metavar="A")
+@click.argument("second", metavar="B")
+@otherwise_option
+@format_option("text", "json")
+def command(first: str, second: str, otherwise: str | None, format: str) -> Status:
+    """Prove two tables equal, or show inputs on which they differ."""
+    a, b = load_table(first, otherwise), load_table(second, otherwise)
+    with progress(_("comparing")) as advance:
+        comparison = diff(a, b, advance)
+    if format == "json":
+        say(as_json(comparison_data(comparison)))
+    else:
+        say("\n".join(comparison_lines(comparison, a, (first, second))))
+    return _STATUS[comparison.equal]

@@ -1,0 +1,71 @@
+"""A comparison of two tables, in words or as data."""
+
+from collections.abc import Iterator
+
+from dtengine.analysis.diff import Comparison, Verdict
+from dtengine.i18n import N_, _, ngettext
+from dtengine.model.table import Table
+from dtengine.report.examples import example_text, picture, values_text
+from dtengine.report.rows import beside
+
+_FAULTS = {
+    "gap": N_("no rule decides it"),
+    "conflict": N_("its rules are in conflict"),
+    "impossible": N_("it is called impossible"),
+    "domain": N_("a value is outside its domain"),
+    "undecided": N_("a cell cannot be run"),
+}
+
+
+def comparison_lines(comparison: Comparison, a: Table, labels: tuple[str, str]) -> Iterator[str]:
+    """Inputs and outputs go by the names that `a` has for them."""
+    width = max(map(len, labels)) + 1
+    for example, *verdicts in comparison.differences:
+        lines = [example_text(a, example)]
+        for label, verdict in zip(labels, verdicts, strict=True):
+            lines.append(f"  {label + ':':<{width}} {verdict_text(a, verdict)}")
+        yield from beside(picture(a.world, example), lines) if a.world else lines
+        yield ""
+    if comparison.has_more:
+        yield _("... and more")
+    first, second = labels
+    if comparison.equal:
+        yield _("{a} and {b} are equal: they decide every input the same", a=first, b=second)
+    elif comparison.equal is None:
+        yield _(
+            "undecided: no difference between {a} and {b} was found, but"
+            " not every input could be covered",
+            a=first,
+            b=second,
+        )
+    elif comparison.mismatch:
+        yield _("{a} and {b} differ: {reason}", a=first, b=second, reason=comparison.mismatch)
+    else:
+        yield _("{a} and {b} differ", a=first, b=second)
+    yield from ("  " + _("assumed: {assumption}", assumption=a) for a in comparison.assumptions)
+
+
+def verdict_text(table: Table, verdict: Verdict) -> str:
+    result = _(_FAULTS[verdict.fault]) if verdict.fault else values_text(table, verdict.outputs)
+    if not verdict.rules:
+        return result
+    rows = ", ".join(map(str, verdict.rules))
+    return ngettext(
+        "{result} (row {rows})",
+        "{result} (rows {rows})",
+        len(verdict.rules),
+        result=result,
+        rows=rows,
+    )
+
+
+def comparison_data(comparison: Comparison) -> dict[str, object]:
+    return {
+        "equal": comparison.equal,
+        "differences": [
+            {"example": example, "a": a._asdict(), "b": b._asdict()}
+            for example, a, b in comparison.differences
+        ],
+        "reason": comparison.mismatch or None,
+        "assumptions": comparison.assumptions,
+    }
