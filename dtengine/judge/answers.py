@@ -1,0 +1,91 @@
+"""Reading what a solution gave back. Whatever is not plainly an answer is refused."""
+
+import reprlib
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from dtengine.errors import DtengineError
+from dtengine.expr.values import TIMELINES, Kind, Value, imported, read_value
+from dtengine.i18n import _
+from dtengine.judge.solution import Grid, SolutionError, Values
+from dtengine.model.table import Table
+from dtengine.model.world import World
+from dtengine.text import fold
+
+_DEAD, _ALIVE = (".", "-", " ", "dead"), ("*", "x", "o", "#", "alive", "live")
+
+
+def key(name: str) -> str:
+    """The same for `Order total`, `order_total` and `orderTotal`."""
+    return "".join(filter(str.isalnum, fold(name)))
+
+
+def shown(answer: object) -> str:
+    return reprlib.repr(answer)
+
+
+def state_of(answer: Any, world: World) -> int:
+    """By number, symbol or name. Of two states, the second is also `True`."""
+    if isinstance(answer, int | float) and answer in range(len(world.states)):
+        return int(answer)
+    if isinstance(answer, str):
+        for number, state in enumerate(world.states):
+            if answer == state.symbol:
+                return number
+        for number, state in enumerate(world.states):
+            if fold(answer) in (fold(state.name), str(number)):
+                return number
+        if len(world.states) == 2 and answer.lower() in _DEAD + _ALIVE:
+            return int(answer.lower() in _ALIVE)
+    raise SolutionError(_("gives {answer} for a cell, which is no state", answer=shown(answer)))
+
+
+def grid_of(answer: Any, asked: Grid, world: World) -> Grid:
+    """From rows of cells, or from text."""
+    rows = answer.strip("\r\n").splitlines() if isinstance(answer, str) else answer
+    if not isinstance(rows, list | tuple) or not all(
+        isinstance(r, list | tuple | str) for r in rows
+    ):
+        raise SolutionError(_("gives {answer}, which is no grid", answer=shown(answer)))
+    if [*map(len, rows)] != [*map(len, asked)]:
+        message = _(
+            "gives {answer}, which is not a grid of {size}",
+            answer=shown(answer),
+            size=f"{len(asked)}x{len(asked[0]) if asked else 0}",
+        )
+        raise SolutionError(message)
+    return tuple(tuple(state_of(cell, world) for cell in row) for row in rows)
+
+
+def outputs_of(answer: Any, table: Table) -> Values:
+    """From outputs by name, or a tuple of them in order, or the one output alone."""
+    names = list(table.outputs)
+    given = {key(str(name)): v for name, v in answer.items()} if isinstance(answer, Mapping) else {}
+    if isinstance(answer, Mapping) and (len(names) > 1 or key(names[0]) in given):
+        values = [given.get(key(name)) for name in names]
+    elif len(names) == 1:
+        values = [answer]
+    elif isinstance(answer, list | tuple) and len(answer) == len(names):
+        values = list(answer)
+    else:
+        message = _(
+            "gives {answer}, which is not these outputs: {names}",
+            answer=shown(answer),
+            names=", ".join(names),
+        )
+        raise SolutionError(message)
+    return {n: _value(v, table.outputs[n].kind) for n, v in zip(names, values, strict=True)}
+
+
+def _value(answer: Any, kind: Kind) -> Value:
+    if isinstance(answer, list | tuple):
+        return [_value(item, kind) for item in answer]
+    if isinstance(answer, float):  # 0.1 + 0.2 is meant as 0.3
+        answer = float(f"{answer:.14g}") if abs(answer) < 1e14 else answer
+    if kind is Kind.BOOLEAN and type(answer) is int and answer in (0, 1):
+        return bool(answer)
+    with suppress(ValueError, DtengineError):
+        is_moment = isinstance(answer, str) and kind in TIMELINES  # JSON has no dates
+        return read_value(answer, kind) if is_moment else imported(answer)
+    raise SolutionError(_("gives {answer}, which no table can hold", answer=shown(answer)))

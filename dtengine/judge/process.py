@@ -1,0 +1,97 @@
+"""A child process that cannot block us, flood us or outlive us."""
+
+import atexit
+import os
+import signal
+import subprocess
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from threading import Thread
+from typing import IO
+
+from dtengine import limits
+from dtengine.errors import DtengineError
+from dtengine.i18n import _
+from dtengine.judge.solution import Solution, SolutionError
+
+
+def in_background(work: Callable[..., object], *arguments: object) -> Thread:
+    thread = Thread(target=work, args=arguments, daemon=True)
+    thread.start()
+    return thread
+
+
+class Capture:
+    """Drains a pipe, so that its writer never waits. Past a limit, only the end is kept."""
+
+    def __init__(self, pipe: IO[bytes]) -> None:
+        self.size = 0
+        self._kept = bytearray()
+        self._reader = in_background(self._drain, pipe)
+
+    def _drain(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            while chunk := os.read(pipe.fileno(), 2**16):
+                self.size += len(chunk)
+                self._kept += chunk
+                del self._kept[: -limits.ANSWER_BYTES.most]
+
+    def text(self, wait: float = 1.0) -> str:
+        self._reader.join(wait)
+        return self._kept.decode("utf-8-sig", "replace")
+
+
+class Process:
+    def __init__(self, command: Sequence[str], solution: Solution) -> None:
+        pipe = subprocess.PIPE
+        try:
+            # In a session of its own, it can be ended together with whatever it starts.
+            self._child = subprocess.Popen(
+                command,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                cwd=solution.folder,
+                start_new_session=True,
+            )
+        except OSError as error:
+            message = _(
+                "`{name}` cannot be started: {cause}", name=command[0], cause=error.strerror
+            )
+            raise DtengineError(message) from None
+        atexit.register(self.stop)
+        assert self._child.stdin and self._child.stdout and self._child.stderr
+        self.stdin, self.stdout = self._child.stdin, self._child.stdout
+        self.stderr = Capture(self._child.stderr)
+
+    def send(self, data: bytes, close: bool = False) -> None:
+        """A child that has gone is no error here: its missing answer will say more."""
+        with suppress(OSError, ValueError):
+            self.stdin.write(data)
+            self.stdin.close() if close else self.stdin.flush()
+
+    def ends_within(self, seconds: float) -> bool:
+        waiter = in_background(self._child.wait)  # `wait(timeout)` polls, and so is late
+        waiter.join(seconds)
+        return not waiter.is_alive()
+
+    def stop(self) -> int:
+        """Gives the exit status."""
+        atexit.unregister(self.stop)
+        with suppress(OSError):
+            os.killpg(self._child.pid, signal.SIGKILL) if os.name == "posix" else self._child.kill()
+        status = self._child.wait()
+        with suppress(OSError):
+            self.stdin.close()
+        return status
+
+
+class TooSlowError(SolutionError):
+    """Asking again would cost the whole time limit again."""
+
+
+def too_slow(solution: Solution) -> str:
+    return _(
+        "gave no answer in {seconds} s; is there a loop that never ends?",
+        seconds=f"{solution.seconds:g}",
+    )

@@ -1,0 +1,156 @@
+"""Python functions as programs: on whole grids, on one cell, or on a plain table's inputs."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from dtengine.errors import DtengineError, located
+from dtengine.expr.values import Value, exported
+from dtengine.i18n import _
+from dtengine.judge import shapes
+from dtengine.judge.answers import key, outputs_of, state_of
+from dtengine.judge.cells import Situation, situations
+from dtengine.judge.function import Call, Function, Parameter
+from dtengine.judge.signatures import HEIGHT, bind, is_count, is_size, subject
+from dtengine.judge.solution import Grid, Shape, SolutionError, Values
+from dtengine.model.table import Table
+from dtengine.model.world import World
+from dtengine.text import suggesting
+
+
+class PythonProgram:
+    def __init__(self, function: Function, table: Table, shape: Shape, edges: str) -> None:
+        self.function, self.table, self.shape, self.edges = function, table, shape, edges
+        self.required = [each for each in function.parameters if each.is_required]
+        self.remarks: list[str] = []
+
+    @property
+    def world(self) -> World:
+        assert self.table.world
+        return self.table.world
+
+    def next_grid(self, grid: Grid) -> Grid:
+        raise DtengineError(_("this is not a grid table"), self.table.position)
+
+    def decisions(self, inputs: Sequence[Values]) -> Iterator[Values]:
+        raise DtengineError(_("a solution for a grid table is asked about grids"))
+
+    def call_text(self, asked: Any) -> str:
+        return self.function.call_text(self.call(asked))
+
+    def call(self, asked: Any) -> Call:
+        raise NotImplementedError
+
+    def notes(self) -> list[str]:
+        return [*dict.fromkeys(self.remarks), *self.function.notes()]
+
+    def stop(self) -> None:
+        self.function.stop()
+
+
+class OnGrids(PythonProgram):
+    def next_grid(self, grid: Grid) -> Grid:
+        with located(self.function.position, SolutionError):
+            return shapes.decoded(self.answer(grid), grid, self.shape, self.world, self._origin)
+
+    def answer(self, grid: Grid) -> Any:
+        ((result, arguments),) = self.function.call([self.call(grid)])
+        if result is not None:
+            return result
+        self.remarks.append(
+            _("the function returns nothing, so its argument is read as its answer")
+        )
+        return arguments[self.required.index(subject(self.required))]
+
+    def call(self, asked: Grid) -> Call:
+        height, width = len(asked), max(map(len, asked), default=0)
+        values: dict[str, Any] = {
+            each.name: height if key(each.name) in HEIGHT else width for each in self.required
+        }
+        cells = shapes.encoded(asked, self.shape, self.world, self._origin)
+        return bind(self.required, values | {subject(self.required).name: cells})
+
+    @property
+    def _origin(self) -> int:
+        """A function that is told no size has the whole plane, negative coordinates included."""
+        return 0 if any(map(is_size, self.required)) else -1
+
+
+class OnCells(PythonProgram):
+    """It takes a cell, then a count for each living state. We do the counting."""
+
+    def next_grid(self, grid: Grid) -> Grid:
+        calls = [self.call(each) for _place, each in situations(grid, self.world, self.edges)]
+        answers = iter(self.function.call(calls))
+        with located(self.function.position, SolutionError):
+            return tuple(tuple(state_of(next(answers)[0], self.world) for _c in r) for r in grid)
+
+    def call_text(self, asked: Any) -> str:
+        return ""  # there is a call for each cell
+
+    def call(self, asked: Situation) -> Call:
+        cell, *counts = sorted(self.required, key=is_count)
+        state: object = asked.state
+        if "str" in cell.annotation:
+            state = self.world.states[asked.state].symbol
+        elif len(self.world.states) == 2 and "int" not in cell.annotation:
+            state = bool(state)
+        tallies = asked.counts[1:] if len(counts) > 1 else [sum(asked.counts[1:])]
+        by_state = {key(s.name): n for s, n in zip(self.world.states, asked.counts, strict=True)}
+        values = {
+            p.name: by_state.get(key(p.name), n) if len(counts) > 1 else n
+            for p, n in zip(counts, tallies, strict=True)
+        }
+        return bind(self.required, {cell.name: state, **values})
+
+
+class OnInputs(PythonProgram):
+    def __init__(self, function: Function, table: Table, shape: Shape, edges: str) -> None:
+        super().__init__(function, table, shape, edges)
+        self.takers = {} if shape is Shape.DICT else self._takers()
+
+    def decisions(self, inputs: Sequence[Values]) -> Iterator[Values]:
+        for each in inputs:
+            ((result, _arguments),) = self.function.call([self.call(each)])
+            with located(self.function.position, SolutionError):
+                outputs = outputs_of(result, self.table)
+            yield outputs
+
+    def call(self, asked: Values) -> Call:
+        if self.shape is Shape.DICT:
+            whole = self.required[0]
+            return bind([whole], {whole.name: {n: _native(v, whole) for n, v in asked.items()}})
+        values = {p.name: _native(asked.get(name), p) for name, p in self.takers.items()}
+        return bind(self.function.parameters, values)
+
+    def _takers(self) -> dict[str, Parameter]:
+        """The parameter for each input: by name, or else in order if no name is shared."""
+        inputs, parameters = list(self.table.inputs), self.function.parameters
+        by_key = {key(each.name): each for each in parameters}
+        takers = {name: by_key[key(name)] for name in inputs if key(name) in by_key}
+        untaken = [name for name in inputs if name not in takers]
+        unfed = [each for each in self.required if each not in takers.values()]
+        if len(untaken) == len(unfed) and (len(unfed) == 1 or not takers):
+            pairs = dict(zip(untaken, unfed, strict=True))
+            if len(pairs) > 1:
+                self.remarks.append(
+                    _("the inputs are given in this order: {names}", names=", ".join(pairs))
+                )
+            return takers | pairs
+        if unfed:
+            message = _("the table has no input `{name}`", name=unfed[0].name)
+            raise DtengineError(suggesting(message, unfed[0].name, untaken), self.function.position)
+        if any(each.name == "**" for each in parameters):
+            return takers | {name: Parameter(name, "", False, True) for name in untaken}
+        self.remarks += [
+            _("the function does not take the input `{name}`", name=n) for n in untaken
+        ]
+        return takers
+
+
+def _native(value: Value, parameter: Parameter) -> object:
+    """Most code multiplies by floats, and a Decimal would refuse that."""
+    if "Decimal" in parameter.annotation and type(value) in (int, Decimal, Fraction):
+        return Decimal(exported(value))
+    return float(value) if isinstance(value, Decimal | Fraction) else value

@@ -1,0 +1,113 @@
+"""Starting a solution, and finding out how to talk to it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from dtengine.errors import DtengineError
+from dtengine.i18n import _
+from dtengine.judge import shapes
+from dtengine.judge.answers import key
+from dtengine.judge.cells import Oracle
+from dtengine.judge.command import Command
+from dtengine.judge.function import Function
+from dtengine.judge.process import TooSlowError
+from dtengine.judge.programs import OnCells, OnGrids, OnInputs
+from dtengine.judge.signatures import is_size, told_shape
+from dtengine.judge.solution import Grid, Program, Shape, Solution, SolutionError
+from dtengine.model.table import Table
+
+_PLAIN = (Shape.KEYWORDS, Shape.DICT)
+_TWO_STATES_ONLY = (Shape.BOOLEANS, Shape.SET)
+_TRIED = (*(s for s in Shape if s not in (Shape.CELL, *_PLAIN)),)
+_PROBE: Grid = ((0, 0, 0, 0, 0), (0, 1, 1, 1, 0), (0, 0, 1, 0, 0), (0, 0, 0, 0, 0))
+
+
+@contextmanager
+def running(solution: Solution, table: Table, edges: str = "dead") -> Iterator[Program]:
+    """`edges` matters to a function on one cell, whose neighbours we count."""
+    if solution.command:
+        yield Command(solution, table)
+        return
+    function = Function(solution)
+    function.start()
+    try:
+        yield _on_grids(function, table, edges) if table.world else _on_inputs(function, table)
+    finally:
+        function.stop()
+
+
+def _on_inputs(function: Function, table: Table) -> Program:
+    required = [each for each in function.parameters if each.is_required]
+    takes_dict = len(required) == 1 and (
+        any(word in required[0].annotation.lower() for word in ("dict", "mapping"))
+        or (len(table.inputs) > 1 and key(required[0].name) not in map(key, table.inputs))
+    )
+    shape = function.solution.shape or (Shape.DICT if takes_dict else Shape.KEYWORDS)
+    if shape not in _PLAIN or (shape is Shape.DICT and len(required) != 1):
+        raise _unfit(function, shape)
+    return OnInputs(function, table, shape, "")
+
+
+def _on_grids(function: Function, table: Table, edges: str) -> Program:
+    assert table.world
+    required, states = [p for p in function.parameters if p.is_required], len(table.world.states)
+    if not required:
+        message = _("`{name}` must take a grid, or a cell and a count", name=function.name)
+        raise DtengineError(message, function.position)
+    shape = function.solution.shape or told_shape(required)
+    if shape is Shape.CELL and len(required) in (2, states):
+        return OnCells(function, table, shape, edges)
+    has_extras = len(required) > 1 and (len(required), sum(map(is_size, required))) != (3, 2)
+    if shape in (Shape.CELL, *_PLAIN) or has_extras or (shape in _TWO_STATES_ONLY and states > 2):
+        raise _unfit(function, shape or Shape.NUMBERS)
+    if shape:
+        return OnGrids(function, table, shape, edges)
+    tried = [each for each in _TRIED if states == 2 or each not in _TWO_STATES_ONLY]
+    return _best_fit(
+        [OnGrids(function, table, each, edges) for each in tried], Oracle(table, edges)
+    )
+
+
+def _best_fit(candidates: list[OnGrids], oracle: Oracle) -> OnGrids:
+    """The first shape in which the function is right on one grid, or else that suits it most.
+
+    A wrong choice can only fail a solution: to pass, it must be right in the shape chosen.
+    """
+    fits = {}
+    for program in candidates:
+        try:
+            fits[program] = _fit(program, oracle)
+        except TooSlowError:
+            break
+        finally:
+            program.stop()  # what it was fed must leave no trace
+        if fits[program][0]:
+            return program
+    best = max(fits, key=fits.__getitem__, default=candidates[0])
+    best.remarks.append(
+        _("its signature does not tell, so it was called with --shape {shape}", shape=best.shape)
+    )
+    return best
+
+
+def _fit(program: OnGrids, oracle: Oracle) -> tuple[bool, bool, bool, bool]:
+    """Whether its answer is right, brings life, is in the shape given, and is a grid at all."""
+    try:
+        answer, grid = program.answer(_PROBE), program.next_grid(_PROBE)
+    except TooSlowError:
+        raise
+    except SolutionError:
+        return False, False, False, False
+    given = shapes.encoded(_PROBE, program.shape, program.world)
+    is_lively = grid != _PROBE and any(map(any, grid))
+    return not oracle.wrong_cells(_PROBE, grid), is_lively, shapes.is_in_shape(answer, given), True
+
+
+def _unfit(function: Function, shape: Shape) -> DtengineError:
+    message = _(
+        "`{name}({parameters})` cannot be called in the shape `{shape}` for this table",
+        name=function.name,
+        parameters=", ".join(each.name for each in function.parameters),
+        shape=shape,
+    )
+    return DtengineError(message, function.position)

@@ -1,0 +1,63 @@
+"""The forms in which Python functions take a grid, and give one back."""
+
+from typing import Any
+
+from dtengine.i18n import _
+from dtengine.judge.answers import grid_of, shown
+from dtengine.judge.solution import Grid, Shape, SolutionError
+from dtengine.model.world import World
+
+
+def encoded(grid: Grid, shape: Shape, world: World, origin: int = 0) -> Any:
+    """`origin` is the coordinate of the first row and column, for a set."""
+    symbols = [[world.states[state].symbol for state in row] for row in grid]
+    match shape:
+        case Shape.BOOLEANS:
+            return [[*map(bool, row)] for row in grid]
+        case Shape.SYMBOLS:
+            return symbols
+        case Shape.ROWS:
+            return [*map("".join, symbols)]
+        case Shape.TEXT:
+            return "\n".join(map("".join, symbols))
+        case Shape.SET:
+            rows = enumerate(grid, origin)
+            return {(r, c) for r, row in rows for c, state in enumerate(row, origin) if state}
+        case Shape.ARRAY:
+            import numpy
+
+            return numpy.array(grid, dtype=int)
+    return [*map(list, grid)]
+
+
+def decoded(answer: Any, asked: Grid, shape: Shape, world: World, origin: int = 0) -> Grid:
+    return _framed(answer, asked, origin) if shape is Shape.SET else grid_of(answer, asked, world)
+
+
+def is_in_shape(answer: Any, given: Any) -> bool:
+    """Whether both are nested alike, down to the type of their first cell."""
+    if isinstance(given, set):
+        return isinstance(answer, frozenset)
+    if isinstance(given, list) and isinstance(answer, list | tuple) and answer:
+        return is_in_shape(answer[0], given[0])
+    return type(answer) is type(given)
+
+
+def _framed(answer: Any, asked: Grid, origin: int) -> Grid:
+    """A set has no edges, so births just outside the grid are no fault. They are cut off."""
+    if not isinstance(answer, frozenset | list | tuple) or not all(map(_is_pair, answer)):
+        raise SolutionError(
+            _("gives {answer}, which is no set of coordinates", answer=shown(answer))
+        )
+    alive = {(row - origin, column - origin) for row, column in answer}
+    for row, column in sorted(alive):
+        if not (-1 <= row <= len(asked) and -1 <= column <= max(map(len, asked), default=0)):
+            place = (row + origin, column + origin)
+            raise SolutionError(_("gives life at {place}, far from any live cell", place=place))
+    return tuple(
+        tuple(int((r, c) in alive) for c in range(len(row))) for r, row in enumerate(asked)
+    )
+
+
+def _is_pair(item: Any) -> bool:
+    return isinstance(item, list | tuple) and [*map(type, item)] == [int, int]

@@ -1,0 +1,68 @@
+"""What a function's parameters say about the way to call it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from dtengine.judge.answers import key
+from dtengine.judge.function import Call, Parameter
+from dtengine.judge.solution import Shape
+
+HEIGHT = ("height", "rows", "nrows", "numrows", "h", "altura", "alto", "linhas", "filas")
+WIDTH = (
+    "width",
+    "cols",
+    "columns",
+    "ncols",
+    "numcols",
+    "w",
+    "largura",
+    "ancho",
+    "colunas",
+    "columnas",
+)
+_COUNT = ("neighb", "count", "vizinh", "vecin", "around", "total")
+
+# The first of these that an annotation holds gives the shape.
+_ANNOTATIONS = {
+    "set[": Shape.SET,
+    "'set'": Shape.SET,
+    "ndarray": Shape.ARRAY,
+    "list[tuple[int, int]]": Shape.SET,
+    "bool]": Shape.BOOLEANS,
+    "[list[str]]": Shape.SYMBOLS,
+    "[list[int]]": Shape.NUMBERS,
+    "list[str]": Shape.ROWS,
+    "'str'": Shape.TEXT,
+}
+
+
+def is_size(parameter: Parameter) -> bool:
+    return key(parameter.name) in HEIGHT + WIDTH
+
+
+def is_count(parameter: Parameter) -> bool:
+    name = key(parameter.name)
+    return name == "n" or any(word in name for word in _COUNT)
+
+
+def told_shape(required: Sequence[Parameter]) -> Shape | None:
+    """The shape of a function on grids, if its signature tells."""
+    if len(required) > 1 and sum(map(is_size, required)) < 2:
+        return Shape.CELL
+    annotation = subject(required).annotation.lower()
+    return next((shape for sign, shape in _ANNOTATIONS.items() if sign in annotation), None)
+
+
+def subject(required: Sequence[Parameter]) -> Parameter:
+    """The parameter that takes the grid, and not its size."""
+    return next((each for each in required if not is_size(each)), required[0])
+
+
+def bind(parameters: Sequence[Parameter], values: Mapping[str, Any]) -> Call:
+    """By position for as long as the signature allows, and then by name."""
+    positional, named = [], dict(values)
+    for parameter in parameters:
+        if parameter.is_keyword_only or parameter.name not in named:
+            break
+        positional.append(named.pop(parameter.name))
+    return Call(positional, named)
