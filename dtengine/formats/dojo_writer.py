@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dtengine.expr.printer import literal, name_text
 from dtengine.expr.tree import names
 from dtengine.formats import header
-from dtengine.formats.dojo_reader import HEADINGS
+from dtengine.formats.dojo_lines import HEADINGS
 from dtengine.formats.rows import write_rows
 from dtengine.model.table import Condition, Section, Table
 from dtengine.model.world import State

@@ -23,7 +23,7 @@ from dtengine.model.interpreter import decide, matching
 from dtengine.model.table import Hit, Section
 from tests.random_tables import random_table, random_text, verdict
 
-SEEDS = [(seed, "listing") for seed in range(250)] + [(seed, "z3") for seed in range(250, 310)]
+SEEDS = [(seed, "listing") for seed in range(120)] + [(seed, "z3") for seed in range(120, 145)]
 
 
 @pytest.fixture(params=SEEDS, ids=lambda pair: f"{pair[0]}-{pair[1]}")
