@@ -23,6 +23,7 @@ COMMANDS = (
     "diff",
     "convert",
     "decide",
+    "judge",
     "list",
 )
 
