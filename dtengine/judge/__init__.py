@@ -5,7 +5,7 @@
         program.next_grid(((0, 1, 0), (0, 1, 0)))           # rows of state numbers, in and out
         list(program.decisions([{"year": 1900}]))           # [{"leap": False}]
 
-`Solution` and `SolutionError` are in `solution`, `running` is in `running`, and the verdict on a
-whole solution is in `verdict`. A SolutionError is the solution's fault: it crashed, hung, exited or
-answered nonsense. The program can be asked again after one. Any other DtengineError is bad usage.
+`Solution` and `SolutionError` are in `solution`, `running` is in `running`, and `judge.Judge` gives
+the verdict on a whole solution. A SolutionError is the solution's fault: it crashed, hung, exited
+or answered nonsense. The program can be asked again after one. Any other error is bad usage.
 """

@@ -1,12 +1,13 @@
 """Reading what a solution gave back. Whatever is not plainly an answer is refused."""
 
+import math
 import reprlib
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 from dtengine.errors import DtengineError
-from dtengine.expr.values import TIMELINES, Kind, Value, imported, read_value
+from dtengine.expr.values import TIMELINES, Kind, Value, imported, kind_of, read_value, same
 from dtengine.i18n import _
 from dtengine.judge.solution import Grid, SolutionError, Values
 from dtengine.model.table import Table
@@ -76,6 +77,19 @@ def outputs_of(answer: Any, table: Table) -> Values:
         )
         raise SolutionError(message)
     return {n: _value(v, table.outputs[n].kind) for n, v in zip(names, values, strict=True)}
+
+
+def agree(expected: Value, given: Value) -> bool:
+    """Whole numbers must be equal; others, as near as floats can come."""
+    if isinstance(expected, dict) and isinstance(given, dict) and expected.keys() == given.keys():
+        return all(agree(expected[name], given[name]) for name in expected)
+    if isinstance(expected, list) and isinstance(given, list) and len(expected) == len(given):
+        return all(map(agree, expected, given))
+    if kind_of(expected) is kind_of(given) is Kind.NUMBER and {type(expected), type(given)} != {
+        int
+    }:
+        return math.isclose(expected, given, rel_tol=1e-13, abs_tol=1e-12)
+    return same(expected, given)
 
 
 def _value(answer: Any, kind: Kind) -> Value:

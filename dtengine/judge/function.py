@@ -98,7 +98,7 @@ class Function:
 
     def _ask(self, *request: object) -> Any:
         assert self._process
-        in_background(self._process.send, pickle.dumps(request))
+        self._process.send(pickle.dumps(request))
         try:
             reply = self._replies.get(timeout=self.solution.seconds + _GRACE)
         except Empty:

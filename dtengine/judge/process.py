@@ -6,6 +6,7 @@ import signal
 import subprocess
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from contextvars import copy_context
 from threading import Thread
 from typing import IO
 
@@ -16,7 +17,8 @@ from dtengine.judge.solution import Solution, SolutionError
 
 
 def in_background(work: Callable[..., object], *arguments: object) -> Thread:
-    thread = Thread(target=work, args=arguments, daemon=True)
+    """In the caller's language."""
+    thread = Thread(target=copy_context().run, args=(work, *arguments), daemon=True)
     thread.start()
     return thread
 

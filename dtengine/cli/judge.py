@@ -1,0 +1,81 @@
+import sys
+
+import click
+
+from dtengine.cli.options import load_table, otherwise_option, subcommand
+from dtengine.cli.output import Status, deliver, remark, say, styled
+from dtengine.formats import dojo_writer
+from dtengine.i18n import _
+from dtengine.judge.implemented import implemented
+from dtengine.judge.judge import Judge
+from dtengine.judge.solution import SECONDS, Shape, Solution
+from dtengine.judge.verdict import NoAnswer, NoToss, Verdict
+from dtengine.judge.wording import clash_lines, verdict_text
+from dtengine.model.table import Table
+
+
+@subcommand(
+    "judge",
+    "life life.py:next_generation",
+    "life life.py:fate --as-table",
+    "life -- node life.js",
+    "examples/leap.dt -- ruby leap.rb",
+)
+@click.argument("source", metavar="TABLE")
+@click.argument("words", metavar="(FILE.py:FUNCTION | -- COMMAND...)", nargs=-1, required=True)
+@click.option("--as-table", is_flag=True, help="Print the table that the code implements.")
+@click.option(
+    "--shape",
+    type=click.Choice([shape.value for shape in Shape], case_sensitive=False),
+    help="How the function takes its input, where its signature does not tell.",
+)
+@click.option(
+    "--edges",
+    type=click.Choice(["dead", "wrap"], case_sensitive=False),
+    default="dead",
+    help="What lies beyond a grid's edges.",
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, 3600, min_open=True),
+    default=SECONDS,
+    show_default=True,
+    metavar="SECONDS",
+    help="The time limit for each answer.",
+)
+@otherwise_option
+def command(
+    source: str,
+    words: tuple[str, ...],
+    as_table: bool,
+    shape: str | None,
+    edges: str,
+    timeout: float,
+    otherwise: str | None,
+) -> Status:
+    """Hold a solution, in any language, against a table.
+
+    A command reads a grid as kata text and prints the next one; for a plain table, it reads and
+    prints lines of JSON.
+    """
+    table, solution = load_table(source, otherwise), Solution.parse(words, shape, timeout)
+    verdict = Judge(table, edges).verdict(solution, thorough=as_table)
+    if as_table:
+        _print_table(table, verdict)
+        remark(verdict_text(table, solution, verdict, styled(sys.stderr)), styled=True)
+    else:
+        say(verdict_text(table, solution, verdict, styled(sys.stdout)), styled=True)
+    return (
+        Status.AT_FAULT if verdict.failure else Status.UNDECIDED if verdict.doubt else Status.WELL
+    )
+
+
+def _print_table(table: Table, verdict: Verdict) -> None:
+    if isinstance(verdict.failure, NoAnswer | NoToss):
+        say(_("no table says what it does, because of this:"))
+        return
+    found = implemented(table, verdict.observations)
+    if found.table:
+        deliver(dojo_writer.write([found.table]), None)
+    for line in clash_lines(table, found):
+        (remark if found.table else say)(line)

@@ -1,0 +1,32 @@
+"""The verdict on a solution."""
+
+from dtengine.analysis.check import require_sound
+from dtengine.judge.on_grids import GridTrial
+from dtengine.judge.on_inputs import InputTrial
+from dtengine.judge.running import running
+from dtengine.judge.solution import Solution, SolutionError
+from dtengine.judge.verdict import NoAnswer, NoToss, Verdict
+from dtengine.model.table import Table
+
+
+class Judge:
+    """Works out the questions once, for any number of solutions. The table must be sound."""
+
+    def __init__(self, table: Table, edges: str = "dead") -> None:
+        require_sound(table)
+        self.table, self.edges = table, edges
+        self.trial = GridTrial(table, edges) if table.world else InputTrial(table)
+
+    def verdict(self, solution: Solution, thorough: bool = False) -> Verdict:
+        """`thorough` goes on past a wrong answer, to observe all that the solution does."""
+        try:
+            with running(solution, self.table, self.edges) as program:
+                verdict = self.trial.hold(program, thorough)
+                failure = verdict.failure
+                if failure and not isinstance(failure, NoToss) and failure.asked is not None:
+                    verdict.call = program.call_text(failure.asked)
+                program.stop()  # only then has all that it printed arrived
+                verdict.notes += program.notes()
+        except SolutionError as error:
+            return Verdict(NoAnswer(None, error))
+        return verdict

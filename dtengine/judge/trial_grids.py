@@ -1,0 +1,86 @@
+"""A few grids that hold every neighbourhood, in the middle, along each edge and in each corner."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import product
+from random import Random
+
+from dtengine.judge.solution import Grid
+from dtengine.model.table import Table
+from dtengine.model.world import World
+from dtengine.report.examples import neighbours
+
+_STRIP = 32  # neighbourhoods across the large grid
+_TILES = 1_000  # with more than two states, about this many neighbourhoods are tried
+
+
+def trial_grids(table: Table) -> list[Grid]:
+    """The smallest first, so that a failure needs little shrinking."""
+    assert table.world
+    states, random = len(table.world.states), Random(0)
+    lines = [_strip(1), _strip(2)]  # the second holds all that a cell on an edge can see
+    corners: list[Grid] = [((a, b), (c, d)) for a, b, c, d in product((0, 1), repeat=4)]
+    plain = [*corners, *lines, *map(_turned, lines), ((0,) * 4,) * 3, ((1,) * 3,) * 4]
+    grids = [
+        *(((state,),) for state in range(states)),
+        *(_coloured(grid, states, random) for grid in plain),
+        _every_neighbourhood() if states == 2 else _every_count(table, table.world, random),
+    ]
+    return sorted(grids, key=lambda grid: (len(grid) * len(grid[0]), sum(map(sum, grid))))
+
+
+def _strip(height: int) -> Grid:
+    """A grid in which every three columns of that height stand side by side, just once."""
+    columns = _de_bruijn(list(product((0, 1), repeat=height)))
+    return _turned(tuple(columns))
+
+
+def _de_bruijn(columns: Sequence[tuple[int, ...]]) -> list[tuple[int, ...]]:
+    """Martin's rule: always append the last column that makes a new three. It never gets stuck."""
+    line, seen = [columns[0]] * 2, set()
+    while new := [column for column in columns if (*line[-2:], column) not in seen]:
+        seen.add((*line[-2:], new[-1]))
+        line.append(new[-1])
+    return line
+
+
+def _every_neighbourhood() -> Grid:
+    """The strip of all 512, cut into lengths that overlap by two columns, and stacked."""
+    strip = _strip(3)
+    starts = range(0, len(strip[0]) - 2, _STRIP)
+    return tuple(row[start : start + _STRIP + 2] for start in starts for row in strip)
+
+
+def _every_count(table: Table, world: World, random: Random) -> Grid:
+    """Each state among each count of neighbours, arranged in several ways, on 3x3 tiles."""
+    cases = list(product(range(len(world.states)), world.surroundings(table.inputs)))
+    tiles = list(_tiles(world, cases * math.ceil(_TILES / len(cases)), random))
+    across = math.isqrt(len(tiles)) + 1
+    tiles += tiles[: -len(tiles) % across]
+    return tuple(
+        tuple(
+            tile.get((down, right), 0) for tile in tiles[at : at + across] for right in (-1, 0, 1)
+        )
+        for at in range(0, len(tiles), across)
+        for down in (-1, 0, 1)
+    )
+
+
+def _tiles(
+    world: World, cases: list[tuple[int, dict[str, int]]], random: Random
+) -> Iterator[dict[tuple[int, int], int]]:
+    for state, counts in cases:
+        uncounted = [n for n, name in enumerate(world.counts) if n and name not in counts]
+        around = [
+            random.choice(uncounted) if n in uncounted else n for n in neighbours(world, counts)
+        ]
+        random.shuffle(around)
+        yield {(0, 0): state, **dict(zip(world.offsets, around, strict=True))}
+
+
+def _coloured(grid: Grid, states: int, random: Random) -> Grid:
+    return tuple(tuple(cell and random.randrange(1, states) for cell in row) for row in grid)
+
+
+def _turned(grid: Grid) -> Grid:
+    return tuple(zip(*grid, strict=True))

@@ -1,0 +1,153 @@
+"""A verdict in words and pictures."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import reduce
+
+from dtengine.i18n import _
+from dtengine.judge.cells import Place
+from dtengine.judge.implemented import Implemented
+from dtengine.judge.solution import Grid, Solution
+from dtengine.judge.verdict import (
+    Failure,
+    NoAnswer,
+    NoToss,
+    Observation,
+    Verdict,
+    WrongGrid,
+    WrongOutputs,
+)
+from dtengine.model.table import Table
+from dtengine.report.examples import example_text, value_text, values_text
+from dtengine.report.rows import beside, draw, rule_line
+from dtengine.report.style import paint
+from dtengine.text import printable
+
+_MOST_DRAWN = 12  # columns of grids that stand side by side
+_MOST_CALL = 400  # characters
+
+
+def verdict_text(table: Table, solution: Solution, verdict: Verdict, colour: bool = False) -> str:
+    failure, where = verdict.failure, str(solution)
+    if failure:
+        where = str(failure.error.position) if isinstance(failure, NoAnswer) else where
+        label, style, message = _("wrong"), "error", headline(table, failure)
+    elif verdict.doubt:
+        label, style, message = _("undecided"), "warning", verdict.doubt
+    else:
+        label, style = _("right"), "good"
+        message = _("agrees with {table} on {scope}", table=table.name, scope=verdict.scope)
+    lines = [*evidence(table, failure), *broken_rules(table, failure)] if failure else []
+    if 0 < len(verdict.call) <= _MOST_CALL:
+        lines.append(_("to see it again: {call}", call=verdict.call))
+    lines += [_("note: {note}", note=note) for note in verdict.notes]
+    title = (printable(where), paint(label, style, colour), paint(message, "strong", colour))
+    return "\n".join([": ".join(title), *(printable(f"  {line}".rstrip()) for line in lines)])
+
+
+def headline(table: Table, failure: Failure) -> str:
+    match failure:
+        case WrongGrid(answer=answer, places=((row, column), *_rest), fate=fate):
+            return _(
+                "{cell} should become {expected}, not {given}",
+                cell=example_text(table, fate.inputs),
+                expected=_state(table, fate.state),
+                given=_state(table, answer[row][column]),
+            )
+        case WrongOutputs(asked, expected, answer):
+            return _(
+                "for {inputs} it gives {given}, not {expected}",
+                inputs=values_text(table, asked),
+                given=values_text(table, answer),
+                expected=values_text(table, expected.outputs),
+            )
+        case NoToss(fate, times):
+            return _(
+                "it tosses no coin: where the table does, it chose {state} all {n} times",
+                state=_state(table, fate.state),
+                n=times,
+            )
+    assert isinstance(failure, NoAnswer)
+    return failure.error.message
+
+
+def evidence(table: Table, failure: Failure) -> list[str]:
+    """What it was asked, where the headline does not say."""
+    if isinstance(failure, WrongGrid):
+        grids = {
+            _("given"): failure.asked,
+            _("expected"): failure.expected,
+            _("got"): failure.answer,
+        }
+        blocks = [[title, *_drawn(table, grid, failure.places)] for title, grid in grids.items()]
+        is_wide = len(failure.asked[0]) > _MOST_DRAWN
+        drawing = (
+            [line for block in blocks for line in block]
+            if is_wide
+            else reduce(beside, blocks[1:], blocks[0])
+        )
+        row, column = failure.places[0]
+        return [
+            *drawing,
+            _("the cell is at row {row}, column {column}", row=row + 1, column=column + 1),
+        ]
+    if not isinstance(failure, NoAnswer) or failure.asked is None:
+        return []
+    if isinstance(failure.asked, tuple):
+        return [_("given"), *_drawn(table, failure.asked)]
+    return [_("given {inputs}", inputs=values_text(table, failure.asked))]
+
+
+def broken_rules(table: Table, failure: Failure) -> list[str]:
+    if isinstance(failure, NoAnswer):
+        return []
+    numbers = failure.expected.rules if isinstance(failure, WrongOutputs) else failure.fate.rules
+    if numbers:
+        rows = draw(table, [rule_line(table.rows[number - 1]) for number in numbers])
+        return [_("it breaks this rule:"), *(f"  {line}" for line in rows)]
+    if table.otherwise:
+        return [_("it breaks the rule for all other cases: {action}", action=table.otherwise.text)]
+    return []
+
+
+def clash_lines(table: Table, found: Implemented) -> Iterator[str]:
+    if not found.clash:
+        return
+    if found.table:
+        yield _("no table with these questions says what it does: they cannot tell these apart")
+    else:
+        yield _(
+            "no table says what it does: a cell's fate depends on more than its state and counts"
+        )
+    yield from (f"  {_observed(table, seen)}" for seen in found.clash)
+
+
+def _observed(table: Table, seen: Observation) -> str:
+    text = f"{example_text(table, seen.inputs)}: {values_text(table, seen.answer)}"
+    if not seen.where:
+        return text
+    (height, width), (row, column) = seen.where
+    return _(
+        "{result} (row {row}, column {column} of a {size} grid)",
+        result=text,
+        row=row + 1,
+        column=column + 1,
+        size=f"{height}x{width}",
+    )
+
+
+def _state(table: Table, state: int) -> str:
+    return value_text(table, next(iter(table.outputs)), state)
+
+
+def _drawn(table: Table, grid: Grid, marked: Collection[Place] = ()) -> Sequence[str]:
+    """The marked cells are in brackets. A large grid is named, not drawn."""
+    assert table.world
+    if len(grid) * len(grid[0]) > 400:
+        return [_("(a grid of {size})", size=f"{len(grid)}x{len(grid[0])}")]
+    symbols = [state.symbol for state in table.world.states]
+    return [
+        "".join(
+            f"[{symbols[s]}]" if (r, c) in marked else f" {symbols[s]} " for c, s in enumerate(row)
+        )
+        for r, row in enumerate(grid)
+    ]
