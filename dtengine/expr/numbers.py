@@ -4,6 +4,7 @@ Nothing is rounded on the way to a result, so what is proved with algebra also h
 """
 
 import decimal
+import re
 from decimal import Decimal
 from fractions import Fraction
 
@@ -12,11 +13,14 @@ from dtengine import limits
 Number = int | Decimal | Fraction
 
 _ROUNDED = decimal.Context(prec=34, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)  # as in FEEL
+_EVERYDAY = re.compile(r"\d{1,30}(\.\d{0,30}[1-9])?")  # already in its shortest form
 _MOST_BITS = limits.DIGITS.most * 10 // 3
 
 
 def number(value: str | float | Number) -> Number:
     """A number as it was written. Raises ValueError if it is none."""
+    if isinstance(value, str) and _EVERYDAY.fullmatch(value):
+        return Decimal(value) if "." in value else int(value)
     if isinstance(value, int | Fraction):
         return exact(Fraction(value))
     try:

@@ -57,7 +57,7 @@ def parse(text: str, scope: Scope) -> Expr:
 def parse_test(text: str, scope: Scope, subject: Kind = Kind.ANY) -> Test:
     """A cell, for a column whose values are of the kind `subject`."""
     parser = _Parser(text, scope, subject)
-    if [token.kind for token in parser.tokens] == ["-", "end"]:
+    if parser.kinds == ["-", "end"]:
         return ANYTHING
     test = parser.test(subject)
     parser.expect("end")
@@ -68,16 +68,15 @@ class _Parser:
     def __init__(self, text: str, scope: Scope, subject: Kind | None = None) -> None:
         self.text, self.scope, self.subject = text, scope, subject
         self.tokens = tokens(text, scope)
+        self.kinds = [token.kind for token in self.tokens]
+        self.next = self.kinds[0]
         self.at = self.depth = self.tests_in_expressions = 0
-
-    @property
-    def next(self) -> str:
-        return self.tokens[self.at].kind
 
     def take(self, *kinds: str) -> Token | None:
         if self.next not in kinds:
             return None
         self.at += 1
+        self.next = self.kinds[self.at] if self.at < len(self.kinds) else "end"
         return self.tokens[self.at - 1]
 
     def expect(self, *kinds: str) -> Token:
@@ -102,7 +101,7 @@ class _Parser:
         """For the bracket at `start`: whether it holds `..`, and what comes after its end."""
         depth, is_range = 0, False
         for at in range(start, len(self.tokens) - 1):
-            before, kind, after = (self.tokens[near].kind for near in (at - 1, at, at + 1))
+            before, kind, after = self.kinds[at - 1], self.kinds[at], self.kinds[at + 1]
             if kind == "]" and before in ("(", ","):  # as in ]1..2]
                 kind = "("
             elif kind == "[" and after in _ENDS_OPTION:  # as in [1..2[
@@ -155,7 +154,7 @@ class _Parser:
         if self.take(".."):
             require(expr, kind)
             return Interval(expr, self.end_point(kind), True, True)
-        asks = any(token.kind == SUBJECT for token in self.tokens[start : self.at])
+        asks = SUBJECT in self.kinds[start : self.at]
         claims = expr.kind is Kind.BOOLEAN and kind not in (Kind.BOOLEAN, *UNKNOWN)
         if (asks or claims) and not isinstance(expr, Literal) and not self.tests_in_expressions:
             require(expr, Kind.BOOLEAN)

@@ -54,11 +54,11 @@ class Scope:
         return found
 
     @cached_property
-    def long_names(self) -> re.Pattern[str]:
-        """Finds known names that are more than one word: `Years of Service`, `upper case`."""
+    def long_names(self) -> str:
+        """A pattern for known names that are more than one word: `Years of Service`, `upper case`."""
         known = [name for name in (*self.inputs, *self.values, *FUNCTIONS) if _is_long(name)]
         choices = (r"\s+".join(map(re.escape, name.split())) for name in sorted(known, key=len))
-        return re.compile(rf"(?:{'|'.join(reversed([*choices]))})(?!\w)", re.IGNORECASE)
+        return rf"(?i:{'|'.join(reversed([*choices]))})(?!\w)"
 
 
 def _is_long(name: str) -> bool:

@@ -1,6 +1,7 @@
 """Cutting an expression into words, values and symbols."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from dtengine import limits
@@ -17,40 +18,51 @@ class Token(NamedTuple):
     start: int
 
 
-_SPACE = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*", re.DOTALL)
-_TOKEN = re.compile(
-    r"""(?P<date>\d{4}-\d\d-\d\d(?!\d))
+_TOKEN = r"""\s*+(?:
+        (?P<comment>//[^\n]*|/\*.*?\*/)
+      | (?P<long>LONG_NAMES)
+      | (?P<date>\d{4}-\d\d-\d\d(?!\d))
       | (?P<number>(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?)
+      | (?P<symbol>\.\.|\*\*|[<>=!]=|<>|[-–−+*/%<>=≤≥≠()\[\]{},.:?@])
       | (?P<text>"(?:[^"\\]|\\.)*"|“[^”]*”)
       | (?P<name>`[^`]+`)
       | (?P<word>[^\W\d]\w*)
-      | \.\.|\*\*|[<>=!]=|<>|[-–−+*/%<>=≤≥≠()\[\]{},.:?@]""",
-    re.VERBOSE | re.DOTALL,
-)
+      | (?P<stray>.))"""
 _SPELLINGS = {"==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">=", "–": "-", "−": "-"}
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{6}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", '"': '"', "'": "'", "\\": "\\"}
 
 
+@lru_cache(maxsize=64)
+def _lexer(long_names: str) -> re.Pattern[str]:
+    return re.compile(_TOKEN.replace("LONG_NAMES", long_names), re.VERBOSE | re.DOTALL)
+
+
 def tokens(text: str, scope: Scope) -> list[Token]:
     limits.EXPRESSION_LENGTH.enforce(len(text))
     found: list[Token] = []
-    at = 0
-    while (at := _SPACE.match(text, at).end()) < len(text):  # type: ignore[union-attr]
-        if match := scope.long_names.match(text, at):
-            found.append(Token("word", " ".join(match[0].split()), at))
-        elif match := _TOKEN.match(text, at):
-            kind = match.lastgroup or _SPELLINGS.get(match[0], match[0])
-            is_keyword = kind == "word" and match[0].lower() in KEYWORDS
-            found.append(Token(match[0].lower() if is_keyword else kind, match[0], at))
-        elif text[at] in '"“':
-            raise TableError(_("a quote is never closed in `{text}`", text=excerpt(text)))
-        elif text[at] == "'":
-            raise TableError(_("text takes double quotes in `{text}`", text=excerpt(text)))
-        else:
-            raise unexpected(text[at], text)
-        at = match.end()
+    for match in _lexer(scope.long_names).finditer(text.rstrip()):
+        kind = match.lastgroup or ""
+        word, start = match[kind], match.start(kind)
+        if kind == "symbol":
+            kind = _SPELLINGS.get(word, word)
+        elif kind == "long":
+            kind, word = "word", " ".join(word.split())
+        elif kind == "word" and word.lower() in KEYWORDS:
+            kind = word.lower()
+        elif kind == "stray":
+            raise _stray(word, text)
+        if kind != "comment":
+            found.append(Token(kind, word, start))
     return [*found, Token("end", "", len(text))]
+
+
+def _stray(character: str, text: str) -> TableError:
+    if character in '"“':
+        return TableError(_("a quote is never closed in `{text}`", text=excerpt(text)))
+    if character == "'":
+        return TableError(_("text takes double quotes in `{text}`", text=excerpt(text)))
+    return unexpected(character, text)
 
 
 def unexpected(found: str, text: str) -> TableError:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -104,16 +103,20 @@ class Holds:
 Expr = Literal | Name | Apply | In | Foreign
 Test = Anything | Equals | Interval | OneOf | Not | Holds | Foreign
 
+_VARYING = {Name, Apply, In, Holds, Foreign}
+
 ANYTHING = Anything()
 NULL, TRUE, FALSE = Literal(None), Literal(True), Literal(False)
 
 
 def children(node: Expr | Test) -> tuple[Expr | Test, ...]:
     match node:
+        case Literal() | Name():
+            return ()
+        case Interval():
+            return tuple(filter(None, (node.low, node.high)))
         case Equals(child) | Not(child) | Holds(child):
             return (child,)
-        case Interval(low, high):
-            return tuple(end for end in (low, high) if end is not None)
         case Apply(_, parts) | OneOf(parts):
             return parts
         case In(subject, test):
@@ -121,11 +124,12 @@ def children(node: Expr | Test) -> tuple[Expr | Test, ...]:
     return ()
 
 
-def walk(node: Expr | Test) -> Iterator[Expr | Test]:
-    stack = [node]
-    while stack:
-        yield (node := stack.pop())
-        stack.extend(reversed(children(node)))
+def walk(node: Expr | Test) -> list[Expr | Test]:
+    """The node and all that is in it, from left to right."""
+    found = [node]
+    for child in children(node):
+        found += (child,) if type(child) is Literal else walk(child)
+    return found
 
 
 def names(node: Expr | Test) -> list[str]:
@@ -136,12 +140,15 @@ def names(node: Expr | Test) -> list[str]:
 
 def is_constant(test: Test) -> bool:
     """Whether the test only compares its subject with fixed values."""
-    return not any(isinstance(part, Name | Apply | In | Holds | Foreign) for part in walk(test))
+    return _VARYING.isdisjoint(map(type, walk(test)))
 
 
 def constants(test: Test) -> list[Value]:
-    values = (part.value for part in walk(test) if isinstance(part, Literal))
-    return [item for value in values for item in (value if isinstance(value, list) else [value])]
+    found = []
+    for part in walk(test):
+        if type(part) is Literal:
+            found += part.value if type(part.value) is list else [part.value]
+    return found
 
 
 def names_null(test: Test) -> bool:

@@ -48,6 +48,8 @@ _KINDS = {
     type(None): Kind.NULL,
 }
 
+_PLAIN = {int, Decimal, Fraction, str, type(None)}  # Python compares these as we do
+
 # For each kind of moment: its first and last tick, and the moment at a tick.
 TIMELINES: dict[Kind, tuple[int, int, Callable[[int], Value]]] = {
     Kind.DATE: (1, date.max.toordinal(), date.fromordinal),
@@ -83,11 +85,13 @@ def yes_or_no(text: str) -> bool | None:
 
 def place(value: Value) -> Number | str:
     """Where a value stands among those of its kind."""
-    return times.ticks(value) if kind_of(value) in TIMELINES else value
+    return times.ticks(value) if _KINDS[type(value)] in TIMELINES else value
 
 
 def identity(value: Value) -> object:
     """Equal, and hashable, for values that mean the same: 2.5 and 2.50, but not 1 and true."""
+    if type(value) in _PLAIN:
+        return value
     kind = kind_of(value)
     if kind is Kind.LIST:
         return kind, tuple(map(identity, value))

@@ -21,6 +21,8 @@ _INNERMOST = re.compile(
 _NOTE = re.compile(r"(?<!\S)[-–]{2}(?!\S)")
 _NOTE_IN_ACTION = re.compile(r"(?<!\S)—(?!\S)")  # what a word processor makes of `--`
 _STAR = re.compile(r"(?<![^\s|])[*•](?!\S)")
+# No quote, and no bracket after the first mark, so no mark can be inside one. Most rows are so.
+_UNENCLOSED = re.compile(r'(?:[^*•"`“–-]++|-(?!-))*+[^"`“\[\](){}]*+')
 _WORD = re.compile(r"\S+")
 
 
@@ -41,6 +43,8 @@ def _blank(found: re.Match[str]) -> str:
 
 def split_outside(text: str, separator: str) -> list[str]:
     """Splits at each separator that is outside quotes and brackets."""
+    if separator == "|" and not _QUOTED.search(text):  # a bar means nothing inside brackets
+        return [part.strip() for part in text.split(separator)]
     parts, start = [], 0
     for part in masked(text).split(separator):
         parts.append(text[start : start + len(part)].strip())
@@ -58,7 +62,8 @@ def is_yes_no_cell(word: str) -> bool:
 
 def read_row(line: str, section: Section, position: Position) -> RowText:
     """Cuts off the note and the action. The cells are cut once the columns are known."""
-    mask = masked(line)
+    limits.ROW_LENGTH.enforce(len(line))
+    mask = line if _UNENCLOSED.fullmatch(line) else masked(line)
     star, note = _STAR.search(mask), _NOTE.search(mask)
     if star and not note:
         note = _NOTE_IN_ACTION.search(mask, star.end())
