@@ -140,9 +140,9 @@ def _guess(kind: Kind, tests: list[Test]) -> Domain:
 
 
 def is_mask(test: Test, kind: Kind) -> bool:
+    """Whether the test only compares with fixed values, of the kind that the column has."""
     if not is_constant(test):
         return False
-    kinds = {kind_of(value) for value in constants(test)} - {Kind.NULL}
     if kind is Kind.ANY:
         return not any(isinstance(part, Interval) for part in walk(test))
-    return kinds <= {kind} and (kind in SCALARS or not kinds)
+    return all(v is None or (kind in SCALARS and kind_of(v) is kind) for v in constants(test))

@@ -16,8 +16,9 @@ def lowest(bits: int) -> int:
 
 def members(bits: int) -> Iterator[int]:
     while bits:
-        yield (member := lowest(bits))
-        bits ^= 1 << member
+        bit = bits & -bits
+        yield bit.bit_length() - 1
+        bits ^= bit
 
 
 def set_of(numbers: Iterable[int]) -> int:
@@ -32,7 +33,7 @@ def below(n: int) -> int:
 def runs(bits: int) -> Iterator[tuple[int, int]]:
     """Each stretch of set bits, as a start and a stop. XOR with a shift leaves just the edges."""
     edges = members(bits ^ (bits << 1))
-    return zip(edges, edges, strict=True)
+    return zip(edges, edges)  # noqa: B905
 
 
 def meet(one: Box, other: Box) -> Box:
@@ -45,6 +46,10 @@ def overlap(one: Box, other: Box) -> bool:
 
 def contains(outer: Box, inner: Box) -> bool:
     return meet(outer, inner) == inner
+
+
+def corner(box: Box) -> Box:
+    return tuple(mask & -mask for mask in box)
 
 
 def with_mask(box: Box, axis: int, mask: int) -> Box:

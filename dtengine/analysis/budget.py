@@ -27,11 +27,16 @@ class Budget:
         self.progress = progress
         self.renew()
 
-    def renew(self, stage: int = 0, stages: int = 1, share: float = 1) -> None:
-        """Starts on one of several stages, with a fresh allowance or a share of it."""
+    def renew(self, stage: int = 0, stages: int = 1) -> None:
+        """Starts on one of several stages, with a fresh allowance."""
         self.stage, self.stages = stage, stages
-        self.most = int(self.allowance * share)
+        self.most = self.allowance
         self.spent = self._looks_at = 0
+
+    def allow(self, steps: int) -> None:
+        """Leaves no more than this for the rest of the stage."""
+        self.most = min(self.most, self.spent + steps)
+        self._looks_at = 0
 
     def spend(self, steps: int) -> None:
         self.spent += steps

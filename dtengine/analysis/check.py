@@ -18,7 +18,7 @@ from dtengine.analysis.checks import (
     unreachable,
     unused_condition,
 )
-from dtengine.analysis.findings import FaultyTableError, Finding, Report
+from dtengine.analysis.findings import MOST_KEPT, FaultyTableError, Finding, Report
 from dtengine.analysis.regions import Regions
 from dtengine.expr.tree import Foreign
 from dtengine.i18n import _, ngettext
@@ -26,8 +26,6 @@ from dtengine.model.table import Hit, Table
 from dtengine.text import excerpt
 
 Checks = dict[str, Callable[[Regions], Iterator[Finding]]]
-
-MOST_KEPT = 200  # findings of each code; the rest are only counted
 
 
 def check(
@@ -77,15 +75,21 @@ def _errors(table: Table) -> Checks:
 def _run(regions: Regions, checks: Checks, notes: bool) -> Report:
     found = {"undecided": list(undecided.find(regions))}
     unfinished: dict[str, bool] = {}  # for each, whether it was for lack of budget
+    cut_short = []
     for stage, (code, find) in enumerate(checks.items()):
         regions.budget.renew(stage, len(checks))
-        found[code], regions.has_doubts = [], False
+        found[code] = []
+        regions.has_doubts = regions.is_cut_short = regions.only_counts = False
         try:
-            found[code].extend(find(regions))
+            for finding in find(regions):
+                found[code].append(finding)
+                regions.only_counts = len(found[code]) >= MOST_KEPT
         except OverBudget:
             unfinished[code] = True
         if regions.has_doubts:
             unfinished.setdefault(code, False)
+        if regions.is_cut_short:
+            cut_short.append(code)
 
     def is_absent(*codes: str) -> bool | None:
         if any(found[code] for code in codes):
@@ -103,6 +107,7 @@ def _run(regions: Regions, checks: Checks, notes: bool) -> Report:
     consistent = is_absent(*(code for code in _errors(regions.table) if code != "gap"))
     has_foreign = any(isinstance(expr, Foreign) for outcome in regions.outcomes for expr in outcome)
     regions.budget.renew()
+    regions.only_counts = False
     return Report(
         regions.table,
         complete=is_absent("gap"),
@@ -110,6 +115,7 @@ def _run(regions: Regions, checks: Checks, notes: bool) -> Report:
         findings=tuple(finding for group in wanted for finding in group[:MOST_KEPT]),
         assumptions=tuple(assumptions(regions)),
         proved_impossible=tuple(regions.rows[at].number for at in members(regions.proved)),
+        cut_short=tuple(cut_short),
         counts=Counter((finding.code, finding.severity) for group in wanted for finding in group),
     )
 

@@ -10,6 +10,8 @@ from dtengine.model.table import Table
 
 Severity = Literal["error", "warning", "note"]
 
+MOST_KEPT = 100  # findings of each code; the rest are only counted
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -35,6 +37,7 @@ class Report:
     findings: tuple[Finding, ...]
     assumptions: tuple[str, ...] = ()
     proved_impossible: tuple[int, ...] = ()  # row numbers
+    cut_short: tuple[str, ...] = ()  # codes of which there may be more than were counted
     # How many findings there are of each code and severity, those that were cut included.
     counts: Mapping[tuple[str, Severity], int] = field(default_factory=dict)
 

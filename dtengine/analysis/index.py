@@ -1,38 +1,41 @@
 """For each axis and mask, the rows that touch it, and the rows that do not contain it."""
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import accumulate
-from operator import xor
+from operator import or_, xor
 
 from dtengine.analysis.boxes import Box, below, runs
 
+_BLOCK = 8
 _MOST_REMEMBERED_BYTES = 4 * 2**20
 
 
 class Unions(dict[int, int]):
-    """From a mask to the union of its segments' sets of rows. A run costs a logarithm of ORs."""
+    """From a mask to the union of its segments' sets of rows."""
 
     def __init__(self, sets: list[int]) -> None:
         self.sets = sets
         self._room = _MOST_REMEMBERED_BYTES // (100 + max(sets, default=0).bit_length() // 8)
-        # A binary tree in a list: the leaves are the second half, and node n joins 2n and 2n + 1.
-        self._tree = [0] * len(sets) + sets
-        for node in reversed(range(1, len(sets))):
-            self._tree[node] = self._tree[2 * node] | self._tree[2 * node + 1]
+        # Each level joins the one before in blocks, so that a long run takes few ORs.
+        self._levels = [sets]
+        while len(sets) >= _BLOCK:
+            sets = [reduce(or_, sets[at : at + _BLOCK]) for at in range(0, len(sets), _BLOCK)]
+            self._levels.append(sets)
 
     def __missing__(self, mask: int) -> int:
-        union, tree, leaves = 0, self._tree, len(self.sets)
+        parts: list[int] = []
         for start, stop in runs(mask):
-            left, right = start + leaves, stop + leaves
-            while left < right:
-                if left & 1:
-                    union |= tree[left]
-                if right & 1:
-                    union |= tree[right - 1]
-                left, right = (left + 1) // 2, right // 2
+            for sets in self._levels:
+                first, last = -(-start // _BLOCK), stop // _BLOCK  # the whole blocks within
+                if first >= last:
+                    parts += sets[start:stop]
+                    break
+                parts += sets[start : first * _BLOCK] + sets[last * _BLOCK : stop]
+                start, stop = first, last
         if len(self) > self._room:
             self.clear()
-        self[mask] = union
+        self[mask] = union = reduce(or_, parts, 0)
         return union
 
 
@@ -65,6 +68,17 @@ class Index:
                 break
             rows &= touch[mask]
         return rows
+
+    def clear_of(self, rows: int, axis: int, mask: int) -> int:
+        """The segments of a mask that none of the rows touches."""
+        while rows and mask:
+            for _row in range(min(rows.bit_count(), _BLOCK)):
+                row = rows.bit_length() - 1
+                mask &= ~self.boxes[row][axis]
+                rows ^= 1 << row
+            if rows:  # many of the rest will by now have nothing more to take away
+                rows &= self.touch[axis][mask]
+        return mask
 
     def containing(self, box: Box, rows: int) -> int:
         for miss, mask in zip(self.miss, box, strict=True):

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
-from fractions import Fraction
+from decimal import Decimal
 from itertools import count
 from typing import NamedTuple
 
-from dtengine.expr.numbers import exact
+from dtengine.expr.numbers import Number
 from dtengine.expr.times import TICKS_A_DAY, Months, ticks
 from dtengine.expr.values import TIMELINES, Kind, Value
 from dtengine.model.domain import Domain
@@ -33,14 +33,13 @@ class Piece(NamedTuple):
     high: Value = None
 
 
-def in_order(domain: Domain, cuts: Sequence[Value]) -> Iterator[Piece | None]:
-    """Between, at, between ... at, between. None stands where the domain has no value."""
+def in_order(domain: Domain, cuts: Sequence[Value]) -> Iterator[Piece]:
+    """Between, at, between ... at, between: all that hold a value of the domain's type."""
     for low, high in zip([None, *cuts], [*cuts, None], strict=True):
-        sample = _between(domain, low, high)
-        inside = sample is not None and sample in domain
-        yield Piece(sample, False, low, high) if inside else None
-        if high is not None:
-            yield Piece(high) if high in domain else None
+        if (sample := _between(domain, low, high)) is not None:
+            yield Piece(sample, False, low, high)
+        if high is not None and (not domain.whole or isinstance(high, int)):
+            yield Piece(high)
 
 
 def by_name(domain: Domain, mentioned: Sequence[Value]) -> list[Piece]:
@@ -79,17 +78,23 @@ def _between(domain: Domain, low: Value, high: Value) -> Value:
         aim = ticks(next(end for end in (low, high, USUAL[domain.kind]) if end is not None))
         found = (_nearest(aim, start, stop, unit) for unit in units)
         return next((moment(tick) for tick in found if tick is not None), None)
-    unit = Fraction(1)
-    while (sample := _nearest(0, low, high, unit)) is None and not domain.whole:
-        unit /= 10
-    return sample if sample is None else exact(sample)
+    if (sample := _nearest(0, low, high, 1)) is not None or domain.whole:
+        return sample
+    for places in count(1):
+        if (digits := _nearest(0, low, high, 1, 10**places)) is not None:
+            break
+    return Decimal(f"{digits}e-{places}")
 
 
-def _nearest(aim: Value, low: Value, high: Value, unit: Value) -> Value:
-    """The multiple of `unit` nearest to `aim` that is strictly between the ends, if any."""
-    steps = aim // unit
-    if high is not None:
-        steps = min(steps, -(-Fraction(high) // unit) - 1)
+def _nearest(
+    aim: int, low: Number | None, high: Number | None, unit: int, scale: int = 1
+) -> int | None:
+    """The multiple of `unit` nearest to `aim` that is strictly between the scaled ends, if any."""
+    steps, least = aim // unit, None
     if low is not None:
-        steps = max(steps, Fraction(low) // unit + 1)
-    return steps * unit if high is None or steps * unit < high else None
+        top, bottom = low.as_integer_ratio()
+        steps = max(steps, least := top * scale // (bottom * unit) + 1)
+    if high is not None:
+        top, bottom = high.as_integer_ratio()
+        steps = min(steps, -(-top * scale // (bottom * unit)) - 1)
+    return steps * unit if least is None or steps >= least else None

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, reduce
 
-from dtengine.analysis.boxes import Box, below, lowest, meet, members, set_of
+from dtengine.analysis.boxes import Box, below, corner, lowest, meet, members, set_of
 from dtengine.analysis.budget import BeyondAnalysis, Budget, Progress
 from dtengine.analysis.outcomes import Outcome, is_fixed, outcome_of
 from dtengine.analysis.search import Search
@@ -35,8 +35,10 @@ class Regions:
             )
             self.boxes.append(space.full)
         self.outcomes = [outcome_of(table, row.action) if row.action else () for row in self.rows]
-        self.has_doubts = False
-        self._reached: dict[int, bool] = {}
+        self.has_doubts = False  # the current check has met a question beyond analysis
+        self.is_cut_short = False  # it has stopped listing, with its verdict already sure
+        self.only_counts = False  # it has findings enough to show
+        self._footholds: dict[int, Box | None] = {}
 
     @classmethod
     def of(cls, table: Table, literal: bool = False, progress: Progress | None = None) -> "Regions":
@@ -128,10 +130,7 @@ class Regions:
         return self.search.index.touching(self.boxes[at], rows & ~(1 << at))
 
     def common(self, subjects: int) -> Box:
-        box = self.space.full
-        for at in members(subjects):
-            box = meet(box, self.boxes[at])
-        return box
+        return reduce(meet, [self.boxes[at] for at in members(subjects)] or [self.space.full])
 
     def witness(
         self, subjects: int, outside: int = 0, claim: Expr = TRUE, within: Box | None = None
@@ -141,6 +140,13 @@ class Regions:
         None means that there is no such input. If that cannot be known, raises Undecided.
         """
         box, outside = within or self.common(subjects), outside | self.assumed
+        if (
+            self.only_counts
+            and claim is TRUE
+            and not (outside or self.doubtful or self.space.linked)
+        ):
+            self.budget.spend(len(box))
+            return {} if all(box) else None
         # An input under a refuted row is real, but `decide` would stop at that row.
         refuted = self.impossible & ~self.proved & ~outside & ~subjects
         for avoided in dict.fromkeys((outside | refuted, outside)):
@@ -154,18 +160,26 @@ class Regions:
 
     def exists(self, subjects: int, outside: int = 0, claim: Expr = TRUE) -> bool:
         """Like `witness`, but quicker, and False only if that is proved."""
-        holes = self.search.holes(self.common(subjects), (outside | self.assumed) & ~self.doubtful)
         try:
-            return claim != FALSE and any(
-                claim == TRUE or self.space.example(hole, claim) is not None for hole in holes
-            )
+            holes = self._holes(subjects, outside) if claim != FALSE else ()
+            return any(claim == TRUE or self.space.example(h, claim) is not None for h in holes)
         except BeyondAnalysis:
             return True
 
+    def foothold(self, at: int) -> Box | None:
+        """A box in which the row decides; None if it is proved that there is none."""
+        if at not in self._footholds:
+            self._footholds[at] = next(self._holes(1 << at, self.beating(at)), None)
+        return self._footholds[at]
+
     def is_reached(self, at: int) -> bool:
-        if at not in self._reached:
-            self._reached[at] = self.exists(1 << at, self.beating(at))
-        return self._reached[at]
+        return self.foothold(at) is not None
+
+    def _holes(self, subjects: int, outside: int) -> Iterator[Box]:
+        box, outside = self.common(subjects), (outside | self.assumed) & ~self.doubtful
+        if all(box) and (lucky := self.search.lucky_hole(box, outside)) is not None:
+            yield lucky
+        yield from self.search.holes(box, outside)
 
     @contextmanager
     def doubting(self) -> Iterator[None]:
@@ -183,10 +197,10 @@ class Regions:
 
     def _confirmed(self, hole: Box, example: Example, subjects: int, outside: int) -> Example:
         """The interpreter tries the example on its subjects, and on the rows next to it."""
-        if self.space.literal:
+        if self.space.literal or self.only_counts:
             return example
         example = self.space.seen_by(self.table, example)
-        near = self.search.index.near(hole, outside & ~self.doubtful)
+        near = self.search.index.near(corner(hole), outside & ~self.doubtful)
         for at in members(subjects | near):
             self.budget.spend(5 * len(hole))
             matches = interpreter.failing_column(self.table, self.rows[at], example) is None

@@ -41,6 +41,19 @@ class Search:
             else:
                 stack += self._split(box, rows, misses)
 
+    def lucky_hole(self, box: Box, rows: int) -> Box | None:
+        """A guess that spares most searches: on each axis, the end that fewer of the rows touch."""
+        self.space.budget.spend(2 * len(box))
+        ends, rows = list(box), self.index.touching(box, rows)
+        for axis, mask in enumerate(box):
+            if not rows:
+                break
+            sets, first, last = self.index.touch[axis].sets, lowest(mask), mask.bit_length() - 1
+            low, high = rows & sets[first], rows & sets[last]
+            rows, end = (low, first) if low.bit_count() <= high.bit_count() else (high, last)
+            ends[axis] = 1 << end
+        return None if rows or not self.space.possible(tuple(ends)) else tuple(ends)
+
     def cases(
         self, box: Box, rows: int, matter: Callable[[int, int], int]
     ) -> Iterator[tuple[Box, int]]:
@@ -74,8 +87,8 @@ class Search:
         """A row that misses on one axis alone is a slice of the box, and what is left is a box."""
         masks = list(box)
         for axis, missing in misses.items():
-            while slicing := missing & slices & rows:
-                masks[axis] &= ~self.boxes[slicing.bit_length() - 1][axis]
+            if missing & slices & rows:
+                masks[axis] = self.index.clear_of(missing & slices & rows, axis, masks[axis])
                 if not masks[axis]:
                     return []
                 rows &= self.index.touch[axis][masks[axis]]

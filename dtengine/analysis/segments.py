@@ -6,7 +6,7 @@ from functools import reduce
 from operator import or_
 
 from dtengine.analysis import pieces
-from dtengine.analysis.boxes import below, members, runs
+from dtengine.analysis.boxes import below, members, runs, set_of
 from dtengine.analysis.pieces import Piece
 from dtengine.expr.evaluate import passes
 from dtengine.expr.tree import (
@@ -45,7 +45,10 @@ class Segments:
         )
         self.cuts = sorted(mentioned, key=place) if self.is_ordered else []
         if self.is_ordered:
-            self.pieces = [piece for piece in pieces.in_order(domain, self.cuts) if piece]
+            self.pieces = list(pieces.in_order(domain, self.cuts))
+            self._number()
+            inside = runs(self.mask(domain.test))
+            self.pieces = [piece for start, stop in inside for piece in self.pieces[start:stop]]
         else:
             self.pieces = pieces.by_name(domain, mentioned)
         if domain.nullable:
@@ -59,15 +62,18 @@ class Segments:
 
     def _number(self) -> None:
         self.full = below(len(self.pieces))
-        self._points = {identity(p.sample): 1 << n for n, p in enumerate(self.pieces) if p.is_point}
-        self.null = self._points.get(identity(None), 0)
+        self._points = {identity(p.sample): n for n, p in enumerate(self.pieces) if p.is_point}
+        self.null = self._mask_of([None])
         ordered = self.pieces if self.is_ordered else []
         self._places = [place(piece.sample) for piece in ordered if piece.sample is not None]
+
+    def _mask_of(self, values: list[Value]) -> int:
+        return set_of(self._points[key] for key in map(identity, values) if key in self._points)
 
     def mask(self, test: Test) -> int:
         match test:
             case Equals():
-                return reduce(or_, (self._points.get(identity(v), 0) for v in constants(test)), 0)
+                return self._mask_of(constants(test))
             case Interval(low, high):
                 start, stop = 0, len(self._places)
                 if isinstance(low, Literal):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dtengine.analysis.axes import SCALARS, Layout
 from dtengine.analysis.boxes import Box, lowest
 from dtengine.analysis.budget import Budget, OverBudget, Undecided
+from dtengine.analysis.pieces import Piece
 from dtengine.analysis.segments import Segments
 from dtengine.analysis.solver import Claim, Example, Solver, value_of
 from dtengine.errors import TableError
@@ -42,6 +43,15 @@ class Space:
         self.full: Box = tuple(axis.segments.full for axis in self.axes)
         self.groups = self._group()
         self.linked = [g for g in self.groups if len(g.axes) > 1 or self.axes[g.axes[0]].is_partial]
+        # An input with an axis to itself needs no solver: any segment's sample will do.
+        self._plain: list[tuple[int, str, list[Piece]]] = []
+        self._solved: list[Group] = []
+        for group in self.groups:
+            axis = self.axes[group.axes[0]]
+            if len(group.axes) == len(group.inputs) == 1 and isinstance(axis.expr, Name):
+                self._plain.append((group.axes[0], axis.expr.name, axis.segments.pieces))
+            else:
+                self._solved.append(group)
         self._solve, self._claim = cache(self._solve_group), cache(self._axis_claim)
 
     def boxes(self, table: Table) -> tuple[list[Box], dict[int, int]]:
@@ -80,7 +90,9 @@ class Space:
             return None
         self.budget.spend(10 + 3 * len(box))
         example = dict(self._usual)
-        for group in self.groups:
+        for axis, name, pieces in self._plain:
+            example[name] = pieces[lowest(box[axis])].sample
+        for group in self._solved:
             part = self._in(group, box, True)
             if part is None:
                 return None
@@ -106,9 +118,6 @@ class Space:
         return seen
 
     def _in(self, group: Group, box: Box, show: bool) -> Example | None:
-        axis = self.axes[group.axes[0]]
-        if len(group.axes) == len(group.inputs) == 1 and isinstance(axis.expr, Name):
-            return {axis.expr.name: axis.segments.pieces[lowest(box[group.axes[0]])].sample}
         self.budget.spend(len(group.axes))
         return self._solve(group, tuple(box[axis] for axis in group.axes), show)
 

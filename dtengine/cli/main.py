@@ -1,6 +1,7 @@
 """The `dtengine` command, and the one place where errors become messages and exit statuses."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -84,6 +85,7 @@ def dtengine() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # a large table is many small objects, and none is garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

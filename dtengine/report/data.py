@@ -26,6 +26,7 @@ def report_data(report: Report) -> dict[str, object]:
         "assumptions": report.assumptions,
         "findings": [*map(finding_data, report.findings)],
         "omitted": report.omitted,
+        "cut_short": report.cut_short,
     }
 
 

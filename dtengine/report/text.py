@@ -42,6 +42,10 @@ def findings_text(report: Report, colour: bool = False) -> str:
                 code=code,
             )
             blocks.append(message)
+        if code in report.cut_short:
+            blocks.append(
+                _("... and the search for more `{code}` findings was cut short", code=code)
+            )
     return "\n\n".join(blocks)
 
 

@@ -46,9 +46,8 @@ def measure(label, source, runs):
         (run(source) for _run in range(runs)), key=lambda r: r[0]
     )
     found = dict(Counter(finding["code"] for finding in report["findings"]))
-    print(
-        f"{label:40}{seconds:6.2f} s ({processor:5.2f} s of CPU){megabytes:5.0f} MB  {found} +{report['omitted']}"
-    )
+    cost = f"{seconds:6.2f} s ({processor:5.2f} s of CPU){megabytes:5.0f} MB"
+    print(f"{label:40}{cost}  {found} +{report['omitted']}")
 
 
 def main(words):

@@ -78,7 +78,7 @@ def overlapping(rules, columns, asked=0.5, seed=0):
 
 
 def pigeonhole(holes):
-    """Complete, since one of `holes + 1` pigeons has no hole or two share one; but hard to prove."""
+    """Complete, since some pigeon has no hole or two share one; but hard to prove."""
     pigeons = range(holes + 1)
     places = [(pigeon, hole) for pigeon in pigeons for hole in range(holes)]
     homeless = [{(pigeon, hole): "0" for hole in range(holes)} for pigeon in pigeons]

@@ -27,7 +27,9 @@ def finding(
         message,
         position=rows[0].position if rows else regions.table.position,
         rules=tuple(row.number for row in rows if row.number),
-        row=None if box is None else row_of(regions.space, regions.table, box),
+        row=None
+        if box is None or regions.only_counts
+        else row_of(regions.space, regions.table, box),
         example=None if regions.space.literal else example,
         help=advice,
     )

@@ -1,17 +1,17 @@
 """`gap`: possible inputs that nothing decides."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from dtengine.analysis.boxes import Box, members, minus, overlap, with_mask
 from dtengine.analysis.budget import OverBudget
 from dtengine.analysis.checks.common import finding
-from dtengine.analysis.findings import Finding, Severity
+from dtengine.analysis.findings import MOST_KEPT, Finding, Severity
 from dtengine.analysis.regions import Regions
 from dtengine.analysis.spelling import possible_parts, reading_order
 from dtengine.i18n import _
 
-MOST_GAPS = 1_000  # a table with more has made its point
+LISTING_STEPS = 200_000
+LISTING_STEPS_A_ROW = 300
 
 
 def find(regions: Regions) -> Iterator[Finding]:
@@ -29,17 +29,29 @@ def find(regions: Regions) -> Iterator[Finding]:
                 )
 
     covering = deciding | regions.open | regions.otherwise
-    found: list[Box] = []
-    try:
-        found.extend(islice(gaps(regions, covering), MOST_GAPS))
-    except OverBudget:
-        regions.budget.renew(regions.budget.stage, regions.budget.stages)
-        yield from _shown(regions, found, covering, severity)
-        raise
+    found = _some_gaps(regions, covering)
+    regions.budget.renew(regions.budget.stage, regions.budget.stages)
     yield from _shown(regions, found, covering, severity)
     if regions.doubtful:
         with regions.doubting():  # the table may be complete only thanks to a doubtful row
             regions.witness(0, covering)
+
+
+def _some_gaps(regions: Regions, covering: int) -> list[Box]:
+    """Gaps can be past counting. One settles the verdict, so the rest get a small budget."""
+    found: list[Box] = []
+    try:
+        for box in gaps(regions, covering):
+            if not found:
+                regions.budget.allow(LISTING_STEPS + LISTING_STEPS_A_ROW * len(regions.rows))
+            found.append(box)
+            if len(found) > MOST_KEPT:
+                raise OverBudget
+    except OverBudget:
+        if not found:
+            raise
+        regions.is_cut_short = True
+    return found
 
 
 def _shown(
@@ -76,12 +88,16 @@ def _widened(regions: Regions, box: Box, covering: int, gaps: list[Box]) -> Box:
         for axis in range(len(box)):
             if box[axis] == full[axis]:
                 continue
-            regions.budget.spend(len(box) + len(gaps))
+            regions.budget.spend(3 * len(box))
             slab = with_mask(box, axis, full[axis])
-            walls = [regions.boxes[at] for at in members(index.touching(slab, covering))]
-            room = full[axis]
-            for wall in (*walls, *(gap for gap in gaps if overlap(gap, slab))):
-                room &= ~wall[axis]
+            walls = index.touching(slab, covering)
+            if walls and only_dashes:
+                continue
+            room = index.clear_of(walls, axis, full[axis])
+            if room != box[axis]:
+                regions.budget.spend(len(gaps))
+                for gap in gaps:
+                    room &= ~gap[axis] if overlap(gap, slab) else -1
             if room == full[axis] or not only_dashes:
                 box = with_mask(box, axis, room)
     return box

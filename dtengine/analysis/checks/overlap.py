@@ -8,6 +8,7 @@ from dtengine.analysis.checks.common import finding, touching_pairs
 from dtengine.analysis.findings import Finding, Severity
 from dtengine.analysis.outcomes import disagree
 from dtengine.analysis.regions import Regions
+from dtengine.expr.tree import TRUE
 from dtengine.i18n import _
 from dtengine.model.table import Hit
 
@@ -19,8 +20,10 @@ def find(regions: Regions) -> Iterator[Finding]:
     for first, second in touching_pairs(regions, regions.rules):
         pair = 1 << first | 1 << second
         with regions.doubting():
-            example = regions.witness(pair)
-            if example is not None and not _conflict(regions, first, second):
+            if (
+                not _conflict(regions, first, second)
+                and (example := regions.witness(pair)) is not None
+            ):
                 a, b = regions.rows[first].number, regions.rows[second].number
                 message, box = (
                     _("rows {a} and {b} both match this case", a=a, b=b),
@@ -32,8 +35,9 @@ def find(regions: Regions) -> Iterator[Finding]:
 
 
 def _conflict(regions: Regions, first: int, second: int) -> bool:
-    with suppress(BeyondAnalysis):
+    """Given that they overlap."""
+    if regions.table.hit.must_agree:
         claim = disagree(regions.outcomes[first], regions.outcomes[second])
-        pair = 1 << first | 1 << second
-        return regions.table.hit.must_agree and regions.witness(pair, 0, claim) is not None
+        with suppress(BeyondAnalysis):
+            return claim is TRUE or regions.witness(1 << first | 1 << second, 0, claim) is not None
     return False

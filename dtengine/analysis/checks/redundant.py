@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dtengine.analysis.boxes import members, set_of
+from dtengine.analysis.boxes import corner, members, set_of
 from dtengine.analysis.budget import OverBudget
 from dtengine.analysis.checks.common import finding
 from dtengine.analysis.findings import Finding, Severity
@@ -53,6 +53,13 @@ def _is_needed(regions: Regions, at: int, others: int) -> bool:
         1 << at,
         (regions.beating(at) | _stand_ins(regions, at)) & others & ~regions.doubtful,
     )
+    # One look at a place where the rule decides is usually enough.
+    spot = corner(regions.foothold(at) or ())
+    there = regions.search.index.touching(spot, others)
+    if not there & shield and regions.space.possible(spot):
+        heirs = members(regions.deciding(there, there))
+        if not there or any(_change(regions, at, heir) is TRUE for heir in heirs):
+            return True
     for heir in members(regions.touching(at, others & ~shield)):
         outside = shield | (regions.beating(heir) & others)
         if regions.exists(rule | 1 << heir, outside, _change(regions, at, heir)):
