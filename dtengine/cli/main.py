@@ -25,6 +25,7 @@ COMMANDS = (
     "convert",
     "decide",
     "judge",
+    "test",
     "list",
 )
 

@@ -1,0 +1,144 @@
+"""Putting inputs to a table, or to a solution in its place, and holding it to the answer."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from dtengine.analysis.pins import Pin
+from dtengine.bdd.explaining import indented, rule_lines
+from dtengine.bdd.stage import Stage, StepFailure
+from dtengine.bdd.values import is_meant
+from dtengine.errors import DecisionError
+from dtengine.expr.values import Value
+from dtengine.i18n import _
+from dtengine.model.inputs import admit
+from dtengine.model.world import CELL, COIN, NEIGHBOURS, World
+from dtengine.report.examples import cell_text, neighbours, picture, value_text, values_text
+
+Inputs = Mapping[str, Value]
+
+
+@dataclass(frozen=True)
+class Answer:
+    inputs: Inputs
+    outputs: Inputs = field(default_factory=dict)
+    rules: tuple[int, ...] = ()
+    fault: DecisionError | None = None
+    is_admitted: bool = True
+
+    @property
+    def fault_kind(self) -> str | None:
+        return self.fault and (self.fault.kind if self.is_admitted else "input")
+
+    def failure(self, stage: Stage, message: str) -> StepFailure:
+        table = stage.table
+        if not self.is_admitted:
+            return StepFailure(message)
+        if table.world and CELL in self.inputs:
+            shown = {n: value for n, value in self.inputs.items() if n != COIN or n in table.inputs}
+            top, middle, bottom = picture(table.world, shown)
+            lines = indented([top, f"{middle}    {cell_text(table.world, shown)}", bottom])
+        else:
+            lines = [_("the input: {values}", values=values_text(table, self.inputs))]
+        return StepFailure(
+            message,
+            *lines,
+            *(rule_lines(table, self.rules) if self.rules or not self.fault else ()),
+        )
+
+
+def table_answer(stage: Stage, given: Inputs) -> Answer:
+    try:
+        inputs = admit(stage.table, given)
+    except DecisionError as fault:
+        return Answer(given, fault=fault, is_admitted=False)
+    try:
+        return Answer(inputs, *stage.subject.decider.decide(inputs))
+    except DecisionError as fault:
+        return Answer(inputs, {}, fault.rules, fault)
+
+
+class Question:
+    """The inputs given so far. A step such as `fewer than 2 neighbours` makes several cases."""
+
+    def __init__(self) -> None:
+        self.cases: list[Inputs] = [{}]
+        self.answers: list[Answer] | None = None
+        self.has_all_neighbours = False  # so that there are none of the states left unmentioned
+
+    @property
+    def is_put(self) -> bool:
+        return self.cases != [{}]
+
+    def give(self, choices: Sequence[Inputs], are_all: bool = False) -> None:
+        if self.answers is not None and are_all:  # another cell, after a first has been judged
+            self.cases = [{n: v for n, v in self.cases[0].items() if not n.startswith(NEIGHBOURS)}]
+        self.cases = [{**case, **choice} for case in self.cases for choice in choices]
+        self.answers = None
+        self.has_all_neighbours |= are_all
+
+    def ask(self, stage: Stage) -> None:
+        """Where the coin's side is not given, the scenario must hold for both."""
+        cases = self.cases
+        if world := stage.table.world:
+            sides = (True, False) if stage.coin is None else (stage.coin,)
+            tosses = [{COIN: side} for side in sides] if COIN in stage.table.inputs else [{}]
+            cases = [{**toss, **self._filled(world, case)} for case in cases for toss in tosses]
+        self.answers = [table_answer(stage, case) for case in cases]
+        if stage.on_solution:
+            self.answers = [a if a.fault else _solution_answer(stage, a) for a in self.answers]
+
+    def answered(self) -> list[Answer]:
+        if self.answers is None:
+            raise StepFailure(_("nothing has been decided yet: a `When` step must come first"))
+        return self.answers
+
+    def expect(self, stage: Stage, output: str, text: str) -> None:
+        table = stage.table
+        for answer in self.answered():
+            if answer.fault:
+                raise answer.failure(stage, answer.fault.message)
+            if not is_meant(text, answer.outputs.get(output), table.outputs[output]):
+                values = {
+                    "name": output,
+                    "expected": value_text(table, output, int(text)) if table.world else text,
+                    "actual": value_text(table, output, answer.outputs.get(output)),
+                }
+                if stage.on_solution:
+                    message = _("the solution gives {name} = {actual}, not {expected}", **values)
+                else:
+                    message = _("the table gives {name} = {actual}, not {expected}", **values)
+                raise answer.failure(stage, message)
+        stage.pin(Pin(answer.inputs, frozenset([output])) for answer in self.answered())
+
+    def expect_fault(self, stage: Stage, kind: str) -> None:
+        for answer in self.answered():
+            if answer.fault_kind != kind:
+                message = _(
+                    "the table decides it: {values}",
+                    values=values_text(stage.table, answer.outputs),
+                )
+                raise answer.failure(stage, answer.fault.message if answer.fault else message)
+        stage.pin(
+            Pin(a.inputs, frozenset(stage.table.outputs)) for a in self.answered() if a.is_admitted
+        )
+
+    def _filled(self, world: World, case: Inputs) -> Inputs:
+        gives_total = NEIGHBOURS in case or world.counts[0] in case
+        if gives_total or not self.has_all_neighbours:
+            return case
+        return {**dict.fromkeys(world.counts[1:], 0), **case}
+
+
+def _solution_answer(stage: Stage, right: Answer) -> Answer:
+    world = stage.table.world
+    if not world:
+        return replace(right, outputs=next(stage.program.decisions([right.inputs])))
+    states = dict(zip(world.offsets, neighbours(world, right.inputs), strict=True))
+    states[0, 0] = right.inputs.get(CELL, 0)
+    grid = tuple(
+        tuple(states.get((down, across), 0) for across in (-1, 0, 1)) for down in (-1, 0, 1)
+    )
+    outputs = dict.fromkeys(right.outputs, stage.program.next_grid(grid)[1][1])
+    # A solution tosses its own coin, so what the other side would give is right too.
+    other = table_answer(stage, {**right.inputs, COIN: not right.inputs.get(COIN)})
+    return right if outputs == other.outputs else replace(right, outputs=outputs)

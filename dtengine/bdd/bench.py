@@ -1,0 +1,95 @@
+"""What all the scenarios of a run share: each table is loaded once, each solution started once."""
+
+import os
+from contextlib import ExitStack
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dtengine.analysis.check import check
+from dtengine.analysis.findings import Report
+from dtengine.bdd.results import Settings
+from dtengine.compiler.decider import Decider
+from dtengine.errors import Position, TableError
+from dtengine.formats import rulestring
+from dtengine.formats.loading import load, shipped_tables
+from dtengine.formats.registry import by_suffix
+from dtengine.i18n import _
+from dtengine.judge.running import running
+from dtengine.judge.solution import Program
+from dtengine.model.table import Table
+from dtengine.text import excerpt, suggesting
+
+if TYPE_CHECKING:
+    from dtengine.grid.automaton import Automaton
+
+
+class Subject:
+    """A table under test, with all that is worked out from it."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.report, self.automaton = cache(self._report), cache(self._automaton)
+
+    @cached_property
+    def decider(self) -> Decider:
+        return Decider(self.table)
+
+    def _report(self, literal: bool) -> Report:
+        return check(self.table, literal=literal)
+
+    def _automaton(self, edges: str, seed: int) -> "Automaton":
+        from dtengine.grid.automaton import Automaton
+
+        return Automaton(self.table, edges=edges, seed=seed)
+
+
+class Bench(ExitStack):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.has_asked_solution = False
+        self._written: dict[tuple[Position, str], Subject] = {}
+        self._load, self.program = cache(self._subject), cache(self._program)
+
+    def default(self) -> Subject:
+        return self._load(_beside(self.settings.table, Path.cwd()), self.settings.otherwise)
+
+    def named(self, source: str, feature: Path, otherwise: str | None = None) -> Subject:
+        return self._load(_beside(source, feature.parent), otherwise or self.settings.otherwise)
+
+    def written(self, table: Table, text: str) -> Subject:
+        """A table in a background is one table, however many scenarios read it."""
+        return self._written.setdefault((table.position, text), Subject(table))
+
+    def _subject(self, source: str, otherwise: str | None) -> Subject:
+        return Subject(load(source, otherwise=otherwise))
+
+    def _program(self, subject: Subject, edges: str) -> Program:
+        assert self.settings.solution
+        self.has_asked_solution = True
+        return self.enter_context(running(self.settings.solution, subject.table, edges=edges))
+
+
+def _beside(source: str, folder: Path) -> str:
+    """A file in the folder, or else a shipped table, or else a rule string."""
+    name, colons, choice = source.rpartition("::") if "::" in source else (source, "", "")
+    if os.path.isfile(folder / name):  # noqa: PTH113 (`Path.is_file` raises on a very long name)
+        return shown(folder / name) + colons + choice
+    if shipped := shipped_tables().get(name.lower()):
+        return shown(shipped) + colons + choice
+    if rulestring.read(source):
+        return source
+    message = _(
+        "there is no table `{name}` in {folder}, nor does one ship",
+        name=excerpt(name),
+        folder=shown(folder),
+    )
+    here = [path.name for path in folder.iterdir() if by_suffix(path.name)]
+    raise TableError(suggesting(message, name, [*here, *shipped_tables()]))
+
+
+def shown(path: Path) -> str:
+    """One name for a file, however it was reached: relative if it is under the working folder."""
+    path = path.resolve()
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)

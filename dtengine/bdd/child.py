@@ -1,0 +1,129 @@
+"""The process that `runner` starts: a bare pytest session, which reports back through a pipe."""
+
+import os
+import pickle
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import pytest_bdd
+
+from dtengine.analysis.pins import Pin
+from dtengine.bdd.bench import Subject
+from dtengine.bdd.finding import files_to_run
+from dtengine.bdd.results import Settings
+from dtengine.bdd.session import PLAY, Refusal, Session
+from dtengine.errors import DtengineError
+from dtengine.i18n import _, speak
+
+Send = Callable[[object], None]
+
+_UNWANTED = (
+    "cacheprovider",
+    "skipping",
+    "warnings",
+    "logging",
+    "faulthandler",
+    "junitxml",
+    "doctest",
+    "unittest",
+    "unraisableexception",
+    "threadexception",
+    "terminal",
+    "pastebin",
+    "stepwise",
+)
+_BARE = [
+    *("--disable-plugin-autoload", "--noconftest", "-c", os.devnull),
+    *("--assert=plain", "--capture=no", "--import-mode=importlib"),
+    *(f"--{option}={Path(__file__).parent}" for option in ("rootdir", "confcutdir")),
+    *(f"-pno:{plugin}" for plugin in _UNWANTED),
+    *("-ppytest_bdd.plugin", "-pdtengine.bdd.plugin"),
+]
+
+
+class _Run(Session):
+    """Binds every scenario to this module, as a user's glue code would, and reports on each."""
+
+    __name__ = Session.NAME  # the name under which pytest registers us
+
+    def __init__(self, features: list[Path], settings: Settings, send: Send) -> None:
+        super().__init__(settings, alone=True)
+        self.features, self.send = features, send
+        self.pins: dict[Subject, list[Pin]] = {}
+        self.unheard = -1  # the scenarios that have yet to report
+
+    def pytest_collectstart(self, collector: pytest.Collector) -> None:
+        if isinstance(collector, pytest.Module):
+            tests = (test for path in self.features for test in self._tests(str(path)))
+            vars(collector.obj).update({f"test_{n}": test for n, test in enumerate(tests)})
+
+    def _tests(self, path: str) -> Iterator[object]:
+        try:
+            file = self.read(path)
+        except Refusal as refusal:
+            self.send(refusal.outcome)
+            return
+        for scenario in file.parts("scenario"):
+            # pytest-bdd makes marks of tags, and a mark such as `@skip` must not change the verdict.
+            for examples in scenario["examples"]:
+                examples["tags"] = []
+        for scenario in file.parts("scenario"):
+            yield pytest_bdd.scenario(path, scenario["name"], features_base_dir="")(lambda: None)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_bdd_apply_tag(self) -> bool:
+        return True
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        if not session.testsfailed:
+            self.unheard = len(session.items)
+            self.send(self.unheard)
+
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
+        if call.when != "call":
+            return
+        play = item.stash[PLAY]
+        outcome = replace(play.outcome, seconds=call.duration)
+        if call.excinfo and outcome.passed:
+            message = _("dtengine itself failed: {cause}", cause=call.excinfo.exconly())
+            outcome = replace(outcome, passed=False, message=message)
+        else:
+            for subject, pin in play.pins:
+                self.pins.setdefault(subject, []).append(pin)
+        self.send(outcome)
+        self.unheard -= 1
+
+
+def _run(names: list[str], settings: Settings, send: Send) -> None:
+    run = _Run(files_to_run(names), settings, send)
+    run.bench.default()
+    pytest.main([*_BARE, __file__], plugins=[run])
+    if run.unheard:
+        raise DtengineError(_("the run stopped before its end, so it has no verdict"))
+
+
+def main() -> None:
+    pipe = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
+        os.environ.pop(name, None)
+
+    def send(message: object) -> None:
+        pickle.dump(message, pipe)
+        pipe.flush()
+
+    with suppress(KeyboardInterrupt, BrokenPipeError):
+        names, settings, language = pickle.load(sys.stdin.buffer)
+        speak(language)
+        try:
+            _run(names, settings, send)
+        except DtengineError as error:
+            send((error.message, error.position))
+        send(None)
+    os._exit(0)

@@ -1,0 +1,150 @@
+"""Reading a feature file, as people really save them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from gherkin.dialect import DIALECTS
+from gherkin.errors import CompositeParserException, ParserException
+from gherkin.parser import Parser
+
+from dtengine import limits
+from dtengine.errors import DtengineError, Position
+from dtengine.i18n import LANGUAGES, _
+from dtengine.text import excerpt, fold, suggesting
+
+Node = dict[str, Any]  # a part of the tree that Gherkin's parser makes
+
+STEP_KEYWORDS = ("given", "when", "then", "and", "but")
+HEADINGS = ("feature", "rule", "background", "scenario", "scenarioOutline", "examples")
+_LANGUAGE = re.compile(
+    r"^[ \t]*#[ \t]*language[ \t]*:[ \t]*(\S+)[ \t]*$", re.MULTILINE | re.IGNORECASE
+)
+_PREAMBLE = re.compile(r"(?:[ \t]*(?:#.*)?\n)*")
+
+
+@dataclass(frozen=True)
+class FeatureFile:
+    name: str
+    lines: list[str]
+    document: Node
+
+    @property
+    def feature(self) -> Node:
+        feature: Node = self.document["feature"]
+        return feature
+
+    def parts(self, kind: str) -> list[Node]:
+        """Every `scenario`, `background` or `rule`."""
+        return list(_parts(self.feature, kind))
+
+    def fault(self, message: str, line: int) -> DtengineError:
+        return DtengineError(message, Position(self.name, line))
+
+
+def line_of(node: Node) -> int:
+    return int(node["location"]["line"])
+
+
+def cells(row: Node) -> list[str]:
+    return [cell["value"] for cell in row["cells"]]
+
+
+def keywords(language: str, kinds: tuple[str, ...]) -> list[str]:
+    dialect: dict[str, Any] = dict(DIALECTS[language])
+    return [word.strip() for kind in kinds for word in dialect[kind] if word != "* "]
+
+
+def read_feature(text: str, name: str) -> FeatureFile:
+    limits.FEATURE_LENGTH.enforce(len(text), Position(name), DtengineError)
+    text, language = _with_known_language(text, name)
+    lines = text.split("\n")
+    try:
+        document: Node = dict(Parser().parse(text))
+    except CompositeParserException as errors:
+        raise _syntax_error(errors.errors[0], lines, language, name) from None
+    if not document.get("feature"):
+        raise DtengineError(_("there is no scenario in this file"), Position(name))
+    file = FeatureFile(name, lines, document)
+    _name_apart(file.parts("scenario"))
+    _carry_keywords(file.feature, None)
+    return file
+
+
+def _parts(node: Node, kind: str) -> Iterator[Node]:
+    for child in node["children"]:
+        if kind in child:
+            yield child[kind]
+        if "rule" in child:
+            yield from _parts(child["rule"], kind)
+
+
+def _with_known_language(text: str, name: str) -> tuple[str, str]:
+    """Gherkin knows `pt`, but not `pt-BR`."""
+    preamble = _PREAMBLE.match(text)
+    found = _LANGUAGE.search(text, 0, preamble.end() if preamble else 0)
+    if not found:
+        return text, "en"
+    code = found[1] if found[1] in DIALECTS else re.split("[-_]", found[1].lower())[0]
+    if code not in DIALECTS:
+        message = _("Gherkin has no language `{code}`; write en, pt or es", code=excerpt(found[1]))
+        raise DtengineError(message, Position(name, text.count("\n", 0, found.start()) + 1))
+    return f"{text[: found.start()]}# language: {code}{text[found.end() :]}", code
+
+
+def _name_apart(scenarios: list[Node]) -> None:
+    """pytest-bdd keeps scenarios by name, and would drop all but the last of each."""
+    taken = set()
+    for scenario in scenarios:
+        while scenario["name"] in taken:
+            scenario["name"] = f"{scenario['name']} ({line_of(scenario)})".strip()
+        taken.add(scenario["name"])
+
+
+def _carry_keywords(node: Node, before: str | None) -> None:
+    """A scenario that opens with `And` goes on from its background."""
+    for child in node["children"]:
+        if "rule" in child:
+            _carry_keywords(child["rule"], before)
+            continue
+        steps = (child.get("background") or child["scenario"])["steps"]
+        if steps and before and steps[0]["keywordType"] == "Conjunction":
+            steps[0]["keywordType"] = before
+        if "background" in child:
+            kinds = (step["keywordType"] for step in reversed(steps))
+            before = next((k for k in kinds if k not in ("Conjunction", "Unknown")), before)
+
+
+def _syntax_error(
+    error: ParserException, lines: list[str], language: str, name: str
+) -> DtengineError:
+    line = min(error.location["line"], len(lines))
+    return DtengineError(
+        _cause(str(error), lines[line - 1].strip(), language), Position(name, line)
+    )
+
+
+def _cause(complaint: str, text: str, language: str) -> str:
+    if "inconsistent cell count" in complaint:
+        return _(
+            "this row has more or fewer cells than the first; each row starts and ends with `|`"
+        )
+    if "unexpected end of file" in complaint:
+        return _("the file ends too soon: a doc string is not closed, or a tag has no scenario")
+    if text.startswith("@"):
+        return _("a tag is one word, on a line above a feature, a scenario or examples")
+    heading = text.partition(":")[0]
+    for code in (language, *LANGUAGES):
+        if fold(heading) in map(fold, keywords(code, ("feature",))) and code != language:
+            return _(
+                "to write `{word}`, begin the file with `# language: {code}`",
+                word=heading,
+                code=code,
+            )
+        if heading in keywords(code, ("feature",)):
+            return _("a file holds one feature, and it comes first")
+    known = [*keywords(language, STEP_KEYWORDS), *(f"{w}:" for w in keywords(language, HEADINGS))]
+    message = _("Gherkin cannot read `{text}` here", text=excerpt(text))
+    word = f"{heading}:" if ":" in text.rstrip(":") else text.partition(" ")[0]
+    return message if word in known else suggesting(message, word, known)

@@ -1,0 +1,48 @@
+"""The files that some paths stand for."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from dtengine.errors import DtengineError, Position
+from dtengine.files import shipped
+from dtengine.i18n import _
+
+_NOT_OURS = ("node_modules", "__pycache__", "site-packages")
+
+
+def is_feature(path: Path) -> bool:
+    return path.suffix.lower() == ".feature"
+
+
+def located(name: str) -> Path:
+    """A path here, or else `features` and what is under it, which ship with us."""
+    path = Path(name)
+    ours = shipped("features").joinpath(*path.parts[1:])
+    for each in (path, ours) if path.parts[:1] == ("features",) else (path,):
+        if os.path.exists(each):  # noqa: PTH110 (`Path.exists` raises on a very long name)
+            return each
+    raise DtengineError(_("there is no such file or folder"), Position(name))
+
+
+def files_to_run(names: Iterable[str]) -> list[Path]:
+    """Each file once, in the order given. A folder with nothing to run is an error."""
+    found: dict[Path, None] = {}
+    for name in names:
+        path = located(name)
+        files = [file for file in _under(path) if is_feature(file)] if path.is_dir() else [path]
+        if not files:
+            raise DtengineError(_("there is no scenario in this folder"), Position(name))
+        found |= dict.fromkeys(file.resolve() for file in files)
+    return list(found)
+
+
+def _under(folder: Path) -> Iterator[Path]:
+    def unreadable(error: OSError) -> None:
+        raise DtengineError(
+            _("cannot be read: {cause}", cause=error.strerror), Position(error.filename)
+        )
+
+    for parent, folders, files in os.walk(folder, onerror=unreadable):
+        folders[:] = sorted(f for f in folders if not f.startswith(".") and f not in _NOT_OURS)
+        yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))

@@ -1,0 +1,193 @@
+"""The ways in which a feature can pass without meaning anything. Gherkin lets them all through."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from dtengine import limits
+from dtengine.bdd import library
+from dtengine.bdd.feature import (
+    HEADINGS,
+    STEP_KEYWORDS,
+    FeatureFile,
+    Node,
+    cells,
+    keywords,
+    line_of,
+)
+from dtengine.errors import DtengineError, Position
+from dtengine.i18n import LANGUAGES, _
+from dtengine.text import excerpt, fold, suggesting
+
+_PLACEHOLDER = re.compile(r"<(\w[^<>\n]*)>")
+_SCENARIO = ("background", "scenario", "scenarioOutline")
+_OPENING = ("Context", "Action", "Outcome")
+
+
+class Vetted(NamedTuple):
+    fault: DtengineError | None  # why the scenario cannot be trusted
+    lines: dict[tuple[tuple[str, str], ...], int]  # for each row of its examples
+
+
+def vet(file: FeatureFile) -> dict[int, Vetted]:
+    """Each scenario, by its line. Raises if the file as a whole cannot be trusted."""
+    faults = [*_lost_scenarios(file), *_unopened(file)]
+    for background in file.parts("background"):
+        faults += [*_lost_steps(file, background), *_lost_cells(file, background)]
+    if not file.parts("scenario"):
+        faults.append(file.fault(_("there is no scenario in this file"), line_of(file.feature)))
+    if faults:
+        faults[0].others = faults[1:10]
+        raise faults[0]
+    runs = sum(max(1, len(example_rows(scenario))) for scenario in file.parts("scenario"))
+    limits.SCENARIOS.enforce(runs, Position(file.name), DtengineError)
+    return {line_of(scenario): _vetted(file, scenario) for scenario in file.parts("scenario")}
+
+
+def _vetted(file: FeatureFile, scenario: Node) -> Vetted:
+    guards = (_lost_steps, _asserts_nothing, _bad_examples, _unfilled, _lost_cells)
+    fault = next((fault for guard in guards for fault in guard(file, scenario)), None)
+    return Vetted(fault, {tuple(row.items()): line for line, row in example_rows(scenario)})
+
+
+def example_rows(scenario: Node) -> list[tuple[int, dict[str, str]]]:
+    """Each row of an outline's examples, with its line."""
+    return [
+        (line_of(row), dict(zip(cells(examples["tableHeader"]), cells(row), strict=True)))
+        for examples in scenario["examples"]
+        for row in examples["tableBody"]
+    ]
+
+
+def _description(file: FeatureFile, node: Node) -> Iterator[tuple[int, str]]:
+    """The lines under a heading that Gherkin took for prose."""
+    line = line_of(node)
+    for text in filter(None, map(str.strip, node["description"].split("\n"))):
+        line = next(n for n in range(line, len(file.lines)) if file.lines[n].strip() == text) + 1
+        yield line, text
+
+
+@cache
+def _opening(language: str, kinds: tuple[str, ...], end: str) -> re.Pattern[str]:
+    """Matches a folded line that starts with such a keyword, in any language that is likely."""
+    words = {fold(word) for code in (language, *LANGUAGES) for word in keywords(code, kinds)}
+    return re.compile(f"(?:{'|'.join(map(re.escape, sorted(words)))}){end}")
+
+
+def _lost_scenarios(file: FeatureFile) -> Iterator[DtengineError]:
+    """Under a feature's heading, a misspelt `Scenario:` makes prose of all its steps."""
+    language = file.feature["language"]
+    for node in (file.feature, *file.parts("rule")):
+        lines = list(_description(file, node))
+        for at, (line, text) in enumerate(lines):
+            is_heading = _opening(language, _SCENARIO, " ?:").match(fold(text))
+            is_step = _opening(language, ("given", "when", "then"), r"\W").match(fold(text)) and (
+                _is_known(text.partition(" ")[2], language)
+                or any(
+                    _opening(language, ("then",), r"\W").match(fold(t)) for _n, t in lines[at + 1 :]
+                )
+            )
+            if is_heading or is_step:
+                message = _(
+                    "`{text}` would be read as prose, and never run; start a scenario with `{keyword}:`",
+                    text=excerpt(text, 40),
+                    keyword=keywords(language, ("scenario",))[-1],
+                )
+                yield file.fault(message, line)
+                break
+
+
+def _lost_steps(file: FeatureFile, scenario: Node) -> Iterator[DtengineError]:
+    """Until its first step, whatever is under a scenario's heading is prose."""
+    language = file.feature["language"]
+    for node in (scenario, *scenario.get("examples", ())):
+        for line, text in _description(file, node):
+            if (
+                text.startswith(("|", '"""'))
+                or _opening(language, ("given", "when", "then"), r"\W").match(fold(text))
+                or _opening(language, HEADINGS, " ?:").match(fold(text))
+                or any(_is_known(each, language) for each in (text, text.partition(" ")[2]))
+            ):
+                message = _(
+                    "`{text}` would be read as prose, and never run; in this file a step starts with one of: {keywords}",
+                    text=excerpt(text, 40),
+                    keywords=", ".join(keywords(language, STEP_KEYWORDS)),
+                )
+                yield file.fault(message, line)
+                break
+
+
+def _is_known(text: str, language: str) -> bool:
+    """Whether it is one of our steps. Any prose with `is` would fit those about an input."""
+    return len(text) < 200 and any(
+        "name" not in meaning.arguments
+        for kind in library.KINDS
+        for meaning in library.meanings(kind, text, language)
+    )
+
+
+def _unopened(file: FeatureFile) -> Iterator[DtengineError]:
+    for node in (*file.parts("background"), *file.parts("scenario")):
+        if node["steps"] and (first := node["steps"][0])["keywordType"] not in _OPENING:
+            yield next(_lost_steps(file, node), None) or file.fault(
+                _(
+                    "the first step must start with one of: {keywords}",
+                    keywords=", ".join(keywords(file.feature["language"], STEP_KEYWORDS[:3])),
+                ),
+                line_of(first),
+            )
+
+
+def _asserts_nothing(file: FeatureFile, scenario: Node) -> Iterator[DtengineError]:
+    if not scenario["steps"]:
+        yield file.fault(_("this scenario has no steps"), line_of(scenario))
+    elif not any(step["keywordType"] == "Outcome" for step in scenario["steps"]):
+        then = keywords(file.feature["language"], ("then",))[0]
+        message = _("this scenario has no `{then}`, so it asserts nothing", then=then)
+        yield file.fault(message, line_of(scenario))
+
+
+def _bad_examples(file: FeatureFile, scenario: Node) -> Iterator[DtengineError]:
+    for examples in scenario["examples"]:
+        if not examples["tableBody"]:
+            yield file.fault(
+                _("these examples need a row of names, and rows of values under it"),
+                line_of(examples),
+            )
+            continue
+        names = cells(examples["tableHeader"])
+        for name in (name for name in names if names.count(name) > 1):
+            message = _("the examples have two columns named `{name}`", name=excerpt(name))
+            yield file.fault(message, line_of(examples["tableHeader"]))
+
+
+def _unfilled(file: FeatureFile, scenario: Node) -> Iterator[DtengineError]:
+    headers = [cells(examples["tableHeader"]) for examples in scenario["examples"]]
+    if not headers and scenario["keyword"] in keywords(
+        file.feature["language"], ("scenarioOutline",)
+    ):
+        yield file.fault(_("this outline has no examples"), line_of(scenario))
+    for step in scenario["steps"]:
+        rows = step.get("dataTable", {}).get("rows", ())
+        for line, text in [
+            (line_of(step), step["text"]),
+            *((line_of(r), c) for r in rows for c in cells(r)),
+        ]:
+            for name, names in product(_PLACEHOLDER.findall(text), headers):
+                if name not in names:
+                    message = _("the examples have no column for `<{name}>`", name=excerpt(name))
+                    yield file.fault(suggesting(message, name, names), line)
+
+
+def _lost_cells(file: FeatureFile, scenario: Node) -> Iterator[DtengineError]:
+    """Gherkin drops whatever follows a row's last bar. We let a comment stand there."""
+    rows = [row for step in scenario["steps"] for row in step.get("dataTable", {}).get("rows", ())]
+    for examples in scenario.get("examples", ()):
+        rows += [examples["tableHeader"], *examples["tableBody"]]
+    for row in rows:
+        rest = file.lines[line_of(row) - 1].rpartition("|")[2].strip()
+        if rest and not (rest.startswith("#") and len(rest) > 1):
+            message = _("`{text}` would be dropped: end the row with `|`", text=excerpt(rest))
+            yield file.fault(message, line_of(row))

@@ -1,0 +1,12 @@
+"""The files of phrases in `steps/`."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+
+@cache
+def phrases(subject: str) -> dict[str, Any]:
+    path = Path(__file__).with_name("steps") / f"{subject}.toml"
+    return tomllib.loads(path.read_text(encoding="utf-8"))

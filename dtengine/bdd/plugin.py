@@ -1,0 +1,41 @@
+"""The pytest plugin. With `pytest_plugins = ["dtengine.bdd.plugin"]` in a conftest.py, the scenarios
+that pytest-bdd binds get our steps and our guards. A step that the suite defines comes before ours.
+"""
+
+import pytest
+import pytest_bdd
+
+from dtengine.bdd.results import EDGES, Settings
+from dtengine.bdd.session import CLAIMED, Session, perform_step
+from dtengine.errors import DtengineError
+from dtengine.judge.solution import Shape, Solution
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add = parser.getgroup("dtengine").addoption
+    add("--dtengine-table", default=Settings.table, help="the table for features that name none")
+    add("--dtengine-edges", default=Settings.edges, choices=EDGES, help="unless a scenario says")
+    add("--dtengine-solution", help="FILE.py:FUNCTION, or a command, to run the scenarios against")
+    add("--dtengine-shape", choices=[*map(str, Shape)], help="how that function takes its input")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if not config.pluginmanager.has_plugin(Session.NAME):
+        config.pluginmanager.register(Session(_settings(config)), Session.NAME)
+
+
+def _settings(config: pytest.Config) -> Settings:
+    table, edges, solution, shape = (
+        config.getoption(f"dtengine_{name}") for name in ("table", "edges", "solution", "shape")
+    )
+    try:
+        return Settings(table, edges=edges, solution=solution and Solution.parse(solution, shape))
+    except DtengineError as error:
+        raise pytest.UsageError(str(error)) from None
+
+
+@pytest_bdd.given(CLAIMED["given"])
+@pytest_bdd.when(CLAIMED["when"])
+@pytest_bdd.then(CLAIMED["then"])
+def _any_step_of_ours(request: pytest.FixtureRequest) -> None:
+    perform_step(request.node)

@@ -1,0 +1,77 @@
+"""What a run of features takes and gives. All of it is plain values."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from dtengine.errors import DtengineError
+from dtengine.judge.solution import Solution
+
+# `test`: under a solution, a scenario that the table itself does not pass.
+# `code`: the table passes the scenario, and the solution does not.
+# `file`: the whole file was refused.
+Blame = Literal["", "test", "code", "file"]
+EDGES = ("dead", "wrap", "grow")
+
+
+@dataclass(frozen=True)
+class Settings:
+    table: str = "life"  # serves the features that name none
+    otherwise: str | None = None
+    edges: str = "dead"
+    solution: Solution | None = None
+    coverage: bool = True
+    folder: Path = Path()  # where paths, `table` among them, start from
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One scenario, or one row of an outline's examples."""
+
+    file: str
+    line: int | None  # of the step that failed; else of the scenario, or of its row
+    name: str
+    passed: bool
+    message: str = ""  # one line
+    details: tuple[str, ...] = ()  # the step, both grids, the rule that decided
+    blame: Blame = ""
+    start: int | None = None  # the line of the scenario, or of its row
+    seconds: float = 0
+
+    @classmethod
+    def refusal(cls, error: DtengineError) -> "Outcome":
+        others = tuple(map(str, error.others))
+        return cls(
+            error.file, error.line, Path(error.file).name, False, error.message, others, "file"
+        )
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How much of a table the scenarios pin. A case is a row of what `scenarios` would write."""
+
+    table: str
+    rules: int
+    cases: int
+    unpinned_rules: tuple[str, ...]  # each in words
+    unpinned_cases: tuple[str, ...]
+    is_proved: bool = True  # if not, the table may have cases that were not found
+
+    @property
+    def percent(self) -> float:
+        pinned = self.cases - len(self.unpinned_cases)
+        return 100 * pinned / self.cases if self.cases else 0
+
+
+@dataclass(frozen=True)
+class Run:
+    outcomes: tuple[Outcome, ...]
+    coverage: tuple[Coverage, ...] = ()
+
+    @property
+    def failures(self) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if not outcome.passed]
+
+    @property
+    def passed(self) -> bool:
+        return bool(self.outcomes) and not self.failures

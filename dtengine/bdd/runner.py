@@ -1,0 +1,71 @@
+"""Running features with no glue code, in a process of their own."""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from dtengine.bdd.results import Coverage, Outcome, Run, Settings
+from dtengine.errors import DtengineError, Position
+from dtengine.i18n import _, language
+
+# The child finds modules where we do, and not in the user's folder.
+_START = "import sys; sys.path[:] = sys.argv[1:]; from dtengine.bdd.child import main; main()"
+_SECONDS_TO_TIDY = 2
+
+
+def run_features(
+    paths: Iterable[str | Path],
+    settings: Settings = Settings(),  # noqa: B008 (it is frozen)
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Run:
+    """Runs the features, and DMN test files, at these paths and in these folders.
+
+    Each call reads every feature, table and solution afresh, and heeds no conftest.py, pytest.ini
+    or pytest plugin. A file that cannot be run is an `Outcome` that failed. DtengineError is for
+    bad usage: a path that is not there, or no scenario at all.
+    """
+    outcomes: list[Outcome] = []
+    coverage: list[Coverage] = []
+    total = 0
+    for message in _messages(([*map(str, paths)], settings, language()), settings.folder):
+        match message:
+            case int():
+                total = message
+            case Outcome():
+                outcomes.append(message)
+                progress(len(outcomes), max(total, len(outcomes)))
+            case Coverage():
+                coverage.append(message)
+            case (str(text), Position() as position):
+                raise DtengineError(text, position)
+    return Run(tuple(outcomes), tuple(coverage))
+
+
+def _messages(request: object, folder: Path) -> Iterator[object]:
+    """What the child says, up to the None with which it ends."""
+    command = [sys.executable, "-P", "-c", _START, *map(os.path.abspath, sys.path)]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=folder, start_new_session=True
+    ) as child:
+        assert child.stdin and child.stdout
+        try:
+            pickle.dump(request, child.stdin)
+            child.stdin.close()
+            while (message := pickle.load(child.stdout)) is not None:
+                yield message
+        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+            raise DtengineError(_("the run stopped before its end, so it has no verdict")) from None
+        finally:
+            _end(child)
+
+
+def _end(child: "subprocess.Popen[bytes]") -> None:
+    """Asked first, since it may have a solution's processes to end."""
+    child.terminate()
+    with suppress(subprocess.TimeoutExpired):
+        child.wait(_SECONDS_TO_TIDY)
+    child.kill()

@@ -1,0 +1,133 @@
+"""Our part in a pytest session: the hooks that see each scenario through."""
+
+from pathlib import Path
+
+import pytest
+from pytest_bdd import parser, parsers
+
+from dtengine.bdd import guards, seam
+from dtengine.bdd.bench import Bench, shown
+from dtengine.bdd.feature import FeatureFile, read_feature
+from dtengine.bdd.library import KINDS
+from dtengine.bdd.playing import Play
+from dtengine.bdd.printing import failure_text
+from dtengine.bdd.results import Outcome, Settings
+from dtengine.bdd.stage import Step
+from dtengine.errors import DtengineError
+from dtengine.files import read_text
+from dtengine.i18n import _
+
+PLAY = pytest.StashKey[Play]()
+_STEP = pytest.StashKey[parser.Step]()
+_LAST_STEP = pytest.StashKey[parser.Step]()
+
+
+class Refusal(pytest.Collector.CollectError):
+    """A feature file that will not be run. pytest shows this kind of error with no traceback."""
+
+    def __init__(self, error: DtengineError) -> None:
+        self.outcome = Outcome.refusal(error)
+        super().__init__(failure_text(self.outcome))
+
+
+class _Claim(parsers.StepParser):
+    """Matches the running scenario's steps that nobody else defines, known to us or not.
+
+    So an unknown step fails as a step, which every format of report shows.
+    """
+
+    def __init__(self, kind: str) -> None:
+        super().__init__(f"dtengine {kind}")
+        self.texts: set[str] = set()
+
+    def is_matching(self, name: str) -> bool:
+        return name in self.texts
+
+    def parse_arguments(self, name: str) -> dict[str, str]:
+        return {}
+
+
+CLAIMED = {kind: _Claim(kind) for kind in KINDS}
+
+
+class Session:
+    """With `alone`, nobody else has steps to offer."""
+
+    NAME = "dtengine-session"
+
+    def __init__(self, settings: Settings, alone: bool = False) -> None:
+        self.bench, self.alone = Bench(settings), alone
+        self._files: dict[str, FeatureFile] = {}
+        self._outlines: dict[tuple[str, int], guards.Vetted] = {}
+
+    def read(self, path: str, encoding: str = "utf-8") -> FeatureFile:
+        if path not in self._files:
+            name = shown(Path(path))
+            try:
+                text = read_text(name) if encoding == "utf-8" else Path(path).read_text(encoding)
+                file = read_feature(text, name)
+                self._outlines |= {(path, line): v for line, v in guards.vet(file).items()}
+            except DtengineError as error:
+                raise Refusal(error) from None
+            self._files[path] = file
+        return self._files[path]
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        patch = self.bench.enter_context(pytest.MonkeyPatch.context())
+        seam.read_features_with(lambda *file: self.read(*file).document, patch)
+        config.add_cleanup(self.bench.close)
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_bdd_before_scenario(
+        self, request: pytest.FixtureRequest, feature: parser.Feature, scenario: parser.Scenario
+    ) -> None:
+        vetted = self._outlines.get((feature.filename, scenario.line_number))
+        if vetted is None:
+            message = _(
+                "{file} was read before this session, and may have changed since",
+                file=feature.filename,
+            )
+            pytest.fail(message, pytrace=False)
+        line, row = _example(request.node, vetted) or (scenario.line_number, {})
+        name = f"{scenario.name} [{', '.join(row.values())}]".strip() if row else scenario.name
+        outcome = Outcome(self._files[feature.filename].name, line, name, True, start=line)
+        play = request.node.stash[PLAY] = Play(self.bench, outcome, feature.language)
+        if vetted.fault:
+            play.refuse(vetted.fault)
+        ours = [s for s in scenario.steps if self.alone or not seam.is_defined(request, s)]
+        # If we can, we fail in a step: a report of steps alone would show nothing amiss.
+        if not ours or ours[0] is not scenario.steps[0]:
+            _stop_if_failed(play)
+        for step in ours:
+            CLAIMED[step.type].texts.add(step.name)
+            request.node.stash[_LAST_STEP] = step
+
+    def pytest_bdd_before_step(self, request: pytest.FixtureRequest, step: parser.Step) -> None:
+        request.node.stash[_STEP] = step
+
+    def pytest_bdd_after_scenario(self) -> None:
+        for claim in CLAIMED.values():
+            claim.texts.clear()
+
+
+def perform_step(item: pytest.Item) -> None:
+    play, step = item.stash[PLAY], item.stash[_STEP]
+    rows = step.datatable and [[cell.value for cell in row.cells] for row in step.datatable.rows]
+    drawing = rows or step.docstring
+    play.perform(Step(step.type, step.keyword.strip(), step.name, step.line_number, drawing))
+    if step is item.stash[_LAST_STEP]:
+        play.try_solution()
+    _stop_if_failed(play)
+
+
+def _stop_if_failed(play: Play) -> None:
+    if not play.outcome.passed:
+        pytest.fail(failure_text(play.outcome), pytrace=False)
+
+
+def _example(item: pytest.Item, vetted: guards.Vetted) -> tuple[int, dict[str, str]] | None:
+    """The row of examples that pytest-bdd gave this test as a parameter, with its line."""
+    parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    rows = (row for row in parameters if isinstance(row, dict))
+    found = ((vetted.lines.get(tuple(row.items())), row) for row in rows)
+    return next(((line, row) for line, row in found if line), None)

@@ -1,0 +1,106 @@
+"""What one scenario has set up so far, and the ways in which a step can fail."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from dtengine.analysis.pins import Pin
+from dtengine.bdd.bench import Bench, Subject
+from dtengine.errors import DtengineError
+from dtengine.i18n import LANGUAGES, _
+from dtengine.judge.solution import Program
+from dtengine.model.inputs import accepted
+from dtengine.model.table import Table
+from dtengine.model.world import World
+
+Drawing = str | Sequence[Sequence[str]]  # a doc string, or a data table's rows
+Scene = TypeVar("Scene")
+
+
+class Step(NamedTuple):
+    kind: str  # given, when or then
+    keyword: str
+    text: str
+    line: int
+    drawing: Drawing | None = None
+
+
+class StepFailure(DtengineError):
+    """What a step says is not so. `details` are lines to show under the message."""
+
+    def __init__(self, message: str, *details: str) -> None:
+        super().__init__(message)
+        self.details = details
+
+
+class NotUnderstood(DtengineError):
+    """The step fits a phrase, but cannot mean it. The message, if any, says why."""
+
+
+def unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] + text[-1] in ('""', "''", "“”", "«»") else text
+
+
+class Stage:
+    """With `on_solution`, the solution answers in the table's place."""
+
+    def __init__(self, bench: Bench, file: Path, language: str, on_solution: bool = False) -> None:
+        self.bench, self.file = bench, file
+        self.language = language if language in LANGUAGES else "en"
+        self.line = 0  # of the step being performed
+        self.on_solution = on_solution
+        self.edges, self.seed = bench.settings.edges, 0
+        self.coin: bool | None = None  # if a step has said how it falls
+        self.pins: list[tuple[Subject, Pin]] = []
+        self._scenes: dict[type, object] = {}
+
+    @cached_property
+    def subject(self) -> Subject:
+        """The table under test, until a step names another."""
+        return self.bench.default()
+
+    @property
+    def table(self) -> Table:
+        return self.subject.table
+
+    @property
+    def world(self) -> World:
+        if self.table.world is None:
+            raise NotUnderstood(
+                _("`{table}` has no states, so it has no cells or grids", table=self.table.name)
+            )
+        return self.table.world
+
+    @property
+    def program(self) -> Program:
+        return self.bench.program(self.subject, self.edges)
+
+    def scene(self, kind: type[Scene]) -> Scene:
+        """What a module of steps keeps from one step to the next. It starts as `kind()`."""
+        if kind not in self._scenes:
+            self._scenes[kind] = kind()
+        scene = self._scenes[kind]
+        assert isinstance(scene, kind)
+        return scene
+
+    def use(self, subject: Subject) -> None:
+        """Nothing that was drawn or decided under one table carries over to the next."""
+        self.subject = subject
+        self._scenes.clear()
+
+    def pin(self, pins: Iterable[Pin]) -> None:
+        """Notes decisions that a step has just checked, for coverage."""
+        self.pins += [(self.subject, pin) for pin in pins]
+
+    def names(self) -> list[str]:
+        """The table's own words."""
+        with suppress(DtengineError):
+            table = self.table
+            if table.world:
+                return [*table.world.numbers]
+            domains = {**accepted(table), **table.outputs}
+            values = (str(value) for domain in domains.values() for value in domain.listed)
+            return [*domains, *values, "true", "false"]
+        return []

@@ -1,0 +1,1 @@
+"""The steps, one subject to a module, each with its phrases in a TOML file beside it."""

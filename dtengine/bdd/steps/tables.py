@@ -1,0 +1,130 @@
+"""Which table a scenario is about, and claims about the table itself."""
+
+from dataclasses import dataclass, replace
+
+from dtengine.analysis.diff import diff
+from dtengine.analysis.findings import Finding, Report
+from dtengine.bdd.explaining import findings_lines, indented
+from dtengine.bdd.stage import Drawing, NotUnderstood, Stage, StepFailure, unquoted
+from dtengine.errors import TableError
+from dtengine.formats.loading import loads
+from dtengine.i18n import _, ngettext
+from dtengine.report.differences import comparison_lines
+
+_CONFLICTS = ("conflict", "overlap")  # an overlap is an error only under `unique`
+
+
+@dataclass
+class Checking:
+    literal: bool = False
+
+
+def named_table(stage: Stage, source: str, otherwise: str | None = None) -> None:
+    stage.use(stage.bench.named(unquoted(source), stage.file, otherwise and unquoted(otherwise)))
+
+
+def written_table(stage: Stage, drawing: Drawing) -> None:
+    if not isinstance(drawing, str):
+        raise NotUnderstood(_("write the table in a doc string, as it would be in a file"))
+    # With blank lines above it, each row keeps the line number that it has in the feature.
+    text = "\n" * (stage.line + 1) + drawing
+    table, *others = loads(text, str(stage.file), otherwise=stage.bench.settings.otherwise)
+    if others:
+        raise TableError(_("a doc string can hold only one table"), others[0].position)
+    stage.use(stage.bench.written(table, drawing))
+
+
+def check_table(stage: Stage, reading: str = "") -> None:
+    stage.scene(Checking).literal = reading == "literal"
+
+
+def is_clean(stage: Stage) -> None:
+    if not (report := _report(stage)).clean:
+        raise _failure(_("the table is not clean"), report, list(report.findings))
+
+
+def is_consistent(stage: Stage) -> None:
+    if not (report := _decided(stage)).consistent:
+        errors = [f for f in report.findings if f.severity == "error" and f.code != "gap"]
+        raise _failure(_("the table is not proved consistent"), report, errors)
+
+
+def has_gaps(stage: Stage, count: int | str | None = None) -> None:
+    found = _count(report := _decided(stage), "gap")
+    if not _is_as_said(found, count):
+        message = ngettext("the table has {n} gap", "the table has {n} gaps", found)
+        raise _failure(message, report, _errors(report, "gap"))
+
+
+def has_conflicts(stage: Stage, count: int | str | None = None) -> None:
+    found = _count(report := _decided(stage), *_CONFLICTS)
+    if not _is_as_said(found, count):
+        message = ngettext("the table has {n} conflict", "the table has {n} conflicts", found)
+        raise _failure(message, report, _errors(report, *_CONFLICTS))
+
+
+def gaps_are(stage: Stage, drawing: Drawing) -> None:
+    """Each line is a gap's row, as `check` spells it. Their order does not matter."""
+    lines = drawing.split("\n") if isinstance(drawing, str) else map(" ".join, drawing)
+    said = sorted(" ".join(line.replace("|", " ").split()) for line in lines if line.strip())
+    report = _decided(stage)
+    found = [" ".join(finding.row or ()) for finding in _errors(report, "gap")]
+    if said != sorted(found) or len(found) != _count(report, "gap"):
+        message = _("the gaps are these instead:") if found else _("the table has no gaps")
+        raise StepFailure(message, *indented(found))
+
+
+def rows_conflict(stage: Stage, one: int, other: int) -> None:
+    conflicts = _errors(report := _decided(stage), *_CONFLICTS)
+    if not any({one, other} == set(finding.rules) for finding in conflicts):
+        message = _("no conflict was found between rows {one} and {other}", one=one, other=other)
+        raise _failure(message, report, conflicts)
+
+
+def impossible_rows_are_proved(stage: Stage, count: int | None = None) -> None:
+    report = _decided(stage)
+    proved, claimed = len(report.proved_impossible), len(stage.table.impossible)
+    if proved != claimed or not _is_as_said(proved, count):
+        message = _(
+            "{proved} of {claimed} impossible rows are proved", proved=proved, claimed=claimed
+        )
+        raise _failure(message, report, _errors(report, "not-impossible"))
+
+
+def is_equivalent(stage: Stage, source: str) -> None:
+    other = stage.bench.named(unquoted(source), stage.file).table
+    comparison = diff(stage.table, other)
+    if not comparison.equal:
+        first = replace(comparison, differences=comparison.differences[:1])
+        lines = comparison_lines(first, stage.table, (stage.table.name, other.name))
+        raise StepFailure(_("the tables are not proved equal"), *lines)
+
+
+def _report(stage: Stage) -> Report:
+    return stage.subject.report(stage.scene(Checking).literal)
+
+
+def _decided(stage: Stage) -> Report:
+    """No claim rests on a check that did not finish."""
+    if undecided := _errors(report := _report(stage), "undecided"):
+        raise _failure(
+            _("this is undecided: it could be neither proved nor refuted"), report, undecided
+        )
+    return report
+
+
+def _errors(report: Report, *codes: str) -> list[Finding]:
+    return [f for f in report.findings if f.code in codes and f.severity == "error"]
+
+
+def _count(report: Report, *codes: str) -> int:
+    return sum(report.counts.get((code, "error"), 0) for code in codes)
+
+
+def _is_as_said(found: int, count: int | str | None) -> bool:
+    """With no count, the step says that there are some."""
+    return found > 0 if count is None else found == int(count)
+
+
+def _failure(message: str, report: Report, findings: list[Finding]) -> StepFailure:
+    return StepFailure(message, *findings_lines(report.table, findings))

@@ -1,0 +1,140 @@
+"""What the words in a step's slots mean to a table: states, counts and values."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from dtengine.bdd.phrasebook import phrases
+from dtengine.bdd.stage import NotUnderstood, StepFailure, unquoted
+from dtengine.expr.tree import Literal, walk
+from dtengine.expr.values import Kind, Value, exported, kind_of, same
+from dtengine.i18n import _
+from dtengine.model.domain import UNDECLARED, Domain
+from dtengine.model.inputs import accepted, read_typed
+from dtengine.model.table import Table
+from dtengine.model.world import CELL, NEIGHBOURS, World
+from dtengine.text import excerpt, fold
+
+_ITEM = re.compile(r'\s*("[^"]*"|[^,]+?)\s*(?:,|$)')
+
+
+def _is_word_for(meaning: str, word: str) -> bool:
+    return fold(word) in map(fold, phrases("words")["states"][meaning])
+
+
+def find_state(world: World, word: str) -> int | None:
+    """The table's own symbols and names come first, and then the words that everyone uses."""
+    usual = phrases("words")["states"]
+    for number, state in enumerate(world.states):
+        if word in (state.symbol, state.name):
+            return number
+    for number, state in enumerate(world.states):
+        if fold(word) in (fold(state.name), fold(state.name) + "s", str(number)):
+            return number
+    if word in ("", *usual["dead_symbols"]) or _is_word_for("dead", word):
+        return 0
+    if word in (*usual["alive_symbols"],) or _is_word_for("alive", word):
+        named = (n for n, state in enumerate(world.states) if _is_word_for("alive", state.name))
+        return 1 if len(world.states) == 2 else next(named, None)
+    return None
+
+
+def state_of(world: World, word: str) -> int:
+    state = find_state(world, unquoted(word)) if unquoted(word) else None
+    if state is None:
+        message = _(
+            "`{word}` is not one of the table's states: {states}",
+            word=excerpt(word),
+            states=", ".join(world.numbers),
+        )
+        raise NotUnderstood(message)
+    return state
+
+
+def count_name(world: World, word: str) -> str:
+    """The input that counts such neighbours. Among several living states, `live` counts them all."""
+    if not word or (_is_word_for("alive", word) and find_state(world, word) is None):
+        return NEIGHBOURS if len(world.states) > 2 else world.counts[1]
+    return world.counts[state_of(world, word)]
+
+
+class Fate(NamedTuple):
+    """What a step says of a cell. `survives` and `stays dead` speak of its past too."""
+
+    world: World
+    state: int | None  # None: the state that it had
+    was: str
+
+    @classmethod
+    def read(cls, world: World, state: str, was: str) -> "Fate":
+        return cls(
+            world, None if (state, was) == ("same", "alive") else state_of(world, state), was
+        )
+
+    def after(self, before: int) -> int:
+        """The state that the cell must now have, if it had this one."""
+        holds = {"": True, "same": before == self.state, "alive": before > 0, "dead": before == 0}
+        if not holds[self.was]:
+            name = self.world.states[before].name
+            raise StepFailure(
+                _("that cannot be said of a cell whose state was {state}", state=name)
+            )
+        return before if self.state is None else self.state
+
+
+def input_value(table: Table, name: str, text: str) -> object:
+    if table.world and name == CELL:
+        return state_of(table.world, text)
+    refuse_unclear(table, accepted(table)[name], text)
+    return read_typed(text, accepted(table)[name], {})
+
+
+def refuse_unclear(table: Table, domain: Domain, text: str) -> None:
+    """`not local` and `more than 3` are no values, though free text could take them for some."""
+    first, *others = fold(text).split() or [""]
+    if not first:
+        raise NotUnderstood(_('the value is missing; write null for none, or "" for an empty text'))
+    is_placeholder = text.startswith("<") and text.endswith(">")
+    if text[0] in '"[{' or not (others or is_placeholder) or fold(text) in _texts(table):
+        return
+    if domain.kind in (Kind.TEXT, Kind.ANY) or isinstance(read_typed(text, domain, {}), str):
+        raise NotUnderstood(
+            _(
+                "`{text}` is not a value that the table knows; if it is a text, put it in quotes",
+                text=excerpt(text),
+            )
+        )
+
+
+@cache
+def _texts(table: Table) -> set[str]:
+    """Every text that the table mentions, folded."""
+    actions = (
+        action for action in (table.otherwise, *(row.action for row in table.rows)) if action
+    )
+    trees = [
+        *(domain.test for domain in (*table.inputs.values(), *table.outputs.values())),
+        *(condition.expr for condition in table.conditions),
+        *(cell.test for row in table.rows for cell in row.cells),
+        *(expr for action in actions for expr in action.assignments.values()),
+    ]
+    values = (part.value for tree in trees for part in walk(tree) if isinstance(part, Literal))
+    return {fold(value) for value in values if isinstance(value, str)}
+
+
+def is_meant(text: str, value: Value, domain: Domain) -> bool:
+    """Whether the text spells this value. Where an output has no declared type, the value's holds."""
+    if isinstance(value, list) and not _is_json(text, value):
+        inside = text[1:-1].strip() if text[0] + text[-1] == "[]" else text
+        items = _ITEM.findall(inside)
+        return len(items) == len(value) and all(
+            is_meant(i, v, domain) for i, v in zip(items, value, strict=True)
+        )
+    kind = kind_of(value)
+    return same(
+        read_typed(text, domain if domain.kind is kind else Domain(kind), {}), exported(value)
+    )
+
+
+def _is_json(text: str, value: Value) -> bool:
+    return same(read_typed(text, UNDECLARED, {}), exported(value))
