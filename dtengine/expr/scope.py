@@ -55,7 +55,7 @@ class Scope:
 
     @cached_property
     def long_names(self) -> str:
-        """A pattern for known names that are more than one word: `Years of Service`, `upper case`."""
+        """A pattern for the known names of several words: `Years of Service`, `upper case`."""
         known = [name for name in (*self.inputs, *self.values, *FUNCTIONS) if _is_long(name)]
         choices = (r"\s+".join(map(re.escape, name.split())) for name in sorted(known, key=len))
         return rf"(?i:{'|'.join(reversed([*choices]))})(?!\w)"
