@@ -6,8 +6,9 @@ from string import ascii_uppercase
 from dtengine import limits
 from dtengine.errors import Position, TableError
 from dtengine.formats.draft import ColumnText, Draft, RowText, StateText, Text
-from dtengine.i18n import _
+from dtengine.i18n import N_, _
 from dtengine.model.table import Section
+from dtengine.text import excerpt
 
 _STATES = r"(?:/?[CG](?P<states>\d{1,9})|/(?P<bare>\d{1,9}))?(?P<cross>V?)"
 _SPELLINGS = [
@@ -20,11 +21,34 @@ _SPELLINGS = [
 ]
 _DYING_SYMBOLS = ascii_uppercase.replace("O", "").replace("X", "") + "abcdef"
 
+_UNSUPPORTED = {
+    r"(?:[BS\d/][^:]*/[^:]*|[BS]\d[^:]*|\w+):[PTKCS]\d[\d,*+-]*": N_(
+        "the topology in `{rule}` is not supported; a grid's edges are dead, wrap or grow"
+    ),
+    r"R\d+,C\d+,.*": N_("`{rule}` is a Larger than Life rule, and those are not supported"),
+    r"[BS]?\d*/[BS]?\d*(?:/[CG]?\d+)?H|B\d*S\d*H": N_(
+        "`{rule}` is a hexagonal rule, and those are not supported"
+    ),
+    r"(?=.*\d-?[aceijknqrtwyz])[BS]?(?:\d[-aceijknqrtwyz]*)*+(?:[/_]?[BS]|/)"
+    r"(?:\d[-aceijknqrtwyz]*)*+(?:/[CG]?\d+)?|MAP[A-Z\d+/]{6,}=*(?<=.{25})": N_(
+        "`{rule}` is a non-totalistic rule, and those are not supported: a table counts neighbours"
+    ),
+    r"W\d{1,3}": N_("`{rule}` is a one-dimensional rule, and those are not supported"),
+}
+
+
+def refuse_unsupported(text: str) -> None:
+    """Raises if this is a rule string of a family that no table can state."""
+    for form, message in _UNSUPPORTED.items():
+        if re.fullmatch(form, text.replace(" ", "")[:1000], re.IGNORECASE):
+            raise TableError(_(message, rule=excerpt(text)))
+
 
 def read(text: str) -> Draft | None:
     """The table that a rule string stands for; None if the text is not one."""
     found = next(filter(None, (form.fullmatch(text.replace(" ", "")) for form in _SPELLINGS)), None)
     if not found:
+        refuse_unsupported(text)
         return None
     where = Position(text)
     states = int(found["states"] or found["bare"] or 2)

@@ -1,0 +1,1 @@
+"""Running a grid table on a grid: start at `automaton`."""

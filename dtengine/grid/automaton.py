@@ -1,0 +1,175 @@
+"""A grid table, ready to run."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from itertools import count
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dtengine.compiler.transition import transitions
+from dtengine.errors import DecisionError, GridError
+from dtengine.grid.engine import Engine
+from dtengine.grid.frame import Cells, Frame, Point, as_cells
+from dtengine.grid.planes import pack, unpack
+from dtengine.i18n import _
+from dtengine.model.inputs import admit
+from dtengine.model.table import Table
+from dtengine.model.world import COIN, NEIGHBOURS
+from dtengine.text import suggesting
+
+EDGES = ("dead", "wrap", "grow")
+Progress = Callable[[int, int], None]  # is told the generations done, and their total
+
+_SECONDS_UNHEARD = 0.2  # how long we run between reports of progress, or chances for Ctrl-C
+_NUMBA_GAIN = 10
+
+
+class Automaton:
+    """Runs a grid table on grids. A table with errors is refused, with its findings.
+
+    Beyond the `edges` all is `dead`; or they `wrap` round; or the grid may `grow` without end.
+    `seed` fixes the coin. `run` and `transition` are public; the rest is for this package.
+    """
+
+    def __init__(self, table: Table, edges: str = "dead", seed: int = 0) -> None:
+        if edges not in EDGES:
+            raise GridError(_("edges are dead, wrap or grow, and not `{edges}`", edges=edges))
+        self.table, self.edges, self.seed = table, edges, _whole("seed", seed)
+        self.transitions = transitions(table)
+        self.world = self.transitions.world
+        if edges == "grow" and self.transitions.fills_the_void:
+            message = _(
+                "the edges cannot grow: under this table an empty cell with no neighbours"
+                " comes alive, which would fill the endless plane"
+            )
+            raise GridError(message, table.position)
+
+    def run(self, cells: ArrayLike, generations: int = 1, start: int = 0) -> Cells:
+        """A new grid, so many generations on. `start` is the number of the one given."""
+        return self.advance(self.frame(cells, start), generations).cells
+
+    def transition(self, cell: int | str, **inputs: object) -> int:
+        """One cell's next state, as in `transition(cell=1, neighbours=2)`.
+
+        Count states apart with `neighbours={"red": 2}`, where the rest are 0, or `neighbours_red=2`.
+        """
+        given = {
+            name.replace(f"{NEIGHBOURS}_", f"{NEIGHBOURS}.", 1): v for name, v in inputs.items()
+        }
+        if isinstance(apart := given.get(NEIGHBOURS), Mapping):
+            del given[NEIGHBOURS]
+            given = dict.fromkeys(self.world.counts[1:], 0) | given
+            given |= {f"{NEIGHBOURS}.{state}": number for state, number in apart.items()}
+        for name in given.keys() - self.world.inputs.keys():
+            message = _("the table has no input `{name}`", name=name)
+            raise DecisionError(suggesting(message, name, self.world.inputs))
+        if given.get(COIN) in (0, 1):
+            given[COIN] = bool(given[COIN])
+        case = admit(self.table, {"cell": cell, **given})
+        return self.transitions.next_states[tuple(case[name] for name in self.transitions.inputs)]
+
+    def frame(self, cells: ArrayLike, start: int = 0) -> Frame:
+        """A caller's grid, vetted."""
+        return Frame(as_cells(cells, len(self.world.states)), _whole("start", start))
+
+    def advance(
+        self, frame: Frame, generations: int = 1, progress: Progress | None = None
+    ) -> Frame:
+        """As `run`, with the origin. A grid that grows keeps the given box, and all that lives."""
+        span = _span(frame.generation, generations)
+        if self.edges != "grow":
+            (cells,) = self._bounded(frame.cells[None], span, frame.origin, progress)
+            return Frame(cells, span.stop, frame.origin)
+        living = self._unbounded(frame.cropped(), span, progress)
+        return living.within(frame.box.joined(living.box))
+
+    def frames(self, cells: ArrayLike, start: int = 0) -> Iterator[Frame]:
+        """The given generation and every one after it, without end."""
+        first = self.frame(cells, start)
+        if self.edges != "grow":
+            for generation, grids in enumerate(self.batches(first.cells[None], start), start):
+                yield Frame(grids[0], generation)
+        living = first.cropped()
+        while True:
+            yield living.within(first.box.joined(living.box))
+            living = self._unbounded(living, _span(living.generation, 1))
+
+    def run_batch(self, grids: ArrayLike, generations: int = 1, start: int = 0) -> Cells:
+        """`run` for a stack of grids of one size, as [grid, row, column]. They share their coins."""
+        return self._bounded(self._batch(grids), _span(start, generations))
+
+    def batches(self, grids: ArrayLike, start: int = 0) -> Iterator[Cells]:
+        """`frames` for a stack of grids of one size."""
+        stack = self._batch(grids)
+        while not stack.size:
+            yield stack.copy()
+        planes, rows = pack(stack, self.engine.circuit.depth), stack.shape[1]
+        for generation in count(start):
+            yield unpack(planes, rows)
+            self.engine.expect(planes[0].size, 1)
+            planes = self.engine.run(planes, rows, self._wraps, _span(generation, 1), (0, 0))
+
+    def needs_coin(self, frame: Frame) -> bool:
+        """Whether chance has any say in the generation after this one."""
+        if not self.transitions.has_coin or not frame.cells.size:
+            return False
+        cells = np.pad(frame.cells, 1) if self.edges == "grow" else frame.cells
+        depth = self.engine.circuit.depth
+        outputs = self.engine.outputs(pack(cells[None], depth), len(cells), self._wraps)
+        return bool(unpack(outputs[depth:], len(cells)).any())
+
+    @cached_property
+    def engine(self) -> Engine:
+        return Engine(self.transitions, self.seed)
+
+    @property
+    def _wraps(self) -> bool:
+        return self.edges == "wrap"
+
+    def _batch(self, grids: ArrayLike) -> Cells:
+        if self.edges == "grow":
+            raise GridError(_("grids that grow cannot be run as a batch"))
+        return as_cells(grids, len(self.world.states), dimensions=3)
+
+    def _bounded(
+        self, grids: Cells, span: range, origin: Point = (0, 0), progress: Progress | None = None
+    ) -> Cells:
+        if not grids.size or not span:
+            return grids.copy()
+        engine, rows, total = self.engine, grids.shape[1], span.stop - span.start
+        planes = pack(grids, engine.circuit.depth)
+        engine.expect(planes[0].size, total)
+        gain = _NUMBA_GAIN if engine.is_fast and not engine.has_coin else 1
+        stride = int(gain * _SECONDS_UNHEARD / engine.seconds(planes[0].size)) + 1
+        for done in range(0, total, stride):
+            planes = engine.run(planes, rows, self._wraps, span[done : done + stride], origin)
+            if progress:
+                progress(min(done + stride, total), total)
+        return unpack(planes, rows)
+
+    def _unbounded(self, living: Frame, span: range, progress: Progress | None = None) -> Frame:
+        """Life spreads a cell a generation at most, so a margin of n is endless for n of them."""
+        while living.generation < span.stop and living.cells.size:
+            stride = min(span.stop - living.generation, 16 + min(living.cells.shape) // 32)
+            roomy = living.within(living.box.widened(stride))
+            (cells,) = self._bounded(
+                roomy.cells[None], _span(roomy.generation, stride), roomy.origin
+            )
+            living = Frame(cells, roomy.generation + stride, roomy.origin).cropped()
+            if progress:
+                progress(living.generation - span.start, span.stop - span.start)
+        return living._replace(generation=span.stop)
+
+
+def _span(start: int, generations: int) -> range:
+    if _whole("generations", generations) < 0:
+        raise GridError(_("a grid cannot be run backwards"))
+    return range(start, start + int(generations))
+
+
+def _whole(name: str, number: object) -> int:
+    if not isinstance(number, Integral):
+        raise GridError(_("`{name}` must be a whole number", name=name))
+    return int(number)
