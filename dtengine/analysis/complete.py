@@ -16,9 +16,12 @@ from dtengine.analysis.space import Space
 from dtengine.analysis.spelling import reading_order
 from dtengine.expr.tree import Expr, Literal, Name
 from dtengine.expr.values import Kind
-from dtengine.i18n import _, speaking
+from dtengine.i18n import _
 from dtengine.model.table import Action, Rule, Section, Table, spelled
 from dtengine.model.world import CELL
+
+# In the table's language, whichever the user speaks.
+_UNCHANGED = {"en": "stays as it is", "pt": "fica igual", "es": "queda igual"}
 
 
 class Completed(NamedTuple):
@@ -110,8 +113,7 @@ def _missing_row(regions: Regions, box: Box) -> Rule:
     if not table.otherwise:
         return new_row(regions, Section.MISSING, box)
     is_unchanged = table.world and regions.outcomes[-1] == (Name(CELL, Kind.NUMBER),)
-    with speaking(table.language):
-        note = _("stays as it is") if is_unchanged else ""
+    note = _UNCHANGED[table.language] if is_unchanged else ""
     return new_row(regions, Section.MISSING, box, _folded(regions, box) or table.otherwise, note)
 
 

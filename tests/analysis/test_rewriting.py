@@ -1,0 +1,176 @@
+import random
+from itertools import combinations, product
+
+import pytest
+
+from dtengine import load
+from dtengine.analysis import budget
+from dtengine.analysis.complete import complete
+from dtengine.analysis.diff import diff
+from dtengine.analysis.editing import size
+from dtengine.analysis.findings import UndecidedError
+from dtengine.analysis.simplify import simplify
+from dtengine.formats.registry import FORMATS
+from tests.benchmarks.large_tables import pigeonhole, tree
+from tests.tables import dojo, model, one_column, yaml
+
+
+def cells(rows):
+    return [" ".join(cell.text for cell in row.cells) for row in rows]
+
+
+def test_completing_the_dojos_first_table_gives_its_third():
+    completed = complete(load("dojo28::1", otherwise="unchanged")).table
+    assert model(completed)[1:] == model(load("dojo28::3"))[1:]
+    assert "---- regras que faltam\n0 1 0 0 0 * célula = 0 -- fica igual" in FORMATS["dojo"].write(
+        [completed]
+    )
+
+
+def test_simplifying_the_dojos_first_table_gives_its_second():
+    smaller, is_minimum = simplify(load("dojo28::1", otherwise="0"))
+    assert model(smaller)[1:] == model(load("dojo28::2", otherwise="0"))[1:]
+    assert is_minimum
+
+
+def test_complete_finds_the_impossible_years_and_then_has_nothing_to_add(root):
+    text = (root / "examples/leap.dt").read_text()
+    completed = complete(dojo(text.partition("----")[0])).table
+    assert sorted(cells(completed.impossible)) == ["- 0 1", "0 1 -"]
+    assert model(complete(completed).table) == model(completed)
+
+
+def test_new_rows_are_spelled_like_the_old():
+    completed = complete(dojo("A?\n| B?\nS N * a\nN - * b")).table
+    assert FORMATS["dojo"].write([completed]).endswith("---- missing rules\nS S * ?\n")
+
+
+def test_otherwise_is_folded_only_where_it_is_constant():
+    table = yaml(
+        "inputs: {x: integer, b: boolean}\nrules: |\n  not(3) | 1 * y = 0\n  > 9 | 0 * y = 0\n"
+        "otherwise: y = x * 2"
+    )
+    actions = {row.action.text for row in complete(table).table.missing}
+    assert "y = x * 2" in actions
+    assert [
+        row.action.text
+        for row in complete(
+            one_column("integer", "not(3) * y = 0", more="otherwise: y = x * 2")
+        ).table.missing
+    ] == ["y = 6"]
+
+
+def test_too_hard_to_complete_is_undecided(monkeypatch):
+    monkeypatch.setattr(budget, "STEPS", 50_000)
+    monkeypatch.setattr(budget, "STEPS_A_ROW", 0)
+    with pytest.raises(UndecidedError):
+        complete(yaml(pigeonhole(7)))
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("hit", ["any", "unique"])
+def test_a_minimum_is_one(seed, hit):
+    points = list(product("01", repeat=3))
+    wanted = set(random.Random(seed).sample(points, 3 + seed % 4))
+    rows = "".join(f"{' '.join(point)} * yes\n" for point in sorted(wanted))
+    smaller, is_minimum = simplify(dojo(f"@hit {hit}\n@otherwise no\nA?\n| B?\n| | C?\n{rows}"))
+
+    boxes = {
+        box: {p for p in points if all(c in (v, "-") for c, v in zip(box, p, strict=True))}
+        for box in product("01-", repeat=3)
+    }
+    inside = [box for box, held in boxes.items() if held <= wanted]
+    covers = (
+        (count, sum(3 - box.count("-") for box in cover))
+        for count in range(1, 5)
+        for cover in combinations(inside, count)
+        if set().union(*map(boxes.get, cover)) == wanted
+        and (hit == "any" or sum(len(boxes[box]) for box in cover) == len(wanted))
+    )
+    assert (size(smaller), is_minimum) == (min(covers), True)
+
+
+def test_under_first_the_order_is_put_to_use():
+    table = one_column("0..9", "< 3 * a", "[3..5] * b", "> 5 * a", hit="first")
+    assert size(simplify(table).table) == (2, 1)
+
+
+def test_a_table_too_large_to_search_is_still_made_smaller():
+    text = tree(99, 8).replace("unique", "any")
+    for outcome in range(2, 10):
+        text = text.replace(f"y = {outcome}", "y = 0")
+    smaller, is_minimum = simplify(yaml(text))
+    assert (len(smaller.rows) < 50, is_minimum) == (True, False)
+
+
+def test_simplify_keeps_notes_and_a_domain_that_a_cell_had_made():
+    table = yaml(
+        "inputs: {x: integer, b: boolean}\nrules: |\n  null | - * a -- none\n"
+        "  < 3 | - * a -- few\n  >= 3 | - * y = x"
+    )
+    assert {row.note for row in simplify(table).table.rows} == {"none; few", ""}
+    table = one_column("integer", "null * a", "> 3 * b", more="otherwise: a")
+    again = yaml(FORMATS["yaml"].write([simplify(table).table]))
+    assert (len(again.rows), diff(table, again).equal) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("other", "otherwise"), [("life", None), ("B3/S23", None), ("dojo28::2", "0")]
+)
+def test_the_dojos_third_table_is_life(other, otherwise):
+    assert diff(load("dojo28::3"), load(other, otherwise=otherwise)).equal is True
+
+
+def test_highlife_differs_in_one_case():
+    (difference,) = diff(load("dojo28::3"), load("B36/S23")).differences
+    assert difference.example == {"cell": 0, "neighbours": 6}
+    assert ([*difference.a.outputs.values()], [*difference.b.outputs.values()]) == ([0], [1])
+
+
+def test_states_are_compared_by_number():
+    table = yaml(
+        """
+        states: {muerta: "-", viva: o}
+        conditions: [cell, neighbours.viva, neighbours.muerta]
+        rules: |
+          -    | 3 | - * celda = viva
+          viva | - | 6 * unchanged
+        otherwise: muerta
+        """
+    )
+    assert diff(load("life"), table).equal is diff(table, load("life")).equal is True
+    assert diff(table, load("B3/S23V")).mismatch == "they have different neighbourhoods"
+
+
+def test_different_questions_about_all_integers(root):
+    one_liner = dojo(
+        "year: integer\nyear % 400\n0 * leap = true\n"
+        "not(0) * leap = year % 4 = 0 and year % 100 != 0"
+    )
+    assert diff(load(root / "examples/leap.dt"), one_liner).equal is True
+    julian = dojo("year: integer\nyear\n- * leap = year % 4 = 0")
+    (difference,) = diff(load(root / "examples/leap.dt"), julian).differences
+    assert difference.example["year"] % 400 in (100, 200, 300)
+
+
+@pytest.mark.parametrize(
+    ("other", "stray"),
+    [("number [0..5]", 0.5), ("0..6", 6), ("0..5, null", None), ("[0, 1, 2, 4, 5]", 3)],
+)
+def test_an_input_that_only_one_takes_is_a_difference(other, stray):
+    (difference,) = diff(one_column("0..5", "- * a"), one_column(other, "- * a")).differences
+    assert difference.example == {"x": stray} or difference.example["x"] % 1 == stray
+
+
+def test_free_columns_with_one_heading_are_not_taken_for_one():
+    a, b = (
+        dojo(f's: text\nIs it A?  {case} case(s) = "A"\n1 * a\n0 * b')
+        for case in ("upper", "lower")
+    )
+    assert (diff(a, a).equal, diff(a, b).equal) == (True, False)
+
+
+def test_a_spent_budget_is_not_equality(monkeypatch):
+    monkeypatch.setattr(budget, "STEPS", 50_000)
+    monkeypatch.setattr(budget, "STEPS_A_ROW", 0)
+    assert diff(yaml(pigeonhole(7)), yaml("rules: '* y = 1'")).equal is None

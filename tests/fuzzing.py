@@ -1,0 +1,118 @@
+"""What must hold for any text at all. `python -m tests.fuzzing TARGET` runs one under atheris."""
+
+import sys
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+WORDS = [
+    *'-|*?@:;,"`()[]{}\n\t ',
+    " -- ",
+    "..",
+    "---- missing\n",
+    "null",
+    "not(",
+    " in ",
+    "1e9",
+    "é",
+    "\0",
+]
+
+
+def expression(text):
+    from dtengine.errors import DtengineError
+    from dtengine.expr.evaluate import evaluate, passes
+    from dtengine.expr.parser import parse, parse_test
+    from dtengine.expr.printer import literal, unparse, unparse_test
+    from dtengine.expr.scope import Scope
+    from dtengine.expr.values import kind_of
+
+    inputs = {"n": 3, "a b": "text", "t": True, "xs": [1, "a", None]}
+    scope = Scope({name: kind_of(value) for name, value in inputs.items()}, {"red": "red"})
+    with suppress(DtengineError):
+        expr = parse(text, scope)
+        unparse(expr), literal(evaluate(expr, inputs))
+    with suppress(DtengineError):
+        test = parse_test(text, scope)
+        unparse_test(test), passes(3, test, inputs)
+
+
+def table(text, suffix):
+    """It is refused with a position; or it can be checked, and reads back the same once written."""
+    from dtengine import DtengineError, check
+    from dtengine.formats.loading import loads
+    from dtengine.formats.registry import FORMATS
+    from dtengine.report.text import report_text
+    from tests.tables import model
+
+    try:
+        tables = loads(text, f"t{suffix}")
+        for each in tables:
+            report_text(check(each, notes=True))
+    except DtengineError as error:
+        assert error.file
+        return
+    for format in (FORMATS["dojo"], FORMATS["yaml"]):
+        again = loads(format.write(tables), f"t{format.suffixes[0]}")
+        assert [*map(model, again)] == [*map(model, tables)]
+
+
+def samples(*names):
+    return [(EXAMPLES / name).read_text() for name in names]
+
+
+# name: (what to call, texts to start from)
+TARGETS = {
+    "expression": (
+        expression,
+        [
+            'if n % 2 = 0 and t then a b + "x" else upper case(red)',
+            "not([1..n), > 2 ** -1.5, null)",
+            'date("2024-01-31") + duration("P1M") in [@"2024-01-01"..date(2025, 1, 1)[',
+            '{a: max(xs), b: substring(a b, -1, n)}.a between 1 and decimal(number("1,5", ".", ","), 2)',
+        ],
+    ),
+    "row": (
+        lambda text: table(f"n: 0..9\nc: [red, blue]\nn\n| c\n| | Odd?  n % 2 = 1\n{text}", ".dt"),
+        ['[2..5) | red, blue | S * y = n * 2; z = "a" -- note', "3 not(red) - * some text"],
+    ),
+    "dojo": (
+        lambda text: table(text, ".dt"),
+        [
+            *samples("leap.dt"),
+            "@states a ., b * red\nEstá vivo?\n| Tem 2 vizinhos?\n- 1\n1 - * c = 1\n",
+        ],
+    ),
+    "yaml": (lambda text: table(text, ".yaml"), samples("shipping.yaml", "two-strains.yaml")),
+    "xml": (lambda text: table(text, ".xml"), samples("shipping.xml")),
+}
+
+
+def mutated(text, pick):
+    for _edit in range(pick.randint(1, 3)):
+        start = pick.randrange(len(text) + 1)
+        source = pick.randrange(len(text) + 1)
+        insert = pick.choice([pick.choice(WORDS), "", text[source : source + pick.randint(1, 20)]])
+        text = text[:start] + insert + text[start + pick.choice([0, 0, 1, 5]) :]
+    return text
+
+
+def main(name, *options):
+    import tempfile
+
+    import atheris
+
+    with atheris.instrument_imports(include=["dtengine"]):
+        for module in ("dojo_reader", "yaml_reader", "xml_format", "loading"):
+            import_module(f"dtengine.formats.{module}")
+    target, texts = TARGETS[name]
+    with tempfile.TemporaryDirectory() as corpus:
+        for number, text in enumerate(texts):
+            Path(corpus, str(number)).write_text(text)
+        atheris.Setup([name, corpus, *options], lambda data: target(data.decode(errors="replace")))
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
