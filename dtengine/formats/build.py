@@ -66,6 +66,7 @@ def build(draft: Draft) -> Table:
         world=world,
         language=chosen(draft, "language", {code: code for code in LANGUAGES}, spoken),
         position=draft.position,
+        assumptions=tuple(draft.assumptions),
         unknown_questions=tuple(unknown) if len(unknown) < len(free) else (),
     )
     with located(draft.settings["hit"].position if "hit" in draft.settings else draft.position):

@@ -1,5 +1,6 @@
 """A table as a file spells it: pieces of text with their positions, not yet understood."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -39,6 +40,10 @@ class RowText:
     then: str | None = None
     note: str = ""
     in_block: bool = False  # it may leave out its `*`, or share the next row's action
+    place: Callable[[int], Position] | None = None  # in a sheet: of each cell, then of the action
+
+    def position_of(self, column: int) -> Position:
+        return self.place(column) if self.place else self.position
 
 
 @dataclass
@@ -51,6 +56,8 @@ class Draft:
     states: list[StateText] = field(default_factory=list)
     columns: list[ColumnText] | None = None  # with none, each input is a column
     rows: list[RowText] = field(default_factory=list)
+    assumptions: list[str] = field(default_factory=list)  # what the reader inferred
+    is_doubtful: bool = False  # it may be mere data: read if named, passed over in a folder
 
 
 SETTINGS = ("format", "name", "language", "hit", "neighbourhood", "otherwise")

@@ -71,7 +71,7 @@ def infer_input(cells: Cells, scope: Scope) -> Inferred:
 
 def declared_input(cells: Cells, domain: Domain, scope: Scope) -> dict[str, str]:
     """The spellings for a declared column. Where it is open text, bare words are text."""
-    spelled = {}
+    spelled: dict[str, str] = {}
     for text, position in cells.items():
         with located(position):
             for item in _items(text):

@@ -7,7 +7,7 @@ from dtengine.errors import Position, TableError, located
 from dtengine.files import STDIN, display_name, read_bytes, shipped
 from dtengine.formats import rulestring
 from dtengine.formats.build import build
-from dtengine.formats.draft import Draft, Text
+from dtengine.formats.draft import Draft, NoTableError, Text
 from dtengine.formats.registry import by_suffix, format_of
 from dtengine.i18n import _
 from dtengine.model.table import Table
@@ -33,6 +33,14 @@ def load(source: Source, *, otherwise: str | None = None) -> Table:
 def load_all(source: Source, *, otherwise: str | None = None) -> list[Table]:
     """Every table that `source` names."""
     return _built(_drafts(os.fspath(source)), otherwise)
+
+
+def load_found(file: str, *, otherwise: str | None = None) -> list[Table]:
+    """The tables in a file that nobody named, but that a search through a folder met."""
+    drafts = _drafts(file)
+    if all(draft.is_doubtful for draft in drafts):
+        raise NoTableError(_("this file shows no sign of rules"), Position(file))
+    return _built(drafts, otherwise)
 
 
 def loads(content: str | bytes, file: str = "", *, otherwise: str | None = None) -> list[Table]:

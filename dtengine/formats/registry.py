@@ -35,6 +35,11 @@ FORMATS = {
         Format("dojo", (".dt", ".txt"), "dojo_reader", "dojo_writer"),
         Format("yaml", (".yaml", ".yml"), "yaml_reader", "yaml_writer"),
         Format("xml", (".xml",), "xml_format", "xml_format"),
+        Format(
+            "markdown", (".md", ".markdown"), "sheets.markdown_format", "sheets.markdown_format"
+        ),
+        Format("csv", (".csv", ".tsv"), "sheets.csv_format", "sheets.csv_format"),
+        Format("xlsx", (".xlsx", ".xlsm"), "sheets.xlsx_reader", "sheets.xlsx_writer"),
     )
 }
 
@@ -48,6 +53,8 @@ def format_of(file: str, data: bytes) -> Format:
     """By the suffix; where there is none to go by, as on stdin, by how the text begins."""
     if known := by_suffix(file):
         return known
+    if data.startswith(b"PK\x03\x04"):
+        return FORMATS["xlsx"]
     if re.match(rb"(\xef\xbb\xbf)?\s*<[?!a-zA-Z]", data):
         return FORMATS["xml"]
     return FORMATS["yaml" if re.search(rb"^(rules|conditions):", data, re.MULTILINE) else "dojo"]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dtengine.errors import DtengineError, Position
 from dtengine.formats.draft import NoTableError
-from dtengine.formats.loading import load_all
+from dtengine.formats.loading import load_all, load_found
 from dtengine.formats.registry import by_suffix
 from dtengine.i18n import _
 from dtengine.model.table import Table
@@ -29,7 +29,7 @@ def gather(sources: Iterable[str], otherwise: str | None = None) -> Found:
         in_folder, before = os.path.isdir(source), len(found.tables) + len(found.errors)  # noqa: PTH112
         for file in _files(source, found.errors) if in_folder else [source]:
             try:
-                found.tables += load_all(file, otherwise=otherwise)
+                found.tables += (load_found if in_folder else load_all)(file, otherwise=otherwise)
             except DtengineError as error:
                 is_about_else = isinstance(error, NoTableError) and not file.lower().endswith(
                     _ONLY_FOR_TABLES

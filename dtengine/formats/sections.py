@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from dtengine.errors import DtengineError, TableError, located
+from dtengine.errors import DtengineError, Position, TableError, located
 from dtengine.expr.parser import parse_test
 from dtengine.expr.scope import Scope
 from dtengine.expr.tree import Equals, Literal, Name
@@ -66,8 +66,9 @@ def read_sections(
         try:
             with located(row.position):
                 texts, then = cells_and_action(row, len(columns), all_yes_no)
-                cells = tuple(column[text] for column, text in zip(columns, texts, strict=True))
-                action = _action(row, then, actions)
+                cells = _cells(row, texts, columns)
+            with located(position := row.position_of(len(columns))):
+                action = _action(row, then, actions, position)
         except TableError as error:
             errors.append(error)
             if len(errors) == MOST_ERRORS:
@@ -93,7 +94,19 @@ def read_sections(
     return tuple(rows)
 
 
-def _action(row: RowText, text: str | None, actions: ActionReader) -> Action | None:
+def _cells(row: RowText, texts: list[str], columns: list[CellReader]) -> tuple[Cell, ...]:
+    cells = []
+    try:
+        for column, text in zip(columns, texts, strict=True):
+            cells.append(column[text])
+    except TableError as error:
+        raise TableError(error.message, row.position_of(len(cells))) from None
+    return tuple(cells)
+
+
+def _action(
+    row: RowText, text: str | None, actions: ActionReader, position: Position
+) -> Action | None:
     if text is None:
         return None
     if row.section is Section.IMPOSSIBLE:
@@ -104,4 +117,4 @@ def _action(row: RowText, text: str | None, actions: ActionReader) -> Action | N
         return None
     if text in ("", "?", "?!"):
         raise TableError(_("this rule needs an action; only a missing row may leave it open"))
-    return actions.read(text, row.position)
+    return actions.read(text, position)

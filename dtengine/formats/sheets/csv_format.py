@@ -1,0 +1,46 @@
+"""Tables in CSV."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+
+from dtengine.errors import Position, TableError
+from dtengine.files import decode
+from dtengine.formats.draft import Draft
+from dtengine.formats.sheets import reader, writer
+from dtengine.formats.sheets.csv_rows import CsvRows, guarded
+from dtengine.formats.sheets.sheet import Row, Sheet
+from dtengine.i18n import _
+from dtengine.model.table import Table
+
+
+def read(data: bytes, file: str) -> list[Draft]:
+    rows = CsvRows(io.StringIO(decode(data, file)), file)
+    return reader.read([Sheet(file, decimal_commas=rows.decimal_commas).fill(_whole(rows))], file)
+
+
+def _whole(rows: CsvRows) -> Iterator[Row]:
+    """A quote left open swallows the rules after it, perhaps into a note."""
+    for row in rows:
+        separators = len(row.cells) - 1
+        for cell in row.cells:
+            later = cell.split("\n")[1:]
+            if later and separators and all(t.count(rows.separator) >= separators for t in later):
+                message = _("a cell in this row takes in the rows below it; is a quote left open?")
+                raise TableError(message, Position(rows.file, row.line))
+        yield row
+
+
+def write(tables: Sequence[Table]) -> str:
+    text = io.StringIO()
+    out = csv.writer(text, lineterminator="\n")
+    for table in tables:
+        rows = writer.rows(table)
+        padding = [""] * len(rows[0])
+        for row in [*([line, *padding[1:]] for line in writer.preamble(table)), *rows]:
+            out.writerow(map(guarded, row))
+    return text.getvalue()
+
+
+def losses(tables: Sequence[Table]) -> list[str]:
+    return writer.losses(tables, lambda table: read(write([table]).encode(), ""))

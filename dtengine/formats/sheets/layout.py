@@ -1,0 +1,193 @@
+"""Rules as rows, or rules as columns, brought to one shape: fields, and a cell of each a rule."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from dtengine import limits
+from dtengine.errors import Position, TableError
+from dtengine.formats.dojo_lines import RULED, SECTIONS
+from dtengine.formats.inference import MARKS
+from dtengine.formats.rows import DASHES
+from dtengine.formats.sheets.preamble import Block, Role, role
+from dtengine.formats.sheets.sheet import Row
+from dtengine.i18n import _
+from dtengine.model.table import Section
+from dtengine.text import fold
+
+_RULE_LABEL = re.compile(r"(r|rule|regra|regla|case|caso|tc|t) ?#?\d+")
+_LABELS = ("", "#", "rule", "rules", "rule #", "rule no", "rule id", "regra", "regla", "no.")
+OTHERWISE = ("otherwise", "else", "senao", "caso contrario", "si no", "en otro caso")
+# DMN draws the hit policy in the corner, above the rules' numbers.
+_CORNERS = {"U": "unique", "A": "any", "F": "first", "P": "priority", "C": "collect"}
+_CORNERS |= {"C+": "sum", "C<": "min", "C>": "max", "C#": "count"}
+_CORNERS |= {"R": "rule order", "O": "output order"}
+
+
+@dataclass
+class Field:
+    """A column of the table, which is a row of the sheet where rules are columns."""
+
+    heading: str
+    position: Position
+    cells: list[str]
+    place: Callable[[int], Position]  # of a rule's cell
+    role: Role | None = None
+
+    def distinct(self) -> dict[str, Position]:
+        first: dict[str, int] = {}
+        for rule, text in enumerate(self.cells):
+            first.setdefault(text, rule)
+        return {text: self.place(rule) for text, rule in first.items() if text}
+
+    @property
+    def is_marked(self) -> bool:
+        return {fold(text) for text in set(self.cells)} - {"", "?", *DASHES} <= set(MARKS)
+
+
+@dataclass
+class Layout:
+    fields: list[Field]
+    sections: list[Section]  # for each rule
+    is_explicit: bool = False  # the sheet itself says what is a condition and what an action
+    hit: str = ""
+    labels: list[Position] = field(default_factory=list)  # where rules are columns, their heads
+
+    def having(self, wanted: Role) -> list[Field]:
+        return [field for field in self.fields if field.role == wanted]
+
+    def fallbacks(self) -> set[int]:
+        """The rules that say `otherwise`, and nothing else, in their conditions."""
+        rules = zip(*(field.cells for field in self.having("input")), strict=True)
+        said = (set(cells) - {"", *DASHES} for cells in rules)
+        return {at for at, t in enumerate(said) if len(t) == 1 and fold(t.pop()) in OTHERWISE}
+
+
+def lay_out(block: Block) -> Layout:
+    left = min(next(at for at, text in enumerate(row.cells) if text) for row in block.rows)
+    layout = (_by_columns if _rules_are_columns(block, left) else _by_rows)(block, left)
+    layout.fields = [field for field in layout.fields if field.heading or any(field.cells)]
+    for one in layout.fields:
+        if one.heading.startswith("*"):
+            one.heading, one.role, layout.is_explicit = one.heading[1:].strip(), "output", True
+    _assign_roles(layout)
+    return layout
+
+
+def _by_rows(block: Block, left: int) -> Layout:
+    header, *body = block.rows
+    rules: list[Row] = []
+    sections, section = [], Section.RULES
+    for row in body:
+        texts = row.texts
+        if len(texts) == 1 and (opened := SECTIONS.get(fold(texts[0].strip(RULED + " :")))):
+            section = opened[0]
+        elif row.cells != header.cells:  # a long table may repeat its header
+            rules.append(row)
+            sections.append(section)
+
+    def column(at: int) -> Field:
+        def place(rule: int) -> Position:
+            return block.sheet.position(rules[rule], at)
+
+        above = [text for text in block.band.cells[: at + 1] if text] if block.band else []
+        banded = role(above[-1]) if above and role(header.at(at)) != "note" else None
+        cells = [row.at(at) for row in rules]
+        return Field(header.at(at), block.sheet.position(header, at), cells, place, banded)
+
+    filled = {at for row in (header, *rules) for at, text in enumerate(row.cells) if text}
+    headed = [at for at in sorted(filled) if header.at(at) or at == left]
+    limits.SHEET_CELLS.enforce(len(headed) * len(rules), block.sheet.position(header, left))
+    stray = sorted(filled.difference(headed))[:1]  # one is enough for the error
+    first, *others = fields = [column(at) for at in headed + stray]
+    layout = Layout(fields, sections, is_explicit=bool(block.band))
+    if first.heading in _CORNERS and _counts(first.cells):
+        layout.fields, layout.hit, layout.is_explicit = others, _CORNERS[first.heading], True
+    elif fold(first.heading) in _LABELS and len(others) > 1 and _are_labels(first):
+        layout.fields = others
+    return layout
+
+
+def _counts(cells: list[str]) -> bool:
+    return bool(cells) and cells == [str(number) for number in range(1, len(cells) + 1)]
+
+
+def _are_labels(column: Field) -> bool:
+    """With no heading, they must look the part: a condition may have lost its name."""
+    filled = [text for text in column.cells if text]
+    if not column.heading:
+        return _counts(filled) or all(_RULE_LABEL.fullmatch(fold(text)) for text in filled)
+    return len(set(filled)) == len(filled)
+
+
+def _rules_are_columns(block: Block, left: int) -> bool:
+    header, *body = block.rows
+    labels = [text for text in header.cells[left + 1 :] if text]
+    return (
+        any(_divider(row, header, left) == "output" for row in body)
+        or any(re.match(r"\*\s*[^\W\d]", row.at(left)) for row in body[1:])
+        or (len(labels) > 1 and _counts(labels))
+        or (bool(labels) and all(_RULE_LABEL.fullmatch(fold(text)) for text in labels))
+    )
+
+
+def _divider(row: Row, header: Row, left: int) -> Role | None:
+    """A row such as `Actions`, with nothing after it but perhaps the rules' names again."""
+    bare = len(row.texts) == 1 or row.cells[left + 1 :] == header.cells[left + 1 :]
+    return role(row.at(left)) if bare else None
+
+
+def _by_columns(block: Block, left: int) -> Layout:
+    header, *body = block.rows
+    filled = {at for row in block.rows for at, text in enumerate(row.cells) if text and at > left}
+    columns = sorted(filled)
+    limits.SHEET_CELLS.enforce(len(columns) * len(body), block.sheet.position(header, left))
+    labels = [block.sheet.position(header, at) for at in columns]
+    layout = Layout([], [Section.RULES] * len(columns), labels=labels)
+
+    def line(row: Row, part: Role | None) -> Field:
+        def place(rule: int) -> Position:
+            return block.sheet.position(row, columns[rule])
+
+        part = "note" if part and role(row.at(left)) == "note" else part
+        cells = [row.at(at) for at in columns]
+        return Field(row.at(left), block.sheet.position(row, left), cells, place, part)
+
+    part = None
+    for row in body:
+        if divider := _divider(row, header, left):
+            part, layout.is_explicit = divider, True
+        else:
+            layout.fields.append(line(row, part))
+    layout.is_explicit |= role(header.at(left)) == "input"
+    return layout
+
+
+def _assign_roles(layout: Layout) -> None:
+    """Outputs are as marked; else they are the last before a note, or all that end in X marks."""
+    fields = layout.fields
+    unsaid = [field for field in fields if not field.role]
+    for one in unsaid:
+        one.role = "note" if role(one.heading) == "note" and len(fields) > 2 else "input"
+    if layout.having("output"):
+        return
+    named = [field for field in fields if field.heading]
+    noted = [at for at, field in enumerate(named) if field.role == "note" and at > 1]
+    for one in named[noted[0] :] if noted else ():
+        one.role = "note"
+    candidates = [field for field in named if field.role == "input"]
+    while candidates:
+        last = candidates.pop()
+        last.role = "output"
+        if not (last.is_marked and len(candidates) > 1 and candidates[-1].is_marked):
+            break
+
+
+def require_headings(layout: Layout) -> None:
+    for one in layout.fields:
+        if not one.heading:
+            message = _(
+                "this cell has no heading; add one, or if a title was taken for the header, leave"
+                " an empty row under the title"
+            )
+            raise TableError(message, next(iter(one.distinct().values()), one.position))

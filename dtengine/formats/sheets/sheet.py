@@ -1,0 +1,65 @@
+"""Rows of text cells, as CSV, xlsx and Markdown all hold them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from dtengine import limits
+from dtengine.errors import DtengineError, Position, located
+
+
+class Row(NamedTuple):
+    number: int  # as a spreadsheet counts
+    line: int  # in the file; a CSV cell can span lines
+    cells: list[str]
+
+    def at(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @property
+    def texts(self) -> list[str]:
+        """The distinct filled cells, so that a merged title counts once."""
+        return [text for text in dict.fromkeys(self.cells) if text]
+
+
+@dataclass
+class Sheet:
+    file: str
+    title: str = ""  # names its table, where the file has several
+    tab: str = ""  # stands before a cell's address, where a workbook has several sheets
+    decimal_commas: bool = False
+    rows: list[Row] = field(default_factory=list)  # none is empty
+    fault: DtengineError | None = None  # it matters only if the rows before it show a table
+
+    def position(self, row: Row, column: int = 0) -> Position:
+        address = f"{letters(column)}{row.number}"
+        return Position(self.file, row.line, f"{self.tab}!{address}" if self.tab else address)
+
+    def fill(self, rows: Iterable[Row]) -> "Sheet":
+        """Takes rows until they end, break, or pass a limit."""
+        size = 0
+        try:
+            for row in rows:
+                size += len(row.cells)
+                cells = [_tidy(text) for text in row.cells]
+                while cells and not cells[-1]:
+                    cells.pop()
+                if cells:
+                    self.rows.append(row._replace(cells=cells))
+                with located(self.position(row, max(len(cells) - 1, 0))):
+                    limits.SHEET_CELLS.enforce(size)
+                    limits.SHEET_ROWS.enforce(len(self.rows))
+        except DtengineError as error:
+            self.fault = error
+        return self
+
+
+def letters(column: int) -> str:
+    """0 is A, and 26 is AA."""
+    more, last = divmod(column, 26)
+    return (letters(more - 1) if more else "") + chr(ord("A") + last)
+
+
+def _tidy(text: str) -> str:
+    """Spacing counts only inside quotes."""
+    return " ".join(text.strip().split("\n") if '"' in text else text.split())

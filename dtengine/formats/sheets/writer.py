@@ -1,0 +1,145 @@
+"""A table as rows of text, for CSV, xlsx and Markdown alike."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from dtengine.errors import DtengineError
+from dtengine.expr.printer import is_bare, literal, name_text, unparse, unparse_test
+from dtengine.expr.tree import ANYTHING, Expr, Literal, Name
+from dtengine.expr.values import Kind
+from dtengine.formats import header
+from dtengine.formats.build import build
+from dtengine.formats.dojo_lines import HEADINGS, SECTIONS
+from dtengine.formats.draft import Draft
+from dtengine.formats.inference import MARKS, misreading
+from dtengine.formats.sheets.layout import OTHERWISE
+from dtengine.i18n import _
+from dtengine.model.domain import Domain
+from dtengine.model.table import Cell, Condition, Rule, Section, Table
+from dtengine.text import fold, printable
+
+_RESERVED = {*OTHERWISE, *SECTIONS, *MARKS}
+
+
+def preamble(table: Table) -> list[str]:
+    """The lines above the header: settings, states, and inputs that head no column."""
+    lines = [f"{key}: {value}" for key, value in header.settings(table).items()]
+    if table.world:
+        lines += [f"state {s.name}: {s.symbol} {s.colour}" for s in table.world.states]
+    else:
+        headed = _headed(table)
+        above = {name: domain for name, domain in table.inputs.items() if name not in headed}
+        lines += [f"input {name_text(n)}: {_domain(domain)}" for n, domain in above.items()]
+    return [_one_line(line) for line in lines]
+
+
+def rows(table: Table) -> list[list[str]]:
+    """The header, and the rules under it."""
+    headed = _headed(table)
+    headings = [_heading(table, condition, headed) for condition in table.conditions]
+    for name, domain in table.outputs.items():
+        headings.append(f"* {name_text(name)}" + ("" if table.world else f": {_domain(domain)}"))
+    found = [[*headings, "note"], *_body(table)]
+    width = len(headings) + (any(row.note for row in table.rows) or len(headings) < 2)
+    return [[_one_line(text) for text in [*row, *[""] * width][:width]] for row in found]
+
+
+def losses(tables: Sequence[Table], reread: Callable[[Table], list[Draft]]) -> list[str]:
+    """What a sheet cannot hold. Each table is read back, so that no loss goes unnamed."""
+    found = []
+    for table in tables:
+        if table.dmn:
+            message = _(
+                "in `{table}`, DMN gives null for an absent input or when no rule matches; in a"
+                " sheet these are errors",
+                table=table.name,
+            )
+            found.append(message)
+        try:
+            for draft in reread(table):
+                build(draft)
+        except DtengineError as error:
+            message = _(
+                "`{table}` will not read back: {cause}", table=table.name, cause=error.message
+            )
+            found.append(message)
+    return found
+
+
+def _headed(table: Table) -> set[str]:
+    """The inputs that are declared in a heading: those that are, as they stand, just one column."""
+    plain = [c.expr.name for c in table.conditions if isinstance(c.expr, Name)]
+    asked = {c.expr.name for c in table.conditions if isinstance(c.expr, Name) and _is_named(c)}
+    return {name for name, count in Counter(plain).items() if count == 1 and name in asked}
+
+
+def _is_named(condition: Condition) -> bool:
+    return not condition.question or (condition.is_free and condition.is_yes_no)
+
+
+def _heading(table: Table, condition: Condition, headed: set[str]) -> str:
+    question, expr = condition.question, condition.expr
+    if not question and isinstance(expr, Name) and expr.name in headed and not table.world:
+        return f"{name_text(expr.name)}: {_domain(table.inputs[expr.name])}"
+    if question and not re.fullmatch(r"[¿\w][^:*\"`“()\[\]{}]*\?", question):
+        question = f"{literal(question)}?"
+    expression = unparse(expr) if table.dmn else header.expression_text(condition)
+    return f"{question} {expression}".strip()
+
+
+def _domain(domain: Domain) -> str:
+    if domain.text:
+        return domain.text
+    kind = "integer" if domain.whole else domain.kind
+    return kind if domain.test is ANYTHING else f"{kind} {unparse_test(domain.test)}"
+
+
+def _body(table: Table) -> Iterator[list[str]]:
+    section = Section.RULES
+    for row in table.rows:
+        if row.section is not section:
+            section = row.section
+            yield [HEADINGS[table.language][section][0]]
+        yield [*(_cell(table, cell) for cell in row.cells), *_outcomes(table, row), row.note]
+
+
+def _cell(table: Table, cell: Cell) -> str:
+    """As it was typed, unless a sheet would read that in another way."""
+    text = cell.text
+    if table.dmn or fold(text) in _RESERVED or not text.isprintable() or _is_misread(text):
+        return unparse_test(cell.test) if not _is_misread(text) else _bracketed(text)
+    return text
+
+
+def _is_misread(text: str) -> bool:
+    return any(misreading(part) for part in text.split(","))
+
+
+def _bracketed(text: str) -> str:
+    def calculation(found: re.Match[str]) -> str:
+        return f"({found[1]})" if found[1] and misreading(found[1]) else found[0]
+
+    return re.sub(r'"(?:[^"\\]|\\.)*"|(\d[\d.]*(?: ?[-–/] ?\d[\d.]*)+)', calculation, text)
+
+
+def _outcomes(table: Table, row: Rule) -> list[str]:
+    if not row.action:
+        return ["?" if row.section is Section.MISSING else "" for _name in table.outputs]
+    given = row.action.assignments
+    return [_outcome(table, name, given[name]) if name in given else "" for name in table.outputs]
+
+
+def _outcome(table: Table, name: str, expr: Expr) -> str:
+    value = expr.value if isinstance(expr, Literal) else None
+    if table.world and type(value) is int and 0 <= value < len(table.world.states):
+        return table.world.states[value].name
+    is_listed = expr.kind is Kind.TEXT and value in table.outputs[name].listed
+    if is_listed and is_bare(str(value)) and fold(str(value)) not in _RESERVED:
+        return str(value)
+    return _bracketed(unparse(expr))
+
+
+def _one_line(text: str) -> str:
+    """XML cannot hold control characters, and in quoted text they are escaped by now."""
+    return printable(" ".join(text.splitlines())).strip()
