@@ -27,6 +27,8 @@ COMMANDS = (
     "judge",
     "test",
     "list",
+    "new",
+    "dojo",
 )
 
 
