@@ -62,7 +62,7 @@ class GridTrial:
             tuple(fates[r, c].state if (r, c) in fates else state for c, state in enumerate(row))
             for r, row in enumerate(answer)
         )
-        return WrongGrid(grid, expected, answer, tuple(fates), fates[wrong[0][0]])
+        return WrongGrid(grid, expected, answer, tuple(fates), wrong[0][1], fates[wrong[0][0]])
 
     def _ask(self, program: Program, grid: Grid) -> WrongGrid | NoAnswer | None:
         try:

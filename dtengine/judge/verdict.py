@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dtengine.judge.cells import Fate, Place
+from dtengine.judge.cells import Fate, Place, Situation
 from dtengine.judge.solution import Grid, SolutionError, Values
 from dtengine.model.interpreter import Decision
 
@@ -13,7 +13,8 @@ class WrongGrid(NamedTuple):
     expected: Grid
     answer: Grid
     places: tuple[Place, ...]  # of the wrong cells
-    fate: Fate  # what the first of them should have become, and why
+    situation: Situation  # of the first of them
+    fate: Fate  # what that one should have become, and why
 
 
 class WrongOutputs(NamedTuple):

@@ -46,6 +46,11 @@ def verdict_text(table: Table, solution: Solution, verdict: Verdict, colour: boo
 
 def headline(table: Table, failure: Failure) -> str:
     match failure:
+        case WrongGrid(fate=fate) if table.world and len(table.world.states) == 2:
+            cell = example_text(table, fate.inputs)
+            if fate.state:
+                return _("{cell} should be alive next, but is dead", cell=cell)
+            return _("{cell} should be dead next, but is alive", cell=cell)
         case WrongGrid(answer=answer, places=((row, column), *_rest), fate=fate):
             return _(
                 "{cell} should become {expected}, not {given}",

@@ -1,0 +1,64 @@
+import signal
+from pathlib import Path
+
+import click
+
+from dtengine.cli.options import subcommand
+from dtengine.cli.output import Status, remark, say
+from dtengine.dojo.folder import open_folder
+from dtengine.dojo.referee import Standing, standing_of
+from dtengine.dojo.turns import Turns
+from dtengine.dojo.wording import Help, standing_text
+from dtengine.i18n import _
+
+
+@subcommand("dojo", "", "tuesday --minutes 7 --people Ana,Bia,Caio", "--once --hint")
+@click.argument("path", metavar="[DIR]", default=".", type=click.Path(path_type=Path))
+@click.option("--once", is_flag=True, help="Print the verdict and exit: 0 if it is green.")
+@click.option("--hint", is_flag=True, help="Show the stage's hint.")
+@click.option("--answer", is_flag=True, help="Show the hint, and the answer.")
+@click.option(
+    "--minutes",
+    type=click.FloatRange(0, 99),
+    default=5,
+    show_default=True,
+    help="The length of a turn; 0 for no timer.",
+)
+@click.option("--people", default="", metavar="NAME,NAME...", help="Who takes turns, or how many.")
+def command(
+    path: Path, once: bool, hint: bool, answer: bool, minutes: float, people: str
+) -> Status:
+    """Run a session in a folder that `dtengine new` made.
+
+    Keys: h for the hint and then the answer, n for the next turn, p to pause, q to quit.
+    """
+    folder, help = open_folder(path), Help.ANSWER if answer else Help(hint)
+    if once:
+        say(standing_text(standing := standing_of(folder), help))
+        return _status(standing)
+    from dtengine.dojo.display import display
+    from dtengine.dojo.session import Session
+
+    session = Session(folder, Turns(_names(people), minutes * 60 if minutes > 0 else 0), help)
+    signal.signal(signal.SIGTERM, lambda *_ignored: session.press("q"))
+    try:
+        display(session)
+    finally:
+        if not session.log_error:
+            remark(_("The log for the retrospective is in {file}", file=session.log.path))
+    if session.log_error:
+        raise session.log_error
+    return Status.WELL
+
+
+def _status(standing: Standing) -> Status:
+    if standing.problem and standing.problem.is_undecided:
+        return Status.UNDECIDED
+    return Status.WELL if standing.is_green else Status.AT_FAULT
+
+
+def _names(people: str) -> list[str]:
+    if people.isdecimal() and len(people) < 4:
+        return [str(number + 1) for number in range(int(people))]
+    names = people.replace(";", ",").split("," if "," in people or ";" in people else None)
+    return [" ".join(name.split()) for name in names if name.strip()]

@@ -1,0 +1,88 @@
+"""A room's folder, which `dojo.yaml` marks: it names the kata and the solution."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from dtengine.dojo.packs import Pack, load_pack
+from dtengine.errors import DtengineError, Position, located
+from dtengine.files import read_text
+from dtengine.formats.draft import Text
+from dtengine.formats.settings import check_version
+from dtengine.i18n import _
+from dtengine.judge.solution import SECONDS, Shape, Solution
+from dtengine.text import suggesting
+
+SETTINGS, LOG = "dojo.yaml", "dojo-log.md"
+_REQUIRED, _OPTIONAL = ("kata", "solution"), ("format", "shape", "timeout")
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+    pack: Pack
+    solution: Solution
+
+
+def open_folder(path: Path) -> Folder:
+    file = path / SETTINGS
+    if not file.exists():
+        message = _(
+            "there is no {file} here; `dtengine new KATA DIR` makes a folder", file=SETTINGS
+        )
+        raise DtengineError(message, Position(str(path)))
+    settings = _settings(file)
+    with located(settings["kata"].position, DtengineError):
+        pack = load_pack(settings["kata"].text)
+    shape, seconds = _shape(settings.get("shape")), _seconds(settings.get("timeout"))
+    with located(settings["solution"].position, DtengineError):
+        return Folder(path, pack, Solution.parse(settings["solution"].text, shape, seconds, path))
+
+
+def _settings(file: Path) -> dict[str, Text]:
+    settings: dict[str, Text] = {}
+    for name, value in _entries(file):
+        if name in settings:
+            raise DtengineError(_("`{name}` is declared twice", name=name), value.position)
+        settings[name] = value
+    check_version(settings.get("format"))
+    for name in (name for name in settings if name not in _REQUIRED + _OPTIONAL):
+        message = suggesting(
+            _("there is no setting `{name}`", name=name), name, _REQUIRED + _OPTIONAL
+        )
+        raise DtengineError(message, settings[name].position)
+    for name in (name for name in _REQUIRED if name not in settings):
+        raise DtengineError(_("`{name}` is not set", name=name), Position(str(file)))
+    return settings
+
+
+def _entries(file: Path) -> list[tuple[str, Text]]:
+    message = _("write each setting on a line, as `name: value`")
+    try:
+        root = yaml.compose(read_text(file), yaml.SafeLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        raise DtengineError(message, Position(str(file), mark and mark.line + 1)) from None
+    pairs: list[Any] = root.value if isinstance(root, yaml.MappingNode) else [(root, None)]
+    if not all(isinstance(node, yaml.ScalarNode) for pair in pairs for node in pair):
+        raise DtengineError(message, Position(str(file)))
+    return [(k.value, Text(v.value, Position(str(file), k.start_mark.line + 1))) for k, v in pairs]
+
+
+def _shape(given: Text | None) -> str | None:
+    if given and given.text not in list(Shape):
+        message = _("the shape must be one of {shapes}", shapes=", ".join(Shape))
+        raise DtengineError(message, given.position)
+    return given.text if given else None
+
+
+def _seconds(given: Text | None) -> float:
+    if given is None:
+        return SECONDS
+    if not (given.text.replace(".", "", 1).isdecimal() and 0 < float(given.text) <= 3600):
+        raise DtengineError(
+            _("the timeout must be a number of seconds, up to 3600"), given.position
+        )
+    return float(given.text)

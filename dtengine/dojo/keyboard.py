@@ -1,0 +1,37 @@
+"""Keys as they are pressed, with no Enter and no echo."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import click
+
+from dtengine.judge.process import in_background
+
+
+@contextmanager
+def listening(pressed: Callable[[str], None]) -> Iterator[None]:
+    if not sys.stdin.isatty():
+        yield
+    elif sys.platform == "win32":
+        in_background(_listen, click.getchar, pressed)
+        yield
+    else:
+        import termios
+        import tty
+
+        settings = termios.tcgetattr(terminal := sys.stdin.fileno())
+        try:
+            tty.setcbreak(terminal)
+            in_background(_listen, lambda: os.read(terminal, 32).decode(errors="replace"), pressed)
+            yield
+        finally:
+            termios.tcsetattr(terminal, termios.TCSADRAIN, settings)
+
+
+def _listen(read: Callable[[], str], pressed: Callable[[str], None]) -> None:
+    while typed := read():
+        if not typed.startswith("\x1b"):  # Home and the arrows end in a letter too
+            for key in typed.lower():
+                pressed(key)

@@ -1,0 +1,20 @@
+"""The one thing to fix next."""
+
+from typing import NamedTuple
+
+from dtengine.errors import NOWHERE, DtengineError, Position
+
+
+class Problem(NamedTuple):
+    """`details` show the symptom. The cure is in `answer`, for those who ask."""
+
+    message: str
+    position: Position = NOWHERE
+    details: tuple[str, ...] = ()
+    answer: tuple[str, ...] = ()
+    is_undecided: bool = False
+    is_unreadable: bool = False  # so that there is no telling how far the room has come
+
+    @classmethod
+    def of(cls, error: DtengineError) -> "Problem":
+        return cls(error.message, error.position, is_unreadable=True)

@@ -1,0 +1,109 @@
+"""The two goals that need a child process: the scenarios pass, and the code is right."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from dtengine.bdd.results import Outcome, Settings
+from dtengine.bdd.runner import run_features
+from dtengine.dojo.attempt import Attempt, reference_table
+from dtengine.dojo.folder import Folder
+from dtengine.dojo.packs import Stage
+from dtengine.dojo.problem import Problem
+from dtengine.errors import DtengineError, Position
+from dtengine.files import read_text
+from dtengine.i18n import _
+from dtengine.judge.judge import Judge
+from dtengine.judge.verdict import Failure, NoAnswer, WrongGrid, WrongOutputs
+from dtengine.judge.wording import evidence, headline
+from dtengine.model.interpreter import decide
+from dtengine.report.rows import draw, rule_line
+
+Results = dict[tuple[str, str], Problem | None]  # by stage and goal
+
+
+def run_scenarios(folder: Folder, stages: Sequence[Stage]) -> Results:
+    owners = {path: _owner(folder, path) for path in _features(folder.path)}
+    due = [path for path, owner in owners.items() if owner in stages]
+    settings = Settings(table=stages[0].table, coverage=False, folder=folder.path)
+    try:
+        outcomes = (
+            run_features([str(p.relative_to(folder.path)) for p in due], settings).outcomes
+            if due
+            else ()
+        )
+    except DtengineError as error:
+        return {(stage.name, "scenarios"): Problem.of(error) for stage in stages}
+    results: Results = {}
+    for stage in stages:
+        own = [o for o in outcomes if owners.get(folder.path / o.file, stages[0]) is stage]
+        results[stage.name, "scenarios"] = _first_failure(folder, stage, own)
+    return results
+
+
+def _features(folder: Path) -> list[Path]:
+    found = sorted(folder.rglob("*.feature"))
+    return [path for path in found if all(map(is_own, path.relative_to(folder).parts))]
+
+
+def is_own(name: str) -> bool:
+    """Not an editor's draft, nor a tool's folder."""
+    return not name.startswith((".", "#")) and name not in ("node_modules", "venv", "__pycache__")
+
+
+def _owner(folder: Folder, feature: Path) -> Stage:
+    """A feature waits for the last stage whose table it names."""
+    stages = [stage for stage in folder.pack.stages if "scenarios" in stage.until]
+    with suppress(DtengineError):  # the run will say what is wrong with it
+        text = read_text(feature)
+        return next((stage for stage in reversed(stages) if stage.table in text), stages[0])
+    return stages[0]
+
+
+def _first_failure(folder: Folder, stage: Stage, outcomes: list[Outcome]) -> Problem | None:
+    if not outcomes:
+        return Problem(
+            _("no scenario tests {table}", table=stage.table), Position(str(folder.path))
+        )
+    for failed in (outcome for outcome in outcomes if not outcome.passed):
+        where = Position(str(folder.path / failed.file), failed.line)
+        advice = _("The table is proved right, so it is the scenario that must change.")
+        return Problem(failed.message, where, failed.details, (advice,))
+    return None
+
+
+@cache
+def judge_for(reference: Path) -> Judge:
+    return Judge(reference_table(reference))
+
+
+def judge_code(judge: Judge, folder: Folder, attempt: Attempt | None) -> Problem | None:
+    solution = folder.solution
+    where = Position(str(folder.path / solution.file) if solution.file else str(solution))
+    try:
+        verdict = judge.verdict(solution)
+    except DtengineError as error:
+        return Problem(error.message, error.position)
+    if not (failure := verdict.failure):
+        return Problem(verdict.doubt, where, is_undecided=True) if verdict.doubt else None
+    return Problem(
+        headline(judge.table, failure),
+        failure.error.position if isinstance(failure, NoAnswer) else where,
+        tuple(evidence(judge.table, failure)),
+        (*_broken_rule(failure, attempt), *filter(None, [verdict.call])),
+    )
+
+
+def _broken_rule(failure: Failure, attempt: Attempt | None) -> list[str]:
+    """As the room wrote it, in its own table."""
+    if attempt and isinstance(failure, WrongGrid | WrongOutputs):
+        table = attempt.table
+        if isinstance(failure, WrongOutputs):
+            inputs = failure.asked
+        elif table.world:  # whose states the room may have named in its own way
+            inputs = failure.situation.inputs(table.world)
+        with suppress(DtengineError):
+            if rows := [rule_line(table.rows[n - 1]) for n in decide(table, inputs).rules]:
+                return [_("The code breaks this rule of yours:"), *draw(table, rows)]
+    return []

@@ -1,0 +1,96 @@
+"""Making a folder in which a kata starts red."""
+
+import textwrap
+from pathlib import Path
+from string import Template
+from typing import NamedTuple
+
+from dtengine.dojo.folder import SETTINGS
+from dtengine.dojo.packs import Pack
+from dtengine.errors import DtengineError, Position
+from dtengine.files import read_text
+from dtengine.formats.loading import load
+from dtengine.i18n import _, language
+from dtengine.model.table import Table
+
+_TEMPLATES = Path(__file__).with_name("starters")
+
+
+class Code(NamedTuple):
+    suffix: str
+    comment: str
+    solution: str  # as dojo.yaml names it
+
+
+CODES = {
+    "python": Code("py", "#", "{file}:{function}"),
+    "javascript": Code("js", "//", "node {file}"),
+    "ruby": Code("rb", "#", "ruby {file}"),
+}
+
+
+def starter_files(pack: Pack, code: Code) -> dict[str, str]:
+    file = f"{pack.name.replace('-', '_')}.{code.suffix}"
+    solution = code.solution.format(file=file, function=pack.function)
+    return {
+        **{name: read_text(path) for name, path in pack.starter_files().items()},
+        file: _stub(pack, code),
+        SETTINGS: f"format: 1\nkata: {pack.name}\nsolution: {solution}\n",
+    }
+
+
+def untranslated(pack: Pack) -> list[str]:
+    return [name for name, path in pack.starter_files().items() if path.parent.name != language()]
+
+
+def create(folder: Path, files: dict[str, str]) -> None:
+    """Writes all of the files or none, and never over another."""
+    if taken := [
+        name for name in files if (folder / name).exists() or (folder / name).is_symlink()
+    ]:
+        message = _(
+            "nothing was written, since these are there already: {files}", files=", ".join(taken)
+        )
+        raise DtengineError(message, Position(str(folder)))
+    written: list[Path] = []
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
+            with (folder / name).open("x", encoding="utf-8") as file:
+                written.append(folder / name)
+                file.write(content)
+        written.clear()
+    except OSError as error:
+        message = _("cannot be written: {cause}", cause=error.strerror)
+        raise DtengineError(message, Position(str(folder))) from None
+    finally:
+        for path in written:
+            path.unlink()
+
+
+def _stub(pack: Pack, code: Code) -> str:
+    def comment(text: str) -> str:
+        margin = f"{code.comment} "
+        return textwrap.fill(text, 80, initial_indent=margin, subsequent_indent=margin)
+
+    table = load(pack.reference(next(s.table for s in pack.stages if "code" in s.until)))
+    template = _TEMPLATES / f"{'grid' if table.world else 'plain'}.{code.suffix}.txt"
+    return Template(read_text(template)).substitute(
+        about=comment(_contract(table)),
+        plumbing=comment(_("The judge talks to the program through the lines below.")),
+        function=pack.function,
+        inputs=", ".join(table.inputs),
+        arguments=", ".join(f'given["{name}"]' for name in table.inputs),
+    )
+
+
+def _contract(table: Table) -> str:
+    if table.world:
+        return _(
+            "The grid is a list of rows, with 1 for a live cell and 0 for a dead one. Return the"
+            " next generation as a new grid of the same size."
+        )
+    outputs = ", ".join(f"{name} ({domain})" for name, domain in table.outputs.items())
+    if len(table.outputs) == 1:
+        return _("Return {outputs}.", outputs=outputs)
+    return _("Return a list of these, in this order: {outputs}.", outputs=outputs)
