@@ -34,6 +34,7 @@ from dtengine.expr.tree import (
     Name,
     Not,
     Test,
+    children,
     one_of,
     options,
 )
@@ -61,7 +62,16 @@ def parse_test(text: str, scope: Scope, subject: Kind = Kind.ANY) -> Test:
         return ANYTHING
     test = parser.test(subject)
     parser.expect("end")
+    if SUBJECT in parser.kinds and _strays(test):
+        raise unexpected(SUBJECT, text)
     return test
+
+
+def _strays(node: Expr | Test) -> bool:
+    """Whether `?` stands outside any claim about it, as in `> ?`."""
+    if isinstance(node, Name):
+        return node.name == SUBJECT
+    return not isinstance(node, Holds) and any(map(_strays, children(node)))
 
 
 class _Parser:

@@ -3,6 +3,7 @@
 from dtengine.expr.printer import unparse
 from dtengine.expr.tree import Name
 from dtengine.formats.draft import FORMAT_VERSION
+from dtengine.formats.questions import language_of
 from dtengine.formats.rows import action_text
 from dtengine.model.table import Condition, Hit, Section, Table
 from dtengine.model.world import Neighbourhood
@@ -11,7 +12,7 @@ from dtengine.model.world import Neighbourhood
 def settings(table: Table) -> dict[str, str]:
     """The settings, but for those that are as they would be if unsaid."""
     found = {"format": str(FORMAT_VERSION), "name": table.name}
-    if table.language != "en":
+    if {table.language, language_of([c.question for c in table.conditions])} != {"en"}:
         found["language"] = table.language
     if table.hit is not Hit.ANY:
         found["hit"] = table.hit.value

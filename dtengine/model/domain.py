@@ -1,6 +1,6 @@
 """The values that an input or an output may take."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from dtengine.expr.evaluate import passes
@@ -14,7 +14,7 @@ class Domain:
     test: Test = ANYTHING
     whole: bool = False  # integers only
     nullable: bool = False
-    text: str = ""  # the declaration as written; empty if there is none
+    text: str = field(default="", compare=False)  # as declared; empty if it was not
 
     def __contains__(self, value: Value) -> bool:
         if value is None:
