@@ -70,7 +70,8 @@ TARGETS = {
             'if n % 2 = 0 and t then a b + "x" else upper case(red)',
             "not([1..n), > 2 ** -1.5, null)",
             'date("2024-01-31") + duration("P1M") in [@"2024-01-01"..date(2025, 1, 1)[',
-            '{a: max(xs), b: substring(a b, -1, n)}.a between 1 and decimal(number("1,5", ".", ","), 2)',
+            "{a: max(xs), b: substring(a b, -1, n)}.a between 1 and n",
+            'decimal(number("1,5", ".", ","), 2)',
         ],
     ),
     "row": (

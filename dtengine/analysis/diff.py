@@ -105,10 +105,7 @@ class _Walk:
         self.space, self.a, self.b = space, Regions(a, space), Regions(b, space)
         self.split = len(self.a.rows)  # a set of rows has those of `a` below this bit
         self.outputs = {**a.outputs, **b.outputs}
-        meanings = [
-            (t.hit, [(n, replace(d, text="")) for n, d in t.outputs.items()]) for t in (a, b)
-        ]
-        self.same_policy = meanings[0] == meanings[1]
+        self.same_policy = a.hit is b.hit and [*a.outputs.items()] == [*b.outputs.items()]
         self.has_doubts = False
 
     def differences(self) -> Iterator[Difference]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
+from dtengine import limits
 from dtengine.analysis.axes import SCALARS, Layout
 from dtengine.analysis.boxes import Box, lowest
 from dtengine.analysis.budget import Budget, OverBudget, Undecided
@@ -41,6 +42,8 @@ class Space:
         layout.cut()
         self.axes = layout.axes
         self.full: Box = tuple(axis.segments.full for axis in self.axes)
+        segments = sum(mask.bit_length() for mask in self.full)
+        limits.INDEX.enforce(segments * sum(len(t.rows) for t in tables), tables[0].position)
         self.groups = self._group()
         self.linked = [g for g in self.groups if len(g.axes) > 1 or self.axes[g.axes[0]].is_partial]
         # An input with an axis to itself needs no solver: any segment's sample will do.

@@ -147,6 +147,11 @@ def test_errors(text, cause):
     assert cause in error.value.message
 
 
+def test_the_tested_value_is_no_bound():
+    with pytest.raises(TableError, match="unexpected `\\?`"):
+        parse_test("> ? + 1", SCOPE, Kind.NUMBER)
+
+
 def test_a_comma_between_digits_is_ambiguous():
     with pytest.raises(TableError, match=r"write `2\.3` or `2, 3`"):
         parse_test("2,3", SCOPE, Kind.NUMBER)

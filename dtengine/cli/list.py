@@ -1,0 +1,35 @@
+from collections.abc import Mapping
+
+from dtengine.cli.options import subcommand
+from dtengine.cli.output import say
+from dtengine.dojo.packs import katas
+from dtengine.formats.loading import load_all, shipped_tables
+from dtengine.grid.library import description, shipped_patterns
+from dtengine.i18n import _, ngettext
+from dtengine.model.table import Table
+
+
+@subcommand("list", "")
+def command() -> None:
+    """Show the tables, patterns and katas that ship with dtengine."""
+    tables = {name: _described(load_all(path)) for name, path in shipped_tables().items()}
+    _section(_("Tables"), tables)
+    say()
+    _section(_("Patterns"), {name: description(path) for name, path in shipped_patterns().items()})
+    say()
+    _section(_("Katas"), katas())
+
+
+def _described(tables: list[Table]) -> str:
+    if len(tables) > 1:
+        return ", ".join(f"::{table.name}" for table in tables)
+    (table,) = tables
+    rows = ngettext("{n} row", "{n} rows", len(table.rows))
+    states = [f"{state.name} {state.symbol}" for state in table.world.states] if table.world else []
+    return "; ".join(filter(None, [rows, ", ".join(states)]))
+
+
+def _section(title: str, entries: Mapping[str, str]) -> None:
+    say(title)
+    for name, description in entries.items():
+        say(f"  {name:<18}{description}".rstrip())
