@@ -38,8 +38,8 @@ FORMATS = {
         Format(
             "markdown", (".md", ".markdown"), "sheets.markdown_format", "sheets.markdown_format"
         ),
-        Format("csv", (".csv", ".tsv"), "sheets.csv_format", "sheets.csv_format"),
-        Format("xlsx", (".xlsx", ".xlsm"), "sheets.xlsx_reader", "sheets.xlsx_writer"),
+        Format("csv", (".csv",), "sheets.csv_format", "sheets.csv_format"),
+        Format("xlsx", (".xlsx",), "sheets.xlsx_reader", "sheets.xlsx_writer"),
     )
 }
 
