@@ -14,6 +14,7 @@ import pytest_bdd
 
 from dtengine.analysis.pins import Pin
 from dtengine.bdd.bench import Subject
+from dtengine.bdd.coverage import coverage_of
 from dtengine.bdd.finding import files_to_run
 from dtengine.bdd.results import Settings
 from dtengine.bdd.session import PLAY, Refusal, Session
@@ -105,6 +106,8 @@ def _run(names: list[str], settings: Settings, send: Send) -> None:
     pytest.main([*_BARE, __file__], plugins=[run])
     if run.unheard:
         raise DtengineError(_("the run stopped before its end, so it has no verdict"))
+    for subject, pins in run.pins.items() if settings.coverage else ():
+        send(coverage_of(subject.table, pins))
 
 
 def main() -> None:

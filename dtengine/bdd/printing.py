@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from dtengine.bdd.results import Coverage, Outcome, Run
 from dtengine.errors import Position
-from dtengine.i18n import N_, _, ngettext
+from dtengine.i18n import N_, _
 from dtengine.report.style import paint
 from dtengine.text import excerpt, printable
 
-MOST_UNPINNED = 10
+MOST_UNPINNED = 5
 _LABELS = {
     "": N_("failed"),
     "test": N_("wrong test"),
@@ -39,31 +39,30 @@ def failures_text(failures: Sequence[Outcome], colour: bool = False) -> Iterator
 
 
 def coverage_text(coverage: Coverage, in_full: bool = False) -> str:
-    rules, cases = coverage.unpinned_rules, coverage.unpinned_cases
-    title = _(
-        "coverage of {table}: {pinned_rules} of {rules} rules, {pinned_cases} of {cases} cases ({percent}%)",
-        table=coverage.table,
-        pinned_rules=coverage.rules - len(rules),
-        rules=coverage.rules,
-        pinned_cases=coverage.cases - len(cases),
-        cases=coverage.cases,
-        percent=int(coverage.percent),
-    )
-    lines = (
-        []
-        if coverage.is_proved
-        else [_("undecided: the table may have more cases than were found")]
-    )
-    for unpinned in (rules, cases):
+    lines = [_coverage_title(coverage)]
+    if coverage.doubt:
+        lines.append(_("undecided: {reason}", reason=coverage.doubt))
+    for unpinned in (coverage.unpinned_rules, coverage.unpinned_cases):
         listed = unpinned if in_full else unpinned[:MOST_UNPINNED]
         lines += [_("no scenario pins {what}", what=each) for each in listed]
         if more := len(unpinned) - len(listed):
-            lines.append(
-                ngettext("... and {n} more; -v lists all", "... and {n} more; -v lists all", more)
-            )
+            lines.append(_("... and {n} more, which -v lists", n=more))
+    return printable("\n  ".join(lines))
+
+
+def _coverage_title(coverage: Coverage) -> str:
     if not coverage.cases:
-        title = _("coverage of {table}: no case was found", table=coverage.table)
-    return printable("\n  ".join([title, *lines]))
+        return _("coverage of {table}: not known", table=coverage.table)
+    return _(
+        "coverage of {table}: {pinned_rules} of {rules} rules,"
+        " {pinned_cases} of {cases} cases ({percent}%)",
+        table=coverage.table,
+        pinned_rules=coverage.rules - len(coverage.unpinned_rules),
+        rules=coverage.rules,
+        pinned_cases=coverage.cases - len(coverage.unpinned_cases),
+        cases=coverage.cases,
+        percent=int(coverage.percent),
+    )
 
 
 def summary_text(run: Run, colour: bool = False) -> str:

@@ -55,7 +55,7 @@ class Coverage:
     cases: int
     unpinned_rules: tuple[str, ...]  # each in words
     unpinned_cases: tuple[str, ...]
-    is_proved: bool = True  # if not, the table may have cases that were not found
+    doubt: str = ""  # why these figures are not proved, if they are not
 
     @property
     def percent(self) -> float:

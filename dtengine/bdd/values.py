@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dtengine.bdd.phrasebook import phrases
 from dtengine.bdd.stage import NotUnderstood, StepFailure, unquoted
 from dtengine.expr.tree import Literal, walk
-from dtengine.expr.values import Kind, Value, exported, kind_of, same
+from dtengine.expr.values import Kind, Value, as_text, exported, kind_of, same
 from dtengine.i18n import _
 from dtengine.model.domain import UNDECLARED, Domain
 from dtengine.model.inputs import accepted, read_typed
@@ -138,3 +138,14 @@ def is_meant(text: str, value: Value, domain: Domain) -> bool:
 
 def _is_json(text: str, value: Value) -> bool:
     return same(read_typed(text, UNDECLARED, {}), exported(value))
+
+
+def value_spelling(value: Value, domain: Domain) -> str:
+    """A value as a step can say it. A text is quoted, unless it could be nothing else."""
+    if isinstance(value, list) and domain.kind not in (Kind.LIST, Kind.ANY):
+        return f"[{', '.join(value_spelling(item, domain) for item in value)}]"
+    if isinstance(value, str) and not (
+        value.isidentifier() and read_typed(value, domain, {}) == value
+    ):
+        return f'"{value}"'
+    return as_text(value)

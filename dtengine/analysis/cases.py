@@ -1,0 +1,156 @@
+"""A few inputs that pin a whole table, and which of them some tests leave unpinned.
+
+A small grid table has a case for each of its inputs. Any other table has just enough cases to show
+every slip (see `slips`), and tests pin a case if they catch all the slips that it stands for.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice, product
+
+from dtengine import limits
+from dtengine.analysis.axes import is_mask
+from dtengine.analysis.boxes import Box, below, members, minus
+from dtengine.analysis.budget import BeyondAnalysis, Budget, OverBudget, Progress
+from dtengine.analysis.diff import Verdict, diff
+from dtengine.analysis.outcomes import is_fixed
+from dtengine.analysis.pins import Pin, Pins, Placed, verdict
+from dtengine.analysis.regions import Regions
+from dtengine.analysis.slips import RowSlip, Slip, slips
+from dtengine.analysis.solver import Example
+from dtengine.analysis.space import Space
+from dtengine.model.table import Table
+from dtengine.model.world import CELL, COIN, World
+
+FEW_INPUTS = 64
+_STEPS_A_DIFF = 20_000
+
+
+@dataclass
+class Case:
+    inputs: Example
+    verdict: Verdict
+    slips: list[Slip] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Cases:
+    table: Table
+    cases: list[Case]
+    are_all: bool = True  # False if some slip could be neither shown nor proved harmless
+
+    def unpinned(self, pins: Pins) -> list[Case]:
+        def is_pinned(case: Case) -> bool:
+            if case.slips:
+                return all(pins.catching(slip) for slip in case.slips)
+            return any(case.inputs.items() <= p.pin.inputs.items() for p in pins.placed)
+
+        return [case for case in self.cases if not is_pinned(case)]
+
+
+def cases_of(table: Table, progress: Progress | None = None) -> Cases:
+    limits.PINNED_CELLS.enforce(len(table.rows) * len(table.conditions), table.position)
+    inputs = list(islice(_all_inputs(table, table.world), FEW_INPUTS + 1)) if table.world else []
+    if 0 < len(inputs) <= FEW_INPUTS:
+        return Cases(table, [Case(each, verdict(table, table.rows, each)) for each in inputs])
+    return _Finder(table).cases(progress)
+
+
+def _all_inputs(table: Table, world: World) -> Iterator[Example]:
+    tosses = [{COIN: True}, {COIN: False}] if COIN in table.inputs else [{}]
+    states = range(len(world.states))
+    for state, counts, toss in product(states, world.surroundings(table.inputs), tosses):
+        yield {CELL: state, **counts, **toss}
+
+
+class _Finder:
+    """Takes each slip in turn. If no case shows it yet, an input that does is the next case."""
+
+    def __init__(self, table: Table) -> None:
+        self.table, self.pins, self.slips = table, Pins(table), list(slips(table))
+        # With the slipped cells on its axes too, the space tells where each differs from its own.
+        rows = {
+            s: s.row for s in self.slips if isinstance(s, RowSlip) and s.row and self._is_cut(s)
+        }
+        slipped = replace(table, rows=tuple(rows.values()))
+        self.space = Space([table, slipped], table.inputs, Budget(len(self.slips)))
+        self.regions = Regions(table, self.space)
+        self.boxes = dict(zip(rows, self.space.boxes(slipped)[0], strict=True))
+
+    def cases(self, progress: Progress | None) -> Cases:
+        found: dict[Placed, Case] = {}
+        are_all = not self.regions.doubtful
+        for done, slip in enumerate(self.slips):
+            try:
+                if placed := self.pins.catching(slip) or self._new_pin(slip):
+                    case = Case(dict(placed.pin.inputs), placed.verdict)
+                    found.setdefault(placed, case).slips.append(slip)
+            except BeyondAnalysis:
+                are_all = False
+            except OverBudget:
+                return Cases(self.table, [*found.values()], False)
+            if progress:
+                progress(done, len(self.slips))
+        return Cases(self.table, [*found.values()], are_all)
+
+    def _is_cut(self, slip: RowSlip) -> bool:
+        """Whether the slipped cell is a plain cut of its column, as `< 2` is and `< limit` is not."""
+        if slip.column is None or not slip.row:
+            return False
+        return is_mask(slip.row.cells[slip.column].test, self.table.conditions[slip.column].kind)
+
+    def _new_pin(self, slip: Slip) -> Placed | None:
+        """None if the slip is proved to change nothing."""
+        is_local = isinstance(slip, RowSlip) and (slip.column is None or slip in self.boxes)
+        example = (
+            self._near_row(slip) if isinstance(slip, RowSlip) and is_local else self._anywhere(slip)
+        )
+        if example is None:
+            return None
+        if (
+            self.regions.doubtful
+            and verdict(self.table, self.table.rows, example).fault == "undecided"
+        ):
+            raise BeyondAnalysis
+        return self.pins.add(self._pin(example))
+
+    def _near_row(self, slip: RowSlip) -> Example | None:
+        """Where the same rows decide and their outcomes are fixed, one input speaks for all."""
+        has_formulas = False
+        for box, rows in self._parts(slip):
+            if (example := self.space.example(box)) is None:
+                continue
+            inputs = self.space.seen_by(self.table, example)
+            placed = self.pins.place(
+                self._pin(inputs), (rows | 1 << slip.at) & ~self.regions.otherwise
+            )
+            if placed.verdict.fault == "undecided":
+                raise BeyondAnalysis
+            if placed.catches(self.table, slip):
+                return inputs
+            outcomes = [self.regions.outcomes[at] for at in members(rows | 1 << slip.at)]
+            has_formulas |= not all(map(is_fixed, outcomes))
+        return self._anywhere(slip) if has_formulas else None
+
+    def _parts(self, slip: RowSlip) -> Iterator[tuple[Box, int]]:
+        """Where the slip could show, cut so that the same other rows decide throughout each part."""
+        own, search = self.regions.boxes[slip.at], self.regions.search
+        slipped = self.boxes.get(slip)
+        for box in [*minus(own, slipped), *minus(slipped, own)] if slipped else [own]:
+            if all(box):
+                others = search.index.everything & ~(1 << slip.at)
+                yield from search.cases(box, others, self.regions.deciding)
+
+    def _anywhere(self, slip: Slip) -> Example | None:
+        self.space.budget.spend(_STEPS_A_DIFF + 100 * len(self.table.rows) * len(self.space.full))
+        comparison = diff(self.table, slip.table(self.table) if isinstance(slip, RowSlip) else slip)
+        for difference in comparison.differences:
+            everything = below(len(self.table.rows))
+            if self.pins.place(self._pin(difference.example), everything).catches(self.table, slip):
+                return difference.example
+        if not comparison.equal:
+            raise BeyondAnalysis
+        return None
+
+    def _pin(self, inputs: Example) -> Pin:
+        return Pin(inputs, frozenset(self.table.outputs))

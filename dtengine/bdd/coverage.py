@@ -1,0 +1,61 @@
+"""Which of a table's rules and cases a run's scenarios pin, in words."""
+
+from collections.abc import Iterable
+
+from dtengine.analysis.cases import Case, cases_of
+from dtengine.analysis.diff import Verdict
+from dtengine.analysis.pins import Pin, Pins
+from dtengine.bdd.results import Coverage
+from dtengine.errors import DtengineError
+from dtengine.expr.values import identity
+from dtengine.i18n import _
+from dtengine.model.table import Table
+from dtengine.report.differences import verdict_text
+from dtengine.report.examples import example_text
+from dtengine.report.rows import rule_line
+
+OTHERWISE = 0  # among row numbers
+
+
+def coverage_of(table: Table, pins: Iterable[Pin]) -> Coverage:
+    try:
+        found = cases_of(table)
+    except DtengineError as error:
+        return Coverage(table.name, 0, 0, (), (), doubt=error.message)
+    placed = Pins(table, _merged(pins))
+    rules = {number for case in found.cases for number in deciding(table, case.verdict)}
+    pinned = {number for each in placed.placed for number in deciding(table, each.verdict)}
+    return Coverage(
+        table.name,
+        rules=len(rules),
+        cases=len(found.cases),
+        unpinned_rules=tuple(_rule_text(table, number) for number in sorted(rules - pinned)),
+        unpinned_cases=tuple(_case_text(table, case) for case in found.unpinned(placed)),
+        doubt="" if found.are_all else _("the table may have more cases than could be found"),
+    )
+
+
+def deciding(table: Table, verdict: Verdict) -> tuple[int, ...]:
+    is_otherwise = table.otherwise and not verdict.rules and verdict.fault in (None, "domain")
+    return (OTHERWISE,) if is_otherwise else verdict.rules
+
+
+def _merged(pins: Iterable[Pin]) -> Iterable[Pin]:
+    """Each input once, with all the outputs that any step looked at."""
+    found: dict[object, Pin] = {}
+    for inputs, outputs in pins:
+        key = identity(dict(inputs))
+        found[key] = Pin(inputs, outputs | found[key].outputs if key in found else outputs)
+    return found.values()
+
+
+def _rule_text(table: Table, number: int) -> str:
+    if table.otherwise and number == OTHERWISE:
+        return f"otherwise: {table.otherwise.text}"
+    label, cells, tail = rule_line(table.rows[number - 1])
+    between = " " if all(condition.is_yes_no for condition in table.conditions) else " | "
+    return f"{label}: {between.join(cells)} {tail}"
+
+
+def _case_text(table: Table, case: Case) -> str:
+    return f"{example_text(table, case.inputs)}: {verdict_text(table, case.verdict)}"

@@ -1,0 +1,155 @@
+"""The steps of a written outline, and a case as a row of its examples."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from dtengine.analysis.cases import Case
+from dtengine.analysis.pins import verdict
+from dtengine.bdd.values import find_state, value_spelling
+from dtengine.model.inputs import accepted
+from dtengine.model.table import Table
+from dtengine.model.world import CELL, COIN, NEIGHBOURS
+from dtengine.report.examples import neighbours
+
+Words = Mapping[str, Any]  # one language of steps/written.toml
+
+_SIMPLE = re.compile(r"\w[\w.?-]*(?: [\w.?-]+){0,9}")
+
+
+def data_table(rows: Sequence[Sequence[str]]) -> list[str]:
+    escapes = str.maketrans({"\\": "\\\\", "|": "\\|", "\n": "\\n"})
+    cells = [[cell.translate(escapes) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return [f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells]
+
+
+class Outline(ABC):
+    def __init__(self, table: Table, words: Words) -> None:
+        self.table, self.words = table, words
+
+    def kind(self, case: Case) -> str:
+        """Cases of one kind share an outline."""
+        return case.verdict.fault or "decision"
+
+    @abstractmethod
+    def steps(self, kind: str, sample: Case) -> Iterator[str]: ...
+
+    @abstractmethod
+    def row(self, case: Case) -> dict[str, str]: ...
+
+    def _fault_step(self, kind: str) -> str:
+        return f"{self.words['then']} {self.words['faults'][kind]}"
+
+
+class InputsOutline(Outline):
+    def steps(self, kind: str, sample: Case) -> Iterator[str]:
+        headings = self._headings(sample)
+        yield from self._each("given", "input", sample.inputs, headings[: len(sample.inputs)])
+        yield self.words["decide"]
+        if sample.verdict.fault:
+            yield self._fault_step(kind)
+        else:
+            yield from self._each(
+                "then", "output", self.table.outputs, headings[len(sample.inputs) :]
+            )
+
+    def row(self, case: Case) -> dict[str, str]:
+        domains = accepted(self.table)
+        cells = [value_spelling(value, domains[name]) for name, value in case.inputs.items()]
+        cells += [value_spelling(v, self.table.outputs[n]) for n, v in case.verdict.outputs.items()]
+        return dict(zip(self._headings(case), cells, strict=True))
+
+    def _headings(self, case: Case) -> list[str]:
+        """Each name as a placeholder: with no sign that Gherkin would misread, and no two alike."""
+        headings: list[str] = []
+        for name in (*case.inputs, *case.verdict.outputs):
+            heading = " ".join(re.findall(r"[\w.?-]+", name)).lstrip(".?-") or "x"
+            while heading in headings:
+                heading += "'"
+            headings.append(heading)
+        return headings
+
+    def _each(
+        self, keyword: str, step: str, names: Iterable[str], headings: list[str]
+    ) -> Iterator[str]:
+        pairs = [(name, f"<{heading}>") for name, heading in zip(names, headings, strict=True)]
+        if not all(_SIMPLE.fullmatch(name) for name, _value in pairs):
+            yield f"{self.words[keyword]} {self.words[step + 's']}"
+            yield from (f"  {line}" for line in data_table(pairs))
+            return
+        for at, (name, value) in enumerate(pairs):
+            text = self.words[step].format(
+                name=name if " " not in name else f'"{name}"', value=value
+            )
+            yield f"{self.words['and' if at else keyword]} {text}"
+
+
+class CellOutline(Outline):
+    def __init__(self, table: Table, words: Words) -> None:
+        super().__init__(table, words)
+        assert table.world
+        self.world, self.columns = table.world, words["columns"]
+        living = range(1, len(self.world.states))
+        self.counted = [state for state in living if self.world.counts[state] in table.inputs]
+        if not self.counted or {NEIGHBOURS, self.world.counts[0]} & table.inputs.keys():
+            # One state that is not counted apart makes up the total, as in `neighbours`.
+            self.counted += [state for state in living if state not in self.counted][:1]
+
+    def kind(self, case: Case) -> str:
+        """The coin's side is left out where it makes no difference, which pins both sides."""
+        return super().kind(case) if case.verdict.fault or not self._is_tossed(case) else "coin"
+
+    def steps(self, kind: str, sample: Case) -> Iterator[str]:
+        words, slots = self.words, {name: f"<{column}>" for name, column in self.columns.items()}
+        *tallies, last = (
+            words["tally" if state != self.counted[-1] else "last-tally"].format(
+                count=f"<{self._heading(state)}>", state=self._living(state)
+            )
+            for state in self.counted
+        )
+        listed = f"{', '.join(tallies)} {words['joining']} {last}" if tallies else last
+        yield f"{words['given']} {words['cell'].format(state=slots['state'], tallies=listed)}"
+        if self._shows_coin(sample):
+            yield f"{words['and']} {words['coin'].format(side=slots['coin'])}"
+        yield words["generation"]
+        becomes = f"{words['then']} {words['becomes'].format(state=slots['next'])}"
+        yield self._fault_step(kind) if sample.verdict.fault else becomes
+
+    def row(self, case: Case) -> dict[str, str]:
+        around = neighbours(self.world, case.inputs)
+        row = {self.columns["state"]: self._state(case.inputs.get(CELL, 0))}
+        row |= {self._heading(state): str(around.count(state)) for state in self.counted}
+        if self._shows_coin(case):
+            row[self.columns["coin"]] = self.words["sides"][case.inputs[COIN]]
+        return row | {self.columns["next"]: self._state(n) for n in case.verdict.outputs.values()}
+
+    def _shows_coin(self, case: Case) -> bool:
+        return COIN in case.inputs and self.kind(case) != "decision"
+
+    def _is_tossed(self, case: Case) -> bool:
+        if COIN not in case.inputs:
+            return False
+        other = verdict(self.table, self.table.rows, case.inputs | {COIN: not case.inputs[COIN]})
+        return not other.agrees_with(case.verdict)
+
+    def _heading(self, state: int) -> str:
+        name = re.sub(r"\W", "_", self.world.states[state].name)
+        if len(self.world.states) == 2:
+            return str(self.columns["neighbours"])
+        return f"{name}'" if name in self.columns.values() else name
+
+    def _state(self, state: int) -> str:
+        """Life's two states go by the language's own words, unless those name others here."""
+        usual = self.words["two-states"][state] if len(self.world.states) == 2 else ""
+        name = self.world.states[state].name
+        if usual and find_state(self.world, usual) == state:
+            return usual
+        return name if name.isidentifier() else f'"{name}"'
+
+    def _living(self, state: int) -> str:
+        is_usual = (
+            len(self.world.states) == 2 and find_state(self.world, self.words["live"]) == state
+        )
+        return str(self.words["live"]) if is_usual else self._state(state)

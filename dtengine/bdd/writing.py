@@ -1,0 +1,73 @@
+"""A feature that pins a whole table: an outline, with a block of examples for each rule."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from dtengine.analysis.cases import Case, Cases
+from dtengine.analysis.findings import Report
+from dtengine.bdd.coverage import OTHERWISE, deciding
+from dtengine.bdd.outlines import CellOutline, InputsOutline, Outline, data_table
+from dtengine.bdd.phrasebook import phrases
+from dtengine.model.table import Table
+from dtengine.analysis.axes import SCALARS
+from dtengine.expr.values import kind_of, place
+from dtengine.text import printable
+
+
+def feature_text(
+    found: Cases, report: Report, language: str, source: str | None, otherwise: str | None = None
+) -> str:
+    """With no `source`, the feature names no table, and `test --table` must give it."""
+    table, words = found.table, phrases("written")[language]
+    blocks = [
+        [
+            *[f"# language: {language}"] * (language != "en"),
+            f"{words['feature']}: {_one_line(table.name)}",
+        ]
+    ]
+    if source:
+        step = words["table"].format(source=source)
+        step += " " + words["otherwise"].format(action=otherwise) if otherwise else ""
+        blocks.append([f"  {words['background']}:", f"    {step}"])
+    facts = [words[fact] for fact in ("complete", "consistent") if getattr(report, fact)]
+    if facts and not any(code == "undecided" for code, _severity in report.counts):
+        keywords = (words["then"], words["and"])
+        steps = (f"    {keyword} {fact}" for keyword, fact in zip(keywords, facts, strict=False))
+        blocks.append([f"  {words['scenario']}: {words['itself']}", *steps])
+    outline = CellOutline(table, words) if table.world else InputsOutline(table, words)
+    for kind in words["titles"]:
+        if cases := [case for case in found.cases if outline.kind(case) == kind]:
+            blocks += _outline(table, outline, kind, cases)
+    return "\n\n".join("\n".join(block) for block in blocks) + "\n"
+
+
+def _outline(table: Table, outline: Outline, kind: str, cases: list[Case]) -> Iterator[list[str]]:
+    words = outline.words
+    steps = (f"    {step}" for step in outline.steps(kind, cases[0]))
+    yield [f"  {words['outline']}: {words['titles'][kind]}", *steps]
+
+    def rows_of(case: Case) -> tuple[bool, tuple[int, ...]]:
+        rows = deciding(table, case.verdict)
+        return rows in ((), (OTHERWISE,)), rows
+
+    for (_is_last, rules), group in groupby(sorted(cases, key=rows_of), rows_of):
+        rows = [outline.row(case) for case in sorted(group, key=_order)]
+        lines = data_table([[*rows[0]], *dict.fromkeys(tuple(row.values()) for row in rows)])
+        title = _title(table, outline, rules)
+        yield [f"    {words['examples']}: {title}", *(f"      {line}" for line in lines)]
+
+
+def _order(case: Case) -> list[tuple[str, object]]:
+    return [(kind_of(v), place(v) if kind_of(v) in SCALARS else "") for v in case.inputs.values()]
+
+
+def _title(table: Table, outline: Outline, rules: Sequence[int]) -> str:
+    if not rules or rules[0] == OTHERWISE:
+        return "otherwise" if rules else str(outline.words["no-row"])
+    title = outline.words["rows" if rules[1:] else "row"].format(rows=", ".join(map(str, rules)))
+    notes = dict.fromkeys(filter(None, (table.rows[number - 1].note for number in rules)))
+    return _one_line(f"{title} ({'; '.join(notes)})" if notes else title)
+
+
+def _one_line(text: str) -> str:
+    return printable(" ".join(text.split()))

@@ -1,0 +1,52 @@
+import os
+from pathlib import Path
+
+import click
+
+from dtengine.analysis.cases import cases_of
+from dtengine.analysis.check import check
+from dtengine.analysis.findings import UndecidedError
+from dtengine.bdd.writing import feature_text
+from dtengine.cli.options import load_table, otherwise_option, subcommand
+from dtengine.cli.output import Status, deliver, progress, remark
+from dtengine.errors import DtengineError, Position
+from dtengine.files import STDIN
+from dtengine.formats.loading import path_of
+from dtengine.i18n import _, language
+
+
+@subcommand("scenarios", "life", "examples/leap.dt --lang pt -o bissexto.feature")
+@click.argument("source", metavar="TABLE")
+@click.option("-o", "--output", metavar="FILE", help="Write the feature here.")
+@otherwise_option
+def command(source: str, output: str | None, otherwise: str | None) -> Status:
+    """Write a feature that pins the whole table: each rule, and each boundary."""
+    table, path = load_table(source, otherwise), path_of(source)
+    if output and path and os.path.realpath(output) == os.path.realpath(path):
+        raise DtengineError(_("the feature would replace the table itself"), Position(output))
+    with progress(table.name) as advance:
+        found = cases_of(table, advance)
+    if not found.cases:
+        raise UndecidedError(_("no input was found that this table decides"), table.position)
+    report = check(table)
+    deliver(feature_text(found, report, language(), _seen_from(output, source), otherwise), output)
+    if report.complete is False or report.consistent is False:
+        remark(
+            _(
+                "warning: the table has errors, and the feature pins them as they are; see `dtengine check`"
+            )
+        )
+    if not found.are_all:
+        remark(_("undecided: the table may have more cases than could be found"))
+    return Status.WELL if found.are_all else Status.UNDECIDED
+
+
+def _seen_from(output: str | None, source: str) -> str | None:
+    """A feature finds a table's file from its own folder. A table on stdin has no name."""
+    name, colons, choice = source.rpartition("::") if "::" in source else (source, "", "")
+    if name == STDIN:
+        return None
+    if not output or output == STDIN or path_of(source) != Path(name):
+        return source
+    path = os.path.relpath(Path(name).resolve(), Path(output).resolve().parent)
+    return Path(path).as_posix() + colons + choice
