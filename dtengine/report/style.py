@@ -9,6 +9,8 @@ _CODES = {
     "good": "1;32",
     "strong": "1",
     "faint": "2",
+    "birth": "1;34",
+    "death": "1;31",
 }
 
 

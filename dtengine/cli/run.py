@@ -1,0 +1,112 @@
+import re
+from typing import Any
+
+import click
+
+from dtengine.cli.options import (
+    format_option,
+    load_table,
+    otherwise_option,
+    output_option,
+    subcommand,
+)
+from dtengine.cli.output import Status
+from dtengine.errors import DtengineError
+from dtengine.files import STDIN
+from dtengine.i18n import _
+
+
+class _Pair(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+    def __init__(self, name: str, example: str) -> None:
+        self.name, self.example = name, example
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        found = re.fullmatch(r"\s*(-?\d{1,18})\s*[xX×,]\s*(-?\d{1,18})\s*", value)
+        if not found:
+            self.fail(
+                _("write it as {form}, such as {example}", form=self.name, example=self.example)
+            )
+        return int(found[1]), int(found[2])
+
+
+@subcommand(
+    "run",
+    "life glider -n 4",
+    "life examples/kata-grid.txt --marks --why 2,4",
+    "two-strains --random 0.3 --size 24x40 --edges wrap -n 200 --animate",
+    "life gosper-gun -n 60 -o gun.gif",
+)
+@click.argument("source", metavar="TABLE")
+@click.argument("grid", metavar="[GRID]", required=False)
+@click.option(
+    "-n",
+    "--generations",
+    type=click.IntRange(0, 10**18),
+    default=1,
+    metavar="N",
+    help="How many generations to run; 1 by default.",
+)
+@click.option(
+    "--edges",
+    type=click.Choice(["dead", "wrap", "grow"], case_sensitive=False),
+    help="What lies beyond the grid; dead by default.",
+)
+@click.option(
+    "--size",
+    type=_Pair("ROWSxCOLS", "20x40"),
+    metavar="ROWSxCOLS",
+    help="Put the pattern in the middle of a grid of this size.",
+)
+@click.option(
+    "--random",
+    "density",
+    type=click.FloatRange(0, 1),
+    metavar="DENSITY",
+    help="Start from a random grid, with this share of cells alive.",
+)
+@click.option("--seed", type=int, default=0, help="Fixes the random grid and the coin.")
+@click.option("--marks", is_flag=True, help="Mark the last generation's births and deaths.")
+@click.option("--why", type=_Pair("ROW,COL", "2,3"), help="Name the rule that decided this cell.")
+@click.option("--animate", is_flag=True, help="Play the generations in the terminal.")
+@click.option(
+    "--fps",
+    type=click.IntRange(1, 50),
+    default=10,
+    help="Generations a second, for --animate and GIF.",
+)
+@output_option
+@otherwise_option
+@format_option("text", "json")
+def command(
+    source: str,
+    grid: str | None,
+    generations: int,
+    edges: str | None,
+    size: tuple[int, int] | None,
+    density: float | None,
+    seed: int,
+    otherwise: str | None,
+    **view: Any,
+) -> Status:
+    """Run a grid table on a grid.
+
+    GRID is a file (kata text, .cells or RLE), a shipped pattern, or stdin. It is answered in the
+    form that it came in. -o also writes .png, .gif, .rle, .cells, .txt and .json.
+    """
+    # Imported here, so that `dtengine --help` does not wait for numpy.
+    from dtengine.cli.run_start import starting_pattern, warn_of_another_rule
+    from dtengine.cli.run_view import View
+    from dtengine.grid.automaton import Automaton
+
+    shown = View(**view)
+    shown.require_sense(generations)
+    if source.partition("::")[0] == STDIN and grid in (None, STDIN) and density is None:
+        raise DtengineError(_("the table and the grid cannot both come from stdin"))
+    table = load_table(source, otherwise)
+    automaton = Automaton(table, edges or "dead", seed)
+    pattern = starting_pattern(automaton.world, grid, size, density, seed)
+    if not edges and pattern.edges:
+        automaton = Automaton(table, pattern.edges, seed)
+    warn_of_another_rule(pattern, automaton)
+    shown.show(automaton, pattern, generations)
+    return Status.WELL

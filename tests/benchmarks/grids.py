@@ -1,0 +1,110 @@
+"""`Automaton.run` beside Golly, on a half-full soup: python -m tests.benchmarks.grids"""
+
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+
+from dtengine import Automaton, load
+from dtengine.compiler.golly import write
+from dtengine.grid.chance import random_grid
+from dtengine.grid.planes import pack
+from tests.grid.golly import write_soup
+
+SIDE, GENERATIONS = 2048, 1000
+# RuleLoader needs minutes for the whole run: it gets that with --full.
+RULE_LOADER_GENERATIONS = GENERATIONS if "--full" in sys.argv else 50
+
+
+def best(work, repeat):
+    return min(timeit.repeat(work, number=1, repeat=repeat))
+
+
+def report(label, seconds, generations=GENERATIONS, note=""):
+    rate = SIDE * SIDE * generations / seconds
+    print(f"{label:<42}{seconds:9.3f} s {rate / 1e9:9.3f} billion cells/s  {note}", flush=True)
+    return rate
+
+
+def ours(name, fast):
+    start = time.perf_counter()
+    automaton = Automaton(load(name))
+    if fast:
+        automaton.engine.speed_up()
+        if not automaton.engine.is_fast:
+            sys.exit("this benchmark needs the `fast` extra")
+    else:
+        automaton.engine.misses_numba = True
+    automaton.run([[1]])
+    compiling = time.perf_counter() - start
+    cells = random_grid(SIDE, SIDE, 0.5, len(automaton.world.states))
+    seconds = best(lambda: automaton.run(cells, GENERATIONS), 15 if fast else 3)
+    tracemalloc.start()
+    result = automaton.run(cells, 100)
+    extra = (tracemalloc.get_traced_memory()[1] - result.nbytes) / cells.size
+    tracemalloc.stop()
+    note = f"(compiling {compiling:.2f} s apart; {extra:.2f} bytes a cell)"
+    return report(f"{name}, {'with' if fast else 'without'} fast", seconds, note=note)
+
+
+def golly(folder, name, algorithm, rule, generations):
+    """On an unbounded plane, by Golly's own clock, which leaves out its reading of the file."""
+    states = len(load(name).world.states)
+    write_soup(folder / "soup.rle", random_grid(SIDE, SIDE, 0.5, states), states, rule)
+    (folder / f"{name}.rule").write_text(write([load(name)]))
+    steps = ["-m", str(generations)] + ["-i", str(generations)] * (algorithm == "QuickLife")
+    command = [
+        "bgolly",
+        "-b",
+        "-q",
+        "-a",
+        algorithm,
+        "-s",
+        f"{folder}/",
+        *steps,
+        folder / "soup.rle",
+    ]
+
+    def seconds():
+        printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+        stamps = [
+            float(stamp) for stamp in re.findall(r"^(\d[\d.e-]*) [\d,]+", printed, re.MULTILINE)
+        ]
+        return stamps[-1] - stamps[0]
+
+    runs = 3 if algorithm == "QuickLife" else 1
+    label = f"{name}, {algorithm}, {generations} generations"
+    return report(label, min(seconds() for _run in range(runs)), generations)
+
+
+def copying():
+    planes = pack(random_grid(SIDE, SIDE, 0.5)[None], 1)
+    spare = np.empty_like(planes)
+    seconds = best(lambda: [np.copyto(spare, planes) for _each in range(GENERATIONS)], 9)
+    return report("copying Life's planes", seconds)
+
+
+def main():
+    if not shutil.which("bgolly"):
+        sys.exit("this benchmark needs bgolly")
+    plain, life, immigration = ours("life", False), ours("life", True), ours("immigration", True)
+    copy = copying()
+    with tempfile.TemporaryDirectory() as folder:
+        quick = golly(Path(folder), "life", "QuickLife", "B3/S23", GENERATIONS)
+        loader = golly(
+            Path(folder), "immigration", "RuleLoader", "immigration", RULE_LOADER_GENERATIONS
+        )
+    print(f"\nLife with fast: {life / quick:.1f} x QuickLife, {life / copy:.2f} x copying")
+    print(f"Life without fast: {plain / quick:.2f} x QuickLife")
+    print(f"Immigration with fast: {immigration / loader:.0f} x RuleLoader")
+
+
+if __name__ == "__main__":
+    main()
