@@ -22,7 +22,6 @@ from dtengine.expr.tree import (
     Test,
 )
 from dtengine.expr.values import TIMELINES, Kind, Value, as_json, kind_of
-from dtengine.text import printable
 
 KEYWORDS = frozenset(
     ("and", "or", "not", "if", "then", "else", "in", "between", "true", "false", "null")
@@ -54,7 +53,7 @@ def literal(value: Value) -> str:
     if kind is Kind.CONTEXT:
         return f"{{{', '.join(f'{literal(k)}: {literal(v)}' for k, v in value.items())}}}"
     if kind is Kind.TEXT:
-        return json.dumps(value, ensure_ascii=printable(value) != value)
+        return json.dumps(value, ensure_ascii=not value.isprintable())
     return f"({value})" if isinstance(value, Fraction) else as_json(value)
 
 

@@ -136,13 +136,13 @@ def action_text(action: Action) -> str:
 
 
 def _breaks_row(text: str, separator: str, mark: re.Pattern[str]) -> bool:
-    if not re.search(r'[|*•—"`“\n]|[-–]{2}', text):
+    if not text.isprintable():
+        return True
+    if not re.search(r'[|*•—"`“]|[-–]{2}', text):
         return False
     mask = masked(text)
-    open_quote = any(quote in mask for quote in '"`“')
-    return bool(
-        open_quote or "\n" in text or separator in mask or mark.search(mask) or _NOTE.search(mask)
-    )
+    has_open_quote = any(quote in mask for quote in '"`“')
+    return bool(has_open_quote or separator in mask or mark.search(mask) or _NOTE.search(mask))
 
 
 def _starred_action(table: Table, row: Rule) -> str:
