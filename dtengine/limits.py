@@ -49,3 +49,5 @@ CLASSIFIED_CELLS = Limit(2**20, N_("cells in the box of a pattern that is being 
 LAB_GENERATIONS = Limit(1_000_000, N_("generations in a run of the lab"))
 HISTORY_CELLS = Limit(2**26, N_("cells in a run of the lab, all its generations together"))
 BUDGET = Limit(10_000_000, N_("patterns in a search"))
+SCENARIO_CELLS = Limit(2**16, N_("cells in the grid that a scenario starts from"))
+SCENARIO_GENERATIONS = Limit(10_000, N_("generations in one step of a scenario"))
