@@ -26,6 +26,8 @@ def number(value: str | float | Number) -> Number:
     try:
         digits = Decimal(str(value))
     except decimal.InvalidOperation:
+        if exponent := re.fullmatch(r"[-+]?[\d.]+[eE][-+]?0*(\d{1,9})\d*", str(value)):
+            limits.DIGITS.enforce(int(exponent[1]))
         raise ValueError(value) from None
     if not digits.is_finite():
         raise ValueError(value)
