@@ -41,6 +41,7 @@ DERIVED = {
     "n + m": ("nm", NUMBER_CELLS),
     "n % m": ("nm", ["0", "> 0", "not(0)"]),
     "n / m >= 1.5": ("nm", ["1", "0"]),
+    "decimal(n / 2, 0) - abs(m)": ("nm", NUMBER_CELLS),
     "a and not(b)": ("ab", ["1", "0"]),
     "a or k > 1": ("ak", ["1", "0"]),
     "k = null": ("k", ["1", "0"]),

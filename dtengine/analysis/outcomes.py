@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from dtengine.expr.compose import any_of, apply, differs
+from dtengine.expr.operators import PROPERTIES
 from dtengine.expr.tree import ANYTHING, FALSE, NULL, TRUE, Apply, Expr, In, Literal, Name
 from dtengine.expr.values import Kind
 from dtengine.model.domain import Domain
@@ -10,7 +11,11 @@ from dtengine.model.table import Action, Table
 
 Outcome = tuple[Expr, ...]  # an action's expression for each of the table's outputs
 
-_TOTAL = ("+", "-", "*", "abs", "min", "max", "floor", "ceiling", "<", "<=", ">", ">=", "not")
+# Functions that have a value whenever their arguments do.
+_TOTAL = {"+", "-", "*", "abs", "min", "max", "sum", "mean", "floor", "ceiling", "decimal"}
+_TOTAL |= {"=", "!=", "<", "<=", ">", ">=", "not", "and", "or", "odd", "even", "is defined"}
+_TOTAL |= {"string", "string length", "upper case", "lower case", "contains", "starts with"}
+_TOTAL |= {"ends with", "substring before", "substring after", *(f".{p}" for p in PROPERTIES)}
 
 
 def outcome_of(table: Table, action: Action) -> Outcome:
@@ -56,11 +61,11 @@ def outside(table: Table, expr: Expr, domain: Domain) -> Expr:
 
 def _never_null(expr: Expr, inputs: Mapping[str, Domain]) -> bool:
     """Spares the solver the everyday case, such as `4 + weight * 0.5`."""
-    if isinstance(expr, Apply):
-        scalars = all(part.kind not in (Kind.LIST, Kind.ANY) for part in expr.arguments)
-        return (
-            expr.function in _TOTAL
-            and scalars
-            and all(_never_null(part, inputs) for part in expr.arguments)
-        )
-    return not inputs[expr.name].nullable if isinstance(expr, Name) else expr != NULL
+    if not isinstance(expr, Apply):
+        return not inputs[expr.name].nullable if isinstance(expr, Name) else expr != NULL
+    parts = expr.arguments[1:] if expr.function == "if" else expr.arguments
+    divides = expr.function in ("/", "modulo") and isinstance(parts[1], Literal) and parts[1].value
+    is_total = divides or expr.function in _TOTAL or expr.function == "if"
+    return bool(is_total) and all(
+        part.kind not in (Kind.LIST, Kind.ANY) and _never_null(part, inputs) for part in parts
+    )

@@ -46,6 +46,16 @@ def _power(base: Formula, exponent: Formula) -> Formula:
     return reduce(operator.mul, [base] * exponent.as_long())
 
 
+def _decimal(number: Formula, places: Formula) -> Formula:
+    """Rounds halves to the even digit."""
+    if not z3.is_int_value(places) or not 0 <= places.as_long() <= 34:
+        raise BeyondAnalysis
+    scale = 10 ** places.as_long()
+    raised = (_real(number) * scale * 2 + 1) / 2
+    up = z3.ToInt(raised)
+    return _real(z3.If(z3.And(z3.IsInt(raised), up % 2 == 1), up - 1, up)) / scale
+
+
 _ON_NUMBERS: dict[tuple[str, int], Callable[..., Formula]] = {
     ("+", 2): operator.add,
     ("-", 2): operator.sub,
@@ -54,6 +64,7 @@ _ON_NUMBERS: dict[tuple[str, int], Callable[..., Formula]] = {
     ("/", 2): lambda a, b: _real(a) / _real(b),
     ("**", 2): _power,
     ("modulo", 2): _modulo,
+    ("decimal", 2): _decimal,
     ("abs", 1): z3.Abs,
     ("floor", 1): _floor,
     ("ceiling", 1): lambda n: -_floor(-n),

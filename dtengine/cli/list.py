@@ -31,5 +31,5 @@ def _described(tables: list[Table]) -> str:
 
 def _section(title: str, entries: Mapping[str, str]) -> None:
     say(title)
-    for name, description in entries.items():
-        say(f"  {name:<18}{description}".rstrip())
+    for name, about in entries.items():
+        say(f"  {name:<18}{about}".rstrip())

@@ -37,6 +37,7 @@ SECTIONS = {
 }
 RULED = "".join(DASHES) + "=_"
 
+_PASTED = str.maketrans({"\xa0": " ", "\u202f": " ", "\u200b": "", "│": "|"})  # from a web page
 _STEP = re.compile(r"((?:\|\s*)+)([^|]*)")
 _TEST = re.compile(
     r'-?\d+(\.\d+)?,?$|\d{4}-\d\d-|[<>≤≥"=]|!=|[\[(\]]\s*[-\d]|null,?$|not\(|\d+\.\.'
@@ -53,9 +54,7 @@ class Line(NamedTuple):
     def heading(self) -> tuple[Section, str] | None:
         """The section that it opens, and its language."""
         return (
-            SECTIONS.get(fold(self.text.strip(RULED + ":# \t\xa0")))
-            if len(self.text) < 200
-            else None
+            SECTIONS.get(fold(self.text.strip(RULED + ":# \t"))) if len(self.text) < 200 else None
         )
 
     @property
@@ -84,7 +83,7 @@ def lines(text: str, file: str) -> Iterator[Line]:
     limits.LINES.enforce(text.count("\n"), Position(file))
     touches = False
     for number, raw in enumerate(text.split("\n"), 1):
-        bare = raw.replace("\u200b", "").replace("│", "|").strip()
+        bare = raw.translate(_PASTED).strip()
         if not bare.strip(RULED) and bare not in DASHES:
             touches = False
             continue

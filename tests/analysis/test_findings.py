@@ -242,3 +242,19 @@ def test_every_example_in_a_larger_table_reproduces():
 def test_an_empty_domain_proves_nothing():
     with pytest.raises(TableError, match="has no values"):
         check(one_column("integer (1..2)", "- * a"))
+
+
+@pytest.mark.parametrize(
+    ("domain", "action", "is_bad"),
+    [
+        ("text", 'upper case(string(x)) + "!"', False),
+        ("number >= 0", "decimal(x / 3, 2)", False),
+        ("number > 0", "decimal(x / 300, 2)", True),
+        ("integer", "x * (x + 1) / 4", True),
+        ("number", "1 / (x - 7)", True),
+        ("number", '"seven"', True),
+    ],
+)
+def test_computed_outcomes_are_held_to_their_domain(domain, action, is_bad):
+    table = one_column("integer > 0", f"- * y = {action}", more=f"outputs:\n  y: {domain}")
+    assert found(table) == [("bad-outcome", 1)] * is_bad

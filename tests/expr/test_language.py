@@ -134,6 +134,7 @@ def test_cells(cell, passing):
         ("day.yeer", "did you mean `year`"),
         ('__import__("os")', "no function"),
         ("10 ** 999999999", "digits in a number"),
+        ("1e" + "9" * 40, "digits in a number"),
         ("1e999999999", "digits in a number"),
         ("(" * 500 + "1" + ")" * 500, "levels of nesting"),
         ("n" + " + n" * 500, "levels of nesting"),
