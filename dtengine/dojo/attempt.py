@@ -98,7 +98,8 @@ class Attempt:
         if not world or not isinstance(action.expr(output), Literal):
             return action.text
         name = value_text(self.table, output, state) if len(world.states) > 2 else state
-        return f"{output} = {name}"
+        has_actions = self.table.otherwise or any(row.action for row in self.table.rows)
+        return f"{output if has_actions else _('cell')} = {name}"
 
 
 def _cells(table: Table) -> list[Values]:

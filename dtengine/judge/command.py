@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dtengine import limits
-from dtengine.errors import Position, located
+from dtengine.errors import GridError, Position, located
 from dtengine.expr.values import as_json
+from dtengine.grid.text import read_grid
 from dtengine.i18n import _
 from dtengine.judge.answers import grid_of, outputs_of, shown
 from dtengine.judge.process import Capture, Process, TooSlowError, in_background, too_slow
@@ -16,8 +17,6 @@ from dtengine.judge.solution import Grid, Solution, SolutionError, Values
 from dtengine.model.table import Table
 from dtengine.text import excerpt
 
-_TITLE = re.compile(r"\w+ \d+:")  # Generation 2:
-_SIZE = re.compile(r"\d+ +\d+")
 _COMPLAINT = re.compile(r"error|exception|panic", re.IGNORECASE)
 
 
@@ -38,10 +37,17 @@ class Command:
         lines, failure = self._run(self._question(grid))
         if failure:
             raise failure
-        for heading in (_TITLE, _SIZE):
-            lines = lines[1:] if lines and heading.fullmatch(lines[0]) else lines
+        try:
+            answer = read_grid("\n".join(lines), self.table.world).cells.tolist()
+        except GridError as error:
+            message = _(
+                "prints {answer}, which is no grid: {cause}",
+                answer=shown("\n".join(lines)),
+                cause=error.message,
+            )
+            raise SolutionError(message, self.position) from None
         with located(self.position, SolutionError):
-            return grid_of("\n".join(lines), grid, self.table.world)
+            return grid_of(answer, grid, self.table.world)
 
     def decisions(self, inputs: Sequence[Values]) -> Iterator[Values]:
         lines, failure = self._run("".join(map(self._question, inputs)))

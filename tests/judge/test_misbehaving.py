@@ -1,0 +1,113 @@
+"""Whatever a solution does, the judge says so, and lives."""
+
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from dtengine import load
+from dtengine.judge.running import running
+from dtengine.judge.solution import Solution, SolutionError
+
+RIGHT = "def f(alive, count):\n    return count == 3 or alive and count == 2\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        (RIGHT + "import unittest\nunittest.main()", "mine.py:4: wrong: the file exits or reads"),
+        (RIGHT + "raise SystemExit(0)", "mine.py:3: wrong: the file exits"),
+        (RIGHT + "input()", "mine.py:3: wrong: the file exits or reads input"),
+        ("def f(grid:\n", "mine.py:1: wrong: the file does not load: SyntaxError"),
+        ("import nothing_like_it", "the file does not load: ModuleNotFoundError"),
+        ("def f(a, n): raise SystemExit", "exits instead of returning"),
+        ("import os\ndef f(a, n): os._exit(0)", "ended with status 0 instead of answering"),
+        ("def f(a, n): return f(a, n)", "raises RecursionError"),
+        ("def f(a, n): raise ValueError('\\x1b[2J')", "raises ValueError: \\x1b[2J"),
+        ("def f(g: list[list[int]]): return []", "gives [], which is not a grid of 1x1"),
+        ("def f(g: list[list[int]]): return [[2]]", "gives 2 for a cell"),
+        ("def f(g: list[list[int]]): return 7", "gives 7, which is no grid"),
+        ("def f(g: set): return {(9, 9)}", "far from any live cell"),
+    ],
+)
+def test_a_fault_is_named(judged, source, said):
+    result = judged("life", source)
+    assert said in result.stdout
+    assert result.exit_code == 1
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "while True: pass",
+        "def f(grid):\n  while True: print('again')",
+        "import signal\ndef f(a, n):\n  signal.alarm(0)\n  while True: pass",
+    ],
+)
+def test_a_loop_is_stopped(judged, source):
+    result = judged("life", source, "--timeout", 0.3)
+    assert "gave no answer in 0.3 s" in result.stdout
+    assert result.exit_code == 1
+
+
+def test_printing_is_noted_and_does_no_harm(judged):
+    result = judged("life", "print('hello')\n" + RIGHT.replace("return", "print(count); return"))
+    assert "note: the solution prints (`hello`)" in result.stdout
+    assert result.exit_code == 0
+
+
+def test_a_solution_that_remembers_is_told_so(judged):
+    source = "calls = []\n" + RIGHT.replace("return", "calls.append(1); return len(calls) > 50 or")
+    assert "does it remember earlier calls?" in judged("life", source).stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        (["absent.py:f"], "cannot be read"),
+        (["mine.py:ff"], "did you mean `f`?"),
+        (["--", "./not-a-program"], "cannot be started"),
+        (["--shape", "rows", "--", "cat"], "--shape is for a Python function"),
+        (["cat 'open"], "open quote"),
+    ],
+)
+def test_bad_usage_is_not_the_fault_of_the_code(judged, cli, words, said):
+    assert judged("life", RIGHT).exit_code == cli("judge", "life", "mine.py").exit_code == 0
+    result = cli("judge", "life", *words)
+    assert said in result.stderr
+    assert result.exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        ("pass", "not a grid of 1x1"),
+        ("print('hello')", "which is no grid"),
+        ("print('.'); raise SystemExit(3)", "status 3"),
+        ("print('.' * 9_000_000)", "past the limit"),
+    ],
+)
+def test_a_command_must_print_a_grid_and_succeed(cli, source, said):
+    result = cli("judge", "life", "--", sys.executable, "-c", source)
+    assert said in result.stdout
+    assert result.exit_code == 1
+
+
+def test_a_hanging_command_is_ended_with_its_children(cli, tmp_path):
+    beat = tmp_path / "beat"
+    loop = f"(while :; do echo >> '{beat}'; sleep 0.02; done) & wait"
+    assert "no answer" in cli("judge", "life", "--timeout", 0.5, "--", "sh", "-c", loop).stdout
+    size = beat.stat().st_size
+    time.sleep(0.2)
+    assert beat.stat().st_size == size
+
+
+def test_a_program_can_be_asked_again_after_it_dies_and_leaves_no_files(tmp_path):
+    source = "import os\ndef f(grid):\n  return os._exit(1) if grid == [[1]] else grid"
+    Path(tmp_path, "mine.py").write_text(source)
+    with running(Solution.parse("mine.py:f", "numbers", folder=tmp_path), load("life")) as program:
+        with pytest.raises(SolutionError):
+            program.next_grid(((1,),))
+        assert program.next_grid(((0, 1),)) == ((0, 1),)
+    assert [path.name for path in tmp_path.iterdir()] == ["mine.py"]

@@ -1,0 +1,114 @@
+import sys
+from pathlib import Path
+
+import pytest
+
+LEAP = "year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)"
+FARES = """
+inputs: {weight: number > 0, zone: [local, abroad], day: date}
+outputs: {price: number, express: boolean}
+conditions: [weight, zone, 'day >= date("2025-01-01")']
+rules: |
+  <= 2.5 | local  | - | * price = 4; express = true
+  > 2.5  | local  | - | * price = 4 + weight * 0.1; express = false
+  -      | abroad | 1 | * price = max(20, weight / 3); express = false
+  -      | abroad | 0 | * price = 15; express = false
+"""
+FARE = """
+    def f(zone, day, weight):
+        if zone == "local":
+            return (4, True) if weight <= 2.5 else {"price": 4 + weight * 0.1, "express": False}
+        return max(20, weight / 3) if day.year >= 2025 else 15, False
+"""
+
+
+@pytest.fixture
+def leap(root):
+    return root / "examples/leap.dt"
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "def f(year):",
+        "def f(*, year):",
+        "def f(y):\n  year = y",
+        "def f(d: dict):\n  year = d['year']",
+    ],
+)
+def test_inputs_go_by_name_by_place_or_as_one_dict(judged, leap, head):
+    assert judged(leap, f"{head}\n  return {LEAP}").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        ("year % 4 == 0", "for year = 100 it gives leap = true, not leap = false"),
+        ("year % 4 == 0 and year % 100 != 0", "for year = 400 it gives leap = false"),
+        (f"{LEAP} and year != 2024", "for year = 2024"),
+        (f"{LEAP} and year % 4000 != 0 or year == 0", "000 it gives leap = false"),
+        (f"str({LEAP})", 'leap = "False"'),
+        ("None", "leap = null"),
+        ("float('nan')", "which no table can hold"),
+        ("1 / (year - 1)", "mine.py:1: wrong: raises ZeroDivisionError"),
+    ],
+)
+def test_the_simplest_wrong_input_is_shown(judged, leap, answer, said):
+    result = judged(leap, f"def f(year): return {answer}")
+    assert said in result.stdout
+    assert result.exit_code == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status"),
+    [
+        ("", "", 0),
+        ("<= 2.5", "< 2.5", 1),
+        ("<= 2.5", "<= 2.55", 1),
+        ("0.1", "0.1001", 1),
+        (">= 2025", "> 2025", 1),
+        ("day.year >= 2025", "str(day) > '2025-01-01'", 1),
+        ("max(20, weight / 3)", "20", 1),
+        ("(4, True)", "(4, False)", 1),
+        ("(4, True)", "{'price': 4}", 1),
+        ("weight):", "wieght, extra):", 2),
+    ],
+)
+def test_decimals_dates_and_several_outputs(judged, old, new, status):
+    Path("fares.yaml").write_text(FARES)
+    assert judged("fares.yaml", FARE.replace(old, new)).exit_code == status
+
+
+def test_few_inputs_are_all_tried_but_for_the_impossible(judged):
+    Path("t.dt").write_text("Is wet?\n| Has rain?\n1 - * mop\n0 0 * rest\n---- impossible\n0 1\n")
+    result = judged("t.dt", "def f(is_wet, has_rain): return 'mop' if is_wet else 'rest'")
+    assert "agrees with t on all 3 possible inputs" in result.stdout
+
+
+def test_as_table_marks_the_wrong_row_and_keeps_formulas(judged, leap):
+    result = judged(leap, "def f(year): return year % 4 == 0", "--as-table")
+    assert "1 1 0 * leap = true -- WRONG: row 3 says leap = false" in result.stdout
+    Path("fares.yaml").write_text(FARES)
+    table = judged("fares.yaml", FARE.replace("else 15", "else 16"), "--as-table").stdout
+    assert "price = 4 + weight * 0.1" in table
+    assert table.count("WRONG") == 1
+    assert "price = 16; express = false -- WRONG: row 4" in table
+
+
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [
+        (f"print(json.dumps({LEAP}))", "right"),
+        (f"print(json.dumps(dict(leap={LEAP})))", "right"),
+        ("print(json.dumps(year % 4 == 0))", "for year = 100"),
+        (f"print({LEAP})", "prints 'False', which is not JSON"),
+        (f"print(json.dumps({LEAP})); print('debug')", "prints more lines"),
+        (f"print(json.dumps({LEAP})); break", "ends with no answer"),
+        (f"print(json.dumps({LEAP}))\nsys.exit(4)", "status 4"),
+    ],
+)
+def test_a_command_reads_and_prints_json_lines(cli, leap, body, said):
+    source = f"import json, sys\nfor line in sys.stdin:\n  year = json.loads(line)['year']; {body}"
+    result = cli("judge", leap, "--", sys.executable, "-c", source)
+    assert f": {said}" in result.stdout or said in result.stdout.rpartition(": wrong: ")[2]
+    assert result.exit_code == (said != "right")
