@@ -1,0 +1,1 @@
+"""Experiments on grid tables: evolving patterns, and surveying rules."""

@@ -1,0 +1,140 @@
+"""Evolving a starting pattern, beside a random search with the same budget."""
+
+from collections.abc import Callable
+from dataclasses import astuple, dataclass, field
+from hashlib import blake2b
+from typing import NamedTuple
+
+import numpy as np
+
+from dtengine.grid.frame import Cells
+from dtengine.grid.patterns import centred
+from dtengine.lab.arena import Arena
+from dtengine.lab.breeding import Breeder
+from dtengine.lab.measures import block_entropy, rounded
+from dtengine.lab.settling import settle
+from dtengine.lab.tasks import Advance, Runner, quietly
+
+BATCH = 64  # patterns that a worker steps together
+PARENTS = 1 / 8  # of the population
+RETRIES = 5  # to breed a child that is new; a tiny box may have none left
+
+
+def heat(arena: Arena, grids: Cells) -> list[float]:
+    """The cells that change in the step after the last generation."""
+    last = arena.automaton.run_batch(grids, arena.generations)
+    changed = arena.automaton.run_batch(last, 1, arena.generations) != last
+    return [int(np.count_nonzero(grid)) for grid in changed]
+
+
+def lifespan(arena: Arena, grids: Cells) -> list[float]:
+    """The generation in which it settles, or the last one if it has not."""
+    times, _ends = settle(arena.automaton, grids, arena.generations)
+    return [arena.generations if time is None else time for time in times]
+
+
+def entropy(arena: Arena, grids: Cells) -> list[float]:
+    """The block entropy of the last generation."""
+    automaton = arena.automaton
+    last = automaton.run_batch(grids, arena.generations)
+    return [rounded(block_entropy(grid, len(automaton.world.states))) for grid in last]
+
+
+OBJECTIVES: dict[str, Callable[[Arena, Cells], list[float]]] = {
+    objective.__name__: objective for objective in (heat, lifespan, entropy)
+}
+
+
+@dataclass(frozen=True)
+class Scoring:
+    arena: Arena
+    objective: str
+    patterns: Cells
+
+    def identity(self) -> object:
+        digest = blake2b(self.patterns.tobytes()).hexdigest()
+        return ["score", astuple(self.arena), self.objective, self.patterns.shape, digest]
+
+    def __call__(self) -> list[float]:
+        grids = np.stack([centred(pattern, *self.arena.size) for pattern in self.patterns])
+        return OBJECTIVES[self.objective](self.arena, grids)
+
+
+class Scored(NamedTuple):
+    score: float
+    pattern: Cells
+
+
+@dataclass
+class RandomSearch:
+    breeder: Breeder
+    keep: int = 1
+    leaders: list[Scored] = field(default_factory=list)
+    progress: list[tuple[int, float]] = field(default_factory=list)  # patterns tried, best score
+
+    @property
+    def best(self) -> Scored:
+        return self.leaders[0]
+
+    @property
+    def tried(self) -> int:
+        return self.progress[-1][0] if self.progress else 0
+
+    def propose(self, count: int) -> list[Cells]:
+        return [self.breeder.random() for _each in range(count)]
+
+    def learn(self, scored: list[Scored]) -> None:
+        """One leader for each score, the newest: that keeps them varied, and lets them drift."""
+        by_score = {each.score: each for each in (*self.leaders, *scored)}
+        self.leaders = [by_score[score] for score in sorted(by_score, reverse=True)[: self.keep]]
+        self.progress.append((self.tried + len(scored), self.best.score))
+
+
+class Evolution(RandomSearch):
+    """It begins at random, and from then on breeds from its leaders."""
+
+    def propose(self, count: int) -> list[Cells]:
+        if not self.leaders:
+            return super().propose(count)
+        known = {leader.pattern.tobytes() for leader in self.leaders}
+        return [self._new_child(known) for _each in range(count)]
+
+    def _new_child(self, known: set[bytes]) -> Cells:
+        for _attempt in range(RETRIES):
+            # The better of two draws is the parent, and the other its mate.
+            parent, mate = sorted(self.breeder.chance.integers(len(self.leaders), size=2))
+            child = self.breeder.child(self.leaders[parent].pattern, self.leaders[mate].pattern)
+            if child.tobytes() not in known:
+                break
+        known.add(child.tobytes())
+        return child
+
+
+@dataclass(frozen=True)
+class Contest:
+    arena: Arena
+    objective: str = "heat"
+    box: tuple[int, int] = (16, 16)
+    budget: int = 5000  # patterns that each search may try
+    population: int = 64
+
+    def run(self, runner: Runner, advance: Advance = quietly) -> tuple[Evolution, RandomSearch]:
+        """The searches are seeded, so a checkpoint of the scores is enough to resume them."""
+        evolution = Evolution(self._breeder(0), keep=max(2, int(self.population * PARENTS)))
+        searches = evolution, RandomSearch(self._breeder(1))
+        while count := min(self.population, self.budget - evolution.tried):
+            broods = [search.propose(count) for search in searches]
+            tasks = [task for brood in broods for task in self._scorings(brood)]
+            scores = (score for batch in runner.results(tasks) for score in batch)
+            for search, brood in zip(searches, broods, strict=True):
+                search.learn([Scored(next(scores), pattern) for pattern in brood])
+            advance(evolution.tried, self.budget)
+        return searches
+
+    def _breeder(self, stream: int) -> Breeder:
+        states = len(self.arena.automaton.world.states)
+        return Breeder(self.box, states, np.random.default_rng([self.arena.seed, stream]))
+
+    def _scorings(self, brood: list[Cells]) -> list[Scoring]:
+        batches = (brood[start : start + BATCH] for start in range(0, len(brood), BATCH))
+        return [Scoring(self.arena, self.objective, np.stack(batch)) for batch in batches]

@@ -1,0 +1,65 @@
+"""Estimates with 95% intervals, by the percentile bootstrap. They need only numpy."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import sqrt
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Sample = NDArray[np.float64]
+Picks = NDArray[np.intp]
+
+RESAMPLES = 1000
+FEWEST = 5  # with fewer observations, a bootstrap interval means nothing
+_Z = 1.959964  # 95% of a normal distribution lies within this many standard deviations
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+
+    def side_of(self, mark: float) -> int:
+        """1 if the whole interval is above the mark, -1 if below, and 0 if it cannot tell."""
+        return (self.low > mark) - (self.high < mark)
+
+    def __format__(self, spec: str) -> str:
+        return f"{self.value:{spec}} [{self.low:{spec}}, {self.high:{spec}}]"
+
+
+def bootstrap(statistic: Callable[[Picks], float], size: int, seed: int = 0) -> Estimate | None:
+    """`statistic` is given which observations to use, and answers NaN where it has no value."""
+    if size < FEWEST or np.isnan(value := statistic(np.arange(size))):
+        return None
+    chance = np.random.default_rng(seed)
+    values = [statistic(chance.integers(size, size=size)) for _each in range(RESAMPLES)]
+    low, high = np.nanpercentile(values, [2.5, 97.5])
+    return Estimate(float(value), float(low), float(high))
+
+
+def rank_correlation(xs: ArrayLike, ys: ArrayLike, seed: int = 0) -> Estimate | None:
+    """Spearman's. None if there are too few pairs, or if one side never varies."""
+    x, y = (np.unique(np.asarray(values), return_inverse=True)[1] for values in (xs, ys))
+
+    def correlation(picks: Picks) -> float:
+        a, b = _centred_ranks(x[picks]), _centred_ranks(y[picks])
+        spread = sqrt((a * a).sum() * (b * b).sum())
+        return float((a * b).sum() / spread) if spread else np.nan
+
+    return bootstrap(correlation, len(x), seed)
+
+
+def _centred_ranks(places: Picks) -> Sample:
+    """Ranks by counting, so that no resample needs a sort. Ties share their mean rank."""
+    counts = np.bincount(places)
+    ranks: Sample = np.cumsum(counts) - counts / 2 - len(places) / 2
+    return ranks[places]
+
+
+def proportion(hits: int, size: int) -> Estimate:
+    """With Wilson's interval, which unlike the bootstrap's stays honest at none and at all."""
+    centre = (hits + _Z**2 / 2) / (size + _Z**2)
+    reach = _Z * sqrt(hits * (size - hits) / size + _Z**2 / 4) / (size + _Z**2)
+    return Estimate(hits / size, max(centre - reach, 0.0), min(centre + reach, 1.0))

@@ -1,0 +1,68 @@
+"""Measuring many rules on one random start, and asking how the measures go together."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from dtengine.grid.chance import random_grid
+from dtengine.lab.arena import Arena
+from dtengine.lab.measures import profile
+from dtengine.lab.settling import settling_time
+from dtengine.lab.statistics import Estimate, rank_correlation
+
+Row = Mapping[str, Any]
+
+COUNTS = 9  # a cell has 0 to 8 neighbours
+LIFE_LIKE_RULES = 2 ** (2 * COUNTS)  # each count may give birth or not, and survival or not
+
+CAUSES = ("block_entropy", "heat")
+EFFECTS = ("rule_use_variance", "multi_information", "randomness", "time_to_settle")
+PAIRS = (*((x, y) for x in CAUSES for y in EFFECTS), CAUSES)
+
+
+def life_like(number: int) -> str:
+    birth, survival = (
+        "".join(str(count) for count in range(COUNTS) if bits >> count & 1)
+        for bits in divmod(number, 2**COUNTS)
+    )
+    return f"B{birth}/S{survival}"
+
+
+def sample(size: int, seed: int) -> list[str]:
+    """A larger sample holds the smaller ones, so that it can reuse their checkpoint."""
+    numbers = np.random.default_rng(seed).permutation(LIFE_LIKE_RULES)[:size]
+    return [life_like(number) for number in sorted(numbers.tolist())]
+
+
+@dataclass(frozen=True)
+class Measuring:
+    arena: Arena
+    density: float
+
+    def identity(self) -> object:
+        return ["measure", astuple(self.arena), self.density]
+
+    def __call__(self) -> Row:
+        arena, automaton = self.arena, self.arena.automaton
+        start = random_grid(*arena.size, self.density, len(automaton.world.states), arena.seed)
+        history = arena.history(start)
+        time = settling_time(automaton, history)
+        return {
+            **profile(history, automaton.world),
+            # What has not settled outlasts all that has, which is all that a rank needs.
+            "time_to_settle": arena.generations if time is None else time,
+            "settled": time is not None,
+        }
+
+
+class Correlation(NamedTuple):
+    x: str
+    y: str
+    estimate: Estimate | None
+
+
+def correlations(rows: Sequence[Row], seed: int = 0) -> list[Correlation]:
+    columns = {name: [row[name] for row in rows] for name in (*CAUSES, *EFFECTS)}
+    return [Correlation(x, y, rank_correlation(columns[x], columns[y], seed)) for x, y in PAIRS]
