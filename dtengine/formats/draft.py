@@ -1,11 +1,12 @@
 """A table as a file spells it: pieces of text with their positions, not yet understood."""
 
 from collections.abc import Callable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dtengine.errors import Position, TableError
-from dtengine.model.table import Section
+from dtengine.model.table import Section, Table
 
 FORMAT_VERSION = 1
 
@@ -56,8 +57,8 @@ class Draft:
     states: list[StateText] = field(default_factory=list)
     columns: list[ColumnText] | None = None  # with none, each input is a column
     rows: list[RowText] = field(default_factory=list)
+    builder: "Callable[[Draft], Table] | None" = None  # for DMN, which has its own rules of reading
     assumptions: list[str] = field(default_factory=list)  # what the reader inferred
-    is_doubtful: bool = False  # it may be mere data: read if named, passed over in a folder
 
 
 SETTINGS = ("format", "name", "language", "hit", "neighbourhood", "otherwise")

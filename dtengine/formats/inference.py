@@ -29,7 +29,7 @@ _SYNTAX = re.compile(r'[<>=≤≥≠"“`()\[\]{}?*]|\.\.|\s[+/%]\s|^(null|[-+]?
 _FORMULA = re.compile(r'^[="“]|\s[*+/%]\s|\w\*\w|\w\(|^if\s.*\sthen\s')
 _GROUPED = re.compile(r"-?\d[\d. ']*,\d[\d,.]*|-?\d+([ ']\d{3})+(\.\d+)?|-?\d+(\.\d{3}){2,}")
 _MISREAD = {
-    r"\d{1,4}([-/.])\d\d?\1\d{2,4}|\d{4}/\d\d?/\d": N_(
+    r"\d{1,4}([-/.])\d\d?\1\d{2,4}|\d{4}/\d\d?/\d|\d\d?[- ][^\W\d]{3,9}[- ]\d{4}": N_(
         "`{text}` looks like a date; write it year first, as in 2024-01-31"
     ),
     r"\d+(\.\d+)? ?[-–] ?\d+(\.\d+)?|\d+/\d+": N_(

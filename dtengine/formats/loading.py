@@ -1,9 +1,10 @@
 """Finding tables: by path, shipped name or rule string, or as `FILE::NAME` and `FILE::2`."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path, PurePath
 
-from dtengine.errors import Position, TableError, located
+from dtengine.errors import DtengineError, Position, TableError, located
 from dtengine.files import STDIN, display_name, read_bytes, shipped
 from dtengine.formats import rulestring
 from dtengine.formats.build import build
@@ -37,10 +38,20 @@ def load_all(source: Source, *, otherwise: str | None = None) -> list[Table]:
 
 def load_found(file: str, *, otherwise: str | None = None) -> list[Table]:
     """The tables in a file that nobody named, but that a search through a folder met."""
-    drafts = _drafts(file)
-    if all(draft.is_doubtful for draft in drafts):
-        raise NoTableError(_("this file shows no sign of rules"), Position(file))
-    return _built(drafts, otherwise)
+    with located(Position(file)):
+        data = read_bytes(file)
+        if not format_of(file, data).holds_tables(data, file):
+            raise NoTableError(_("this file shows no sign of rules"), Position(file))
+    return loads(data, file, otherwise=otherwise)
+
+
+def load_each(source: Source, *, otherwise: str | None = None) -> Iterator[Table | DtengineError]:
+    """As `load_all`, but a table that cannot be read does not hide the file's others."""
+    for draft in _drafts(os.fspath(source)):
+        try:
+            yield from _built([draft], otherwise)
+        except DtengineError as error:
+            yield error
 
 
 def loads(content: str | bytes, file: str = "", *, otherwise: str | None = None) -> list[Table]:

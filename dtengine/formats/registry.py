@@ -19,6 +19,11 @@ class Format(NamedTuple):
     def read(self, data: bytes, file: str) -> list[Draft]:
         return list(import_module(f"dtengine.formats.{self.reader}").read(data, file))
 
+    def holds_tables(self, data: bytes, file: str) -> bool:
+        """False for what looks like mere data, though it might be read as rules."""
+        module = import_module(f"dtengine.formats.{self.reader}")
+        return not hasattr(module, "holds_tables") or bool(module.holds_tables(data, file))
+
     def write(self, tables: Sequence[Table]) -> str | bytes:
         content: str | bytes = import_module(f"dtengine.formats.{self.writer}").write(tables)
         return content
@@ -35,6 +40,7 @@ FORMATS = {
         Format("dojo", (".dt", ".txt"), "dojo_reader", "dojo_writer"),
         Format("yaml", (".yaml", ".yml"), "yaml_reader", "yaml_writer"),
         Format("xml", (".xml",), "xml_format", "xml_format"),
+        Format("dmn", (".dmn",), "dmn.reader", "dmn.writer"),
         Format(
             "markdown", (".md", ".markdown"), "sheets.markdown_format", "sheets.markdown_format"
         ),
@@ -42,6 +48,8 @@ FORMATS = {
         Format("xlsx", (".xlsx",), "sheets.xlsx_reader", "sheets.xlsx_writer"),
     )
 }
+
+_DMN = re.compile(rb"<(\w+:)?[dD]efinitions\s[^>]*omg\.org/spec/DMN/")
 
 
 def by_suffix(file: str) -> Format | None:
@@ -51,7 +59,10 @@ def by_suffix(file: str) -> Format | None:
 
 def format_of(file: str, data: bytes) -> Format:
     """By the suffix; where there is none to go by, as on stdin, by how the text begins."""
-    if known := by_suffix(file):
+    known = by_suffix(file)
+    if known in (None, FORMATS["xml"]) and _DMN.search(data, 0, 10_000):  # as in `dish.dmn11.xml`
+        return FORMATS["dmn"]
+    if known:
         return known
     if data.startswith(b"PK\x03\x04"):
         return FORMATS["xlsx"]

@@ -15,17 +15,25 @@ from dtengine.model.table import Table
 
 
 def read(data: bytes, file: str) -> list[Draft]:
+    return reader.read(_sheets(data, file), file)
+
+
+def holds_tables(data: bytes, file: str) -> bool:
+    return reader.holds_rules(_sheets(data, file))
+
+
+def _sheets(data: bytes, file: str) -> list[Sheet]:
     rows = CsvRows(io.StringIO(decode(data, file)), file)
-    return reader.read([Sheet(file, decimal_commas=rows.decimal_commas).fill(_whole(rows))], file)
+    return [Sheet(file, decimal_commas=rows.decimal_commas).fill(_whole(rows))]
 
 
 def _whole(rows: CsvRows) -> Iterator[Row]:
     """A quote left open swallows the rules after it, perhaps into a note."""
     for row in rows:
         separators = len(row.cells) - 1
-        for cell in row.cells:
+        for cell in (cell for cell in row.cells if "\n" in cell):
             later = cell.split("\n")[1:]
-            if later and separators and all(t.count(rows.separator) >= separators for t in later):
+            if separators and all(t.count(rows.separator) >= separators for t in later):
                 message = _("a cell in this row takes in the rows below it; is a quote left open?")
                 raise TableError(message, Position(rows.file, row.line))
         yield row

@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from dtengine.errors import TableError, located
-from dtengine.expr.printer import is_bare
+from dtengine.expr.printer import KEYWORDS, is_bare
 from dtengine.expr.scope import Scope
 from dtengine.expr.values import Kind, Value, yes_or_no
 from dtengine.formats import inference, questions
@@ -25,7 +25,7 @@ def declare(draft: Draft, conditions: list[Field], outputs: list[Field]) -> None
         return
     headings = [read_heading(field) for field in conditions]
     known = [name for name, _domain in draft.inputs]
-    known += [h.name for h in headings if is_bare(h.name) or h.domain]
+    known += [h.name for h in headings if h.domain or h.column.question or _is_plain(h.name)]
     scope = Scope(dict.fromkeys(known, Kind.ANY))
     headings = [as_expression(h, f, scope) for h, f in zip(headings, conditions, strict=True)]
     _require_distinct(headings, dict(draft.inputs))
@@ -42,6 +42,11 @@ def declare(draft: Draft, conditions: list[Field], outputs: list[Field]) -> None
 
 def output_name(field: Field) -> str:
     return unticked(cut_at_colon(field.heading)[0])
+
+
+def _is_plain(name: str) -> bool:
+    """Surely a name, unlike `a and b`."""
+    return is_bare(name) and KEYWORDS.isdisjoint(name.lower().split())
 
 
 def _is_kata(draft: Draft, conditions: list[Field]) -> bool:

@@ -36,12 +36,13 @@ def draft_of(block: Block, layout: Layout) -> Draft:
         _require_filled(field)
     silent = {rule for rule in range(len(layout.sections)) if _says_nothing(outputs, rule)}
     declare(draft, conditions, outputs)
+    names = [name_text(output_name(field)) for field in outputs]
     notes = layout.having("note")
     for rule, section in enumerate(layout.sections):
         place = partial(_place, [*conditions, outputs[0]], rule)
         position = layout.labels[rule] if layout.labels else place(0)
         is_open = rule in silent and section is not Section.RULES
-        then = "?" if is_open else _action(outputs, rule)
+        then = "?" if is_open else _action(names, outputs, rule)
         if rule in fallbacks:
             _set(draft, "otherwise", Text(then or "?", place(len(conditions))))
             continue
@@ -120,9 +121,13 @@ def _says_nothing(outputs: list[Field], rule: int) -> bool:
     return all(field.cells[rule] in ("", "?", "?!", *DASHES) for field in outputs)
 
 
-def _action(outputs: list[Field], rule: int) -> str:
+def _action(names: list[str], outputs: list[Field], rule: int) -> str:
     """An output with an empty cell or `-` is left out, and so is null."""
-    given = [(field, field.cells[rule]) for field in outputs if field.cells[rule] not in DASHES]
-    if any(text in ("?", "?!") for _field, text in given):
+    given = [
+        (n, f.cells[rule])
+        for n, f in zip(names, outputs, strict=True)
+        if f.cells[rule] not in DASHES
+    ]
+    if any(text in ("?", "?!") for _name, text in given):
         return "?"
-    return "; ".join(f"{name_text(output_name(f))} = {text}" for f, text in given if text)
+    return "; ".join(f"{name}{'' if '`' in name else ' '}= {text}" for name, text in given if text)

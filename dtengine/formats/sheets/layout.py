@@ -167,8 +167,9 @@ def _assign_roles(layout: Layout) -> None:
     """Outputs are as marked; else they are the last before a note, or all that end in X marks."""
     fields = layout.fields
     unsaid = [field for field in fields if not field.role]
+    has_room = len(fields) > 2 or bool(layout.having("output"))  # else it is the only output
     for one in unsaid:
-        one.role = "note" if role(one.heading) == "note" and len(fields) > 2 else "input"
+        one.role = "note" if role(one.heading) == "note" and has_room else "input"
     if layout.having("output"):
         return
     named = [field for field in fields if field.heading]
@@ -179,7 +180,8 @@ def _assign_roles(layout: Layout) -> None:
     while candidates:
         last = candidates.pop()
         last.role = "output"
-        if not (last.is_marked and len(candidates) > 1 and candidates[-1].is_marked):
+        before = candidates[-1] if len(candidates) > 1 else None
+        if not (before and last.is_marked and before.is_marked and set(before.cells) - {*DASHES}):
             break
 
 

@@ -20,21 +20,31 @@ from dtengine.model.table import Table
 _FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}")
 _DELIMITER = re.compile(r"(?=.*\|)(?=.*[-–—])[-–—:|\s]+")
 _CELL = re.compile(r"((?:[^|\\]|\\.?)*+)(?:\||$)")
+_MARKUP = re.compile(r"[*_`&\\]|<[bB]")
 _EMPHASIS = re.compile(r"(\*\*|__|\*|_)(?![\s*])(.*[^\s\\])\1(:?)")
 _INLINE = re.compile(r"\\([!-/:-@\[-`{-~])|`([^`]++)`|(<br ?/?>)|&#?\w{1,30};", re.I)
 _SPECIAL = re.compile(r"[\\|`~$]|\*(?! )|(?<!\w)_|_(?!\w)|<(?![ =\d])|\](?=[(\[])|&(?=#?\w)")
 
 
 def read(data: bytes, file: str) -> list[Draft]:
+    return reader.read(_sheets(data, file), file)
+
+
+def holds_tables(data: bytes, file: str) -> bool:
+    return reader.holds_rules(_sheets(data, file))
+
+
+def _sheets(data: bytes, file: str) -> list[Sheet]:
     text = decode(data, file)
     limits.LINES.enforce(text.count("\n"), Position(file))
-    return reader.read([Sheet(file, title).fill(rows) for title, rows in _tables(text)], file)
+    return [Sheet(file, title).fill(rows) for title, rows in _tables(text)]
 
 
 def _tables(text: str) -> Iterator[tuple[str, Iterator[Row]]]:
     """Each table under its heading, with the settings that stand above it."""
     lines = [*_visible(text), ""]
-    title, settings = "", []
+    title = ""
+    settings: list[Row] = []
     at = 0
     while at < len(lines):
         line = lines[at]
@@ -111,6 +121,8 @@ def _plain(text: str) -> str:
             return code.replace("\\|", "|")
         return escaped or (" " if line_break else html.unescape(found[0]))
 
+    if not _MARKUP.search(text):
+        return text
     if emphasised := _EMPHASIS.fullmatch(text):
         text = emphasised[2] + emphasised[3]
     return _INLINE.sub(shown, re.sub(r"^\*\*([^*]++)\*\*", r"\1", text))

@@ -8,8 +8,9 @@ from typing import Literal
 from dtengine.formats.draft import SETTINGS
 from dtengine.formats.inference import is_word
 from dtengine.formats.rows import masked
+from dtengine.formats.settings import HITS
 from dtengine.formats.sheets.sheet import Row, Sheet
-from dtengine.text import fold
+from dtengine.text import fold, nearest
 
 Role = Literal["input", "output", "note"]
 
@@ -46,7 +47,7 @@ def cut_at_colon(text: str) -> tuple[str, str]:
 
 def setting(texts: list[str]) -> tuple[str, str] | None:
     """The key and the value of a row such as `hit: first`, in one cell or two."""
-    if len(texts) == 2 and (texts[0].endswith(":") or fold(texts[0]) == "hit policy"):
+    if len(texts) == 2 and (texts[0].endswith(":") or _names_policy(*texts)):
         key, value = texts[0].rstrip(": "), texts[1]
     elif len(texts) == 1:
         key, value = cut_at_colon(texts[0])
@@ -56,6 +57,10 @@ def setting(texts: list[str]) -> tuple[str, str] | None:
     if value and name and fold(word) in ("input", "state"):
         return f"{fold(word)} {name}", value
     return (_KEYS[fold(key)], value) if value and fold(key) in _KEYS else None
+
+
+def _names_policy(key: str, value: str) -> bool:
+    return fold(key) == "hit policy" and bool(nearest(value, HITS))
 
 
 def blocks(sheet: Sheet) -> list[Block]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from dtengine.errors import DtengineError, Position, TableError
+from dtengine.errors import Position, TableError
 from dtengine.formats.draft import Draft, NoTableError, Text
 from dtengine.formats.sheets.drafting import draft_of
 from dtengine.formats.sheets.layout import Layout, lay_out
@@ -13,13 +13,24 @@ from dtengine.formats.sheets.signs import is_announced, shows_rules
 from dtengine.i18n import _
 
 
+def holds_rules(sheets: Sequence[Sheet]) -> bool:
+    """Whether a search through a folder should read the file. One that breaks early might."""
+    broken_early = any(sheet.fault and len(sheet.rows) < 3 for sheet in sheets)
+    return broken_early or any(shows_rules(*table) for table in _laid_out(sheets))
+
+
 def read(sheets: Sequence[Sheet], file: str) -> list[Draft]:
-    """Those that show rules. If none does, all are read, for whoever named the file."""
-    every = [block for sheet in sheets for block in blocks(sheet)]
-    found = [(block, lay_out(block)) for block in every if _has_header(block)]
+    """Those that show rules. If none does, all are read, since someone named the file."""
+    found = _laid_out(sheets)
+    for sheet in sheets:
+        if sheet.fault and (not found or len(sheet.rows) < 3):
+            raise sheet.fault
+    if not found:
+        message = _("there is no table here, with a header of two columns or more")
+        raise NoTableError(message, Position(file))
     signs = [shows_rules(block, layout) for block, layout in found]
     if not any(signs):
-        return _doubtful(sheets, found, file)
+        return _drafts(found)
     drafts = _drafts([table for table, shows in zip(found, signs, strict=True) if shows])
     drafts[0].assumptions += [
         _(
@@ -33,25 +44,16 @@ def read(sheets: Sequence[Sheet], file: str) -> list[Draft]:
     return drafts
 
 
+def _laid_out(sheets: Sequence[Sheet]) -> list[tuple[Block, Layout]]:
+    every = (block for sheet in sheets for block in blocks(sheet))
+    return [(block, lay_out(block)) for block in every if _has_header(block)]
+
+
 def _has_header(block: Block) -> bool:
     if is_announced(block) and not block.rows:
         message = _("these settings have no table under them, with two columns or more")
         raise block.sheet.fault or TableError(message, block.sheet.position(block.settings[0][2]))
     return bool(block.rows)
-
-
-def _doubtful(sheets: Sequence[Sheet], found: list[tuple[Block, Layout]], file: str) -> list[Draft]:
-    try:
-        drafts = _drafts(found)
-    except DtengineError as error:
-        raise NoTableError(error.message, error.position) from None
-    if not drafts:
-        fault = next((sheet.fault for sheet in sheets if sheet.fault), None)
-        message = _("there is no table here, with a header of two columns or more")
-        raise NoTableError(*(fault.message, fault.position) if fault else (message, Position(file)))
-    for draft in drafts:
-        draft.is_doubtful = True
-    return drafts
 
 
 def _drafts(found: list[tuple[Block, Layout]]) -> list[Draft]:

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dtengine import limits
-from dtengine.errors import DtengineError, Position, located
+from dtengine.errors import DtengineError, Position
+
+_ENOUGH_FOR_SIGNS = 1000
 
 
 class Row(NamedTuple):
@@ -45,12 +47,13 @@ class Sheet:
                 while cells and not cells[-1]:
                     cells.pop()
                 if cells:
-                    self.rows.append(row._replace(cells=cells))
-                with located(self.position(row, max(len(cells) - 1, 0))):
-                    limits.SHEET_CELLS.enforce(size)
-                    limits.SHEET_ROWS.enforce(len(self.rows))
+                    self.rows.append(Row(row.number, row.line, cells))
+                if size > limits.SHEET_CELLS.most or len(self.rows) > limits.SHEET_ROWS.most:
+                    limits.SHEET_CELLS.enforce(size, self.position(row))
+                    limits.SHEET_ROWS.enforce(len(self.rows), self.position(row))
         except DtengineError as error:
             self.fault = error
+            del self.rows[_ENOUGH_FOR_SIGNS:]
         return self
 
 

@@ -58,7 +58,15 @@ def losses(tables: Sequence[Table], reread: Callable[[Table], list[Draft]]) -> l
             found.append(message)
         try:
             for draft in reread(table):
-                build(draft)
+                guesses = build(draft).assumptions
+                found += [
+                    _(
+                        "`{table}` will read back with a guess: {guess}",
+                        table=table.name,
+                        guess=guess,
+                    )
+                    for guess in guesses
+                ]
         except DtengineError as error:
             message = _(
                 "`{table}` will not read back: {cause}", table=table.name, cause=error.message

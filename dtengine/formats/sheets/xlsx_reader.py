@@ -14,7 +14,7 @@ from openpyxl import load_workbook
 from openpyxl.utils.cell import range_boundaries
 
 from dtengine import limits
-from dtengine.errors import DtengineError, Position, TableError, located
+from dtengine.errors import DtengineError, Position, TableError
 from dtengine.expr.printer import literal
 from dtengine.formats.draft import Draft
 from dtengine.formats.sheets import reader
@@ -32,11 +32,19 @@ _LAST_ROW = 2**20
 
 
 def read(data: bytes, file: str) -> list[Draft]:
+    return reader.read(_sheets(data, file), file)
+
+
+def holds_tables(data: bytes, file: str) -> bool:
+    return reader.holds_rules(_sheets(data, file))
+
+
+def _sheets(data: bytes, file: str) -> list[Sheet]:
     try:
         with warnings.catch_warnings(action="ignore"), ZipFile(io.BytesIO(data)) as archive:
             _measure(archive)
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-            sheets = list(_sheets(book.worksheets, archive, file))
+            return list(_pages(book.worksheets, archive, file))
     except DtengineError:
         raise
     except Exception as error:  # a damaged workbook makes openpyxl raise errors of any class
@@ -45,7 +53,6 @@ def read(data: bytes, file: str) -> list[Draft]:
             cause=error,
         )
         raise TableError(message, Position(file)) from None
-    return reader.read(sheets, file)
 
 
 def _measure(archive: ZipFile) -> None:
@@ -63,7 +70,7 @@ def _measure(archive: ZipFile) -> None:
         limits.WORKBOOK_ELEMENTS.enforce(tags)
 
 
-def _sheets(pages: list[Any], archive: ZipFile, file: str) -> Iterator[Sheet]:
+def _pages(pages: list[Any], archive: ZipFile, file: str) -> Iterator[Sheet]:
     covered = 0
     for page in pages:
         xml = archive.read(page._worksheet_path)
@@ -103,17 +110,14 @@ def _rows(page: Any, sheet: Sheet) -> Iterator[Row]:
         if cells:
             row = Row(number, number, [])
             for column, cell in enumerate(cells):
-                if cell.value is None:
-                    row.cells.append("")
-                    continue
-                with located(sheet.position(row, column)):
-                    row.cells.append(_text(cell.value, cell.data_type))
+                if cell.data_type == "e" and not sheet.fault:
+                    message = _("this cell holds the error `{error}`", error=cell.value)
+                    sheet.fault = TableError(message, sheet.position(row, column))
+                row.cells.append("" if cell.value is None else _text(cell.value))
             yield row
 
 
-def _text(value: object, data_type: str) -> str:
-    if data_type == "e":
-        raise TableError(_("this cell holds the error `{error}`", error=value))
+def _text(value: object) -> str:
     if isinstance(value, str):
         return unicodedata.normalize("NFC", value.replace("_x000D_", ""))
     if isinstance(value, float):  # a spreadsheet keeps 15 digits; the rest is binary noise
