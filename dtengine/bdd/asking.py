@@ -27,23 +27,36 @@ class Answer:
 
     @property
     def fault_kind(self) -> str | None:
-        return self.fault and (self.fault.kind if self.is_admitted else "input")
+        if self.fault is None:
+            return None
+        return self.fault.kind if self.is_admitted else "input"
 
-    def failure(self, stage: Stage, message: str) -> StepFailure:
+    @property
+    def state(self) -> int:
+        """A grid table's one output."""
+        (state,) = self.outputs.values()
+        return int(state)
+
+    def allows(self, stage: Stage, state: int) -> bool:
+        """A solution tosses its own coin, so what the other side would give is right too."""
+        if state == self.state or COIN not in self.inputs:
+            return state == self.state
+        other = table_answer(stage, {**self.inputs, COIN: not self.inputs[COIN]})
+        return not other.fault and state == other.state
+
+    def reasons(self, stage: Stage) -> list[str]:
+        """The input, and the rows that decided it."""
         table = stage.table
-        if not self.is_admitted:
-            return StepFailure(message)
         if table.world and CELL in self.inputs:
-            shown = {n: value for n, value in self.inputs.items() if n != COIN or n in table.inputs}
-            top, middle, bottom = picture(table.world, shown)
-            lines = indented([top, f"{middle}    {cell_text(table.world, shown)}", bottom])
+            top, middle, bottom = picture(table.world, self.inputs)
+            words = cell_text(table.world, self.inputs)
+            lines = indented([f" {top}", f" {middle}    {words}", f" {bottom}"])
         else:
             lines = [_("the input: {values}", values=values_text(table, self.inputs))]
-        return StepFailure(
-            message,
-            *lines,
-            *(rule_lines(table, self.rules) if self.rules or not self.fault else ()),
-        )
+        return lines + (rule_lines(table, self.rules) if self.rules or not self.fault else [])
+
+    def failure(self, stage: Stage, message: str) -> StepFailure:
+        return StepFailure(message, *(self.reasons(stage) if self.is_admitted else ()))
 
 
 def table_answer(stage: Stage, given: Inputs) -> Answer:
@@ -70,14 +83,17 @@ class Question:
         return self.cases != [{}]
 
     def give(self, choices: Sequence[Inputs], are_all: bool = False) -> None:
-        if self.answers is not None and are_all:  # another cell, after a first has been judged
+        """`are_all` says that they count the neighbours in full."""
+        if self.answers is not None and are_all:  # another cell, after one has been judged
             self.cases = [{n: v for n, v in self.cases[0].items() if not n.startswith(NEIGHBOURS)}]
-        self.cases = [{**case, **choice} for case in self.cases for choice in choices]
+        cases = ({**case, **choice} for case in self.cases for choice in choices)
+        self.cases = [*{repr(case): case for case in cases}.values()]
         self.answers = None
         self.has_all_neighbours |= are_all
 
     def ask(self, stage: Stage) -> None:
         """Where the coin's side is not given, the scenario must hold for both."""
+        stage.asked[stage.subject] = None
         cases = self.cases
         if world := stage.table.world:
             sides = (True, False) if stage.coin is None else (stage.coin,)
@@ -138,7 +154,7 @@ def _solution_answer(stage: Stage, right: Answer) -> Answer:
     grid = tuple(
         tuple(states.get((down, across), 0) for across in (-1, 0, 1)) for down in (-1, 0, 1)
     )
-    outputs = dict.fromkeys(right.outputs, stage.program.next_grid(grid)[1][1])
-    # A solution tosses its own coin, so what the other side would give is right too.
-    other = table_answer(stage, {**right.inputs, COIN: not right.inputs.get(COIN)})
-    return right if outputs == other.outputs else replace(right, outputs=outputs)
+    state = stage.program.next_grid(grid)[1][1]
+    if right.allows(stage, state):
+        return right
+    return replace(right, outputs=dict.fromkeys(right.outputs, state))

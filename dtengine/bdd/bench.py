@@ -80,13 +80,11 @@ def _beside(source: str, folder: Path) -> str:
         return shown(shipped) + colons + choice
     if rulestring.read(source):
         return source
-    message = _(
-        "there is no table `{name}` in {folder}, nor does one ship",
-        name=excerpt(name),
-        folder=shown(folder),
-    )
+    message = _("there is no such file, shipped table or rule string")
     here = [path.name for path in folder.iterdir() if by_suffix(path.name)]
-    raise TableError(suggesting(message, name, [*here, *shipped_tables()]))
+    raise TableError(
+        suggesting(message, name, [*here, *shipped_tables()]), Position(excerpt(source))
+    )
 
 
 def shown(path: Path) -> str:

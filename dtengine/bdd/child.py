@@ -13,10 +13,10 @@ import pytest
 import pytest_bdd
 
 from dtengine.analysis.pins import Pin
-from dtengine.bdd.bench import Subject
+from dtengine.bdd.bench import Subject, shown
 from dtengine.bdd.coverage import coverage_of
-from dtengine.bdd.finding import files_to_run
-from dtengine.bdd.results import Settings
+from dtengine.bdd.finding import files_to_run, is_dmn_tests
+from dtengine.bdd.results import Outcome, Settings
 from dtengine.bdd.session import PLAY, Refusal, Session
 from dtengine.errors import DtengineError
 from dtengine.i18n import _, speak
@@ -56,7 +56,12 @@ class _Run(Session):
         super().__init__(settings, alone=True)
         self.features, self.send = features, send
         self.pins: dict[Subject, list[Pin]] = {}
+        self.has_failures = False
         self.unheard = -1  # the scenarios that have yet to report
+
+    def report(self, outcome: Outcome) -> None:
+        self.has_failures |= not outcome.passed
+        self.send(outcome)
 
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
         if isinstance(collector, pytest.Module):
@@ -67,10 +72,10 @@ class _Run(Session):
         try:
             file = self.read(path)
         except Refusal as refusal:
-            self.send(refusal.outcome)
+            self.report(refusal.outcome)
             return
         for scenario in file.parts("scenario"):
-            # pytest-bdd makes marks of tags, and a mark such as `@skip` must not change the verdict.
+            # pytest-bdd makes marks of tags, and no mark, such as `@skip`, may sway the verdict.
             for examples in scenario["examples"]:
                 examples["tags"] = []
         for scenario in file.parts("scenario"):
@@ -94,20 +99,42 @@ class _Run(Session):
             message = _("dtengine itself failed: {cause}", cause=call.excinfo.exconly())
             outcome = replace(outcome, passed=False, message=message)
         else:
+            for subject in play.stage.asked:
+                self.pins.setdefault(subject, [])
             for subject, pin in play.pins:
-                self.pins.setdefault(subject, []).append(pin)
-        self.send(outcome)
+                self.pins[subject].append(pin)
+        self.report(outcome)
         self.unheard -= 1
 
 
 def _run(names: list[str], settings: Settings, send: Send) -> None:
-    run = _Run(files_to_run(names), settings, send)
-    run.bench.default()
-    pytest.main([*_BARE, __file__], plugins=[run])
-    if run.unheard:
-        raise DtengineError(_("the run stopped before its end, so it has no verdict"))
+    files = files_to_run(names)
+    run = _Run([file for file in files if not is_dmn_tests(file)], settings, send)
+    if run.features:
+        run.bench.default()  # a wrong `--table` is bad usage, even if no feature needs it
+        pytest.main([*_BARE, __file__], plugins=[run])
+        if run.unheard:
+            raise DtengineError(_("the run stopped before its end, so it has no verdict"))
+    for file in (file for file in files if file not in run.features):
+        for outcome in _dmn_outcomes(shown(file)):
+            run.report(outcome)
+    if settings.solution and not run.bench.has_asked_solution and not run.has_failures:
+        raise DtengineError(_("no scenario asks anything of the solution, so it is not tested"))
     for subject, pins in run.pins.items() if settings.coverage else ():
         send(coverage_of(subject.table, pins))
+
+
+def _dmn_outcomes(file: str) -> Iterator[Outcome]:
+    from dtengine.bdd.tck import run_tck
+
+    try:
+        cases = run_tck(Path(file))
+    except DtengineError as error:
+        yield Outcome.refusal(error)
+        return
+    for name, line, failure in cases:
+        message, *details = (failure or "").split("\n")
+        yield Outcome(file, line, name, failure is None, message, tuple(details), start=line)
 
 
 def main() -> None:

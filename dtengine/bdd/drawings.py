@@ -2,54 +2,49 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache, partial
+from textwrap import dedent
 
 from dtengine.bdd.stage import Drawing, StepFailure
 from dtengine.bdd.values import find_state
+from dtengine.errors import GridError
+from dtengine.grid.frame import Cells
+from dtengine.grid.text import read_grid, symbols_of
 from dtengine.i18n import _
-from dtengine.judge.solution import Grid
 from dtengine.model.world import World
 from dtengine.text import excerpt
 
-
-def read_grid(world: World, drawing: Drawing) -> Grid:
-    rows = _cells(world, drawing)
-    if not rows:
-        raise StepFailure(_("the drawing has no cells"))
-    grid = tuple(
-        tuple(_state(world, word, row) for word in cells) for row, cells in enumerate(rows, 1)
-    )
-    for row, cells in enumerate(grid, 1):
-        if len(cells) != len(grid[0]):
-            message = _(
-                "row {row} of the drawing is {width} wide, but the first is {first}",
-                row=row,
-                width=len(cells),
-                first=len(grid[0]),
-            )
-            raise StepFailure(message)
-    return grid
+_KATA_HEADER = re.compile(
+    r"\s*(?:[^\W\d]{4,} *\d+ *:?\s*\n)?(?:[ \t]*[1-9]\d* *[ x] *[1-9]\d*[ \t]*\n(?=\s*\D))?"
+)
 
 
-def grid_lines(world: World, grid: Grid, marked: tuple[int, int] | None = None) -> list[str]:
-    """The marked cell stands in brackets."""
-    lines = []
-    for row, cells in enumerate(grid):
-        letters = [" ", *" ".join(world.states[state].symbol for state in cells), " "]
-        if marked and marked[0] == row:
-            letters[2 * marked[1]], letters[2 * marked[1] + 2] = "[", "]"
-        lines.append("".join(letters))
-    return lines
+def read_drawing(world: World, drawing: Drawing) -> Cells:
+    """Each cell is put in the table's own symbol, and the whole is then read as the kata's text."""
+    header = ""
+    if isinstance(drawing, str) and (found := _KATA_HEADER.match(drawing)):
+        header, drawing = found[0], drawing[found.end() :]
+    symbol = cache(partial(_symbol, world))
+    rows = ["".join(map(symbol, words)) for words in _words(world, drawing)]
+    if not rows or not all(rows):
+        raise StepFailure(_("the drawing has no cells, or an empty line"))
+    try:
+        return read_grid(header + "\n".join(rows), world).cells
+    except GridError as error:
+        raise StepFailure(_("in the drawing, {cause}", cause=error.message)) from None
 
 
-def _cells(world: World, drawing: Drawing) -> Sequence[Sequence[str]]:
+def _words(world: World, drawing: Drawing) -> Sequence[Sequence[str]]:
     if isinstance(drawing, str):
-        return [_words(world, line.strip()) for line in drawing.strip().splitlines()]
+        lines = dedent(drawing).strip("\n").splitlines()
+        return [_line_words(world, line.rstrip()) for line in lines]
     if len(drawing[0]) == 1 and any(find_state(world, row[0]) is None for row in drawing):
-        return [_words(world, row[0]) for row in drawing]  # a whole row in each cell
-    return drawing if drawing[0] else []
+        return [_line_words(world, row[0]) for row in drawing]  # a whole row in each cell
+    return drawing
 
 
-def _words(world: World, line: str) -> Sequence[str]:
+def _line_words(world: World, line: str) -> Sequence[str]:
+    """Spaces may stand between all the cells, but never for one: that would be a guess."""
     if line.startswith("|") and find_state(world, "|") is None:
         return [word.strip() for word in line[1:].removesuffix("|").split("|")]
     if placeholder := re.search(r"<\w+>", line):
@@ -57,16 +52,21 @@ def _words(world: World, line: str) -> Sequence[str]:
     return line[::2] if set(line[1::2]) == {" "} else line
 
 
-def _state(world: World, word: str, row: int) -> int:
+def _symbol(world: World, word: str) -> str:
     state = find_state(world, word)
-    if state is None:
-        symbols = " ".join(state.symbol for state in world.states)
+    if word.isspace():
         raise StepFailure(
             _(
-                "row {row} of the drawing has `{word}`, which is no state; the table's symbols are {symbols}",
-                row=row,
-                word=excerpt(word),
-                symbols=symbols,
+                "the drawing has a stray space; write `{symbol}` for an empty cell",
+                symbol=world.states[0].symbol,
             )
         )
-    return state
+    if state is None:
+        symbols = " ".join(symbols_of(world))
+        message = _(
+            "the drawing has `{word}`, which is no state; the table has {symbols}",
+            word=excerpt(word),
+            symbols=symbols,
+        )
+        raise StepFailure(message)
+    return world.states[state].symbol

@@ -33,9 +33,9 @@ def rule_lines(table: Table, rules: Sequence[int]) -> list[str]:
 
 
 def findings_lines(table: Table, findings: Sequence[Finding]) -> list[str]:
-    lines = [line for f in findings[:MOST_SHOWN] for line in finding_text(table, f).split("\n")]
-    if len(findings) > MOST_SHOWN:
-        lines.append(_("... `dtengine check` shows the rest"))
+    lines = [line for f in findings[:1] for line in finding_text(table, f).split("\n")]
+    if findings[1:]:
+        lines.append(_("... and {n} more, which `dtengine check` shows", n=len(findings) - 1))
     return lines
 
 

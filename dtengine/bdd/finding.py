@@ -15,6 +15,14 @@ def is_feature(path: Path) -> bool:
     return path.suffix.lower() == ".feature"
 
 
+def is_dmn_tests(path: Path) -> bool:
+    if path.suffix.lower() != ".xml":
+        return False
+    from dtengine.bdd.tck import is_tck_file  # DMN is slow to import
+
+    return is_tck_file(path)
+
+
 def located(name: str) -> Path:
     """A path here, or else `features` and what is under it, which ship with us."""
     path = Path(name)
@@ -30,11 +38,15 @@ def files_to_run(names: Iterable[str]) -> list[Path]:
     found: dict[Path, None] = {}
     for name in names:
         path = located(name)
-        files = [file for file in _under(path) if is_feature(file)] if path.is_dir() else [path]
+        files = [file for file in _under(path) if _can_run(file)] if path.is_dir() else [path]
         if not files:
             raise DtengineError(_("there is no scenario in this folder"), Position(name))
         found |= dict.fromkeys(file.resolve() for file in files)
     return list(found)
+
+
+def _can_run(path: Path) -> bool:
+    return is_feature(path) or is_dmn_tests(path)
 
 
 def _under(folder: Path) -> Iterator[Path]:

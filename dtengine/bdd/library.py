@@ -18,10 +18,11 @@ from dtengine.bdd.nearest import Guesser
 from dtengine.bdd.phrasebook import phrases
 from dtengine.bdd.stage import NotUnderstood, Stage, Step, StepFailure
 from dtengine.bdd.wording import Phrase, Sentence, parse
+from dtengine.errors import DtengineError
 from dtengine.i18n import LANGUAGES, _
 from dtengine.text import excerpt, fold
 
-SUBJECTS = ("tables", "cells", "grids", "decisions")
+SUBJECTS = ("tables", "cells", "grids", "cycles", "decisions")
 KINDS = ("given", "when", "then")
 
 
@@ -38,8 +39,8 @@ class Meaning(NamedTuple):
 
 
 def perform(stage: Stage, step: Step) -> None:
-    """Words outrank slots: `the cell is dead` is tried as a cell's step before `{name} is {value}`."""
-    limits.STEP_WORDS.enforce(len(Sentence(step.text, {}).words))
+    """Words outrank slots: `the cell is dead` is a cell's step before it is `{name} is {value}`."""
+    limits.STEP_WORDS.enforce(len(Sentence(step.text, {}).words), family=DtengineError)
     stage.line, doubts = step.line, []
     for definition, arguments in meanings(step.kind, step.text, stage.language):
         function, drawing = _function(definition.subject, definition.name)
@@ -119,8 +120,18 @@ def _drawing(step: Step, wanted: Parameter | None) -> dict[str, object]:
 
 def _unknown(stage: Stage, step: Step, doubt: str) -> StepFailure:
     kind, text = nearest(step.kind, step.text, stage.language, stage.names())
-    message = doubt or _("no step is known as `{text}`", text=excerpt(step.text))
-    if (kind, fold(text)) == (step.kind, fold(step.text.rstrip(":. "))):
-        return StepFailure(message)
-    keyword = phrases("words")["keywords"][stage.language][kind]
-    return StepFailure(message, _("the nearest known step: {step}", step=f"{keyword} {text}"))
+    keywords = phrases("words")["keywords"][stage.language]
+    said, known = fold(step.text.rstrip(":. ")), fold(text)
+    if (kind, known) == (step.kind, said):
+        return StepFailure(doubt)
+    if known == said:
+        doubt = _("this step belongs after `{keyword}`", keyword=keywords[kind])
+    elif _negations(said) - _negations(known):
+        doubt = _("a step must say what is so, and this one says what is not")
+    hint = _("the nearest known step: {step}", step=f"{keywords[kind]} {text}")
+    return StepFailure(doubt or _("no step is known as `{text}`", text=excerpt(step.text)), hint)
+
+
+def _negations(text: str) -> set[str]:
+    words = text.replace("n't", " not").split()
+    return set(words) & set(map(fold, phrases("words")["negations"]))

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection
 from difflib import SequenceMatcher
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from dtengine.bdd.wording import Choice, Phrase, Sentence, Slot, folded
+from dtengine.text import nearest
 
 _DROP, _ADD, _BLANK, _FILL = 1.0, 1.0, 1.5, 0.1
 
@@ -27,7 +29,8 @@ class Guesser:
     """
 
     def __init__(self, sentence: Sentence, names: Collection[str]) -> None:
-        self.sentence, self.names = sentence, {folded(name) for name in names}
+        self.sentence, self.names = sentence, names
+        self._name_like = cache(lambda word: nearest(word, names, cutoff=0.7))
 
     def nearest(self, phrase: Phrase) -> Guess:
         dropped = [Guess(_DROP * count) for count in range(len(self.sentence.words) + 1)]
@@ -58,12 +61,15 @@ class Guesser:
         word = self.sentence.words[at]
         if isinstance(part, str):
             return _unlikeness(word, folded(part)), part
+        typed = self.sentence.typed(at, at + 1)
         if part.kind == "number":
             fits = self.sentence.number(at) is not None
         else:
-            fits = word in self.names or word.startswith('"') or word[0].isdigit()
+            fits = word.startswith('"') or word[0].isdigit() or typed in self.names
         if fits:
-            return _FILL, self.sentence.typed(at, at + 1)
+            return _FILL, typed
+        if part.kind != "number" and (name := self._name_like(word)):
+            return _FILL + _unlikeness(word, folded(name)), name
         return _BLANK, f"<{part.name.rstrip('+')}>"
 
 
@@ -71,6 +77,7 @@ def _cost(guess: Guess) -> float:
     return guess.cost
 
 
+@lru_cache(maxsize=2**16)
 def _unlikeness(one: str, other: str) -> float:
     """Little for a slip of the finger; for another word, a bit more than leaving one out."""
     if one == other:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from dtengine.analysis.findings import FaultyTableError
 from dtengine.analysis.pins import Pin
@@ -32,7 +33,7 @@ class Play:
         return self.stage.pins if self.outcome.passed or self.outcome.blame == "code" else []
 
     def refuse(self, fault: DtengineError) -> None:
-        self._fail(fault.line, fault.message, [], self._blame_on_table)
+        self._fail(line=fault.line, message=fault.message, blame=self._blame_on_table)
 
     def perform(self, step: Step) -> None:
         self.steps.append(step)
@@ -56,21 +57,18 @@ class Play:
         try:
             yield
         except DtengineError as error:
-            # A table that cannot be read or run is no fault of the test.
-            is_about_table = isinstance(error, TableError)
             message, *rest = str(error).split("\n")
-            details = [f"{step.keyword} {step.text}", *rest, *_details(error)]
-            self._fail(step.line, message, details, "" if is_about_table else blame)
+            self._fail(
+                line=step.line,
+                step=f"{step.keyword} {step.text}",
+                message=message,
+                details=(*rest, *_details(error)),
+                # A table that cannot be read, or run, is no fault of the test.
+                blame="" if isinstance(error, TableError) else blame,
+            )
 
-    def _fail(self, line: int | None, message: str, details: list[str], blame: Blame) -> None:
-        self.outcome = replace(
-            self.outcome,
-            line=line,
-            passed=False,
-            message=message,
-            details=tuple(details),
-            blame=blame,
-        )
+    def _fail(self, **how: Any) -> None:
+        self.outcome = replace(self.outcome, passed=False, **how)
 
 
 def _details(error: DtengineError) -> list[str]:

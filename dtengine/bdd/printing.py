@@ -17,14 +17,37 @@ _LABELS = {
 }
 
 
+def run_text(run: Run, verbose: bool = False, colour: bool = False) -> str:
+    """Failures, then coverage, and last of all the count."""
+    passes = [_passed_text(outcome, colour) for outcome in run.outcomes if outcome.passed]
+    blocks = ["\n".join(passes)] if verbose and passes else []
+    blocks += failures_text(run.failures, colour)
+    most = None if verbose else 0 if run.failures else MOST_UNPINNED  # failures come first
+    ending = [coverage_text(coverage, most) for coverage in run.coverage]
+    if not run.is_covered:
+        message = (
+            N_("coverage is under {least}%")
+            if run.is_covered is False
+            else N_("undecided: coverage is not proved to reach {least}%")
+        )
+        ending.append(paint(_(message, least=f"{run.least_coverage:g}"), "error", colour))
+    return "\n\n".join([*blocks, "\n".join([*ending, summary_text(run, colour)])])
+
+
+def _passed_text(outcome: Outcome, colour: bool) -> str:
+    where = printable(str(Position(outcome.file, outcome.line)))
+    return f"{where}: {paint(_('passed'), 'good', colour)}: {printable(outcome.name)}"
+
+
 def failure_text(outcome: Outcome, colour: bool = False, in_full: bool = True) -> str:
     label = paint(_(_LABELS[outcome.blame]), "error", colour)
     where = printable(str(Position(outcome.file, outcome.line)))
-    if outcome.blame == "file" or not outcome.name:
+    if outcome.blame == "file":
         title, lines = outcome.message, list(outcome.details)
     else:
-        title, lines = excerpt(outcome.name, 100), [*outcome.details[:1], outcome.message]
-        lines += outcome.details[1:] if in_full else []
+        title = excerpt(outcome.name, 100) or _("a scenario with no name")
+        lines = [*filter(None, [excerpt(outcome.step, 200)]), outcome.message]
+        lines += outcome.details if in_full else []
     body = (printable(f"  {line}".rstrip()) for line in lines)
     return "\n".join([f"{where}: {label}: {paint(title, 'strong', colour)}", *body])
 
@@ -33,19 +56,19 @@ def failures_text(failures: Sequence[Outcome], colour: bool = False) -> Iterator
     """One broken table fails many scenarios alike: its findings are shown once."""
     seen = set()
     for outcome in failures:
-        cause = outcome.message, outcome.details[1:]
+        cause = outcome.message, outcome.details
         yield failure_text(outcome, colour, in_full=cause not in seen)
         seen.add(cause)
 
 
-def coverage_text(coverage: Coverage, in_full: bool = False) -> str:
+def coverage_text(coverage: Coverage, most: int | None = MOST_UNPINNED) -> str:
+    """Lists at most so many of the rules, and of the cases, that no scenario pins."""
     lines = [_coverage_title(coverage)]
     if coverage.doubt:
         lines.append(_("undecided: {reason}", reason=coverage.doubt))
-    for unpinned in (coverage.unpinned_rules, coverage.unpinned_cases):
-        listed = unpinned if in_full else unpinned[:MOST_UNPINNED]
-        lines += [_("no scenario pins {what}", what=each) for each in listed]
-        if more := len(unpinned) - len(listed):
+    for unpinned in (coverage.unpinned_rules, coverage.unpinned_cases) if most != 0 else ():
+        lines += [_("no scenario pins {what}", what=each) for each in unpinned[:most]]
+        if more := len(unpinned) - len(unpinned[:most]):
             lines.append(_("... and {n} more, which -v lists", n=more))
     return printable("\n  ".join(lines))
 

@@ -33,8 +33,9 @@ class Outcome:
     name: str
     passed: bool
     message: str = ""  # one line
-    details: tuple[str, ...] = ()  # the step, both grids, the rule that decided
+    details: tuple[str, ...] = ()  # both grids, the rule that decided
     blame: Blame = ""
+    step: str = ""  # the one that failed
     start: int | None = None  # the line of the scenario, or of its row
     seconds: float = 0
 
@@ -67,6 +68,17 @@ class Coverage:
 class Run:
     outcomes: tuple[Outcome, ...]
     coverage: tuple[Coverage, ...] = ()
+    least_coverage: float = 0  # percent, of each table
+
+    @property
+    def is_covered(self) -> bool | None:
+        """None if that is undecided. Scenarios that pin nothing at all have no coverage."""
+        if not self.least_coverage:
+            return True
+        proved = [each.percent for each in self.coverage if not each.doubt]
+        if not self.coverage or any(percent < self.least_coverage for percent in proved):
+            return False
+        return True if len(proved) == len(self.coverage) else None
 
     @property
     def failures(self) -> list[Outcome]:

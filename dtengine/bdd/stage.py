@@ -4,16 +4,20 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from dtengine.analysis.pins import Pin
 from dtengine.bdd.bench import Bench, Subject
+from dtengine.bdd.phrasebook import phrases
 from dtengine.errors import DtengineError
 from dtengine.i18n import LANGUAGES, _
 from dtengine.judge.solution import Program
 from dtengine.model.inputs import accepted
 from dtengine.model.table import Table
 from dtengine.model.world import World
+
+if TYPE_CHECKING:
+    from dtengine.grid.automaton import Automaton
 
 Drawing = str | Sequence[Sequence[str]]  # a doc string, or a data table's rows
 Scene = TypeVar("Scene")
@@ -54,6 +58,7 @@ class Stage:
         self.edges, self.seed = bench.settings.edges, 0
         self.coin: bool | None = None  # if a step has said how it falls
         self.pins: list[tuple[Subject, Pin]] = []
+        self.asked: dict[Subject, None] = {}  # the tables that have had to decide, in order
         self._scenes: dict[type, object] = {}
 
     @cached_property
@@ -75,7 +80,13 @@ class Stage:
 
     @property
     def program(self) -> Program:
-        return self.bench.program(self.subject, self.edges)
+        """Edges that grow are our work: the solution gets a grid with room to spare."""
+        return self.bench.program(self.subject, "wrap" if self.edges == "wrap" else "dead")
+
+    @property
+    def automaton(self) -> "Automaton":
+        self.asked[self.subject] = None
+        return self.subject.automaton(self.edges, self.seed)
 
     def scene(self, kind: type[Scene]) -> Scene:
         """What a module of steps keeps from one step to the next. It starts as `kind()`."""
@@ -85,6 +96,9 @@ class Stage:
         assert isinstance(scene, kind)
         return scene
 
+    def clear(self, kind: type) -> None:
+        self._scenes.pop(kind, None)
+
     def use(self, subject: Subject) -> None:
         """Nothing that was drawn or decided under one table carries over to the next."""
         self.subject = subject
@@ -92,6 +106,7 @@ class Stage:
 
     def pin(self, pins: Iterable[Pin]) -> None:
         """Notes decisions that a step has just checked, for coverage."""
+        self.asked[self.subject] = None
         self.pins += [(self.subject, pin) for pin in pins]
 
     def names(self) -> list[str]:
@@ -99,7 +114,8 @@ class Stage:
         with suppress(DtengineError):
             table = self.table
             if table.world:
-                return [*table.world.numbers]
+                usual = phrases("words")["states"]
+                return [*table.world.numbers, *usual["alive"], *usual["dead"]]
             domains = {**accepted(table), **table.outputs}
             values = (str(value) for domain in domains.values() for value in domain.listed)
             return [*domains, *values, "true", "false"]

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from dtengine.text import fold
 
-_WORD = re.compile(r'"[^"]*"(?!\w)|“[^”]*”|«[^»]*»|[,=]|[^\s,=]+')
+_WORD = re.compile(r'"[^"]*"(?!\w)|“[^”]*”|«[^»]*»|[,=]|(?<=\d)x(?=\d)|\d+(?=x\d)|[^\s,=]+')
 _PIECE = re.compile(r"\{[^}]*\}|<[\w-]+>|[][()|,=]|[^][()|,=\s]+")
 _NUMBER = re.compile(r"[0-9]{1,18}")
 
@@ -48,7 +48,7 @@ class Reading(NamedTuple):
     def arguments(self) -> dict[str, object]:
         names = (name for name, _value in self.filled if name.endswith("+"))
         lists = {name[:-1]: [v for n, v in self.filled if n == name] for name in names}
-        return {name: value for name, value in self.filled if not name.endswith("+")} | lists
+        return {**{n: value for n, value in self.filled if not n.endswith("+")}, **lists}
 
 
 def parse(text: str, shared: Mapping[str, Phrase]) -> Phrase:

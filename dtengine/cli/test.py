@@ -1,57 +1,126 @@
+import os
 import sys
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
 
 import click
 
+from dtengine.bdd.finding import is_feature, located
 from dtengine.bdd.junit import junit_xml
-from dtengine.bdd.printing import coverage_text, failures_text, summary_text
+from dtengine.bdd.printing import run_text
 from dtengine.bdd.results import EDGES, Run, Settings
 from dtengine.bdd.runner import run_features
 from dtengine.cli.options import otherwise_option, subcommand
-from dtengine.cli.output import Status, progress, say, styled
+from dtengine.cli.output import Status, complain, progress, remark, say, styled
+from dtengine.errors import DtengineError
 from dtengine.files import write_atomically
+from dtengine.formats.loading import path_of
+from dtengine.formats.registry import by_suffix
 from dtengine.i18n import _
-from dtengine.judge.solution import Shape, Solution
+from dtengine.judge.solution import SECONDS, Shape, Solution
 
 
-@subcommand("test", "features", "life.feature --solution life.py:next_generation")
+@subcommand(
+    "test",
+    "features",
+    "specs/ --table rules.dt --fail-under 100 --junit report.xml",
+    "life.feature --solution life.py:next_generation",
+    'life.feature --solution "node life.js"',
+)
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option(
-    "--table", default=Settings.table, metavar="TABLE", help="For features that name none."
+    "--table",
+    default=Settings.table,
+    metavar="TABLE",
+    help="For features that name none; else life.",
 )
 @click.option("--solution", metavar="S", help="Test this code: FILE.py:FUNCTION, or a command.")
 @click.option(
-    "--shape", type=click.Choice([*map(str, Shape)]), help="How the function takes input."
+    "--shape", type=click.Choice([*map(str, Shape)]), help="How the function takes its input."
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, 3600, min_open=True),
+    default=SECONDS,
+    metavar="SECONDS",
+    help="For each answer of the solution.",
 )
 @click.option("--edges", type=click.Choice(EDGES), default="dead", help="Unless a scenario says.")
+@click.option(
+    "--fail-under",
+    type=click.FloatRange(0, 100),
+    metavar="PERCENT",
+    help="Fail if fewer of a table's cases are pinned.",
+)
+@click.option("--coverage/--no-coverage", default=True, help="Show what no scenario pins.")
 @click.option("--junit", metavar="FILE", help="Also write the results here, as JUnit XML.")
+@click.option("--watch", is_flag=True, help="Run again on every save.")
+@click.option("-v", "--verbose", is_flag=True, help="List what passed, and all that is unpinned.")
 @otherwise_option
 def command(
     paths: tuple[str, ...],
     table: str,
     solution: str | None,
     shape: str | None,
+    timeout: float,
     edges: str,
+    fail_under: float | None,
+    coverage: bool,
     junit: str | None,
+    watch: bool,
+    verbose: bool,
     otherwise: str | None,
 ) -> Status:
-    """Run Gherkin features against their tables, with no glue code."""
-    settings = Settings(
-        table, otherwise, edges, Solution.parse(solution, shape) if solution else None
-    )
-    with progress(_("scenarios")) as advance:
-        run = run_features(paths, settings, advance)
-    colour = styled(sys.stdout)
-    for text in failures_text(run.failures, colour):
-        say(text + "\n", styled=True)
-    for coverage in run.coverage:
-        say(coverage_text(coverage))
-    say(summary_text(run, colour), styled=True)
-    if junit:
-        write_atomically(junit, junit_xml(run))
-    return _status(run)
+    """Run Gherkin features, and DMN test files, with no glue code. Takes files and folders."""
+    if shape and solution is None:
+        raise DtengineError(_("--shape describes a --solution, and there is none"))
+    code = None if solution is None else Solution.parse(solution, shape, timeout)
+    settings = Settings(table, otherwise, edges, code, coverage or fail_under is not None)
+
+    def run_all() -> Status:
+        with progress(_("scenarios")) as advance:
+            run = run_features(paths, settings, advance)
+        if fail_under is not None:
+            run = replace(run, least_coverage=fail_under)
+        say(run_text(run, verbose, styled(sys.stdout)), styled=True)
+        if junit:
+            write_atomically(junit, junit_xml(run))
+        return _status(run)
+
+    return _watch(paths, settings, junit, run_all) if watch else run_all()
 
 
 def _status(run: Run) -> Status:
     if any(outcome.blame == "file" for outcome in run.outcomes):
         return Status.UNUSABLE
-    return Status.WELL if run.passed else Status.AT_FAULT
+    if run.failures or run.is_covered is False:
+        return Status.AT_FAULT
+    return Status.WELL if run.is_covered else Status.UNDECIDED
+
+
+def _watch(
+    paths: tuple[str, ...], settings: Settings, junit: str | None, run_all: Callable[[], Status]
+) -> Status:
+    from dtengine.watching import saves
+
+    solution = settings.solution
+    words = (solution.file, *solution.command) if solution else ()
+    code = [Path(word) for word in words if os.path.isfile(word)]  # noqa: PTH113
+    # A feature's tables lie beside it.
+    folders = [path if path.is_dir() else path.parent for path in map(located, paths)]
+    watched = [*folders, *code, *filter(None, [path_of(settings.table)])]
+    suffixes = {path.suffix for path in code}
+
+    def matters(path: Path) -> bool:
+        is_input = is_feature(path) or path.suffix in suffixes or bool(by_suffix(path.name))
+        return is_input and not (junit and path == Path(junit).resolve())
+
+    for _save in saves(watched, matters):
+        click.clear()
+        try:
+            run_all()
+        except DtengineError as error:
+            complain(error)
+        remark(_("watching for changes; Ctrl-C stops"))
+    return Status.WELL

@@ -29,9 +29,9 @@ def decide(stage: Stage) -> None:
 
 def one_output(stage: Stage, name: str, value: str) -> None:
     table, output = stage.table, _among(stage.table.outputs, name, _NO_OUTPUT)
-    refuse_unclear(table, table.outputs[output], value)
     if table.world:
         value = str(state_of(table.world, value))
+    refuse_unclear(table, table.outputs[output], value)
     stage.scene(Question).expect(stage, output, value)
 
 

@@ -1,15 +1,54 @@
 """Whole grids: drawing one, letting generations pass, and what it must then be."""
 
+import numpy as np
+
+from dtengine import limits
 from dtengine.bdd.asking import Question
 from dtengine.bdd.board import Board
-from dtengine.bdd.drawings import grid_lines, read_grid
-from dtengine.bdd.stage import Drawing, Stage, StepFailure
-from dtengine.i18n import _
-from dtengine.report.rows import beside
+from dtengine.bdd.comparing import expect_cell, expect_grid, picture, state_at
+from dtengine.bdd.drawings import read_drawing
+from dtengine.bdd.explaining import indented
+from dtengine.bdd.stage import Drawing, Stage, StepFailure, unquoted
+from dtengine.bdd.values import Fate, count_name, state_of
+from dtengine.errors import GridError
+from dtengine.grid.frame import Cells, Point, blank
+from dtengine.grid.library import shipped_patterns
+from dtengine.grid.patterns import centred, load_pattern
+from dtengine.i18n import _, ngettext
+from dtengine.model.world import NEIGHBOURS
 
 
-def drawn_grid(stage: Stage, drawing: Drawing) -> None:
-    stage.scene(Board).draw(read_grid(stage.world, drawing))
+def drawn_grid(
+    stage: Stage, drawing: Drawing, rows: int | None = None, columns: int | None = None
+) -> None:
+    cells = read_drawing(stage.world, drawing)
+    if rows is not None and cells.shape != (rows, columns):
+        raise StepFailure(
+            _("the drawing is {size} (rows x columns)", size="{}x{}".format(*cells.shape))
+        )
+    _start(stage, cells)
+
+
+def empty_grid(stage: Stage, rows: int, columns: int) -> None:
+    limits.SCENARIO_CELLS.enforce(rows * columns, family=GridError)
+    _start(stage, blank(rows, columns))
+
+
+def named_pattern(stage: Stage, source: str, rows: int | None = None, columns: int = 0) -> None:
+    """A file beside the feature, or else a shipped pattern."""
+    name = unquoted(source)
+    path = stage.file.parent / name
+    is_shipped = name.lower() in shipped_patterns() and not path.is_file()
+    cells = load_pattern(name if is_shipped else path.absolute(), stage.world).cells
+    limits.SCENARIO_CELLS.enforce((rows or 0) * columns, family=GridError)
+    _start(stage, cells if rows is None else centred(cells, rows, columns))
+
+
+def placed_cell(stage: Stage, state: str, row: int, column: int) -> None:
+    number, frame = state_of(stage.world, state), stage.scene(Board).drawn()
+    cells = frame.cells.copy()
+    cells[_inside(cells, row, column)] = number
+    _start(stage, cells)
 
 
 def edges_are(stage: Stage, edges: str) -> None:
@@ -24,18 +63,70 @@ def generations_pass(stage: Stage, count: int | str = 1) -> None:
     question = stage.scene(Question)
     if not question.is_put:
         stage.scene(Board).advance(stage, int(count))
-    elif int(count) == 1 and question.answers is None:
+    elif int(count) == 1 and question.answers is None and stage.world:
         question.ask(stage)
     else:
-        raise StepFailure(
-            _("a single cell can go on for just one generation; draw a grid for more")
-        )
+        raise StepFailure(_("a single cell goes on for just one generation; draw a grid for more"))
 
 
 def grid_is(stage: Stage, drawing: Drawing) -> None:
-    board, expected = stage.scene(Board), read_grid(stage.world, drawing)
-    if not board.has_run:
-        raise StepFailure(_("no generation has passed yet: a `When` step must come first"))
-    if board.grid != expected:
-        lines = beside(grid_lines(stage.world, expected), grid_lines(stage.world, board.grid))
-        raise StepFailure(_("the grid is not as expected"), *lines)
+    expect_grid(stage, stage.scene(Board), read_drawing(stage.world, drawing))
+
+
+def grid_is_unchanged(stage: Stage) -> None:
+    """Since before the last `When`."""
+    board = stage.scene(Board)
+    frame, start = board.evolved(), board.start
+    assert start
+    is_known = start.generation in board.spelt_out
+    expect_grid(stage, board, start.within(frame.box.joined(start.box)).cells)
+    if not is_known:
+        board.spelt_out.discard(frame.generation)
+
+
+def centre_becomes(stage: Stage, state: str, was: str = "") -> None:
+    board = stage.scene(Board)
+    board.drawn()
+    rows, columns = board.first.cells.shape
+    if rows % 2 == 0 or columns % 2 == 0:
+        raise StepFailure(
+            _("a grid of {rows}x{columns} has no centre cell", rows=rows, columns=columns)
+        )
+    placed_cell_becomes(stage, rows // 2 + 1, columns // 2 + 1, state, was)
+
+
+def placed_cell_becomes(stage: Stage, row: int, column: int, state: str, was: str = "") -> None:
+    fate, board = Fate.read(stage.world, state, was), stage.scene(Board)
+    frame = board.evolved()
+    place = (row - 1, column - 1) if stage.edges == "grow" else _inside(frame.cells, row, column)
+    expect_cell(stage, board, place, fate.after(state_at(board.start or frame, place)))
+
+
+def population_is(stage: Stage, count: int | str, state: str = "") -> None:
+    world, board = stage.world, stage.scene(Board)
+    counted, cells = count_name(world, state), board.evolved().cells
+    found = np.count_nonzero(
+        cells if counted == NEIGHBOURS else cells == world.counts.index(counted)
+    )
+    if int(count) == 0 and counted in (NEIGHBOURS, count_name(world, "")):
+        expect_grid(stage, board, np.zeros_like(cells))
+    elif found != int(count):
+        message = ngettext(
+            "there is {n}, not {count}", "there are {n}, not {count}", int(found), count=count
+        )
+        raise StepFailure(message, *indented(picture(world, _("actual"), board.frame)))
+
+
+def _start(stage: Stage, cells: Cells) -> None:
+    stage.clear(Question)
+    stage.scene(Board).draw(cells)
+
+
+def _inside(cells: Cells, row: int, column: int) -> Point:
+    if not (0 < row <= cells.shape[0] and 0 < column <= cells.shape[1]):
+        message = _(
+            "a grid of {size} has no such cell; rows and columns count from 1",
+            size="{}x{}".format(*cells.shape),
+        )
+        raise StepFailure(message)
+    return row - 1, column - 1

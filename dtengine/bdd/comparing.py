@@ -1,0 +1,97 @@
+"""Holding a board to what a step expects, and showing where it differs and why."""
+
+import numpy as np
+
+from dtengine.bdd.board import Board, answers
+from dtengine.bdd.explaining import indented
+from dtengine.bdd.stage import Stage, StepFailure
+from dtengine.grid.frame import Box, Cells, Frame, Point
+from dtengine.grid.text import grid_rows
+from dtengine.i18n import _
+from dtengine.model.world import World
+from dtengine.report.rows import beside
+
+_ROWS_SHOWN, _COLUMNS_SHOWN = 16, 18
+
+
+def expect_grid(stage: Stage, board: Board, cells: Cells) -> None:
+    frame = board.evolved()
+    expected = frame._replace(cells=cells)
+    if cells.shape != frame.cells.shape:
+        message = _(
+            "the grid is {actual}, not {expected} (rows x columns)",
+            actual="{}x{}".format(*frame.cells.shape),
+            expected="{}x{}".format(*cells.shape),
+        )
+        raise StepFailure(message, *_side_by_side(stage.world, expected, frame))
+    for row, column in np.argwhere(cells != frame.cells)[:1].tolist():
+        raise _failure(stage, board, expected, (frame.origin[0] + row, frame.origin[1] + column))
+    board.pin(stage)
+
+
+def expect_cell(stage: Stage, board: Board, place: Point, state: int) -> None:
+    if state_at(board.evolved(), place) != state:
+        raise _failure(stage, board, None, place, state)
+    board.pin(stage, place)
+
+
+def state_at(frame: Frame, place: Point) -> int:
+    row, column = place
+    return int(frame.within(Box(row, column, row + 1, column + 1)).cells[0, 0])
+
+
+def picture(world: World, title: str, frame: Frame, marked: Point | None = None) -> list[str]:
+    """The marked cell stands in brackets. Of a large grid, only the part around it is shown."""
+    window = _window(frame.box, marked or frame.origin)
+    lines = [f" {' '.join(row)} " for row in grid_rows(frame.within(window).cells, world)]
+    if marked:
+        row, at = marked[0] - window.top, 2 * (marked[1] - window.left)
+        lines[row] = f"{lines[row][:at]}[{lines[row][at + 1]}]{lines[row][at + 3 :]}"
+    return [
+        f" {title}" if window == frame.box else " " + _("{title} (in part)", title=title),
+        *lines,
+    ]
+
+
+def _window(box: Box, centre: Point) -> Box:
+    box = box.joined(Box(*centre, centre[0] + 1, centre[1] + 1))
+    top = max(box.top, min(centre[0] - _ROWS_SHOWN // 2, box.bottom - _ROWS_SHOWN))
+    left = max(box.left, min(centre[1] - _COLUMNS_SHOWN // 2, box.right - _COLUMNS_SHOWN))
+    return Box(top, left, min(top + _ROWS_SHOWN, box.bottom), min(left + _COLUMNS_SHOWN, box.right))
+
+
+def _side_by_side(
+    world: World, expected: Frame, actual: Frame, marked: Point | None = None
+) -> list[str]:
+    left = picture(world, _("expected"), expected, marked)
+    return indented(beside(left, picture(world, _("actual"), actual, marked)))
+
+
+def _failure(
+    stage: Stage, board: Board, expected: Frame | None, place: Point, state: int = 0
+) -> StepFailure:
+    world, frame = stage.world, board.frame
+    actual = state_at(frame, place)
+    message = _(
+        "row {row}, column {column} is {actual}, not {expected}",
+        row=place[0] + 1,
+        column=place[1] + 1,
+        actual=world.states[actual].name,
+        expected=world.states[state_at(expected, place) if expected else state].name,
+    )
+    if expected:
+        lines = _side_by_side(world, expected, frame, place)
+    else:
+        before = picture(world, _("before"), board.before or frame, place)
+        lines = indented(beside(before, picture(world, _("after"), frame, place)))
+    decided = answers(stage, board.before).get(place) if board.before else None
+    if board.departure and (not decided or decided.state == actual):
+        return StepFailure(
+            message,
+            *lines,
+            _("the solution had left the table earlier, on:"),
+            *board.departure.reasons(stage),
+        )
+    if decided:
+        lines += [_("a generation before, it was:"), *decided.reasons(stage)]
+    return StepFailure(message, *lines)
