@@ -31,6 +31,8 @@ COMMANDS = (
     "list",
     "new",
     "dojo",
+    "play",
+    "serve",
 )
 
 
