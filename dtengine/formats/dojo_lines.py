@@ -81,8 +81,9 @@ class Line(NamedTuple):
 def lines(text: str, file: str) -> Iterator[Line]:
     """All but the empty lines, the ruled ones and the comments."""
     limits.LINES.enforce(text.count("\n"), Position(file))
-    touches = False
-    for number, raw in enumerate(text.split("\n"), 1):
+    raws, touches = text.split("\n"), False
+    limits.ROWS.enforce(len(raws) - raws.count(""), Position(file))  # before the slow part
+    for number, raw in enumerate(raws, 1):
         bare = raw.translate(_PASTED).strip()
         if not bare.strip(RULED) and bare not in DASHES:
             touches = False

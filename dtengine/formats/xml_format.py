@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lxml import etree
 
+from dtengine import limits
 from dtengine.errors import Position, TableError
 from dtengine.formats import header
 from dtengine.formats.draft import ColumnText, Draft, NoTableError, RowText, StateText, Text
@@ -23,6 +24,7 @@ def schema() -> etree.XMLSchema:
 
 
 def read(data: bytes, file: str) -> list[Draft]:
+    limits.ROWS.enforce(data.count(b"<rule "), Position(file))
     root = parse(data, file)
     if etree.QName(root).localname not in ("table", "tables"):
         message = _("no table here: the root element is not <table> or <tables>")

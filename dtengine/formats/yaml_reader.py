@@ -159,6 +159,7 @@ class _Reader:
             node.end_mark.line > node.start_mark.line or not isinstance(node.value, str)
         ):
             raise self.not_rows(node)
+        limits.ROWS.enforce(node.value.count("\n"), self.at(node))
         rows = []
         for below, line in enumerate(node.value.split("\n")):
             if line.strip() and not re.match(r"\s*(#|--\s)", line):
