@@ -120,6 +120,7 @@ def _last_step(
     automaton: Automaton, first: Frame, generations: int, both: bool
 ) -> tuple[Frame, Frame]:
     """The last generation and, if `both` are wanted, the one before it, in one box."""
+    hinted = False
     with progress(_("Running")) as advance:
 
         def hear(done: int, total: int) -> None:
@@ -129,7 +130,6 @@ def _last_step(
                 hinted = True
             advance(done, total)
 
-        hinted = False
         before = automaton.advance(first, generations - both, hear)
     if not both:
         return before, before

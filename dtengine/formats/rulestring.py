@@ -21,10 +21,11 @@ _SPELLINGS = [
 ]
 _DYING_SYMBOLS = ascii_uppercase.replace("O", "").replace("X", "") + "abcdef"
 
+OTHER_TOPOLOGY = N_(
+    "the topology in `{rule}` is not supported; a grid's edges are dead, wrap or grow"
+)
 _UNSUPPORTED = {
-    r"(?:[BS\d/][^:]*/[^:]*|[BS]\d[^:]*|\w+):[PTKCS]\d[\d,*+-]*": N_(
-        "the topology in `{rule}` is not supported; a grid's edges are dead, wrap or grow"
-    ),
+    r"(?:[BS\d/][^:]*/[^:]*|[BS]\d[^:]*|\w+):[PTKCS]\d[\d,*+-]*": OTHER_TOPOLOGY,
     r"R\d+,C\d+,.*": N_("`{rule}` is a Larger than Life rule, and those are not supported"),
     r"[BS]?\d*/[BS]?\d*(?:/[CG]?\d+)?H|B\d*S\d*H": N_(
         "`{rule}` is a hexagonal rule, and those are not supported"

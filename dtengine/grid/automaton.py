@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from itertools import count
 from numbers import Integral
 
 import numpy as np
@@ -24,6 +23,7 @@ Progress = Callable[[int, int], None]  # is told the generations done, and their
 
 _SECONDS_UNHEARD = 0.2  # how long we run between reports of progress, or chances for Ctrl-C
 _NUMBA_GAIN = 10
+_CELLS_AHEAD = 2**17
 
 
 class Automaton:
@@ -53,7 +53,7 @@ class Automaton:
     def transition(self, cell: int | str, **inputs: object) -> int:
         """One cell's next state, as in `transition(cell=1, neighbours=2)`.
 
-        Count states apart with `neighbours={"red": 2}`, where the rest are 0, or `neighbours_red=2`.
+        Count states apart with `neighbours_red=2`, or `neighbours={"red": 2}` if the rest are 0.
         """
         given = {
             name.replace(f"{NEIGHBOURS}_", f"{NEIGHBOURS}.", 1): v for name, v in inputs.items()
@@ -97,7 +97,7 @@ class Automaton:
             living = self._unbounded(living, _span(living.generation, 1))
 
     def run_batch(self, grids: ArrayLike, generations: int = 1, start: int = 0) -> Cells:
-        """`run` for a stack of grids of one size, as [grid, row, column]. They share their coins."""
+        """`run` for grids of one size, as [grid, row, column]. Each goes as it would alone."""
         return self._bounded(self._batch(grids), _span(start, generations))
 
     def batches(self, grids: ArrayLike, start: int = 0) -> Iterator[Cells]:
@@ -106,10 +106,17 @@ class Automaton:
         while not stack.size:
             yield stack.copy()
         planes, rows = pack(stack, self.engine.circuit.depth), stack.shape[1]
-        for generation in count(start):
-            yield unpack(planes, rows)
+        # Unpacking costs more than a step on a small grid, so it is done for many steps at once.
+        ahead, most = 1, max(1, min(64, _CELLS_AHEAD // stack.size))
+        while True:
             self.engine.expect(planes[0].size, 1)
-            planes = self.engine.run(planes, rows, self._wraps, _span(generation, 1), (0, 0))
+            history = []
+            for generation in range(start, start + ahead):
+                history.append(planes.copy())
+                span = range(generation, generation + 1)
+                planes = self.engine.run(planes, rows, self._wraps, span, (0, 0))
+            yield from unpack(np.concatenate(history, axis=2), rows).reshape(ahead, *stack.shape)
+            start, ahead = start + ahead, min(2 * ahead, most)
 
     def needs_coin(self, frame: Frame) -> bool:
         """Whether chance has any say in the generation after this one."""

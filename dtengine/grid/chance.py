@@ -43,7 +43,7 @@ def _draws(seed: int, generation: int, rows: ArrayLike, columns: ArrayLike) -> W
 
 
 def _mix(words: Words) -> Words:
-    words = words + 0x9E3779B97F4A7C15
-    words = (words ^ words >> 30) * 0xBF58476D1CE4E5B9
-    words = (words ^ words >> 27) * 0x94D049BB133111EB
-    return words ^ words >> 31
+    words = words + np.uint64(0x9E3779B97F4A7C15)
+    words = (words ^ words >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    words = (words ^ words >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return words ^ words >> np.uint64(31)

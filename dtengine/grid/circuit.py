@@ -7,6 +7,8 @@ from functools import cached_property
 from dtengine.compiler.transition import Transitions, states_counted
 from dtengine.grid.gates import OFF, ON, Gate, Network, Tap, Wire
 
+_MANY_CASES = 5_000  # past this, a second order of expansion costs more than it saves
+
 
 @dataclass(frozen=True)
 class Circuit:
@@ -47,7 +49,7 @@ class Circuit:
 def circuit(transitions: Transitions) -> Circuit:
     """The order of expansion decides the size, so the cell is tried first and last."""
     inputs = list(range(1 + len(transitions.tallies)))
-    orders = (inputs, inputs[::-1])
+    orders = [inputs, inputs[::-1]][len(transitions.next_states) > _MANY_CASES :]
     return min((_build(transitions, order) for order in orders), key=lambda c: len(c.wires))
 
 

@@ -13,7 +13,7 @@ from dtengine.grid.circuit import Circuit
 from dtengine.grid.gates import Tap
 from dtengine.grid.stepper import Stepper, define
 
-STRIDE = 32  # generations that a strip runs alone
+STRIDE = 64  # generations that a strip runs alone
 STRIP_COLUMNS = 1024
 
 

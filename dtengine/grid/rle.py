@@ -8,8 +8,9 @@ from string import ascii_uppercase
 import numpy as np
 
 from dtengine.errors import GridError, Position, located
-from dtengine.formats.rulestring import refuse_unsupported
-from dtengine.grid.frame import Box, Cells, Frame, blank, require_size
+from dtengine.formats.rulestring import OTHER_TOPOLOGY, refuse_unsupported
+from dtengine.grid.frame import Box, Cells, Frame, require_size
+from dtengine.grid.runs import UNKNOWN, runs_of
 from dtengine.grid.text import Pattern
 from dtengine.i18n import _
 from dtengine.text import excerpt
@@ -23,9 +24,7 @@ _BOUNDS = re.compile(r"([PT])([1-9]\d{0,29})(?:,([1-9]\d{0,29}))?", re.IGNORECAS
 _PLACE = re.compile(r"^#CXRLE.*\bPos\s*=\s*(-?\d{1,30}),\s*(-?\d{1,30})", re.MULTILINE)
 _GENERATION = re.compile(r"^#CXRLE.*\bGen\s*=\s*(\d{1,30})", re.MULTILINE)
 _COMMENT = re.compile(r"^[ \t]*#.*", re.MULTILINE)
-_RUN = re.compile(r"(\d{0,30})([p-y][A-X]|.)")
-_LETTERS = [".", *(high + low for high in ("", *"pqrstuvwxy") for low in ascii_uppercase[:24])]
-_STATES = {letter: state for state, letter in enumerate(_LETTERS)} | {"b": 0, "o": 1}
+_LETTERS = [".", *(high + low for high in ("", "p") for low in ascii_uppercase[:24])]
 _LINE = re.compile(r".{0,68}[^\dp-y]")  # at most 70 characters, and no run is cut
 
 
@@ -41,8 +40,8 @@ def read(text: str, states: int, file: str = "") -> Pattern:
     name, _colon, bounds = rule.partition(":")
     with located(where, GridError):
         refuse_unsupported(name)
-        if bounds and not _BOUNDS.fullmatch(bounds):
-            refuse_unsupported(rule)
+    if bounds and not _BOUNDS.fullmatch(bounds):
+        raise GridError(_(OTHER_TOPOLOGY, rule=excerpt(rule)), where)
     require_size(*shape, where)
     generation = _GENERATION.search(text)
     cells = _decoded(body.partition("!")[0], shape, states, name, file)
@@ -63,30 +62,22 @@ def write(pattern: Pattern, states: int) -> str:
 
 
 def _decoded(body: str, shape: tuple[int, int], states: int, rule: str, file: str) -> Cells:
-    """Runs past the header's size widen the grid, as they do in Golly."""
-    rows: dict[int, bytearray] = {}
-    height, width = shape
-    row = column = 0
-    for run in _RUN.finditer("".join(body.split())):
-        length, letter = int(run[1] or 1), run[2]
-        if letter == "$":
-            row, column = row + length, 0
-            continue
-        state = _STATES.get(letter)
-        if state is None or state >= states:
-            raise _stray(letter, states, rule, Position(file, _line_of(body, run.end())))
-        column += length
-        if state:
-            if row >= height or column > width:
-                height, width = max(height, row + 1), max(width, column)
-                require_size(height, width, Position(file))
-            line = rows.setdefault(row, bytearray())
-            line += bytes(column - length - len(line)) + bytes([state]) * length
-    cells = blank(height, width, Position(file))
-    while rows:
-        row, line = rows.popitem()
-        cells[row, : len(line)] = np.frombuffer(line, np.uint8)
-    return cells
+    """Measured first, so that nothing large is made in vain. Runs may pass the header's size."""
+    code, (height, width) = "".join(body.split()).encode("ascii", "replace"), shape
+    for runs in runs_of(code):
+        if (strays := np.flatnonzero(runs.states >= states)).size:
+            place, state = int(runs.places[strays[0]]), int(runs.states[strays[0]])
+            where = Position(file, _line_of(body, place + 1))
+            raise _stray("".join(body.split())[place], state, states, rule, where)
+        height = max(height, int(runs.rows.max(initial=-1)) + 1)
+        width = max(width, int(runs.stops.max(initial=0)))
+        require_size(height, width, Position(file))
+    # Each run steps the state up where it starts and down where it stops; a running sum fills it.
+    steps = np.zeros(height * width + 1, np.uint8)
+    for runs in runs_of(code):
+        steps[runs.rows * width + runs.starts] += runs.states
+        steps[runs.rows * width + runs.stops] -= runs.states
+    return np.cumsum(steps, dtype=np.uint8, out=steps)[:-1].reshape(height, width)
 
 
 def _line_of(body: str, characters: int) -> int:
@@ -95,20 +86,20 @@ def _line_of(body: str, characters: int) -> int:
     return int(np.searchsorted(totals, characters)) + 1
 
 
-def _stray(letter: str, states: int, rule: str, where: Position) -> GridError:
-    if letter not in _STATES:
-        return GridError(_("unknown symbol `{symbol}` in an RLE pattern", symbol=letter), where)
+def _stray(symbol: str, state: int, states: int, rule: str, where: Position) -> GridError:
+    if state == UNKNOWN:
+        return GridError(_("unknown symbol `{symbol}` in an RLE pattern", symbol=symbol), where)
     message = _(
         "this pattern, for the rule `{rule}`, uses state {state}, but the table has {count} states",
         rule=excerpt(rule) or "?",
-        state=_STATES[letter],
+        state=state,
         count=states,
     )
     return GridError(message, where)
 
 
 def _bounded(pattern: Pattern, bounds: str, text: str, where: Position) -> Pattern:
-    """The whole plane or torus. Golly centres it on 0,0, and the pattern too unless it is placed."""
+    """The whole plane or torus. Golly centres it on 0,0, and an unplaced pattern too."""
     found = _BOUNDS.fullmatch(bounds)
     assert found
     columns, rows = int(found[2]), int(found[3] or found[2])

@@ -11,7 +11,7 @@ from dtengine.grid.frame import Point
 from dtengine.grid.gates import Tap
 from dtengine.grid.planes import fill_halo
 
-WORDS_AT_ONCE = 6_000  # few enough that the gates' arrays stay in the cache
+WORDS_AT_ONCE = 8_000  # few enough that the gates' arrays stay in the cache
 
 
 def define(header: str, body: Iterable[str]) -> Callable[..., None]:
