@@ -20,7 +20,7 @@ from dtengine.text import excerpt, fold, suggesting
 OUTCOME = "outcome"
 UNCHANGED = ("unchanged", "fica igual", "queda igual")
 
-_ASSIGNMENT = re.compile(r'(`[^`]+`|[^\W\d][^"`=<>!:]*+):?=(?!=)(.*)', re.DOTALL)
+_ASSIGNMENT = re.compile(r'(`[^`]+`\s*|[^\W\d][^"`=<>!:]*+):?=(?!=)(.*)', re.DOTALL)
 
 
 def assignments(text: str) -> list[tuple[str, str]]:

@@ -19,6 +19,7 @@ inputs:
   unused: date, null
 outputs:
   free text: text
+  Price (EUR): number
 conditions:
   - Seniority: Years of Service * 2
   - "| Why? Really (\"so\")?": "`is it?`"
@@ -27,7 +28,7 @@ conditions:
   - A label alone:
 rules:
   - when: ["> Years of Service * 3", "-", '"1st, class", no', S, N]
-    then: "a -- b * c"
+    then: "free text = \"a -- b * c\"; `Price (EUR)` = 1"
     note: "x: #y -- z"
   - {when: ["-", 1, '"010"', "-", "-"], then: 'free text = "<a>&\n\u001b"'}
 impossible:
