@@ -1,0 +1,110 @@
+import re
+import secrets
+import sys
+from collections.abc import Callable
+from enum import StrEnum
+from functools import partial
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from dtengine.cli.options import Function, format_option, load_table, subcommand
+from dtengine.cli.output import Status, remark, say, styled
+from dtengine.expr.values import as_json
+from dtengine.game import record
+from dtengine.game.fields import Fields
+from dtengine.game.players import Seat
+from dtengine.game.rules import Edges, First, GameError, Player, Rules, Stable, immigration
+from dtengine.game.terminal import Terminal
+from dtengine.i18n import _
+
+
+def _choice(name: str, default: StrEnum, help: str) -> Callable[[Function], Function]:
+    choices = click.Choice([each.value for each in type(default)], case_sensitive=False)
+    return click.option(name, type=choices, default=default.value, show_default=True, help=help)
+
+
+@subcommand(
+    "play",
+    "",
+    "--white human --step --save game.json",
+    "--black computer --white random --seed 1 --format json",
+    "--replay game.json",
+)
+@_choice("--black", Seat.HUMAN, "Who plays Black, which opens.")
+@_choice("--white", Seat.COMPUTER, "Who plays White.")
+@click.option("--size", metavar="ROWSxCOLS", default="25x25", show_default=True, help="The board.")
+@_choice("--edges", Edges.DEAD, "What lies beyond the board.")
+@_choice("--first", First.LARGER, "Which population immigrates first.")
+@_choice("--stable", Stable.CONTINUE, "What comes of a board that no longer changes.")
+@click.option(
+    "--limit",
+    metavar="N",
+    default=Rules.limit,
+    show_default=True,
+    help="The generation at which the larger population wins.",
+)
+@click.option("--table", metavar="TABLE", help="Another three-state table to play by.")
+@click.option("--seed", type=int, metavar="N", help="Makes the computer's play repeatable.")
+@click.option("--step", is_flag=True, help="Show each generation, with its deaths and births.")
+@click.option("--save", metavar="FILE", help="Save the game here after every move.")
+@click.option("--resume", metavar="FILE", help="Go on with a saved game.")
+@click.option("--replay", metavar="FILE", help="Show a saved game, move by move.")
+@format_option("text", "json")
+def command(
+    step: bool, save: str | None, resume: str | None, replay: str | None, format: str, **terms: Any
+) -> Status:
+    """Play Immigration, Don Woods's Game of Life for two.
+
+    Each player places five pieces, and one more every ten generations. To win, be the only
+    population left when an immigration is due.
+    """
+    if replay and (resume or save):
+        raise GameError(_("--replay only shows a game; it cannot go with --resume or --save"))
+    saved = replay or resume
+    game, seats = _resumed(saved, terms) if saved else _new(terms)
+    as_text = format == "text"
+    show = partial(say if as_text else remark, styled=True)
+    colour = styled(sys.stdout if as_text else sys.stderr)
+    terminal = Terminal(game, seats, show, _ask, stepping=step, colour=colour, file=save)
+    status = Status.WELL
+    try:
+        terminal.replay() if replay else terminal.play()
+    except EOFError:
+        remark(_("The input ended before the game did."))
+        status = Status.UNDECIDED
+    if not as_text:
+        say(as_json(record.outcome_data(terminal.game)))
+    return status
+
+
+def _new(terms: dict[str, Any]) -> record.Match:
+    size = re.fullmatch(r"(\d{1,9})(?:\s*[x×]\s*(\d{1,9}))?", terms["size"].strip().lower())
+    if not size:
+        raise GameError(_("a size is ROWSxCOLS, as in 25x25"))
+    seed = secrets.randbelow(10**6) if terms["seed"] is None else terms["seed"]
+    fields = Fields(terms | {"size": [int(size[1]), int(size[2] or size[1])], "seed": seed})
+    return record.agreed(fields, load_table(terms["table"]) if terms["table"] else immigration())
+
+
+def _resumed(file: str, terms: dict[str, Any]) -> record.Match:
+    """The players may change; the rules may not."""
+    source = click.get_current_context().get_parameter_source
+    given = {name: terms[name] for name in terms if source(name) is not ParameterSource.DEFAULT}
+    game, seats = record.resume(file)
+    seats = {player: Seat(given.pop(player.key, seats[player])) for player in Player}
+    if given:
+        raise GameError(_("a saved game keeps its own rules; leave out --{name}", name=min(given)))
+    return record.Match(game, seats)
+
+
+def _ask(prompt: str) -> str:
+    sys.stdout.flush()
+    click.echo(prompt, nl=False, err=True)
+    line = sys.stdin.buffer.readline(1000).decode("utf-8-sig", "replace")
+    if not (line and sys.stdin.isatty()):
+        remark(line.strip())  # a terminal would have shown it
+    if not line:
+        raise EOFError
+    return line

@@ -1,0 +1,36 @@
+import sys
+import webbrowser
+from threading import Thread
+
+import click
+
+from dtengine.cli.options import subcommand
+from dtengine.cli.output import say
+from dtengine.i18n import _, language
+from dtengine.web import server
+from dtengine.web.app import workbench
+from dtengine.web.sources import named
+
+
+@subcommand("serve", "", "dojo28::1", "two-strains --port 8000 --no-browser")
+@click.argument("source", metavar="[TABLE]", default="life")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help=f"By default {server.USUAL_PORT}, or any free one if that is taken.",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def command(source: str, port: int | None, no_browser: bool) -> None:
+    """Open the workbench in a browser: edit a table, run its grid, play Immigration.
+
+    Only this computer can reach it. TABLE is read once, and never written.
+    """
+    given = named(source)
+    with server.listen(port) as listener:
+        address = server.address(listener)
+        say(_("The workbench is at {address} (Ctrl-C stops it)", address=address))
+        sys.stdout.flush()
+        if not no_browser:  # a browser in the terminal would not return until it was closed
+            Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        server.serving(workbench(given, language())).run([listener])

@@ -1,0 +1,77 @@
+"""The computer: it tries each move on a board of its own, and runs them all at once.
+
+Its effort is counted in squares and not in seconds, so that a seed always gives the same game.
+"""
+
+from random import Random
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dtengine.game import openings
+from dtengine.game.openings import Plan, filled, squares
+from dtengine.game.rules import INTERVAL, Edges, Player
+from dtengine.game.state import Game, Square
+from dtengine.grid.frame import Cells
+
+Scores = NDArray[np.float64]
+
+EFFORT = 1_600_000  # squares, over all the boards that one move may try
+REACH = 2  # a piece further than this from all others shares no neighbour with any
+FINALISTS = 6  # the moves that are tried against the opponent's replies
+WEIGHTS = (1.0, 0.6, 0.3)  # of the coming immigrations: the players can change the later ones
+VICTORY = 10.0
+
+
+def choose(game: Game, chance: Random) -> Square:
+    player, boards_allowed = game.due[0], EFFORT // game.board.size
+    choices = _choices(game, chance)[: boards_allowed // 3]
+    boards = filled(game.board, choices, player)
+    scores = _scores(game, boards, player)
+    if game.due == (player, player.other):  # the opponent has the last word
+        best = np.argsort(-scores, kind="stable")[:FINALISTS]
+        replies = (boards_allowed - len(choices)) // FINALISTS
+        worst = [_after_best_reply(game, boards[at], replies, chance) for at in best]
+        return choices[best[np.argmax(worst)]][0]
+    return chance.choice(choices[np.argmax(scores)])
+
+
+def near(game: Game, pieces: NDArray[np.bool_], reach: int) -> NDArray[np.bool_]:
+    """The squares that are within reach of some piece."""
+    wraps = game.rules.edges is Edges.WRAP
+    padded = np.pad(pieces, reach, "wrap") if wraps else np.pad(pieces, reach)
+    windows = np.lib.stride_tricks.sliding_window_view(padded, pieces.shape)
+    return np.asarray(windows.any(axis=(0, 1)))
+
+
+def _choices(game: Game, chance: Random) -> list[Plan]:
+    has_more_to_come = game.due.count(game.due[0]) > 1
+    patterns = openings.plans(game, chance) if has_more_to_come else []
+    return patterns or _single_pieces(game, game.board, chance)
+
+
+def _single_pieces(game: Game, board: Cells, chance: Random) -> list[Plan]:
+    """Each empty square that matters, and one that does not: the way to leave well alone."""
+    matters = near(game, board > 0, REACH)
+    found = squares(matters & (board == 0))
+    chance.shuffle(found)
+    return [(square,) for square in squares(~matters)[:1] + found]
+
+
+def _after_best_reply(game: Game, board: Cells, most: int, chance: Random) -> float:
+    player = game.due[0]
+    replies = _single_pieces(game, board, chance)[:most]
+    return float(_scores(game, filled(board, replies, player.other), player).min())
+
+
+def _scores(game: Game, boards: Cells, player: Player) -> Scores:
+    """For each board, the player's lead at the coming immigrations, as a share of all pieces."""
+    scores = np.zeros(len(boards))
+    starts = range(game.generation, game.rules.limit, INTERVAL)
+    for start, weight in zip(starts, WEIGHTS, strict=False):
+        boards = game.rules.automaton.run_batch(boards, INTERVAL, start)
+        own, theirs = ((boards == each).sum(axis=(1, 2)) for each in (player, player.other))
+        scores += weight * (own - theirs) / (own + theirs + 10)
+        ending = np.sign(own) - np.sign(theirs)  # 1 if the player is left alone, -1 if the other is
+        scores += weight * ending * (VICTORY if start == game.generation else 0.5)
+    return scores

@@ -1,0 +1,55 @@
+"""A JSON object that anybody may have written: each field is checked as it is taken."""
+
+import json
+from enum import StrEnum
+from typing import Any, TypeVar
+
+from dtengine.errors import DtengineError, Position
+from dtengine.i18n import _
+
+Value = TypeVar("Value")
+Choice = TypeVar("Choice", bound=StrEnum)
+
+
+class Fields:
+    def __init__(self, data: dict[str, Any]) -> None:
+        self._data = data
+
+    @classmethod
+    def parse(cls, text: str | bytes) -> "Fields":
+        try:
+            data = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            where = Position(line=getattr(error, "lineno", None))
+            raise DtengineError(_("it is not valid JSON"), where) from None
+        if not isinstance(data, dict):
+            raise DtengineError(_("it is not a JSON object"))
+        return cls(data)
+
+    def of(self, name: str, kind: type[Value], default: Value | None = None) -> Value:
+        value = self._data.get(name, default)
+        if type(value) is not kind:
+            raise _unfit(name)
+        return value
+
+    def choice(self, name: str, kind: type[Choice]) -> Choice:
+        if self.of(name, str) not in [*kind]:
+            message = _("`{name}` must be one of: {choices}", name=name, choices=", ".join(kind))
+            raise DtengineError(message)
+        return kind(self._data[name])
+
+    def pair(self, name: str) -> tuple[int, int]:
+        return _pair(self._data.get(name), name)
+
+    def pairs(self, name: str) -> list[tuple[int, int]]:
+        return [_pair(each, name) for each in self.of(name, list)]
+
+
+def _pair(value: object, name: str) -> tuple[int, int]:
+    if not isinstance(value, list) or [*map(type, value)] != [int, int]:
+        raise _unfit(name)
+    return value[0], value[1]
+
+
+def _unfit(name: str) -> DtengineError:
+    return DtengineError(_("`{name}` is missing, or holds the wrong kind of value", name=name))

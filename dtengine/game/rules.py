@@ -1,0 +1,93 @@
+"""What the players agree on before a game."""
+
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+from functools import cache, cached_property, lru_cache
+
+from dtengine import limits
+from dtengine.errors import DtengineError, TableError
+from dtengine.formats.loading import load, shipped_tables
+from dtengine.grid.automaton import Automaton
+from dtengine.i18n import _
+from dtengine.model.table import Table
+
+OPENING_PIECES = 5
+INTERVAL = 10  # generations from one immigration to the next
+SHORTEST_SIDE = 4  # leaves room for both openings
+
+
+class GameError(DtengineError):
+    """A move, an option or a saved game that the rules do not allow."""
+
+
+class Player(IntEnum):
+    """The value is the number of the player's state in the table."""
+
+    BLACK = 1
+    WHITE = 2
+
+    @property
+    def other(self) -> "Player":
+        return Player.WHITE if self is Player.BLACK else Player.BLACK
+
+    @property
+    def key(self) -> str:
+        return self.name.lower()
+
+
+class Edges(StrEnum):
+    DEAD = "dead"
+    WRAP = "wrap"
+
+
+class First(StrEnum):
+    """Which population immigrates first."""
+
+    LARGER = "larger"
+    SMALLER = "smaller"
+
+
+class Stable(StrEnum):
+    """What comes of a generation with no births and no deaths."""
+
+    CONTINUE = "continue"
+    DRAW = "draw"
+    MAJORITY = "majority"
+
+
+@cache
+def immigration() -> Table:
+    return load(shipped_tables()["immigration"])
+
+
+@dataclass(frozen=True)
+class Rules:
+    table: Table
+    size: tuple[int, int] = (25, 25)
+    edges: Edges = Edges.DEAD
+    first: First = First.LARGER
+    stable: Stable = Stable.CONTINUE
+    limit: int = 200  # the generation at which the larger population wins
+    seed: int = 0  # for the computer's choices, and the table's coins
+
+    def __post_init__(self) -> None:
+        if not self.table.world or len(self.table.world.states) != 1 + len(Player):
+            message = _("the game needs a grid table with three states: empty, and one a player")
+            raise TableError(message, self.table.position)
+        if min(self.size) < SHORTEST_SIDE:
+            raise GameError(_("a board has at least {n} rows and {n} columns", n=SHORTEST_SIDE))
+        if self.limit < INTERVAL or self.limit % INTERVAL:
+            raise GameError(_("the last generation must be 10, 20, 30 or a later immigration"))
+        if not 0 <= self.seed < 2**53:  # all that a browser's numbers can hold
+            raise GameError(_("a game's seed is a whole number from 0 to {most}", most=2**53 - 1))
+        limits.BOARD_SIDE.enforce(max(self.size), family=GameError)
+        limits.GAME_GENERATIONS.enforce(self.limit, family=GameError)
+
+    @cached_property
+    def automaton(self) -> Automaton:
+        return _compiled(self.table, self.edges, self.seed)
+
+
+@lru_cache(maxsize=8)
+def _compiled(table: Table, edges: Edges, seed: int) -> Automaton:
+    return Automaton(table, edges=edges.value, seed=seed)

@@ -1,0 +1,124 @@
+"""A game is a value. Its two moves, `place` and `step`, each give a new one."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from dtengine.game.rules import INTERVAL, OPENING_PIECES, First, GameError, Player, Rules, Stable
+from dtengine.grid.frame import Cells
+from dtengine.i18n import _
+
+Square = tuple[int, int]  # row and column, from 0
+
+
+class Move(NamedTuple):
+    player: Player
+    square: Square
+    generation: int
+
+
+class Reason(StrEnum):
+    ALONE = "alone"  # one population is left when an immigration is due
+    EXTINCT = "extinct"
+    STABLE = "stable"
+    LIMIT = "limit"
+
+
+class Result(NamedTuple):
+    winner: Player | None  # None for a draw
+    reason: Reason
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    rules: Rules
+    board: Cells
+    generation: int = 0
+    due: tuple[Player, ...] = ()  # who has a piece to place before the next generation, in order
+    moves: tuple[Move, ...] = ()
+    result: Result | None = None
+
+    @classmethod
+    def new(cls, rules: Rules) -> "Game":
+        return cls(rules, np.zeros(rules.size, np.uint8), due=(*Player,) * OPENING_PIECES)
+
+    @property
+    def turn(self) -> Player | None:
+        return self.due[0] if self.due else None
+
+    @property
+    def next_immigration(self) -> int:
+        return (self.generation // INTERVAL + 1) * INTERVAL
+
+    @property
+    def majority(self) -> Player | None:
+        lead = self.population(Player.BLACK) - self.population(Player.WHITE)
+        return Player.BLACK if lead > 0 else Player.WHITE if lead < 0 else None
+
+    def population(self, player: Player) -> int:
+        return int(np.count_nonzero(self.board == player))
+
+    def next_board(self) -> Cells:
+        return self.rules.automaton.run(self.board, 1, self.generation)
+
+    def place(self, square: Square) -> "Game":
+        self._allow(square)
+        board, player = self.board.copy(), self.due[0]
+        board[square] = player
+        move = Move(player, square, self.generation)
+        return replace(self, board=board, due=self.due[1:], moves=(*self.moves, move))
+
+    def step(self) -> "Game":
+        self._require_unfinished()
+        if self.due:
+            raise GameError(_("a piece has to be placed before the next generation"))
+        after = replace(self, board=self.next_board(), generation=self.generation + 1)
+        if result := after._verdict(is_stable=np.array_equal(self.board, after.board)):
+            return replace(after, result=result)
+        return after if after.generation % INTERVAL else replace(after, due=after._immigrants())
+
+    def _verdict(self, is_stable: bool) -> Result | None:
+        living = [player for player in Player if self.population(player)]
+        if not living:
+            return Result(None, Reason.EXTINCT)
+        if len(living) == 1:  # it has yet to last until the immigration
+            return None if self.generation % INTERVAL else Result(living[0], Reason.ALONE)
+        if is_stable and self.rules.stable is not Stable.CONTINUE:
+            is_draw = self.rules.stable is Stable.DRAW
+            return Result(None if is_draw else self.majority, Reason.STABLE)
+        return Result(self.majority, Reason.LIMIT) if self.generation >= self.rules.limit else None
+
+    def _immigrants(self) -> tuple[Player, ...]:
+        if larger := self.majority:
+            first = larger if self.rules.first is First.LARGER else larger.other
+        else:  # to place last is an advantage, so between equals it changes hands
+            first = self.moves[-1].player if self.moves else Player.BLACK
+        return (first, first.other)[: np.count_nonzero(self.board == 0)]
+
+    def _allow(self, square: Square) -> None:
+        self._require_unfinished()
+        (row, column), (rows, columns) = square, self.board.shape
+        if not self.due:
+            message = _("no piece can be placed until generation {n}", n=self.next_immigration)
+            raise GameError(message)
+        if not (0 <= row < rows and 0 <= column < columns):
+            message = _(
+                "{square} is off the board: rows go from 1 to {rows}, columns from 1 to {columns}",
+                square=square_text(square),
+                rows=rows,
+                columns=columns,
+            )
+            raise GameError(message)
+        if self.board[square]:
+            message = _("{square} is taken; choose an empty square", square=square_text(square))
+            raise GameError(message)
+
+    def _require_unfinished(self) -> None:
+        if self.result:
+            raise GameError(_("the game is over"))
+
+
+def square_text(square: Square) -> str:
+    return f"{square[0] + 1},{square[1] + 1}"

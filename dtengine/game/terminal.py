@@ -1,0 +1,142 @@
+"""The conversation of `dtengine play`. It is given the means to show and to ask."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+
+from dtengine.errors import DtengineError
+from dtengine.game import players, record, wording
+from dtengine.game.drawing import position_text
+from dtengine.game.history import past, undone
+from dtengine.game.players import Seat, Seats
+from dtengine.game.rules import INTERVAL, GameError
+from dtengine.game.state import Game
+from dtengine.i18n import N_, _
+from dtengine.text import excerpt, fold, printable, suggesting
+
+_SQUARE = re.compile(r"\(?\s*(-?\d{1,9})(?:\s*[,;]\s*|\s+)(-?\d{1,9})\s*\)?")
+_SPELLINGS = {
+    "step": ("step", "passo", "paso"),
+    "go": ("go", "seguir"),
+    "undo": ("undo", "desfazer", "deshacer"),
+    "save": ("save", "salvar", "guardar"),
+    "quit": ("quit", "q", "exit", "sair", "salir"),
+    "help": ("help", "?", "ajuda", "ayuda"),
+}
+_COMMANDS = {word: command for command, words in _SPELLINGS.items() for word in words}
+_HELP = N_(
+    "ROW,COLUMN  place a piece, as in 12,13\n"
+    "step        stop at each generation, and mark its deaths and births\n"
+    "go          run on from one immigration to the next\n"
+    "undo        take back your last piece\n"
+    "save FILE   save the game, to be taken up with --resume\n"
+    "quit        leave the game"
+)
+
+
+@dataclass
+class Terminal:
+    game: Game
+    seats: Seats
+    show: Callable[[str], None]  # is given only text that is safe to print
+    ask: Callable[[str], str]  # raises EOFError when there are no more answers
+    stepping: bool = False
+    colour: bool = False
+    file: str | None = None  # where the game is saved after every move
+    has_left: bool = False
+
+    def play(self) -> None:
+        """Until the game is over, or somebody leaves."""
+        self._keep()
+        while not self.game.result and not self.has_left:
+            moves = self.game.moves
+            self._take_turn()
+            if self.game.moves != moves or self.game.result or self.has_left:
+                self._keep()
+        if self.game.result:
+            self._conclude()
+
+    def replay(self) -> None:
+        """Shows each move, and the board once the pieces are placed, or at every generation."""
+        for before, game in pairwise(past(self.game)):
+            if before.turn:
+                self._tell(wording.move_text(game.moves[-1]))
+            elif self.stepping or before.generation % INTERVAL == 0:
+                self._draw(before)
+        self._conclude()
+
+    def _take_turn(self) -> None:
+        turn = self.game.turn
+        if turn and self.seats[turn] is not Seat.HUMAN:
+            self.game = self.game.place(players.choose(self.seats[turn], self.game))
+            self._tell(wording.move_text(self.game.moves[-1]))
+        elif turn or self.stepping:
+            self._draw(self.game)
+            self._converse()
+        else:
+            self.game = self.game.step()
+
+    def _converse(self) -> None:
+        """Asks until there is something new to show."""
+        before = self.game
+        if before.turn:
+            self._tell(wording.status(before))
+        while self.game is before and not self.has_left and (before.turn or self.stepping):
+            try:
+                self._obey(self.ask(self._prompt()).strip())
+            except DtengineError as refusal:
+                self._tell(str(refusal))
+
+    def _prompt(self) -> str:
+        if self.game.turn:
+            return _("Row,column (or help): ")
+        return _("Enter for the next generation (or go, or help): ")
+
+    def _obey(self, line: str) -> None:
+        word, _space, rest = line.partition(" ")
+        command = _COMMANDS.get(fold(line))
+        if square := _SQUARE.fullmatch(line):
+            self.game = self.game.place((int(square[1]) - 1, int(square[2]) - 1))
+        elif command == "undo":
+            self.game = undone(self.game, players.humans(self.seats))
+        elif fold(word) in _SPELLINGS["save"]:
+            self._save(rest.strip())
+        elif command == "quit":
+            self.has_left = True
+        elif command == "help":
+            self._tell(_(_HELP))
+        elif command or not line:
+            self._pace(command)
+        else:
+            message = _("`{answer}` is not a square, such as 12,13", answer=excerpt(line))
+            raise GameError(suggesting(message, word, _COMMANDS))
+
+    def _pace(self, command: str | None) -> None:
+        if command:
+            self.stepping = command == "step"
+        if not self.game.due:
+            self.game = self.game.step()
+        elif command == "step":
+            self._tell(_("Each generation will be shown, once the pieces are placed."))
+
+    def _save(self, file: str) -> None:
+        if not (file := file or self.file or ""):
+            raise GameError(_("name the file, as in `save game.json`"))
+        record.save(record.Match(self.game, self.seats), file)
+        self._tell(_("Saved in {file}.", file=file))
+
+    def _keep(self) -> None:
+        if self.file:
+            record.save(record.Match(self.game, self.seats), self.file)
+
+    def _conclude(self) -> None:
+        self._draw(self.game)
+        self._tell(wording.status(self.game))
+
+    def _draw(self, game: Game) -> None:
+        marked = self.stepping and not game.due and not game.result
+        self.show("\n" + position_text(game, marked, self.colour))
+
+    def _tell(self, text: str) -> None:
+        self.show(printable(text))

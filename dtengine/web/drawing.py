@@ -1,0 +1,61 @@
+"""A table as the page draws it: headings, and sections of rows."""
+
+from collections.abc import Mapping, Sequence
+
+from dtengine import limits
+from dtengine.analysis.findings import Finding
+from dtengine.i18n import N_, _
+from dtengine.model.table import Action, Rule, Section, Table
+
+OTHERWISE = 0  # the number by which the page knows that row
+_TITLES = {Section.IMPOSSIBLE: N_("Impossible"), Section.MISSING: N_("Missing")}
+_NO_ACTION = {Section.IMPOSSIBLE: "?!", Section.MISSING: "?"}
+
+
+def table_view(table: Table, findings: Sequence[Finding] = (), acting: bool = False) -> object:
+    """A gap is drawn as the row that is not there. `acting` leaves out the impossible rows."""
+    limits.WORKBENCH_CELLS.enforce(len(table.rows) * len(table.conditions), table.position)
+    tones = {number: f.severity for f in reversed(findings) for number in _blamed(f)}
+    sections = {
+        _(_TITLES[section]) if section in _TITLES else "": [
+            _rule(table, rule, tones) for rule in table.section(section)
+        ]
+        for section in Section
+        if not (acting and section is Section.IMPOSSIBLE)
+    }
+    if table.otherwise:
+        action = _action(table, table.otherwise)
+        sections[_("Otherwise")] = [_row(["-"] * len(table.conditions), action, number=OTHERWISE)]
+    gaps = [f.row for f in findings if f.code == "gap" and f.row and not f.rules]
+    sections[_("No rule decides these")] = [_row(cells, "?", tone="error") for cells in gaps]
+    return {
+        "headings": [condition.heading for condition in table.conditions],
+        "output": ", ".join(table.outputs),
+        "sections": [{"title": title, "rows": rows} for title, rows in sections.items() if rows],
+    }
+
+
+def _blamed(finding: Finding) -> tuple[int, ...]:
+    """An error is between all of its rows; a warning is about its first."""
+    return finding.rules if finding.severity == "error" else finding.rules[:1]
+
+
+def _rule(table: Table, rule: Rule, tones: Mapping[int, str]) -> dict[str, object]:
+    return _row(
+        [cell.text for cell in rule.cells],
+        _action(table, rule.action) if rule.action else _NO_ACTION[rule.section],
+        number=rule.number,
+        line=rule.position.line,
+        note=rule.note,
+        tone=tones.get(rule.number, ""),
+    )
+
+
+def _row(cells: Sequence[str], action: str, **more: object) -> dict[str, object]:
+    return {"cells": cells, "action": action, "tone": "", **more}
+
+
+def _action(table: Table, action: Action) -> str:
+    """Where there is one output, its name is already in the heading."""
+    name, equals, value = action.text.partition("=")
+    return value.strip() if equals and [name.strip()] == [*table.outputs] else action.text

@@ -1,0 +1,74 @@
+"""The Game view's one question: what comes of this move, in this saved game?"""
+
+from dtengine.game import players, record, wording
+from dtengine.game.fields import Fields
+from dtengine.game.history import past, undone
+from dtengine.game.players import Seat
+from dtengine.game.record import Match
+from dtengine.game.rules import GameError, Player, immigration
+from dtengine.game.state import Game
+from dtengine.i18n import _
+from dtengine.web.cells import cells_text, marks_text
+
+
+def played(fields: Fields) -> dict[str, object]:
+    """`at` asks to see an earlier position, and leaves the game as it is."""
+    if (action := fields.of("action", str)) == "new":
+        match = record.agreed(fields, immigration())
+    else:
+        match = record.from_text(fields.of("record", str))
+        match = match._replace(game=_after(match, action, fields))
+    positions = [*past(match.game)]
+    last = len(positions) - 1
+    at = max(0, min(fields.of("at", int, last), last))
+    return _position_view(positions[: at + 1], fields.of("marked", bool, False)) | {
+        "record": record.as_text(match),
+        "awaits": _awaited(match) if at == last else "replay",
+        "canUndo": any(move.player in players.humans(match.seats) for move in match.game.moves),
+        "last": last,
+    }
+
+
+def _after(match: Match, action: str, fields: Fields) -> Game:
+    game, seats = match
+    is_the_computers = game.turn and seats[game.turn] is not Seat.HUMAN
+    if action == "place" and is_the_computers:
+        raise GameError(_("it is the computer's turn"))
+    if action == "place":
+        return game.place(fields.pair("square"))
+    if action == "advance" and game.turn and is_the_computers:
+        return game.place(players.choose(seats[game.turn], game))
+    if action == "advance":
+        return game.step()
+    if action == "undo":
+        return undone(game, players.humans(seats))
+    if action == "look":
+        return game
+    raise GameError(_("there is no action `{name}`", name=action))
+
+
+def _awaited(match: Match) -> str:
+    game, seats = match
+    if game.turn:
+        return "human" if seats[game.turn] is Seat.HUMAN else "computer"
+    return "nothing" if game.result else "generation"
+
+
+def _position_view(positions: list[Game], marked: bool) -> dict[str, object]:
+    game = positions[-1]
+    player = game.result.winner if game.result else game.turn
+    by_generation = {position.generation: position for position in positions}
+    has_marks = marked and not game.due and not game.result
+    latest = [move.square for move in game.moves[-1:] if move.generation == game.generation]
+    return {
+        "size": game.board.shape,
+        "cells": cells_text(game.board),
+        "marks": marks_text(game.board, game.next_board()) if has_marks else None,
+        "latest": [] if has_marks else latest,
+        "generation": game.generation,
+        "history": [[*map(each.population, Player)] for each in by_generation.values()],
+        "player": player.key if player else "",
+        "isOver": bool(game.result),
+        "headline": wording.headline(game),
+        "detail": wording.detail(game),
+    }

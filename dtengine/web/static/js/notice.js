@@ -1,0 +1,15 @@
+// A message that shows for as long as it takes to read.
+
+import { byId, prose } from "./dom.js";
+
+let timer;
+
+export function notify(text) {
+  byId("notice").replaceChildren(...prose(text));
+  clearTimeout(timer);
+  timer = setTimeout(dismiss, 2500 + 50 * text.length);
+}
+
+export function dismiss() {
+  byId("notice").replaceChildren();
+}

@@ -1,0 +1,88 @@
+"""The Table view's questions: check this text, complete it, simplify it, convert it."""
+
+import time
+from base64 import b64encode
+from pathlib import PurePath
+
+from dtengine import limits
+from dtengine.analysis.budget import Progress
+from dtengine.analysis.check import check
+from dtengine.analysis.complete import complete
+from dtengine.analysis.simplify import simplify
+from dtengine.errors import DtengineError
+from dtengine.formats.registry import FORMATS, format_of
+from dtengine.game.fields import Fields
+from dtengine.i18n import _
+from dtengine.model.table import Table
+from dtengine.web.drawing import table_view
+from dtengine.web.reports import report_view, unreadable_view
+from dtengine.web.sources import Source
+
+
+def checked(fields: Fields) -> dict[str, object]:
+    source = Source.sent(fields)
+    try:
+        names = [table.name for table in source.tables]
+    except DtengineError as error:
+        return unreadable_view(error)
+    report = check(source.table, progress=_deadline())
+    drawn = table_view(source.table, report.findings)
+    return {**report_view(report), "table": drawn, "names": names, "choice": source.place}
+
+
+def completed(fields: Fields) -> dict[str, object]:
+    source = Source.sent(fields)
+    old = source.table
+    new, refuted = complete(old, _deadline())
+    added = _(
+        "rows added: {impossible} impossible, {missing} missing",
+        impossible=len(new.impossible) - len(old.impossible) + len(refuted),
+        missing=len(new.missing) - len(old.missing),
+    )
+    gone = [
+        _("row {n} was called impossible, but it can happen, so it is gone", n=row.number)
+        for row in refuted
+    ]
+    return _rewritten(source, new, added, *gone)
+
+
+def simplified(fields: Fields) -> dict[str, object]:
+    source = Source.sent(fields)
+    old = source.table
+    new, is_minimum = simplify(old, _deadline())
+    sizes = _(
+        "rows: {rows} -> {new_rows}; columns: {columns} -> {new_columns}",
+        rows=len(old.rows),
+        new_rows=len(new.rows),
+        columns=len(old.conditions),
+        new_columns=len(new.conditions),
+    )
+    if is_minimum:
+        return _rewritten(source, new, _("{sizes}; proved equal, and the minimum", sizes=sizes))
+    message = _("{sizes}; proved equal, though a smaller one may exist", sizes=sizes)
+    return _rewritten(source, new, message)
+
+
+def converted(fields: Fields) -> dict[str, object]:
+    source = Source.sent(fields)
+    if not (format := FORMATS.get(name := fields.of("to", str))):
+        raise DtengineError(_("there is no format `{name}`", name=name))
+    content = format.write(source.tables)
+    return {
+        "file": PurePath(source.file).stem + format.suffixes[0],
+        "content": b64encode(content.encode() if isinstance(content, str) else content).decode(),
+        "message": "\n".join(format.losses(source.tables)),
+    }
+
+
+def _rewritten(source: Source, new: Table, *remarks: str) -> dict[str, object]:
+    """The file in its own format, with the new table in the old one's place."""
+    tables = [new if table is source.table else table for table in source.tables]
+    format = format_of(source.file, source.text.encode(errors="replace"))
+    return {"text": format.write(tables), "message": "\n".join([*remarks, *format.losses(tables)])}
+
+
+def _deadline() -> Progress:
+    """Analysis reports its progress often, which is our chance to call it off."""
+    start = time.monotonic()
+    return lambda _done, _total: limits.WORKBENCH_SECONDS.enforce(int(time.monotonic() - start))
