@@ -33,6 +33,9 @@ COMMANDS = (
     "dojo",
     "play",
     "serve",
+    "classify",
+    "evolve",
+    "survey",
 )
 
 

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import reduce
 from hashlib import blake2b
@@ -51,6 +51,7 @@ class Fate:
     population: int  # in that generation, or else in the last one run
     spaceships: int | None
     generations: int  # how many were run
+    by_chance: bool = False  # a coin had a say, so this is the fate under one seed only
 
 
 def classify(
@@ -65,11 +66,9 @@ def classify(
         if orbit := repeats.orbit(core, log):
             parts = [orbit, *ships] if core.population else [*ships]
             if not core.population or all(orbit.never_meets(s, core.generation) for s in ships):
-                return _settled(automaton, parts, log)
+                return replace(_settled(automaton, parts, log), by_chance=repeats.tossed)
         if core.generation >= limit or core.cells.size > room:
-            population = core.population + sum(s.at(core.generation).population for s in ships)
-            heat = fmean(heats or [0])
-            return Fate(Kind.NOT_SETTLED, None, None, heat, None, population, None, core.generation)
+            return replace(_unsettled(flight, heats), by_chance=repeats.tossed)
         flight.step()
         heats.append(changes(core, flight.core) + sum(ship.heat for ship in ships))
         flight.sort_out()
@@ -84,6 +83,7 @@ class _Repeats:
         self.automaton = automaton
         self.seen: dict[Shape, int] = {}
         self.found: Orbit | None = None
+        self.tossed = False
 
     def orbit(self, core: Frame, log: Sequence[Sighting]) -> Orbit | None:
         shape, _origin, ships = log[-1]
@@ -93,12 +93,18 @@ class _Repeats:
             self.found = orbit_of(self.automaton, core, core.generation - self.seen[shape])
         self.seen[shape] = core.generation
         if self.automaton.needs_coin(core):  # a repeat by luck proves nothing
-            self.seen.clear()
+            self.seen, self.tossed = {}, True
         return self.found
 
 
 def _shape(frame: Frame) -> Shape:
     return frame.cells.shape, blake2b(frame.cells.tobytes(), digest_size=16).digest()
+
+
+def _unsettled(flight: Flight, heats: Sequence[float]) -> Fate:
+    now, heat = flight.core.generation, fmean(heats or [0])
+    population = flight.core.population + sum(ship.at(now).population for ship in flight.ships)
+    return Fate(Kind.NOT_SETTLED, None, None, heat, None, population, None, now)
 
 
 def _settled(automaton: Automaton, parts: list[Orbit], log: Sequence[Sighting]) -> Fate:

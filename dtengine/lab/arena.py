@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from dtengine.grid.frame import Cells
 from dtengine.grid.planes import pack, unpack
 from dtengine.model.table import Table
 
+MOST_FRAMES = 201
+
 
 @dataclass(frozen=True)
 class Arena:
@@ -24,18 +27,30 @@ class Arena:
     generations: int = 256
     seed: int = 0
 
+    def require_room(self, grids: int) -> None:
+        """Refuses an experiment that would hold too many cells, with so many grids at once."""
+        limits.LAB_CELLS.enforce(self.size[0] * self.size[1] * grids, family=GridError)
+
     @property
     def automaton(self) -> Automaton:
         return _automaton(self.rules, self.edges, self.seed)
 
     def history(self, grid: Cells) -> Cells:
         """Every generation. They are unpacked as one batch, which is three times as quick."""
-        limits.HISTORY_CELLS.enforce(grid.size * self.generations, family=GridError)
         engine, rows, wraps = self.automaton.engine, len(grid), self.edges == "wrap"
         planes = [pack(grid[None], engine.circuit.depth)]
         for now in range(self.generations):
             planes.append(engine.run(planes[-1].copy(), rows, wraps, range(now, now + 1), (0, 0)))
         return unpack(np.concatenate(planes, axis=2), rows)
+
+    def film(self, grid: Cells) -> list[Cells]:
+        """Generations at even steps, few enough to watch, up to and with the last."""
+        frames = min(MOST_FRAMES, limits.LAB_CELLS.most // grid.size)
+        shown = np.unique(np.linspace(0, self.generations, frames).round().astype(int)).tolist()
+        grids = [grid]
+        for before, after in pairwise(shown):
+            grids.append(self.automaton.run(grids[-1], after - before, before))
+        return grids
 
 
 def rules_of(table: Table) -> str:

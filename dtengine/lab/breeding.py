@@ -26,24 +26,22 @@ class Breeder:
 
     def child(self, parent: Cells, mate: Cells) -> Cells:
         operators: list[tuple[float, Callable[[], Cells]]] = [
-            (0.3, lambda: self.with_one_cell_changed(parent)),
-            (0.3, lambda: self.with_patch_from(parent, self.random())),
-            (0.2, lambda: self.with_patch_from(parent, mate)),
-            (0.2, lambda: self.mirrored(parent)),
+            (0.6, lambda: self.with_one_cell_changed(parent)),
+            (0.1, lambda: self.with_patch_from(parent, self.random())),
+            (0.15, lambda: self.with_patch_from(parent, mate)),
+            (0.15, lambda: self.mirrored(parent)),
         ]
         weights, makers = zip(*operators, strict=True)
         child: Cells = makers[self.chance.choice(len(makers), p=weights)]()
         return child
 
     def with_one_cell_changed(self, parent: Cells) -> Cells:
-        child, place = parent.copy(), tuple(self.chance.integers(self.box))
+        child, place = parent.copy(), self._place()
         child[place] = (child[place] + self.chance.integers(1, self.states)) % self.states
         return child
 
     def with_patch_from(self, parent: Cells, donor: Cells) -> Cells:
-        """Patches may hang over the edge, so that the rim changes as often as the middle."""
-        row, column = self.chance.integers(self.box)
-        reach = self.chance.integers(1, max(self.box) // 4 + 2)
+        (row, column), reach = self._place(), self.chance.integers(1, max(self.box) // 4 + 2)
         patch = np.s_[max(row - reach, 0) : row + reach, max(column - reach, 0) : column + reach]
         child = parent.copy()
         child[patch] = donor[patch]
@@ -56,3 +54,8 @@ class Breeder:
         half = len(child) // 2
         child[:half] = child[::-1][:half]
         return np.rot90(child, -turns).copy()
+
+    def _place(self) -> tuple[int, int]:
+        """Mostly near the rim, from where a change takes longest to spoil the rest."""
+        row, column = np.rint(self.chance.beta(0.4, 0.4, 2) * np.subtract(self.box, 1))
+        return int(row), int(column)

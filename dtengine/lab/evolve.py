@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dtengine.errors import GridError
 from dtengine.grid.frame import Cells
 from dtengine.grid.patterns import centred
+from dtengine.i18n import _
 from dtengine.lab.arena import Arena
 from dtengine.lab.breeding import Breeder
 from dtengine.lab.measures import block_entropy, rounded
@@ -114,9 +116,14 @@ class Evolution(RandomSearch):
 class Contest:
     arena: Arena
     objective: str = "heat"
-    box: tuple[int, int] = (16, 16)
+    box: tuple[int, int] = (32, 32)
     budget: int = 5000  # patterns that each search may try
     population: int = 64
+
+    def __post_init__(self) -> None:
+        if any(side > room for side, room in zip(self.box, self.arena.size, strict=True)):
+            raise GridError(_("the box does not fit in the grid"))
+        self.arena.require_room(self.population)
 
     def run(self, runner: Runner, advance: Advance = quietly) -> tuple[Evolution, RandomSearch]:
         """The searches are seeded, so a checkpoint of the scores is enough to resume them."""

@@ -1,7 +1,7 @@
 """Estimates with 95% intervals, by the percentile bootstrap. They need only numpy."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from math import sqrt
 
 import numpy as np
@@ -25,6 +25,9 @@ class Estimate:
         """1 if the whole interval is above the mark, -1 if below, and 0 if it cannot tell."""
         return (self.low > mark) - (self.high < mark)
 
+    def data(self) -> dict[str, float]:
+        return {name: round(number, 4) for name, number in asdict(self).items()}
+
     def __format__(self, spec: str) -> str:
         return f"{self.value:{spec}} [{self.low:{spec}}, {self.high:{spec}}]"
 
@@ -39,16 +42,29 @@ def bootstrap(statistic: Callable[[Picks], float], size: int, seed: int = 0) -> 
     return Estimate(float(value), float(low), float(high))
 
 
-def rank_correlation(xs: ArrayLike, ys: ArrayLike, seed: int = 0) -> Estimate | None:
-    """Spearman's. None if there are too few pairs, or if one side never varies."""
-    x, y = (np.unique(np.asarray(values), return_inverse=True)[1] for values in (xs, ys))
+def rank_correlation(
+    xs: ArrayLike, ys: ArrayLike, seed: int = 0, given: ArrayLike | None = None
+) -> Estimate | None:
+    """Spearman's, perhaps less what a third quantity explains.
+
+    None if there are too few pairs, or if one side never varies.
+    """
+    x, y = _places(xs), _places(ys)
+    third = None if given is None else _places(given)
 
     def correlation(picks: Picks) -> float:
         a, b = _centred_ranks(x[picks]), _centred_ranks(y[picks])
-        spread = sqrt((a * a).sum() * (b * b).sum())
-        return float((a * b).sum() / spread) if spread else np.nan
+        if third is not None and (c := _centred_ranks(third[picks])).any():
+            a, b = (ranks - c * (ranks @ c) / (c @ c) for ranks in (a, b))
+        spread = sqrt((a @ a) * (b @ b))
+        return float(a @ b / spread) if spread else np.nan
 
     return bootstrap(correlation, len(x), seed)
+
+
+def _places(values: ArrayLike) -> Picks:
+    """For each value, how many different ones are smaller."""
+    return np.unique(np.asarray(values), return_inverse=True)[1]
 
 
 def _centred_ranks(places: Picks) -> Sample:

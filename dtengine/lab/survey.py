@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dtengine.errors import GridError
 from dtengine.grid.chance import random_grid
+from dtengine.i18n import _
 from dtengine.lab.arena import Arena
 from dtengine.lab.measures import profile
 from dtengine.lab.settling import settling_time
@@ -17,9 +19,10 @@ Row = Mapping[str, Any]
 COUNTS = 9  # a cell has 0 to 8 neighbours
 LIFE_LIKE_RULES = 2 ** (2 * COUNTS)  # each count may give birth or not, and survival or not
 
-CAUSES = ("block_entropy", "heat")
-EFFECTS = ("rule_use_variance", "multi_information", "randomness", "time_to_settle")
-PAIRS = (*((x, y) for x in CAUSES for y in EFFECTS), CAUSES)
+DISORDER = ("block_entropy", "heat")
+COMPARED = ("rule_use_variance", "multi_information", "randomness", "time_to_settle")
+PAIRS = (*((x, y) for x in DISORDER for y in COMPARED), DISORDER)
+COLUMNS = (*DISORDER, *COMPARED, "settled")
 
 
 def life_like(number: int) -> str:
@@ -40,6 +43,11 @@ def sample(size: int, seed: int) -> list[str]:
 class Measuring:
     arena: Arena
     density: float
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.density <= 1:
+            raise GridError(_("a density is a number from 0 to 1"))
+        self.arena.require_room(self.arena.generations)
 
     def identity(self) -> object:
         return ["measure", astuple(self.arena), self.density]
@@ -64,5 +72,5 @@ class Correlation(NamedTuple):
 
 
 def correlations(rows: Sequence[Row], seed: int = 0) -> list[Correlation]:
-    columns = {name: [row[name] for row in rows] for name in (*CAUSES, *EFFECTS)}
+    columns = {name: [row[name] for row in rows] for name in (*DISORDER, *COMPARED)}
     return [Correlation(x, y, rank_correlation(columns[x], columns[y], seed)) for x, y in PAIRS]

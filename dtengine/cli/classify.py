@@ -1,0 +1,104 @@
+import json
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import click
+
+from dtengine import limits
+from dtengine.cli.lab_options import SIZE
+from dtengine.cli.options import format_option, load_table, otherwise_option, subcommand
+from dtengine.cli.output import Status, progress, remark, say
+from dtengine.errors import DtengineError
+from dtengine.files import STDIN
+from dtengine.i18n import N_, _
+
+if TYPE_CHECKING:
+    from dtengine.grid.classify import Fate
+
+_KINDS = {
+    "dies out": N_("dies out"),
+    "still life": N_("still life"),
+    "oscillator": N_("oscillator"),
+    "spaceship": N_("spaceship"),
+    "settles": N_("settles"),
+}
+
+
+@subcommand("classify", "life r-pentomino", "life glider --edges wrap --size 8x8 --format json")
+@click.argument("source", metavar="TABLE")
+@click.argument("grid", metavar="GRID")
+@click.option(
+    "-n",
+    "--limit",
+    "--generations",
+    "limit",
+    type=click.IntRange(1, limits.LAB_GENERATIONS.most),
+    default=10_000,
+    metavar="N",
+    help="Give up after this many generations; 10,000 by default.",
+)
+@click.option(
+    "--edges",
+    type=click.Choice(["dead", "wrap", "grow"], case_sensitive=False),
+    help="What lies beyond the grid; by default it grows.",
+)
+@click.option("--size", type=SIZE, help="Put the pattern in the middle of a grid of this size.")
+@click.option("--seed", type=int, default=0, help="Fixes the coin.")
+@otherwise_option
+@format_option("text", "json")
+def command(
+    source: str,
+    grid: str,
+    limit: int,
+    edges: str | None,
+    size: tuple[int, int] | None,
+    seed: int,
+    otherwise: str | None,
+    format: str,
+) -> Status:
+    """Find what becomes of a pattern.
+
+    It dies out, is a still life, an oscillator or a spaceship, or settles into those.
+    If none of that is proved within the limit, it is not settled, and the exit status is 3.
+    """
+    from dtengine.cli.run_start import starting_pattern, warn_of_another_rule
+    from dtengine.compiler.transition import world_of
+    from dtengine.grid.automaton import Automaton
+    from dtengine.grid.classify import Kind, classify
+
+    if source.partition("::")[0] == grid == STDIN:
+        raise DtengineError(_("the table and the grid cannot both come from stdin"))
+    table = load_table(source, otherwise)
+    pattern = starting_pattern(world_of(table), grid, size, None, seed)
+    automaton = Automaton(table, edges or pattern.edges or "grow", seed)
+    warn_of_another_rule(pattern, automaton)
+    if size and automaton.edges == "grow":
+        remark(_("warning: --size sets no bounds without --edges dead or --edges wrap"))
+    with progress(_("Classifying")) as advance:
+        fate = classify(automaton, pattern.cells, limit, advance)
+    say(json.dumps(asdict(fate)) if format == "json" else _text(fate))
+    if fate.by_chance:
+        remark(_("note: the coin had a say, so another --seed may end otherwise"))
+    if fate.kind is Kind.NOT_SETTLED and fate.generations < limit:
+        remark(_("note: stopped before the limit, since the pattern grew too large to follow"))
+    return Status.UNDECIDED if fate.kind is Kind.NOT_SETTLED else Status.WELL
+
+
+def _text(fate: "Fate") -> str:
+    unsettled = _("not settled by generation {generation}", generation=fate.generations)
+    moved = None
+    if fate.displacement and any(fate.displacement):
+        moved = _(
+            "{down} down, {right} right", down=fate.displacement[0], right=fate.displacement[1]
+        )
+    figures = {
+        _("period"): fate.period,
+        _("displacement"): moved,
+        _("heat"): f"{fate.heat:.2f}",
+        _("lifespan"): fate.lifespan,
+        _("population"): fate.population,
+        _("spaceships"): fate.spaceships or None,
+    }
+    width = max(map(len, figures))
+    lines = [f"  {name:{width}}  {value}" for name, value in figures.items() if value is not None]
+    return "\n".join([_(_KINDS[fate.kind]) if fate.kind in _KINDS else unsettled, *lines])

@@ -1,0 +1,165 @@
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import click
+
+from dtengine import limits
+from dtengine.cli.lab_options import (
+    SIZE,
+    can_plot,
+    experiment_options,
+    output_path,
+    running,
+    shown_option,
+)
+from dtengine.cli.options import format_option, load_table, otherwise_option, subcommand
+from dtengine.cli.output import Status, progress, remark, say
+from dtengine.files import write_atomically
+from dtengine.i18n import _
+
+if TYPE_CHECKING:
+    from dtengine.grid.frame import Cells
+    from dtengine.lab.evolve import Contest, RandomSearch
+
+_GENERATIONS = {"heat": 100, "lifespan": 5000, "entropy": 100}
+_FORMS: dict[str, Literal["text", "cells", "rle"]] = {
+    ".rle": "rle",
+    ".cells": "cells",
+    ".txt": "text",
+}
+
+
+@subcommand("evolve", "life", "two-strains --objective entropy -n 200 --seed 7 -o lab/mixed.rle")
+@click.argument("source", metavar="TABLE")
+@shown_option(
+    "--objective",
+    type=click.Choice(list(_GENERATIONS), case_sensitive=False),
+    default="heat",
+    help="What to make as large as possible.",
+)
+@click.option(
+    "-n",
+    "--generations",
+    type=click.IntRange(1, limits.LAB_GENERATIONS.most),
+    metavar="N",
+    help="When a pattern is judged: 100 by default, and 5,000 for lifespan.",
+)
+@shown_option(
+    "--budget",
+    type=click.IntRange(1, limits.BUDGET.most),
+    default=5000,
+    help="Patterns that each search may try.",
+)
+@shown_option(
+    "--population", type=click.IntRange(2, 2**16), default=64, help="Patterns tried in a round."
+)
+@click.option(
+    "--box", type=SIZE, help="Of the starting pattern; by default, half the grid's sides."
+)
+@experiment_options(edges="dead", output="best.rle")
+@otherwise_option
+@format_option("text", "json")
+def command(
+    source: str,
+    objective: str,
+    generations: int | None,
+    budget: int,
+    population: int,
+    box: tuple[int, int] | None,
+    size: tuple[int, int],
+    edges: str,
+    seed: int,
+    output: str,
+    jobs: int | None,
+    scheduler: str | None,
+    otherwise: str | None,
+    format: str,
+) -> Status:
+    """Evolve the starting pattern with the most movement after N generations.
+
+    Random search gets the same budget, and is reported too. Writes the best pattern, a GIF of it,
+    a plot of the progress, and a checkpoint from which the same command resumes.
+    """
+    from dtengine.grid.patterns import centred
+    from dtengine.lab.arena import Arena, rules_of
+    from dtengine.lab.evolve import Contest
+
+    path, rules = output_path(output, list(_FORMS)), rules_of(load_table(source, otherwise))
+    arena = Arena(rules, size, edges, generations or _GENERATIONS[objective], seed)
+    box = box or ((size[0] + 1) // 2, (size[1] + 1) // 2)
+    contest, plots = Contest(arena, objective, box, budget, population), can_plot()
+    with running(path, jobs, scheduler) as runner, progress(_("Evolving")) as advance:
+        evolution, baseline = contest.run(runner, advance)
+    # What the user wants is the best pattern, whichever search found it.
+    winner = max(evolution, baseline, key=lambda search: search.best.score)
+    files = _pattern_files(contest, centred(winner.best.pattern, *size), path)
+    if plots:
+        from dtengine.lab.plots import progress_plot
+
+        files[path.with_suffix(".png")] = progress_plot(evolution, baseline, objective)
+    for file, content in files.items():
+        write_atomically(file, content)
+    if format == "json":
+        say(json.dumps({**_data(contest, evolution, baseline), "files": list(map(str, files))}))
+    else:
+        say(_text(contest, evolution, baseline))
+    if objective == "lifespan" and winner.best.score == arena.generations:
+        remark(_("note: the best pattern was not seen to settle; a larger -n may tell more"))
+    remark(_("wrote {files}", files=", ".join(map(str, files))))
+    return Status.WELL
+
+
+def _pattern_files(contest: "Contest", grid: "Cells", path: Path) -> dict[Path, str | bytes]:
+    from dtengine.cli.run_start import rule_name
+    from dtengine.grid.patterns import write_pattern
+    from dtengine.grid.pictures import gif
+    from dtengine.grid.text import Pattern
+
+    arena, automaton = contest.arena, contest.arena.automaton
+    form = _FORMS[path.suffix.lower()]
+    pattern = Pattern(grid, form, rule=rule_name(automaton), edges=arena.edges)
+    return {
+        path: write_pattern(pattern, automaton.world),
+        path.with_suffix(".gif"): gif(arena.film(grid), automaton.world),
+    }
+
+
+def _data(
+    contest: "Contest", evolution: "RandomSearch", baseline: "RandomSearch"
+) -> dict[str, object]:
+    from dtengine.grid.text import grid_rows
+
+    arena = contest.arena
+
+    def outcome(search: "RandomSearch") -> dict[str, object]:
+        rows = grid_rows(search.best.pattern, arena.automaton.world)
+        return {"score": search.best.score, "evaluations": search.tried, "rows": rows}
+
+    return {
+        "objective": contest.objective,
+        "generations": arena.generations,
+        "size": arena.size,
+        "edges": arena.edges,
+        "seed": arena.seed,
+        "budget": contest.budget,
+        "evolution": outcome(evolution),
+        "random": outcome(baseline),
+    }
+
+
+def _text(contest: "Contest", evolution: "RandomSearch", baseline: "RandomSearch") -> str:
+    from dtengine.lab.wording import LABELS
+
+    title = _(
+        "best {objective} of {budget} patterns each, by generation {generations}",
+        objective=_(LABELS[contest.objective]),
+        budget=contest.budget,
+        generations=contest.arena.generations,
+    )
+    scores = {_("evolution"): evolution.best.score, _("random search"): baseline.best.score}
+    width = max(map(len, scores))
+    lines = [title, *(f"  {name:{width}}  {round(score, 4)}" for name, score in scores.items())]
+    if evolution.best.score <= baseline.best.score:
+        lines.append(_("evolution did no better than random search"))
+    return "\n".join(lines)
