@@ -4,14 +4,17 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 
+from dtengine import limits
 from dtengine.errors import Position, TableError
 from dtengine.files import decode
 from dtengine.formats.draft import Draft
 from dtengine.formats.sheets import reader, writer
-from dtengine.formats.sheets.csv_rows import CsvRows, guarded
+from dtengine.formats.sheets.csv_rows import SEPARATORS, CsvRows, guarded
 from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.i18n import _
 from dtengine.model.table import Table
+
+_ENOUGH_FOR_SIGNS = 100_000  # characters
 
 
 def read(data: bytes, file: str) -> list[Draft]:
@@ -23,8 +26,16 @@ def holds_tables(data: bytes, file: str) -> bool:
 
 
 def _sheets(data: bytes, file: str) -> list[Sheet]:
-    rows = CsvRows(io.StringIO(decode(data, file)), file)
-    return [Sheet(file, decimal_commas=rows.decimal_commas).fill(_whole(rows))]
+    text = decode(data, file).rstrip(",;\t\n")  # a spreadsheet may save a million empty rows
+    sheet = Sheet(file)
+    try:
+        limits.LINES.enforce(text.count("\n"), Position(file))
+        limits.SHEET_CELLS.enforce(max(map(text.count, SEPARATORS)), Position(file))
+    except TableError as error:
+        sheet.fault, text = error, text[:_ENOUGH_FOR_SIGNS]
+    rows = CsvRows(io.StringIO(text), file)
+    sheet.decimal_commas = rows.decimal_commas
+    return [sheet.fill(_whole(rows))]
 
 
 def _whole(rows: CsvRows) -> Iterator[Row]:

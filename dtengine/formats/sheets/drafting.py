@@ -130,4 +130,4 @@ def _action(names: list[str], outputs: list[Field], rule: int) -> str:
     ]
     if any(text in ("?", "?!") for _name, text in given):
         return "?"
-    return "; ".join(f"{name}{'' if '`' in name else ' '}= {text}" for name, text in given if text)
+    return "; ".join(f"{name} = {text}" for name, text in given if text)

@@ -52,15 +52,19 @@ class Layout:
     is_explicit: bool = False  # the sheet itself says what is a condition and what an action
     hit: str = ""
     labels: list[Position] = field(default_factory=list)  # where rules are columns, their heads
+    headed_else: set[int] = field(default_factory=set)
 
     def having(self, wanted: Role) -> list[Field]:
         return [field for field in self.fields if field.role == wanted]
 
     def fallbacks(self) -> set[int]:
-        """The rules that say `otherwise`, and nothing else, in their conditions."""
+        """The rules that say `otherwise`, in their head or their conditions, and ask nothing."""
         rules = zip(*(field.cells for field in self.having("input")), strict=True)
-        said = (set(cells) - {"", *DASHES} for cells in rules)
-        return {at for at, t in enumerate(said) if len(t) == 1 and fold(t.pop()) in OTHERWISE}
+        said = [set(cells) - {"", *DASHES} for cells in rules]
+        blank = {at for at, texts in enumerate(said) if not texts and at in self.headed_else}
+        return blank | {
+            at for at, t in enumerate(said) if len(t) == 1 and fold(t.pop()) in OTHERWISE
+        }
 
 
 def lay_out(block: Block) -> Layout:
@@ -122,11 +126,12 @@ def _are_labels(column: Field) -> bool:
 
 def _rules_are_columns(block: Block, left: int) -> bool:
     header, *body = block.rows
-    labels = [text for text in header.cells[left + 1 :] if text]
+    corner = fold(header.at(left))
+    labels = [text for text in header.cells[left + 1 :] if text and fold(text) not in OTHERWISE]
     return (
         any(_divider(row, header, left) == "output" for row in body)
         or any(re.match(r"\*\s*[^\W\d]", row.at(left)) for row in body[1:])
-        or (len(labels) > 1 and _counts(labels))
+        or (len(labels) > 1 and _counts(labels) and (corner in _LABELS or role(corner) == "input"))
         or (bool(labels) and all(_RULE_LABEL.fullmatch(fold(text)) for text in labels))
     )
 
@@ -159,6 +164,7 @@ def _by_columns(block: Block, left: int) -> Layout:
             part, layout.is_explicit = divider, True
         else:
             layout.fields.append(line(row, part))
+    layout.headed_else = {n for n, at in enumerate(columns) if fold(header.at(at)) in OTHERWISE}
     layout.is_explicit |= role(header.at(left)) == "input"
     return layout
 

@@ -7,6 +7,7 @@ for prose. Here both must be seen, so the lines are read directly.
 import html
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from dtengine import limits
 from dtengine.errors import Position
@@ -17,7 +18,7 @@ from dtengine.formats.sheets.preamble import setting
 from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.model.table import Table
 
-_FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}")
+_FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}")
 _DELIMITER = re.compile(r"(?=.*\|)(?=.*[-–—])[-–—:|\s]+")
 _CELL = re.compile(r"((?:[^|\\]|\\.?)*+)(?:\||$)")
 _MARKUP = re.compile(r"[*_`&\\]|<[bB]")
@@ -37,7 +38,9 @@ def holds_tables(data: bytes, file: str) -> bool:
 def _sheets(data: bytes, file: str) -> list[Sheet]:
     text = decode(data, file)
     limits.LINES.enforce(text.count("\n"), Position(file))
-    return [Sheet(file, title).fill(rows) for title, rows in _tables(text)]
+    limits.SHEET_CELLS.enforce(text.count("|"), Position(file))
+    tables = islice(_tables(text), limits.SHEET_TABLES.most + 1)  # enough to be refused
+    return [Sheet(file, title).fill(rows) for title, rows in tables]
 
 
 def _tables(text: str) -> Iterator[tuple[str, Iterator[Row]]]:
@@ -48,14 +51,14 @@ def _tables(text: str) -> Iterator[tuple[str, Iterator[Row]]]:
     at = 0
     while at < len(lines):
         line = lines[at]
-        if _opens_table(lines, at) or (_is_boxed(line) and _is_boxed(lines[at + 1])):
+        if _opens_table(lines, at) or _is_boxed(line):
             end = _end(lines, at)
             yield title, _rows(settings, lines, at, end)
             settings, at = [], end
             continue
         if heading := re.match(r"#{1,6}\s+(.*)", line):
             title, settings = _plain(heading[1].rstrip("# ")), []
-        elif ":" in line and setting([said := _plain(re.sub(r"^[-*+]\s+", "", line))]):
+        elif _may_be_setting(line) and setting([said := _plain(re.sub(r"^[-*+]\s+", "", line))]):
             settings.append(Row(at + 1, at + 1, [said]))
         at += 1
 
@@ -76,6 +79,10 @@ def _visible(text: str) -> Iterator[str]:
         yield "" if hidden else line.strip()
 
 
+def _may_be_setting(line: str) -> bool:
+    return ":" in line[:200] and len(line) <= limits.ROW_LENGTH.most
+
+
 def _is_boxed(line: str) -> bool:
     return len(line) > 1 and line[0] == line[-1] == "|"
 
@@ -90,16 +97,20 @@ def _opens_table(lines: list[str], at: int) -> bool:
 
 
 def _end(lines: list[str], start: int) -> int:
-    """Rows after an empty line still count, unless they open a table of their own."""
+    """Rows after an empty or a broken line still count, unless they open a table of their own."""
     end = start + 1
     for at in range(end, len(lines)):
         if not lines[at]:
             continue
-        goes_on = lines[at].startswith("|") and not _opens_table(lines, at)
-        if not ("|" in lines[at] if at == end else goes_on):
+        touches = at == end and ("|" in lines[at] or _goes_on(lines, at + 1))
+        if not (touches or _goes_on(lines, at)):
             break
         end = at + 1
     return end
+
+
+def _goes_on(lines: list[str], at: int) -> bool:
+    return lines[at].startswith("|") and not _opens_table(lines, at)
 
 
 def _rows(settings: list[Row], lines: list[str], start: int, end: int) -> Iterator[Row]:

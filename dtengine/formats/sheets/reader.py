@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from dtengine import limits
 from dtengine.errors import Position, TableError
 from dtengine.formats.draft import Draft, NoTableError, Text
 from dtengine.formats.sheets.drafting import draft_of
@@ -45,7 +46,8 @@ def read(sheets: Sequence[Sheet], file: str) -> list[Draft]:
 
 
 def _laid_out(sheets: Sequence[Sheet]) -> list[tuple[Block, Layout]]:
-    every = (block for sheet in sheets for block in blocks(sheet))
+    every = [block for sheet in sheets for block in blocks(sheet)]
+    limits.SHEET_TABLES.enforce(len(every))
     return [(block, lay_out(block)) for block in every if _has_header(block)]
 
 

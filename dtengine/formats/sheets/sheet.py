@@ -52,7 +52,7 @@ class Sheet:
                     limits.SHEET_CELLS.enforce(size, self.position(row))
                     limits.SHEET_ROWS.enforce(len(self.rows), self.position(row))
         except DtengineError as error:
-            self.fault = error
+            self.fault = self.fault or error
             del self.rows[_ENOUGH_FOR_SIGNS:]
         return self
 

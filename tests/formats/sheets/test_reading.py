@@ -146,3 +146,23 @@ def test_csv_rows_stream():
         (1, ["1", "2,5"]),
         (3, ["3", "2,5"]),
     ]
+
+
+def test_a_broken_line_does_not_end_a_markdown_table():
+    with pytest.raises(TableError, match="is empty") as caught:
+        one(f"{MARKDOWN}3 local 4\n{LAST}", "t.md")
+    assert caught.value.line == 5
+
+
+def test_a_rule_headed_else_is_the_default():
+    table = one("Conditions,R1,Else\nPaid,Y,\nActions\nShip,X,\nRemind,,X\n")
+    assert decide(table, {"Paid": False}).outputs == {"Ship": False, "Remind": True}
+
+
+@pytest.mark.parametrize(
+    ("file", "piece", "times"),
+    [("t.csv", ",", 2_000_001), ("t.csv", "\n", 500_001), ("t.md", "|a|b|\n|-|-|\n\n", 1001)],
+)
+def test_limits(file, piece, times):
+    with pytest.raises(TableError, match="past the limit"):
+        loads(f"a,* b\n{piece * times}1,2\n", file)

@@ -21,10 +21,10 @@ outputs:
   "@say": text
   mark: [x, y]
   sum: number
-otherwise: '`@say`= "a | b"'
+otherwise: '`@say` = "a | b"'
 rules:
   - when: ['"<script>*a*_b_ &amp; [l](u) \\ `c`"', otherwise, '= 3']
-    then: '`@say`= "=1+1\u001b[0m\n"; mark = x; sum = 5-3'
+    then: '`@say` = "=1+1\u001b[0m\n"; mark = x; sum = 5-3'
     note: '=HYPERLINK("a") | <img src=x> **b**'
   - {when: ['-', missing, 18-25], then: 'sum = -n', note: "'+1"}
 """
