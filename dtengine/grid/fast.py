@@ -4,6 +4,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from itertools import pairwise
+from math import prod
+from typing import NamedTuple
 
 import numba
 import numpy as np
@@ -15,6 +17,12 @@ from dtengine.grid.stepper import Stepper, define
 
 STRIDE = 64  # generations that a strip runs alone
 STRIP_COLUMNS = 1024
+
+
+class _Edges(NamedTuple):
+    rows: int
+    wrap_rows: bool
+    wrap_columns: bool
 
 
 class FastStepper(Stepper):
@@ -37,44 +45,49 @@ class FastStepper(Stepper):
         self.threads: int = numba.config.NUMBA_NUM_THREADS
 
     def run(self, planes: Words, rows: int, wrap: bool, generations: int) -> Words:
-        """Wide grids are cut into strips, and each thread takes a strip `STRIDE` generations on."""
-        columns = planes.shape[3] - 2
-        if planes.shape[2] > 1 or columns < STRIP_COLUMNS:
-            return self._alone(planes, rows, wrap, wrap, generations)
-        strips = -(-columns // (STRIP_COLUMNS * self.threads)) * self.threads
+        pair = planes, np.empty_like(planes)
+        if planes.shape[2] > 1 or planes.shape[3] - 2 < STRIP_COLUMNS:
+            return self._alone(pair, _Edges(rows, wrap, wrap), generations)
+        return self._in_strips(*pair, _Edges(rows, wrap, False), generations)
+
+    def _alone(self, pair: tuple[Words, Words], edges: _Edges, generations: int) -> Words:
+        old, new = (planes.reshape(len(planes), -1) for planes in pair)
+        self._run(old, new, *pair[0].shape[2:], *edges, generations)
+        return pair[generations % 2]
+
+    def _in_strips(self, old: Words, new: Words, edges: _Edges, generations: int) -> Words:
+        """Each thread takes its strips `STRIDE` generations on, and only then do they meet."""
+        columns, threads = old.shape[3] - 2, min(self.threads, old.shape[3] // (4 * STRIDE))
+        strips = -(-columns // (STRIP_COLUMNS * threads)) * threads
         cuts = list(pairwise(columns * n // strips for n in range(strips + 1)))
-        spare = np.empty_like(planes)
-        with ThreadPoolExecutor(self.threads) as pool:
+        # Fresh memory is slow to touch, so each thread keeps its own.
+        room = old[..., 0].size * (columns // strips + 2 * STRIDE + 3)
+        benches = np.empty((threads, 2, room), np.uint64)
+
+        def work(old: Words, new: Words, stride: int, thread: int) -> None:
+            for cut in cuts[thread::threads]:
+                self._strip(old, new, edges, stride, cut, benches[thread])
+
+        with ThreadPoolExecutor(threads) as pool:
             for done in range(0, generations, STRIDE):
                 stride = min(STRIDE, generations - done)
-                list(pool.map(partial(self._strip, planes, spare, rows, wrap, stride), cuts))
-                planes, spare = spare, planes
-        return planes
+                list(pool.map(partial(work, old, new, stride), range(threads)))
+                old, new = new, old
+        return old
 
     def _strip(
-        self, old: Words, new: Words, rows: int, wrap: bool, stride: int, cut: tuple[int, int]
+        self, old: Words, new: Words, edges: _Edges, stride: int, cut: tuple[int, int], bench: Words
     ) -> None:
         """What is wrong at a strip's sides creeps in a column a generation: margins absorb it."""
         (left, right), columns = cut, old.shape[3] - 2
         start, stop = left - stride, right + stride
-        if not wrap:
+        if not edges.wrap_rows:
             start, stop = max(start, 0), min(stop, columns)
-        if start < 0 or stop > columns:
-            strip = old.take(np.arange(start - 1, stop + 1) % columns + 1, axis=3)
-        else:
-            strip = old[..., start : stop + 2].copy()
-        strip = self._alone(strip, rows, wrap, False, stride)
+        shape = (*old.shape[:3], stop - start + 2)
+        strip, spare = (words[: prod(shape)].reshape(shape) for words in bench)
+        old.take(np.arange(start - 1, stop + 1) % columns + 1, axis=3, out=strip, mode="clip")
+        strip = self._alone((strip, spare), edges, stride)
         new[..., left + 1 : right + 1] = strip[..., left - start + 1 : right - start + 1]
-
-    def _alone(
-        self, planes: Words, rows: int, wrap_rows: bool, wrap_columns: bool, generations: int
-    ) -> Words:
-        pair = planes, np.empty_like(planes)
-        old, new = (each.reshape(len(planes), -1) for each in pair)
-        self._run(
-            old, new, planes.shape[2], planes.shape[3], rows, wrap_rows, wrap_columns, generations
-        )
-        return pair[generations % 2]
 
 
 @cache

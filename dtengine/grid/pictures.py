@@ -8,7 +8,7 @@ from PIL import Image
 
 from dtengine import limits
 from dtengine.errors import GridError
-from dtengine.grid.colours import BIRTH, DEATH, colours
+from dtengine.grid.colours import BIRTH, DEATH, PAPER, colours
 from dtengine.grid.frame import Cells
 from dtengine.grid.why import Mark, marks
 from dtengine.i18n import _
@@ -18,16 +18,9 @@ _WANTED_SIDE, _LARGEST_CELL, _SMALLEST_RULED_CELL = 640, 24, 6  # in pixels
 
 
 def png(cells: Cells, world: World, after: Cells | None = None) -> bytes:
-    """With the grid `after` it, cells about to die are red, and those about to be born blue."""
-    if after is not None:
-        marked, first = marks(cells, after), len(world.states)
-        cells = np.select(
-            [marked == Mark.BIRTH, marked == Mark.DEATH],
-            [np.uint8(first + 1), np.uint8(first + 2)],
-            cells,
-        )
-    content = BytesIO()
-    _image(cells, world, cell_pixels(cells.shape, 1)).save(content, "PNG")
+    """With the grid `after` it, deaths are red with a minus, and births blue with a plus."""
+    marked, content = None if after is None else marks(cells, after), BytesIO()
+    _image(cells, world, cell_pixels(cells.shape, 1), marked).save(content, "PNG")
     return content.getvalue()
 
 
@@ -60,12 +53,20 @@ def cell_pixels(shape: tuple[int, ...], frames: int) -> int:
     return max(1, min(_LARGEST_CELL, _WANTED_SIDE // max(shape), affordable))
 
 
-def _image(cells: Cells, world: World, scale: int) -> Image.Image:
+def _image(cells: Cells, world: World, scale: int, marked: Cells | None = None) -> Image.Image:
     palette = colours(world)
-    ruling = tuple(part + (24 if part < 128 else -24) for part in palette[0])
-    pixels = cells.repeat(scale, axis=0).repeat(scale, axis=1)
+    shade = 24 if sum(palette[0]) < 384 else -24
+    ruling, birth, death, sign = range(len(palette), len(palette) + 4)
+    extras = [[min(max(part + shade, 0), 255) for part in palette[0]], BIRTH, DEATH, PAPER]
+
+    # A tile for each state and each mark, so that the picture is one look-up.
+    tiles = np.arange(sign, dtype=np.uint8).repeat(scale**2).reshape(sign, scale, scale)
     if scale >= _SMALLEST_RULED_CELL:
-        pixels[scale - 1 :: scale] = pixels[:, scale - 1 :: scale] = len(palette)
-    image = Image.fromarray(pixels)
-    image.putpalette([part for colour in (*palette, ruling, BIRTH, DEATH) for part in colour])
+        tiles[:, -1, :] = tiles[:, :, -1] = ruling
+        long, thin = (slice(edge, scale - 1 - edge) for edge in (scale // 5, (scale - 1) * 4 // 9))
+        tiles[birth, long, thin] = tiles[birth, thin, long] = tiles[death, thin, long] = sign
+    if marked is not None:
+        cells = np.where(marked == Mark.BIRTH, birth, np.where(marked == Mark.DEATH, death, cells))
+    image = Image.fromarray(tiles[cells].swapaxes(1, 2).reshape(len(cells) * scale, -1))
+    image.putpalette([part for colour in (*palette, *extras) for part in colour])
     return image

@@ -54,16 +54,19 @@ def toss(outputs: Words, seed: int, generation: int, origin: Point) -> Words:
 
     A coin is drawn only where it matters, which keeps it cheap though it knows nothing of words.
     """
-    tails, flips = np.split(outputs, 2)
-    undecided = np.bitwise_or.reduce(flips[:, 1:-1, :, 1:-1])
-    row, grid, column = np.nonzero(undecided)
-    words = undecided[row, grid, column]
-    heads, left = np.zeros_like(words), np.arange(len(words))
-    while left.size:
+    depth, (height, grids, width) = len(outputs) // 2, outputs.shape[1:]
+    tails, flips = outputs.reshape(2, depth, -1)
+    undecided = np.bitwise_or.reduce(outputs[depth:])
+    undecided[:: height - 1] = undecided[..., :: width - 1] = 0  # the halo
+    places = np.flatnonzero(undecided != 0)
+    words = undecided.take(places)
+    while places.size:
         lowest = words & ~(words - 1)
-        down = np.bitwise_count(lowest - 1).astype(np.int64) * len(undecided) + row[left]
-        heads[left] |= lowest * coins(seed, generation, down + origin[0], column[left] + origin[1])
-        words ^= lowest
-        left, words = left[words != 0], words[words != 0]
-    tails[:, row + 1, grid, column + 1] ^= flips[:, row + 1, grid, column + 1] & heads
-    return tails
+        band = np.bitwise_count(lowest - 1).astype(np.int64)
+        rows, columns = band * (height - 2) + places // (grids * width) - 1, places % width - 1
+        heads = lowest * coins(seed, generation, rows + origin[0], columns + origin[1])
+        for plane in range(depth):
+            tails[plane][places] ^= flips[plane][places] & heads
+        left = np.flatnonzero(words != lowest)
+        places, words = places[left], (words ^ lowest)[left]
+    return outputs[:depth]

@@ -92,7 +92,7 @@ def test_pictures(cli, tmp_path):
     cli("run", "life", "blinker", "--marks", "-o", tmp_path / "a.png")
     with Image.open(tmp_path / "a.png") as image:
         seen = [
-            image.convert("RGB").getpixel((24 * x + 9, 24 * y + 9))
+            image.convert("RGB").getpixel((24 * x + 3, 24 * y + 3))
             for x, y in [(0, 0), (2, 2), (2, 1), (1, 2)]
         ]
     assert seen == [PAPER, INK, BIRTH, DEATH]
