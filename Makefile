@@ -4,11 +4,11 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet $(PIP_FLAGS)
 
-.PHONY: demo test lint
+.PHONY: demo test lint translations
 
 demo: $(VENV)/.base
-	$(BIN)/dtengine check tables/dojo28.dt::3
-	$(BIN)/dtengine run tables/dojo28.dt::3 examples/kata-grid.txt
+	$(BIN)/dtengine check dojo28::3
+	$(BIN)/dtengine run dojo28::3 glider
 	$(BIN)/dtengine test features
 
 test: $(VENV)/.test
@@ -20,9 +20,13 @@ lint: $(VENV)/.lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+translations: $(VENV)/.test
+	$(BIN)/python -m tests.catalogues
+
 $(VENV)/.base: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(INSTALL) -e .
+	@$(BIN)/python -m compileall -q dtengine
 	@touch $@
 
 $(VENV)/.test: $(VENV)/.base
