@@ -109,7 +109,10 @@ class Layout:
         if own or (expr.kind in SCALARS and self.solver.understands(expr)):
             axis = Axis(expr, own or Domain(expr.kind, nullable=True))
         else:
-            axis = self._free(_guess(expr.kind, tests), expr.name if isinstance(expr, Name) else "")
+            domain = _guess(expr.kind, tests)
+            if declared := table.conditions[number].declared:
+                domain = replace(declared, nullable=declared.nullable or domain.nullable)
+            axis = self._free(domain, expr.name if isinstance(expr, Name) else "")
         self._numbers[expr] = self._new(axis)
         return self._numbers[expr]
 

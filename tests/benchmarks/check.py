@@ -2,16 +2,14 @@
 
 import compileall
 import json
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 
 import dtengine
 from tests.benchmarks.large_tables import overlapping, pigeonhole, tree
+from tests.benchmarks.process import cost_of
 
 TABLES = {
     "tree, 1,000 x 15": lambda: tree(1_000, 15),
@@ -27,26 +25,10 @@ TABLES = {
 }
 
 
-def run(source):
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "dtengine", "check", source, "--format", "json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        (report,) = json.load(process.stdout)["tables"]
-        usage = os.wait4(process.pid, 0)[2]
-    return (
-        time.perf_counter() - start,
-        usage.ru_utime + usage.ru_stime,
-        usage.ru_maxrss / 1024,
-        report,
-    )
-
-
 def measure(label, source, runs):
-    seconds, processor, megabytes, report = min(
-        (run(source) for _run in range(runs)), key=lambda r: r[0]
-    )
+    cost = min(cost_of("check", source, "--format", "json") for _run in range(runs))
+    (report,) = json.loads(cost.output)["tables"]
     found = dict(Counter(finding["code"] for finding in report["findings"]))
-    cost = f"{seconds:6.2f} s ({processor:5.2f} s of CPU){megabytes:5.0f} MB"
     print(f"{label:40}{cost}  {found} +{report['omitted']}")
 
 
