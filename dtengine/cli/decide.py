@@ -1,38 +1,126 @@
-from collections.abc import Collection
+import sys
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 
 import click
 
 from dtengine.cli.options import format_option, load_table, otherwise_option, subcommand
-from dtengine.cli.output import Status, complain, say
+from dtengine.cli.output import Status, complain, remark, say
 from dtengine.compiler.decider import Decider
 from dtengine.errors import DecisionError, DtengineError
-from dtengine.expr.values import as_json
+from dtengine.expr.values import Value, as_json
+from dtengine.files import STDIN
+from dtengine.formats.batch import Record, records
 from dtengine.i18n import _
-from dtengine.model.inputs import accepted, read_inputs
+from dtengine.model.inputs import askable, read_inputs
+from dtengine.model.interpreter import Decision, all_inputs
+from dtengine.model.table import Table
 from dtengine.report.examples import values_text
+from dtengine.report.explanation import Trial, trial_data, trial_text, trials
+
+_BY_GRAVITY = (Status.WELL, Status.UNDECIDED, Status.AT_FAULT, Status.UNUSABLE)
 
 
-@subcommand("decide", "examples/leap.dt year=1900", "life cell=alive neighbours=2 --format json")
+@subcommand(
+    "decide",
+    "examples/leap.dt year=1900 --explain",
+    "life cell=alive neighbours=2 --format json",
+    "examples/shipping.yaml --batch parcels.csv",
+)
 @click.argument("source", metavar="TABLE")
 @click.argument("pairs", metavar="NAME=VALUE...", nargs=-1)
+@click.option("--explain", is_flag=True, help="Show which cell stopped each rule.")
+@click.option("--batch", metavar="FILE", help="Decide each row of CSV, or each line of JSON.")
 @otherwise_option
 @format_option("text", "json")
-def command(source: str, pairs: tuple[str, ...], otherwise: str | None, format: str) -> Status:
-    """Decide one input."""
+def command(
+    source: str,
+    pairs: tuple[str, ...],
+    explain: bool,
+    batch: str | None,
+    otherwise: str | None,
+    format: str,
+) -> Status:
+    """Decide one input, or a batch. In a batch, NAME=VALUE serves where a row has none."""
+    if batch == STDIN == source.partition("::")[0]:
+        raise DtengineError(_("the table and the batch cannot both come from stdin"))
     table = load_table(source, otherwise)
-    given = read_inputs(table, _typed(pairs, accepted(table)))
-    try:
-        decision = Decider(table).decide(given)
-    except DecisionError as error:
-        complain(error)
-        return status_of_fault(error)
-    if format == "json":
-        say(as_json(decision._asdict()))
-    else:
-        say(
-            "\n".join(values_text(table, {name: value}) for name, value in decision.outputs.items())
-        )
-    return Status.WELL
+    given = read_inputs(table, _typed(pairs, askable(table)))
+    answerer = _Answerer(table, explain, format == "json")
+    if batch is None:
+        return answerer.one(given)
+    status = Status.WELL
+    for record in records(batch, table, lambda text: remark(_("warning: {message}", message=text))):
+        status = max(status, answerer.in_batch(record, given), key=_BY_GRAVITY.index)
+        if batch == STDIN:
+            sys.stdout.flush()  # a program at the other end may be waiting for this answer
+    return status
+
+
+class _Answerer:
+    def __init__(self, table: Table, explain: bool, in_json: bool) -> None:
+        self.table, self.explain, self.in_json = table, explain, in_json
+        self.decider = Decider(table)
+
+    def one(self, given: Mapping[str, object]) -> Status:
+        try:
+            decision = self.decider.decide(given)
+        except DecisionError as error:
+            if self.explain:
+                self._print_fault(error, given, {})
+            complain(error)
+            return status_of_fault(error)
+        self._print(decision, given, "")
+        return Status.WELL
+
+    def in_batch(self, record: Record, defaults: Mapping[str, object]) -> Status:
+        given = None
+        try:
+            if isinstance(record.given, DtengineError):
+                raise record.given
+            given = {**defaults, **record.given}
+            self._print(self.decider.decide(given), given, f"{record.position.line}: ")
+        except DtengineError as error:
+            self._print_fault(error, given, {"line": record.position.line})
+            complain(DtengineError(error.message, record.position))
+            return status_of_fault(error) if isinstance(error, DecisionError) else Status.UNUSABLE
+        return Status.WELL
+
+    def _print(self, decision: Decision, given: Mapping[str, object], label: str) -> None:
+        table, tried = self.table, self._trials(given)
+        if self.in_json:
+            say(as_json(decision._asdict() | self._explanation(tried)))
+            return
+        for trial in tried:
+            say(label + trial_text(table, trial, decision.rules))
+        if self.explain and not decision.rules:
+            used = _("no row decides, so `otherwise` does")
+            say(label + (used if table.otherwise else _("no row matches")))
+        outputs = [values_text(table, {name: value}) for name, value in decision.outputs.items()]
+        say(label + (", " if label else "\n").join(outputs))
+
+    def _print_fault(
+        self, error: DtengineError, given: Mapping[str, object] | None, place: dict[str, Value]
+    ) -> None:
+        """In JSON a fault has a line too, so that the answers stay in step with the inputs."""
+        tried = [] if given is None else self._trials(given)
+        if self.in_json:
+            fault = {"error": error.message, "kind": getattr(error, "kind", "unreadable")}
+            rules = {"rules": getattr(error, "rules", ())}
+            say(as_json(fault | rules | place | self._explanation(tried)))
+            return
+        label = "".join(f"{line}: " for line in place.values())
+        for trial in tried:
+            say(label + trial_text(self.table, trial, ()))
+
+    def _trials(self, given: Mapping[str, object]) -> list[Trial]:
+        if self.explain:
+            with suppress(DtengineError):  # inputs that were refused reached no row
+                return list(trials(self.table, all_inputs(self.table, given)))
+        return []
+
+    def _explanation(self, tried: list[Trial]) -> dict[str, Value]:
+        return {"explanation": [trial_data(self.table, t) for t in tried]} if self.explain else {}
 
 
 def status_of_fault(error: DecisionError) -> Status:

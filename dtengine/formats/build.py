@@ -25,6 +25,8 @@ from dtengine.model.world import CELL, World
 
 
 def build(draft: Draft) -> Table:
+    if draft.builder:
+        return draft.builder(draft)
     check_version(draft.settings.get("format"))
     limits.ROWS.enforce(len(draft.rows), draft.position)
     limits.COLUMNS.enforce(len(draft.columns or ()), draft.position)
@@ -70,8 +72,8 @@ def build(draft: Draft) -> Table:
         unknown_questions=tuple(unknown) if len(unknown) < len(free) else (),
     )
     with located(draft.settings["hit"].position if "hit" in draft.settings else draft.position):
-        _check_policy(table)
-    return replace(table, inputs=_grid_inputs(table, world) if world else _with_nulls(table))
+        check_policy(table)
+    return replace(table, inputs=_grid_inputs(table, world) if world else with_nulls(table))
 
 
 def _columns(draft: Draft, inputs: Mapping[str, Domain], world: World | None) -> list[ColumnText]:
@@ -122,7 +124,7 @@ def _first_output(draft: Draft, width: int) -> str:
     return ""
 
 
-def _check_policy(table: Table) -> None:
+def check_policy(table: Table) -> None:
     ranked = table.hit in (Hit.PRIORITY, Hit.OUTPUT_ORDER)
     if table.world and (ranked or table.hit.returns_many):
         raise TableError(_("a grid table's policy must be any, unique or first"))
@@ -150,7 +152,7 @@ def _grid_inputs(table: Table, world: World) -> dict[str, Domain]:
     return {name: domain for name, domain in world.inputs.items() if name in read}
 
 
-def _with_nulls(table: Table) -> dict[str, Domain]:
+def with_nulls(table: Table) -> dict[str, Domain]:
     """An input can be null once the table asks whether it is."""
     nullable: set[str] = set()
     for column, condition in enumerate(table.conditions):

@@ -1,7 +1,6 @@
 """A table as a file spells it: pieces of text with their positions, not yet understood."""
 
 from collections.abc import Callable
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 

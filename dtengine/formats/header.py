@@ -1,12 +1,16 @@
 """What every native writer puts above the rows."""
 
+from collections.abc import Iterator, Sequence
+
 from dtengine.expr.printer import unparse
-from dtengine.expr.tree import Name
+from dtengine.expr.tree import Foreign, Name, Not, names_null, walk
 from dtengine.formats.draft import FORMAT_VERSION
 from dtengine.formats.questions import language_of
 from dtengine.formats.rows import action_text
+from dtengine.i18n import _
 from dtengine.model.table import Condition, Hit, Section, Table
 from dtengine.model.world import Neighbourhood
+from dtengine.text import excerpt
 
 
 def settings(table: Table) -> dict[str, str]:
@@ -49,3 +53,25 @@ def expression_text(condition: Condition) -> str:
 def sections(table: Table) -> list[Section]:
     """In the file's order, which gives the rows their numbers."""
     return list(dict.fromkeys(row.section for row in table.rows))
+
+
+def dmn_losses(tables: Sequence[Table]) -> Iterator[str]:
+    """What a table that came from DMN loses in any other format."""
+    for table in tables:
+        if table.dmn:
+            yield from (f"{table.name}: {loss}" for loss in _dmn_losses(table))
+
+
+def _dmn_losses(table: Table) -> Iterator[str]:
+    yield _("in DMN an absent input, or no match, gives null; in this format each is an error")
+    for name in table.requires:
+        yield _("`{name}` becomes an input, apart from the decision that gives it", name=name)
+    parts = [part for whole in table.parts() for part in walk(whole)]
+    negations = (part for part in parts if isinstance(part, Not) and part.takes_null)
+    has_nulls = any(domain.nullable for domain in table.inputs.values())
+    if has_nulls and not all(map(names_null, negations)):
+        yield _("in DMN null passes `not(...)`; in this format it does not")
+    for text in dict.fromkeys(part.text for part in parts if isinstance(part, Foreign)):
+        yield _(
+            "`{text}` is not understood; mend it, or the file will not load", text=excerpt(text)
+        )

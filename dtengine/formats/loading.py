@@ -36,22 +36,18 @@ def load_all(source: Source, *, otherwise: str | None = None) -> list[Table]:
     return _built(_drafts(os.fspath(source)), otherwise)
 
 
-def load_found(file: str, *, otherwise: str | None = None) -> list[Table]:
+def load_found(file: str, *, otherwise: str | None = None) -> Iterator[Table | DtengineError]:
     """The tables in a file that nobody named, but that a search through a folder met."""
     with located(Position(file)):
         data = read_bytes(file)
         if not format_of(file, data).holds_tables(data, file):
             raise NoTableError(_("this file shows no sign of rules"), Position(file))
-    return loads(data, file, otherwise=otherwise)
+    return _each_built(_read(data, file), otherwise)
 
 
 def load_each(source: Source, *, otherwise: str | None = None) -> Iterator[Table | DtengineError]:
     """As `load_all`, but a table that cannot be read does not hide the file's others."""
-    for draft in _drafts(os.fspath(source)):
-        try:
-            yield from _built([draft], otherwise)
-        except DtengineError as error:
-            yield error
+    return _each_built(_drafts(os.fspath(source)), otherwise)
 
 
 def loads(content: str | bytes, file: str = "", *, otherwise: str | None = None) -> list[Table]:
@@ -114,6 +110,14 @@ def _chosen(drafts: list[Draft], choice: str, file: str) -> Draft:
         "`{choice}` does not name one table; there are {choices}", choice=choice, choices=choices
     )
     raise TableError(message, Position(file))
+
+
+def _each_built(drafts: list[Draft], otherwise: str | None) -> Iterator[Table | DtengineError]:
+    for draft in drafts:
+        try:
+            yield from _built([draft], otherwise)
+        except DtengineError as error:
+            yield error
 
 
 def _built(drafts: list[Draft], otherwise: str | None) -> list[Table]:

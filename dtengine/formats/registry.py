@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import PurePath
 from typing import NamedTuple
 
+from dtengine.formats import header
 from dtengine.formats.draft import Draft
 from dtengine.model.table import Table
 
@@ -31,7 +32,8 @@ class Format(NamedTuple):
     def losses(self, tables: Sequence[Table]) -> list[str]:
         """What of these tables the format cannot hold."""
         module = import_module(f"dtengine.formats.{self.writer}")
-        return list(module.losses(tables)) if hasattr(module, "losses") else []
+        own = list(module.losses(tables)) if hasattr(module, "losses") else []
+        return own if self.name == "dmn" else [*header.dmn_losses(tables), *own]
 
 
 FORMATS = {

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dtengine.errors import DtengineError, Position
 from dtengine.formats.draft import NoTableError
-from dtengine.formats.loading import load_all, load_found
+from dtengine.formats.loading import load_each, load_found
 from dtengine.formats.registry import by_suffix
 from dtengine.i18n import _
 from dtengine.model.table import Table
@@ -22,6 +22,12 @@ class Found:
     errors: list[DtengineError] = field(default_factory=list)
     passed_over: list[str] = field(default_factory=list)  # files in a folder that hold no table
 
+    def add(self, each: Table | DtengineError) -> None:
+        if isinstance(each, Table):
+            self.tables.append(each)
+        else:
+            self.errors.append(each)
+
 
 def gather(sources: Iterable[str], otherwise: str | None = None) -> Found:
     found = Found()
@@ -29,7 +35,8 @@ def gather(sources: Iterable[str], otherwise: str | None = None) -> Found:
         in_folder, before = os.path.isdir(source), len(found.tables) + len(found.errors)  # noqa: PTH112
         for file in _files(source, found.errors) if in_folder else [source]:
             try:
-                found.tables += (load_found if in_folder else load_all)(file, otherwise=otherwise)
+                for each in (load_found if in_folder else load_each)(file, otherwise=otherwise):
+                    found.add(each)
             except DtengineError as error:
                 is_about_else = isinstance(error, NoTableError) and not file.lower().endswith(
                     _ONLY_FOR_TABLES

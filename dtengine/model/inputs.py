@@ -1,10 +1,13 @@
 """Admitting a caller's inputs: each must be there, and within its domain."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from datetime import date, datetime, time, timedelta
 
 from dtengine.errors import DecisionError, DtengineError
+from dtengine.expr.operators import PROPERTIES
 from dtengine.expr.printer import literal
+from dtengine.expr.signatures import call
+from dtengine.expr.times import Months
 from dtengine.expr.values import TIMELINES, Kind, Value, imported, read_value
 from dtengine.i18n import _
 from dtengine.model.domain import Domain
@@ -13,6 +16,7 @@ from dtengine.model.world import CELL, World
 from dtengine.text import excerpt, fold, suggesting
 
 _ABSENT = object()
+_MOMENTS = (date, time, datetime, timedelta, Months)
 
 
 def accepted(table: Table) -> dict[str, Domain]:
@@ -22,16 +26,30 @@ def accepted(table: Table) -> dict[str, Domain]:
     return {**direct, **(table.world.inputs if table.world else {}), **table.inputs}
 
 
-def admit(table: Table, given: Mapping[str, object]) -> dict[str, Value]:
+def askable(table: Table) -> dict[str, Domain]:
+    """All that a person may type: also the inputs of decisions that feed this one, and wholes."""
+    tables = [table]
+    for each in tables:
+        tables += {r.source: None for r in each.requires.values() if r.source not in tables}
+    domains = {name: d for each in reversed(tables) for name, d in accepted(each).items()}
+    wholes = (name.partition(".")[0] for each in tables if each.dmn for name in each.inputs)
+    return dict.fromkeys(wholes, Domain(Kind.CONTEXT)) | domains
+
+
+def admit(
+    table: Table, given: Mapping[str, object], domains: Mapping[str, Domain] | None = None
+) -> dict[str, Value]:
     """The inputs as values of the language. Keys that the table does not know are left out."""
     inputs = {}
-    for name, domain in accepted(table).items():
+    for name, domain in (domains or accepted(table)).items():
         found = _find(given, name)
+        if found is _ABSENT and domain.kind in (Kind.ANY, Kind.CONTEXT):
+            found = _assembled(given, name)
         if found is _ABSENT:
             continue
         if table.world and name == CELL and isinstance(found, str):
             found = table.world.numbers.get(found, found)
-        inputs[name] = _within(name, found, replace(domain, nullable=True) if table.dmn else domain)
+        inputs[name] = None if found is None and table.dmn else within(name, found, domain)
     if table.world:
         inputs |= _counts(table.world, inputs)
     for name, domain in table.inputs.items():
@@ -44,7 +62,7 @@ def admit(table: Table, given: Mapping[str, object]) -> dict[str, Value]:
 
 def read_inputs(table: Table, typed: Mapping[str, str]) -> dict[str, object]:
     """Inputs as people type them, on a command line or in a scenario."""
-    domains = accepted(table)
+    domains = askable(table)
     spellings = {fold(name): name for name in domains}
     given: dict[str, object] = {}
     for word, text in typed.items():
@@ -81,10 +99,35 @@ def _find(given: Mapping[str, object], name: str) -> object:
         return given[name]
     whole, dot, part = name.rpartition(".")
     inside = _find(given, whole) if dot else None
-    return inside.get(part, _ABSENT) if isinstance(inside, Mapping) else _ABSENT
+    if isinstance(inside, Mapping):
+        return inside.get(part, _ABSENT)
+    return part_of(inside, part) if isinstance(inside, (list, *_MOMENTS)) else _ABSENT
 
 
-def _within(name: str, given: object, domain: Domain) -> Value:
+def _assembled(given: Mapping[str, object], name: str) -> object:
+    """And `a` may be given by its entries, as `a.b` and `a.c`."""
+    paths = (key for key in given if isinstance(key, str) and key.startswith(f"{name}."))
+    keys = dict.fromkeys(path[len(name) + 1 :].partition(".")[0] for path in paths)
+    parts = {key: f"{name}.{key}" for key in keys}
+    return {
+        k: given[p] if p in given else _assembled(given, p) for k, p in parts.items()
+    } or _ABSENT
+
+
+def is_given(given: Mapping[str, object], name: str) -> bool:
+    return _find(given, name) is not _ABSENT
+
+
+def part_of(whole: Value, key: str) -> Value:
+    """FEEL's `whole.key`."""
+    if isinstance(whole, list):
+        return [part_of(item, key) for item in whole]
+    if isinstance(whole, Mapping):
+        return whole.get(key)
+    return call(f".{key}", [whole]) if key in PROPERTIES and type(whole) in _MOMENTS else None
+
+
+def within(name: str, given: object, domain: Domain) -> Value:
     try:
         value = imported(given)
         if isinstance(value, str) and domain.kind in TIMELINES:  # JSON has no dates

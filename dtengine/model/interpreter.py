@@ -12,6 +12,7 @@ from dtengine.expr.tree import ANYTHING, NULL, Foreign
 from dtengine.expr.values import Value, same
 from dtengine.i18n import N_, _
 from dtengine.model.inputs import admit
+from dtengine.model.requirements import supplied
 from dtengine.model.table import Action, Hit, Rule, Section, Table
 
 Outputs = dict[str, Value]
@@ -23,7 +24,13 @@ class Decision(NamedTuple):
 
 
 def decide(table: Table, given: Mapping[str, object]) -> Decision:
-    return decide_among(table, table.rows, admit(table, given))
+    return decide_among(table, table.rows, all_inputs(table, given))
+
+
+def all_inputs(table: Table, given: Mapping[str, object]) -> dict[str, Value]:
+    """Those given, and those that other decisions give."""
+    fed = supplied(table, given, lambda t, inputs: decide_among(t, t.rows, inputs).outputs)
+    return admit(table, fed)
 
 
 def decide_among(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Decision:
@@ -62,9 +69,13 @@ def matching(table: Table, rows: Iterable[Rule], inputs: Inputs) -> Iterator[Rul
 
 
 def failing_column(table: Table, row: Rule, inputs: Inputs) -> int | None:
-    """The column whose cell stops the row. Foreign cells come last: they may never be needed."""
+    """The column whose cell stops the row. Foreign ones come last: they may never be needed."""
+
+    def is_foreign(column: int) -> bool:
+        return Foreign in (type(row.cells[column].test), type(table.conditions[column].expr))
+
     asked = [column for column, cell in enumerate(row.cells) if cell.test is not ANYTHING]
-    for column in sorted(asked, key=lambda column: isinstance(row.cells[column].test, Foreign)):
+    for column in sorted(asked, key=is_foreign):
         if not passes(column_value(table, column, inputs), row.cells[column].test, inputs):
             return column
     return None

@@ -57,6 +57,7 @@ class Condition:
     expr: Expr
     kind: Kind
     position: Position = field(default=NOWHERE, compare=False)
+    declared: Domain | None = None  # what a DMN column says of its expression's values
 
     @property
     def heading(self) -> str:
@@ -110,6 +111,14 @@ class Rule:
     position: Position = field(default=NOWHERE, compare=False)
 
 
+class Requirement(NamedTuple):
+    """An input that another decision gives: its whole value, or the part at `path`."""
+
+    source: "Table"
+    path: tuple[str, ...] = ()
+    hides: bool = False  # a caller's value of the same name is another thing, as for a parameter
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Table:
     """A loaded table. Its `name` is public; the rest is for this package."""
@@ -125,6 +134,7 @@ class Table:
     language: str = "en"
     position: Position = NOWHERE
     dmn: bool = False  # decided as DMN says: an absent input is null, and so is no match
+    requires: Mapping[str, Requirement] = field(default_factory=dict)  # by the input's name
     assumptions: tuple[str, ...] = ()  # what the reader inferred, for the report
     unknown_questions: tuple[str, ...] = ()  # all that keeps this from being the kata's table
 

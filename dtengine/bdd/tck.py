@@ -1,0 +1,119 @@
+"""Running the test files of the DMN TCK (Technology Compatibility Kit) against their models."""
+
+import re
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+
+from dtengine.compiler.decider import Decider
+from dtengine.errors import DecisionError, DtengineError, Position
+from dtengine.expr import times
+from dtengine.expr.printer import literal
+from dtengine.expr.values import Kind, Value, kind_of, read_value, same
+from dtengine.files import read_bytes
+from dtengine.formats.dmn import document as xml
+from dtengine.formats.dmn.reader import Model
+from dtengine.formats.xml_document import Element, parse
+from dtengine.i18n import _
+from dtengine.model.requirements import whole_value
+from dtengine.model.table import Table
+from dtengine.text import excerpt, suggesting
+
+TOLERANCE = Decimal("0.00000001")  # the kit's expected numbers are rounded
+
+_ROOT = re.compile(rb"<(\w+:)?testCases[\s>]")
+_XSI = "{http://www.w3.org/2001/XMLSchema-instance}"
+_KINDS = dict.fromkeys(("decimal", "double", "float", "integer", "int", "long"), Kind.NUMBER)
+_KINDS |= {"string": Kind.TEXT, "boolean": Kind.BOOLEAN, "date": Kind.DATE, "time": Kind.TIME}
+_KINDS |= {"dateTime": Kind.DATE_TIME}
+
+
+def is_tck_file(path: Path) -> bool:
+    return path.suffix.lower() == ".xml" and bool(_ROOT.search(read_bytes(path)))
+
+
+def run_tck(path: Path) -> list[tuple[str, int, str | None]]:
+    """For each case: its name, its line, and why it failed, if it did."""
+    root = parse(read_bytes(path), str(path))
+    cases, model_name = xml.children(root, "testCase"), xml.content(xml.child(root, "modelName"))
+    if not cases or not model_name:
+        message = _("a TCK file needs a <modelName> and at least one <testCase>")
+        raise DtengineError(message, Position(str(path), 1))
+    file = str(path.parent / model_name)
+    model = Model(xml.definitions(read_bytes(file), file), file)
+    decisions = {xml.attribute(e, "name"): table for e, table in model.decisions.items()}
+    return [
+        (_name(case, number), case.sourceline or 1, _failure(case, decisions))  # type: ignore[misc]
+        for number, case in enumerate(cases, 1)
+    ]
+
+
+def _name(case: Element, number: int) -> str:
+    parts = (xml.attribute(case, "id") or str(number), xml.content(xml.child(case, "description")))
+    return excerpt(" ".join(" ".join(parts).split()))
+
+
+def _failure(case: Element, decisions: dict[str, Table]) -> str | None:
+    results = xml.children(case, "resultNode")
+    if not results:
+        return _("this case has no <resultNode>, so it checks nothing")
+    try:
+        given = {xml.attribute(n, "name"): _value(n) for n in xml.children(case, "inputNode")}
+        faults = [_fault(result, given, decisions) for result in results]
+    except DtengineError as error:
+        return str(error)
+    return "\n".join(filter(None, faults)) or None
+
+
+def _fault(result: Element, given: dict[str, Value], decisions: dict[str, Table]) -> str | None:
+    name = xml.attribute(result, "name")
+    if name not in decisions:
+        return suggesting(_("the model has no decision `{name}`", name=name), name, decisions)
+    expected = _value(xml.child(result, "expected"))
+    try:
+        actual = whole_value(decisions[name], Decider(decisions[name]).decide(given).outputs)
+    except DecisionError as error:
+        if result.get("errorResult") != "true" or error.kind == "undecided":
+            raise
+        actual = None
+    if _agree(actual, expected):
+        return None
+    return _(
+        "`{name}` is {actual}, but {expected} was expected",
+        name=name,
+        actual=literal(actual),
+        expected=literal(expected),
+    )
+
+
+def _value(holder: Element | None) -> Value:
+    if components := xml.children(holder, "component"):
+        return {xml.attribute(component, "name"): _value(component) for component in components}
+    items, value = xml.child(holder, "list"), xml.child(holder, "value")
+    if items is not None and items.get(f"{_XSI}nil") != "true":
+        return [_value(item) for item in xml.children(items, "item")]
+    if value is None or value.get(f"{_XSI}nil") == "true":
+        return None
+    text, type = value.text or "", value.get(f"{_XSI}type", "string").rpartition(":")[2]
+    try:
+        return (
+            times.duration(text.strip()) if type == "duration" else read_value(text, _KINDS[type])
+        )
+    except (KeyError, ValueError, OverflowError):
+        message = _("`{text}` cannot be read as {type}", text=excerpt(text), type=type)
+        raise DtengineError(message) from None
+
+
+def _agree(actual: Value, expected: Value) -> bool:
+    kind = kind_of(actual)
+    if kind is not kind_of(expected):
+        return False
+    if kind is Kind.LIST:
+        return len(actual) == len(expected) and all(map(_agree, actual, expected))
+    if kind is Kind.CONTEXT:
+        return actual.keys() == expected.keys() and all(
+            _agree(actual[k], expected[k]) for k in actual
+        )
+    if kind is Kind.NUMBER:
+        return abs(Fraction(actual) - Fraction(expected)) < TOLERANCE
+    return same(actual, expected)

@@ -1,0 +1,51 @@
+"""An expression as nested closures, which run everyday integer arithmetic at Python's own speed."""
+
+import operator
+from collections.abc import Callable
+from functools import partial
+
+from dtengine.expr.evaluate import Inputs, evaluate
+from dtengine.expr.operators import COMPARISONS
+from dtengine.expr.signatures import call
+from dtengine.expr.tree import Apply, Expr, Literal, Name
+from dtengine.expr.values import Value
+
+Closure = Callable[[Inputs], Value]
+
+_SMALL = 2**64  # far inside the limit on digits, even when multiplied
+_ON_INTEGERS: dict[str, Callable[[int, int], Value]] = {
+    **COMPARISONS,
+    "=": operator.eq,
+    "!=": operator.ne,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "modulo": lambda a, b: a % b if b else None,
+}
+
+
+def closure(expr: Expr) -> Closure:
+    """Gives what `evaluate` gives."""
+    match expr:
+        case Literal(value):
+            return lambda _inputs: value
+        case Name(name):
+            return operator.itemgetter(name)
+        case Apply(function, (left, right)) if function in _ON_INTEGERS:
+            return _binary(function, closure(left), closure(right))
+        case Apply(function, arguments):
+            parts = [closure(argument) for argument in arguments]
+            return lambda inputs: call(function, [part(inputs) for part in parts])
+    return partial(evaluate, expr)
+
+
+def _binary(function: str, left: Closure, right: Closure) -> Closure:
+    on_integers = _ON_INTEGERS[function]
+
+    def run(inputs: Inputs) -> Value:
+        a, b = left(inputs), right(inputs)
+        if type(a) is int and type(b) is int and -_SMALL < a < _SMALL and -_SMALL < b < _SMALL:
+            return on_integers(a, b)
+        return call(function, (a, b))
+
+    return run

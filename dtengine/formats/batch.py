@@ -1,0 +1,176 @@
+"""Inputs for `decide --batch`, from CSV or JSON lines, one record at a time."""
+
+import csv
+import json
+import re
+import sys
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from decimal import Decimal
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from dtengine import limits
+from dtengine.errors import DtengineError, Position
+from dtengine.expr.values import Kind
+from dtengine.files import STDIN, display_name
+from dtengine.i18n import _
+from dtengine.model.inputs import askable, read_typed
+from dtengine.model.table import Table
+from dtengine.model.world import CELL
+from dtengine.text import excerpt, fold, suggesting
+
+Warn = Callable[[str], None]
+
+MOST_TITLE_LINES = 20
+MOST_WARNINGS = 20
+
+_UNREADABLE = "\ud800"  # stands for what is not UTF-8, since decoded text never holds it
+_TOO_LONG = "\ud801"
+_DECIMAL_COMMA = re.compile(r"-?\d+,\d+")
+
+
+class Record(NamedTuple):
+    position: Position
+    given: dict[str, object] | DtengineError
+
+
+def records(path: str, table: Table, warn: Warn) -> Iterator[Record]:
+    """A bad record is yielded as its error, and the rest go on. `warn` hears of unused names."""
+    file = display_name(path)
+    try:
+        source = nullcontext(sys.stdin.buffer) if path == STDIN else Path(path).open("rb")  # noqa: SIM115
+    except OSError as error:
+        message = _("cannot be read: {cause}", cause=error.strerror)
+        raise DtengineError(message, Position(file)) from None
+    with source as stream:
+        lines = enumerate(_lines(stream), 1)
+        first = next(((number, line) for number, line in lines if line.strip()), None)
+        if first:
+            is_json = first[1].lstrip().startswith("{") or file.endswith((".jsonl", ".ndjson"))
+            reader = _Reader(file, table, warn)
+            yield from (reader.json_lines if is_json else reader.csv_rows)(chain([first], lines))
+
+
+def _lines(stream: BinaryIO) -> Iterator[str]:
+    most = limits.BATCH_LINE.most
+    while line := stream.readline(most + 1):
+        if len(line) > most:
+            while line and not line.endswith(b"\n"):
+                line = stream.readline(most)
+            yield f"{_TOO_LONG}\n"
+            continue
+        try:
+            yield unicodedata.normalize("NFC", line.decode().removeprefix("\ufeff"))
+        except UnicodeDecodeError:
+            yield line.decode(errors="replace").replace("\ufffd", _UNREADABLE)
+
+
+def _refuse_unreadable(text: str) -> None:
+    if _TOO_LONG in text:
+        limits.BATCH_LINE.enforce(limits.BATCH_LINE.most + 1, family=DtengineError)
+    if _UNREADABLE in text:
+        raise DtengineError(_("this is not UTF-8 text; save the file as UTF-8"))
+
+
+class _Reader:
+    def __init__(self, file: str, table: Table, warn: Warn) -> None:
+        self.file, self.table, self.warn = file, table, warn
+        self.domains = askable(table)
+        self._spellings = {fold(name): name for name in self.domains}
+        self._unused: set[str] = set()
+        self._typed = lru_cache(maxsize=1024)(self._value)
+
+    def json_lines(self, lines: Iterator[tuple[int, str]]) -> Iterator[Record]:
+        return (self._record(number, self._object, line) for number, line in lines if line.strip())
+
+    def csv_rows(self, lines: Iterator[tuple[int, str]]) -> Iterator[Record]:
+        start, separator, headings = self._header(lines)
+        names = [self._name(heading) if heading.strip() else None for heading in headings]
+        if twice := [name for name in names if name and names.count(name) > 1]:
+            message = _("`{name}` is given twice", name=twice[0])
+            raise DtengineError(message, Position(self.file, start))
+        rows = csv.reader((line for _number, line in lines), delimiter=separator, strict=True)
+        while True:
+            number = start + rows.line_num + 1
+            try:
+                cells = next(rows)
+            except StopIteration:
+                return
+            except csv.Error as error:
+                message = _("this is not CSV: {cause}", cause=error)
+                yield Record(where := Position(self.file, number), DtengineError(message, where))
+                continue
+            if any(map(str.strip, cells)):
+                yield self._record(number, lambda row: self._row(names, row, separator), cells)
+
+    def _record(self, number: int, read: Callable[..., dict[str, object]], raw: object) -> Record:
+        where = Position(self.file, number)
+        try:
+            return Record(where, read(raw))
+        except DtengineError as error:
+            return Record(where, DtengineError(error.message, where))
+
+    def _header(self, lines: Iterator[tuple[int, str]]) -> tuple[int, str, list[str]]:
+        """The first line that names an input. Any above it are a title."""
+        for _count, (number, line) in zip(range(MOST_TITLE_LINES), lines, strict=False):
+            splits = {mark: _split(line, mark) for mark in ",;\t"}
+            known = {
+                m: sum(fold(c) in self._spellings for c in cells) for m, cells in splits.items()
+            }
+            separator = max(known, key=lambda mark: known[mark])
+            if known[separator]:
+                return number, separator, splits[separator]
+        message = _(
+            "a batch is JSON lines, or CSV in UTF-8 with a header that names inputs: {names}",
+            names=excerpt(", ".join(self.domains), 200),
+        )
+        raise DtengineError(message, Position(self.file, 1))
+
+    def _name(self, word: str) -> str | None:
+        name = word if word in self.domains else self._spellings.get(fold(word))
+        if name is None and word not in self._unused and len(self._unused) < MOST_WARNINGS:
+            self._unused.add(word)
+            message = _("`{name}` is not an input, and is passed over", name=excerpt(word))
+            self.warn(suggesting(message, word, self.domains))
+        return name
+
+    def _object(self, line: str) -> dict[str, object]:
+        _refuse_unreadable(line)
+        try:
+            found = json.loads(line, parse_float=Decimal)
+        except (ValueError, ArithmeticError, RecursionError):
+            found = None
+        if not isinstance(found, dict):
+            raise DtengineError(_("this line is not a JSON object"))
+        return {self._name(key) or key: value for key, value in found.items()}
+
+    def _row(self, names: list[str | None], cells: list[str], separator: str) -> dict[str, object]:
+        """An empty cell is an absent input."""
+        _refuse_unreadable("".join(cells))
+        if len(cells) < len(names) or any(map(str.strip, cells[len(names) :])):
+            message = _(
+                "the cells in this row number {n}, but the header has {width}",
+                n=len(cells),
+                width=len(names),
+            )
+            raise DtengineError(message)
+        filled = ((name, cell.strip()) for name, cell in zip(names, cells, strict=False))
+        read = self._typed if sum(map(len, cells)) < 1000 else self._value
+        return {name: read(name, text, separator) for name, text in filled if name and text}
+
+    def _value(self, name: str, text: str, separator: str) -> object:
+        domain, world = self.domains[name], self.table.world
+        if separator == ";" and domain.kind is Kind.NUMBER and _DECIMAL_COMMA.fullmatch(text):
+            text = text.replace(",", ".")
+        return read_typed(text, domain, world.numbers if world and name == CELL else {})
+
+
+def _split(line: str, separator: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=separator), [])
+    except csv.Error:
+        return []

@@ -1,0 +1,100 @@
+"""The inputs of a <decisionTable>: what each column asks, and of what type its values are."""
+
+from dataclasses import dataclass, replace
+
+from dtengine.expr.printer import name_text
+from dtengine.expr.tree import Expr, Name, Test
+from dtengine.expr.values import Kind
+from dtengine.formats.dmn import document as xml
+from dtengine.formats.dmn.feel import Feel, operands
+from dtengine.formats.dmn.item_types import Type, spelled
+from dtengine.formats.dmn.surroundings import Surroundings
+from dtengine.formats.xml_document import Element, position
+from dtengine.i18n import _
+from dtengine.model.domain import Domain
+from dtengine.model.table import Condition
+
+
+@dataclass
+class Column:
+    element: Element
+    number: int
+    entries: list[Element]  # its cell in each rule
+
+    @property
+    def source(self) -> Element | None:
+        return xml.child(self.element, "inputExpression")
+
+    @property
+    def label(self) -> str:
+        return xml.attribute(self.element, "label")
+
+    def expr(self, feel: Feel) -> Expr:
+        if self.source is not None and xml.text_of(self.source):
+            return feel.expression(self.source)
+        name = xml.attribute(self.element, xml.INPUT_VARIABLE) or self.label
+        name = name.replace("`", "") or f"column {self.number}"
+        return Name(name, feel.scope.inputs.get(name, Kind.ANY))
+
+    def tests(self, feel: Feel, kind: Kind) -> list[Test]:
+        subject = xml.attribute(self.element, xml.INPUT_VARIABLE) or "cellInput"
+        return [feel.test(entry, kind, subject) for entry in self.entries]
+
+
+def declarations(columns: list[Column], around: Surroundings) -> dict[str, Type]:
+    """The types that the columns give to names. Camunda's files have no other declarations."""
+    found: dict[str, Type] = {}
+    feel = around.feel({})
+    compared: dict[str, Type] = {}
+    for column in columns:
+        expr = column.expr(feel)
+        known = {**around.declared, **found}.get(expr.name) if isinstance(expr, Name) else None
+        type = _type(column, feel, around, known)
+        if isinstance(expr, Name):
+            found[expr.name] = type
+        # What a column is compared with, as in `> limit`, is of the column's kind.
+        for other in _operands(column, feel, only_ends=True):
+            if isinstance(other, Name) and other.kind is Kind.ANY and type.is_known:
+                compared[other.name] = _inferred(other.name, type.domain.kind, Type())
+    return compared | found
+
+
+def condition(column: Column, feel: Feel, around: Surroundings) -> Condition:
+    expr = column.expr(feel)
+    text = xml.text_of(column.source) or (name_text(expr.name) if isinstance(expr, Name) else "")
+    question = "" if column.label in (text, text.strip("`")) else column.label
+    found = Condition(question, text, expr, expr.kind, position(column.element, around.file))
+    if isinstance(expr, Name):
+        return found
+    declared = _type(column, feel, around, None).domain
+    if declared.kind is Kind.ANY or expr.kind not in (declared.kind, Kind.ANY):
+        return found
+    return replace(found, kind=declared.kind, declared=spelled(declared))
+
+
+def fitted(type: Type, kinds: set[Kind]) -> Type:
+    """Camunda's `date` is a date and time."""
+    is_moment = type.domain.kind is Kind.DATE and kinds == {Kind.DATE_TIME}
+    return Type(Domain(Kind.DATE_TIME)) if is_moment else type
+
+
+def _type(column: Column, feel: Feel, around: Surroundings, known: Type | None) -> Type:
+    stated = around.types.of(column.source)
+    narrows = known and known.domain == Domain(stated.domain.kind)
+    type = known if known and not narrows and (known.is_known or not stated.is_known) else stated
+    kinds = {other.kind for other in _operands(column, feel)} - {Kind.ANY, Kind.NULL, Kind.LIST}
+    type = fitted(type, kinds).within(xml.child(column.element, "inputValues"))
+    if type.is_known or len(kinds) != 1:
+        return type
+    expr = column.expr(feel)
+    return _inferred(expr.name if isinstance(expr, Name) else column.label, kinds.pop(), type)
+
+
+def _inferred(name: str, kind: Kind, unknown: Type) -> Type:
+    doubt = _("`{name}` is taken to be of type {kind}, from the cells", name=name, kind=kind)
+    return Type(Domain(kind), doubts=(*unknown.doubts, doubt))
+
+
+def _operands(column: Column, feel: Feel, only_ends: bool = False) -> list[Expr]:
+    distinct = {id(test): test for test in column.tests(feel, Kind.ANY)}.values()
+    return [operand for test in distinct for operand in operands(test, only_ends)]

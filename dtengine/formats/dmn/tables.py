@@ -1,0 +1,183 @@
+"""From a <decisionTable>, or any other one expression, to a table."""
+
+import re
+from dataclasses import replace
+
+from dtengine import limits
+from dtengine.errors import Position, TableError, located
+from dtengine.expr.printer import name_text, unparse, unparse_test
+from dtengine.expr.tree import ANYTHING, NULL, Expr, Foreign, Test
+from dtengine.formats.build import check_policy, with_nulls
+from dtengine.formats.dmn import document as xml
+from dtengine.formats.dmn.columns import Column, condition, declarations, fitted
+from dtengine.formats.dmn.feel import Feel
+from dtengine.formats.dmn.item_types import Type, spelled
+from dtengine.formats.dmn.surroundings import Surroundings
+from dtengine.formats.draft import Draft, Text
+from dtengine.formats.settings import HITS, chosen
+from dtengine.formats.xml_document import Element, position
+from dtengine.i18n import _
+from dtengine.model.domain import Domain
+from dtengine.model.table import DASH, Action, Cell, Condition, Hit, Rule, Section, Table
+from dtengine.text import excerpt
+
+_NEEDS_RESPELLING = re.compile(r"\d,[\d.]|\n|//|/\*")  # our own rows would misread these
+
+
+def decision_table(element: Element, name: str, gives: Type, around: Surroundings) -> Table:
+    where, hit = position(element, around.file), _hit(element, around.file)
+    inputs, outputs = xml.children(element, "input"), xml.children(element, "output")
+    rules = xml.children(element, "rule")
+    rules += element.findall(f"{{*}}extensionElements/{{{xml.OURS}}}rule")
+    limits.ROWS.enforce(len(rules), where)
+    limits.COLUMNS.enforce(max(len(inputs), len(outputs)), where)
+    asked = [_entries(rule, "inputEntry", len(inputs), around.file) for rule in rules]
+    columns = [Column(e, n + 1, [row[n] for row in asked]) for n, e in enumerate(inputs)]
+
+    found = declarations(columns, around)
+    reader = _Reader(around.feel(found), around, _output_names(outputs, name, where))
+    conditions = tuple(condition(column, reader.feel, around) for column in columns)
+    cells = [reader.cells(*pair) for pair in zip(columns, conditions, strict=True)]
+    rows = tuple(
+        reader.rule(rule, at + 1, tuple(column[at] for column in cells))
+        for at, rule in enumerate(rules)
+    )
+    defaults = [xml.child(output, "defaultOutputEntry") for output in outputs]
+    otherwise = reader.action(defaults, where) if any(map(xml.text_of, defaults)) else None
+    gives = gives if gives.is_known else around.types.of(element)
+    types = reader.output_types(outputs, rows, (gives.item if hit.returns_lists else None) or gives)
+    table = _table(name, types, where, conditions=conditions, rows=rows, hit=hit)
+    with located(where):
+        check_policy(table)
+    table = around.with_inputs(replace(table, otherwise=otherwise), found)
+    return replace(table, inputs=with_nulls(table))
+
+
+def formula(expr: Expr, name: str, gives: Type, around: Surroundings, where: Position) -> Table:
+    """One expression is a table of one row and no columns."""
+    action = Action(f"{name_text(name)} = {unparse(expr)}", {name: expr}, where)
+    rows = (Rule(1, Section.RULES, (), action, position=where),)
+    return around.with_inputs(_table(name, {name: gives}, where, (), rows, Hit.UNIQUE), {})
+
+
+def _table(
+    name: str,
+    outputs: dict[str, Type],
+    where: Position,
+    conditions: tuple[Condition, ...],
+    rows: tuple[Rule, ...],
+    hit: Hit,
+) -> Table:
+    # In DMN null is a value of every type, and what any expression gives on an absent input.
+    domains = {n: replace(spelled(t.domain), nullable=True) for n, t in outputs.items()}
+    doubts = tuple(doubt for type in outputs.values() for doubt in type.doubts)
+    return Table(
+        name, {}, domains, conditions, rows, hit, position=where, dmn=True, assumptions=doubts
+    )
+
+
+def _hit(element: Element, file: str) -> Hit:
+    policy = element.get("hitPolicy") or "UNIQUE"
+    if policy.upper() == "COLLECT":
+        policy = f"{policy} {element.get('aggregation', '')}"
+    where = position(element, file)
+    return chosen(Draft(where, {"hitPolicy": Text(policy, where)}), "hitPolicy", HITS, Hit.UNIQUE)
+
+
+def _entries(rule: Element, tag: str, wanted: int, file: str) -> list[Element]:
+    entries = xml.children(rule, tag)
+    if len(entries) != wanted:
+        message = _(
+            "the rule `{id}` has {n} of <{tag}>, but the table asks for {wanted}",
+            id=excerpt(xml.attribute(rule, "id")) or "<rule>",
+            n=len(entries),
+            tag=tag,
+            wanted=wanted,
+        )
+        raise TableError(message, position(rule, file))
+    return entries
+
+
+def _output_names(outputs: list[Element], decision: str, where: Position) -> list[str]:
+    if not outputs:
+        raise TableError(_("this table has no <output>"), where)
+    found: list[str] = []
+    for number, output in enumerate(outputs, 1):
+        unnamed = xml.attribute(output, "label") or f"output {number}"
+        name = xml.attribute(output, "name") or (decision if len(outputs) == 1 else unnamed)
+        if name in found:
+            raise TableError(_("`{name}` is declared twice", name=name), where)
+        found.append(name)
+    return found
+
+
+class _Reader:
+    """Reads the rules of one table."""
+
+    def __init__(self, feel: Feel, around: Surroundings, outputs: list[str]) -> None:
+        self.feel, self.around, self.outputs = feel, around, outputs
+
+    def cells(self, column: Column, asked: Condition) -> list[Cell]:
+        tests = column.tests(self.feel, asked.kind)
+        known = {id(ANYTHING): DASH}
+        for entry, test in zip(column.entries, tests, strict=True):
+            if id(test) not in known:
+                self._refuse_strangers(test, entry, asked.heading)
+                text = xml.text_of(entry)
+                respell = _NEEDS_RESPELLING.search(text) or (
+                    not isinstance(test, Foreign)
+                    and ("cellInput" in text or column.element.get(xml.INPUT_VARIABLE))
+                )
+                known[id(test)] = Cell(unparse_test(test) if respell else text, test)
+        return [known[id(test)] for test in tests]
+
+    def rule(self, element: Element, number: int, cells: tuple[Cell, ...]) -> Rule:
+        where = position(element, self.around.file)
+        marked = element.get(xml.SECTION, "")
+        section = Section(marked) if marked in list(Section) else Section.RULES
+        action = None
+        if section is Section.RULES or not str(element.tag).startswith(f"{{{xml.OURS}}}"):
+            entries = _entries(element, "outputEntry", len(self.outputs), self.around.file)
+            action = self.action([*entries], where)
+        notes = [xml.content(xml.child(element, "description"))]
+        notes += map(xml.text_of, xml.children(element, "annotationEntry"))
+        return Rule(number, section, cells, action, " ".join(" ".join(notes).split()), where)
+
+    def action(self, entries: list[Element | None], where: Position) -> Action:
+        assignments: dict[str, Expr] = {}
+        for name, entry in zip(self.outputs, entries, strict=True):
+            if entry is not None and xml.text_of(entry) not in ("", "-"):
+                assignments[name] = self.feel.expression(entry)
+                self._refuse_strangers(assignments[name], entry, name)
+        assignments = assignments or {self.outputs[0]: NULL}
+        text = "; ".join(f"{name_text(n)} = {unparse(expr)}" for n, expr in assignments.items())
+        return Action(text, assignments, where)
+
+    def output_types(
+        self, outputs: list[Element], rows: tuple[Rule, ...], whole: Type
+    ) -> dict[str, Type]:
+        """An output's own declaration comes first, then that of the decision's value."""
+        found = {}
+        for name, output in zip(self.outputs, outputs, strict=True):
+            own = self.around.types.of(output)
+            outer = whole if len(outputs) == 1 else whole.parts.get(name, Type())
+            if not own.is_known and outer.item and len(outputs) == 1:
+                outer = Type()  # a list of these, or each a list: the rules will tell
+            says_less = not own.is_known or own.domain == Domain(outer.domain.kind)
+            type = outer if says_less and outer.is_known else own
+            kinds = {row.action.expr(name).kind for row in rows if row.action} - {NULL.kind}
+            found[name] = fitted(type, kinds).within(xml.child(output, "outputValues"))
+        return found
+
+    def _refuse_strangers(self, node: Expr | Test, entry: Element, heading: str) -> None:
+        text = xml.text_of(entry)
+        try:
+            self.feel.refuse_strangers(node, text, self.around.all_declared)
+        except TableError as error:
+            message = _(
+                "the cell `{cell}` under `{column}`: {cause}",
+                cell=excerpt(text),
+                column=excerpt(heading),
+                cause=error.message,
+            )
+            raise TableError(message, position(entry, self.around.file)) from None

@@ -1,0 +1,36 @@
+"""Decisions that feed others, as in a DMN file."""
+
+from collections.abc import Callable, Mapping
+from functools import reduce
+
+from dtengine.expr.values import Value
+from dtengine.model.inputs import admit, is_given, part_of
+from dtengine.model.table import Table
+
+Run = Callable[[Table, dict[str, Value]], Mapping[str, Value]]  # admitted inputs to outputs
+
+
+def supplied(table: Table, given: Mapping[str, object], run: Run) -> Mapping[str, object]:
+    """The inputs, with what other decisions give. A value given directly is taken as given."""
+    values: dict[Table, Value] = {}
+
+    def inputs_of(table: Table) -> dict[str, object]:
+        found = dict(given)
+        for name, (source, path, hides) in table.requires.items():
+            if hides or not is_given(given, name):
+                if source not in values:
+                    outputs = run(source, admit(source, inputs_of(source)))
+                    values[source] = whole_value(source, outputs)
+                found[name] = reduce(part_of, path, values[source])
+        return found
+
+    return inputs_of(table) if table.requires else given
+
+
+def whole_value(table: Table, outputs: Mapping[str, Value]) -> Value:
+    """A decision as one value: that of its one output, a context of several, or a list of such."""
+    if len(outputs) == 1:
+        return next(iter(outputs.values()))
+    if table.hit.returns_lists:
+        return [dict(zip(outputs, hit, strict=True)) for hit in zip(*outputs.values(), strict=True)]
+    return dict(outputs) if any(value is not None for value in outputs.values()) else None

@@ -1,0 +1,68 @@
+"""Why each row of a table did or did not match one input."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dtengine.errors import DecisionError
+from dtengine.expr.evaluate import Inputs
+from dtengine.expr.values import Value
+from dtengine.i18n import _
+from dtengine.model.interpreter import column_value, failing_column
+from dtengine.model.table import Rule, Section, Table
+from dtengine.report.examples import value_text
+from dtengine.text import excerpt
+
+
+class Trial(NamedTuple):
+    """One row, tried on one input."""
+
+    row: Rule
+    column: int | None = None  # whose cell stopped it
+    value: Value = None  # of that column
+    doubt: str = ""  # why it could not be tried
+
+
+def trials(table: Table, inputs: Inputs) -> Iterator[Trial]:
+    for row in table.rows:
+        try:
+            column = failing_column(table, row, inputs)
+            yield Trial(
+                row, column, None if column is None else column_value(table, column, inputs)
+            )
+        except DecisionError as error:
+            yield Trial(row, doubt=error.message)
+
+
+def trial_data(table: Table, trial: Trial) -> dict[str, Value]:
+    row, column, value, doubt = trial
+    data = {"rule": row.number, "line": row.position.line, "matches": column is None}
+    if doubt:
+        return {**data, "matches": None, "error": doubt}
+    if column is None:
+        return data
+    heading = table.conditions[column].heading
+    return {**data, "column": heading, "cell": row.cells[column].text, "value": value}
+
+
+def trial_text(table: Table, trial: Trial, deciding: tuple[int, ...]) -> str:
+    row, column, value, doubt = trial
+    if doubt:
+        return _("row {n}: cannot be tried: {cause}", n=row.number, cause=doubt)
+    if column is not None:
+        return _(
+            "row {n}: stopped by `{cell}`, since `{column}` is {value}",
+            n=row.number,
+            cell=_one_line(row.cells[column].text),
+            column=_one_line(table.conditions[column].heading),
+            value=_one_line(value_text(table, table.column_names[column], value)),
+        )
+    if row.section is Section.IMPOSSIBLE:
+        return _("row {n}: matches, and says that this is impossible", n=row.number)
+    action = _one_line(row.action.text) if row.action else "?"
+    if row.number in deciding:
+        return _("row {n}: matches, and decides: {action}", n=row.number, action=action)
+    return _("row {n}: matches, but does not decide: {action}", n=row.number, action=action)
+
+
+def _one_line(text: str) -> str:
+    return excerpt(" ".join(text.split()))
