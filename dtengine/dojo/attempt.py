@@ -1,11 +1,13 @@
 """A room's table beside the pack's reference, on cases for which the reference has the answer."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import product
 from pathlib import Path
 
 from dtengine.analysis import alignment
+from dtengine.analysis.check import errors_of
+from dtengine.analysis.findings import Finding
 from dtengine.analysis.regions import Regions
 from dtengine.analysis.space import usual
 from dtengine.errors import DecisionError, TableError
@@ -13,7 +15,7 @@ from dtengine.expr.evaluate import evaluate
 from dtengine.expr.printer import literal
 from dtengine.expr.tree import Literal
 from dtengine.expr.values import Value, same
-from dtengine.formats.loading import load
+from dtengine.formats.loading import load, loads
 from dtengine.i18n import _
 from dtengine.judge.on_inputs import Case
 from dtengine.judge.solution import Values
@@ -45,6 +47,10 @@ class Attempt:
         inputs = _cells(self.table) if reference.world else _landmarks(reference)
         cases = [Case(admit(reference, each), decide(reference, each)) for each in inputs]
         return sorted(cases, key=lambda case: (not case.decision.rules, case.decision.rules))
+
+    @cached_property
+    def errors(self) -> tuple[Finding, ...]:
+        return errors_of(Regions.of(self.table)).findings
 
     def answers(self, inputs: Values) -> tuple[Value, ...]:
         """To the room's questions."""
@@ -98,8 +104,17 @@ class Attempt:
         if not world or not isinstance(action.expr(output), Literal):
             return action.text
         name = value_text(self.table, output, state) if len(world.states) > 2 else state
-        has_actions = self.table.otherwise or any(row.action for row in self.table.rows)
+        has_actions = any(row.action for row in self.table.rows)
         return f"{output if has_actions else _('cell')} = {name}"
+
+
+@lru_cache(maxsize=8)
+def attempt_in(content: bytes, file: str, reference: Path) -> Attempt:
+    """The same object for the same content, so that what is known of it need not be found again."""
+    table, *others = loads(content, file)
+    if others:
+        raise TableError(_("a second table begins here; keep to one"), others[0].position)
+    return Attempt(table, reference_table(reference))
 
 
 def _cells(table: Table) -> list[Values]:

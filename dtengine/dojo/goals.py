@@ -3,12 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from dtengine.analysis.check import check, errors_of
+from dtengine.analysis.check import check
 from dtengine.analysis.complete import complete
 from dtengine.analysis.diff import diff
 from dtengine.analysis.editing import size, with_rows
-from dtengine.analysis.findings import Finding
-from dtengine.analysis.regions import Regions
 from dtengine.dojo.attempt import Attempt
 from dtengine.dojo.packs import Stage
 from dtengine.dojo.problem import Problem
@@ -50,7 +48,7 @@ def rules(attempt: Attempt, _stage: Stage) -> Problem | None:
         decision = attempt.decision(case, table.rules)
         if decision and decision.rules and not attempt.is_right(case, table.rules):
             return _wrong(attempt, case)
-    if problem := _error(_only(table, Section.RULES), "conflict", "overlap", "bad-outcome"):
+    if problem := _error(attempt, "conflict", "overlap", "bad-outcome", within=Section.RULES):
         return problem
     acting = [row for row in table.rows if row.action]
     due = (c for c in attempt.cases if c.decision.rules and c.decision.rules[0] <= stated)
@@ -66,7 +64,7 @@ def whiteboard(attempt: Attempt, _stage: Stage) -> Problem | None:
     covering = [row for row in _unlisted(table) if _covers(row, conflict.row or ())]
     cells = [cell.text for cell in covering[0].cells] if covering else conflict.row or ()
     a, b = conflict.rules
-    return _error(table, "not-impossible") or Problem(
+    return _error(attempt, "not-impossible") or Problem(
         _("on a whiteboard, rows {a} and {b} can match together, and disagree", a=a, b=b),
         conflict.position,
         _rows(table, conflict.rules),
@@ -77,7 +75,7 @@ def whiteboard(attempt: Attempt, _stage: Stage) -> Problem | None:
 def impossible(attempt: Attempt, _stage: Stage) -> Problem | None:
     """The impossible rows are true, and list all the answers that cannot go together."""
     table = _only(attempt.table, Section.IMPOSSIBLE)
-    if problem := _error(attempt.table, "not-impossible"):
+    if problem := _error(attempt, "not-impossible"):
         return problem
     if not (unlisted := _unlisted(table)):
         return None
@@ -98,7 +96,7 @@ def impossible(attempt: Attempt, _stage: Stage) -> Problem | None:
 def equal(attempt: Attempt, _stage: Stage) -> Problem | None:
     """The table has no error, and is proved to decide every input as the reference does."""
     table, reference = attempt.table, attempt.reference
-    if problem := _error(table, "not-impossible", "conflict", "overlap", "bad-outcome"):
+    if problem := _error(attempt, "not-impossible", "conflict", "overlap", "bad-outcome"):
         return problem
     if case := next((case for case in attempt.cases if not attempt.is_right(case)), None):
         return _wrong(attempt, case)
@@ -114,7 +112,7 @@ def equal(attempt: Attempt, _stage: Stage) -> Problem | None:
     if not comparison.equal:
         message = _("the table could not be proved right; try plainer expressions")
         return Problem(message, table.position, is_undecided=True)
-    return _error(table, "gap", "undecided")
+    return _error(attempt, "gap", "undecided")
 
 
 def small(attempt: Attempt, stage: Stage) -> Problem | None:
@@ -152,9 +150,12 @@ def _wrong(attempt: Attempt, case: Case) -> Problem:
     )
 
 
-def _error(table: Table, *codes: str) -> Problem | None:
-    findings = errors_of(Regions.of(table)).findings
-    finding: Finding | None = next((each for each in findings if each.code in codes), None)
+def _error(attempt: Attempt, *codes: str, within: Section | None = None) -> Problem | None:
+    table = attempt.table
+    others = {row.number for row in table.rows if within and row.section is not within}
+    finding = next(
+        (f for f in attempt.errors if f.code in codes and others.isdisjoint(f.rules)), None
+    )
     if finding is None:
         return None
     details = [

@@ -33,10 +33,12 @@ class Log:
         self._effort, self._last = Effort(), ""
         self._written = b""
 
-    def standing(self, standing: Standing) -> None:
-        """A verdict that repeats the last is counted, but not listed."""
-        self._count_time()
+    def save(self) -> None:
         self._effort.saves += 1
+
+    def standing(self, standing: Standing) -> None:
+        """A verdict that repeats the last is not listed."""
+        self._count_time()
         title = standing.stage.text("title")
         self._effort = Effort() if standing.is_green else self.efforts.setdefault(title, Effort())
         text = f"**{wording.colour_word(standing)}** {_escaped(wording.stage_line(standing))}"

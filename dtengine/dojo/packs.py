@@ -17,7 +17,7 @@ KATAS = Path(__file__).with_name("katas")
 Words = Mapping[str, str]  # one text, by language
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Stage:
     name: str
     table: str  # the file that it is about; the pack's reference has the same name

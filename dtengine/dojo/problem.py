@@ -1,5 +1,8 @@
 """The one thing to fix next."""
 
+import os
+from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from dtengine.errors import NOWHERE, DtengineError, Position
@@ -18,3 +21,8 @@ class Problem(NamedTuple):
     @classmethod
     def of(cls, error: DtengineError) -> "Problem":
         return cls(error.message, error.position, is_unreadable=True)
+
+    def within(self, folder: Path) -> "Problem":
+        """The room knows which folder it is in, and the screen is narrow."""
+        file = self.position.file.removeprefix(f"{folder}{os.sep}")
+        return self._replace(position=replace(self.position, file=file))

@@ -4,15 +4,17 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass, field
+from functools import lru_cache
 
-from dtengine.dojo.attempt import Attempt, reference_table
+from dtengine.dojo.attempt import Attempt, attempt_in
 from dtengine.dojo.folder import Folder
 from dtengine.dojo.goals import TABLE_GOALS
 from dtengine.dojo.packs import Pack, Stage
 from dtengine.dojo.problem import Problem
-from dtengine.dojo.runs import Results, judge_code, judge_for, run_scenarios
+from dtengine.dojo.runs import Results, judge_code, run_scenarios
 from dtengine.errors import DtengineError
-from dtengine.formats.loading import load
+from dtengine.files import read_bytes
+from dtengine.i18n import language
 
 Light = bool | None  # None while it is not known
 
@@ -51,8 +53,6 @@ class Review:
                 self.results[stage.name, goal] = self._meet(stage, goal)
                 if self.results[stage.name, goal]:
                     break
-        coded = (stage for stage in self.stages if "code" in stage.until)
-        self.judges = {stage.name: judge_for(folder.pack.reference(stage.table)) for stage in coded}
 
     def run(self) -> Results:
         with ThreadPoolExecutor(1) as pool:
@@ -65,6 +65,7 @@ class Review:
         unmet = (pair for pair in self._goals() if known.get((pair[0].name, pair[1]), True))
         stage, goal = next(unmet, (self.stages[-1], ""))
         problem = known.get((stage.name, goal))
+        problem = problem and problem.within(self.folder.path)
         lights = {"table": goal not in TABLE_GOALS} | {
             kind: not any(p for (_name, of), p in ran.items() if of == kind) if is_final else None
             for kind in ("scenarios", "code")
@@ -77,11 +78,10 @@ class Review:
 
     def _meet(self, stage: Stage, goal: str) -> Problem | None:
         try:
-            if stage.table not in self.tables:
-                path = self.folder.path / stage.table
-                reference = reference_table(self.folder.pack.reference(stage.table))
-                self.tables[stage.table] = Attempt(load(path), reference)
-            return TABLE_GOALS[goal](self.tables[stage.table], stage)
+            content = read_bytes(self.folder.path / stage.table)
+            reference = self.folder.pack.reference(stage.table)
+            self.tables[stage.table] = attempt = attempt_in(content, stage.table, reference)
+            return _met(goal, attempt, stage, language())
         except DtengineError as error:
             return Problem.of(error)
 
@@ -96,7 +96,13 @@ class Review:
 
     def _judged(self) -> Results:
         return {
-            (stage.name, "code"): judge_code(judge, self.folder, self.tables.get(stage.table))
+            (stage.name, "code"): judge_code(self.folder, stage, self.tables.get(stage.table))
             for stage in self.stages
-            if (judge := self.judges.get(stage.name))
+            if "code" in stage.until
         }
+
+
+@lru_cache(maxsize=64)
+def _met(goal: str, attempt: Attempt, stage: Stage, _language: str) -> Problem | None:
+    """Most saves leave most tables as they were."""
+    return TABLE_GOALS[goal](attempt, stage)

@@ -63,9 +63,7 @@ def _owner(folder: Folder, feature: Path) -> Stage:
 
 def _first_failure(folder: Folder, stage: Stage, outcomes: list[Outcome]) -> Problem | None:
     if not outcomes:
-        return Problem(
-            _("no scenario tests {table}", table=stage.table), Position(str(folder.path))
-        )
+        return Problem(_("no scenario tests {table}", table=stage.table))
     for failed in (outcome for outcome in outcomes if not outcome.passed):
         where = Position(str(folder.path / failed.file), failed.line)
         advice = _("The table is proved right, so it is the scenario that must change.")
@@ -74,12 +72,12 @@ def _first_failure(folder: Folder, stage: Stage, outcomes: list[Outcome]) -> Pro
 
 
 @cache
-def judge_for(reference: Path) -> Judge:
+def _judge(reference: Path) -> Judge:
     return Judge(reference_table(reference))
 
 
-def judge_code(judge: Judge, folder: Folder, attempt: Attempt | None) -> Problem | None:
-    solution = folder.solution
+def judge_code(folder: Folder, stage: Stage, attempt: Attempt | None) -> Problem | None:
+    judge, solution = _judge(folder.pack.reference(stage.table)), folder.solution
     where = Position(str(folder.path / solution.file) if solution.file else str(solution))
     try:
         verdict = judge.verdict(solution)

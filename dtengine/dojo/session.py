@@ -77,11 +77,14 @@ class Session:
 
     def _saved(self) -> None:
         """The table's verdict shows at once, and the rest when it comes."""
+        self.log.save()
         try:
             self.folder = open_folder(self.folder.path)
         except DtengineError as error:
             self._review = None
-            self._take(Standing(self.folder.pack, 1, Problem.of(error), True))
+            self._take(
+                Standing(self.folder.pack, 1, Problem.of(error).within(self.folder.path), True)
+            )
             return
         self._review = review = Review(self.folder)
         self._take(review.standing(self._ran, is_final=False))
@@ -108,8 +111,9 @@ class Session:
         elif standing.problem != before.problem:
             self.help = min(self.help, Help.HINT)
         self.standing = standing
-        if standing.is_final:
+        if standing.problem or standing.is_green:
             self.log.standing(standing)
+        if standing.is_final:
             self._write_log()
 
     def _more_help(self) -> None:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from dtengine.dojo.folder import SETTINGS
 from dtengine.dojo.packs import Pack
 from dtengine.errors import DtengineError, Position
-from dtengine.expr.values import Kind
 from dtengine.files import read_text
 from dtengine.formats.loading import load
 from dtengine.i18n import _, language
@@ -91,10 +90,7 @@ def _contract(table: Table) -> str:
             "The grid is a list of rows, with 1 for a live cell and 0 for a dead one. Return the"
             " next generation as a new grid of the same size."
         )
-    outputs = ", ".join(
-        name if domain.kind is Kind.ANY else f"{name} ({domain})"
-        for name, domain in table.outputs.items()
-    )
+    outputs = ", ".join(f"{name} ({domain})" for name, domain in table.outputs.items())
     if len(table.outputs) == 1:
         return _("Return {outputs}.", outputs=outputs)
     return _("Return a list of these, in this order: {outputs}.", outputs=outputs)

@@ -1,4 +1,4 @@
-"""A few grids that hold every neighbourhood, in the middle, along each edge and in each corner."""
+"""Grids that hold every neighbourhood. They are few, since a command starts anew for each."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -19,14 +19,22 @@ def trial_grids(table: Table) -> list[Grid]:
     assert table.world
     states, random = len(table.world.states), Random(0)
     lines = [_strip(1), _strip(2)]  # the second holds all that a cell on an edge can see
-    corners: list[Grid] = [((a, b), (c, d)) for a, b, c, d in product((0, 1), repeat=4)]
-    plain = [*corners, *lines, *map(_turned, lines), ((0,) * 4,) * 3, ((1,) * 3,) * 4]
+    small: list[Grid] = [((0, 1), (1, 1)), ((0,) * 4,) * 3, ((1,) * 3,) * 3]
+    plain = [*small, *lines, *map(_turned, lines), *_corners()]
     grids = [
         *(((state,),) for state in range(states)),
         *(_coloured(grid, states, random) for grid in plain),
         _every_neighbourhood() if states == 2 else _every_count(table, table.world, random),
     ]
     return sorted(grids, key=lambda grid: (len(grid) * len(grid[0]), sum(map(sum, grid))))
+
+
+def _corners() -> Iterator[Grid]:
+    """Each state and count in all four corners at once. Empty and full ones are in other grids."""
+    for state, count in product((0, 1), range(4)):
+        if count != 3 * state:
+            a, b, c = [1] * count + [0] * (3 - count)
+            yield (state, a, b, state), (b, c, c, a), (a, c, c, b), (state, b, a, state)
 
 
 def _strip(height: int) -> Grid:

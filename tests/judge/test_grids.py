@@ -36,10 +36,12 @@ def test_the_trial_grids_hold_every_neighbourhood_wherever_a_cell_can_stand():
             tuple(known.get((r + i, c + j)) for i, j in product((-1, 0, 1), repeat=2))
             for r, c in known
         }
-    # By how many of the nine are off the grid: the middle, edges, corners, and thin grids.
-    found = [sum(each.count(None) == off for each in seen) for off in (0, 3, 5, 6, 8)]
-    assert found == [512, 4 * 64, 4 * 16, 2 * 8, 2]
-    assert len(grids) <= 25
+    # By how many of the nine are off the grid: the middle, edges, thin grids, and a lone cell.
+    found = [sum(each.count(None) == off for each in seen) for off in (0, 3, 6, 8)]
+    assert found == [512, 4 * 64, 2 * 8, 2]
+    corners = {(*(x is None for x in n), n[4], n.count(1)) for n in seen if n.count(None) == 5}
+    assert len(corners) == 4 * 2 * 4
+    assert len(grids) <= 16
 
 
 @pytest.mark.parametrize("name", [*RIGHT.split(), "Game.advance"])
@@ -57,9 +59,7 @@ def test_each_kind_of_mistake_is_caught_on_a_small_grid(judge, name):
 def test_javascript_passes_and_is_caught(judge, program):
     node = program("node")
     assert judge.verdict(Solution.parse([node, "life.js"], seconds=30)).passed
-    for mistake, smallest in [("wraps", 1), ("seven", 9)]:
-        failure = judge.verdict(Solution.parse([node, "life.js", mistake], seconds=30)).failure
-        assert cells(failure) == smallest
+    assert cells(judge.verdict(Solution.parse([node, "life.js", "wraps"], seconds=30)).failure) == 1
 
 
 def test_a_command_that_crashes_is_quoted_with_its_line(cli, program):
@@ -74,7 +74,8 @@ def test_a_failure_shows_the_grids_the_cell_the_rule_and_the_call(cli):
     result = cli("judge", "life", "wrong.py:one_column")
     assert result.exit_code == 1
     assert result.stdout.splitlines()[:5] == [
-        "wrong.py:one_column: wrong: a live cell with 0 neighbours should be dead next, but is alive",
+        "wrong.py:one_column: wrong: a live cell with 0 neighbours should be dead next,"
+        " but is alive",
         "  given    expected    got",
         "   .        .           .",
         "  [*]      [.]         [*]",

@@ -9,8 +9,8 @@ rows.forEach((row, r) => {
   const next = [...row].map((_, c) => {
     let count = 0;
     for (const i of [-1, 0, 1]) for (const j of [-1, 0, 1]) count += (i || j) && alive(r + i, c + j) ? 1 : 0;
-    if (mistake === "throws" && count === 5) throw new RangeError("too crowded");
-    return count === 3 || (alive(r, c) && (count === 2 || (mistake === "seven" && count === 7)));
+    if (mistake === "throws" && count === 3) throw new RangeError("too crowded");
+    return count === 3 || (alive(r, c) && count === 2);
   });
   console.log(next.map((cell) => (cell ? "*" : ".")).join(""));
 });

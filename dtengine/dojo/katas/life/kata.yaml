@@ -140,7 +140,7 @@ stages:
 
   - name: simplify
     table: simple.dt
-    until: [equal, small]
+    until: [questions, equal, small]
     most_rows: 4
     title:
       en: Simplify
@@ -168,21 +168,21 @@ stages:
         escalera, decide el resto.
     answer:
       en: |
-        @otherwise cell = 0
+        @otherwise 0
         Is it alive?
         | Exactly 2 neighbours?
         | | Exactly 3 neighbours?
         - - 1 * cell = 1
         1 1 - * cell = 1
       pt: |
-        @otherwise célula = 0
+        @otherwise 0
         Está vivo?
         | Tem 2 vizinhos?
         | | Tem 3 vizinhos?
         - - 1 * célula = 1
         1 1 - * célula = 1
       es: |
-        @otherwise célula = 0
+        @otherwise 0
         ¿Está viva?
         | ¿Tiene 2 vecinas?
         | | ¿Tiene 3 vecinas?

@@ -1,0 +1,46 @@
+from pathlib import Path
+
+import pytest
+
+from dtengine.dojo import starter
+
+
+def test_new_makes_a_red_folder_without_the_answers(cli, tmp_path):
+    folder = tmp_path / "a b" / "terça"
+    result = cli("new", "life", folder, "--lang", "pt")
+    assert f"cd '{folder}' && dtengine dojo --lang pt" in result.stdout
+    assert "Está vivo?" in (folder / "life.dt").read_text()
+    assert not any(" * c" in table.read_text() for table in folder.glob("*.dt"))
+    once = cli("dojo", folder, "--once")
+    assert once.stdout.startswith("RED  Stage 1 of 8")
+    assert once.exit_code == 1
+    assert not (folder / "dojo-log.md").exists()
+
+
+@pytest.mark.parametrize("make", [Path.touch, Path.mkdir, lambda path: path.symlink_to("nowhere")])
+def test_new_overwrites_nothing_and_then_writes_nothing(cli, tmp_path, make):
+    make(tmp_path / "leap.py")
+    result = cli("new", "leap", tmp_path)
+    assert "there already: leap.py" in result.stderr
+    assert result.exit_code == 2
+    assert [path.name for path in tmp_path.iterdir()] == ["leap.py"]
+
+
+def test_a_failure_half_way_leaves_no_files(tmp_path):
+    with pytest.raises(starter.DtengineError, match="cannot be written"):
+        starter.create(tmp_path, {"first": "", "no/second": ""})
+    assert not list(tmp_path.iterdir())
+
+
+def test_bad_usage(cli, tmp_path):
+    assert "did you mean `tennis`?" in cli("new", "tenis", tmp_path).stderr
+    assert cli("new", "life").exit_code == 2
+    assert "`dtengine new KATA DIR`" in cli("dojo", tmp_path).stderr
+
+
+def test_a_guide_that_is_only_in_english_says_so(cli):
+    life, leap = (cli("new", kata, "--guide", "--lang", "es") for kata in ("life", "leap"))
+    assert life.stdout.startswith("# Guía")
+    assert not life.stderr
+    assert leap.stdout.startswith("# Facilitator's guide")
+    assert leap.stderr

@@ -1,0 +1,118 @@
+import json
+from decimal import Decimal
+
+import numpy as np
+import pytest
+from rich.console import Console
+
+import dtengine
+from dtengine.analysis.diff import diff
+from dtengine.dojo.goals import TABLE_GOALS
+from dtengine.dojo.packs import katas, load_pack
+from dtengine.dojo.screen import CUT, screen
+from dtengine.dojo.starter import untranslated
+from dtengine.dojo.turns import Turns
+from dtengine.dojo.wording import Help
+from dtengine.i18n import LANGUAGES, speaking
+from tests.dojo.room import Room
+
+KATAS = list(katas())
+# The other packs differ between languages only in their words, so each is played in one.
+PLAYS = [("life", code) for code in LANGUAGES] + [
+    (kata, LANGUAGES[n % 3]) for n, kata in enumerate(k for k in KATAS if k != "life")
+]
+
+
+def reference(kata, table=None):
+    return dtengine.load(load_pack(kata).reference(table or f"{kata}.dt"))
+
+
+def assert_fits_the_screen(standing):
+    console = Console(width=80, height=24)
+    for help in Help:
+        lines = screen(console, standing, Turns(["Ana", "Bia"], 300), help).plain.split("\n")
+        assert len(lines) == 24
+        assert max(map(len, lines)) <= 80
+        assert standing.stage.text("title") in lines[2]
+        assert CUT not in "".join(lines)
+
+
+@pytest.mark.parametrize(("kata", "language"), PLAYS)
+def test_a_room_that_follows_the_answers_goes_from_red_to_green_through_every_stage(
+    tmp_path, kata, language
+):
+    with speaking(language):
+        room, visited = Room(tmp_path, kata), []
+        names = [stage.name for stage in room.pack.stages]
+        for _save in range(40):
+            standing = room.quick_standing()
+            if "code" not in visited and (
+                standing.is_green or standing.number > names.index("code")
+            ):
+                standing = room.standing()
+            if standing.is_green:
+                break
+            assert not standing.problem.is_unreadable, standing.problem
+            assert_fits_the_screen(standing)
+            visited.append(standing.stage.name)
+            room.type_the_answer(standing)
+        assert visited == sorted(visited, key=names.index)
+        assert list(dict.fromkeys(visited)) == names
+        final = room.standing()
+        assert final.is_green, final.problem
+        assert all(final.lights.values())
+
+
+@pytest.mark.parametrize("kata", KATAS)
+def test_a_pack_is_whole_in_every_language(kata):
+    pack = load_pack(kata)
+    goals = [goal for stage in pack.stages for goal in stage.until]
+    assert {"equal", "scenarios", "code"} <= set(goals) <= {*TABLE_GOALS, "scenarios", "code"}
+    for stage in pack.stages:
+        assert dtengine.check(reference(kata, stage.table)).clean
+        assert {"title", "task", "hint"} <= stage.texts.keys()
+        assert all(set(words) == set(LANGUAGES) for words in stage.texts.values())
+    for table in {stage.table for stage in pack.stages}:
+        assert any("equal" in stage.until for stage in pack.stages if stage.table == table)
+    for language in LANGUAGES:
+        with speaking(language):
+            assert not untranslated(pack)
+            assert pack.guide().stem == (language if kata == "life" else "en")
+        with speaking(pack.guide().stem if kata != "life" else language):
+            assert all(f"| {s.text('title')} |" in pack.guide().read_text() for s in pack.stages)
+
+
+@pytest.mark.parametrize(
+    ("table", "shipped"),
+    [("life.dt", "life"), ("simple.dt", "life"), ("immigration.dt", "immigration")],
+)
+def test_the_life_references_are_the_shipped_tables(table, shipped):
+    assert diff(reference("life", table), dtengine.load(shipped)).equal
+
+
+def exercism(shared, name):
+    def flat(group):
+        return [c for case in group["cases"] for c in flat(case)] if "cases" in group else [group]
+
+    path = shared / f"corpus/exercism/{name}.json"
+    cases = flat(json.loads(path.read_text(), parse_float=Decimal))
+    assert len(cases) > 5
+    return cases
+
+
+def test_the_references_agree_with_exercism(shared):
+    leap, sound, kind = (dtengine.compile(reference(k)) for k in ("leap", "raindrops", "triangle"))
+    for case in exercism(shared, "leap"):
+        assert leap(case["input"]) == {"leap": case["expected"]}
+    for case in exercism(shared, "raindrops"):
+        assert sound({"n": case["input"]["number"]}) == {"sound": case["expected"]}
+    for case in exercism(shared, "triangle"):
+        found = kind(dict(zip("abc", case["input"]["sides"], strict=True)))["kind"]
+        kinds = {found, "isosceles"} if found == "equilateral" else {found}
+        assert (case["property"] in kinds) == case["expected"]
+    life = dtengine.Automaton(reference("life"))
+    for case in exercism(shared, "game-of-life"):
+        rows = case["input"]["matrix"]
+        assert (
+            life.run(np.array(rows) if rows else np.zeros((0, 0), int)).tolist() == case["expected"]
+        )

@@ -1,0 +1,176 @@
+"""A finished folder is green, and a wrong one never is."""
+
+import shutil
+
+import pytest
+
+from dtengine import load
+from dtengine.dojo.folder import open_folder
+from dtengine.judge.running import running
+from tests.dojo.room import Room
+
+
+@pytest.fixture
+def room(tmp_path):
+    finished = Room(tmp_path, "life")
+    finished.copy_references()
+    finished.write_code()
+    return finished
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "stage", "said"),
+    [
+        ("life.dt", r"^1 - - 1 - \* cell = 1", "1 - - 1 - * cell = 0", "rules", "row 3 decides"),
+        ("life.dt", r"^0 - - - 1.*\n", "", "rules", "no rule decides"),
+        ("life.dt", r"^---- imp", "1 - - - - * cell = 1\n---- imp", "rules", "disagree"),
+        ("life.dt", r"^- 1 - 1 -\n", "", "whiteboard", "rows 1 and 3"),
+        ("life.dt", r"^- 0 0 0 0\n", "", "impossible", "1 more row"),
+        ("life.dt", r"^- 0 0 0 0", "- - - - -", "impossible", "impossible"),
+        ("life.dt", r"^0 0 0 1 0.*\n", "", "missing", "no rule decides"),
+        ("life.dt", r"^0 0 0 1 0.*", "0 0 0 1 0 * ?", "missing", "no rule decides"),
+        ("life.dt", r"^0 0 0 1 0.*", "0 0 0 1 0 * cell = 1", "missing", "row 15 decides"),
+        ("life.dt", r"\Z", "1 - - 1 - * cell = 0\n", "missing", "disagree"),
+        (
+            "life.dt",
+            r"^@states",
+            "@neighbourhood von neumann\n@states",
+            "questions",
+            "not the kata's",
+        ),
+        ("life.dt", r"(?s).*", "", "questions", "no table here"),
+        (
+            "life.dt",
+            r"(?s).*",
+            "Is it alive?\n| Is it lonely?\n",
+            "questions",
+            "`Is it lonely?` is not",
+        ),
+        ("simple.dt", r"cell = 0", "unchanged", "simplify", "the default is wrong"),
+        ("simple.dt", r"\Z", "1 - 1 * cell = 1\n" * 3, "simplify", "with 5 rules"),
+        ("immigration.dt", r"> neighbours.blue", "> 0", "twist", "tells them apart"),
+        (
+            "immigration.dt",
+            r"1 1 - - \* unchanged",
+            "1 1 - - * cell = red",
+            "twist",
+            "row 1 decides",
+        ),
+    ],
+)
+def test_a_mistake_in_a_table_is_met_at_its_own_stage(room, file, old, new, stage, said):
+    room.edit(file, old, new)
+    standing = room.quick_standing()
+    assert standing.stage.name == stage
+    assert said in standing.problem.message
+
+
+def test_what_other_commands_write_is_accepted(room, cli):
+    table = room.path / "life.dt"
+    room.edit("life.dt", r"(?s)^---- imp.*", "")
+    assert cli("complete", table, "--otherwise", "unchanged", "-o", table).exit_code == 0
+    assert cli("simplify", table, "-o", room.path / "simple.dt").exit_code == 0
+    assert room.quick_standing().is_green
+
+
+def test_other_questions_and_other_rows_will_do(room):
+    (room.path / "life.dt").write_text(
+        "Tem 2 vizinhos?\n| Tem 3 vizinhos?\n1 0 * fica igual\n0 1 * célula = 1\n"
+        "0 0 * célula = 0\n---- regras impossíveis\n1 1\n"
+    )
+    assert room.quick_standing().is_green
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("year: integer", "year: 1..2400"),
+        ("year % 400 = 0", "year % 400 = 0 and year != 123600"),
+        ("@output leap: boolean", "@output leap: boolean\n@output other"),
+    ],
+)
+def test_a_plain_table_must_be_right_for_every_input(tmp_path, old, new):
+    room = Room(tmp_path, "leap")
+    room.copy_references()
+    assert room.quick_standing().is_green
+    room.edit("leap.dt", old, new)
+    assert room.quick_standing().problem
+
+
+def test_once_gives_the_verdict_as_its_status(room, cli):
+    result = cli("dojo", room.path, "--once")
+    assert result.stdout.startswith("GREEN  All 8 stages are done\n✔ table   ✔ scenarios   ✔ code")
+    assert result.exit_code == 0
+    room.edit("life.py", "block == 4", "block >= 4")
+    plain, helped = (cli("dojo", room.path, "--once", *more) for more in ([], ["--answer"]))
+    assert plain.stdout.startswith("RED  Stage 7 of 8: Code it\n✔ table   ✔ scenarios   ✘ code")
+    assert plain.exit_code == 1
+    for told in ("Hint: Count one", "row 2  1 - 1 - - * cell = 0"):
+        assert told in helped.stdout
+        assert told not in plain.stdout
+
+
+def test_the_rooms_own_scenarios_count_and_there_must_be_some(room):
+    (room.path / "more").mkdir()
+    shutil.move(room.path / "life.feature", room.path / "more/ours.feature")
+    room.edit("more/ours.feature", r"\| 4 \| dead ", "| 4 | alive")
+    standing = room.standing()
+    assert standing.stage.name == "missing"
+    assert standing.problem.position.file.endswith("ours.feature")
+    shutil.rmtree(room.path / "more")
+    assert room.standing().problem.message == "no scenario tests life.dt"
+
+
+@pytest.mark.parametrize(
+    ("code", "runner", "old", "new"),
+    [
+        ("javascript", "node", "return null", "return year % (year % 100 ? 4 : 400) === 0"),
+        ("ruby", "ruby", "  nil", "  puts year\n  year % (year % 100 == 0 ? 400 : 4) == 0"),
+    ],
+)
+def test_plain_starter_code_in_other_languages(
+    tmp_path, cli, program, monkeypatch, code, runner, old, new
+):
+    program(runner)
+    room = Room(tmp_path, "leap", code)
+    monkeypatch.chdir(tmp_path)
+    (file,) = [*tmp_path.glob("*.js"), *tmp_path.glob("*.rb")]
+    judge = ["judge", room.pack.reference("leap.dt"), "--timeout", 60, "--", runner, file.name]
+    assert "gives leap = null" in cli(*judge).stdout
+    room.edit(file.name, old, new)
+    assert cli(*judge).exit_code == 0
+
+
+@pytest.mark.parametrize(("code", "runner"), [("javascript", "node"), ("ruby", "ruby")])
+def test_grid_starter_code_in_other_languages_returns_its_grid(tmp_path, program, code, runner):
+    program(runner)
+    folder = open_folder(Room(tmp_path, "life", code).path)
+    with running(folder.solution, load("life")) as stub:
+        assert stub.next_grid(((0, 1, 1), (1, 0, 0))) == ((0, 1, 1), (1, 0, 0))
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("format: 2\nkata: life", "format"),
+        ("kata: lief\nsolution: x", "dojo.yaml:1: error: there is no kata `lief`"),
+        ("kata: life", "`solution` is not set"),
+        ("kata: life\nsolutoin: x", "did you mean `solution`?"),
+        ("kata: life\nkata: leap", "twice"),
+        ("kata: [life", "as `name: value`"),
+        ("", "as `name: value`"),
+        ("kata: life\nsolution: x.py\ntimeout: soon", "dojo.yaml:3: error: the timeout"),
+        ("kata: life\nsolution: x.py\nshape: round", "the shape must be"),
+    ],
+)
+def test_bad_settings_are_refused(tmp_path, cli, text, said):
+    (tmp_path / "dojo.yaml").write_text(text)
+    result = cli("dojo", tmp_path, "--once")
+    assert said in result.stderr
+    assert result.exit_code == 2
+
+
+def test_a_folder_of_format_1_opens(root):
+    folder = open_folder(root / "tests/format1/dojo")
+    assert (folder.pack.name, folder.solution.function) == ("life", "next_generation")
+    assert (folder.solution.shape, folder.solution.seconds) == ("rows", 2.5)

@@ -1,0 +1,143 @@
+import os
+import pty
+import re
+import select
+import subprocess
+import sys
+import termios
+import time
+from contextlib import contextmanager
+
+import pytest
+from rich.console import Console
+
+from dtengine.dojo.folder import open_folder
+from dtengine.dojo.log import Log
+from dtengine.dojo.packs import load_pack
+from dtengine.dojo.problem import Problem
+from dtengine.dojo.referee import Review, Standing
+from dtengine.dojo.screen import screen
+from dtengine.dojo.turns import Turns
+from dtengine.dojo.wording import Help
+from tests.dojo.room import Room
+
+
+class Clock:
+    now = 0.0
+
+    def __call__(self):
+        return self.now
+
+
+def test_the_co_pilot_takes_over_and_a_pause_stops_the_clock():
+    turns = Turns(["Ana", "Bia", "Caio", "Duda"], 300, clock := Clock())
+    clock.now = 100
+    turns.pause_or_resume()
+    clock.now = 1000
+    assert (turns.left, turns.is_over) == (200, False)
+    turns.pause_or_resume()
+    clock.now = 1200
+    assert turns.is_over
+    turns.rotate()
+    turns.rotate()
+    assert (turns.left, turns.seats) == (300, ["Caio", "Duda", "Ana"])
+    assert not Turns([], 0).is_over
+
+
+def test_the_log_sums_up_keeps_notes_and_escapes_what_was_typed(tmp_path):
+    path, pack = tmp_path / "log.md", load_pack("leap")
+    path.write_text("last week\n")
+    log = Log(path, pack, clock := Clock())
+    for _save in range(3):
+        log.standing(Standing(pack, 1, Problem("<img src=x> *"), True))
+        log.save()
+    log.help(Help.HINT)
+    log.write()
+    path.write_text(path.read_text() + "our note\n")
+    clock.now = 240
+    log.standing(Standing(pack, 4, None, True))
+    log.write()
+    text = path.read_text()
+    assert re.fullmatch(r"(?s)last week\n.*GREEN.*next time\?\nour note\n", text)
+    assert "| Name the questions | 4 | 3 | 1 | 0 |" in text
+    assert text.count(r"\<img src=x\> \*") == 1
+
+
+@pytest.mark.parametrize("size", [(80, 24), (200, 60), (40, 12), (3, 2)])
+def test_the_screen_fits_any_terminal_and_obeys_no_file(size):
+    problem = Problem("[red]\x1b[2J " + "宽" * 300, details=("x",) * 50)
+    standing, turns = Standing(load_pack("life"), 2, problem, True), Turns(["\x07" * 99], 60)
+    lines = screen(Console(width=size[0], height=size[1]), standing, turns, Help.NONE).split(
+        allow_blank=True
+    )
+    assert len(lines) == size[1]
+    assert all(line.cell_len <= size[0] and line.plain.isprintable() for line in lines)
+
+
+def test_an_earlier_save_vouches_for_nothing(tmp_path):
+    room = Room(tmp_path, "leap")
+    room.copy_references()
+    passed = {("rules", "scenarios"): None, ("code", "code"): None}
+    standing = Review(open_folder(tmp_path)).standing(passed, is_final=False)
+    assert not standing.is_green
+    assert standing.lights == {"table": True, "scenarios": None, "code": None}
+
+
+@contextmanager
+def terminal(*arguments):
+    """Gives a function that types some keys, and then waits for some text to be drawn."""
+    ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 80))
+    command = [sys.executable, "-m", "dtengine", "dojo", *map(str, arguments)]
+    environment = os.environ | {"TERM": "xterm", "COLUMNS": "80", "LINES": "24", "LC_ALL": "C"}
+    child = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment)
+
+    def see(text, keys=""):
+        os.write(ours, keys.encode())
+        drawn, deadline = b"", time.monotonic() + 90
+        while text.encode() not in drawn:
+            assert select.select([ours], [], [], max(deadline - time.monotonic(), 0))[0], drawn[
+                -3000:
+            ]
+            assert time.monotonic() < deadline, drawn[-3000:]
+            drawn += os.read(ours, 2**16)
+
+    try:
+        yield see
+        see("retrospective is in", "q")
+        assert child.wait(30) == 0
+        assert termios.tcgetattr(theirs)[3] & termios.ECHO
+    finally:
+        child.kill()
+        child.wait()
+        os.close(ours)
+        os.close(theirs)
+
+
+def test_a_session_on_a_terminal(tmp_path):
+    room = Room(tmp_path, "leap")
+    with terminal(tmp_path, "--people", "Ana, Bia,Caio") as see:
+        see("tells them apart")
+        see("Hint: ", "h")
+        see("Divisible by 400?", "h")
+        see("pilot: Bia   co-pilot: Caio   next: Ana", "n")
+        room.copy_references()
+        see("gives leap = null")
+        room.edit("leap.dt", r"^0 - - .*", "0 -")
+        see("leap.dt:")
+        room.edit("dojo.yaml", "60", "0.5")
+        (tmp_path / "leap.py").write_text("while True: pass")
+        room.copy_references()
+        see("gave no answer")
+        room.edit("dojo.yaml", "0.5", "60")
+        room.write_code()
+        see("G R E E N")
+    log = (tmp_path / "dojo-log.md").read_text()
+    assert re.search(r"(?s)turn 1: Ana \+ Bia.*the hint.*turn 2: Bia \+ Caio.*\*\*GREEN\*\*", log)
+
+
+def test_the_bell_ends_a_turn(tmp_path):
+    Room(tmp_path, "life")
+    with terminal(tmp_path, "--minutes", 0.01, "--people", 3) as see:
+        see("\a")
+        see("SWAP!")
