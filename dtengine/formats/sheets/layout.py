@@ -130,10 +130,15 @@ def _rules_are_columns(block: Block, left: int) -> bool:
     labels = [text for text in header.cells[left + 1 :] if text and fold(text) not in OTHERWISE]
     return (
         any(_divider(row, header, left) == "output" for row in body)
-        or any(re.match(r"\*\s*[^\W\d]", row.at(left)) for row in body[1:])
+        or (len(labels) > 1 and any(_is_starred(row, left) for row in body[1:]))
         or (len(labels) > 1 and _counts(labels) and (corner in _LABELS or role(corner) == "input"))
         or (bool(labels) and all(_RULE_LABEL.fullmatch(fold(text)) for text in labels))
     )
+
+
+def _is_starred(row: Row, left: int) -> bool:
+    """An output's row, and not a footnote."""
+    return len(row.texts) > 1 and bool(re.match(r"\*\s*[^\W\d]", row.at(left)))
 
 
 def _divider(row: Row, header: Row, left: int) -> Role | None:

@@ -31,6 +31,7 @@ def search(folder, name, content):
         ("cases.csv", "weight,zone,member\n1,local,yes\n3,abroad,no\n"),
         ("wide.csv", "a,b\n1,2,3,4\n"),
         ("long.csv", "a,b\n" + "1,2\n" * 111_000),
+        ("footnote.csv", "town,low,high\nRio,1,2\nLima,3,4\n* estimated\n"),
         ("empty.csv", ""),
     ],
     ids=lambda value: value[:12],
