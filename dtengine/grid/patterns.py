@@ -1,5 +1,6 @@
 """Finding a pattern by path or shipped name, in whichever form it is written."""
 
+import os
 import re
 from dataclasses import replace
 from pathlib import Path, PurePath
@@ -27,7 +28,7 @@ _BARE_RLE = re.compile(r"[\d\sbo$.A-X]*+!")
 def load_pattern(source: str | Path, world: World) -> Pattern:
     """`-` is stdin. A file here comes before a shipped name."""
     name = str(source)
-    if name == STDIN or Path(name).exists():
+    if name == STDIN or os.path.exists(name):  # noqa: PTH110 (Path.exists may raise)
         _refuse(_FOREIGN_SUFFIXES.get(PurePath(name).suffix.lower()), name)
         return read_pattern(read_text(name), world, display_name(name))
     if path := shipped_patterns().get(name.lower()):

@@ -1,4 +1,7 @@
-"""`Automaton.run` beside Golly, on a half-full soup: python -m tests.benchmarks.grids"""
+"""`Automaton.run` beside Golly, on a half-full soup: python -m tests.benchmarks.grids
+
+It takes a few minutes, nearly all of them RuleLoader's.
+"""
 
 import re
 import shutil
@@ -19,16 +22,14 @@ from dtengine.grid.planes import pack
 from tests.grid.golly import write_soup
 
 SIDE, GENERATIONS = 2048, 1000
-# RuleLoader needs minutes for the whole run: it gets that with --full.
-RULE_LOADER_GENERATIONS = GENERATIONS if "--full" in sys.argv else 50
 
 
 def best(work, repeat):
     return min(timeit.repeat(work, number=1, repeat=repeat))
 
 
-def report(label, seconds, generations=GENERATIONS, note=""):
-    rate = SIDE * SIDE * generations / seconds
+def report(label, seconds, note=""):
+    rate = SIDE * SIDE * GENERATIONS / seconds
     print(f"{label:<42}{seconds:9.3f} s {rate / 1e9:9.3f} billion cells/s  {note}", flush=True)
     return rate
 
@@ -54,12 +55,12 @@ def ours(name, fast):
     return report(f"{name}, {'with' if fast else 'without'} fast", seconds, note=note)
 
 
-def golly(folder, name, algorithm, rule, generations):
+def golly(folder, name, algorithm, rule):
     """On an unbounded plane, by Golly's own clock, which leaves out its reading of the file."""
     states = len(load(name).world.states)
     write_soup(folder / "soup.rle", random_grid(SIDE, SIDE, 0.5, states), states, rule)
     (folder / f"{name}.rule").write_text(write([load(name)]))
-    steps = ["-m", str(generations)] + ["-i", str(generations)] * (algorithm == "QuickLife")
+    steps = ["-m", str(GENERATIONS), "-i", str(GENERATIONS)]  # one leap is its quickest way
     command = [
         "bgolly",
         "-b",
@@ -80,8 +81,8 @@ def golly(folder, name, algorithm, rule, generations):
         return stamps[-1] - stamps[0]
 
     runs = 3 if algorithm == "QuickLife" else 1
-    label = f"{name}, {algorithm}, {generations} generations"
-    return report(label, min(seconds() for _run in range(runs)), generations)
+    label = f"{name}, {algorithm}"
+    return report(label, min(seconds() for _run in range(runs)))
 
 
 def copying():
@@ -97,10 +98,8 @@ def main():
     plain, life, immigration = ours("life", False), ours("life", True), ours("immigration", True)
     copy = copying()
     with tempfile.TemporaryDirectory() as folder:
-        quick = golly(Path(folder), "life", "QuickLife", "B3/S23", GENERATIONS)
-        loader = golly(
-            Path(folder), "immigration", "RuleLoader", "immigration", RULE_LOADER_GENERATIONS
-        )
+        quick = golly(Path(folder), "life", "QuickLife", "B3/S23")
+        loader = golly(Path(folder), "immigration", "RuleLoader", "immigration")
     print(f"\nLife with fast: {life / quick:.1f} x QuickLife, {life / copy:.2f} x copying")
     print(f"Life without fast: {plain / quick:.2f} x QuickLife")
     print(f"Immigration with fast: {immigration / loader:.0f} x RuleLoader")

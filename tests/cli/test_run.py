@@ -105,6 +105,7 @@ def test_pictures(cli, tmp_path):
     ("arguments", "cause"),
     [
         ("life glidr", "did you mean `glider`"),
+        ("life " + "a" * 300, "no such file"),
         ("life pulsar --size 5x5", "does not fit"),
         ("life glider --size 5", "ROWSxCOLS"),
         ("life glider --why 9,1", "no cell 9,1"),
