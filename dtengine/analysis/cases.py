@@ -6,19 +6,21 @@ every slip (see `slips`), and tests pin a case if they catch all the slips that 
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice, product
+from itertools import islice, product, takewhile
 
 from dtengine import limits
 from dtengine.analysis.axes import is_mask
 from dtengine.analysis.boxes import Box, below, members, minus
 from dtengine.analysis.budget import BeyondAnalysis, Budget, OverBudget, Progress
 from dtengine.analysis.diff import Verdict, diff
+from dtengine.analysis.findings import UndecidedError
 from dtengine.analysis.outcomes import is_fixed
 from dtengine.analysis.pins import Pin, Pins, Placed, verdict
 from dtengine.analysis.regions import Regions
 from dtengine.analysis.slips import RowSlip, Slip, slips
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Space
+from dtengine.i18n import _
 from dtengine.model.table import Table
 from dtengine.model.world import CELL, COIN, World
 
@@ -50,6 +52,9 @@ class Cases:
 
 def cases_of(table: Table, progress: Progress | None = None) -> Cases:
     limits.PINNED_CELLS.enforce(len(table.rows) * len(table.conditions), table.position)
+    for name in (name for name, requirement in table.requires.items() if requirement.hides):
+        message = _("no case can set `{name}`, which only another decision gives", name=name)
+        raise UndecidedError(message, table.position)
     inputs = list(islice(_all_inputs(table, table.world), FEW_INPUTS + 1)) if table.world else []
     if 0 < len(inputs) <= FEW_INPUTS:
         return Cases(table, [Case(each, verdict(table, table.rows, each)) for each in inputs])
@@ -91,10 +96,23 @@ class _Finder:
                 return Cases(self.table, [*found.values()], False)
             if progress:
                 progress(done, len(self.slips))
-        return Cases(self.table, [*found.values()], are_all)
+        return Cases(self.table, self._needed(found), are_all)
+
+    def _needed(self, found: dict[Placed, Case]) -> list[Case]:
+        """A case goes if the others happen to show all its slips too."""
+        spare: set[Placed] = set()
+        for placed, case in found.items():
+            spare.add(placed)
+            heirs = list(takewhile(bool, (self.pins.catching(slip, spare) for slip in case.slips)))
+            if len(heirs) < len(case.slips):
+                spare.remove(placed)
+                continue
+            for heir, slip in zip(filter(None, heirs), case.slips, strict=True):
+                found[heir].slips.append(slip)
+        return [case for placed, case in found.items() if placed not in spare]
 
     def _is_cut(self, slip: RowSlip) -> bool:
-        """Whether the slipped cell is a plain cut of its column, as `< 2` is and `< limit` is not."""
+        """Whether the slipped cell is a plain cut of its column, like `< 2` but not `< limit`."""
         if slip.column is None or not slip.row:
             return False
         return is_mask(slip.row.cells[slip.column].test, self.table.conditions[slip.column].kind)
@@ -133,7 +151,7 @@ class _Finder:
         return self._anywhere(slip) if has_formulas else None
 
     def _parts(self, slip: RowSlip) -> Iterator[tuple[Box, int]]:
-        """Where the slip could show, cut so that the same other rows decide throughout each part."""
+        """Where the slip could show, cut so that the same other rows decide in all of a part."""
         own, search = self.regions.boxes[slip.at], self.regions.search
         slipped = self.boxes.get(slip)
         for box in [*minus(own, slipped), *minus(slipped, own)] if slipped else [own]:

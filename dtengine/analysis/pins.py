@@ -1,7 +1,7 @@
-"""Pins: inputs on which some test holds a table to its decision. And which slips they would catch."""
+"""Pins: inputs on which a test holds a table to its decision, and the slips that they catch."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -50,7 +50,7 @@ class Placed:
 
 
 class Pins:
-    """A slip in a row can show only on a pin that the row matches, or misses by the slipped cell."""
+    """A row's slip can show only on a pin that the row matches, or misses by the slipped cell."""
 
     def __init__(self, table: Table, pins: Iterable[Pin] = ()) -> None:
         self.table = table
@@ -81,7 +81,7 @@ class Pins:
         candidates = [self.table.rows[at] for at in members(rows)]
         return Placed(pin, rows, verdict(self.table, candidates, pin.inputs))
 
-    def catching(self, slip: Slip) -> Placed | None:
+    def catching(self, slip: Slip, without: Container[Placed] = ()) -> Placed | None:
         near = self.placed
         if isinstance(slip, RowSlip):
             near = [
@@ -89,7 +89,7 @@ class Pins:
                 for column in dict.fromkeys((None, slip.column))
                 for p in self._near[slip.at, column]
             ]
-        return next((placed for placed in near if placed.catches(self.table, slip)), None)
+        return next((p for p in near if p not in without and p.catches(self.table, slip)), None)
 
     def _missing(self, column: int, inputs: Inputs) -> int:
         tests = self._rows_by_test[column].items()

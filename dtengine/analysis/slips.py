@@ -87,6 +87,10 @@ def _cells(table: Table, condition: Condition, test: Test) -> Iterator[Test]:
         is_fine = not all(table.inputs[name].whole for name in names(condition.expr))
         yield from _tests(test, is_fine)
         yield ANYTHING
+    elif isinstance(condition.expr, Name) and condition.kind in (Kind.NUMBER, *TIMELINES):
+        # Two values show that `-` is no particular one.
+        for value in _samples(table.inputs[condition.expr.name])[:1]:
+            yield from (Equals(Literal(value)), Not(Equals(Literal(value))))
 
 
 def _few_values(table: Table, condition: Condition) -> list[Value] | None:

@@ -10,7 +10,7 @@ from dtengine.bdd.values import is_meant
 from dtengine.errors import DecisionError
 from dtengine.expr.values import Value
 from dtengine.i18n import _
-from dtengine.model.inputs import admit
+from dtengine.model.interpreter import all_inputs
 from dtengine.model.world import CELL, COIN, NEIGHBOURS, World
 from dtengine.report.examples import cell_text, neighbours, picture, value_text, values_text
 
@@ -61,11 +61,11 @@ class Answer:
 
 def table_answer(stage: Stage, given: Inputs) -> Answer:
     try:
-        inputs = admit(stage.table, given)
+        inputs = all_inputs(stage.table, given)
     except DecisionError as fault:
         return Answer(given, fault=fault, is_admitted=False)
     try:
-        return Answer(inputs, *stage.subject.decider.decide(inputs))
+        return Answer(inputs, *stage.subject.decider.decide(given))
     except DecisionError as fault:
         return Answer(inputs, {}, fault.rules, fault)
 

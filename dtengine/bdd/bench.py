@@ -16,7 +16,7 @@ from dtengine.formats.loading import load, shipped_tables
 from dtengine.formats.registry import by_suffix
 from dtengine.i18n import _
 from dtengine.judge.running import running
-from dtengine.judge.solution import Program
+from dtengine.judge.solution import Program, SolutionError
 from dtengine.model.table import Table
 from dtengine.text import excerpt, suggesting
 
@@ -48,9 +48,11 @@ class Bench(ExitStack):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.settings = settings
-        self.has_asked_solution = False
+        self.programs: dict[tuple[Subject, str], Program] = {}
+        # Why the solution is asked no more: it could not start, or it hung.
+        self.setback: DtengineError | None = None
         self._written: dict[tuple[Position, str], Subject] = {}
-        self._load, self.program = cache(self._subject), cache(self._program)
+        self._load = cache(self._subject)
 
     def default(self) -> Subject:
         return self._load(_beside(self.settings.table, Path.cwd()), self.settings.otherwise)
@@ -65,10 +67,19 @@ class Bench(ExitStack):
     def _subject(self, source: str, otherwise: str | None) -> Subject:
         return Subject(load(source, otherwise=otherwise))
 
-    def _program(self, subject: Subject, edges: str) -> Program:
+    def program(self, subject: Subject, edges: str) -> Program:
         assert self.settings.solution
-        self.has_asked_solution = True
-        return self.enter_context(running(self.settings.solution, subject.table, edges=edges))
+        if self.setback:
+            cause = str(self.setback).partition("\n")[0]
+            raise SolutionError(_("not tried, after this: {cause}", cause=cause))
+        if (subject, edges) not in self.programs:
+            try:
+                program = self.enter_context(running(self.settings.solution, subject.table, edges))
+            except DtengineError as error:
+                self.setback = error
+                raise
+            self.programs[subject, edges] = program
+        return self.programs[subject, edges]
 
 
 def _beside(source: str, folder: Path) -> str:

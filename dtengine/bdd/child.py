@@ -20,6 +20,7 @@ from dtengine.bdd.results import Outcome, Settings
 from dtengine.bdd.session import PLAY, Refusal, Session
 from dtengine.errors import DtengineError
 from dtengine.i18n import _, speak
+from dtengine.judge.solution import SolutionError
 
 Send = Callable[[object], None]
 
@@ -118,7 +119,9 @@ def _run(names: list[str], settings: Settings, send: Send) -> None:
     for file in (file for file in files if file not in run.features):
         for outcome in _dmn_outcomes(shown(file)):
             run.report(outcome)
-    if settings.solution and not run.bench.has_asked_solution and not run.has_failures:
+    if run.bench.setback and not isinstance(run.bench.setback, SolutionError):
+        raise run.bench.setback
+    if settings.solution and not run.bench.programs and not run.has_failures:
         raise DtengineError(_("no scenario asks anything of the solution, so it is not tested"))
     for subject, pins in run.pins.items() if settings.coverage else ():
         send(coverage_of(subject.table, pins))

@@ -15,7 +15,8 @@ from dtengine.model.world import World
 from dtengine.text import excerpt
 
 _KATA_HEADER = re.compile(
-    r"\s*(?:[^\W\d]{4,} *\d+ *:?\s*\n)?(?:[ \t]*[1-9]\d* *[ x] *[1-9]\d*[ \t]*\n(?=\s*\D))?"
+    r"(?:\s*[^\W\d]{4,} *\d+ *:? *\n)?"  # Generation 1:
+    r"(?:\s*[1-9]\d*(?: +| *x *)[1-9]\d* *\n(?= *[^\s\d]))?"  # 4 8
 )
 
 

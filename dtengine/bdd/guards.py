@@ -19,10 +19,11 @@ from dtengine.bdd.feature import (
 )
 from dtengine.errors import DtengineError, Position
 from dtengine.i18n import LANGUAGES, _
-from dtengine.text import excerpt, fold, suggesting
+from dtengine.text import excerpt, fold, nearest, suggesting
 
 _PLACEHOLDER = re.compile(r"<(\w[^<>\n]*)>")
 _SCENARIO = ("background", "scenario", "scenarioOutline")
+_LONGEST_STEP = 200
 _OPENING = ("Context", "Action", "Outcome")
 
 
@@ -69,29 +70,18 @@ def _description(file: FeatureFile, node: Node) -> Iterator[tuple[int, str]]:
         yield line, text
 
 
-@cache
-def _opening(language: str, kinds: tuple[str, ...], end: str) -> re.Pattern[str]:
-    """Matches a folded line that starts with such a keyword, in any language that is likely."""
-    words = {fold(word) for code in (language, *LANGUAGES) for word in keywords(code, kinds)}
-    return re.compile(f"(?:{'|'.join(map(re.escape, sorted(words)))}){end}")
-
-
 def _lost_scenarios(file: FeatureFile) -> Iterator[DtengineError]:
     """Under a feature's heading, a misspelt `Scenario:` makes prose of all its steps."""
     language = file.feature["language"]
     for node in (file.feature, *file.parts("rule")):
         lines = list(_description(file, node))
-        for at, (line, text) in enumerate(lines):
-            is_heading = _opening(language, _SCENARIO, " ?:").match(fold(text))
-            is_step = _opening(language, ("given", "when", "then"), r"\W").match(fold(text)) and (
-                _is_known(text.partition(" ")[2], language)
-                or any(
-                    _opening(language, ("then",), r"\W").match(fold(t)) for _n, t in lines[at + 1 :]
-                )
-            )
-            if is_heading or is_step:
+        thens = [n for n, text in lines if _opens(text, language, ("then",))]
+        for line, text in lines:
+            starts_steps = _opens(text, language, ("given", "when")) and thens and thens[-1] > line
+            if starts_steps or _opens(text, language, _SCENARIO, ":") or _is_step(text, language):
                 message = _(
-                    "`{text}` would be read as prose, and never run; start a scenario with `{keyword}:`",
+                    "`{text}` would be read as prose, and never run;"
+                    " start a scenario with `{keyword}:`",
                     text=excerpt(text, 40),
                     keyword=keywords(language, ("scenario",))[-1],
                 )
@@ -106,12 +96,13 @@ def _lost_steps(file: FeatureFile, scenario: Node) -> Iterator[DtengineError]:
         for line, text in _description(file, node):
             if (
                 text.startswith(("|", '"""'))
-                or _opening(language, ("given", "when", "then"), r"\W").match(fold(text))
-                or _opening(language, HEADINGS, " ?:").match(fold(text))
-                or any(_is_known(each, language) for each in (text, text.partition(" ")[2]))
+                or _opens(text, language, library.KINDS)
+                or _opens(text, language, HEADINGS, ":")
+                or _is_step(text, language)
             ):
                 message = _(
-                    "`{text}` would be read as prose, and never run; in this file a step starts with one of: {keywords}",
+                    "`{text}` would be read as prose, and never run;"
+                    " in this file a step starts with one of: {keywords}",
                     text=excerpt(text, 40),
                     keywords=", ".join(keywords(language, STEP_KEYWORDS)),
                 )
@@ -119,13 +110,31 @@ def _lost_steps(file: FeatureFile, scenario: Node) -> Iterator[DtengineError]:
                 break
 
 
-def _is_known(text: str, language: str) -> bool:
-    """Whether it is one of our steps. Any prose with `is` would fit those about an input."""
-    return len(text) < 200 and any(
-        "name" not in meaning.arguments
-        for kind in library.KINDS
-        for meaning in library.meanings(kind, text, language)
-    )
+def _opens(text: str, language: str, kinds: tuple[str, ...], ends: str = " :") -> bool:
+    """Whether the line starts with such a keyword, in any letter case or likely language."""
+    return fold(text).replace(" :", ":").startswith(_openings(language, kinds, ends))
+
+
+@cache
+def _openings(language: str, kinds: tuple[str, ...], ends: str) -> tuple[str, ...]:
+    words = (word for code in (language, *LANGUAGES) for word in keywords(code, kinds))
+    return tuple(fold(word) + end for word in words for end in ends)
+
+
+def _is_step(text: str, language: str) -> bool:
+    """Whether the line would set a scenario up, if its keyword were there and spelt right."""
+    if len(text) > _LONGEST_STEP:
+        return False
+    first, _space, rest = text.partition(" ")
+    is_misspelt = nearest(first, keywords(language, ("given", "when", "and")), cutoff=0.65)
+    meanings = [
+        m
+        for kind in ("given", "when")
+        for m in library.meanings(kind, rest, language)
+        if is_misspelt
+    ]
+    meanings += library.meanings("given", text, language) if '"' in text else []
+    return any("name" not in each.arguments for each in meanings)  # any prose can have an `is`
 
 
 def _unopened(file: FeatureFile) -> Iterator[DtengineError]:

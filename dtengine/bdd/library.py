@@ -22,7 +22,7 @@ from dtengine.errors import DtengineError
 from dtengine.i18n import LANGUAGES, _
 from dtengine.text import excerpt, fold
 
-SUBJECTS = ("tables", "cells", "grids", "cycles", "decisions")
+SUBJECTS = ("tables", "cells", "grids", "cycles", "decisions", "game")
 KINDS = ("given", "when", "then")
 
 

@@ -2,9 +2,10 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from dtengine import limits
 from dtengine.analysis.cases import Case
 from dtengine.analysis.pins import verdict
 from dtengine.bdd.values import find_state, value_spelling
@@ -34,7 +35,7 @@ class Outline(ABC):
         return case.verdict.fault or "decision"
 
     @abstractmethod
-    def steps(self, kind: str, sample: Case) -> Iterator[str]: ...
+    def steps(self, kind: str, cases: Sequence[Case]) -> Iterator[str]: ...
 
     @abstractmethod
     def row(self, case: Case) -> dict[str, str]: ...
@@ -44,16 +45,18 @@ class Outline(ABC):
 
 
 class InputsOutline(Outline):
-    def steps(self, kind: str, sample: Case) -> Iterator[str]:
-        headings = self._headings(sample)
-        yield from self._each("given", "input", sample.inputs, headings[: len(sample.inputs)])
-        yield self.words["decide"]
+    def steps(self, kind: str, cases: Sequence[Case]) -> Iterator[str]:
+        sample, words = cases[0], self.words
+        names = [*sample.inputs, *sample.verdict.outputs]
+        pairs = [(n, f"<{h}>") for n, h in zip(names, self._headings(sample), strict=True)]
+        cells = (cell for case in cases for cell in self.row(case).values())
+        fits_a_step = all(len(cell) < limits.STEP_WORDS.most // 2 for cell in cells)
+        yield from self._each("given", "input", pairs[: len(sample.inputs)], fits_a_step)
+        yield words["decide"]
         if sample.verdict.fault:
             yield self._fault_step(kind)
         else:
-            yield from self._each(
-                "then", "output", self.table.outputs, headings[len(sample.inputs) :]
-            )
+            yield from self._each("then", "output", pairs[len(sample.inputs) :], fits_a_step)
 
     def row(self, case: Case) -> dict[str, str]:
         domains = accepted(self.table)
@@ -65,17 +68,17 @@ class InputsOutline(Outline):
         """Each name as a placeholder: with no sign that Gherkin would misread, and no two alike."""
         headings: list[str] = []
         for name in (*case.inputs, *case.verdict.outputs):
-            heading = " ".join(re.findall(r"[\w.?-]+", name)).lstrip(".?-") or "x"
+            heading = " ".join(re.findall(r"\w+", name)) or "x"
             while heading in headings:
                 heading += "'"
             headings.append(heading)
         return headings
 
     def _each(
-        self, keyword: str, step: str, names: Iterable[str], headings: list[str]
+        self, keyword: str, step: str, pairs: list[tuple[str, str]], fits_a_step: bool
     ) -> Iterator[str]:
-        pairs = [(name, f"<{heading}>") for name, heading in zip(names, headings, strict=True)]
-        if not all(_SIMPLE.fullmatch(name) for name, _value in pairs):
+        """A step for each name and value; or one data table, where a step could be misread."""
+        if pairs and not (fits_a_step and all(_SIMPLE.fullmatch(name) for name, _v in pairs)):
             yield f"{self.words[keyword]} {self.words[step + 's']}"
             yield from (f"  {line}" for line in data_table(pairs))
             return
@@ -101,7 +104,8 @@ class CellOutline(Outline):
         """The coin's side is left out where it makes no difference, which pins both sides."""
         return super().kind(case) if case.verdict.fault or not self._is_tossed(case) else "coin"
 
-    def steps(self, kind: str, sample: Case) -> Iterator[str]:
+    def steps(self, kind: str, cases: Sequence[Case]) -> Iterator[str]:
+        sample = cases[0]
         words, slots = self.words, {name: f"<{column}>" for name, column in self.columns.items()}
         *tallies, last = (
             words["tally" if state != self.counted[-1] else "last-tally"].format(
@@ -123,7 +127,9 @@ class CellOutline(Outline):
         row |= {self._heading(state): str(around.count(state)) for state in self.counted}
         if self._shows_coin(case):
             row[self.columns["coin"]] = self.words["sides"][case.inputs[COIN]]
-        return row | {self.columns["next"]: self._state(n) for n in case.verdict.outputs.values()}
+        for state in case.verdict.outputs.values():
+            row[self.columns["next"]] = self._state(state)
+        return row
 
     def _shows_coin(self, case: Case) -> bool:
         return COIN in case.inputs and self.kind(case) != "decision"

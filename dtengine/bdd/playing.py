@@ -17,6 +17,7 @@ from dtengine.bdd.explaining import findings_lines
 from dtengine.bdd.results import Blame, Outcome
 from dtengine.bdd.stage import Stage, Step, StepFailure
 from dtengine.errors import DtengineError, TableError
+from dtengine.judge.process import TooSlowError
 
 
 class Play:
@@ -57,6 +58,8 @@ class Play:
         try:
             yield
         except DtengineError as error:
+            if isinstance(error, TooSlowError):
+                self.bench.setback = error
             message, *rest = str(error).split("\n")
             self._fail(
                 line=step.line,

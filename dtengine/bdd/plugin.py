@@ -1,5 +1,7 @@
-"""The pytest plugin. With `pytest_plugins = ["dtengine.bdd.plugin"]` in a conftest.py, the scenarios
-that pytest-bdd binds get our steps and our guards. A step that the suite defines comes before ours.
+"""The pytest plugin, which a conftest.py asks for: `pytest_plugins = ["dtengine.bdd.plugin"]`.
+
+The scenarios that pytest-bdd binds then get our steps and our guards. A step that the suite defines
+comes before ours.
 """
 
 import pytest

@@ -16,8 +16,11 @@ from pytest_bdd.scenario import get_step_function
 from dtengine.bdd.feature import Node
 
 
-def read_features_with(read: Callable[[str, str], Node], patch: pytest.MonkeyPatch) -> None:
-    """From now on `read(path, encoding)` gives a feature's tree, and none is taken from a cache."""
+def read_features_with(read: Callable[[str, str], Node], patch: pytest.MonkeyPatch) -> list[str]:
+    """From now on `read(path, encoding)` gives a feature's tree, and none is taken from a cache.
+
+    Returns the paths of those that were read without us.
+    """
 
     class Parser(FeatureParser):
         def _parse_feature_file(self) -> GherkinDocument:
@@ -25,7 +28,9 @@ def read_features_with(read: Callable[[str, str], Node], patch: pytest.MonkeyPat
 
     features = import_module("pytest_bdd.feature")
     patch.setattr(features, "FeatureParser", Parser)
+    earlier = list(features.features)
     patch.setattr(features, "features", {})
+    return earlier
 
 
 def is_defined(request: pytest.FixtureRequest, step: Step) -> bool:

@@ -1,6 +1,7 @@
 """Our part in a pytest session: the hooks that see each scenario through."""
 
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import pytest
 from pytest_bdd import parser, parsers
@@ -20,6 +21,7 @@ from dtengine.i18n import _
 PLAY = pytest.StashKey[Play]()
 _STEP = pytest.StashKey[parser.Step]()
 _LAST_STEP = pytest.StashKey[parser.Step]()
+_FIRST_READ: WeakKeyDictionary[parser.Feature, list[str]] = WeakKeyDictionary()
 
 
 class Refusal(pytest.Collector.CollectError):
@@ -73,21 +75,19 @@ class Session:
         return self._files[path]
 
     def pytest_configure(self, config: pytest.Config) -> None:
-        patch = self.bench.enter_context(pytest.MonkeyPatch.context())
-        seam.read_features_with(lambda *file: self.read(*file).document, patch)
         config.add_cleanup(self.bench.close)
+        patch = self.bench.enter_context(pytest.MonkeyPatch.context())
+        # A test module that itself names this plugin has bound its scenarios by now.
+        for path in seam.read_features_with(lambda *file: self.read(*file).document, patch):
+            if Path(path).is_relative_to(config.rootpath):
+                self.read(path)
 
     @pytest.hookimpl(trylast=True)
     def pytest_bdd_before_scenario(
         self, request: pytest.FixtureRequest, feature: parser.Feature, scenario: parser.Scenario
     ) -> None:
-        vetted = self._outlines.get((feature.filename, scenario.line_number))
-        if vetted is None:
-            message = _(
-                "{file} was read before this session, and may have changed since",
-                file=feature.filename,
-            )
-            pytest.fail(message, pytrace=False)
+        _require_whole(feature, self.read(feature.filename))
+        vetted = self._outlines[feature.filename, scenario.line_number]
         line, row = _example(request.node, vetted) or (scenario.line_number, {})
         name = f"{scenario.name} [{', '.join(row.values())}]".strip() if row else scenario.name
         outcome = Outcome(self._files[feature.filename].name, line, name, True, start=line)
@@ -118,6 +118,20 @@ def perform_step(item: pytest.Item) -> None:
     if step is item.stash[_LAST_STEP]:
         play.try_solution()
     _stop_if_failed(play)
+
+
+def _require_whole(feature: parser.Feature, file: FeatureFile) -> None:
+    """A feature that was bound before this session began may be stale, or lack scenarios."""
+    if _FIRST_READ.setdefault(feature, file.lines) != file.lines:
+        message = _("{file} has changed since this process bound it; start another", file=file.name)
+        pytest.fail(message, pytrace=False)
+    if len(feature.scenarios) != len(file.parts("scenario")):
+        message = _(
+            "{file} has scenarios that share a name, and pytest-bdd has dropped some;"
+            " rename them, or name this plugin in conftest.py",
+            file=file.name,
+        )
+        pytest.fail(message, pytrace=False)
 
 
 def _stop_if_failed(play: Play) -> None:

@@ -12,7 +12,7 @@ from dtengine.bdd.phrasebook import phrases
 from dtengine.errors import DtengineError
 from dtengine.i18n import LANGUAGES, _
 from dtengine.judge.solution import Program
-from dtengine.model.inputs import accepted
+from dtengine.model.inputs import askable
 from dtengine.model.table import Table
 from dtengine.model.world import World
 
@@ -116,7 +116,7 @@ class Stage:
             if table.world:
                 usual = phrases("words")["states"]
                 return [*table.world.numbers, *usual["alive"], *usual["dead"]]
-            domains = {**accepted(table), **table.outputs}
+            domains = {**askable(table), **table.outputs}
             values = (str(value) for domain in domains.values() for value in domain.listed)
             return [*domains, *values, "true", "false"]
         return []

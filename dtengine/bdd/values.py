@@ -7,10 +7,10 @@ from typing import NamedTuple
 from dtengine.bdd.phrasebook import phrases
 from dtengine.bdd.stage import NotUnderstood, StepFailure, unquoted
 from dtengine.expr.tree import Literal, walk
-from dtengine.expr.values import Kind, Value, as_text, exported, kind_of, same
+from dtengine.expr.values import Kind, Value, as_json, as_text, exported, kind_of, read_value, same
 from dtengine.i18n import _
-from dtengine.model.domain import UNDECLARED, Domain
-from dtengine.model.inputs import accepted, read_typed
+from dtengine.model.domain import Domain
+from dtengine.model.inputs import askable, read_typed
 from dtengine.model.table import Table
 from dtengine.model.world import CELL, NEIGHBOURS, World
 from dtengine.text import excerpt, fold
@@ -52,7 +52,7 @@ def state_of(world: World, word: str) -> int:
 
 
 def count_name(world: World, word: str) -> str:
-    """The input that counts such neighbours. Among several living states, `live` counts them all."""
+    """The input that counts such neighbours. Of several living states, `live` counts all."""
     if not word or (_is_word_for("alive", word) and find_state(world, word) is None):
         return NEIGHBOURS if len(world.states) > 2 else world.counts[1]
     return world.counts[state_of(world, word)]
@@ -85,8 +85,8 @@ class Fate(NamedTuple):
 def input_value(table: Table, name: str, text: str) -> object:
     if table.world and name == CELL:
         return state_of(table.world, text)
-    refuse_unclear(table, accepted(table)[name], text)
-    return read_typed(text, accepted(table)[name], {})
+    refuse_unclear(table, askable(table)[name], text)
+    return read_typed(text, askable(table)[name], {})
 
 
 def refuse_unclear(table: Table, domain: Domain, text: str) -> None:
@@ -123,21 +123,21 @@ def _texts(table: Table) -> set[str]:
 
 
 def is_meant(text: str, value: Value, domain: Domain) -> bool:
-    """Whether the text spells this value. Where an output has no declared type, the value's holds."""
-    if isinstance(value, list) and not _is_json(text, value):
-        inside = text[1:-1].strip() if text[0] + text[-1] == "[]" else text
-        items = _ITEM.findall(inside)
-        return len(items) == len(value) and all(
-            is_meant(i, v, domain) for i, v in zip(items, value, strict=True)
-        )
+    """Whether the text spells this value. It is read as a value of the same kind."""
     kind = kind_of(value)
-    return same(
-        read_typed(text, domain if domain.kind is kind else Domain(kind), {}), exported(value)
-    )
+    if kind in (Kind.LIST, Kind.CONTEXT) and _is_json(text, value):
+        return True
+    if kind is Kind.LIST:
+        items = _ITEM.findall(text[1:-1].strip() if text[0] + text[-1] == "[]" else text)
+        pairs = zip(items, value, strict=False)
+        return len(items) == len(value) and all(is_meant(*pair, domain) for pair in pairs)
+    meant = read_typed(text, domain if domain.kind is kind else Domain(kind), {})
+    return same(meant, exported(value))
 
 
 def _is_json(text: str, value: Value) -> bool:
-    return same(read_typed(text, UNDECLARED, {}), exported(value))
+    """Both go through JSON, where a date is a text."""
+    return same(read_value(text, Kind.ANY), read_value(as_json(value), Kind.ANY))
 
 
 def value_spelling(value: Value, domain: Domain) -> str:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from dtengine.analysis.axes import SCALARS
 from dtengine.analysis.cases import Case, Cases
 from dtengine.analysis.findings import Report
 from dtengine.bdd.coverage import OTHERWISE, deciding
 from dtengine.bdd.outlines import CellOutline, InputsOutline, Outline, data_table
 from dtengine.bdd.phrasebook import phrases
-from dtengine.model.table import Table
-from dtengine.analysis.axes import SCALARS
 from dtengine.expr.values import kind_of, place
+from dtengine.model.table import Table
 from dtengine.text import printable
 
 
@@ -43,7 +43,7 @@ def feature_text(
 
 def _outline(table: Table, outline: Outline, kind: str, cases: list[Case]) -> Iterator[list[str]]:
     words = outline.words
-    steps = (f"    {step}" for step in outline.steps(kind, cases[0]))
+    steps = (f"    {step}" for step in outline.steps(kind, cases))
     yield [f"  {words['outline']}: {words['titles'][kind]}", *steps]
 
     def rows_of(case: Case) -> tuple[bool, tuple[int, ...]]:

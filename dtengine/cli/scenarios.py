@@ -31,11 +31,7 @@ def command(source: str, output: str | None, otherwise: str | None) -> Status:
     report = check(table)
     deliver(feature_text(found, report, language(), _seen_from(output, source), otherwise), output)
     if report.complete is False or report.consistent is False:
-        remark(
-            _(
-                "warning: the table has errors, and the feature pins them as they are; see `dtengine check`"
-            )
-        )
+        remark(_("warning: the feature pins the table's errors too; see `dtengine check`"))
     if not found.are_all:
         remark(_("undecided: the table may have more cases than could be found"))
     return Status.WELL if found.are_all else Status.UNDECIDED

@@ -6,7 +6,7 @@ from dtengine.bdd.asking import Question
 from dtengine.bdd.stage import Drawing, NotUnderstood, Stage, unquoted
 from dtengine.bdd.values import input_value, refuse_unclear, state_of
 from dtengine.i18n import N_, _
-from dtengine.model.inputs import accepted
+from dtengine.model.inputs import askable
 from dtengine.text import excerpt, fold, nearest, suggesting
 
 _NO_INPUT = N_("the table has no input `{name}`")
@@ -14,12 +14,12 @@ _NO_OUTPUT = N_("the table has no output `{name}`")
 
 
 def one_input(stage: Stage, name: str, value: str) -> None:
-    name = _among(accepted(stage.table), name, _NO_INPUT)
+    name = _among(stage, askable(stage.table), name, _NO_INPUT)
     stage.scene(Question).give([{name: input_value(stage.table, name, value)}])
 
 
 def many_inputs(stage: Stage, drawing: Drawing) -> None:
-    for name, value in _pairs(drawing, accepted(stage.table)):
+    for name, value in _pairs(drawing, askable(stage.table)):
         one_input(stage, name, value)
 
 
@@ -28,7 +28,9 @@ def decide(stage: Stage) -> None:
 
 
 def one_output(stage: Stage, name: str, value: str) -> None:
-    table, output = stage.table, _among(stage.table.outputs, name, _NO_OUTPUT)
+    table, output = stage.table, _among(stage, stage.table.outputs, name, _NO_OUTPUT)
+    if table.world and not stage.scene(Question).is_put:
+        raise NotUnderstood("")
     if table.world:
         value = str(state_of(table.world, value))
     refuse_unclear(table, table.outputs[output], value)
@@ -50,13 +52,13 @@ def meets_fault(stage: Stage, fault: str) -> None:
     stage.scene(Question).expect_fault(stage, fault)
 
 
-def _among(names: Collection[str], typed: str, complaint: str) -> str:
+def _among(stage: Stage, names: Collection[str], typed: str, complaint: str) -> str:
     word = unquoted(typed)
     alike = [name for name in names if _plain(name) == _plain(word)]
     if word in names or len(alike) == 1:
         return word if word in names else alike[0]
-    # Many words, like none of the names, were more likely meant as another step altogether.
-    is_attempt = " " not in word or nearest(word, names, 0.8)
+    # Words like none of the names may have been meant as another step altogether.
+    is_attempt = not (" " in word or stage.table.world) or nearest(word, names, 0.8)
     raise NotUnderstood(
         suggesting(_(complaint, name=excerpt(word)), word, names) if is_attempt else ""
     )

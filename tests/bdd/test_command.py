@@ -1,0 +1,249 @@
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from threading import Timer
+from xml.etree import ElementTree
+
+import pytest
+
+from dtengine.bdd.results import Settings
+from dtengine.bdd.runner import run_features
+from dtengine.judge.solution import Solution
+from tests.bdd.playing import feature, outcome
+
+BLINKER = "Given the grid [.../***/...]; When I tick; Then the grid is [.*./.*./.*.]"
+LIFE = """
+def step(grid):
+    def around(r, c):
+        near = [(r + i, c + j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
+        return sum(grid[y][x] for y, x in near if 0 <= y < len(grid) and 0 <= x < len(grid[0]))
+    return [[int(around(r, c) in ((2, 3) if cell else (3,))) for c, cell in enumerate(row)]
+            for r, row in enumerate(grid)]
+"""
+
+
+@pytest.fixture(autouse=True)
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def write(name, text):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_text(text, encoding="utf-8")
+    return name
+
+
+def test_the_shipped_features_run_from_anywhere_whatever_pytest_is_told(cli, monkeypatch):
+    write("conftest.py", "raise SystemExit")
+    write("numpy.py", "raise SystemExit")
+    write("pytest.ini", "[pytest]\naddopts = --collect-only")
+    monkeypatch.setenv("PYTEST_ADDOPTS", "-k nothing")
+    result = cli("test", "features/rules.feature", "--fail-under", 100)
+    assert (
+        result.stdout
+        == "coverage of life: 8 of 8 rules, 18 of 18 cases (100%)\n7 passed, 0 failed\n"
+    )
+    assert result.exit_code == 0
+
+
+def test_the_shipped_features_are_in_all_three_languages(root):
+    heads = (
+        path.read_text(encoding="utf-8").partition("\n")[0]
+        for path in root.glob("features/*.feature")
+    )
+    assert {head[-2:] if head.startswith("# language") else "en" for head in heads} == {
+        "en",
+        "pt",
+        "es",
+    }
+
+
+def test_other_peoples_features_pass_unedited_and_fail_with_any_expectation_changed(shared):
+    originals = sorted((shared / "corpus/life-features").glob("*.feature"))
+    assert len(originals) == 6
+    changed = {}
+    for path in originals:
+        text = path.read_text()
+        for found in re.finditer(r"should be (dead|alive)|Then.*\n *\| (\.)", text):
+            start, stop = found.span(found.lastindex)
+            other = {"dead": "alive", "alive": "dead", ".": "x"}[text[start:stop]]
+            # Only the scenario in question is kept, which makes the run much shorter.
+            scenario = (
+                text[:start].rpartition("Scenario:")[2]
+                + other
+                + text[stop:].partition("Scenario:")[0]
+            )
+            changed[write(f"{len(changed)}.feature", f"Feature:\nScenario:{scenario}")] = path
+    run = run_features([*originals, *changed])
+    assert set(changed.values()) == set(originals)
+    assert [each.file for each in run.failures] == list(changed)
+    assert {each.step.split()[0] for each in run.failures} == {"Then"}
+    assert len(run.outcomes) == 27 + len(changed)
+
+
+def test_a_failure_is_short_and_goes_into_junit_xml(cli, root):
+    shutil.copy(root / "examples/leap.dt", write("specs/rules.dt", ""))
+    write(
+        "specs/a.feature",
+        'Feature:\n@skip @_odd\nScenario Outline: a <b> & \x1b[2J\nGiven the table "rules.dt"\nAnd year is <y>\n'
+        "When I decide\nThen leap is true\n@xfail @_odd\nExamples:\n| y |\n| 4 |\n| 100 |\n",
+    )
+    result = cli("test", "specs", "--junit", "out.xml")
+    assert result.exit_code == 1
+    assert result.stdout.splitlines()[:5] == [
+        r"specs/a.feature:7: failed: a <b> & \x1b[2J [100]",
+        "  Then leap is true",
+        "  the table gives leap = false, not true",
+        "  the input: year = 100",
+        "  the rule, at specs/rules.dt:9:",
+    ]
+    assert result.stdout.endswith("\n1 passed, 1 failed\n")
+    suites = ElementTree.parse("out.xml").getroot()
+    assert (suites.get("tests"), suites.get("failures"), suites.get("errors")) == ("2", "1", "0")
+    assert [(case.get("line"), len(case)) for case in suites.iter("testcase")] == [
+        ("11", 0),
+        ("12", 1),
+    ]
+
+
+def test_a_refused_file_is_exit_2_and_the_others_still_run(cli):
+    write("a.feature", "Feature: nothing yet\n")
+    write("b.feature", feature(BLINKER))
+    result = cli("test", ".", "--junit", "out.xml")
+    assert result.exit_code == 2
+    assert result.stdout.startswith("a.feature:1: error: there is no scenario in this file\n")
+    assert result.stdout.endswith("1 passed, 1 failed\n")
+    assert ElementTree.parse("out.xml").getroot().get("errors") == "1"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["empty"], "empty: error: there is no scenario in this folder"),
+        (["a.feature", "absent"], "absent: error: there is no such file or folder"),
+        (["a.feature", "--table", "lfie"], "did you mean `life`"),
+        (["a.feature", "--shape", "rows"], "there is none"),
+        (["a.feature", "--solution", "life.py:step"], "so it is not tested"),
+        (["b.feature", "--solution", "absent.py:step"], "absent.py"),
+    ],
+)
+def test_bad_usage_is_exit_2(cli, arguments, message):
+    Path("empty").mkdir()
+    write("a.feature", feature("Then the table is complete"))
+    write("b.feature", feature(BLINKER))
+    write("life.py", LIFE)
+    result = cli("test", *arguments)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
+
+
+def test_fail_under_lists_what_no_scenario_pins(cli):
+    result = cli("test", write("a.feature", feature(BLINKER)), "--fail-under", 30, "-v")
+    assert result.exit_code == 1
+    assert "coverage of life: 4 of 8 rules, 4 of 18 cases (22%)" in result.stdout
+    assert "no scenario pins row 2: 1 - 1 - - * cell = dead -- overcrowding" in result.stdout
+    assert "no scenario pins a live cell with 8 neighbours: cell = dead (row 2)" in result.stdout
+    assert result.stdout.endswith("coverage is under 30%\n1 passed, 0 failed\n")
+
+
+def test_coverage_that_is_not_proved_is_undecided(cli):
+    write(
+        "big.yaml",
+        "inputs: {n: integer}\nrules: |\n" + "".join(f"  {n} * x\n" for n in range(5001)),
+    )
+    write("a.feature", feature("Given n is 1; When I decide; Then outcome is x"))
+    result = cli("test", "a.feature", "--table", "big.yaml", "--fail-under", 1)
+    assert result.exit_code == 3
+    assert "past the limit" in result.stdout
+
+
+def test_dmn_test_files_run_too(cli, shared):
+    result = cli("test", shared / "corpus/dmn-tck", "--junit", "out.xml")
+    assert (result.exit_code, result.stdout) == (0, "77 passed, 0 failed\n")
+    assert len(ElementTree.parse("out.xml").findall("*/testcase")) == 77
+
+
+def test_a_scenario_that_contradicts_the_table_is_a_wrong_test_even_if_the_code_agrees(tmp_path):
+    write("dojo/life.py", LIFE.replace("(2, 3)", "(3,)"))
+    lives = "Given a live cell with {} neighbours; When I tick; Then it {}"
+    steps = [lives.format(3, "lives"), lives.format(2, "lives"), lives.format(2, "dies")]
+    write("dojo/a.feature", feature("; Scenario:; ".join(steps)))
+    settings = Settings(solution=Solution.parse("life.py:step"), folder=tmp_path / "dojo")
+    run = run_features(["."], settings)
+    assert [(o.file, o.passed, o.blame) for o in run.outcomes] == [
+        ("a.feature", True, ""),
+        ("a.feature", False, "code"),
+        ("a.feature", False, "test"),
+    ]
+    assert run.outcomes[1].message == "the solution gives cell = dead, not alive"
+    assert len(run.coverage[0].unpinned_cases) == 16
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        BLINKER,
+        "Given the grid [.../***/...]; When I tick 4 times; Then the grid is unchanged",
+        "Given the grid [.../***/...]; Then it has period 2",
+        "Given the grid [.**./*..*/.**.]; Then it is a still life",
+        "Given the grid [***]; Then it dies out after 2 generations",
+        "Given the grid [***]; And the edges grow; When I tick; Then the grid is [.*./.*./.*.]",
+    ],
+)
+def test_every_kind_of_claim_holds_the_solution_to_it(steps):
+    right, wrong = write("right.py", LIFE), write("wrong.py", LIFE.replace("(2, 3)", "(3,)"))
+    assert outcome(steps, solution=Solution.parse(right, "numbers")).message == ""
+    result = outcome(steps, solution=Solution.parse(wrong, "numbers"))
+    assert result.blame == "code"
+    assert result.details[-1].endswith("row 3  1 - - 1 - * cell = alive -- survives")
+
+
+@pytest.mark.parametrize(
+    ("body", "blame"),
+    [
+        ("return year % 4 == 0 and year != 1900", ""),
+        ("return year % 4 == 0", "code"),
+        ("1 / 0", "code"),
+        ("exit()", "code"),
+    ],
+)
+def test_a_solution_to_a_plain_table(root, body, blame):
+    write("leap.py", f"def leap(year):\n    {body}\n")
+    table = f'Given the table "{root}/examples/leap.dt"'
+    steps = f"{table}; And year is 1900; When the table decides; Then leap is false"
+    result = outcome(steps, solution=Solution.parse("leap.py"))
+    assert (result.passed, result.blame) == (not blame, blame)
+
+
+def test_a_command_as_the_solution(cli):
+    write("same.py", "import sys\nsys.stdout.write(sys.stdin.read())\n")
+    write(
+        "a.feature", feature(f"Given the grid [**/**]; Then it is stable; Scenario: b; {BLINKER}")
+    )
+    result = cli("test", "a.feature", "--solution", f"{sys.executable} same.py")
+    assert result.exit_code == 1
+    assert ": wrong code: b\n" in result.stdout
+    assert result.stdout.endswith("1 passed, 1 failed\n")
+
+
+def test_a_watch_runs_the_new_text_and_ctrl_c_ends_it():
+    write("a.feature", feature(BLINKER))
+    command = [sys.executable, "-m", "dtengine", "test", "a.feature", "--watch", "--no-coverage"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as watch:
+        deadline = Timer(60, watch.kill)
+        deadline.start()
+        summaries = (line for line in watch.stdout if " passed, " in line)
+        first = next(summaries, None)
+        Path(write("draft", feature(BLINKER.replace("tick", "tick twice")))).replace("a.feature")
+        second = next(summaries, None)
+        watch.send_signal(signal.SIGINT)
+        errors = watch.communicate()[1]
+        deadline.cancel()
+    assert (first, second) == ("1 passed, 0 failed\n", "0 passed, 1 failed\n")
+    assert watch.returncode == 130
+    assert "Traceback" not in errors
