@@ -64,8 +64,9 @@ def classify(
         core, ships = flight.core, flight.ships
         log.append(Sighting(_shape(core), core.origin, ships))
         if orbit := repeats.orbit(core, log):
-            parts = [orbit, *ships] if core.population else [*ships]
-            if not core.population or all(orbit.never_meets(s, core.generation) for s in ships):
+            is_void = not any(phase.population for phase in orbit.phases)
+            parts = [*ships] if is_void else [orbit, *ships]
+            if is_void or all(orbit.never_meets(s, core.generation) for s in ships):
                 return replace(_settled(automaton, parts, log), by_chance=repeats.tossed)
         if core.generation >= limit or core.cells.size > room:
             return replace(_unsettled(flight, heats), by_chance=repeats.tossed)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import cycle, islice, pairwise
 
 import numpy as np
 
@@ -10,10 +10,10 @@ from dtengine import limits
 from dtengine.errors import GridError
 from dtengine.formats import rulestring, yaml_writer
 from dtengine.formats.build import build
-from dtengine.formats.loading import loads
+from dtengine.formats.loading import loads, path_of
 from dtengine.grid.automaton import Automaton
 from dtengine.grid.frame import Cells
-from dtengine.grid.planes import pack, unpack
+from dtengine.lab.settling import Watch
 from dtengine.model.table import Table
 
 MOST_FRAMES = 201
@@ -35,13 +35,16 @@ class Arena:
     def automaton(self) -> Automaton:
         return _automaton(self.rules, self.edges, self.seed)
 
-    def history(self, grid: Cells) -> Cells:
-        """Every generation. They are unpacked as one batch, which is three times as quick."""
-        engine, rows, wraps = self.automaton.engine, len(grid), self.edges == "wrap"
-        planes = [pack(grid[None], engine.circuit.depth)]
-        for now in range(self.generations):
-            planes.append(engine.run(planes[-1].copy(), rows, wraps, range(now, now + 1), (0, 0)))
-        return unpack(np.concatenate(planes, axis=2), rows)
+    def history(self, grid: Cells) -> tuple[Cells, int | None]:
+        """Every generation, and the one in which the grid settles, if any."""
+        watch, grids = Watch(self.automaton), list[Cells]()
+        for (grid_now,) in islice(self.automaton.batches(grid[None]), self.generations + 1):
+            watch.see(len(grids), grid_now)
+            if watch.settled is not None:  # the rest is known without being run
+                grids += islice(cycle(grids[watch.settled :]), self.generations + 1 - len(grids))
+                break
+            grids.append(grid_now)
+        return np.array(grids), watch.settled
 
     def film(self, grid: Cells) -> list[Cells]:
         """Generations at even steps, few enough to watch, up to and with the last."""
@@ -56,7 +59,9 @@ class Arena:
 def rules_of(table: Table) -> str:
     """The table as text. One with errors is refused here, where its findings can be shown."""
     Automaton(table)
-    return yaml_writer.write([table])
+    source = table.position.file
+    is_rule_string = path_of(source) is None and rulestring.read(source)
+    return source if is_rule_string else yaml_writer.write([table])
 
 
 @lru_cache(maxsize=8)

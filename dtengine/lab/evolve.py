@@ -39,7 +39,7 @@ def entropy(arena: Arena, grids: Cells) -> list[float]:
     """The block entropy of the last generation."""
     automaton = arena.automaton
     last = automaton.run_batch(grids, arena.generations)
-    return [rounded(block_entropy(grid, len(automaton.world.states))) for grid in last]
+    return [rounded(block_entropy(grid[None], len(automaton.world.states))) for grid in last]
 
 
 OBJECTIVES: dict[str, Callable[[Arena, Cells], list[float]]] = {

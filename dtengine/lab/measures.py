@@ -5,6 +5,7 @@ Blocks and neighbourhoods wrap round the grid, so that every cell counts equally
 
 import zlib
 from math import ceil, log2
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -27,20 +28,27 @@ def entropy(codes: NDArray[Any]) -> float:
     """Shannon's, in bits, of how often each code occurs."""
     dense = codes.dtype.itemsize <= 2  # otherwise most possible codes never occur
     counts = np.bincount(codes.ravel()) if dense else np.unique(codes, return_counts=True)[1]
-    shares = counts[counts > 0] / codes.size
-    return float((shares * np.log2(1 / shares)).sum())
+    return _bits(counts)
 
 
-def block_entropy(grid: Cells, states: int) -> float:
-    """Bits a cell, judged by 2x2 blocks: 0 for a blank, and log2(states) for noise."""
-    cells = grid.astype(np.min_scalar_type(states**BLOCK))
-    pairs = cells * states + np.roll(cells, 1, axis=1)
-    return entropy(pairs * states**2 + np.roll(pairs, 1, axis=0)) / BLOCK
+def _bits(counts: NDArray[Any]) -> float:
+    shares = counts[counts > 0] / counts.sum()
+    return float(-shares @ np.log2(shares)) + 0.0  # never -0
 
 
-def multi_information(grid: Cells, states: int) -> float:
+def block_entropy(grids: Cells, states: int) -> float:
+    """Bits a cell, judged by 2x2 blocks: 0 for a blank, and log2(states) for noise.
+
+    It is the mean over the grids. Pooled, a blank and a full one would pass for a pattern.
+    """
+    cells = grids.astype(np.min_scalar_type(states**BLOCK))
+    pairs = cells * states + np.roll(cells, 1, axis=2)
+    return fmean(map(entropy, pairs * states**2 + np.roll(pairs, 1, axis=1))) / BLOCK
+
+
+def multi_information(grids: Cells, states: int) -> float:
     """The bits that the cells of a block share: 0 for a blank and for noise alike."""
-    return max(BLOCK * (entropy(grid) - block_entropy(grid, states)), 0.0)
+    return max(BLOCK * (fmean(map(entropy, grids)) - block_entropy(grids, states)), 0.0)
 
 
 def rule_use_variance(history: Cells, world: World) -> float:
@@ -48,8 +56,9 @@ def rule_use_variance(history: Cells, world: World) -> float:
 
     Order uses few cases all the time, and chaos all cases all the time: both give 0.
     """
-    spells = history[len(history) % SPELL :].reshape(-1, SPELL, *history.shape[1:])
-    return float(np.var([entropy(_cases(spell, world)) for spell in spells]))
+    cases = _cases(history[len(history) % SPELL :], world)
+    spells = cases.reshape(len(cases) // SPELL, -1)
+    return float(np.var([_bits(_counts(spell)) for spell in spells]))
 
 
 def _cases(history: Cells, world: World) -> NDArray[Any]:
@@ -57,13 +66,22 @@ def _cases(history: Cells, world: World) -> NDArray[Any]:
 
     Cases stand in for rows, so that two tables with one meaning get one measure.
     """
-    rows, columns = history.shape[1:]
-    living = np.pad(history != 0, ((0, 0), (1, 1), (1, 1)), mode="wrap").view(np.uint8)
-    kinds = len(world.offsets) + 1
-    codes = history.astype(np.min_scalar_type(len(world.states) * kinds)) * kinds
+    padded = np.pad(history, ((0, 0), (1, 1), (1, 1)), mode="wrap")
+    kinds, pitch = len(world.offsets) + 1, padded.shape[2]
+    codes = np.multiply(padded, kinds, dtype=np.min_scalar_type(len(world.states) * kinds))
+    # Seen flat, each neighbour is a fixed way off, and numpy adds without stopping at each row.
+    living, inner = (padded != 0).view(np.uint8).ravel(), codes.ravel()[pitch + 1 : -pitch - 1]
     for down, right in world.offsets:
-        codes += living[:, 1 + down : 1 + down + rows, 1 + right : 1 + right + columns]
-    return codes
+        inner += living[(down + 1) * pitch + right + 1 :][: len(inner)]
+    return codes[:, 1:-1, 1:-1]
+
+
+def _counts(codes: NDArray[Any]) -> NDArray[Any]:
+    """`bincount` of an even number of codes, in half the time: they are counted in pairs."""
+    kinds, (firsts, seconds) = int(codes.max()) + 1, codes.reshape(2, -1)
+    pairs = np.multiply(firsts, kinds, dtype=np.min_scalar_type(kinds**2)) + seconds
+    table = np.bincount(pairs, minlength=kinds**2).reshape(kinds, kinds)
+    return table.sum(axis=0) + table.sum(axis=1)
 
 
 def randomness(grid: Cells, states: int) -> float:
@@ -78,12 +96,12 @@ def profile(history: Cells, world: World) -> dict[str, float]:
     last = run[-SPELL:]
     measured = {
         "heat": heat(run) / run[0].size,
-        "block_entropy": np.mean([block_entropy(grid, states) for grid in last]),
+        "block_entropy": block_entropy(last, states),
         "rule_use_variance": rule_use_variance(run, world),
-        "multi_information": np.mean([multi_information(grid, states) for grid in last]),
-        "randomness": np.mean([randomness(grid, states) for grid in last[-2:]]),
+        "multi_information": multi_information(last, states),
+        "randomness": fmean(randomness(grid, states) for grid in last[-2:]),
     }
-    return {name: rounded(float(value)) for name, value in measured.items()}
+    return {name: rounded(value) for name, value in measured.items()}
 
 
 def rounded(value: float) -> float:

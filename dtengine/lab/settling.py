@@ -40,13 +40,6 @@ class Watch:
         return cycle is not None and not cycle.start
 
 
-def settling_time(automaton: Automaton, history: Cells) -> int | None:
-    watch = Watch(automaton)
-    for generation, grid in enumerate(history):
-        watch.see(generation, grid)
-    return watch.settled
-
-
 def settle(automaton: Automaton, grids: Cells, limit: int) -> tuple[list[int | None], Cells]:
     """When each grid settles, if that shows within the limit, and how each is at the end."""
     watches, grids = [Watch(automaton) for _grid in grids], grids.copy()

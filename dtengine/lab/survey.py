@@ -11,7 +11,6 @@ from dtengine.grid.chance import random_grid
 from dtengine.i18n import _
 from dtengine.lab.arena import Arena
 from dtengine.lab.measures import profile
-from dtengine.lab.settling import settling_time
 from dtengine.lab.statistics import Estimate, rank_correlation
 
 Row = Mapping[str, Any]
@@ -55,8 +54,7 @@ class Measuring:
     def __call__(self) -> Row:
         arena, automaton = self.arena, self.arena.automaton
         start = random_grid(*arena.size, self.density, len(automaton.world.states), arena.seed)
-        history = arena.history(start)
-        time = settling_time(automaton, history)
+        history, time = arena.history(start)
         return {
             **profile(history, automaton.world),
             # What has not settled outlasts all that has, which is all that a rank needs.

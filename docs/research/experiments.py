@@ -1,0 +1,150 @@
+"""The experiments behind docs/research.md. They are tasks, so they run on all cores and resume."""
+
+from dataclasses import astuple, dataclass, replace
+
+import numpy as np
+
+from dtengine import load
+from dtengine.grid.chance import random_grid
+from dtengine.grid.patterns import centred
+from dtengine.lab import survey
+from dtengine.lab.arena import Arena, rules_of
+from dtengine.lab.breeding import Breeder
+from dtengine.lab.evolve import Contest, heat
+from dtengine.lab.measures import profile
+from dtengine.lab.settling import settle
+
+TABLES = ("life", "two-strains")
+EDGES = ("dead", "wrap")
+DENSITY, LIMIT = 0.35, 20_000
+STARTS = {  # the table, and the density of all its strains together
+    "Life": ("life", DENSITY),
+    "two strains, same cells": ("two-strains", DENSITY),
+    "two strains, each as dense as Life": ("two-strains", 2 * DENSITY),
+}
+JUDGED_AT, FOLLOWED_FOR = 100, 128
+SOUPS_AT_ONCE, PATTERNS_AT_ONCE = 20, 40
+
+
+@dataclass(frozen=True)
+class Scale:
+    soups: int = 200
+    seeds: int = 10
+    budget: int = Contest.budget
+    patterns: int = 400
+    rules: int = 1000
+    rules_in_depth: int = 60
+    patterns_a_rule: int = 30
+    side: int = 64
+
+    def arena(self, rules, edges="dead", generations=JUDGED_AT, seed=0):
+        text = rules_of(load(rules)) if rules in TABLES else rules
+        return Arena(text, (self.side, self.side), edges, generations, seed)
+
+    @property
+    def box(self):
+        return self.side // 2, self.side // 2
+
+
+@dataclass(frozen=True)
+class Soups:
+    """For each random start: when it settles, and how many strains are left."""
+
+    arena: Arena
+    density: float
+    seeds: tuple[int, ...]
+
+    def identity(self):
+        return ["soups", astuple(self)]
+
+    def __call__(self):
+        automaton = self.arena.automaton
+        states = len(automaton.world.states)
+        grids = [random_grid(*self.arena.size, self.density, states, seed) for seed in self.seeds]
+        times, ends = settle(automaton, np.stack(grids), self.arena.generations)
+        return [
+            [LIMIT if time is None else time, len(np.unique(end[end > 0]))]
+            for time, end in zip(times, ends, strict=True)
+        ]
+
+
+@dataclass(frozen=True)
+class Aftermath:
+    """For each pattern: its heat when `evolve` would judge it, and the run that follows."""
+
+    arena: Arena
+    patterns: list
+
+    def identity(self):
+        return ["aftermath", astuple(self), FOLLOWED_FOR]
+
+    def __call__(self):
+        arena, automaton = self.arena, self.arena.automaton
+        grids = np.stack([centred(np.array(p, np.uint8), *arena.size) for p in self.patterns])
+        judged = automaton.run_batch(grids, arena.generations)
+        later = zip(range(FOLLOWED_FOR + 1), automaton.batches(judged, JUDGED_AT), strict=False)
+        histories = np.stack([batch for _generation, batch in later], axis=1)
+        return [
+            profile(history, automaton.world) | {"heat": score, "population": int(cells.sum())}
+            for history, score, cells in zip(histories, heat(arena, grids), judged > 0, strict=True)
+        ]
+
+
+def in_batches(items, size):
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def joined(batches):
+    return [item for batch in batches for item in batch]
+
+
+def soups(runner, scale):
+    """By start and edges, an array with a row for each soup."""
+
+    def outcomes(table, density, edges):
+        arena = scale.arena(table, edges, LIMIT)
+        batches = in_batches(tuple(range(scale.soups)), SOUPS_AT_ONCE)
+        tasks = [Soups(replace(arena, seed=seeds[0]), density, seeds) for seeds in batches]
+        return np.array(joined(runner.results(tasks)))
+
+    return {(name, e): outcomes(*start, e) for e in EDGES for name, start in STARTS.items()}
+
+
+def contests(runner, scale, table):
+    """For each seed, the best of evolution and the best of random search."""
+    arenas = [scale.arena(table, seed=seed) for seed in range(scale.seeds)]
+    played = (Contest(arena, "heat", scale.box, scale.budget).run(runner) for arena in arenas)
+    return [[search.best for search in searches] for searches in played]
+
+
+def evolved_patterns(runner, scale, table, results):
+    tasks = [
+        Aftermath(scale.arena(table, seed=seed), [evolved.pattern.tolist()])
+        for seed, (evolved, _random) in enumerate(results)
+    ]
+    return joined(runner.results(tasks))
+
+
+def random_patterns(runner, scale, table):
+    return joined(runner.results(_random_tasks(scale, table, scale.patterns)))
+
+
+def across_rules(runner, scale):
+    """What `dtengine survey --sample N` measures."""
+    arenas = [
+        scale.arena(rule, "wrap", Arena.generations) for rule in survey.sample(scale.rules, 0)
+    ]
+    return runner.results([survey.Measuring(arena, 0.5) for arena in arenas])
+
+
+def within_rules(runner, scale):
+    """For each of some rules, what `random_patterns` gives."""
+    rules = survey.sample(scale.rules_in_depth, 0)
+    return runner.results(joined(_random_tasks(scale, r, scale.patterns_a_rule) for r in rules))
+
+
+def _random_tasks(scale, rules, count):
+    arena = scale.arena(rules)
+    breeder = Breeder(scale.box, len(arena.automaton.world.states), np.random.default_rng(0))
+    patterns = [breeder.random().tolist() for _each in range(count)]
+    return [Aftermath(arena, batch) for batch in in_batches(patterns, PATTERNS_AT_ONCE)]

@@ -1,0 +1,177 @@
+"""Do hotter patterns turn out more complex, and does that carry over to other rules?"""
+
+import numpy as np
+
+from docs.research import experiments
+from docs.research.experiments import FOLLOWED_FOR, JUDGED_AT, TABLES
+from docs.research.verdicts import answer, comparison, shown, side, table, trend
+from dtengine.lab import plots, survey
+from dtengine.lab.statistics import bootstrap, proportion, rank_correlation
+from dtengine.lab.wording import LABELS
+
+COMPLEXITY = ("rule_use_variance", "multi_information")
+
+HOTTER = """\
+## Do hotter patterns turn out more complex?
+
+**{answer}** Among patterns of equal population: **{adjusted}**
+
+For each table, {patterns} random patterns of {box}x{box} cells run in a {side}x{side} grid with dead
+edges. Heat is the number of cells that change after generation {judged}, and complexity is measured
+on the {followed} generations that follow. On a grid that is mostly empty, more cells bring more of
+everything, so the last two columns take out what the population explains (a partial correlation).
+
+{correlations}
+
+![Complexity against heat, for random patterns](research/patterns.png)
+
+### And the hottest patterns that evolution can find?
+
+`dtengine evolve TABLE --seed N` ran for {seeds} seeds, with {budget:,} patterns for each search.
+
+{contests}
+
+Each evolved pattern is then placed among the random ones above: 50% is the middle, and 100% is
+more complex than them all.
+
+{ranks}
+"""
+
+OTHER_RULES = """\
+## Does that carry over to other rules?
+
+### Within each rule, are the hotter patterns the more complex?
+
+**{within_answer}**
+
+The same experiment ran under {deep} Life-like rules drawn at random, with {patterns} patterns each.
+A rule is left out of a row if all its patterns score alike. One with fewer patterns gives a wider
+interval, so the last column understates how many rules have some link.
+
+{within}
+
+### Are the hotter rules, or those with more entropy, the more complex?
+
+**{across_answer}**
+
+This is `dtengine survey --sample {rules}`: each rule runs from one random start on a wrapped grid,
+and {settled:.0%} of them settle. Compressed size measures randomness. It is here to show how easily
+a badly chosen measure of complexity gives a yes, and it plays no part in the answer.
+
+{across}
+
+![Four measures against block entropy and heat, for a sample of rules](research/rules.png)
+"""
+
+
+def column(rows, name):
+    return np.array([row[name] for row in rows])
+
+
+def against_heat(rows, measure, given=None):
+    third = column(rows, given) if given else None
+    return rank_correlation(column(rows, "heat"), column(rows, measure), given=third)
+
+
+def hotter(runner, scale):
+    rows = {name: experiments.random_patterns(runner, scale, name) for name in TABLES}
+    played = {name: experiments.contests(runner, scale, name) for name in TABLES}
+    evolved = {
+        name: experiments.evolved_patterns(runner, scale, name, played[name]) for name in TABLES
+    }
+    cases = [(name, measure) for name in TABLES for measure in COMPLEXITY]
+    plain = {(name, m): against_heat(rows[name], m) for name, m in cases}
+    adjusted = {(name, m): against_heat(rows[name], m, "population") for name, m in cases}
+    text = HOTTER.format(
+        answer=answer(plain.values()),
+        adjusted=answer(adjusted.values()),
+        patterns=scale.patterns,
+        box=scale.box[0],
+        side=scale.side,
+        judged=JUDGED_AT,
+        followed=FOLLOWED_FOR,
+        seeds=scale.seeds,
+        budget=scale.budget,
+        correlations=table(
+            ["Table", "Measure", "ρ with heat", "So it", "At equal population", "So it"],
+            [[n, LABELS[m], *_rho(plain[n, m]), *_rho(adjusted[n, m])] for n, m in cases],
+        ),
+        contests=table(
+            ["Table", "Evolution wins", "Mean best heat", "By random search", "Mean lead"],
+            [[name, *_contest(played[name])] for name in TABLES],
+        ),
+        ranks=table(
+            ["Table", "Measure", "Mean place", "So they are"],
+            [[n, LABELS[m], *_place(column(evolved[n], m), column(rows[n], m))] for n, m in cases],
+        ),
+    )
+    return text, {"research/patterns.png": _plot(rows, evolved, cases)}
+
+
+def _rho(estimate):
+    return shown(estimate, "+.2f"), trend(estimate)
+
+
+def _contest(results):
+    evolved, random = np.array([[best.score for best in result] for result in results]).T
+    lead = bootstrap(lambda picks: (evolved - random)[picks].mean(), len(results))
+    wins = f"{(evolved > random).sum()} of {len(results)}"
+    return wins, f"{evolved.mean():.0f}", f"{random.mean():.0f}", shown(lead, "+.0f")
+
+
+def _place(evolved, random):
+    places = (np.sign(evolved[:, None] - random).mean(axis=1) + 1) / 2
+    place = bootstrap(lambda picks: places[picks].mean(), len(places))
+    return shown(place, ".0%"), comparison(place, 0.5, "less complex", "more complex")
+
+
+def _plot(rows, evolved, cases):
+    figure, grid = plots.panels(1, len(cases), (12.8, 3))
+    for axes, (name, measure) in zip(grid, cases, strict=True):
+        for label, points, style in (("random", rows, "."), ("evolved", evolved, "^")):
+            xs, ys = (column(points[name], each) for each in ("heat", measure))
+            axes.plot(xs, ys, style, ms=5, mew=0, alpha=0.7, label=label)
+        axes.set(title=name, xlabel="heat", ylabel=LABELS[measure])
+    grid[0].legend(frameon=False)
+    return plots.png(figure)
+
+
+def other_rules(runner, scale):
+    deep, rows = experiments.within_rules(runner, scale), experiments.across_rules(runner, scale)
+    within = {m: list(filter(None, (against_heat(each, m) for each in deep))) for m in COMPLEXITY}
+    means = {measure: _mean([rho.value for rho in rhos]) for measure, rhos in within.items()}
+    across = survey.correlations(rows)
+    text = OTHER_RULES.format(
+        deep=len(deep),
+        patterns=scale.patterns_a_rule,
+        within_answer=_carried_over(means, within),
+        within=table(
+            ["Measure", "Rules", "Mean ρ with heat", "So it", "Rules where it clearly rises"],
+            [[LABELS[m], len(within[m]), *_rho(means[m]), _rising(within[m])] for m in COMPLEXITY],
+        ),
+        rules=scale.rules,
+        settled=column(rows, "settled").mean(),
+        across_answer=answer(rho for _x, y, rho in across if y in COMPLEXITY),
+        across=table(
+            ["With more", "Measure", "ρ", "So it"],
+            [[LABELS[x], LABELS[y], *_rho(rho)] for x, y, rho in across],
+        ),
+    )
+    return text, {"research/rules.png": plots.scatter_plots(rows, across)}
+
+
+def _carried_over(means, within):
+    against = sum(side(rho) < 0 for rhos in within.values() for rho in rhos)
+    total = sum(map(len, within.values()))
+    return (
+        f"On average: {answer(means.values())} Rule by rule, {against} of the {total} intervals"
+        " lie wholly below zero."
+    )
+
+
+def _mean(values):
+    return bootstrap(lambda picks: np.take(values, picks).mean(), len(values))
+
+
+def _rising(rhos):
+    return f"{proportion(sum(side(rho) > 0 for rho in rhos), len(rhos)):.0%}" if rhos else ""
