@@ -10,7 +10,7 @@ from dtengine.analysis.check import check
 from dtengine.analysis.findings import Report
 from dtengine.bdd.results import Settings
 from dtengine.compiler.decider import Decider
-from dtengine.errors import Position, TableError
+from dtengine.errors import DtengineError, Position, TableError
 from dtengine.formats import rulestring
 from dtengine.formats.loading import load, shipped_tables
 from dtengine.formats.registry import by_suffix
