@@ -16,8 +16,8 @@ HOTTER = """\
 
 **{answer}** Among patterns of equal population: **{adjusted}**
 
-For each table, {patterns} random patterns of {box}x{box} cells run in a {side}x{side} grid with dead
-edges. Heat is the number of cells that change after generation {judged}, and complexity is measured
+For each table, {patterns} random patterns of {box}x{box} cells run in a {side}x{side} grid with
+dead edges. Heat is the number of cells that change after generation {judged}, and complexity is measured
 on the {followed} generations that follow. On a grid that is mostly empty, more cells bring more of
 everything, so the last two columns take out what the population explains (a partial correlation).
 

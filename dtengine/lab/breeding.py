@@ -49,7 +49,7 @@ class Breeder:
 
     def mirrored(self, parent: Cells) -> Cells:
         """One half, twice: if that is the lively half, the child is livelier."""
-        turns = self.chance.integers(4)
+        turns = int(self.chance.integers(4))
         child = np.rot90(parent, turns).copy()
         half = len(child) // 2
         child[:half] = child[::-1][:half]

@@ -81,7 +81,7 @@ def _counts(codes: NDArray[Any]) -> NDArray[Any]:
     kinds, (firsts, seconds) = int(codes.max()) + 1, codes.reshape(2, -1)
     pairs = np.multiply(firsts, kinds, dtype=np.min_scalar_type(kinds**2)) + seconds
     table = np.bincount(pairs, minlength=kinds**2).reshape(kinds, kinds)
-    return table.sum(axis=0) + table.sum(axis=1)
+    return np.asarray(table.sum(axis=0) + table.sum(axis=1))
 
 
 def randomness(grid: Cells, states: int) -> float:

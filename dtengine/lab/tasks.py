@@ -2,10 +2,11 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
 from itertools import islice
+from queue import SimpleQueue
 from typing import Any, Protocol
 
 from dtengine.lab.checkpoint import Checkpoint
@@ -48,14 +49,19 @@ class Runner:
         known = self.checkpoint.results
         wanted = {key: task for key, task in zip(keys, tasks, strict=True) if key not in known}
         self.reused += sum(key in known for key in keys)
-        waiting, done = iter(wanted.items()), len(tasks) - len(wanted)
-        flying: dict[Future[Any], str] = {}
-        while done < len(tasks):
-            with deaf_to_interrupts():
-                for key, task in islice(waiting, MOST_IN_FLIGHT - len(flying)):
-                    flying[self.executor.submit(_perform, task)] = key
-            for future in wait(flying, return_when=FIRST_COMPLETED).done:
-                self.checkpoint.record(flying.pop(future), future.result())
-                done += 1
+        for done, (key, result) in enumerate(self._finishing(wanted), len(tasks) - len(wanted) + 1):
+            self.checkpoint.record(key, result)
             advance(done, len(tasks))
         return [known[key] for key in keys]
+
+    def _finishing(self, tasks: Mapping[str, Task]) -> Iterator[tuple[str, Any]]:
+        waiting, ended = iter(tasks.items()), SimpleQueue[Future[Any]]()
+        flying: dict[Future[Any], str] = {}
+        for _task in tasks:
+            with deaf_to_interrupts():
+                for key, task in islice(waiting, MOST_IN_FLIGHT - len(flying)):
+                    future = self.executor.submit(_perform, task)
+                    flying[future] = key
+                    future.add_done_callback(ended.put)
+            future = ended.get()
+            yield flying.pop(future), future.result()

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -45,3 +46,10 @@ def test_a_table_with_a_gap_is_refused(command, cli, folder):
     )
     result = cli(*command.split())
     assert (result.exit_code, "error[gap]" in result.stderr) == (1, True)
+
+
+def test_the_longer_examples_in_the_manual_run(cli, folder, no_extras, root):
+    blocks = re.findall(r"(?s)```sh\n(.*?)```", (root / "docs/lab.md").read_text())
+    commands = [line.split()[1:] for block in blocks for line in block.splitlines()]
+    assert commands
+    assert [cli(*command).exit_code for command in commands] == [0] * len(commands)
