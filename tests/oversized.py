@@ -52,7 +52,7 @@ OVERSIZED = {
         "columns in a table",
     ),
     "row.dt": ("check", one_cell("1, " * 100_000 + "2"), "characters in a row"),
-    "expression.dt": ("check", one_cell("1, " * 10_000 + "2"), "characters in an expression"),
+    "expression.dt": ("check", one_cell("1, " * 20_000 + "2"), "characters in an expression"),
     "brackets.dt": ("check", one_cell("(" * 5_000 + "1" + ")" * 5_000), "levels of nesting"),
     "power.dt": ("check", one_cell("10 ** 999999999"), "digits in a number"),
     "aliases.yaml": ("check", text(aliases), "needs quotes"),

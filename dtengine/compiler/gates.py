@@ -2,6 +2,7 @@
 
 import math
 import sys
+from bisect import bisect_right
 from collections.abc import Sequence
 
 from dtengine.compiler.lookup import Lookup
@@ -13,6 +14,7 @@ from dtengine.model.inputs import within
 
 Steps = tuple[list[Value], list[int]]  # `sets[bisect_right(starts, value)]` is the value's set
 
+_MOST_TABULATED = 4096
 _LARGEST = sys.float_info.max
 
 
@@ -47,7 +49,7 @@ class Gate:
     def for_integers(self) -> Steps:
         """A set can change only at a cut, or at the first integer after one."""
         starts = sorted({math.floor(cut) + step for cut in self._cuts for step in (0, 1)})
-        return starts, [self(n) for n in [starts[0] - 1 if starts else 0, *starts]]
+        return _merged(starts, [self(n) for n in [starts[0] - 1 if starts else 0, *starts]])
 
     def for_floats(self) -> Steps:
         """A float means its shortest decimal, and those are in the order of the floats.
@@ -59,9 +61,23 @@ class Gate:
             return [], [0]
         nearest = [float(cut) for cut in self._cuts if abs(cut) < _LARGEST]
         starts = sorted({-_LARGEST, *nearest, *(math.nextafter(f, math.inf) for f in nearest)})
-        return [*starts, math.inf], [0, *map(self, starts), 0]
+        return _merged([*starts, math.inf], [0, *map(self, starts), 0])
 
     def for_texts(self) -> tuple[dict[str, int], int]:
         """The set for each text that is named, and for any other."""
         unnamed = "?" * (max(map(len, self._cuts), default=0) + 1)
         return {text: self(text) for text in self._cuts}, self(unnamed)
+
+
+def tabulated(steps: Steps) -> dict[int, int]:
+    """Where the cuts lie close together, the integers among them need no bisection."""
+    starts, sets = steps
+    is_narrow = starts and starts[-1] - starts[0] < _MOST_TABULATED
+    near = range(starts[0], starts[-1]) if is_narrow else ()
+    return {n: sets[bisect_right(starts, n)] for n in near}
+
+
+def _merged(starts: list[Value], sets: list[int]) -> Steps:
+    """Without the starts at which nothing changes."""
+    changes = [at for at in range(len(starts)) if sets[at] != sets[at + 1]]
+    return [starts[at] for at in changes], [sets[0], *(sets[at + 1] for at in changes)]

@@ -6,13 +6,14 @@ input, a set not seen before) goes to the decider.
 
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
+from sys import intern
 from typing import Any
 
 from dtengine.analysis.axes import SCALARS
 from dtengine.analysis.boxes import set_of
 from dtengine.compiler.closures import closure
 from dtengine.compiler.decider import Decider
-from dtengine.compiler.gates import Gate
+from dtengine.compiler.gates import Gate, tabulated
 from dtengine.compiler.lookup import Lookup
 from dtengine.expr.tree import ANYTHING, Literal, Name
 from dtengine.expr.values import Kind, Value, exported
@@ -41,7 +42,8 @@ def decide(given):
 """
 _STEP = "        value = given[name{n}]\n        rows &= {quick} gate{n}(value)\n"
 _NUMBER = (
-    "integer_sets{n}[bisect_right(integers{n}, value)] if type(value) is int else"
+    "(near{n}.get(value) or integer_sets{n}[bisect_right(integers{n}, value)])"
+    " if type(value) is int else"
     " float_sets{n}[bisect_right(floats{n}, value)] if type(value) is float else"
 )
 _TEXT = "texts{n}.get(value, other{n}) if type(value) is str else"
@@ -107,7 +109,9 @@ class _Shortcut:
         for n, gate in enumerate(self.gates):
             quick, tables = _quick_step(gate)
             steps += _STEP.format(n=n, quick=quick.format(n=n))
-            names |= {f"{k}{n}": v for k, v in {**tables, "name": gate.name, "gate": gate}.items()}
+            names |= {
+                f"{k}{n}": v for k, v in {**tables, "name": intern(gate.name), "gate": gate}.items()
+            }
         source = _FUNCTION.format(
             steps=steps + _DERIVED * bool(self.direct or self.computed),
             key="rows & -rows" if self.first_wins else "rows",  # the lowest bit is the first row
@@ -152,8 +156,9 @@ class _Shortcut:
 def _quick_step(gate: Gate) -> tuple[str, dict[str, object]]:
     """The source for an input's usual Python types, and the tables that this source reads."""
     if gate.domain.kind is Kind.NUMBER:
-        tables = (*gate.for_integers(), *gate.for_floats())
-        names = ("integers", "integer_sets", "floats", "float_sets")
+        integers = gate.for_integers()
+        tables = (tabulated(integers), *integers, *gate.for_floats())
+        names = ("near", "integers", "integer_sets", "floats", "float_sets")
         return _NUMBER, dict(zip(names, tables, strict=True))
     if gate.domain.kind is Kind.TEXT and gate.names_its_values:
         return _TEXT, dict(zip(("texts", "other"), gate.for_texts(), strict=True))

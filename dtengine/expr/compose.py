@@ -61,9 +61,10 @@ def _kind(function: str, arguments: Sequence[Expr]) -> Kind:
             require(operand, Kind.BOOLEAN)
     if function in ("=", "!="):
         require(arguments[1], arguments[0].kind)
-    if function == "if":
-        require(arguments[0], Kind.BOOLEAN)
-        kinds = {branch.kind for branch in arguments[1:]} - {Kind.NULL}
+    if function in ("if", "if_chain"):
+        for condition in arguments[:-1:2]:
+            require(condition, Kind.BOOLEAN)
+        kinds = {branch.kind for branch in (*arguments[1::2], arguments[-1])} - {Kind.NULL}
         return kinds.pop() if len(kinds) == 1 else Kind.ANY
     given = [part.kind for part in arguments]
     kind = result_kind(function, given)

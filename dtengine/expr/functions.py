@@ -2,8 +2,10 @@
 
 import math
 import operator
+import re
+import statistics
 from collections.abc import Callable
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timezone
 from fractions import Fraction
 
 from dtengine import limits
@@ -24,6 +26,7 @@ from dtengine.expr.signatures import call, define, on_fractions
 from dtengine.expr.values import ORDERED, Kind, Value, as_text, identity, place, same
 
 LIST = Kind.LIST
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 CLOCKS = ("now", "today")  # their value changes, so it is never worked out in advance
 
 
@@ -53,6 +56,20 @@ def _substring(text: str, start: Value, length: Value = None) -> str:
     return rest if length is None else rest[: max(_whole(length), 0)]
 
 
+def _half_up(value: Fraction) -> int:
+    return int(value + Fraction(1 if value > 0 else -1, 2))
+
+
+def _join(items: list[Value], between: str = "") -> str | None:
+    texts = [item for item in items if item is not None]
+    return between.join(texts) if all(isinstance(text, str) for text in texts) else None
+
+
+def _clock(hour: Value, minute: Value, second: Value, offset: Value = None) -> time:
+    zone = None if offset is None else timezone(offset)
+    return time(_whole(hour), _whole(minute), _whole(second), tzinfo=zone)
+
+
 def _flatten(value: Value) -> list[Value]:
     return [x for item in value for x in _flatten(item)] if isinstance(value, list) else [value]
 
@@ -76,6 +93,11 @@ define("decimal", (NUMBER, NUMBER), NUMBER, _to_places(round))
 for _takes in ((NUMBER,), (NUMBER, NUMBER)):
     define("floor", _takes, NUMBER, _to_places(math.floor))
     define("ceiling", _takes, NUMBER, _to_places(math.ceil))
+define("round down", (NUMBER, NUMBER), NUMBER, _to_places(math.trunc))
+define(
+    "round up", (NUMBER, NUMBER), NUMBER, _to_places(lambda n: math.ceil(n) if n > 0 else n // 1)
+)
+define("round half up", (NUMBER, NUMBER), NUMBER, _to_places(_half_up))
 define("number", (TEXT,), NUMBER, number)
 define("number", (TEXT, ANY, ANY), NUMBER, _grouped_number)
 
@@ -84,9 +106,13 @@ for _kind in ORDERED:
     _over_items("max", _kind, _kind, lambda *items: max(items, key=place))
 _over_items("sum", NUMBER, NUMBER, on_fractions(lambda *items: sum(items)))
 _over_items("mean", NUMBER, NUMBER, on_fractions(lambda *items: Fraction(sum(items), len(items))))
+_over_items("median", NUMBER, NUMBER, on_fractions(lambda *items: statistics.median(items)))
 define("all", (LIST,), BOOLEAN, lambda items: call("and", items))
 define("any", (LIST,), BOOLEAN, lambda items: call("or", items))
 define("count", (LIST,), NUMBER, len)
+define("is empty", (LIST,), BOOLEAN, operator.not_)
+define("reverse", (LIST,), LIST, lambda items: items[::-1])
+define("index of", (LIST, ANY), LIST, lambda xs, x: [n for n, y in enumerate(xs, 1) if same(x, y)])
 define("flatten", (LIST,), LIST, _flatten)
 define("append", (LIST, ANY), LIST, lambda items, *more: [*items, *more], repeats=True)
 define("concatenate", (LIST,), LIST, lambda *lists: [x for xs in lists for x in xs], repeats=True)
@@ -100,6 +126,10 @@ define("lower case", (TEXT,), TEXT, str.lower)
 define("contains", (TEXT, TEXT), BOOLEAN, operator.contains)
 define("starts with", (TEXT, TEXT), BOOLEAN, str.startswith)
 define("ends with", (TEXT, TEXT), BOOLEAN, str.endswith)
+define("matches", (TEXT, TEXT), BOOLEAN, lambda text, pattern: bool(re.search(pattern, text)))
+define("split", (TEXT, TEXT), LIST, lambda text, pattern: re.split(pattern, text))
+define("string join", (LIST,), TEXT, _join)
+define("string join", (LIST, TEXT), TEXT, _join)
 define("substring", (TEXT, NUMBER), TEXT, _substring)
 define("substring", (TEXT, NUMBER, NUMBER), TEXT, _substring)
 define("substring before", (TEXT, TEXT), TEXT, lambda text, x: text[: max(text.find(x), 0)])
@@ -111,11 +141,15 @@ define("date", (DATE_TIME,), DATE, datetime.date)
 define("date", (NUMBER,) * 3, DATE, lambda *parts: date(*map(_whole, parts)))
 define("time", (TEXT,), TIME, time.fromisoformat)
 define("time", (DATE_TIME,), TIME, datetime.timetz)
-define("time", (NUMBER,) * 3, TIME, lambda h, m, s: time(_whole(h), _whole(m), _whole(s)))
+define("time", (NUMBER,) * 3, TIME, _clock)
+define("time", (NUMBER, NUMBER, NUMBER, DURATION), TIME, _clock)
 define("date and time", (TEXT,), DATE_TIME, datetime.fromisoformat)
 define("duration", (TEXT,), ANY, times.duration)
 define("now", (), DATE_TIME, lambda: datetime.now(UTC).astimezone())
 define("today", (), DATE, date.today)
 for _kind in (DATE, DATE_TIME):
     define("date and time", (_kind, TIME), DATE_TIME, datetime.combine)
+    define("day of week", (_kind,), TEXT, lambda day: _WEEKDAYS[day.weekday()])
+    define("day of year", (_kind,), NUMBER, lambda day: day.timetuple().tm_yday)
+    define("week of year", (_kind,), NUMBER, lambda day: day.isocalendar().week)
     define("years and months duration", (_kind, _kind), MONTHS, times.months_between)

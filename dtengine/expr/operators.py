@@ -51,6 +51,12 @@ def _settled_by(decisive: bool) -> Callable[..., bool | None]:
     return run
 
 
+def _first_true(*arms: Value) -> Value:
+    """Takes tests and values in turn, and last the value for when no test holds."""
+    pairs = zip(arms[:-1:2], arms[1::2], strict=True)
+    return next((value for test, value in pairs if test is True), arms[-1])
+
+
 def _compare(test: Callable[[Value, Value], Value]) -> Callable[..., Value]:
     return lambda one, other: test(place(one), place(other))
 
@@ -80,6 +86,7 @@ define("!=", (ANY, ANY), BOOLEAN, lambda a, b: None if _equal(a, b) is None else
 define("and", (ANY,), BOOLEAN, _settled_by(False), repeats=True)
 define("or", (ANY,), BOOLEAN, _settled_by(True), repeats=True)
 define("if", (ANY, ANY, ANY), ANY, lambda test, yes, no: yes if test is True else no)
+define("if_chain", (ANY,), ANY, _first_true, repeats=True)
 define("[]", (ANY,), Kind.LIST, lambda *items: list(items), repeats=True)
 define("{}", (ANY,), Kind.CONTEXT, lambda *x: dict(zip(x[::2], x[1::2], strict=True)), repeats=True)
 define(".", (Kind.CONTEXT, TEXT), ANY, dict.get)

@@ -45,6 +45,7 @@ from dtengine.text import excerpt, suggesting
 Item = TypeVar("Item")
 
 _CONSTANTS = {"true": TRUE, "false": FALSE, "null": NULL}
+_MOST_NESTED_ARMS = 80
 _ENDS_OPTION = (",", ")", "end")
 
 
@@ -228,14 +229,29 @@ class _Parser:
         if self.take("not"):
             return apply("not", self.expression(TIGHTEST if self.next == "(" else POWER["and"]))
         if self.take("if"):
-            condition, _then = self.expression(), self.expect("then")
-            yes, _else = self.expression(), self.expect("else")
-            return apply("if", condition, yes, self.expression())
+            return self.choice()
         expr = self.named() if self.next in ("word", "name") else self.atom()
         while self.take("."):
             self.descend()
             expr = _member(expr, self.expect("word", "name").text.strip("`"))
         return expr
+
+    def choice(self) -> Expr:
+        """`if`, and every `else if` after it. A long chain is kept flat, or it would be too deep."""
+        arms: list[Expr] = []
+        depth = self.depth
+        while not arms or self.take("if"):
+            if len(arms) < 2 * _MOST_NESTED_ARMS:
+                self.descend()
+            condition, _then = self.expression(), self.expect("then")
+            yes, _else = self.expression(), self.expect("else")
+            arms += condition, yes
+        rest, self.depth = self.expression(), depth
+        if len(arms) > 2 * _MOST_NESTED_ARMS:
+            return apply("if_chain", *arms, rest)
+        while arms:
+            rest = apply("if", arms.pop(-2), arms.pop(), rest)
+        return rest
 
     def atom(self) -> Expr:
         token = self.expect(self.next)

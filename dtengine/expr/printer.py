@@ -86,8 +86,8 @@ def _call(function: str, arguments: tuple[Expr, ...]) -> tuple[str, int]:
         keys = [part.value for part in arguments[1:] if isinstance(part, Literal)]
         return unparse(arguments[0], TIGHTEST) + function + "".join(keys), TIGHTEST + 1
     parts = [unparse(part) for part in arguments]
-    if function == "if":
-        return "if {} then {} else {}".format(*parts), 0
+    if function in ("if", "if_chain"):
+        return ("if {} then {} else " * (len(parts) // 2) + "{}").format(*parts), 0
     if function == "{}":
         parts = [f"{key}: {entry}" for key, entry in zip(parts[::2], parts[1::2], strict=True)]
     opening, closing = tuple(function) if function in ("[]", "{}") else (f"{function}(", ")")

@@ -8,6 +8,7 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Any, TypeAlias
 
+from dtengine import limits
 from dtengine.expr import times
 from dtengine.expr.numbers import Number, number, rounded
 from dtengine.expr.times import TICK, TICKS_A_DAY, Months
@@ -122,14 +123,17 @@ def read_value(text: str, kind: Kind) -> Value:
     return value
 
 
-def imported(value: object) -> Value:
+def imported(value: object, depth: int = 0) -> Value:
     """A caller's Python object as a value. Raises ValueError if it can be none."""
+    if type(value) in (bool, int, str):
+        return value
+    limits.NESTING.enforce(depth)
     if isinstance(value, float | Decimal | Fraction):
         return number(value)
     if isinstance(value, list | tuple):
-        return [imported(item) for item in value]
+        return [imported(item, depth + 1) for item in value]
     if isinstance(value, Mapping):
-        return {str(key): imported(entry) for key, entry in value.items()}
+        return {str(key): imported(entry, depth + 1) for key, entry in value.items()}
     if type(value) in _KINDS:
         return value
     if isinstance(value, str):

@@ -2,9 +2,9 @@
 
 import csv
 import json
-import re
 import sys
 import unicodedata
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from decimal import Decimal
@@ -17,12 +17,14 @@ from dtengine import limits
 from dtengine.errors import DtengineError, Position
 from dtengine.expr.values import Kind
 from dtengine.files import STDIN, display_name
+from dtengine.formats.sheets.csv_rows import SEPARATORS, with_decimal_points
 from dtengine.i18n import _
 from dtengine.model.inputs import askable, read_typed
 from dtengine.model.table import Table
 from dtengine.model.world import CELL
 from dtengine.text import excerpt, fold, suggesting
 
+Lines = Iterator[tuple[int, str]]  # each with its number
 Warn = Callable[[str], None]
 
 MOST_TITLE_LINES = 20
@@ -30,7 +32,6 @@ MOST_WARNINGS = 20
 
 _UNREADABLE = "\ud800"  # stands for what is not UTF-8, since decoded text never holds it
 _TOO_LONG = "\ud801"
-_DECIMAL_COMMA = re.compile(r"-?\d+,\d+")
 
 
 class Record(NamedTuple):
@@ -84,28 +85,17 @@ class _Reader:
         self._unused: set[str] = set()
         self._typed = lru_cache(maxsize=1024)(self._value)
 
-    def json_lines(self, lines: Iterator[tuple[int, str]]) -> Iterator[Record]:
+    def json_lines(self, lines: Lines) -> Iterator[Record]:
         return (self._record(number, self._object, line) for number, line in lines if line.strip())
 
-    def csv_rows(self, lines: Iterator[tuple[int, str]]) -> Iterator[Record]:
+    def csv_rows(self, lines: Lines) -> Iterator[Record]:
         start, separator, headings = self._header(lines)
         names = [self._name(heading) if heading.strip() else None for heading in headings]
         if twice := [name for name in names if name and names.count(name) > 1]:
             message = _("`{name}` is given twice", name=twice[0])
             raise DtengineError(message, Position(self.file, start))
-        rows = csv.reader((line for _number, line in lines), delimiter=separator, strict=True)
-        while True:
-            number = start + rows.line_num + 1
-            try:
-                cells = next(rows)
-            except StopIteration:
-                return
-            except csv.Error as error:
-                message = _("this is not CSV: {cause}", cause=error)
-                yield Record(where := Position(self.file, number), DtengineError(message, where))
-                continue
-            if any(map(str.strip, cells)):
-                yield self._record(number, lambda row: self._row(names, row, separator), cells)
+        for number, cells in _csv_rows(lines, separator):
+            yield self._record(number, lambda row: self._row(names, row, separator), cells)
 
     def _record(self, number: int, read: Callable[..., dict[str, object]], raw: object) -> Record:
         where = Position(self.file, number)
@@ -114,10 +104,10 @@ class _Reader:
         except DtengineError as error:
             return Record(where, DtengineError(error.message, where))
 
-    def _header(self, lines: Iterator[tuple[int, str]]) -> tuple[int, str, list[str]]:
+    def _header(self, lines: Lines) -> tuple[int, str, list[str]]:
         """The first line that names an input. Any above it are a title."""
         for _count, (number, line) in zip(range(MOST_TITLE_LINES), lines, strict=False):
-            splits = {mark: _split(line, mark) for mark in ",;\t"}
+            splits = {mark: _split(line, mark) for mark in f",{SEPARATORS}"}
             known = {
                 m: sum(fold(c) in self._spellings for c in cells) for m, cells in splits.items()
             }
@@ -148,8 +138,14 @@ class _Reader:
             raise DtengineError(_("this line is not a JSON object"))
         return {self._name(key) or key: value for key, value in found.items()}
 
-    def _row(self, names: list[str | None], cells: list[str], separator: str) -> dict[str, object]:
+    def _row(
+        self, names: list[str | None], cells: list[str] | csv.Error, separator: str
+    ) -> dict[str, object]:
         """An empty cell is an absent input."""
+        if isinstance(cells, csv.Error):
+            raise DtengineError(
+                _("this row is not CSV ({cause}); is a quote left open?", cause=cells)
+            )
         _refuse_unreadable("".join(cells))
         if len(cells) < len(names) or any(map(str.strip, cells[len(names) :])):
             message = _(
@@ -164,13 +160,39 @@ class _Reader:
 
     def _value(self, name: str, text: str, separator: str) -> object:
         domain, world = self.domains[name], self.table.world
-        if separator == ";" and domain.kind is Kind.NUMBER and _DECIMAL_COMMA.fullmatch(text):
-            text = text.replace(",", ".")
+        if separator == ";" and domain.kind is Kind.NUMBER:
+            text = with_decimal_points(text)
         return read_typed(text, domain, world.numbers if world and name == CELL else {})
 
 
 def _split(line: str, separator: str) -> list[str]:
     try:
-        return next(csv.reader([line], delimiter=separator), [])
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     except csv.Error:
         return []
+
+
+def _csv_rows(lines: Lines, separator: str) -> Iterator[tuple[int, list[str] | csv.Error]]:
+    """A quote left open swallows the lines after it. Those are put back, to be rows again."""
+    put_back: deque[tuple[int, str]] = deque()
+    taken: list[tuple[int, str]] = []
+
+    def next_line() -> str | None:
+        line = put_back.popleft() if put_back else next(lines, None)
+        taken.extend([line] if line else [])
+        return line[1] if line else None
+
+    while True:
+        try:
+            source = iter(next_line, None)
+            for cells in csv.reader(
+                source, delimiter=separator, skipinitialspace=True, strict=True
+            ):
+                if any(map(str.strip, cells)):
+                    yield taken[0][0], cells
+                taken.clear()
+            return
+        except csv.Error as error:
+            yield taken[0][0], error
+            put_back.extendleft(reversed(taken[1:]))
+            taken.clear()

@@ -1,8 +1,10 @@
 """Admitting a caller's inputs: each must be there, and within its domain."""
 
+import reprlib
 from collections.abc import Mapping
 from datetime import date, datetime, time, timedelta
 
+from dtengine import limits
 from dtengine.errors import DecisionError, DtengineError
 from dtengine.expr.operators import PROPERTIES
 from dtengine.expr.printer import literal
@@ -106,6 +108,7 @@ def _find(given: Mapping[str, object], name: str) -> object:
 
 def _assembled(given: Mapping[str, object], name: str) -> object:
     """And `a` may be given by its entries, as `a.b` and `a.c`."""
+    limits.NESTING.enforce(name.count("."), family=DecisionError)
     paths = (key for key in given if isinstance(key, str) and key.startswith(f"{name}."))
     keys = dict.fromkeys(path[len(name) + 1 :].partition(".")[0] for path in paths)
     parts = {key: f"{name}.{key}" for key in keys}
@@ -121,7 +124,7 @@ def is_given(given: Mapping[str, object], name: str) -> bool:
 def part_of(whole: Value, key: str) -> Value:
     """FEEL's `whole.key`."""
     if isinstance(whole, list):
-        return [part_of(item, key) for item in whole]
+        return [None if isinstance(item, list) else part_of(item, key) for item in whole]
     if isinstance(whole, Mapping):
         return whole.get(key)
     return call(f".{key}", [whole]) if key in PROPERTIES and type(whole) in _MOMENTS else None
@@ -136,7 +139,7 @@ def within(name: str, given: object, domain: Domain) -> Value:
             return value
         shown = literal(value)
     except (ValueError, DtengineError):
-        shown = repr(given)
+        shown = reprlib.repr(given)
     raise DecisionError(
         _(
             "`{name}` is {value}, which is outside its domain, {domain}",

@@ -82,11 +82,12 @@ def failing_column(table: Table, row: Rule, inputs: Inputs) -> int | None:
 
 
 def outcome(table: Table, action: Action | None, inputs: Inputs, *rows: int) -> Outputs:
-    """What an action gives. Null is no fault where it was meant: left out, or written so."""
+    """What an action gives. Null is no fault where it was meant: left out, written so, or DMN."""
     assert action
     outputs = {name: evaluate(action.expr(name), inputs) for name in table.outputs}
     for name, value in outputs.items():
-        if value not in table.outputs[name] and (table.world or action.expr(name) != NULL):
+        meant = value is None and (table.dmn or (action.expr(name) == NULL and not table.world))
+        if not meant and value not in table.outputs[name]:
             message = _(
                 "the outcome `{name} = {value}` is outside its domain, {domain}",
                 name=name,

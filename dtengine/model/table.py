@@ -152,6 +152,11 @@ class Table:
             yield from action.assignments.values() if action else ()
 
     @cached_property
+    def depth(self) -> int:
+        """The length of the longest chain of decisions that feed this one."""
+        return max((required.source.depth + 1 for required in self.requires.values()), default=0)
+
+    @cached_property
     def rules(self) -> tuple[Rule, ...]:
         return self.section(Section.RULES)
 

@@ -1,6 +1,7 @@
 """The inputs of a <decisionTable>: what each column asks, and of what type its values are."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from dtengine.expr.printer import name_text
 from dtengine.expr.tree import Expr, Name, Test
@@ -29,6 +30,11 @@ class Column:
     def label(self) -> str:
         return xml.attribute(self.element, "label")
 
+    @property
+    def subject(self) -> str:
+        """The name that Camunda lets a cell use for `?`."""
+        return xml.attribute(self.element, xml.INPUT_VARIABLE) or "cellInput"
+
     def expr(self, feel: Feel) -> Expr:
         if self.source is not None and xml.text_of(self.source):
             return feel.expression(self.source)
@@ -37,8 +43,13 @@ class Column:
         return Name(name, feel.scope.inputs.get(name, Kind.ANY))
 
     def tests(self, feel: Feel, kind: Kind) -> list[Test]:
-        subject = xml.attribute(self.element, xml.INPUT_VARIABLE) or "cellInput"
-        return [feel.test(entry, kind, subject) for entry in self.entries]
+        subject = self.subject
+        distinct = {cell: feel.test(*cell, kind, subject) for cell in dict.fromkeys(self._cells)}
+        return [distinct[cell] for cell in self._cells]
+
+    @cached_property
+    def _cells(self) -> list[tuple[str, str]]:
+        return [(xml.text_of(entry), xml.other_language(entry)) for entry in self.entries]
 
 
 def declarations(columns: list[Column], around: Surroundings) -> dict[str, Type]:

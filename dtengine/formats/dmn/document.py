@@ -69,7 +69,7 @@ def name_of(element: Element) -> str:
 
 
 def other_language(expression: Element) -> str:
-    """The expression's language, if it is not FEEL."""
-    stated = (attribute(e, "expressionLanguage") for e in (expression, *expression.iterancestors()))
-    language = next(filter(None, stated), "")
+    """The expression's language, if it is not FEEL. The file may state one for all."""
+    stated = "expressionLanguage"
+    language = expression.get(stated) or expression.getroottree().getroot().get(stated, "")
     return "" if "feel" in language.lower() else language

@@ -53,12 +53,11 @@ class Feel:
             self._expressions[text] = expr
         return self._expressions[text]
 
-    def test(self, entry: Element, kind: Kind, subject: str) -> Test:
-        """`subject` is a name that Camunda lets a cell use for `?`."""
-        text = xml.text_of(entry)
+    def test(self, text: str, language: str, kind: Kind, subject: str) -> Test:
+        """`subject` is another name for `?`."""
         if text in ("", "-"):
             return ANYTHING
-        if language := xml.other_language(entry):
+        if language:
             return _in_language(text, language)
         if subject in text and subject not in self.scope.inputs:
             pattern = rf"({_QUOTED})|(?<![\w.]){re.escape(subject)}(?!\w)"
@@ -73,8 +72,7 @@ class Feel:
     def refuse_strangers(self, node: Expr | Test, text: str, all_declared: bool) -> None:
         """As an absent input, `GOLD` for `"GOLD"` would be null, and match in silence."""
         known = self.scope.inputs
-        strangers = [name for name in names(node) if name.partition(".")[0] not in known]
-        strangers = [name for name in strangers if name not in known]
+        strangers = [n for n in names(node) if n not in known and n.partition(".")[0] not in known]
         if strangers and _HYPHENATED.fullmatch(text):
             raise self.scope.unknown(text)
         bare = {part.name for part in _values(node) if isinstance(part, Name)}

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 
 from dtengine import limits
 from dtengine.errors import DtengineError, TableError, located
@@ -35,7 +36,8 @@ def read(data: bytes, file: str) -> list[Draft]:
     if not model.listed:
         raise NoTableError(_("this DMN file has no decision"), position(model.root, file))
     drafts = []
-    for element, (name, table) in sorted(model.listed.items(), key=lambda e: model.order[e[0]]):
+    for element in filter(model.listed.__contains__, model.root.iter()):  # in the file's order
+        name, table = model.listed[element]
         where = position(element, file)
         drafts.append(Draft(where, {"name": Text(name, where)}, builder=partial(_finished, table)))
     return drafts
@@ -58,7 +60,6 @@ class Model:
 
     def __init__(self, root: Element, file: str) -> None:
         self.root, self.file, self.types = root, file, Types(root)
-        self.order = {e: n for n, e in enumerate(root.iter(*(f"{{*}}{t}" for t in _LOGIC)))}
         self.listed: dict[Element, tuple[str, Outcome]] = {}
         self.decisions: dict[Element, Table] = {}
         self._by_id = {xml.attribute(e, "id"): e for e in xml.children(root, "decision")}
@@ -82,25 +83,41 @@ class Model:
 
     def _decision(self, decision: Element) -> Table:
         if decision not in self.decisions:
-            self._enter(decision)
-            around = self._inputs
-            for link in decision.iterfind("{*}informationRequirement/{*}requiredDecision"):
-                required = self._by_id.get(xml.attribute(link, "href").rpartition("#")[2])
-                if required is not None:
-                    around = self._fed_by(required, around)
             name = xml.attribute(decision, "name") or xml.name_of(decision)
-            self.decisions[decision] = self._value(decision, name, around)
-            self._under_way.pop()
+            with self._reading(decision):
+                try:
+                    around = reduce(self._fed_by, self._required(decision), self._inputs)
+                    self.decisions[decision] = self._value(decision, name, around)
+                except TableError as error:
+                    self.decisions[decision] = self._unreadable(decision, name, error)
         return self.decisions[decision]
 
-    def _enter(self, element: Element) -> None:
+    def _required(self, decision: Element) -> list[Element]:
+        """One that lies in another file is left out, and its name is then an input."""
+        links = decision.iterfind("{*}informationRequirement/{*}requiredDecision")
+        ids = (xml.attribute(link, "href").rpartition("#")[2] for link in links)
+        return [self._by_id[id] for id in ids if id in self._by_id]
+
+    @contextmanager
+    def _reading(self, element: Element) -> Iterator[None]:
         where = position(element, self.file)
         if element in self._under_way:
             raise TableError(_("`{name}` depends on itself", name=xml.name_of(element)), where)
-        self._under_way.append(element)
         limits.NESTING.enforce(len(self._under_way), where)
+        self._under_way.append(element)
+        try:
+            yield
+        finally:
+            self._under_way.pop()
 
-    def _fed_by(self, decision: Element, around: Surroundings) -> Surroundings:
+    def _unreadable(self, element: Element, name: str, error: TableError) -> Table:
+        """The error is listed, and what this decision feeds gets a table that tells of it."""
+        where = position(element, self.file)
+        limits.DECISIONS.enforce(self._count, where)
+        self._list(element, name, error)
+        return formula(Foreign(name, str(error)), name, Type(), self._inputs, where)
+
+    def _fed_by(self, around: Surroundings, decision: Element) -> Surroundings:
         """The standard knows a decision by its name; Camunda, by its id or its outputs' names."""
         table = self._decision(decision)
         type = _type_of(table)
@@ -122,8 +139,7 @@ class Model:
         self, holder: Element, name: str, around: Surroundings, gives: Type | None = None
     ) -> Table:
         """The table for the logic inside `holder`. If it cannot be read, one that says why."""
-        logic = next((e for e in holder if e in self.order), holder)
-        self.order.setdefault(logic, len(self.order))
+        logic = next((e for e in holder if xml.tag(e) in _LOGIC), holder)
         where, gives = position(logic, self.file), gives or self.types.of(_variable(holder))
         self._count += 1
         limits.DECISIONS.enforce(self._count, where)
@@ -131,11 +147,8 @@ class Model:
             with located(where):
                 table = self._table(logic, name, gives, around)
         except TableError as error:
-            if self._count > limits.DECISIONS.most:
-                raise
-            self._list(logic, name, error)
-            return formula(Foreign(name, str(error)), name, gives, around, where)
-        if table.position == where:  # else it is a context's result, and is listed as that
+            return self._unreadable(logic, name, error)
+        if not _has_result(logic):  # which is listed in its place
             self._list(logic, name, table)
         return table
 
@@ -200,11 +213,8 @@ class Model:
         for key, parameter in parameters.items():
             source = Requirement(arguments[key], hides=True) if key in arguments else None
             inside = inside.knowing(key, self.types.of(parameter), source)
-        self._enter(function)
-        try:
+        with self._reading(function):
             return called, self._value(function, called, inside)
-        finally:
-            self._under_way.pop()
 
     def _bindings(
         self, invocation: Element, name: str, around: Surroundings
@@ -239,6 +249,10 @@ def _variable(holder: Element) -> Element | None:
     return xml.child(holder, "variable")
 
 
+def _has_result(context: Element) -> bool:
+    return any(_variable(entry) is None for entry in xml.children(context, "contextEntry"))
+
+
 def _type_of(table: Table) -> Type:
     """The type of a table's whole value."""
     if table.hit.returns_many and not table.hit.returns_lists:
@@ -255,5 +269,5 @@ def _output_type(table: Table, name: str) -> Type:
     kinds = {action.expr(name).kind for action in actions}
     domain = table.outputs[name]
     if domain.kind is Kind.ANY and len(kinds - {Kind.NULL}) == 1:
-        domain = Domain(*kinds - {Kind.NULL})
+        domain = Domain((kinds - {Kind.NULL}).pop())
     return Type(replace(domain, nullable=Kind.NULL in kinds or domain.kind is Kind.ANY))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from dtengine import limits
 from dtengine.expr.tree import names
 from dtengine.expr.values import Kind
 from dtengine.formats.dmn.feel import Feel
@@ -44,6 +45,12 @@ class Surroundings:
             assumed.append(message)
         if untyped := [name for name, type in types.items() if type.domain.kind is Kind.ANY]:
             assumed.append(_("inputs with no declared type: {names}", names=", ".join(untyped)))
+        if strays := [name for name in types if self.all_declared and name not in self.declared]:
+            message = _(
+                "not declared in the file, and taken as inputs: {names}", names=", ".join(strays)
+            )
+            assumed.append(message)
+        limits.NESTING.enforce(max((r.source.depth for r in requires.values()), default=0))
         return replace(
             table,
             inputs={name: spelled(type.domain) for name, type in types.items()},

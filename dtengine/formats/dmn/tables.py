@@ -6,7 +6,7 @@ from dataclasses import replace
 from dtengine import limits
 from dtengine.errors import Position, TableError, located
 from dtengine.expr.printer import name_text, unparse, unparse_test
-from dtengine.expr.tree import ANYTHING, NULL, Expr, Foreign, Test
+from dtengine.expr.tree import ANYTHING, NULL, Expr, Test
 from dtengine.formats.build import check_policy, with_nulls
 from dtengine.formats.dmn import document as xml
 from dtengine.formats.dmn.columns import Column, condition, declarations, fitted
@@ -28,7 +28,7 @@ def decision_table(element: Element, name: str, gives: Type, around: Surrounding
     where, hit = position(element, around.file), _hit(element, around.file)
     inputs, outputs = xml.children(element, "input"), xml.children(element, "output")
     rules = xml.children(element, "rule")
-    rules += element.findall(f"{{*}}extensionElements/{{{xml.OURS}}}rule")
+    rules += element.findall(f"../{{*}}extensionElements/{{{xml.OURS}}}rule")
     limits.ROWS.enforce(len(rules), where)
     limits.COLUMNS.enforce(max(len(inputs), len(outputs)), where)
     asked = [_entries(rule, "inputEntry", len(inputs), around.file) for rule in rules]
@@ -57,7 +57,14 @@ def formula(expr: Expr, name: str, gives: Type, around: Surroundings, where: Pos
     """One expression is a table of one row and no columns."""
     action = Action(f"{name_text(name)} = {unparse(expr)}", {name: expr}, where)
     rows = (Rule(1, Section.RULES, (), action, position=where),)
-    return around.with_inputs(_table(name, {name: gives}, where, (), rows, Hit.UNIQUE), {})
+    return around.with_inputs(
+        _table(name, {name: _or_null(gives)}, where, (), rows, Hit.UNIQUE), {}
+    )
+
+
+def _or_null(type: Type) -> Type:
+    """In DMN a null outcome is no fault."""
+    return replace(type, domain=replace(type.domain, nullable=True))
 
 
 def _table(
@@ -68,8 +75,7 @@ def _table(
     rows: tuple[Rule, ...],
     hit: Hit,
 ) -> Table:
-    # In DMN null is a value of every type, and what any expression gives on an absent input.
-    domains = {n: replace(spelled(t.domain), nullable=True) for n, t in outputs.items()}
+    domains = {name: spelled(type.domain) for name, type in outputs.items()}
     doubts = tuple(doubt for type in outputs.values() for doubt in type.doubts)
     return Table(
         name, {}, domains, conditions, rows, hit, position=where, dmn=True, assumptions=doubts
@@ -124,10 +130,7 @@ class _Reader:
             if id(test) not in known:
                 self._refuse_strangers(test, entry, asked.heading)
                 text = xml.text_of(entry)
-                respell = _NEEDS_RESPELLING.search(text) or (
-                    not isinstance(test, Foreign)
-                    and ("cellInput" in text or column.element.get(xml.INPUT_VARIABLE))
-                )
+                respell = _NEEDS_RESPELLING.search(text) or column.subject in text
                 known[id(test)] = Cell(unparse_test(test) if respell else text, test)
         return [known[id(test)] for test in tests]
 
@@ -166,7 +169,8 @@ class _Reader:
             says_less = not own.is_known or own.domain == Domain(outer.domain.kind)
             type = outer if says_less and outer.is_known else own
             kinds = {row.action.expr(name).kind for row in rows if row.action} - {NULL.kind}
-            found[name] = fitted(type, kinds).within(xml.child(output, "outputValues"))
+            type = fitted(type, kinds).within(xml.child(output, "outputValues"))
+            found[name] = type if output.get(xml.NULLABLE) == "false" else _or_null(type)
         return found
 
     def _refuse_strangers(self, node: Expr | Test, entry: Element, heading: str) -> None:

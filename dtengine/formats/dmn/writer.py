@@ -61,7 +61,7 @@ def _losses(table: Table, tables: Sequence[Table], shared: dict[str, Domain]) ->
     for name, domain in table.inputs.items():
         if name in table.requires and not _is_fed(table, name, tables):
             yield _("`{name}` becomes an input, apart from the decision that gives it", name=name)
-        elif shared.get(name) is UNDECLARED and domain.kind is not Kind.ANY:
+        if shared.get(name) is UNDECLARED and domain.kind is not Kind.ANY:
             yield _("`{name}` has another domain in another table, so it is untyped", name=name)
 
 
@@ -98,7 +98,9 @@ def _add_logic(decision: Element, table: Table, types: Declarations, id: str) ->
         decision, "decisionTable", id=f"{id}table", hitPolicy=policy, aggregation=aggregation
     )
     # Rows with no action are no rules of DMN's, so they go where other tools will not look.
-    aside = add(logic, "extensionElements") if any(not r.action for r in table.rows) else logic
+    aside = logic
+    if not all(row.action for row in table.rows):
+        decision.insert(0, aside := add(decision, "extensionElements"))
     for number, condition in enumerate(table.conditions, 1):
         column = add(logic, "input", id=f"{id}input_{number}", label=condition.heading)
         type = types.type_of(_domain(table, condition))
@@ -106,6 +108,8 @@ def _add_logic(decision: Element, table: Table, types: Declarations, id: str) ->
     for number, (name, domain) in enumerate(table.outputs.items(), 1):
         type = types.type_of(replace(domain, nullable=False))
         output = add(logic, "output", id=f"{id}output_{number}", name=name, typeRef=type)
+        if not domain.nullable:
+            output.set(xml.NULLABLE, "false")
         if domain.listed:  # the order of priority
             add_text(output, "outputValues", unparse_test(domain.test))
         if table.otherwise:

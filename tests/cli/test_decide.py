@@ -1,0 +1,118 @@
+"""`decide --explain` and `decide --batch`."""
+
+import io
+import json
+import sys
+from itertools import islice
+from types import SimpleNamespace
+
+import pytest
+
+import dtengine
+from dtengine.formats.batch import records
+from tests.formats.dmn.models import decision, literal, model
+
+ANSWERS = [{"outputs": {"price": 4}, "rules": [1]}, {"outputs": {"price": 25}, "rules": [4]}]
+
+
+@pytest.fixture
+def decide(cli, root):
+    return lambda *more, **options: cli("decide", root / "examples/shipping.yaml", *more, **options)
+
+
+def lines(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def test_explain_names_the_cell_that_stopped_each_rule(decide):
+    assert decide("weight=1", "zone=abroad", "member=y", "--explain").stdout.splitlines() == [
+        "row 1: stopped by `local, national`, since `zone` is abroad",
+        "row 2: stopped by `>= 2`, since `weight` is 1",
+        "row 3: matches, and decides: price = 15",
+        "row 4: stopped by `> 2`, since `weight` is 1",
+        "price = 15",
+    ]
+
+
+def test_explain_serves_on_a_fault_too(decide):
+    result = decide("weight=3", "zone=abroad", "member=n", "--explain", "--format", "json")
+    (answer,) = lines(result)
+    assert (result.exit_code, answer["kind"]) == (1, "gap")
+    last = {"rule": 4, "line": 15, "matches": False, "column": "member", "cell": "Y"}
+    assert answer["explanation"][3] == last | {"value": False}
+
+
+@pytest.mark.parametrize(
+    "batch",
+    [
+        "weight,zone,member\n1.5,local,no\n3,abroad,yes\n",
+        '\ufeffParcels;;\r\n\r\nWeight;ZONE;Member\r\n1,5;Local;N\r\n;;\r\n3;"abroad";S',
+        "member\tweight\tzone\n0\t1.5\tlocal\n1\t3\tabroad\n",
+        '{"weight": 1.5, "zone": "local", "member": false}\n\n'
+        '{"weight": 3, "zone": "abroad", "member": true}',
+    ],
+)
+def test_a_batch_as_people_save_it(decide, batch):
+    result = decide("--batch", "-", "--format", "json", input=batch)
+    assert (result.exit_code, lines(result), result.stderr) == (0, ANSWERS, "")
+
+
+@pytest.mark.parametrize(
+    ("row", "status", "cause"),
+    [
+        (b"2,local,no", 1, "match together"),
+        (b"heavy,local,no", 2, "outside its domain"),
+        (b",local,no", 2, "absent"),
+        (b'1,"local,no', 2, "quote left open"),
+        (b"1,local", 2, "header has 3"),
+        (b"1,5,local,no", 2, "header has 3"),
+        (b'"1"x,local,no', 2, "not CSV"),
+        (b"1,loc\xe9l,no", 2, "UTF-8"),
+        (b"1," + b"x" * 2**21, 2, "past the limit"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_bad_row_gets_its_own_error_and_the_rest_go_on(decide, row, status, cause):
+    batch = b"weight,zone,member\n1,local,no\n" + row + b"\n3,abroad,yes\n"
+    result = decide("--batch", "-", "--format", "json", input=batch)
+    first, bad, last = lines(result)
+    assert ([first, last], bad["line"], result.exit_code) == (ANSWERS, 3, status)
+    assert result.stderr.startswith("<stdin>:3: error:")
+    assert cause in bad["error"]
+
+
+@pytest.mark.parametrize(
+    "line", ["{", "[1]", "[" * 10**5, '{"weight": ' + "[" * 900 + "]" * 900 + "}"], ids=len
+)
+def test_a_bad_json_line(decide, line):
+    result = decide(
+        "zone=local", "member=no", "--batch", "-", input=f'{{}}\n{line}\n{{"weight": 1}}'
+    )
+    assert (result.stdout, result.exit_code) == ("3: price = 4\n", 2)
+    assert "<stdin>:2: error" in result.stderr
+
+
+def test_a_column_that_is_no_input_is_named_once(decide):
+    result = decide("zone=local", "member=no", "--batch", "-", input="weight,membre\n1,y\n1,y\n")
+    assert result.stderr.count("did you mean `member`") == 1
+
+
+@pytest.mark.parametrize(("batch", "cause"), [("1,2\n", "header"), ("zone,Zone\n", "twice")])
+def test_a_bad_header(decide, batch, cause):
+    result = decide("--batch", "-", input=batch)
+    assert (result.exit_code, cause in result.stderr) == (2, True)
+
+
+def test_a_batch_is_read_only_as_far_as_it_is_decided(root, monkeypatch):
+    stream = io.BytesIO(b"year\n" + b"2000\n" * 10_000)
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=stream))
+    taken = islice(records("-", dtengine.load(root / "examples/leap.dt"), print), 3)
+    assert [record.given for record in taken] == [{"year": 2000}] * 3
+    assert stream.tell() < 1000
+
+
+def test_the_inputs_of_a_feeding_decision_may_be_typed(cli, tmp_path):
+    parts = decision("a", literal("p.q + 1")), decision("b", literal("a * 2"), "a")
+    (tmp_path / "t.dmn").write_text(model(*parts))
+    for pair in ("p.q=2", 'p={"q": 2}', "a=3"):
+        assert cli("decide", f"{tmp_path}/t.dmn::b", pair).stdout == "b = 6\n"

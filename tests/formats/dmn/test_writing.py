@@ -1,0 +1,102 @@
+from pathlib import Path
+
+import pytest
+from lxml import etree
+
+import dtengine
+from dtengine.analysis.diff import diff
+from dtengine.formats.loading import loads
+from dtengine.formats.registry import FORMATS
+from dtengine.formats.searching import gather
+from tests.formats.dmn import models
+from tests.formats.dmn.models import column, decision, literal
+from tests.random_tables import random_table, verdict
+from tests.tables import one_column, yaml
+
+DMN = FORMATS["dmn"]
+
+
+@pytest.fixture(scope="module")
+def plain_tables(root):
+    found = gather([str(root / "tables"), str(root / "examples")])
+    tables = [table for table in found.tables if not table.world]
+    assert len(tables) >= 5
+    return tables
+
+
+def there_and_back(*tables):
+    return loads(DMN.write(tables), "t.dmn")
+
+
+def test_every_shipped_plain_table_comes_back_equal(plain_tables):
+    for table in plain_tables:
+        assert diff(table, *there_and_back(table)).equal, table.position
+
+
+def test_spiffworkflow_reads_the_export_and_the_schema_accepts_it(plain_tables):
+    spiff = pytest.importorskip("SpiffWorkflow.dmn.parser.BpmnDmnParser")
+    schema = etree.XMLSchema(file=spiff.SCHEMAS[models.DMN_13])
+    for table in [*plain_tables, *(random_table(seed)[0] for seed in range(20))]:
+        document = etree.fromstring(DMN.write([table]).encode())
+        schema.assertValid(document)
+        parser = spiff.BpmnDmnParser()
+        parser.add_dmn_xml(document)
+        read = parser.get_engine("decision_1", None).decision_table
+        assert len(read.rules) == sum(bool(row.action) for row in table.rows)
+
+
+def test_random_tables_decide_alike_after_the_trip():
+    for seed in range(80):
+        table, cases = random_table(seed)
+        (back,) = there_and_back(table)
+        for case in cases[:: len(cases) // 30 + 1]:
+            if (expected := verdict(table, case)) != "gap":
+                assert verdict(back, case) == expected, (seed, case)
+
+
+@pytest.mark.parametrize("domain", ["integer", "0..8", "number > 0, null", "[1, 2, null]", "date"])
+def test_a_domain_survives(domain):
+    table = one_column(domain, "- * a")
+    assert diff(table, *there_and_back(table)).equal
+
+
+def test_text_stays_text():
+    table = one_column("text", r'"<&\u0001]]>" * y = "</text>" -- a <b> note')
+    (back,) = there_and_back(table)
+    assert dtengine.compile(back)({"x": "<&\x01]]>"}) == {"y": "</text>"}
+    assert back.rows[0].note == "a <b> note"
+
+
+def test_tables_that_disagree_on_an_input_keep_their_own_domains():
+    tables = one_column("0..3", "- * a"), one_column("[red, green]", "- * b")
+    assert all(diff(*pair).equal for pair in zip(tables, there_and_back(*tables), strict=True))
+
+
+def test_decisions_still_feed_each_other():
+    parts = decision("a", literal("p.q + 1")), decision("b", literal("a * 2"), "a")
+    tables = loads(models.model(*parts), "t.dmn")
+    assert dtengine.compile(there_and_back(*tables)[1])({"p": {"q": 2}}) == {"b": 6}
+    assert "`a` becomes an input" in " ".join(DMN.losses(tables[1:]))
+
+
+def test_losses_are_named(root):
+    assert "impossible rows" in " ".join(DMN.losses([dtengine.load(root / "examples/leap.dt")]))
+    assert "no grids" in " ".join(DMN.losses([dtengine.load("life")]))
+    assert DMN.losses([yaml("inputs: {x: number}\nrules: |\n  - * a")]) == []
+
+
+@pytest.mark.parametrize("name", ["dojo", "yaml", "xml"])
+def test_dmn_goes_to_our_own_formats(name):
+    table = models.one(
+        [column("x", "integer", 'label="X"', "[0..9]")], ("1,2", '"a"'), ("> 2", "x")
+    )
+    format = FORMATS[name]
+    assert diff(table, *loads(format.write([table]), f"t{format.suffixes[0]}")).equal
+    assert "null" in format.losses([table])[0]
+
+
+def test_format_1_still_opens(root):
+    stored = dtengine.load(Path(root, "tests/format1/leap.dmn"))
+    assert stored.inputs["year"].whole
+    assert len(stored.impossible) == 2
+    assert dtengine.compile(stored)({"year": 1900}) == {"leap": False}
