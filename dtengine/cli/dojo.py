@@ -1,4 +1,3 @@
-import signal
 from pathlib import Path
 
 import click
@@ -10,6 +9,7 @@ from dtengine.dojo.referee import Standing, standing_of
 from dtengine.dojo.turns import Turns
 from dtengine.dojo.wording import Help, standing_text
 from dtengine.i18n import _
+from dtengine.judge.process import ending_cleanly
 
 
 @subcommand("dojo", "", "tuesday --minutes 7 --people Ana,Bia,Caio", "--once --hint")
@@ -25,6 +25,7 @@ from dtengine.i18n import _
     help="The length of a turn; 0 for no timer.",
 )
 @click.option("--people", default="", metavar="NAME,NAME...", help="Who takes turns, or how many.")
+@ending_cleanly()
 def command(
     path: Path, once: bool, hint: bool, answer: bool, minutes: float, people: str
 ) -> Status:
@@ -40,7 +41,6 @@ def command(
     from dtengine.dojo.session import Session
 
     session = Session(folder, Turns(_names(people), minutes * 60 if minutes > 0 else 0), help)
-    signal.signal(signal.SIGTERM, lambda *_ignored: session.press("q"))
     try:
         display(session)
     finally:

@@ -8,6 +8,7 @@ from dtengine.formats import dojo_writer
 from dtengine.i18n import _
 from dtengine.judge.implemented import implemented
 from dtengine.judge.judge import Judge
+from dtengine.judge.process import ending_cleanly
 from dtengine.judge.solution import SECONDS, Shape, Solution
 from dtengine.judge.verdict import NoAnswer, NoToss, Verdict
 from dtengine.judge.wording import clash_lines, verdict_text
@@ -44,6 +45,7 @@ from dtengine.model.table import Table
     help="The time limit for each answer.",
 )
 @otherwise_option
+@ending_cleanly()
 def command(
     source: str,
     words: tuple[str, ...],
@@ -73,6 +75,8 @@ def command(
 def _print_table(table: Table, verdict: Verdict) -> None:
     if isinstance(verdict.failure, NoAnswer | NoToss):
         say(_("no table says what it does, because of this:"))
+        return
+    if verdict.doubt and not verdict.failure:
         return
     found = implemented(table, verdict.observations)
     if found.table:

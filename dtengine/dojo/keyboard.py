@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import click
 
@@ -27,11 +27,13 @@ def listening(pressed: Callable[[str], None]) -> Iterator[None]:
             in_background(_listen, lambda: os.read(terminal, 32).decode(errors="replace"), pressed)
             yield
         finally:
-            termios.tcsetattr(terminal, termios.TCSADRAIN, settings)
+            with suppress(termios.error):  # the terminal may be gone
+                termios.tcsetattr(terminal, termios.TCSADRAIN, settings)
 
 
 def _listen(read: Callable[[], str], pressed: Callable[[str], None]) -> None:
-    while typed := read():
-        if not typed.startswith("\x1b"):  # Home and the arrows end in a letter too
-            for key in typed.lower():
+    with suppress(OSError):
+        while typed := read():
+            # Home and the function keys end in a letter too.
+            for key in "" if typed.startswith("\x1b") else typed.lower():
                 pressed(key)

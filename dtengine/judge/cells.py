@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from dtengine.judge.solution import Grid, Values
+from dtengine.judge.solution import Grid, Place, Values
 from dtengine.model.interpreter import decide
 from dtengine.model.table import Table
 from dtengine.model.world import CELL, COIN, World
-
-Place = tuple[int, int]  # row and column, from 0
 
 
 class Situation(NamedTuple):

@@ -137,6 +137,7 @@ def serve(path: Path, seconds: float) -> None:
 
 
 if __name__ == "__main__":
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each of numpy's threads reserves memory
     with suppress(ImportError, ValueError, OSError):
         import resource
 

@@ -13,7 +13,7 @@ from dtengine.grid.text import read_grid
 from dtengine.i18n import _
 from dtengine.judge.answers import grid_of, outputs_of, shown
 from dtengine.judge.process import Capture, Process, TooSlowError, in_background, too_slow
-from dtengine.judge.solution import Grid, Solution, SolutionError, Values
+from dtengine.judge.solution import Grid, Place, Solution, SolutionError, Values
 from dtengine.model.table import Table
 from dtengine.text import excerpt
 
@@ -65,7 +65,7 @@ class Command:
             )
             raise failure or SolutionError(message, self.position)
 
-    def call_text(self, asked: Grid | Values) -> str:
+    def call_text(self, asked: Grid | Values, place: Place | None = None) -> str:
         lines = self._question(asked).splitlines()
         return f"printf '%s\\n' {shlex.join(lines)} | {self.solution}"
 
@@ -129,4 +129,5 @@ def _json(line: str) -> object:
         value = json.loads(line)
     except (ValueError, RecursionError):
         raise SolutionError(_("prints {answer}, which is not JSON", answer=shown(line))) from None
-    return value
+    is_from_decide = isinstance(value, dict) and value.keys() == {"outputs", "rules"}
+    return value["outputs"] if is_from_decide else value

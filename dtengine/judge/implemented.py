@@ -36,6 +36,8 @@ class Implemented(NamedTuple):
 
 
 def implemented(table: Table, observations: Sequence[Observation]) -> Implemented:
+    if all(seen.is_right for seen in observations):
+        return Implemented(table, None)
     if clash := _by_place(observations):
         return Implemented(None, clash)
     regions, decider = Regions.of(table), Decider(table)
@@ -48,7 +50,7 @@ def implemented(table: Table, observations: Sequence[Observation]) -> Implemente
     rows: dict[tuple[Action | None, str, tuple[int, ...]], list[Box]] = {}
     for box, alike in cases.items():
         action = _action(table, decider, alike)
-        if action is None:
+        if action is None and not all(seen.is_right for seen in alike):
             clash = clash or _clash(alike)
         under = decider.decide(alike[0].inputs).rules
         rows.setdefault((action, _note(decider, alike, action), under), []).append(box)
@@ -107,7 +109,7 @@ def _candidates(table: Table, decider: Decider, seen: Observation) -> Iterator[A
 def _note(decider: Decider, alike: list[Observation], action: Action | None) -> str:
     wrong = next((seen for seen in alike if not seen.is_right), None)
     if wrong is None:
-        return ""
+        return "" if action else _("right, but no one action says it")
     if action is None:
         return _("WRONG for {example}", example=example_text(decider.table, wrong.inputs))
     outputs, rules = decider.decide(wrong.inputs)

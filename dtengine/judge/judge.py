@@ -5,7 +5,7 @@ from dtengine.judge.on_grids import GridTrial
 from dtengine.judge.on_inputs import InputTrial
 from dtengine.judge.running import running
 from dtengine.judge.solution import Solution, SolutionError
-from dtengine.judge.verdict import NoAnswer, NoToss, Verdict
+from dtengine.judge.verdict import NoAnswer, NoToss, Verdict, WrongGrid
 from dtengine.model.table import Table
 
 
@@ -24,7 +24,8 @@ class Judge:
                 verdict = self.trial.hold(program, thorough)
                 failure = verdict.failure
                 if failure and not isinstance(failure, NoToss) and failure.asked is not None:
-                    verdict.call = program.call_text(failure.asked)
+                    place = failure.places[0] if isinstance(failure, WrongGrid) else None
+                    verdict.call = program.call_text(failure.asked, place)
                 program.stop()  # only then has all that it printed arrived
                 verdict.notes += program.notes()
         except SolutionError as error:

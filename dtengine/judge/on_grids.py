@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from dtengine.i18n import _
-from dtengine.judge.cells import Oracle, Place, Situation
+from dtengine.judge.cells import Oracle, Situation
 from dtengine.judge.process import TooSlowError
 from dtengine.judge.shrinking import smaller_grids
-from dtengine.judge.solution import Grid, Program, SolutionError
+from dtengine.judge.solution import Grid, Place, Program, SolutionError
 from dtengine.judge.trial_grids import trial_grids
 from dtengine.judge.verdict import NoAnswer, NoToss, Observation, Verdict, WrongGrid
 from dtengine.model.table import Table

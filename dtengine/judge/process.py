@@ -4,8 +4,9 @@ import atexit
 import os
 import signal
 import subprocess
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from contextvars import copy_context
 from threading import Thread
 from typing import IO
@@ -21,6 +22,20 @@ def in_background(work: Callable[..., object], *arguments: object) -> Thread:
     thread = Thread(target=copy_context().run, args=(work, *arguments), daemon=True)
     thread.start()
     return thread
+
+
+@contextmanager
+def ending_cleanly() -> Iterator[None]:
+    """Being told to end, or losing the terminal, must not leave a solution running."""
+    endings = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+    before = [
+        signal.signal(each, lambda number, _frame: sys.exit(128 + number)) for each in endings
+    ]
+    try:
+        yield
+    finally:
+        for each, handler in zip(endings, before, strict=True):
+            signal.signal(each, handler)
 
 
 class Capture:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from random import Random
 from typing import Any
 
 from dtengine.errors import DtengineError, located
@@ -12,16 +13,16 @@ from dtengine.judge import shapes
 from dtengine.judge.answers import key, outputs_of, state_of
 from dtengine.judge.cells import Situation, situations
 from dtengine.judge.function import Call, Function, Parameter
-from dtengine.judge.signatures import HEIGHT, bind, is_count, is_size, subject
-from dtengine.judge.solution import Grid, Shape, SolutionError, Values
+from dtengine.judge.signatures import HEIGHT, bind, is_size, subject
+from dtengine.judge.solution import Grid, Place, Shape, SolutionError, Values
 from dtengine.model.table import Table
-from dtengine.model.world import World
+from dtengine.model.world import CELL, COIN, NEIGHBOURS, World
 from dtengine.text import suggesting
 
 
 class PythonProgram:
-    def __init__(self, function: Function, table: Table, shape: Shape, edges: str) -> None:
-        self.function, self.table, self.shape, self.edges = function, table, shape, edges
+    def __init__(self, function: Function, table: Table, shape: Shape) -> None:
+        self.function, self.table, self.shape = function, table, shape
         self.required = [each for each in function.parameters if each.is_required]
         self.remarks: list[str] = []
 
@@ -36,7 +37,7 @@ class PythonProgram:
     def decisions(self, inputs: Sequence[Values]) -> Iterator[Values]:
         raise DtengineError(_("a solution for a grid table is asked about grids"))
 
-    def call_text(self, asked: Any) -> str:
+    def call_text(self, asked: Any, place: Place | None = None) -> str:
         return self.function.call_text(self.call(asked))
 
     def call(self, asked: Any) -> Call:
@@ -78,7 +79,13 @@ class OnGrids(PythonProgram):
 
 
 class OnCells(PythonProgram):
-    """It takes a cell, then a count for each living state. We do the counting."""
+    """It takes a cell and its counts of neighbours, and perhaps the coin. We count, and toss."""
+
+    def __init__(
+        self, function: Function, table: Table, edges: str, takes: dict[Parameter, str]
+    ) -> None:
+        super().__init__(function, table, Shape.CELL)
+        self.edges, self.takes, self.random = edges, takes, Random(0)
 
     def next_grid(self, grid: Grid) -> Grid:
         calls = [self.call(each) for _place, each in situations(grid, self.world, self.edges)]
@@ -86,28 +93,32 @@ class OnCells(PythonProgram):
         with located(self.function.position, SolutionError):
             return tuple(tuple(state_of(next(answers)[0], self.world) for _c in r) for r in grid)
 
-    def call_text(self, asked: Any) -> str:
-        return ""  # there is a call for each cell
+    def call_text(self, asked: Any, place: Place | None = None) -> str:
+        cells = dict(situations(asked, self.world, self.edges))
+        is_known = place or len(cells) == 1
+        return super().call_text(cells[place or (0, 0)]) if is_known else ""
 
     def call(self, asked: Situation) -> Call:
-        cell, *counts = sorted(self.required, key=is_count)
-        state: object = asked.state
-        if "str" in cell.annotation:
-            state = self.world.states[asked.state].symbol
-        elif len(self.world.states) == 2 and "int" not in cell.annotation:
-            state = bool(state)
-        tallies = asked.counts[1:] if len(counts) > 1 else [sum(asked.counts[1:])]
-        by_state = {key(s.name): n for s, n in zip(self.world.states, asked.counts, strict=True)}
-        values = {
-            p.name: by_state.get(key(p.name), n) if len(counts) > 1 else n
-            for p, n in zip(counts, tallies, strict=True)
+        inputs = asked.inputs(self.world) | {
+            NEIGHBOURS: sum(asked.counts[1:]),
+            COIN: self.random.random() < 0.5,
         }
-        return bind(self.required, {cell.name: state, **values})
+        values = {
+            each.name: self._cell(asked.state, each) if name == CELL else inputs[name]
+            for each, name in self.takes.items()
+        }
+        return bind(self.required, values)
+
+    def _cell(self, state: int, parameter: Parameter) -> object:
+        if "str" in parameter.annotation:
+            return self.world.states[state].symbol
+        is_flag = len(self.world.states) == 2 and "int" not in parameter.annotation
+        return bool(state) if is_flag else state
 
 
 class OnInputs(PythonProgram):
-    def __init__(self, function: Function, table: Table, shape: Shape, edges: str) -> None:
-        super().__init__(function, table, shape, edges)
+    def __init__(self, function: Function, table: Table, shape: Shape) -> None:
+        super().__init__(function, table, shape)
         self.takers = {} if shape is Shape.DICT else self._takers()
 
     def decisions(self, inputs: Sequence[Values]) -> Iterator[Values]:

@@ -12,7 +12,7 @@ from dtengine.judge.command import Command
 from dtengine.judge.function import Function
 from dtengine.judge.process import TooSlowError
 from dtengine.judge.programs import OnCells, OnGrids, OnInputs
-from dtengine.judge.signatures import is_size, told_shape
+from dtengine.judge.signatures import cell_inputs, is_size, told_shape
 from dtengine.judge.solution import Grid, Program, Shape, Solution, SolutionError
 from dtengine.model.table import Table
 
@@ -45,7 +45,7 @@ def _on_inputs(function: Function, table: Table) -> Program:
     shape = function.solution.shape or (Shape.DICT if takes_dict else Shape.KEYWORDS)
     if shape not in _PLAIN or (shape is Shape.DICT and len(required) != 1):
         raise _unfit(function, shape)
-    return OnInputs(function, table, shape, "")
+    return OnInputs(function, table, shape)
 
 
 def _on_grids(function: Function, table: Table, edges: str) -> Program:
@@ -55,17 +55,15 @@ def _on_grids(function: Function, table: Table, edges: str) -> Program:
         message = _("`{name}` must take a grid, or a cell and a count", name=function.name)
         raise DtengineError(message, function.position)
     shape = function.solution.shape or told_shape(required)
-    if shape is Shape.CELL and len(required) in (2, states):
-        return OnCells(function, table, shape, edges)
+    if shape is Shape.CELL and (takes := cell_inputs(required, table.world)):
+        return OnCells(function, table, edges, takes)
     has_extras = len(required) > 1 and (len(required), sum(map(is_size, required))) != (3, 2)
     if shape in (Shape.CELL, *_PLAIN) or has_extras or (shape in _TWO_STATES_ONLY and states > 2):
         raise _unfit(function, shape or Shape.NUMBERS)
     if shape:
-        return OnGrids(function, table, shape, edges)
+        return OnGrids(function, table, shape)
     tried = [each for each in _TRIED if states == 2 or each not in _TWO_STATES_ONLY]
-    return _best_fit(
-        [OnGrids(function, table, each, edges) for each in tried], Oracle(table, edges)
-    )
+    return _best_fit([OnGrids(function, table, each) for each in tried], Oracle(table, edges))
 
 
 def _best_fit(candidates: list[OnGrids], oracle: Oracle) -> OnGrids:

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from dtengine.judge.cells import Place
-from dtengine.judge.solution import Grid
+from dtengine.judge.solution import Grid, Place
 
 
 def smaller_grids(grid: Grid, wrong: Place | None) -> Iterator[Grid]:

@@ -1,11 +1,13 @@
 """What a function's parameters say about the way to call it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dtengine.judge.answers import key
 from dtengine.judge.function import Call, Parameter
 from dtengine.judge.solution import Shape
+from dtengine.model.world import CELL, COIN, NEIGHBOURS, World
 
 HEIGHT = ("height", "rows", "nrows", "numrows", "h", "altura", "alto", "linhas", "filas")
 WIDTH = (
@@ -20,6 +22,7 @@ WIDTH = (
     "colunas",
     "columnas",
 )
+_CELL = ("cell", "state", "celula", "estado")
 _COUNT = ("neighb", "count", "vizinh", "vecin", "around", "total")
 
 # The first of these that an annotation holds gives the shape.
@@ -56,6 +59,35 @@ def told_shape(required: Sequence[Parameter]) -> Shape | None:
 def subject(required: Sequence[Parameter]) -> Parameter:
     """The parameter that takes the grid, and not its size."""
     return next((each for each in required if not is_size(each)), required[0])
+
+
+def cell_inputs(required: Sequence[Parameter], world: World) -> dict[Parameter, str] | None:
+    """For a function on one cell, the input that each parameter takes; None if that is unclear.
+
+    Counts go by the state in their name, or else in the order of the living states.
+    """
+    roles = {each: COIN for each in required if key(each.name) == COIN}
+    rest = [each for each in required if each not in roles]
+    if len(rest) < 2:
+        return None
+    cell = min(rest, key=lambda each: (key(each.name) not in _CELL, is_count(each)))
+    counts = [each for each in rest if each is not cell]
+    named = [_counted(each, world) for each in counts]
+    if len(counts) == 1 and not named[0]:
+        named = [NEIGHBOURS]
+    elif not all(named) or len(set(named)) < len(named):
+        named = [*world.counts[1:]]
+    if len(named) != len(counts):
+        return None
+    return roles | {cell: CELL} | dict(zip(counts, named, strict=True))
+
+
+def _counted(parameter: Parameter, world: World) -> str:
+    words = {key(word) for word in re.split(r"_|(?=[A-Z])", parameter.name)} | {key(parameter.name)}
+    for state, count in zip(world.states, world.counts, strict=True):
+        if {key(state.name), key(count)} & words:
+            return count
+    return NEIGHBOURS if is_count(parameter) else ""
 
 
 def bind(parameters: Sequence[Parameter], values: Mapping[str, Any]) -> Call:

@@ -13,6 +13,7 @@ from dtengine.expr.values import Value
 from dtengine.i18n import _
 
 Grid = tuple[tuple[int, ...], ...]  # rows of state numbers
+Place = tuple[int, int]  # row and column, from 0
 Values = Mapping[str, Value]
 
 SECONDS = 3.0  # to load, and then for each answer
@@ -83,8 +84,8 @@ class Program(Protocol):
     def decisions(self, inputs: Sequence[Values]) -> Iterator[Values]:
         """The outputs for each input in turn, under the table's names."""
 
-    def call_text(self, asked: Grid | Values) -> str:
-        """How it is asked, so that its author can ask again."""
+    def call_text(self, asked: Grid | Values, place: Place | None = None) -> str:
+        """How it is asked (about the cell at `place`), so that its author can ask again."""
 
     def notes(self) -> list[str]:
         """What its author should know, though it is no fault."""

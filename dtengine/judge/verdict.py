@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dtengine.judge.cells import Fate, Place, Situation
-from dtengine.judge.solution import Grid, SolutionError, Values
+from dtengine.judge.cells import Fate, Situation
+from dtengine.judge.solution import Grid, Place, SolutionError, Values
 from dtengine.model.interpreter import Decision
 
 

@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import reduce
 
 from dtengine.i18n import _
-from dtengine.judge.cells import Place
 from dtengine.judge.implemented import Implemented
-from dtengine.judge.solution import Grid, Solution
+from dtengine.judge.solution import Grid, Place, Solution
 from dtengine.judge.verdict import (
     Failure,
     NoAnswer,

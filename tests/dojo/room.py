@@ -6,6 +6,7 @@ from pathlib import Path
 from dtengine.dojo.folder import open_folder
 from dtengine.dojo.packs import load_pack
 from dtengine.dojo.referee import Review, standing_of
+from dtengine.dojo.runs import judge_code
 from dtengine.dojo.starter import CODES, create, starter_files
 
 LIFE = """\
@@ -65,10 +66,16 @@ class Room:
     def standing(self):
         return standing_of(open_folder(self.path))
 
-    def quick_standing(self):
-        """Of the tables alone, taking it that scenarios and code pass."""
-        passing = {(s.name, g): None for s in self.pack.stages for g in ("scenarios", "code")}
-        return Review(open_folder(self.path)).standing(passing, is_final=True)
+    def quick_standing(self, code=False):
+        """Takes it that the scenarios pass, and that the code does unless it is asked about."""
+        folder, stages = open_folder(self.path), self.pack.stages
+        review = Review(folder)
+        ran = {(stage.name, goal): None for stage in stages for goal in ("scenarios", "code")}
+        for stage in (stage for stage in stages if code and "code" in stage.until):
+            standing = review.standing(ran, is_final=True)
+            if standing.is_green or standing.number > stages.index(stage):
+                ran[stage.name, "code"] = judge_code(folder, stage, review.tables[stage.table])
+        return review.standing(ran, is_final=True)
 
     def write_code(self):
         (file,) = self.path.glob("*.py")

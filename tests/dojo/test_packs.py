@@ -1,5 +1,6 @@
 import json
 from decimal import Decimal
+from itertools import product
 
 import numpy as np
 import pytest
@@ -7,6 +8,8 @@ from rich.console import Console
 
 import dtengine
 from dtengine.analysis.diff import diff
+from dtengine.bdd.results import Settings
+from dtengine.bdd.runner import run_features
 from dtengine.dojo.goals import TABLE_GOALS
 from dtengine.dojo.packs import katas, load_pack
 from dtengine.dojo.screen import CUT, screen
@@ -45,11 +48,7 @@ def test_a_room_that_follows_the_answers_goes_from_red_to_green_through_every_st
         room, visited = Room(tmp_path, kata), []
         names = [stage.name for stage in room.pack.stages]
         for _save in range(40):
-            standing = room.quick_standing()
-            if "code" not in visited and (
-                standing.is_green or standing.number > names.index("code")
-            ):
-                standing = room.standing()
+            standing = room.quick_standing(code="code" not in visited)
             if standing.is_green:
                 break
             assert not standing.problem.is_unreadable, standing.problem
@@ -116,3 +115,12 @@ def test_the_references_agree_with_exercism(shared):
         assert (
             life.run(np.array(rows) if rows else np.zeros((0, 0), int)).tolist() == case["expected"]
         )
+
+
+def test_every_feature_passes_on_the_references_in_every_language(tmp_path):
+    for kata, language in product(KATAS, LANGUAGES):
+        with speaking(language):
+            Room(tmp_path / kata / language, kata).copy_references()
+    run = run_features([tmp_path], Settings(coverage=False))
+    assert not run.failures
+    assert len({outcome.file for outcome in run.outcomes}) == (len(KATAS) + 1) * len(LANGUAGES)

@@ -167,3 +167,13 @@ def test_a_coin_may_fall_either_way_but_must_be_tossed(judged, root):
     table = root / "examples/two-strains.yaml"
     assert judged(table, COIN.format(toss="randrange(1, 3)"), "--as-table").exit_code == 0
     assert "it tosses no coin" in judged(table, COIN.format(toss="1")).stdout
+
+
+@pytest.mark.parametrize("table", ["life", "immigration", "two-strains", "wireworld"])
+def test_the_function_compiled_from_a_table_is_right(cli, tmp_path, table):
+    cli("convert", table, "-o", tmp_path / "compiled.py")
+    assert cli("judge", table, tmp_path / "compiled.py").exit_code == 0
+
+
+def test_the_call_that_is_shown_for_a_cell_is_the_wrong_one(cli):
+    assert "again: born_of_two(False, 2)" in cli("judge", "life", "wrong.py:born_of_two").stdout

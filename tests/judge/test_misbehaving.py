@@ -1,5 +1,7 @@
 """Whatever a solution does, the judge says so, and lives."""
 
+import os
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -111,3 +113,16 @@ def test_a_program_can_be_asked_again_after_it_dies_and_leaves_no_files(tmp_path
             program.next_grid(((1,),))
         assert program.next_grid(((0, 1),)) == ((0, 1),)
     assert [path.name for path in tmp_path.iterdir()] == ["mine.py"]
+
+
+def test_ending_the_judge_ends_the_solution(tmp_path):
+    pid = tmp_path / "pid"
+    solution = ["sh", "-c", f"echo $$ > '{pid}.new'; mv '{pid}.new' '{pid}'; exec sleep 100"]
+    command = [sys.executable, "-m", "dtengine", "judge", "life", "--timeout=100", "--", *solution]
+    with subprocess.Popen(command) as judge:
+        while not pid.exists() and judge.poll() is None:
+            time.sleep(0.05)
+        time.sleep(0.2)
+        judge.terminate()
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid.read_text()), 0)

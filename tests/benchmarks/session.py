@@ -1,0 +1,81 @@
+"""From a save to the verdict in a running session: python -m tests.benchmarks.session
+
+Also the judge as a whole process, on right solutions and on each kind of wrong one.
+"""
+
+import compileall
+import re
+import shutil
+import statistics
+import tempfile
+import time
+from pathlib import Path
+from queue import SimpleQueue
+
+import dtengine
+from dtengine.dojo.folder import open_folder
+from dtengine.dojo.packs import katas
+from dtengine.dojo.session import Session
+from dtengine.dojo.turns import Turns
+from dtengine.judge.process import in_background
+from tests.benchmarks.process import cost_of
+from tests.dojo.room import Room
+
+SAVES = 7
+SOLUTIONS = Path(__file__).parent.parent / "judge/solutions"
+
+
+def saves(room):
+    """For each save of the first table, the seconds to its verdict, and to the whole one."""
+    session, shown = Session(open_folder(room.path), Turns([], 0)), SimpleQueue()
+    last = session.standing
+
+    def show():
+        nonlocal last
+        if session.standing is not last:
+            shown.put((time.perf_counter(), last := session.standing))
+
+    running = in_background(session.run, show, lambda: None)
+    shown.get(), shown.get()
+    for save in range(SAVES):
+        start = time.perf_counter()
+        room.edit(room.pack.stages[0].table, r"\A", f"# save {save}\n")
+        (first, _partial), (second, whole) = shown.get(), shown.get()
+        assert whole.is_green, whole.problem
+        yield first - start, second - start
+    session.press("q")
+    running.join()
+
+
+def measure_session(kata, code):
+    with tempfile.TemporaryDirectory() as folder:
+        room = Room(Path(folder), kata, code)
+        room.copy_references()
+        room.write_code() if code == "python" else shutil.copy(SOLUTIONS / "life.js", folder)
+        table, whole = (
+            f"{min(each):.2f} s (median {statistics.median(each):.2f})"
+            for each in zip(*saves(room), strict=True)
+        )
+    print(f"{kata + ', ' + code:22} table {table}   whole {whole}")
+
+
+def measure_judge():
+    right = {"Python": [f"{SOLUTIONS}/right.py:numbers"], "node": ["node", SOLUTIONS / "life.js"]}
+    for label, words in right.items():
+        cost = min(cost_of("judge", "life", "--", *words) for _run in range(3))
+        assert cost.status == 0
+        print(f"judge, right, {label:8}{cost}")
+    names = re.findall(r"^def ([a-z]\w+)", (SOLUTIONS / "wrong.py").read_text(), re.M)
+    costs = [cost_of("judge", "life", f"{SOLUTIONS}/wrong.py:{name}") for name in names]
+    assert all(cost.status == 1 for cost in costs)
+    print(f"judge, slowest of {len(names)} wrong in Python {max(costs)}")
+    for mistake in ("wraps", "throws"):
+        cost = cost_of("judge", "life", "--", *right["node"], mistake)
+        print(f"judge, wrong, node {mistake:7}{cost}")
+
+
+if __name__ == "__main__":
+    compileall.compile_dir(Path(dtengine.__file__).parent, quiet=1)
+    for kata, code in [*((kata, "python") for kata in katas()), ("life", "javascript")]:
+        measure_session(kata, code)
+    measure_judge()
