@@ -43,7 +43,7 @@ class Scale:
 
     @property
     def box(self):
-        return self.side // 2, self.side // 2
+        return self.side, self.side
 
 
 @dataclass(frozen=True)

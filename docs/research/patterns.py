@@ -16,10 +16,11 @@ HOTTER = """\
 
 **{answer}** Among patterns of equal population: **{adjusted}**
 
-For each table, {patterns} random patterns of {box}x{box} cells run in a {side}x{side} grid with
-dead edges. Heat is the number of cells that change after generation {judged}, and complexity is measured
-on the {followed} generations that follow. On a grid that is mostly empty, more cells bring more of
-everything, so the last two columns take out what the population explains (a partial correlation).
+For each table, {patterns} random patterns of various densities fill a {side}x{side} grid with dead
+edges. Heat is the number of cells that change after generation {judged}, and complexity is measured
+on the {followed} generations that follow. By then the grid is mostly empty, and more cells bring
+more of everything, so the last two columns take out what the population explains (a partial
+correlation).
 
 {correlations}
 
@@ -86,7 +87,6 @@ def hotter(runner, scale):
         answer=answer(plain.values()),
         adjusted=answer(adjusted.values()),
         patterns=scale.patterns,
-        box=scale.box[0],
         side=scale.side,
         judged=JUDGED_AT,
         followed=FOLLOWED_FOR,

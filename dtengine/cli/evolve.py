@@ -48,14 +48,14 @@ _FORMS: dict[str, Literal["text", "cells", "rle"]] = {
 @shown_option(
     "--budget",
     type=click.IntRange(1, limits.BUDGET.most),
-    default=5000,
+    default=3000,
     help="Patterns that each search may try.",
 )
 @shown_option(
     "--population", type=click.IntRange(2, 2**16), default=64, help="Patterns tried in a round."
 )
 @click.option(
-    "--box", type=SIZE, help="Of the starting pattern; by default, half the grid's sides."
+    "--box", type=SIZE, help="Of the starting pattern; by default, the whole grid."
 )
 @experiment_options(edges="dead", output="best.rle")
 @otherwise_option
@@ -87,8 +87,7 @@ def command(
 
     path, rules = output_path(output, list(_FORMS)), rules_of(load_table(source, otherwise))
     arena = Arena(rules, size, edges, generations or _GENERATIONS[objective], seed)
-    box = box or ((size[0] + 1) // 2, (size[1] + 1) // 2)
-    contest, plots = Contest(arena, objective, box, budget, population), can_plot()
+    contest, plots = Contest(arena, objective, box or size, budget, population), can_plot()
     with running(path, jobs, scheduler) as runner, progress(_("Evolving")) as advance:
         evolution, baseline = contest.run(runner, advance)
     # What the user wants is the best pattern, whichever search found it.

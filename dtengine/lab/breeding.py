@@ -26,10 +26,10 @@ class Breeder:
 
     def child(self, parent: Cells, mate: Cells) -> Cells:
         operators: list[tuple[float, Callable[[], Cells]]] = [
-            (0.6, lambda: self.with_one_cell_changed(parent)),
-            (0.1, lambda: self.with_patch_from(parent, self.random())),
-            (0.15, lambda: self.with_patch_from(parent, mate)),
-            (0.15, lambda: self.mirrored(parent)),
+            (0.7, lambda: self.with_one_cell_changed(parent)),
+            (0.05, lambda: self.with_patch_from(parent, self.random())),
+            (0.05, lambda: self.with_patch_from(parent, mate)),
+            (0.2, lambda: self.mirrored(parent)),
         ]
         weights, makers = zip(*operators, strict=True)
         child: Cells = makers[self.chance.choice(len(makers), p=weights)]()
@@ -56,6 +56,6 @@ class Breeder:
         return np.rot90(child, -turns).copy()
 
     def _place(self) -> tuple[int, int]:
-        """Mostly near the rim, from where a change takes longest to spoil the rest."""
-        row, column = np.rint(self.chance.beta(0.4, 0.4, 2) * np.subtract(self.box, 1))
+        """Mostly near a corner, from where a change takes longest to spoil the rest."""
+        row, column = np.rint(self.chance.beta(0.25, 0.25, 2) * np.subtract(self.box, 1))
         return int(row), int(column)

@@ -18,8 +18,8 @@ from dtengine.lab.settling import settle
 from dtengine.lab.tasks import Advance, Runner, quietly
 
 BATCH = 64  # patterns that a worker steps together
-PARENTS = 1 / 8  # of the population
-RETRIES = 5  # to breed a child that is new; a tiny box may have none left
+PARENTS = 1 / 16  # of the population
+RETRIES = 10  # to breed a child that is new; a tiny box may have none left
 
 
 def heat(arena: Arena, grids: Cells) -> list[float]:
@@ -54,7 +54,7 @@ class Scoring:
     patterns: Cells
 
     def identity(self) -> object:
-        digest = blake2b(self.patterns.tobytes()).hexdigest()
+        digest = _digest(self.patterns).hex()
         return ["score", astuple(self.arena), self.objective, self.patterns.shape, digest]
 
     def __call__(self) -> list[float]:
@@ -92,32 +92,39 @@ class RandomSearch:
         self.progress.append((self.tried + len(scored), self.best.score))
 
 
+@dataclass
 class Evolution(RandomSearch):
     """It begins at random, and from then on breeds from its leaders."""
+
+    born: set[bytes] = field(default_factory=set)  # digests, so that no budget goes on a twin
 
     def propose(self, count: int) -> list[Cells]:
         if not self.leaders:
             return super().propose(count)
-        known = {leader.pattern.tobytes() for leader in self.leaders}
-        return [self._new_child(known) for _each in range(count)]
+        return [self._new_child() for _each in range(count)]
 
-    def _new_child(self, known: set[bytes]) -> Cells:
+    def _new_child(self) -> Cells:
         for _attempt in range(RETRIES):
             # The better of two draws is the parent, and the other its mate.
             parent, mate = sorted(self.breeder.chance.integers(len(self.leaders), size=2))
+            self.born.add(_digest(self.leaders[parent].pattern))
             child = self.breeder.child(self.leaders[parent].pattern, self.leaders[mate].pattern)
-            if child.tobytes() not in known:
+            if _digest(child) not in self.born:
                 break
-        known.add(child.tobytes())
+        self.born.add(_digest(child))
         return child
+
+
+def _digest(cells: Cells) -> bytes:
+    return blake2b(cells.tobytes(), digest_size=12).digest()
 
 
 @dataclass(frozen=True)
 class Contest:
     arena: Arena
     objective: str = "heat"
-    box: tuple[int, int] = (32, 32)
-    budget: int = 5000  # patterns that each search may try
+    box: tuple[int, int] = (64, 64)
+    budget: int = 3000  # patterns that each search may try
     population: int = 64
 
     def __post_init__(self) -> None:
