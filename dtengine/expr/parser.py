@@ -52,6 +52,8 @@ _ENDS_OPTION = (",", ")", "end")
 def parse(text: str, scope: Scope) -> Expr:
     parser = _Parser(text, scope)
     expr = parser.expression()
+    if parser.take_comma():
+        raise unexpected(",", text)
     parser.expect("end")
     return expr
 
@@ -96,6 +98,20 @@ class _Parser:
             raise unexpected(self.tokens[self.at].text, self.text)
         return token
 
+    def take_comma(self) -> bool:
+        if not self.take(","):
+            return False
+        before, comma, after = self.tokens[self.at - 2 : self.at + 1]
+        tight = before.start + len(before.text) == comma.start == after.start - 1
+        if tight and before.kind == after.kind == "number" and not self.scope.dmn:
+            message = _(
+                "`{a},{b}` could be one number or two; write `{a}.{b}` or `{a}, {b}`",
+                a=before.text,
+                b=after.text,
+            )
+            raise TableError(message)
+        return True
+
     def descend(self) -> None:
         self.depth += 1
         limits.NESTING.enforce(self.depth)
@@ -126,17 +142,7 @@ class _Parser:
     def test(self, kind: Kind) -> Test:
         self.descend()
         found = [self.option(kind)]
-        while self.take(","):
-            before, comma, after = self.tokens[self.at - 2 : self.at + 1]
-            tight = before.start + len(before.text) == comma.start == after.start - 1
-            if tight and before.kind == after.kind == "number" and not self.scope.dmn:
-                raise TableError(
-                    _(
-                        "`{a},{b}` could be one number or two; write `{a}.{b}` or `{a}, {b}`",
-                        a=before.text,
-                        b=after.text,
-                    )
-                )
+        while self.take_comma():
             found.append(self.option(kind))
         self.depth -= 1
         return one_of(found)
@@ -237,7 +243,7 @@ class _Parser:
         return expr
 
     def choice(self) -> Expr:
-        """`if`, and every `else if` after it. A long chain is kept flat, or it would be too deep."""
+        """`if`, and every `else if` after it. A long chain is kept flat, to bound its depth."""
         arms: list[Expr] = []
         depth = self.depth
         while not arms or self.take("if"):

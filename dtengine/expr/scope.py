@@ -1,7 +1,7 @@
 """What the words in an expression may stand for."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -19,6 +19,7 @@ class Scope:
     values: Mapping[str, Value] = field(default_factory=dict)  # declared ones, such as `red`
     open: bool = False  # an unknown name is an input that nobody declared
     dmn: bool = False  # `2,3` is a list, and null passes `not(3)`
+    hints: Sequence[str] = ()  # other names that a misspelt one may be meant for
 
     def meaning(self, word: str) -> Expr | None:
         """Case and accents matter only where two names differ in nothing else."""
@@ -30,7 +31,7 @@ class Scope:
         return self.meaning(spellings[0]) if len(spellings) == 1 and not self.dmn else None
 
     def unknown(self, word: str) -> TableError:
-        guess = nearest(word, [*self.inputs, *self.values])
+        guess = nearest(word, [*self.inputs, *self.values, *self.hints])
         if guess:
             message = _(
                 '`{word}` is not an input or a declared value; did you mean `{guess}`, or "{word}"'

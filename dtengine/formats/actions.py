@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from dtengine.errors import Position, TableError
 from dtengine.expr.parser import parse
-from dtengine.expr.printer import name_text
+from dtengine.expr.printer import is_bare, name_text
 from dtengine.expr.scope import Scope
 from dtengine.expr.tree import Expr, Literal, Name
 from dtengine.expr.values import Kind, yes_or_no
@@ -98,6 +98,14 @@ class ActionReader:
     def _value(self, text: str, domain: Domain) -> Expr:
         if self.world and fold(text) in UNCHANGED:
             return Name(CELL, Kind.NUMBER)
+        if self.world and is_bare(text) and " then " not in text and not self.scope.meaning(text):
+            states = ", ".join(f"{name} ({n})" for name, n in self.world.numbers.items())
+            message = _(
+                "`{text}` is not a state; the states are {states}",
+                text=excerpt(text),
+                states=states,
+            )
+            raise TableError(message)
         if domain.kind is Kind.BOOLEAN and not self.scope.meaning(text):
             answer = yes_or_no(text)
             if answer is not None:

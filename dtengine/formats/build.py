@@ -43,7 +43,9 @@ def build(draft: Draft) -> Table:
         inputs |= {n: YES_OR_NO for n in map(questions.input_name, free) if n not in inputs}
 
     values = world.numbers if world else _declared_values([*inputs.values(), *outputs.values()])
-    scope = Scope({name: domain.kind for name, domain in inputs.items()}, values)
+    scope = Scope(
+        {name: domain.kind for name, domain in inputs.items()}, values, hints=draft.unused
+    )
     conditions = tuple(_condition(column, scope) for column in columns)
     actions = ActionReader(
         scope, outputs, world, _first_output(draft, len(columns)) if world else ""

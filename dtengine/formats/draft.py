@@ -57,6 +57,7 @@ class Draft:
     columns: list[ColumnText] | None = None  # with none, each input is a column
     rows: list[RowText] = field(default_factory=list)
     builder: "Callable[[Draft], Table] | None" = None  # for DMN, which has its own rules of reading
+    unused: list[str] = field(default_factory=list)  # named above a staircase, but never read
     assumptions: list[str] = field(default_factory=list)  # what the reader inferred
 
 

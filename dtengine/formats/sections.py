@@ -1,5 +1,6 @@
 """Reading the rows of all three sections, and reporting every broken one at once."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -17,6 +18,7 @@ from dtengine.model.table import DASH, Action, Cell, Condition, Rule, Section
 from dtengine.text import excerpt
 
 MOST_ERRORS = 10
+_DASHED = re.compile(r"([\d.]+)\s*[-–]\s*([\d.]+)")  # `18-65` would be read as -47
 
 
 class CellReader(dict[str, Cell]):
@@ -30,6 +32,13 @@ class CellReader(dict[str, Cell]):
     def __missing__(self, text: str) -> Cell:
         answer = yes_or_no(text) if self.condition.is_yes_no else None
         try:
+            if span := _DASHED.fullmatch(text):
+                message = _(
+                    "write a range as `{a}..{b}`, or a subtraction in brackets",
+                    a=span[1],
+                    b=span[2],
+                )
+                raise TableError(message)
             if answer is None:
                 test = parse_test(text, self.scope, self.condition.kind)
             else:
