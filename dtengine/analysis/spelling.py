@@ -22,6 +22,7 @@ from dtengine.expr.tree import (
     Name,
     Not,
     Test,
+    one_of,
     options,
     walk,
 )
@@ -60,6 +61,9 @@ def _cell(space: Space, table: Table, number: int, box: Box) -> Cell:
     if claims := _claims(space, column, box):
         if test is ANYTHING and len(claims) == 1 and claims[0][1]:
             return Cell(claims[0][0], column.tests[claims[0][0]])
+        if test is ANYTHING and not segments.null and not any(holds for _own, holds in claims):
+            test = Not(one_of([column.tests[own] for own, _holds in claims]))
+            return Cell(unparse_test(test), test)
         subject = Name(SUBJECT, table.conditions[number].kind)
         parts = [] if test is ANYTHING else [_as_claim(subject, test)]
         for own, holds in claims:

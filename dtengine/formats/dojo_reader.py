@@ -156,6 +156,7 @@ class _Reader:
         for draft, offered in self.tables:
             used = _expressions(draft) if offered else ""
             draft.inputs += [(name, domain) for name, domain in offered if _mentions(used, name)]
+            draft.unused = [name for name, _domain in offered if not _mentions(used, name)]
             draft.inputs.sort(key=lambda declaration: declaration[1].position.line or 0)
         return [draft for draft, _offered in self.tables]
 

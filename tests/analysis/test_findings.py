@@ -122,6 +122,7 @@ def test_cells_that_compare_two_inputs():
         """
     )
     (gap,) = check(table).findings
+    assert gap.row == ("not(< limit, > limit)",)
     assert gap.example["amount"] == gap.example["limit"]
 
 

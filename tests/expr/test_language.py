@@ -138,7 +138,7 @@ def test_cells(cell, passing):
         ("1e999999999", "digits in a number"),
         ("(" * 500 + "1" + ")" * 500, "levels of nesting"),
         ("n" + " + n" * 500, "levels of nesting"),
-        ("1" * 30_000, "characters in an expression"),
+        ("1" * 60_000, "characters in an expression"),
     ],
     ids=lambda text: text[:30],
 )

@@ -73,7 +73,12 @@ def test_as_people_type_it(text):
         ("Está", "1 0 1 * célula = 0\n\nEstá", 1, "looks like a row"),
         ("- 0 0 * célula = 0", "- 0 0", 6, "no action"),
         ("- 0 0 * célula = 0", "- 0 0 * ?", 6, "needs an action"),
-        ("- 0 0 * célula = 0", "- 0 0 * morre", 6, "`morre` is not"),
+        (
+            "- 0 0 * célula = 0",
+            "- 0 0 * morre",
+            6,
+            "`morre` is not a state; the states are dead (0), alive (1)",
+        ),
         ("- 0 0 * célula = 0", "- 0 0 * 2", 6, "not a value of `célula`"),
         ("- 0 0 * célula = 0", "- 0 0 * celda = 0", 6, "no output `celda`"),
         ("- 1 1\n", "- 1 1 * célula = 0\n", 8, "takes no action"),
@@ -141,6 +146,11 @@ def test_a_declaration_counts_only_if_it_is_used():
     table = dojo("Note: this is prose\nage: 0..120\nAdult?  age >= 18\n1 * in\n0 * out")
     assert list(table.inputs) == ["age"]
     assert decide(table, {"age": 3}).outputs == {"outcome": "out"}
+
+
+def test_a_misspelt_input_is_still_suggested():
+    with pytest.raises(TableError, match="did you mean `year`"):
+        dojo("year: integer\nLeap?  yaer % 4 = 0\n- * a")
 
 
 def test_one_column_of_tests():

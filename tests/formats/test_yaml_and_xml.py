@@ -126,6 +126,8 @@ def test_no_inputs_and_one_rule_is_a_constant():
             3,
             '`< dat("2024-01-01")` under `x`: there is no function `dat`; did you mean `date`',
         ),
+        ("inputs: {x: number}\nrules: |\n  18-65 * a", 3, "write a range as `18..65`"),
+        ("inputs: {x: number}\nrules: |\n  - * y = 1,5", 3, "write `1.5`"),
         ("inputs: {x: number}\nrules: |\n  2,5 * a", 3, "one number or two"),
         ('inputs: {x: number}\nrules: |\n  "2" * a', 3, "number is needed"),
         ("inputs: {x: number, y: number}\nrules: |\n  < 2 3 * a", 3, "put `|` between"),
