@@ -104,8 +104,9 @@ class Attempt:
         if not world or not isinstance(action.expr(output), Literal):
             return action.text
         name = value_text(self.table, output, state) if len(world.states) > 2 else state
-        has_actions = any(row.action for row in self.table.rows)
-        return f"{output if has_actions else _('cell')} = {name}"
+        if not any(row.action for row in self.table.rows):  # so the output has no name yet
+            return _("cell = {state}", state=name)
+        return f"{output} = {name}"
 
 
 @lru_cache(maxsize=8)

@@ -50,7 +50,7 @@ class Log:
 
     def turn(self, turns: Turns) -> None:
         pair = _escaped(" + ".join(turns.seats[:2]))
-        self._event(f"{_('turn {n}', n=turns.number)}: {pair}".removesuffix(": "))
+        self._event(": ".join(filter(None, (_("turn {n}", n=turns.number), pair))))
 
     def help(self, help: Help) -> None:
         if help is Help.HINT:

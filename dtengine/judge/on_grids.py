@@ -75,6 +75,8 @@ class GridTrial:
     ) -> WrongGrid | NoAnswer:
         """Takes smaller grids for as long as one fails in the same way."""
         if _hangs(failure):
+            if failure.asked == self.grids[-1]:
+                notes.append(_("this is the largest grid; if it is only slow, raise the timeout"))
             return failure
         deadline, tried = time.monotonic() + _SHRINKING_SECONDS, {failure.asked}
         steps = _steps(failure)

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import copy_context
-from threading import Thread
+from threading import Lock, Thread
 from typing import IO
 
 from dtengine import limits
@@ -58,25 +58,38 @@ class Capture:
         return self._kept.decode("utf-8-sig", "replace")
 
 
+_running: set["Process"] = set()
+_starting = Lock()
+
+
+@atexit.register
+def _stop_all() -> None:
+    """Background threads may still be judging. The lock is kept, so that they start no more."""
+    _starting.acquire(timeout=1)
+    for process in list(_running):
+        process.stop()
+
+
 class Process:
     def __init__(self, command: Sequence[str], solution: Solution) -> None:
         pipe = subprocess.PIPE
         try:
-            # In a session of its own, it can be ended together with whatever it starts.
-            self._child = subprocess.Popen(
-                command,
-                stdin=pipe,
-                stdout=pipe,
-                stderr=pipe,
-                cwd=solution.folder,
-                start_new_session=True,
-            )
+            with _starting:
+                # In a session of its own, it can be ended together with whatever it starts.
+                self._child = subprocess.Popen(
+                    command,
+                    stdin=pipe,
+                    stdout=pipe,
+                    stderr=pipe,
+                    cwd=solution.folder,
+                    start_new_session=True,
+                )
+                _running.add(self)
         except OSError as error:
             message = _(
                 "`{name}` cannot be started: {cause}", name=command[0], cause=error.strerror
             )
             raise DtengineError(message) from None
-        atexit.register(self.stop)
         assert self._child.stdin and self._child.stdout and self._child.stderr
         self.stdin, self.stdout = self._child.stdin, self._child.stdout
         self.stderr = Capture(self._child.stderr)
@@ -94,7 +107,7 @@ class Process:
 
     def stop(self) -> int:
         """Gives the exit status."""
-        atexit.unregister(self.stop)
+        _running.discard(self)
         with suppress(OSError):
             os.killpg(self._child.pid, signal.SIGKILL) if os.name == "posix" else self._child.kill()
         status = self._child.wait()

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -63,7 +64,8 @@ class Solution:
             text = text[0]
         line = text if isinstance(text, str) else shlex.join(text)
         named = _FUNCTION.fullmatch(line)
-        if named and (" " not in line or (folder / named[1]).is_file()):
+        is_script = line.startswith("./") and shutil.which(folder.absolute() / line)
+        if named and not is_script and (" " not in line or (folder / named[1]).is_file()):
             return cls(
                 named[1], named[2] or "", (), Shape(shape) if shape else None, seconds, folder
             )

@@ -126,3 +126,11 @@ def test_ending_the_judge_ends_the_solution(tmp_path):
         judge.terminate()
     with pytest.raises(ProcessLookupError):
         os.kill(int(pid.read_text()), 0)
+
+
+def test_a_script_that_can_be_run_is_a_command(tmp_path):
+    (script := tmp_path / "life.py").touch()
+    assert Solution.parse(["./life.py"], folder=tmp_path).file
+    script.chmod(0o755)
+    assert Solution.parse(["./life.py"], folder=tmp_path).command == ("./life.py",)
+    assert Solution.parse(["./life.py:step"], folder=tmp_path).function == "step"
