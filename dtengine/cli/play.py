@@ -4,20 +4,20 @@ import sys
 from collections.abc import Callable
 from enum import StrEnum
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
 from dtengine.cli.options import Function, format_option, load_table, subcommand
 from dtengine.cli.output import Status, remark, say, styled
+from dtengine.errors import DtengineError
 from dtengine.expr.values import as_json
-from dtengine.game import record
-from dtengine.game.fields import Fields
-from dtengine.game.players import Seat
-from dtengine.game.rules import Edges, First, GameError, Player, Rules, Stable, immigration
-from dtengine.game.terminal import Terminal
+from dtengine.game.terms import USUAL_LIMIT, Edges, First, Player, Seat, Stable
 from dtengine.i18n import _
+
+if TYPE_CHECKING:
+    from dtengine.game.record import Match
 
 
 def _choice(name: str, default: StrEnum, help: str) -> Callable[[Function], Function]:
@@ -41,7 +41,7 @@ def _choice(name: str, default: StrEnum, help: str) -> Callable[[Function], Func
 @click.option(
     "--limit",
     metavar="N",
-    default=Rules.limit,
+    default=USUAL_LIMIT,
     show_default=True,
     help="The generation at which the larger population wins.",
 )
@@ -60,8 +60,12 @@ def command(
     Each player places five pieces, and one more every ten generations. To win, be the only
     population left when an immigration is due.
     """
+    # Imported here, so that `dtengine --help` does not wait for numpy.
+    from dtengine.game.record import outcome_data
+    from dtengine.game.terminal import Terminal
+
     if replay and (resume or save):
-        raise GameError(_("--replay only shows a game; it cannot go with --resume or --save"))
+        raise DtengineError(_("--replay only shows a game; it cannot go with --resume or --save"))
     saved = replay or resume
     game, seats = _resumed(saved, terms) if saved else _new(terms)
     as_text = format == "text"
@@ -75,27 +79,34 @@ def command(
         remark(_("The input ended before the game did."))
         status = Status.UNDECIDED
     if not as_text:
-        say(as_json(record.outcome_data(terminal.game)))
+        say(as_json(outcome_data(terminal.game)))
     return status
 
 
-def _new(terms: dict[str, Any]) -> record.Match:
+def _new(terms: dict[str, Any]) -> "Match":
+    from dtengine.game import fields, record, rules
+
     size = re.fullmatch(r"(\d{1,9})(?:\s*[x×]\s*(\d{1,9}))?", terms["size"].strip().lower())
     if not size:
-        raise GameError(_("a size is ROWSxCOLS, as in 25x25"))
+        raise DtengineError(_("a size is ROWSxCOLS, as in 25x25"))
     seed = secrets.randbelow(10**6) if terms["seed"] is None else terms["seed"]
-    fields = Fields(terms | {"size": [int(size[1]), int(size[2] or size[1])], "seed": seed})
-    return record.agreed(fields, load_table(terms["table"]) if terms["table"] else immigration())
+    terms = terms | {"size": [int(size[1]), int(size[2] or size[1])], "seed": seed}
+    table = load_table(terms["table"]) if terms["table"] else rules.immigration()
+    return record.agreed(fields.Fields(terms), table)
 
 
-def _resumed(file: str, terms: dict[str, Any]) -> record.Match:
+def _resumed(file: str, terms: dict[str, Any]) -> "Match":
     """The players may change; the rules may not."""
+    from dtengine.game import record
+
     source = click.get_current_context().get_parameter_source
     given = {name: terms[name] for name in terms if source(name) is not ParameterSource.DEFAULT}
     game, seats = record.resume(file)
     seats = {player: Seat(given.pop(player.key, seats[player])) for player in Player}
     if given:
-        raise GameError(_("a saved game keeps its own rules; leave out --{name}", name=min(given)))
+        raise DtengineError(
+            _("a saved game keeps its own rules; leave out --{name}", name=min(given))
+        )
     return record.Match(game, seats)
 
 

@@ -1,5 +1,4 @@
 import sys
-import webbrowser
 from threading import Thread
 
 import click
@@ -7,9 +6,6 @@ import click
 from dtengine.cli.options import subcommand
 from dtengine.cli.output import say
 from dtengine.i18n import _, language
-from dtengine.web import server
-from dtengine.web.app import workbench
-from dtengine.web.sources import named
 
 
 @subcommand("serve", "", "dojo28::1", "two-strains --port 8000 --no-browser")
@@ -18,7 +14,7 @@ from dtengine.web.sources import named
     "--port",
     type=click.IntRange(0, 65535),
     metavar="N",
-    help=f"By default {server.USUAL_PORT}, or any free one if that is taken.",
+    help="By default the same one each time, or any free one if that is taken.",
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def command(source: str, port: int | None, no_browser: bool) -> None:
@@ -26,6 +22,13 @@ def command(source: str, port: int | None, no_browser: bool) -> None:
 
     Only this computer can reach it. TABLE is read once, and never written.
     """
+    # Imported here, so that `dtengine --help` does not wait for them.
+    import webbrowser
+
+    from dtengine.web import server
+    from dtengine.web.app import workbench
+    from dtengine.web.sources import named
+
     given = named(source)
     with server.listen(port) as listener:
         address = server.address(listener)

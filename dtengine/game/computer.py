@@ -3,6 +3,7 @@
 Its effort is counted in squares and not in seconds, so that a seed always gives the same game.
 """
 
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -10,30 +11,28 @@ from numpy.typing import NDArray
 
 from dtengine.game import openings
 from dtengine.game.openings import Plan, filled, squares
-from dtengine.game.rules import INTERVAL, Edges, Player
+from dtengine.game.rules import INTERVAL
 from dtengine.game.state import Game, Square
+from dtengine.game.terms import Edges, Player
 from dtengine.grid.frame import Cells
 
 Scores = NDArray[np.float64]
 
-EFFORT = 1_600_000  # squares, over all the boards that one move may try
+EFFORT = 2_400_000  # squares, over all the boards that one move may try
 REACH = 2  # a piece further than this from all others shares no neighbour with any
-FINALISTS = 6  # the moves that are tried against the opponent's replies
+ELBOW_ROOM = 5  # how far from the opponent it likes to open
+FINALISTS = 8  # the moves that are tried against the opponent's replies
 WEIGHTS = (1.0, 0.6, 0.3)  # of the coming immigrations: the players can change the later ones
 VICTORY = 10.0
 
 
 def choose(game: Game, chance: Random) -> Square:
-    player, boards_allowed = game.due[0], EFFORT // game.board.size
-    choices = _choices(game, chance)[: boards_allowed // 3]
-    boards = filled(game.board, choices, player)
-    scores = _scores(game, boards, player)
-    if game.due == (player, player.other):  # the opponent has the last word
-        best = np.argsort(-scores, kind="stable")[:FINALISTS]
-        replies = (boards_allowed - len(choices)) // FINALISTS
-        worst = [_after_best_reply(game, boards[at], replies, chance) for at in best]
-        return choices[best[np.argmax(worst)]][0]
-    return chance.choice(choices[np.argmax(scores)])
+    # An automaton that has worked for long stops to compile itself. A fresh one never does.
+    game = replace(game, rules=replace(game.rules))
+    has_more_to_come = game.due.count(game.due[0]) > 1
+    if has_more_to_come and (plans := openings.plans(game, chance)):
+        return chance.choice(_best_opening(game, plans))
+    return _best_piece(game, chance)
 
 
 def near(game: Game, pieces: NDArray[np.bool_], reach: int) -> NDArray[np.bool_]:
@@ -44,10 +43,25 @@ def near(game: Game, pieces: NDArray[np.bool_], reach: int) -> NDArray[np.bool_]
     return np.asarray(windows.any(axis=(0, 1)))
 
 
-def _choices(game: Game, chance: Random) -> list[Plan]:
-    has_more_to_come = game.due.count(game.due[0]) > 1
-    patterns = openings.plans(game, chance) if has_more_to_come else []
-    return patterns or _single_pieces(game, game.board, chance)
+def _best_opening(game: Game, plans: list[Plan]) -> Plan:
+    """The one that grows most alone. The opponent's is unfinished, so it is only kept away from."""
+    player = game.due[0]
+    crowded = near(game, game.board == player.other, ELBOW_ROOM)
+    roomy = [plan for plan in plans if not any(crowded[square] for square in plan)]
+    plans = (roomy or plans)[: EFFORT // game.board.size // 3]
+    alone = np.where(game.board == player, game.board, 0)
+    return plans[np.argmax(_scores(game, filled(alone, plans, player), player))]
+
+
+def _best_piece(game: Game, chance: Random) -> Square:
+    player, boards_allowed = game.due[0], EFFORT // game.board.size
+    choices = _single_pieces(game, game.board, chance)[: boards_allowed // 3]
+    boards = filled(game.board, choices, player)
+    best: list[int] = np.argsort(-_scores(game, boards, player), stable=True)[:FINALISTS].tolist()
+    if game.due == (player, player.other):  # the opponent has the last word
+        replies = (boards_allowed - len(choices)) // FINALISTS
+        best = sorted(best, key=lambda at: -_after_best_reply(game, boards[at], replies, chance))
+    return choices[best[0]][0]
 
 
 def _single_pieces(game: Game, board: Cells, chance: Random) -> list[Plan]:

@@ -3,8 +3,9 @@
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 
-from dtengine.game.rules import GameError, Player, Rules
+from dtengine.game.rules import GameError, Rules
 from dtengine.game.state import Game, Square
+from dtengine.game.terms import Player
 from dtengine.i18n import _
 
 

@@ -1,19 +1,11 @@
 """Who sits at the board, and how those that are not people choose a square."""
 
 from collections.abc import Mapping
-from enum import StrEnum
 from random import Random
 
 from dtengine.game import computer, openings
-from dtengine.game.rules import Player
 from dtengine.game.state import Game, Square
-
-
-class Seat(StrEnum):
-    HUMAN = "human"
-    COMPUTER = "computer"
-    RANDOM = "random"
-
+from dtengine.game.terms import Player, Seat
 
 Seats = Mapping[Player, Seat]
 

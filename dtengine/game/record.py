@@ -11,13 +11,17 @@ from dtengine.formats.loading import loads
 from dtengine.formats.registry import FORMATS
 from dtengine.game.fields import Fields
 from dtengine.game.history import replayed
-from dtengine.game.players import Seat, Seats
-from dtengine.game.rules import Edges, First, GameError, Player, Rules, Stable
+from dtengine.game.players import Seats
+from dtengine.game.rules import GameError, Rules
 from dtengine.game.state import Game
+from dtengine.game.terms import Edges, First, Player, Seat, Stable
 from dtengine.i18n import _
 from dtengine.model.table import Table
 
 FORMAT = 1
+
+# The workbench reads its game again at every move, and equal rules can share one automaton.
+_rules = lru_cache(maxsize=4)(Rules)
 
 
 class Match(NamedTuple):
@@ -77,7 +81,7 @@ def from_text(text: str, file: str = "") -> Match:
 
 def agreed(fields: Fields, table: Table) -> Match:
     """A new game, with the options that the fields give."""
-    rules = Rules(
+    rules = _rules(
         table,
         fields.pair("size"),
         fields.choice("edges", Edges),

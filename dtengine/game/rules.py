@@ -1,12 +1,12 @@
 """What the players agree on before a game."""
 
 from dataclasses import dataclass
-from enum import IntEnum, StrEnum
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
 from dtengine import limits
 from dtengine.errors import DtengineError, TableError
 from dtengine.formats.loading import load, shipped_tables
+from dtengine.game.terms import USUAL_LIMIT, Edges, First, Player, Stable
 from dtengine.grid.automaton import Automaton
 from dtengine.i18n import _
 from dtengine.model.table import Table
@@ -18,41 +18,6 @@ SHORTEST_SIDE = 4  # leaves room for both openings
 
 class GameError(DtengineError):
     """A move, an option or a saved game that the rules do not allow."""
-
-
-class Player(IntEnum):
-    """The value is the number of the player's state in the table."""
-
-    BLACK = 1
-    WHITE = 2
-
-    @property
-    def other(self) -> "Player":
-        return Player.WHITE if self is Player.BLACK else Player.BLACK
-
-    @property
-    def key(self) -> str:
-        return self.name.lower()
-
-
-class Edges(StrEnum):
-    DEAD = "dead"
-    WRAP = "wrap"
-
-
-class First(StrEnum):
-    """Which population immigrates first."""
-
-    LARGER = "larger"
-    SMALLER = "smaller"
-
-
-class Stable(StrEnum):
-    """What comes of a generation with no births and no deaths."""
-
-    CONTINUE = "continue"
-    DRAW = "draw"
-    MAJORITY = "majority"
 
 
 @cache
@@ -67,7 +32,7 @@ class Rules:
     edges: Edges = Edges.DEAD
     first: First = First.LARGER
     stable: Stable = Stable.CONTINUE
-    limit: int = 200  # the generation at which the larger population wins
+    limit: int = USUAL_LIMIT  # the generation at which the larger population wins
     seed: int = 0  # for the computer's choices, and the table's coins
 
     def __post_init__(self) -> None:
@@ -85,9 +50,4 @@ class Rules:
 
     @cached_property
     def automaton(self) -> Automaton:
-        return _compiled(self.table, self.edges, self.seed)
-
-
-@lru_cache(maxsize=8)
-def _compiled(table: Table, edges: Edges, seed: int) -> Automaton:
-    return Automaton(table, edges=edges.value, seed=seed)
+        return Automaton(self.table, edges=self.edges.value, seed=self.seed)

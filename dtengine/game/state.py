@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dtengine.game.rules import INTERVAL, OPENING_PIECES, First, GameError, Player, Rules, Stable
+from dtengine.game.rules import INTERVAL, OPENING_PIECES, GameError, Rules
+from dtengine.game.terms import First, Player, Stable
 from dtengine.grid.frame import Cells
 from dtengine.i18n import _
 

@@ -9,9 +9,10 @@ from dtengine.errors import DtengineError
 from dtengine.game import players, record, wording
 from dtengine.game.drawing import position_text
 from dtengine.game.history import past, undone
-from dtengine.game.players import Seat, Seats
+from dtengine.game.players import Seats
 from dtengine.game.rules import INTERVAL, GameError
 from dtengine.game.state import Game
+from dtengine.game.terms import Seat
 from dtengine.i18n import N_, _
 from dtengine.text import excerpt, fold, printable, suggesting
 

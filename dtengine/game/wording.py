@@ -1,7 +1,8 @@
 """A game in words, for the terminal and the workbench alike."""
 
-from dtengine.game.rules import OPENING_PIECES, Player
+from dtengine.game.rules import OPENING_PIECES
 from dtengine.game.state import Game, Move, Reason, square_text
+from dtengine.game.terms import Player
 from dtengine.i18n import N_, _
 
 _NAMES = {Player.BLACK: N_("Black"), Player.WHITE: N_("White")}

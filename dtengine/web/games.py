@@ -3,10 +3,10 @@
 from dtengine.game import players, record, wording
 from dtengine.game.fields import Fields
 from dtengine.game.history import past, undone
-from dtengine.game.players import Seat
 from dtengine.game.record import Match
-from dtengine.game.rules import GameError, Player, immigration
+from dtengine.game.rules import GameError, immigration
 from dtengine.game.state import Game
+from dtengine.game.terms import Player, Seat
 from dtengine.i18n import _
 from dtengine.web.cells import cells_text, marks_text
 

@@ -8,7 +8,7 @@ import numpy as np
 from dtengine import limits
 from dtengine.errors import GridError
 from dtengine.game.fields import Fields
-from dtengine.game.rules import Edges
+from dtengine.game.terms import Edges
 from dtengine.grid.automaton import Automaton
 from dtengine.grid.chance import random_grid
 from dtengine.grid.colours import INK, PAPER, colours, hex_colours

@@ -42,6 +42,7 @@ PHRASES = {
     "tool": N_("What a click does"),
     "sprinkle": N_("Sprinkle"),
     "point": N_("Point at a cell to light up the rule that decides it."),
+    "marks_key": N_("× will die, + will be born, ○ will change state"),
     "mend": N_("Go to the table"),
     # Game
     "black": N_("Black"),

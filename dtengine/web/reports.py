@@ -16,7 +16,9 @@ from dtengine.text import printable
 def report_view(report: Report) -> dict[str, object]:
     remarks = [_("assumed: {assumption}", assumption=each) for each in report.assumptions]
     if report.omitted:
-        remarks.append(ngettext("... and {n} more finding", "... and {n} more findings", report.omitted))
+        remarks.append(
+            ngettext("... and {n} more finding", "... and {n} more findings", report.omitted)
+        )
     remarks += [
         _("... and the search for more `{code}` findings was cut short", code=code)
         for code in report.cut_short
@@ -42,10 +44,10 @@ def _verdict(report: Report) -> dict[str, str]:
 
 
 def _finding(table: Table, finding: Finding) -> dict[str, object]:
-    example = finding.example
+    example, is_hole = finding.example, finding.code == "gap" and not finding.rules
     return _entry(finding.severity, finding.message, finding.line) | {
         "code": finding.code,
-        "help": finding.help,
+        "help": _("add the row with an action, or press Complete") if is_hole else finding.help,
         "example": example_text(table, example) if example else None,
         "picture": _picture(table.world, example) if example and table.world else None,
     }

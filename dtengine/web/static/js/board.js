@@ -15,7 +15,7 @@ export class Board {
     Object.assign(this, { canvas, look, numbered, onPoint, onPress, onDrag });
     new ResizeObserver(() => this.draw()).observe(canvas.parentElement);
     addEventListener("schemechange", () => this.draw());
-    canvas.onpointermove = (event) => this.point(this.squareUnder(event)) && event.buttons === 1 && onDrag(this.cursor);
+    canvas.onpointermove = (event) => this.move(event);
     canvas.onpointerdown = (event) => this.press(event);
     canvas.onpointerleave = canvas.onblur = () => this.point(null);
     canvas.onfocus = () => canvas.matches(":focus-visible") && this.point(this.cursor ?? this.middle());
@@ -56,13 +56,22 @@ export class Board {
     stroke(pen, look.cursor, 3 * devicePixelRatio);
   }
 
-  /** Moves the cursor, and says whether it is now on a new square. */
   point(square) {
-    if (`${square}` === `${this.cursor}`) return false;
+    if (`${square}` === `${this.cursor}`) return;
     this.cursor = square;
     this.draw();
     this.onPoint(square);
-    return Boolean(square);
+  }
+
+  /** A quick stroke is reported in leaps, so the squares in between are filled in. */
+  move(event) {
+    const [from, to] = [this.cursor, this.squareUnder(event)];
+    this.point(to);
+    if (!from || !to || event.buttons !== 1) return;
+    const steps = Math.max(...to.map((at, axis) => Math.abs(at - from[axis])));
+    for (let step = 1; step <= steps; step++) {
+      this.onDrag(from.map((at, axis) => Math.round(at + ((to[axis] - at) * step) / steps)));
+    }
   }
 
   press(event) {

@@ -33,9 +33,6 @@ export class Census {
 
 function sample(look, state) {
   const canvas = element("canvas", { width: 64, height: 64 });
-  const pen = canvas.getContext("2d");
-  pen.fillStyle = look.ground;
-  pen.fillRect(0, 0, 64, 64);
-  drawPiece(pen, 32, 32, 30, look.pieces[state]);
+  drawPiece(canvas.getContext("2d"), 32, 32, 32, { ...look.pieces[state], outline: look.pieces[state].outline && "#888" });
   return canvas;
 }

@@ -17,6 +17,7 @@ export class Drawing {
     const head = element("thead", {}, element("tr", {}, element("th"), ...heads, last));
     const bodies = sections.map((section) => this.section(section, headings.length + 2));
     this.holder.replaceChildren(element("table", {}, head, ...bodies));
+    this.holder.style.setProperty("--rows", this.rows.length + 2);
     this.fit();
   }
 

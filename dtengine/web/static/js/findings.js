@@ -5,8 +5,9 @@ import { byId, element, prose } from "./dom.js";
 export function showReport({ verdict, findings, remarks }, goTo) {
   byId("verdict").className = verdict.tone;
   byId("verdict").replaceChildren(element("b", {}, verdict.text), element("span", {}, verdict.facts));
+  // Advice that has just been given is not repeated.
   byId("findings").replaceChildren(
-    ...findings.map((each) => finding(each, goTo)),
+    ...findings.map((each, at) => finding({ ...each, help: each.help !== findings[at - 1]?.help && each.help }, goTo)),
     ...remarks.map((remark) => element("li", {}, element("small", {}, ...prose(remark)))),
   );
 }

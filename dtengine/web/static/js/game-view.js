@@ -11,7 +11,7 @@ import { dismiss } from "./notice.js";
 import { stateAt } from "./painting.js";
 import { say } from "./words.js";
 
-const PAUSES = { generation: 130, computer: 350 }; // milliseconds, so that the room can follow
+const PAUSES = { generation: 150, computer: 350 }; // milliseconds, so that the room can follow
 const [stepwise, replay, agreement] = [sticky(byId("stepwise")), byId("replay"), byId("agreement")];
 const census = new Census(byId("game-populations"), byId("game-chart"));
 const enqueue = inOrder();
@@ -26,7 +26,7 @@ export function setUp() {
   byId("undo-move").onclick = () => act("undo");
   byId("save-game").onclick = () => download("immigration.json", view.record);
   byId("open-game").onclick = () => chooseFile(async (file) => act("look", { record: await file.text() }));
-  stepwise.onchange = () => act("look");
+  stepwise.onchange = () => act("look", view.awaits === "replay" ? { at: replay.valueAsNumber } : {});
   replay.oninput = coalesced(() => act("look", { at: replay.valueAsNumber }));
   addEventListener("schemechange", () => view && (label(), show()));
 }
@@ -73,6 +73,7 @@ function carryOn() {
 function show() {
   board.show(view);
   census.show(view.history);
+  announce(board.cursor);
   byId("standing").classList.toggle("over", view.isOver);
   byId("turn").dataset.player = view.player;
   for (const part of ["headline", "detail"]) if (byId(part).textContent !== view[part]) byId(part).textContent = view[part];

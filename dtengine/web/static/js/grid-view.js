@@ -21,7 +21,7 @@ const board = new Board(byId("grid-board"), {
   look: () => gridLook(states),
   onPoint: () => explain(),
   onPress: (square) => use(square, true),
-  onDrag: (square) => use(square, false),
+  onDrag: (square) => byId("tool").value === "sprinkle" || use(square, false),
 });
 let states = [];
 let run = null; // a token for the present run, if the grid is playing
@@ -108,7 +108,8 @@ const explain = coalesced(async () => {
   const square = board.cursor;
   const why = square && (await ask("why", grid.question({ square })));
   byId("why").ariaLive = run ? "off" : "polite";
-  byId("why").replaceChildren(...(why ? [why.cell, element("b", {}, ...prose(why.fate))] : [say("point")]));
+  const [first, second] = why ? [why.cell, why.fate] : [say("point"), marks.checked && say("marks_key")];
+  byId("why").replaceChildren(first, element("b", {}, second));
   drawing.light(why?.rules ?? []);
 });
 

@@ -16,7 +16,7 @@ export class Grid {
   }
 
   question(fields) {
-    return { ...source, ...this.position, ...this.settings(), ...fields };
+    return { ...source, ...this.position, marks: null, ...this.settings(), ...fields };
   }
 
   /** Has the engine `look`, `step`, `sprinkle` or `resize`, or start on `clear`, `random` or `pattern`. */

@@ -5,34 +5,38 @@ import { themed } from "./dom.js";
 const SHAPES = ["disc", "diamond", "tile", "triangle"];
 const ON_WHITE = { death: "#d01818", birth: "#1150d6", change: "#875200" };
 
-/** A state that has no colour of its own takes the page's. */
+/** A state with no colour takes the page's. On the page's own ground, others are tinted to stand out. */
 export function gridLook(states) {
+  const hasGround = Boolean(states[0].colour);
+  const tinted = (colour) => (colour ? `color-mix(in oklab, ${colour}, ${themed("tint")})` : themed("accent"));
   const piece = ({ colour, isGrey }, state) => ({
     shape: states.length > 2 ? SHAPES[(state + SHAPES.length - 1) % SHAPES.length] : "tile",
-    colour: colour || themed("accent"),
-    outline: isGrey && themed("soft"),
-    line: isGrey ? themed("ink") : colour || themed("accent"),
+    colour: colour && (hasGround || isGrey) ? colour : tinted(colour),
+    outline: isGrey && "#777",
+    line: isGrey ? themed("ink") : tinted(colour),
   });
   return {
     ground: states[0].colour || themed("card"),
     lines: "#8884",
     cursor: themed("ink"),
     halo: themed("card"),
-    marks: { death: themed("death"), birth: themed("birth"), change: themed("warning") },
+    markHalo: hasGround && themed("white"),
+    marks: hasGround ? ON_WHITE : { death: themed("death"), birth: themed("birth"), change: themed("ink") },
     pieces: states.map(piece),
   };
 }
 
 export function gameLook() {
   const [black, white] = [themed("black"), themed("white")];
-  const stone = (colour, contrast, line) => ({ shape: "disc", colour, contrast, line, outline: black });
+  const stone = (colour, contrast) => ({ shape: "disc", colour, contrast, line: colour, outline: black });
   return {
     ground: themed("wood"),
     lines: themed("wood-line"),
     numbers: black,
     cursor: black,
     halo: white,
+    markHalo: white,
     marks: ON_WHITE,
-    pieces: [{}, stone(black, white, themed("ink")), stone(white, black, themed("accent"))],
+    pieces: [{}, stone(black, white), stone(white, black)],
   };
 }

@@ -18,7 +18,7 @@ function route() {
   for (const [name, view] of Object.entries(VIEWS)) {
     byId(`${name}-view`).hidden = name !== wanted;
     document.querySelector(`nav [href="#${name}"]`).ariaCurrent = name === wanted ? "page" : null;
-    if (name !== wanted) view.leave();
+    if (name !== wanted) view.leave?.();
   }
   byId("examples").hidden = wanted === "game";
   VIEWS[wanted].enter();

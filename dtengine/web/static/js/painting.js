@@ -4,6 +4,7 @@ import { drawMark, drawPiece, stroke } from "./shapes.js";
 
 const ZERO = "0".charCodeAt(0);
 const MARKS = { b: "birth", d: "death", c: "change" };
+const FADED = 0.3; // how much is left of a piece that is about to die
 const SMALLEST_SHAPE = 7; // pixels; below this a square is only a colour
 
 export const stateAt = (cells, at) => cells.charCodeAt(at) - ZERO;
@@ -26,8 +27,10 @@ function paintShapes(pen, { size: [rows, columns], cells, marks, latest = [] }, 
   for (let column = 0; column <= columns; column++) pen.fillRect(Math.round(column * side), 0, 1, rows * side);
   for (let at = 0; at < cells.length; at++) {
     const [state, mark] = [stateAt(cells, at), MARKS[marks?.[at]]];
+    pen.globalAlpha = mark === "death" && !look.markHalo ? FADED : 1;
     if (state) drawPiece(pen, ...centre(at), side / 2, look.pieces[state]);
-    if (mark) drawMark(pen, ...centre(at), side / 2, mark, look.marks[mark], look.halo);
+    pen.globalAlpha = 1;
+    if (mark) drawMark(pen, ...centre(at), side / 2, mark, look.marks[mark], look.markHalo);
   }
   for (const [row, column] of latest) {
     const at = row * columns + column;

@@ -34,7 +34,7 @@ export function drawMark(pen, x, y, half, mark, colour, halo) {
     pen.lineTo(x + across, y + down);
   }
   if (!strokes) pen.arc(x, y, half * 0.4, 0, 2 * Math.PI);
-  stroke(pen, halo, half * 0.52);
+  if (halo) stroke(pen, halo, half * 0.5);
   stroke(pen, colour, half * 0.28);
 }
 

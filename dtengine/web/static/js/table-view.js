@@ -31,16 +31,9 @@ export function enter() {
   byId("file").textContent = source.file;
   byId("undo-text").disabled = !canUndo();
   editor.show(source.text);
-  awaitVerdict();
+  byId("report").ariaBusy = "true"; // the verdict on the old text must not pass for one on the new
   clearTimeout(timer);
   timer = setTimeout(check, PAUSE_IN_TYPING);
-}
-
-export function leave() {}
-
-/** The verdict on the old text must not pass for one on the new. */
-function awaitVerdict() {
-  byId("report").ariaBusy = "true";
 }
 
 const check = coalesced(async () => {
@@ -61,7 +54,7 @@ function unchecked(reason) {
 
 function showTable({ table, names, choice }) {
   drawing.show(table);
-  byId("table-name").textContent = names[choice];
+  byId("table-name").textContent = names.length < 2 ? names[choice] : "";
   byId("choice").replaceChildren(...names.map((name, at) => new Option(name, at, false, at === choice)));
   byId("choice").hidden = names.length < 2;
 }
