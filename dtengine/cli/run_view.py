@@ -126,7 +126,7 @@ def _last_step(
         def hear(done: int, total: int) -> None:
             nonlocal hinted
             if automaton.engine.misses_numba and not hinted:
-                remark(_("note: long runs are far quicker after `pip install 'dtengine[fast]'`"))
+                remark(_("note: long runs are far quicker with the extra `dtengine[fast]`"))
                 hinted = True
             advance(done, total)
 
