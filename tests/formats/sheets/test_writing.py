@@ -26,7 +26,7 @@ rules:
   - when: ['"<script>*a*_b_ &amp; [l](u) \\ `c`"', otherwise, '= 3']
     then: '`@say` = "=1+1\u001b[0m\n"; mark = x; sum = 5-3'
     note: '=HYPERLINK("a") | <img src=x> **b**'
-  - {when: ['-', missing, 18-25], then: 'sum = -n', note: "'+1"}
+  - {when: ['-', missing, 18-5-2], then: 'sum = -n', note: "'+1"}
 """
 
 
