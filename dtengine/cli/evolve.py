@@ -54,9 +54,7 @@ _FORMS: dict[str, Literal["text", "cells", "rle"]] = {
 @shown_option(
     "--population", type=click.IntRange(2, 2**16), default=64, help="Patterns tried in a round."
 )
-@click.option(
-    "--box", type=SIZE, help="Of the starting pattern; by default, the whole grid."
-)
+@click.option("--box", type=SIZE, help="Of the starting pattern; by default, the whole grid.")
 @experiment_options(edges="dead", output="best.rle")
 @otherwise_option
 @format_option("text", "json")
@@ -82,12 +80,14 @@ def command(
     a plot of the progress, and a checkpoint from which the same command resumes.
     """
     from dtengine.grid.patterns import centred
+    from dtengine.grid.pictures import cell_pixels
     from dtengine.lab.arena import Arena, rules_of
     from dtengine.lab.evolve import Contest
 
     path, rules = output_path(output, list(_FORMS)), rules_of(load_table(source, otherwise))
     arena = Arena(rules, size, edges, generations or _GENERATIONS[objective], seed)
     contest, plots = Contest(arena, objective, box or size, budget, population), can_plot()
+    cell_pixels(size, 1)  # a grid that makes no GIF is refused before the search, not after it
     with running(path, jobs, scheduler) as runner, progress(_("Evolving")) as advance:
         evolution, baseline = contest.run(runner, advance)
     # What the user wants is the best pattern, whichever search found it.

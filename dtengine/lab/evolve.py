@@ -101,13 +101,13 @@ class Evolution(RandomSearch):
     def propose(self, count: int) -> list[Cells]:
         if not self.leaders:
             return super().propose(count)
+        self.born |= {_digest(leader.pattern) for leader in self.leaders}
         return [self._new_child() for _each in range(count)]
 
     def _new_child(self) -> Cells:
         for _attempt in range(RETRIES):
             # The better of two draws is the parent, and the other its mate.
             parent, mate = sorted(self.breeder.chance.integers(len(self.leaders), size=2))
-            self.born.add(_digest(self.leaders[parent].pattern))
             child = self.breeder.child(self.leaders[parent].pattern, self.leaders[mate].pattern)
             if _digest(child) not in self.born:
                 break

@@ -24,11 +24,11 @@ def test_not_settled_is_undecided(cli):
         ("classify life glider --size 0x4", "at least one row"),
         ("evolve life --box 65x2", "does not fit"),
         ("evolve life --size 9000x9000", "past the limit"),
+        ("evolve life --size 1x70000", "past the limit"),
         ("evolve life -o best.gif", "ends in .rle"),
         ("survey --all --sample 3", "not both"),
         ("survey -n 1000000", "past the limit"),
         ("survey --density nan", "from 0 to 1"),
-        ("survey --scheduler tcp://127.0.0.1:1", "dtengine[cluster]"),
     ],
 )
 def test_bad_usage_is_refused_before_any_work(arguments, cause, cli, folder, no_extras):

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -81,3 +82,16 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_csv(expected, cli, folder,
     assert result.exit_code == 0
     assert lost[0], "the worker had no work to lose"
     assert (folder / "survey.csv").read_text() == expected
+
+
+@pytest.mark.parametrize(("has_dask", "cause"), [(False, "dtengine[cluster]"), (True, "no Dask")])
+def test_a_cluster_that_cannot_be_used_is_reported(has_dask, cause, cli, folder, monkeypatch):
+    if has_dask:
+        pytest.importorskip("distributed")
+    monkeypatch.setattr("dtengine.lab.workers.installed", lambda extra: has_dask)
+    monkeypatch.setattr("dtengine.lab.workers.CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:  # our own port, on which nothing listens
+        deaf.bind(("127.0.0.1", 0))
+        result = cli(*SURVEY, "--scheduler", "tcp://{}:{}".format(*deaf.getsockname()))
+    assert (result.exit_code, cause in result.stderr) == (2, True)
+    assert not list(folder.iterdir())
