@@ -53,6 +53,7 @@ class Foreign:
 
     text: str
     reason: str
+    language: str = ""  # if it is not meant to be FEEL
     kind: ClassVar[Kind] = Kind.ANY
 
 

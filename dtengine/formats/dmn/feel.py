@@ -110,4 +110,4 @@ def _values(node: Expr | Test) -> Iterator[Expr | Test]:
 
 
 def _in_language(text: str, language: str) -> Foreign:
-    return Foreign(text, _("it is written in {language}, not in FEEL", language=language))
+    return Foreign(text, _("it is written in {language}, not in FEEL", language=language), language)

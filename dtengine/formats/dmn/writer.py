@@ -6,7 +6,19 @@ from dataclasses import replace
 from lxml import etree
 
 from dtengine.expr.printer import unparse, unparse_test
-from dtengine.expr.tree import ANYTHING, NULL, Equals, Name, Not, OneOf, Test, names_null, options
+from dtengine.expr.tree import (
+    ANYTHING,
+    NULL,
+    Equals,
+    Expr,
+    Foreign,
+    Name,
+    Not,
+    OneOf,
+    Test,
+    names_null,
+    options,
+)
 from dtengine.expr.values import Kind
 from dtengine.formats.dmn import document as xml
 from dtengine.formats.dmn.declarations import NAMESPACE, Declarations, add, add_text, holder
@@ -104,7 +116,7 @@ def _add_logic(decision: Element, table: Table, types: Declarations, id: str) ->
     for number, condition in enumerate(table.conditions, 1):
         column = add(logic, "input", id=f"{id}input_{number}", label=condition.heading)
         type = types.type_of(_domain(table, condition))
-        add_text(column, "inputExpression", unparse(condition.expr), typeRef=type)
+        _add_feel(column, "inputExpression", condition.expr, typeRef=type)
     for number, (name, domain) in enumerate(table.outputs.items(), 1):
         type = types.type_of(replace(domain, nullable=False))
         output = add(logic, "output", id=f"{id}output_{number}", name=name, typeRef=type)
@@ -113,7 +125,7 @@ def _add_logic(decision: Element, table: Table, types: Declarations, id: str) ->
         if domain.listed:  # the order of priority
             add_text(output, "outputValues", unparse_test(domain.test))
         if table.otherwise:
-            add_text(output, "defaultOutputEntry", unparse(table.otherwise.expr(name)))
+            _add_feel(output, "defaultOutputEntry", table.otherwise.expr(name))
     for row in table.rows:
         tag = "rule" if row.action else f"{{{xml.OURS}}}rule"
         _fill(add(logic if row.action else aside, tag, id=f"{id}rule_{row.number}"), table, row)
@@ -128,10 +140,17 @@ def _fill(rule: Element, table: Table, row: Rule) -> None:
     for number, (condition, cell) in enumerate(zip(table.conditions, row.cells, strict=True), 1):
         may_be_null = not isinstance(condition.expr, Name) or _domain(table, condition).nullable
         test = _refusing_null(cell.test) if may_be_null and cell.test is not ANYTHING else cell.test
-        add_text(rule, "inputEntry", unparse_test(test), id=f"{id}_if_{number}")
+        _add_feel(rule, "inputEntry", test, id=f"{id}_if_{number}")
     for number, name in enumerate(table.outputs, 1):
         if row.action:
-            add_text(rule, "outputEntry", unparse(row.action.expr(name)), id=f"{id}_then_{number}")
+            _add_feel(rule, "outputEntry", row.action.expr(name), id=f"{id}_then_{number}")
+
+
+def _add_feel(parent: Element, tag: str, node: Expr | Test, **attributes: str) -> None:
+    """What came in another language goes out marked so, or it could be misread as FEEL."""
+    text = unparse(node) if isinstance(node, Expr) else unparse_test(node)
+    language = node.language if isinstance(node, Foreign) else ""
+    add_text(parent, tag, text, expressionLanguage=language, **attributes)
 
 
 def _domain(table: Table, condition: Condition) -> Domain:

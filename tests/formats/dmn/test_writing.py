@@ -79,6 +79,12 @@ def test_decisions_still_feed_each_other():
     assert "`a` becomes an input" in " ".join(DMN.losses(tables[1:]))
 
 
+def test_a_cell_in_another_language_does_not_come_back_as_feel():
+    script = models.text("inputEntry", "x < 0", 'expressionLanguage="javascript"')
+    (back,) = there_and_back(models.one([column("x", "number")], (script, "1")))
+    assert "javascript" in dtengine.check(back).findings[0].help
+
+
 def test_losses_are_named(root):
     assert "impossible rows" in " ".join(DMN.losses([dtengine.load(root / "examples/leap.dt")]))
     assert "no grids" in " ".join(DMN.losses([dtengine.load("life")]))
