@@ -10,7 +10,7 @@ from itertools import islice, product, takewhile
 
 from dtengine import limits
 from dtengine.analysis.axes import is_mask
-from dtengine.analysis.boxes import Box, below, members, minus
+from dtengine.analysis.boxes import Box, members, minus
 from dtengine.analysis.budget import BeyondAnalysis, Budget, OverBudget, Progress
 from dtengine.analysis.diff import Verdict, diff
 from dtengine.analysis.findings import UndecidedError
@@ -25,7 +25,7 @@ from dtengine.model.table import Table
 from dtengine.model.world import CELL, COIN, World
 
 FEW_INPUTS = 64
-_STEPS_A_DIFF = 20_000
+_STEPS_A_DIFF, _STEPS_A_CELL = 20_000, 10
 
 
 @dataclass
@@ -119,35 +119,32 @@ class _Finder:
 
     def _new_pin(self, slip: Slip) -> Placed | None:
         """None if the slip is proved to change nothing."""
-        is_local = isinstance(slip, RowSlip) and (slip.column is None or slip in self.boxes)
-        example = (
-            self._near_row(slip) if isinstance(slip, RowSlip) and is_local else self._anywhere(slip)
-        )
+        if isinstance(slip, RowSlip) and (slip.column is None or slip in self.boxes):
+            example = self._near_row(slip)
+        else:
+            example = self._anywhere(slip)
         if example is None:
             return None
-        if (
-            self.regions.doubtful
-            and verdict(self.table, self.table.rows, example).fault == "undecided"
-        ):
-            raise BeyondAnalysis
-        return self.pins.add(self._pin(example))
+        if self.regions.doubtful:
+            _known(verdict(self.table, self.table.rows, example))
+        self.space.budget.spend(len(self.table.rows) * len(self.table.conditions) // 2)
+        return self.pins.add(Pin(example, frozenset(self.table.outputs)))
 
     def _near_row(self, slip: RowSlip) -> Example | None:
         """Where the same rows decide and their outcomes are fixed, one input speaks for all."""
-        has_formulas = False
-        for box, rows in self._parts(slip):
+        table, has_formulas = self.table, False
+        for box, others in self._parts(slip):
             if (example := self.space.example(box)) is None:
                 continue
-            inputs = self.space.seen_by(self.table, example)
-            placed = self.pins.place(
-                self._pin(inputs), (rows | 1 << slip.at) & ~self.regions.otherwise
-            )
-            if placed.verdict.fault == "undecided":
-                raise BeyondAnalysis
-            if placed.catches(self.table, slip):
+            inputs = self.space.seen_by(table, example)
+            places = list(members(others | 1 << slip.at))
+            rows = [table.rows[at] for at in places if at < len(table.rows)]
+            slipped = [slip.row if row is table.rows[slip.at] else row for row in rows]
+            self.space.budget.spend(_STEPS_A_CELL * len(rows) * len(box))
+            ours, theirs = (verdict(table, [*filter(None, r)], inputs) for r in (rows, slipped))
+            if not _known(ours).agrees_with(theirs):
                 return inputs
-            outcomes = [self.regions.outcomes[at] for at in members(rows | 1 << slip.at)]
-            has_formulas |= not all(map(is_fixed, outcomes))
+            has_formulas |= not all(is_fixed(self.regions.outcomes[at]) for at in places)
         return self._anywhere(slip) if has_formulas else None
 
     def _parts(self, slip: RowSlip) -> Iterator[tuple[Box, int]]:
@@ -160,15 +157,21 @@ class _Finder:
                 yield from search.cases(box, others, self.regions.deciding)
 
     def _anywhere(self, slip: Slip) -> Example | None:
-        self.space.budget.spend(_STEPS_A_DIFF + 100 * len(self.table.rows) * len(self.space.full))
-        comparison = diff(self.table, slip.table(self.table) if isinstance(slip, RowSlip) else slip)
-        for difference in comparison.differences:
-            everything = below(len(self.table.rows))
-            if self.pins.place(self._pin(difference.example), everything).catches(self.table, slip):
-                return difference.example
+        table = self.table
+        slipped = slip.table(table) if isinstance(slip, RowSlip) else slip
+        self.space.budget.spend(_STEPS_A_DIFF + 100 * len(table.rows) * len(self.space.full))
+        comparison = diff(table, slipped)
+        for example, *_verdicts in comparison.differences:
+            # To `diff`, DMN's null for no match is a gap. To a test, it is a null like any other.
+            ours, theirs = (verdict(each, each.rows, example) for each in (table, slipped))
+            if not ours.agrees_with(theirs):
+                return example
         if not comparison.equal:
             raise BeyondAnalysis
         return None
 
-    def _pin(self, inputs: Example) -> Pin:
-        return Pin(inputs, frozenset(self.table.outputs))
+
+def _known(verdict: Verdict) -> Verdict:
+    if verdict.fault == "undecided":
+        raise BeyondAnalysis
+    return verdict

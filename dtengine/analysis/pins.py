@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from dtengine.analysis.boxes import below, members
@@ -10,10 +10,10 @@ from dtengine.analysis.diff import Verdict
 from dtengine.analysis.slips import RowSlip, Slip
 from dtengine.errors import DecisionError, DtengineError
 from dtengine.expr.evaluate import Inputs, passes
-from dtengine.expr.tree import ANYTHING, Test
+from dtengine.expr.tree import ANYTHING, Foreign, Test
 from dtengine.expr.values import Value, same
 from dtengine.model.interpreter import column_value, decide_among
-from dtengine.model.table import Rule, Table
+from dtengine.model.table import DASH, Rule, Table
 
 
 class Pin(NamedTuple):
@@ -28,6 +28,12 @@ def verdict(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Verdict:
         return Verdict({}, error.rules, error.kind)
 
 
+def differ(one: Verdict, other: Verdict, outputs: Iterable[str]) -> bool:
+    """As far as a test that looks at these outputs can tell."""
+    pairs = ((one.outputs.get(name), other.outputs.get(name)) for name in outputs)
+    return one.fault != other.fault or not all(same(*pair) for pair in pairs)
+
+
 @dataclass(eq=False)
 class Placed:
     """A pin, with the rows that it matches and what they decide."""
@@ -35,18 +41,6 @@ class Placed:
     pin: Pin
     matching: int
     verdict: Verdict
-
-    def catches(self, table: Table, slip: Slip) -> bool:
-        if isinstance(slip, RowSlip):
-            places = members(self.matching | 1 << slip.at)
-            rows = [slip.row if at == slip.at else table.rows[at] for at in places]
-            slipped = verdict(table, [row for row in rows if row], self.pin.inputs)
-        else:
-            slipped = verdict(slip, slip.rows, self.pin.inputs)
-        return slipped.fault != self.verdict.fault or not all(
-            same(slipped.outputs.get(name), self.verdict.outputs.get(name))
-            for name in self.pin.outputs
-        )
 
 
 class Pins:
@@ -56,6 +50,7 @@ class Pins:
         self.table = table
         self.placed: list[Placed] = []
         self._near: dict[tuple[int, int | None], list[Placed]] = defaultdict(list)
+        self._matched = [*map(_as_matched, table.rows)]
         self._rows_by_test: list[dict[Test, int]] = [defaultdict(int) for _c in table.conditions]
         for at, row in enumerate(table.rows):
             for rows, cell in zip(self._rows_by_test, row.cells, strict=True):
@@ -69,36 +64,49 @@ class Pins:
         for missing in misses:
             twice |= once & missing
             once |= missing
-        placed = self.place(pin, below(len(self.table.rows)) & ~once)
+        placed = self._placed(pin, below(len(self.table.rows)) & ~once)
         self.placed.append(placed)
         for column, rows in [(None, placed.matching), *enumerate(m & ~twice for m in misses)]:
             for at in members(rows):
                 self._near[at, column].append(placed)
         return placed
 
-    def place(self, pin: Pin, rows: int) -> Placed:
-        """`rows` must hold all that have a say on the pin."""
-        candidates = [self.table.rows[at] for at in members(rows)]
-        return Placed(pin, rows, verdict(self.table, candidates, pin.inputs))
-
     def catching(self, slip: Slip, without: Container[Placed] = ()) -> Placed | None:
         near = self.placed
         if isinstance(slip, RowSlip):
-            near = [
-                p
-                for column in dict.fromkeys((None, slip.column))
-                for p in self._near[slip.at, column]
-            ]
-        return next((p for p in near if p not in without and p.catches(self.table, slip)), None)
+            columns = dict.fromkeys((None, slip.column))
+            near = [placed for column in columns for placed in self._near[slip.at, column]]
+        return next((p for p in near if p not in without and self._catches(p, slip)), None)
+
+    def _catches(self, placed: Placed, slip: Slip) -> bool:
+        inputs, outputs = placed.pin
+        if not isinstance(slip, RowSlip):
+            return differ(placed.verdict, verdict(slip, slip.rows, inputs), outputs)
+        if slip.row and slip.column is not None:
+            fails = self._fails(slip.column, slip.row.cells[slip.column].test, inputs)
+            if fails != placed.matching >> slip.at & 1:
+                return False  # it matches as before, or misses as before
+        places = members(placed.matching | 1 << slip.at)
+        rows = [slip.row if at == slip.at else self._matched[at] for at in places]
+        return differ(placed.verdict, verdict(self.table, [*filter(None, rows)], inputs), outputs)
+
+    def _placed(self, pin: Pin, matching: int) -> Placed:
+        rows = [self._matched[at] for at in members(matching)]
+        return Placed(pin, matching, verdict(self.table, rows, pin.inputs))
 
     def _missing(self, column: int, inputs: Inputs) -> int:
         tests = self._rows_by_test[column].items()
         return sum(rows for test, rows in tests if self._fails(column, test, inputs))
 
     def _fails(self, column: int, test: Test, inputs: Inputs) -> bool:
+        if test is ANYTHING:
+            return False
         try:
-            return test is not ANYTHING and not passes(
-                column_value(self.table, column, inputs), test, inputs
-            )
+            return not passes(column_value(self.table, column, inputs), test, inputs)
         except DtengineError:  # a cell in another language: the interpreter says if it matters
             return False
+
+
+def _as_matched(row: Rule) -> Rule:
+    """A row that is known to match, with only the cells that the interpreter must still see."""
+    return replace(row, cells=tuple(c if isinstance(c.test, Foreign) else DASH for c in row.cells))

@@ -15,7 +15,6 @@ from dtengine.formats import rulestring
 from dtengine.formats.loading import load, shipped_tables
 from dtengine.formats.registry import by_suffix
 from dtengine.i18n import _
-from dtengine.judge.running import running
 from dtengine.judge.solution import Program, SolutionError
 from dtengine.model.table import Table
 from dtengine.text import excerpt, suggesting
@@ -68,6 +67,8 @@ class Bench(ExitStack):
         return Subject(load(source, otherwise=otherwise))
 
     def program(self, subject: Subject, edges: str) -> Program:
+        from dtengine.judge.running import running
+
         assert self.settings.solution
         if self.setback:
             cause = str(self.setback).partition("\n")[0]

@@ -58,7 +58,7 @@ class Board:
         if (
             self.before
             and self.before.generation in self.spelt_out
-            and stage.bench.settings.coverage
+            and stage.bench.settings.coverage is not False
         ):
             decided = answers(stage, self.before)
             _pin(stage, (answer for at, answer in decided.items() if place in (None, at)))

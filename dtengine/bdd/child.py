@@ -15,7 +15,7 @@ import pytest_bdd
 from dtengine.analysis.pins import Pin
 from dtengine.bdd.bench import Subject, shown
 from dtengine.bdd.coverage import coverage_of
-from dtengine.bdd.finding import files_to_run, is_dmn_tests
+from dtengine.bdd.finding import PIPED, files_to_run, is_dmn_tests
 from dtengine.bdd.results import Outcome, Settings
 from dtengine.bdd.session import PLAY, Refusal, Session
 from dtengine.errors import DtengineError
@@ -25,19 +25,9 @@ from dtengine.judge.solution import SolutionError
 Send = Callable[[object], None]
 
 _UNWANTED = (
-    "cacheprovider",
-    "skipping",
-    "warnings",
-    "logging",
-    "faulthandler",
-    "junitxml",
-    "doctest",
-    "unittest",
-    "unraisableexception",
-    "threadexception",
-    "terminal",
-    "pastebin",
-    "stepwise",
+    *("cacheprovider", "stepwise", "skipping", "doctest", "unittest"),  # these choose what runs
+    *("terminal", "junitxml", "pastebin", "logging", "warnings"),  # and these report
+    *("faulthandler", "unraisableexception", "threadexception"),
 )
 _BARE = [
     *("--disable-plugin-autoload", "--noconftest", "-c", os.devnull),
@@ -75,15 +65,15 @@ class _Run(Session):
         except Refusal as refusal:
             self.report(refusal.outcome)
             return
-        for scenario in file.parts("scenario"):
-            # pytest-bdd makes marks of tags, and no mark, such as `@skip`, may sway the verdict.
-            for examples in scenario["examples"]:
-                examples["tags"] = []
-        for scenario in file.parts("scenario"):
+        scenarios = file.parts("scenario")
+        for examples in (examples for scenario in scenarios for examples in scenario["examples"]):
+            examples["tags"] = []  # these become marks with no hook to ask
+        for scenario in scenarios:
             yield pytest_bdd.scenario(path, scenario["name"], features_base_dir="")(lambda: None)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_bdd_apply_tag(self) -> bool:
+        """No tag becomes a mark: `@skip` must not sway the verdict."""
         return True
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
@@ -108,9 +98,11 @@ class _Run(Session):
         self.unheard -= 1
 
 
-def _run(names: list[str], settings: Settings, send: Send) -> None:
+def _run(names: list[str], piped: str | None, settings: Settings, send: Send) -> None:
     files = files_to_run(names)
     run = _Run([file for file in files if not is_dmn_tests(file)], settings, send)
+    if piped is not None:
+        run.texts[str(PIPED.resolve())] = piped
     if run.features:
         run.bench.default()  # a wrong `--table` is bad usage, even if no feature needs it
         pytest.main([*_BARE, __file__], plugins=[run])
@@ -123,8 +115,8 @@ def _run(names: list[str], settings: Settings, send: Send) -> None:
         raise run.bench.setback
     if settings.solution and not run.bench.programs and not run.has_failures:
         raise DtengineError(_("no scenario asks anything of the solution, so it is not tested"))
-    for subject, pins in run.pins.items() if settings.coverage else ():
-        send(coverage_of(subject.table, pins))
+    for subject, pins in run.pins.items() if settings.coverage is not False else ():
+        send(coverage_of(subject.table, pins, if_quick=not settings.coverage))
 
 
 def _dmn_outcomes(file: str) -> Iterator[Outcome]:
@@ -152,11 +144,11 @@ def main() -> None:
         pipe.flush()
 
     with suppress(KeyboardInterrupt, BrokenPipeError):
-        names, settings, language = pickle.load(sys.stdin.buffer)
+        names, piped, settings, language = pickle.load(sys.stdin.buffer)
         speak(language)
         try:
-            _run(names, settings, send)
+            _run(names, piped, settings, send)
         except DtengineError as error:
             send((error.message, error.position))
         send(None)
-    os._exit(0)
+    os._exit(0)  # all is said, and Python's own way out is slow

@@ -14,10 +14,14 @@ from dtengine.report.differences import verdict_text
 from dtengine.report.examples import example_text
 from dtengine.report.rows import rule_line
 
+QUICK_CELLS = 600
 OTHERWISE = 0  # among row numbers
 
 
-def coverage_of(table: Table, pins: Iterable[Pin]) -> Coverage:
+def coverage_of(table: Table, pins: Iterable[Pin], if_quick: bool = False) -> Coverage:
+    if if_quick and len(table.rows) * len(table.conditions) > QUICK_CELLS:
+        doubt = _("for a table this large, it is worked out only under --coverage")
+        return Coverage(table.name, 0, 0, (), (), doubt)
     try:
         found = cases_of(table)
     except DtengineError as error:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from dtengine.errors import DtengineError, Position
-from dtengine.files import shipped
+from dtengine.files import STDIN, display_name, shipped
 from dtengine.i18n import _
 
+PIPED = Path(display_name(STDIN))  # stands for a feature on stdin, in the working folder
 _NOT_OURS = ("node_modules", "__pycache__", "site-packages")
 
 
@@ -37,7 +38,7 @@ def files_to_run(names: Iterable[str]) -> list[Path]:
     """Each file once, in the order given. A folder with nothing to run is an error."""
     found: dict[Path, None] = {}
     for name in names:
-        path = located(name)
+        path = PIPED if name == STDIN else located(name)
         files = [file for file in _under(path) if _can_run(file)] if path.is_dir() else [path]
         if not files:
             raise DtengineError(_("there is no scenario in this folder"), Position(name))

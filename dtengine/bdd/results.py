@@ -20,7 +20,7 @@ class Settings:
     otherwise: str | None = None
     edges: str = "dead"
     solution: Solution | None = None
-    coverage: bool = True
+    coverage: bool | None = None  # None: only for tables so small that it is quick
     folder: Path = Path()  # where paths, `table` among them, start from
 
 

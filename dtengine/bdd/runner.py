@@ -10,6 +10,7 @@ from pathlib import Path
 
 from dtengine.bdd.results import Coverage, Outcome, Run, Settings
 from dtengine.errors import DtengineError, Position
+from dtengine.files import STDIN, read_text
 from dtengine.i18n import _, language
 
 # The child finds modules where we do, and not in the user's folder.
@@ -30,8 +31,9 @@ def run_features(
     """
     outcomes: list[Outcome] = []
     coverage: list[Coverage] = []
-    total = 0
-    for message in _messages(([*map(str, paths)], settings, language()), settings.folder):
+    names, total = [*map(str, paths)], 0
+    piped = read_text(STDIN) if STDIN in names else None
+    for message in _messages((names, piped, settings, language()), settings.folder):
         match message:
             case int():
                 total = message

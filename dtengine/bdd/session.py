@@ -59,6 +59,7 @@ class Session:
 
     def __init__(self, settings: Settings, alone: bool = False) -> None:
         self.bench, self.alone = Bench(settings), alone
+        self.texts: dict[str, str] = {}  # by path, features that are in no file
         self._files: dict[str, FeatureFile] = {}
         self._outlines: dict[tuple[str, int], guards.Vetted] = {}
 
@@ -66,13 +67,19 @@ class Session:
         if path not in self._files:
             name = shown(Path(path))
             try:
-                text = read_text(name) if encoding == "utf-8" else Path(path).read_text(encoding)
-                file = read_feature(text, name)
+                file = read_feature(self._text(path, encoding), name)
                 self._outlines |= {(path, line): v for line, v in guards.vet(file).items()}
             except DtengineError as error:
                 raise Refusal(error) from None
             self._files[path] = file
         return self._files[path]
+
+    def _text(self, path: str, encoding: str) -> str:
+        if path in self.texts:
+            return self.texts[path]
+        return (
+            read_text(shown(Path(path))) if encoding == "utf-8" else Path(path).read_text(encoding)
+        )
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.add_cleanup(self.bench.close)

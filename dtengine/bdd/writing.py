@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from dtengine import limits
 from dtengine.analysis.axes import SCALARS
 from dtengine.analysis.cases import Case, Cases
 from dtengine.analysis.findings import Report
@@ -38,7 +39,10 @@ def feature_text(
     for kind in words["titles"]:
         if cases := [case for case in found.cases if outline.kind(case) == kind]:
             blocks += _outline(table, outline, kind, cases)
-    return "\n\n".join("\n".join(block) for block in blocks) + "\n"
+    text = "\n\n".join("\n".join(block) for block in blocks) + "\n"
+    limits.FEATURE_LENGTH.enforce(len(text), table.position)  # or it could not be run
+    limits.SCENARIOS.enforce(len(found.cases) + 1, table.position)
+    return text
 
 
 def _outline(table: Table, outline: Outline, kind: str, cases: list[Case]) -> Iterator[list[str]]:

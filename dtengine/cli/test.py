@@ -13,8 +13,8 @@ from dtengine.bdd.results import EDGES, Run, Settings
 from dtengine.bdd.runner import run_features
 from dtengine.cli.options import otherwise_option, subcommand
 from dtengine.cli.output import Status, complain, progress, remark, say, styled
-from dtengine.errors import DtengineError
-from dtengine.files import write_atomically
+from dtengine.errors import DtengineError, Position
+from dtengine.files import STDIN, write_atomically
 from dtengine.formats.loading import path_of
 from dtengine.formats.registry import by_suffix
 from dtengine.i18n import _
@@ -53,7 +53,11 @@ from dtengine.judge.solution import SECONDS, Shape, Solution
     metavar="PERCENT",
     help="Fail if fewer of a table's cases are pinned.",
 )
-@click.option("--coverage/--no-coverage", default=True, help="Show what no scenario pins.")
+@click.option(
+    "--coverage/--no-coverage",
+    default=None,
+    help="Show what no scenario pins; by default, unless the table is large.",
+)
 @click.option("--junit", metavar="FILE", help="Also write the results here, as JUnit XML.")
 @click.option("--watch", is_flag=True, help="Run again on every save.")
 @click.option("-v", "--verbose", is_flag=True, help="List what passed, and all that is unpinned.")
@@ -66,17 +70,19 @@ def command(
     timeout: float,
     edges: str,
     fail_under: float | None,
-    coverage: bool,
+    coverage: bool | None,
     junit: str | None,
     watch: bool,
     verbose: bool,
     otherwise: str | None,
 ) -> Status:
     """Run Gherkin features, and DMN test files, with no glue code. Takes files and folders."""
+    if watch and STDIN in paths:
+        raise DtengineError(_("there is no such file or folder to watch"), Position(STDIN))
     if shape and solution is None:
         raise DtengineError(_("--shape describes a --solution, and there is none"))
     code = None if solution is None else Solution.parse(solution, shape, timeout)
-    settings = Settings(table, otherwise, edges, code, coverage or fail_under is not None)
+    settings = Settings(table, otherwise, edges, code, coverage if fail_under is None else True)
 
     def run_all() -> Status:
         with progress(_("scenarios")) as advance:

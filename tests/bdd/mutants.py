@@ -20,7 +20,7 @@ TOKEN = re.compile(r"[<>]=?|(?<!\S)-(?= )|[][]|[\w.]+")
 
 
 def mutants(table):
-    """Each that can be read: a cell or an outcome changed, `<` for `<=`, a bound moved, a row lost."""
+    """Those that load: a cell or an outcome changed, `<` for `<=`, a bound moved, a row lost."""
     lines = write([table]).splitlines()
     names = [*table.world.numbers] if table.world else []
     names += [v for d in (*table.inputs.values(), *table.outputs.values()) for v in d.listed]

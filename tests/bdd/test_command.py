@@ -12,7 +12,7 @@ import pytest
 from dtengine.bdd.results import Settings
 from dtengine.bdd.runner import run_features
 from dtengine.judge.solution import Solution
-from tests.bdd.playing import feature, outcome
+from tests.bdd.playing import feature, outcome, plays
 
 BLINKER = "Given the grid [.../***/...]; When I tick; Then the grid is [.*./.*./.*.]"
 LIFE = """
@@ -88,7 +88,8 @@ def test_a_failure_is_short_and_goes_into_junit_xml(cli, root):
     shutil.copy(root / "examples/leap.dt", write("specs/rules.dt", ""))
     write(
         "specs/a.feature",
-        'Feature:\n@skip @_odd\nScenario Outline: a <b> & \x1b[2J\nGiven the table "rules.dt"\nAnd year is <y>\n'
+        "Feature:\n@skip @_odd\nScenario Outline: a <b> & \x1b[2J\n"
+        'Given the table "rules.dt"\nAnd year is <y>\n'
         "When I decide\nThen leap is true\n@xfail @_odd\nExamples:\n| y |\n| 4 |\n| 100 |\n",
     )
     result = cli("test", "specs", "--junit", "out.xml")
@@ -247,3 +248,19 @@ def test_a_watch_runs_the_new_text_and_ctrl_c_ends_it():
     assert (first, second) == ("1 passed, 0 failed\n", "0 passed, 1 failed\n")
     assert watch.returncode == 130
     assert "Traceback" not in errors
+
+
+def test_a_feature_on_stdin(cli):
+    written = cli("scenarios", "seeds").stdout
+    result = cli("test", "-", input=written.replace("| alive |\n", "| dead |\n", 1))
+    assert result.exit_code == 1
+    assert result.stdout.startswith("<stdin>:")
+    assert result.stdout.endswith("18 passed, 1 failed\n")
+
+
+def test_a_solution_that_hangs_is_waited_for_only_once():
+    write("slow.py", "def fate(alive, neighbours):\n    while True:\n        pass\n")
+    text = feature("; Scenario:; ".join([BLINKER] * 2))
+    first, second = plays(text, solution=Solution.parse("slow.py", seconds=2))
+    assert (first.outcome.blame, second.outcome.blame) == ("code", "code")
+    assert second.outcome.message == f"not tried, after this: {first.outcome.message}"

@@ -92,7 +92,7 @@ def test_each_example_is_needed_for_full_coverage():
         ("When I tick; Then the centre cell is alive", 1),
         ("When I tick; Then the population is 3", 0),
         ("When I tick twice; Then the grid is unchanged", 0),  # a table that changes nothing passes
-        ("When I tick; Then the grid is [.*./.*./.*.]; When I tick; Then the centre cell lives", 4),
+        ("When I tick; Then I see [.*./.*./.*.]; When I tick; Then the middle cell lives", 4),
     ],
 )
 def test_only_what_is_asserted_is_pinned(steps, pinned):
@@ -105,7 +105,8 @@ def test_an_output_that_no_step_looks_at_is_not_pinned():
         "inputs: {a: boolean}\noutputs: {x: number, y: number}\nrules: |\n  - * x = 1; y = 2\n",
         "t.yaml",
     )
-    steps = "Given a is yes; When I decide; Then x is 1{0}; Given a is no; When I decide; Then x is 1{0}"
+    steps = "Given a is yes; When I decide; Then x is 1{0}"
+    steps += f"; {steps.replace('yes', 'no')}"
     assert coverage(feature(steps.format("")), table).percent < 100
     assert coverage(feature(steps.format("; And y is 2")), table).percent == 100
 

@@ -1,3 +1,5 @@
+# A scenario reads best on one line.
+# ruff: noqa: E501
 """Features that pytest-bdd alone passes in silence, each through two real pytest sessions:
 that of `dtengine test`, and a user's own with the plugin.
 """

@@ -1,3 +1,6 @@
+# A scenario reads best on one line.
+# ruff: noqa: E501
+import re
 from inspect import Parameter, signature
 
 import pytest
@@ -288,3 +291,16 @@ def test_every_step_is_worded_in_every_language():
         for kind in library.KINDS:
             for name, wordings in phrases(subject).get(kind, {}).items():
                 assert all(wordings[language] for language in LANGUAGES), name
+
+
+def test_each_step_in_the_manual_means_the_same_in_all_three_languages(root):
+    page = (root / "docs/scenarios.md").read_text(encoding="utf-8")
+    rows = re.findall(
+        r"^\| `((?:Given|When|Then) .*?)`.* \| `(.*?)` \| `(.*?)` \|$", page, re.MULTILINE
+    )
+    assert len(rows) > 40
+    for row in rows:
+        kind = row[0].split()[0].lower()
+        steps = zip((step.partition(" ")[2] for step in row), LANGUAGES, strict=True)
+        names = [[m.definition.name for m in library.meanings(kind, *step)[:1]] for step in steps]
+        assert names[0] == names[1] == names[2] != [], row
