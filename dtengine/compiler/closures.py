@@ -1,7 +1,9 @@
-"""An expression as nested closures, which run everyday integer arithmetic at Python's own speed."""
+"""An expression as nested closures, which run everyday arithmetic at Python's own speed."""
 
+import decimal
 import operator
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from dtengine.expr.evaluate import Inputs, evaluate
@@ -22,6 +24,10 @@ _ON_INTEGERS: dict[str, Callable[[int, int], Value]] = {
     "*": operator.mul,
     "modulo": lambda a, b: a % b if b else None,
 }
+# Whatever would be rounded, or is far from 1, raises instead, and is left to `call`.
+_EXACT = decimal.Context(prec=100, Emin=-100, Emax=100, traps=[decimal.Rounded, decimal.Subnormal])
+_ON_DECIMALS = {"+": _EXACT.add, "-": _EXACT.subtract, "*": _EXACT.multiply}
+_FINITE = (int, decimal.Decimal)
 
 
 def closure(expr: Expr) -> Closure:
@@ -40,12 +46,16 @@ def closure(expr: Expr) -> Closure:
 
 
 def _binary(function: str, left: Closure, right: Closure) -> Closure:
-    on_integers = _ON_INTEGERS[function]
+    on_integers, on_decimals = _ON_INTEGERS[function], _ON_DECIMALS.get(function)
 
     def run(inputs: Inputs) -> Value:
         a, b = left(inputs), right(inputs)
         if type(a) is int and type(b) is int and -_SMALL < a < _SMALL and -_SMALL < b < _SMALL:
             return on_integers(a, b)
+        if on_decimals and type(a) in _FINITE and type(b) in _FINITE:
+            with suppress(decimal.DecimalException):
+                result = _EXACT.normalize(on_decimals(a, b))
+                return whole if (whole := int(result)) == result else result
         return call(function, (a, b))
 
     return run

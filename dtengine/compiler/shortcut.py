@@ -1,7 +1,7 @@
 """The fast path of `compile`: one bisection or look-up an input, and a memo of outcomes.
 
-It only ever repeats what the decider said for the same set of rows. All else (a fault, an absent
-input, a set not seen before) goes to the decider.
+It repeats what the decider said for the same set of rows, or works out the outcome of a row that
+matches alone. All else (a fault, an absent input, a set not seen before) goes to the decider.
 """
 
 from bisect import bisect_right
@@ -99,6 +99,11 @@ class _Shortcut:
             for c, tests in columns
             if not isinstance(c.expr, Name) and any(test is not ANYTHING for test in tests)
         ]
+        self.formulas = {
+            at: {name: closure(rule.action.expr(name)) for name in table.outputs}
+            for at, rule in enumerate(table.rows)
+            if rule.action and not _is_fixed(rule.action) and not table.hit.returns_many
+        }
         self.direct = decider.accepted.keys() - table.inputs.keys()
 
     def function(self) -> Function:
@@ -137,12 +142,22 @@ class _Shortcut:
             rows &= lookup.rows(value_of(inputs))
         return rows | self.valid
 
+    def lone_outcome(self, matching: int, inputs: dict[str, Value]) -> dict[str, Value] | None:
+        """The outcome of a row that matches alone, if it has expressions and they are in order."""
+        if matching.bit_count() != 1 or (at := matching.bit_length() - 1) not in self.formulas:
+            return None
+        outputs = {name: value_of(inputs) for name, value_of in self.formulas[at].items()}
+        return outputs if all(outputs[n] in d for n, d in self.table.outputs.items()) else None
+
     def learn(self, given: Given, rows: int) -> dict[str, Value]:
         if not rows:
             return self.decider.decide(given).outputs
         key = rows & -rows if self.first_wins else rows
         matching = key & ~self.valid
-        outputs = self.decider.conclude(matching, self.admitted(given)).outputs
+        inputs = self.admitted(given)
+        outputs = (
+            self.lone_outcome(matching, inputs) or self.decider.conclude(matching, inputs).outputs
+        )
         if not matching & self.varying and (
             matching & self.ruled or _is_fixed(self.table.otherwise)
         ):

@@ -19,6 +19,8 @@ _MOST_BITS = limits.DIGITS.most * 10 // 3
 
 def number(value: str | float | Number) -> Number:
     """A number as it was written. Raises ValueError if it is none."""
+    if type(value) is float:
+        value = repr(value).removesuffix(".0")
     if isinstance(value, str) and _EVERYDAY.fullmatch(value):
         return Decimal(value) if "." in value else int(value)
     if isinstance(value, int | Fraction):

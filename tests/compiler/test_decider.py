@@ -76,6 +76,14 @@ def test_changing_a_result_does_not_change_the_next(hit, action):
         result.pop("y").append(2)
 
 
+@pytest.mark.parametrize("formula", ["x + 0.5", "x * x", "1.25 - x * 0.1", "x * 1e90 + 1e-90"])
+def test_arithmetic_gives_the_same_digits_and_types(formula):
+    table = one_column("number", f"- * y = {formula}")
+    decide = dtengine.compile(table)
+    for x in [0, -0.0, 0.5, -0.5, 12.5, 1e-70, 1e22, 10**80, 1 / 3, Decimal("2.50"), 1e-300]:
+        assert repr(decide({"x": x})) == repr(plainly(table, {"x": x}))
+
+
 def test_a_default_dictionary_is_not_filled_in():
     with pytest.raises(DecisionError, match="absent"):
         dtengine.compile(one_column("integer", "- * a"))(defaultdict(int))
@@ -90,7 +98,7 @@ def test_names_and_values_never_become_source():
 
 
 def test_the_last_of_3000_rows_costs_what_the_first_does(monkeypatch):
-    table = one_column("integer", *(f"{n} * y = x + {n}" for n in range(3000)), hit="first")
+    table = one_column("integer", *(f"{n} * y = {2 * n}" for n in range(3000)), hit="first")
     decide, tried = dtengine.compile(table), []
     monkeypatch.setattr(interpreter, "failing_column", lambda _t, row, _i: tried.append(row.number))
     assert [decide({"x": 0}), decide({"x": 2999})] == [{"y": 0}, {"y": 5998}]
