@@ -31,7 +31,7 @@ def detail(game: Game) -> str:
     if game.result:
         return _(_REASONS[game.result.reason], n=game.generation)
     if not game.turn:
-        return _("The players are next counted at generation {n}.", n=game.next_immigration)
+        return _("The next immigration is at generation {n}.", n=game.next_immigration)
     if game.generation:
         return _("Immigration: each player adds one piece.")
     piece = OPENING_PIECES - game.due.count(game.turn) + 1

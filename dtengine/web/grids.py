@@ -27,6 +27,7 @@ DENSITY = 0.35  # of a random start, and of a sprinkling
 
 
 def world(fields: Fields) -> dict[str, object]:
+    """Plain paper and ink are left to the page, which has a light pair and a dark one."""
     automaton = _automaton(Source.sent(fields).table, Edges.DEAD, 0)
     states = automaton.world.states
     paints = zip(states, colours(automaton.world), hex_colours(automaton.world), strict=True)
@@ -36,7 +37,7 @@ def world(fields: Fields) -> dict[str, object]:
             {
                 "name": state.name,
                 "pen": _("Draw: {state}", state=state.name) if len(states) > 2 else _("Draw"),
-                "colour": "" if colour in (PAPER, INK) else spelled,  # the page has its own
+                "colour": spelled if state.colour or colour not in (PAPER, INK) else "",
                 "isGrey": len(set(colour)) == 1,
             }
             for state, colour, spelled in paints

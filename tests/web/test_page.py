@@ -190,13 +190,14 @@ def test_a_game_is_played_to_its_end_with_the_mouse(page):
     assert json.loads(saved.value.path().read_text())["moves"][0] == [1, 2]
     page.locator("#replay").fill("3")
     figures(page, "game").to_have_text(["0", "2", "1"])
+    expect(page.locator("#replay")).to_have_value("3")
 
 
 def test_the_keyboard_alone_plays_the_computer(page):
     page.goto("#game")
     expect(page.locator("#headline")).to_have_text("Black to place")
-    while not page.locator("#game-board").evaluate("board => board === document.activeElement"):
-        page.keyboard.press("Tab")
+    page.get_by_label("Light or dark").press("Tab")  # the board comes next after the header
+    expect(page.locator("#game-board")).to_be_focused()
     for key in ("ArrowUp", "Shift+ArrowLeft", "Enter"):
         page.keyboard.press(key)
     figures(page, "game").to_have_text(["0", "1", "1"])

@@ -146,6 +146,11 @@ def test_marks_and_reasons_come_from_the_table(ask):
     assert ask("grid", highlife | LIFE)["cells"] == "010000010"
 
 
+def test_a_tables_own_colours_are_kept_and_plain_ones_left_to_the_page(ask):
+    assert [state["colour"] for state in ask("world", LIFE)["states"]] == ["", ""]
+    assert ask("world", named("wireworld")._asdict())["states"][0]["colour"] == "#20242c"
+
+
 def test_resizing_keeps_the_middle_and_a_pattern_gets_room(ask):
     assert ask("grid", BLINKER, action="resize", to=[1, 5])["cells"] == "01110"
     gun = ask("grid", BLINKER, size=[32, 32], action="pattern", name="gosper-gun")

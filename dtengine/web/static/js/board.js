@@ -18,7 +18,8 @@ export class Board {
     canvas.onpointermove = (event) => this.move(event);
     canvas.onpointerdown = (event) => this.press(event);
     canvas.onpointerleave = canvas.onblur = () => this.point(null);
-    canvas.onfocus = () => canvas.matches(":focus-visible") && this.point(this.cursor ?? this.middle());
+    canvas.onfocus = () =>
+      canvas.matches(":focus-visible") && this.point(this.cursor ?? this.middle());
     canvas.onkeydown = (event) => this.key(event);
   }
 
@@ -43,7 +44,8 @@ export class Board {
   }
 
   resize(width, height) {
-    if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, { width, height });
+    if (this.canvas.width !== width || this.canvas.height !== height)
+      Object.assign(this.canvas, { width, height });
     this.canvas.style.width = `${width / devicePixelRatio}px`;
   }
 
@@ -86,7 +88,8 @@ export class Board {
     const stride = event.shiftKey ? STRIDE : 1;
     const within = (at, axis) => Math.max(0, Math.min(at, this.position.size[axis] - 1));
     if (!this.cursor) this.point(this.middle());
-    else if (arrow) this.point(this.cursor.map((at, axis) => within(at + stride * arrow[axis], axis)));
+    else if (arrow)
+      this.point(this.cursor.map((at, axis) => within(at + stride * arrow[axis], axis)));
     else this.onPress(this.cursor);
   }
 
@@ -95,7 +98,11 @@ export class Board {
   }
 
   squareUnder({ offsetX, offsetY }) {
-    const square = [offsetY, offsetX].map((at) => Math.floor((at * devicePixelRatio - this.margin) / this.side));
-    return this.position && square.every((at, axis) => at >= 0 && at < this.position.size[axis]) ? square : null;
+    const square = [offsetY, offsetX].map((at) =>
+      Math.floor((at * devicePixelRatio - this.margin) / this.side),
+    );
+    return this.position && square.every((at, axis) => at >= 0 && at < this.position.size[axis])
+      ? square
+      : null;
   }
 }

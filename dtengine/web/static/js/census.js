@@ -14,10 +14,16 @@ export class Census {
 
   /** One population for each of the look's pieces but the empty one. */
   label(names, look) {
-    this.pens = names.map((_, at) => ({ stroke: look.pieces[at + 1].line, "stroke-dasharray": DASHES[at % DASHES.length] }));
+    this.pens = names.map((_, at) => ({
+      stroke: look.pieces[at + 1].line,
+      "stroke-dasharray": DASHES[at % DASHES.length],
+    }));
     this.counts = names.map(() => element("b"));
-    const key = (at) => names.length > 1 && svg("svg", {}, svg("line", { x2: "100%", y1: "50%", y2: "50%", ...this.pens[at] }));
-    const figure = (name, at) => element("p", {}, this.counts[at], element("span", {}, sample(look, at + 1), name, key(at)));
+    const key = (at) =>
+      names.length > 1 &&
+      svg("svg", {}, svg("line", { x2: "100%", y1: "50%", y2: "50%", ...this.pens[at] }));
+    const figure = (name, at) =>
+      element("p", {}, this.counts[at], element("span", {}, sample(look, at + 1), name, key(at)));
     this.figures.replaceChildren(...names.map(figure));
   }
 
@@ -26,13 +32,21 @@ export class Census {
     const highest = Math.max(10, ...history.flat());
     const points = (at) => history.map((sizes, when) => `${when},${highest - sizes[at]}`).join(" ");
     this.counts.forEach((count, at) => (count.textContent = history.at(-1)[at]));
-    this.chart.setAttribute("viewBox", `0 0 ${Math.max(SHORTEST_CHART, history.length - 1)} ${highest}`);
-    this.chart.replaceChildren(...this.pens.map((pen, at) => svg("polyline", { points: points(at), ...pen })));
+    this.chart.setAttribute(
+      "viewBox",
+      `0 0 ${Math.max(SHORTEST_CHART, history.length - 1)} ${highest}`,
+    );
+    this.chart.replaceChildren(
+      ...this.pens.map((pen, at) => svg("polyline", { points: points(at), ...pen })),
+    );
   }
 }
 
 function sample(look, state) {
   const canvas = element("canvas", { width: 64, height: 64 });
-  drawPiece(canvas.getContext("2d"), 32, 32, 32, { ...look.pieces[state], outline: look.pieces[state].outline && "#888" });
+  drawPiece(canvas.getContext("2d"), 32, 32, 32, {
+    ...look.pieces[state],
+    outline: look.pieces[state].outline && "#888",
+  });
   return canvas;
 }

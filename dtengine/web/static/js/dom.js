@@ -36,4 +36,5 @@ export function menu(select, names, act) {
   };
 }
 
-export const themed = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+export const themed = (name) =>
+  getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);

@@ -28,7 +28,8 @@ export class Drawing {
   }
 
   section({ title, rows }, colSpan) {
-    const heading = title && element("tr", {}, element("th", { scope: "rowgroup", colSpan }, title));
+    const heading =
+      title && element("tr", {}, element("th", { scope: "rowgroup", colSpan }, title));
     return element("tbody", {}, heading, ...rows.map((row) => this.row(row)));
   }
 
@@ -48,7 +49,8 @@ export class Drawing {
     const { holder } = this;
     for (const scale of this.rows.length > 40 ? SCALES.slice(-1) : SCALES) {
       holder.style.setProperty("--fit", scale);
-      if (holder.scrollHeight <= holder.clientHeight && holder.scrollWidth <= holder.clientWidth) return;
+      if (holder.scrollHeight <= holder.clientHeight && holder.scrollWidth <= holder.clientWidth)
+        return;
     }
   }
 }

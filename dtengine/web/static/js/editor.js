@@ -25,7 +25,8 @@ export function goTo(line) {
   const end = text.value.split("\n", line).join("\n").length;
   text.focus();
   text.setSelectionRange(end, end);
-  text.scrollTop = (line - 0.5) * parseFloat(getComputedStyle(text).lineHeight) - text.clientHeight / 2;
+  text.scrollTop =
+    (line - 0.5) * parseFloat(getComputedStyle(text).lineHeight) - text.clientHeight / 2;
 }
 
 function number() {

@@ -4,10 +4,15 @@ import { byId, element, prose } from "./dom.js";
 
 export function showReport({ verdict, findings, remarks }, goTo) {
   byId("verdict").className = verdict.tone;
-  byId("verdict").replaceChildren(element("b", {}, verdict.text), element("span", {}, verdict.facts));
+  byId("verdict").replaceChildren(
+    element("b", {}, verdict.text),
+    element("span", {}, verdict.facts),
+  );
   // Advice that has just been given is not repeated.
   byId("findings").replaceChildren(
-    ...findings.map((each, at) => finding({ ...each, help: each.help !== findings[at - 1]?.help && each.help }, goTo)),
+    ...findings.map((each, at) =>
+      finding({ ...each, help: each.help !== findings[at - 1]?.help && each.help }, goTo),
+    ),
     ...remarks.map((remark) => element("li", {}, element("small", {}, ...prose(remark)))),
   );
 }
@@ -26,5 +31,9 @@ function finding({ tone, code, message, example, picture, help, line, place }, g
 
 function neighbourhood(squares) {
   const square = ({ kind, symbol }) => element("span", { className: kind }, symbol);
-  return element("span", { className: "neighbourhood", ariaHidden: "true" }, ...squares.map(square));
+  return element(
+    "span",
+    { className: "neighbourhood", ariaHidden: "true" },
+    ...squares.map(square),
+  );
 }

@@ -15,34 +15,44 @@ const PAUSES = { generation: 150, computer: 350 }; // milliseconds, so that the 
 const [stepwise, replay, agreement] = [sticky(byId("stepwise")), byId("replay"), byId("agreement")];
 const census = new Census(byId("game-populations"), byId("game-chart"));
 const enqueue = inOrder();
-const board = new Board(byId("game-board"), { look: gameLook, numbered: true, onPoint: announce, onPress: place });
+const board = new Board(byId("game-board"), {
+  look: gameLook,
+  numbered: true,
+  onPoint: announce,
+  onPress: place,
+});
 let view = null;
 let timer;
 
 export function setUp() {
-  byId("new-game").onclick = () => ((agreement.returnValue = ""), agreement.showModal());
+  census.label([say("black"), say("white")], gameLook());
+  byId("new-game").onclick = () => {
+    agreement.returnValue = ""; // as Escape leaves it
+    agreement.showModal();
+  };
   agreement.onclose = () => agreement.returnValue && act("new", agreed());
   byId("next").onclick = () => act("advance");
   byId("undo-move").onclick = () => act("undo");
   byId("save-game").onclick = () => download("immigration.json", view.record);
-  byId("open-game").onclick = () => chooseFile(async (file) => act("look", { record: await file.text() }));
-  stepwise.onchange = () => act("look", view.awaits === "replay" ? { at: replay.valueAsNumber } : {});
-  replay.oninput = coalesced(() => act("look", { at: replay.valueAsNumber }));
-  addEventListener("schemechange", () => view && (label(), show()));
+  byId("open-game").onclick = () =>
+    chooseFile(async (file) => act("look", { record: await file.text() }));
+  stepwise.onchange = replay.oninput = coalesced(() => {
+    const isBack = replay.valueAsNumber < Number(replay.max);
+    return act("look", isBack ? { at: replay.valueAsNumber } : {});
+  });
 }
 
 export async function enter() {
-  label();
   if (recall("game")) await act("look", { record: recall("game") });
   if (!view) act("new", agreed());
 }
 
 export const leave = () => clearTimeout(timer);
 
-const label = () => census.label([say("black"), say("white")], gameLook());
-
 function agreed() {
-  const { side, limit, wrap, ...choices } = Object.fromEntries(new FormData(agreement.firstElementChild));
+  const { side, limit, wrap, ...choices } = Object.fromEntries(
+    new FormData(agreement.firstElementChild),
+  );
   const seed = Math.floor(Math.random() * 2 ** 32);
   return { ...choices, size: [+side, +side], limit: +limit, edges: wrap ? "wrap" : "dead", seed };
 }
@@ -55,6 +65,8 @@ function act(action, fields = {}) {
   return enqueue(async () => {
     view = await ask("game", { action, record: view?.record, marked: stepwise.checked, ...fields });
     if (action !== "advance") dismiss();
+    if (action !== "look" || fields.record)
+      Object.assign(replay, { max: view.last, value: view.last });
     remember("game", view.record);
     show();
     carryOn();
@@ -66,8 +78,10 @@ function carryOn() {
   const [seen, waits] = [view, view.awaits === "generation" && stepwise.checked];
   clearTimeout(timer);
   if (waits || !(view.awaits in PAUSES) || byId("game-view").hidden) return;
-  // By the time its turn comes in the queue, an undo or a new game may have gone before it.
-  timer = setTimeout(() => enqueue(() => {}).then(() => seen === view && act("advance")), PAUSES[view.awaits]);
+  timer = setTimeout(async () => {
+    await enqueue(() => {}); // an undo, or a new game, may be on its way
+    if (seen === view) act("advance");
+  }, PAUSES[view.awaits]);
 }
 
 function show() {
@@ -76,16 +90,18 @@ function show() {
   announce(board.cursor);
   byId("standing").classList.toggle("over", view.isOver);
   byId("turn").dataset.player = view.player;
-  for (const part of ["headline", "detail"]) if (byId(part).textContent !== view[part]) byId(part).textContent = view[part];
+  // A screen reader says these whenever they are set.
+  for (const part of ["headline", "detail"])
+    if (byId(part).textContent !== view[part]) byId(part).textContent = view[part];
   byId("game-generation").textContent = view.generation;
   byId("next").disabled = !(stepwise.checked && view.awaits === "generation");
   byId("undo-move").disabled = !view.canUndo;
-  Object.assign(replay, { max: view.last }, view.awaits === "replay" ? {} : { value: view.last });
 }
 
 /** For a screen reader: where the cursor is, and what is there. */
 function announce(square) {
   const [row, column] = square ?? [];
-  const piece = square && ["empty", "black", "white"][stateAt(view.cells, row * view.size[1] + column)];
+  const piece =
+    square && ["empty", "black", "white"][stateAt(view.cells, row * view.size[1] + column)];
   byId("square").textContent = square ? `${row + 1},${column + 1}: ${say(piece)}` : "";
 }

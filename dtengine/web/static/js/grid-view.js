@@ -31,12 +31,12 @@ export function setUp({ patterns }) {
   onChange(() => byId("grid-view").hidden || enter());
   menu(byId("patterns"), patterns, (name) => change("pattern", { name }));
   byId("run").onclick = () => setRunning(!run);
-  byId("step").onclick = () => (setRunning(false), change("step"));
+  byId("step").onclick = () => stopAnd("step");
   byId("random").onclick = () => change("random", { seed: newSeed() });
-  byId("clear").onclick = () => (setRunning(false), change("clear"));
+  byId("clear").onclick = () => stopAnd("clear");
   byId("grid-size").onchange = () => change("resize", { to: chosenSize() });
   marks.onchange = wrap.onchange = () => change("look");
-  addEventListener("schemechange", () => states.length && (label(), show()));
+  addEventListener("schemechange", () => states.length && showAfresh());
   addEventListener("pagehide", () => grid.position && grid.keep());
 }
 
@@ -47,11 +47,11 @@ export function enter() {
     refuse(world.refusal);
     if (world.refusal) return;
     const isNew = !grid.position || (states.length && states.length !== world.states.length);
-    await grid.change(isNew ? "random" : "look", isNew ? { size: grid.position?.size ?? chosenSize(), seed: newSeed() } : {});
+    const start = { size: grid.position?.size ?? chosenSize(), seed: newSeed() };
+    await (isNew ? grid.change("random", start) : grid.change("look"));
     states = world.states;
     drawing.show(world.table);
-    label();
-    show();
+    showAfresh();
   });
 }
 
@@ -63,15 +63,24 @@ const chosenSize = () => byId("grid-size").value.split(",").map(Number);
 function refuse(reason) {
   byId("grid-refusal").hidden = !reason;
   byId("grid-refusal").firstChild.replaceChildren(...prose(reason ?? ""));
-  for (const part of document.querySelectorAll("#grid-view :is(.frame, #transport, .side)")) part.inert = Boolean(reason);
+  for (const part of document.querySelectorAll("#grid-view :is(.frame, #transport, .side)"))
+    part.inert = Boolean(reason);
 }
 
-function label() {
+/** With new states, or new colours. */
+function showAfresh() {
   const [tool, living] = [byId("tool"), states.slice(1)];
   const chosen = tool.value;
-  tool.replaceChildren(...living.map(({ pen }, at) => new Option(pen, at + 1)), new Option(say("sprinkle"), "sprinkle"));
+  tool.replaceChildren(
+    ...living.map(({ pen }, at) => new Option(pen, at + 1)),
+    new Option(say("sprinkle"), "sprinkle"),
+  );
   tool.value = [...tool.options].some(({ value }) => value === chosen) ? chosen : "1";
-  census.label(living.map(({ name }) => name), gridLook(states));
+  census.label(
+    living.map(({ name }) => name),
+    gridLook(states),
+  );
+  show();
 }
 
 function show() {
@@ -88,6 +97,11 @@ function change(action, fields) {
     await grid.change(action, fields);
     show();
   });
+}
+
+function stopAnd(action) {
+  setRunning(false);
+  change(action);
 }
 
 /** A stroke that begins on the pen's own state rubs out. */
@@ -108,7 +122,9 @@ const explain = coalesced(async () => {
   const square = board.cursor;
   const why = square && (await ask("why", grid.question({ square })));
   byId("why").ariaLive = run ? "off" : "polite";
-  const [first, second] = why ? [why.cell, why.fate] : [say("point"), marks.checked && say("marks_key")];
+  const [first, second] = why
+    ? [why.cell, why.fate]
+    : [say("point"), marks.checked && say("marks_key")];
   byId("why").replaceChildren(first, element("b", {}, second));
   drawing.light(why?.rules ?? []);
 });

@@ -40,6 +40,9 @@ export class Grid {
   set([row, column], state) {
     const { cells, size } = this.position;
     const at = row * size[1] + column;
-    this.position = { ...this.position, cells: cells.slice(0, at) + stateLetter(state) + cells.slice(at + 1) };
+    this.position = {
+      ...this.position,
+      cells: cells.slice(0, at) + stateLetter(state) + cells.slice(at + 1),
+    };
   }
 }

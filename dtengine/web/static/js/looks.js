@@ -8,7 +8,8 @@ const ON_WHITE = { death: "#d01818", birth: "#1150d6", change: "#875200" };
 /** A state with no colour takes the page's. On the page's own ground, others are tinted to stand out. */
 export function gridLook(states) {
   const hasGround = Boolean(states[0].colour);
-  const tinted = (colour) => (colour ? `color-mix(in oklab, ${colour}, ${themed("tint")})` : themed("accent"));
+  const tinted = (colour) =>
+    colour ? `color-mix(in oklab, ${colour}, ${themed("tint")})` : themed("accent");
   const piece = ({ colour, isGrey }, state) => ({
     shape: states.length > 2 ? SHAPES[(state + SHAPES.length - 1) % SHAPES.length] : "tile",
     colour: colour && (hasGround || isGrey) ? colour : tinted(colour),
@@ -21,14 +22,22 @@ export function gridLook(states) {
     cursor: themed("ink"),
     halo: themed("card"),
     markHalo: hasGround && themed("white"),
-    marks: hasGround ? ON_WHITE : { death: themed("death"), birth: themed("birth"), change: themed("ink") },
+    marks: hasGround
+      ? ON_WHITE
+      : { death: themed("death"), birth: themed("birth"), change: themed("ink") },
     pieces: states.map(piece),
   };
 }
 
 export function gameLook() {
   const [black, white] = [themed("black"), themed("white")];
-  const stone = (colour, contrast) => ({ shape: "disc", colour, contrast, line: colour, outline: black });
+  const stone = (colour, contrast) => ({
+    shape: "disc",
+    colour,
+    contrast,
+    line: colour,
+    outline: black,
+  });
   return {
     ground: themed("wood"),
     lines: themed("wood-line"),

@@ -29,7 +29,9 @@ const start = await ask("start");
 speak(start.language, start.phrases);
 begin(start.given);
 for (const view of Object.values(VIEWS)) view.setUp(start);
-menu(byId("examples"), start.examples, (name) => enqueue(async () => replace(await ask("example", { name }))));
+menu(byId("examples"), start.examples, (name) =>
+  enqueue(async () => replace(await ask("example", { name }))),
+);
 byId("language").value = start.language;
 byId("language").onchange = ({ target }) => {
   remember("language", target.value);

@@ -24,7 +24,8 @@ function paintShapes(pen, { size: [rows, columns], cells, marks, latest = [] }, 
   const centre = (at) => [((at % columns) + 0.5) * side, (Math.floor(at / columns) + 0.5) * side];
   pen.fillStyle = look.lines;
   for (let row = 0; row <= rows; row++) pen.fillRect(0, Math.round(row * side), columns * side, 1);
-  for (let column = 0; column <= columns; column++) pen.fillRect(Math.round(column * side), 0, 1, rows * side);
+  for (let column = 0; column <= columns; column++)
+    pen.fillRect(Math.round(column * side), 0, 1, rows * side);
   for (let at = 0; at < cells.length; at++) {
     const [state, mark] = [stateAt(cells, at), MARKS[marks?.[at]]];
     pen.globalAlpha = mark === "death" && !look.markHalo ? FADED : 1;
@@ -44,8 +45,11 @@ function paintPixels(pen, { size: [rows, columns], cells, marks }, look, side) {
   const image = new ImageData(columns, rows);
   const pixels = new Uint32Array(image.data.buffer);
   const states = look.pieces.map((piece, state) => pixel(state ? piece.colour : look.ground));
-  const marked = Object.fromEntries(Object.entries(MARKS).map(([key, mark]) => [key, pixel(look.marks[mark])]));
-  for (let at = 0; at < pixels.length; at++) pixels[at] = (marks && marked[marks[at]]) || states[stateAt(cells, at)];
+  const marked = Object.fromEntries(
+    Object.entries(MARKS).map(([key, mark]) => [key, pixel(look.marks[mark])]),
+  );
+  for (let at = 0; at < pixels.length; at++)
+    pixels[at] = (marks && marked[marks[at]]) || states[stateAt(cells, at)];
   const small = new OffscreenCanvas(columns, rows);
   small.getContext("2d").putImageData(image, 0, 0);
   pen.imageSmoothingEnabled = false;

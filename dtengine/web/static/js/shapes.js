@@ -10,7 +10,8 @@ const polygon = (pen, x, y, reach, corners, turn) => {
 };
 
 const SHAPES = {
-  tile: (pen, x, y, half) => pen.roundRect(x - 0.86 * half, y - 0.86 * half, 1.72 * half, 1.72 * half, half / 4),
+  tile: (pen, x, y, half) =>
+    pen.roundRect(x - 0.86 * half, y - 0.86 * half, 1.72 * half, 1.72 * half, half / 4),
   disc: (pen, x, y, half) => pen.arc(x, y, 0.86 * half, 0, 2 * Math.PI),
   diamond: (pen, x, y, half) => polygon(pen, x, y, 0.98 * half, 4, 0),
   triangle: (pen, x, y, half) => polygon(pen, x, y + half / 5, half, 3, 0),
@@ -27,7 +28,16 @@ export function drawPiece(pen, x, y, half, { shape, colour, outline }) {
 /** A cross on what dies, a plus where there is a birth, and a ring on what changes state. */
 export function drawMark(pen, x, y, half, mark, colour, halo) {
   const arm = half * (mark === "death" ? 0.42 : 0.52);
-  const strokes = { death: [[arm, arm], [arm, -arm]], birth: [[arm, 0], [0, arm]] }[mark];
+  const strokes = {
+    death: [
+      [arm, arm],
+      [arm, -arm],
+    ],
+    birth: [
+      [arm, 0],
+      [0, arm],
+    ],
+  }[mark];
   pen.beginPath();
   for (const [across, down] of strokes ?? []) {
     pen.moveTo(x - across, y - down);

@@ -49,13 +49,19 @@ const check = coalesced(async () => {
 });
 
 function unchecked(reason) {
-  return { verdict: { tone: "warning", text: say("unchecked"), facts: "" }, findings: [], remarks: [reason] };
+  return {
+    verdict: { tone: "warning", text: say("unchecked"), facts: "" },
+    findings: [],
+    remarks: [reason],
+  };
 }
 
 function showTable({ table, names, choice }) {
   drawing.show(table);
   byId("table-name").textContent = names.length < 2 ? names[choice] : "";
-  byId("choice").replaceChildren(...names.map((name, at) => new Option(name, at, false, at === choice)));
+  byId("choice").replaceChildren(
+    ...names.map((name, at) => new Option(name, at, false, at === choice)),
+  );
   byId("choice").hidden = names.length < 2;
 }
 
@@ -68,7 +74,10 @@ async function rewrite(how) {
 }
 
 async function open(file) {
-  const { message, ...opened } = await ask("open", { file: file.name, content: await toBase64(file) });
+  const { message, ...opened } = await ask("open", {
+    file: file.name,
+    content: await toBase64(file),
+  });
   replace(opened);
   if (message) notify(message);
 }
