@@ -58,6 +58,7 @@ def keywords(language: str, kinds: tuple[str, ...]) -> list[str]:
 
 def read_feature(text: str, name: str) -> FeatureFile:
     limits.FEATURE_LENGTH.enforce(len(text), Position(name), DtengineError)
+    limits.FEATURE_LINES.enforce(text.count("\n"), Position(name), DtengineError)
     text, language = _with_known_language(text, name)
     lines = text.split("\n")
     try:

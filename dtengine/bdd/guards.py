@@ -6,7 +6,6 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from dtengine import limits
 from dtengine.bdd import library
 from dtengine.bdd.feature import (
     HEADINGS,
@@ -17,7 +16,7 @@ from dtengine.bdd.feature import (
     keywords,
     line_of,
 )
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.i18n import LANGUAGES, _
 from dtengine.text import excerpt, fold, nearest, suggesting
 
@@ -42,8 +41,6 @@ def vet(file: FeatureFile) -> dict[int, Vetted]:
     if faults:
         faults[0].others = faults[1:10]
         raise faults[0]
-    runs = sum(max(1, len(example_rows(scenario))) for scenario in file.parts("scenario"))
-    limits.SCENARIOS.enforce(runs, Position(file.name), DtengineError)
     return {line_of(scenario): _vetted(file, scenario) for scenario in file.parts("scenario")}
 
 

@@ -76,7 +76,7 @@ class Run:
         if not self.least_coverage:
             return True
         proved = [each.percent for each in self.coverage if not each.doubt]
-        if not self.coverage or any(percent < self.least_coverage for percent in proved):
+        if not self.coverage or not all(percent >= self.least_coverage for percent in proved):
             return False
         return True if len(proved) == len(self.coverage) else None
 

@@ -41,7 +41,7 @@ def feature_text(
             blocks += _outline(table, outline, kind, cases)
     text = "\n\n".join("\n".join(block) for block in blocks) + "\n"
     limits.FEATURE_LENGTH.enforce(len(text), table.position)  # or it could not be run
-    limits.SCENARIOS.enforce(len(found.cases) + 1, table.position)
+    limits.FEATURE_LINES.enforce(text.count("\n"), table.position)
     return text
 
 

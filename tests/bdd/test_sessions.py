@@ -85,6 +85,7 @@ FEATURES = {
         "asserts nothing",
     ),
     "no_scenario": ("Feature: f\nSome day.\n", 0, "no scenario"),
+    "too_long": (ONE + "\n" * 15_000, 0, "past the limit"),
     "empty": ("", 0, "no scenario"),
     "unknown_step": (
         ONE.replace("passes", "flies"),
