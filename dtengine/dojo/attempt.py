@@ -128,7 +128,7 @@ def _cells(table: Table) -> list[Values]:
 
 @cache
 def _landmarks(reference: Table) -> list[Values]:
-    found = [usual(reference.inputs, reference), *landmarks(Regions.of(reference))]
+    found = [usual(reference.inputs, reference), *landmarks(Regions.of(reference), most_ties=20)]
     return sorted(found, key=simplicity)
 
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import chain, islice, product
 from random import Random
 
-from dtengine.analysis.boxes import Box
+from dtengine.analysis.boxes import Box, members
 from dtengine.analysis.budget import Undecided
 from dtengine.analysis.regions import Regions
 from dtengine.analysis.segments import Segments
@@ -20,7 +20,7 @@ from dtengine.model.domain import Domain
 from dtengine.model.table import Table
 
 FEW = 5_000  # this many inputs are all tried
-_NEARBY, _SCATTERED, _COUNTED, _TIES = 1_500, 500, 2_500, 60
+_NEARBY, _SCATTERED, _COUNTED, _TIES = 1_500, 500, 2_500, 600
 _COMPARISONS = ("<", "<=", ">", ">=", "min", "max")
 _STEPS = (1, Fraction(1, 2), Fraction(1, 128))  # which floats hold exactly
 
@@ -55,14 +55,15 @@ def telling_inputs(regions: Regions) -> list[Values]:
     )
 
 
-def landmarks(regions: Regions) -> Iterator[Values]:
+def landmarks(regions: Regions, most_ties: int = _TIES) -> Iterator[Values]:
     """An input for each case that the rows tell apart, and for each tie in a comparison."""
     space, ties = regions.space, _ties(regions.table)
     boxes: list[Box] = list(filter(all, regions.boxes))
     with suppress(Undecided):
         cases = regions.search.cases(space.full, regions.search.index.everything, regions.deciding)
         boxes += (box for box, _rows in islice(cases, FEW))
-    tied = islice(product([space.full, *boxes], ties), _TIES)
+    boxes = [*dict.fromkeys(boxes)]
+    tied = islice(product([space.full, *boxes], ties), most_ties)
     for box, claim in chain(product(boxes, [Literal(True)]), tied):
         regions.budget.renew()
         with suppress(Undecided):
@@ -96,14 +97,10 @@ def _ties(table: Table) -> list[Expr]:
 def _edges(regions: Regions) -> Iterator[Values]:
     """For each row, an input on each of its fixed bounds, and on either side."""
     table = regions.table
-    for row, box in zip(table.rows, regions.boxes, strict=False):
+    for at in members(regions.rules | regions.missing):
         regions.budget.renew()
         with suppress(Undecided):
-            inside = (
-                regions.witness(1 << row.number - 1, regions.beating(row.number - 1))
-                if all(box)
-                else None
-            )
+            row, inside = table.rows[at], regions.witness(1 << at, regions.beating(at))
             for condition, cell in zip(table.conditions, row.cells, strict=True):
                 if inside is not None and isinstance(condition.expr, Name):
                     values = [v for bound in constants(cell.test) for v in _around(bound)]
@@ -136,12 +133,12 @@ def _around(value: Value) -> list[Value]:
 def _pool(table: Table, name: str, marks: Iterable[Values]) -> list[Value]:
     """Values worth trying for an input: those that the table mentions, and their neighbours."""
     domain = table.inputs[name]
-    mentioned = [value for part in (domain.test, *table.parts()) for value in constants(part)]  # type: ignore[arg-type]
+    parts = (part for whole in (domain.test, *table.parts()) for part in walk(whole))
+    mentioned = [part.value for part in parts if isinstance(part, Literal)]
     usual_values = [True, False, None, 0, *domain.listed]
     seeds = {identity(v): v for v in (*usual_values, *mentioned, *(mark[name] for mark in marks))}
     near = {identity(value): value for seed in seeds.values() for value in _around(seed)}
-    fitting = (v for v in near.values() if v is not None or domain.nullable)
-    return [value for value in fitting if value in domain]
+    return [value for value in near.values() if value in domain]
 
 
 def _any_value(domain: Domain, pool: list[Value], random: Random) -> Value:

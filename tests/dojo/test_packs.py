@@ -1,4 +1,5 @@
 import json
+import re
 from decimal import Decimal
 from itertools import product
 
@@ -120,7 +121,12 @@ def test_the_references_agree_with_exercism(shared):
 def test_every_feature_passes_on_the_references_in_every_language(tmp_path):
     for kata, language in product(KATAS, LANGUAGES):
         with speaking(language):
-            Room(tmp_path / kata / language, kata).copy_references()
+            room = Room(tmp_path / kata / language, kata)
+        states = re.search("@states.*", "".join(p.read_text() for p in room.path.glob("*.dt")))
+        room.copy_references()
+        if states:  # the room's own symbols, under the reference's names
+            red, blue = re.findall(r"\b[A-Z]\b", states[0])
+            room.edit("immigration.dt", "red R, blue B", f"red {red}, blue {blue}")
     run = run_features([tmp_path], Settings(coverage=False))
     assert not run.failures
     assert len({outcome.file for outcome in run.outcomes}) == (len(KATAS) + 1) * len(LANGUAGES)

@@ -3,6 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from dtengine.formats.loading import loads
+from dtengine.judge.judge import Judge
+from dtengine.model.interpreter import decide
+
 LEAP = "year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)"
 FARES = """
 inputs: {weight: number > 0, zone: [local, abroad], day: date}
@@ -112,3 +116,28 @@ def test_a_command_reads_and_prints_json_lines(cli, leap, body, said):
     result = cli("judge", leap, "--", sys.executable, "-c", source)
     assert f": {said}" in result.stdout or said in result.stdout.rpartition(": wrong: ")[2]
     assert result.exit_code == (said != "right")
+
+
+LOAN = """
+income: integer >= 0
+debt: integer >= 0
+age: 0..120
+Too young?  age < 18
+| Too old?  age + debt / 1000 > 70
+| | Covered?  income * 3 >= debt + 500
+| | | Rich?  income - debt > 9000
+1 - - - * limit = 0
+0 1 - - * limit = 1
+0 0 0 - * limit = 2
+0 0 1 0 * limit = min(income, 4000)
+0 0 1 1 * limit = 4
+"""
+
+
+def test_the_inputs_tell_a_table_from_each_copy_with_one_boundary_moved():
+    cases = Judge(*loads(LOAN, "loan.dt")).trial.cases
+    moves = [("< 18", "<= 18"), ("< 18", "< 17"), ("> 70", ">= 70"), ("> 70", "> 71")]
+    moves += [(">= debt", "> debt"), ("500", "499"), ("> 9000", ">= 9000"), ("9000", "9001")]
+    for old, new in [*moves, ("4000", "4001"), ("4000", "3999")]:
+        (mutant,) = loads(LOAN.replace(old, new), "loan.dt")
+        assert any(decide(mutant, inputs).outputs != due.outputs for inputs, due in cases), new
