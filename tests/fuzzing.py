@@ -58,6 +58,18 @@ def table(text, suffix):
         assert [*map(model, again)] == [*map(model, tables)]
 
 
+def pattern(text):
+    from dtengine import DtengineError, load
+    from dtengine.grid.patterns import read_pattern, write_pattern
+
+    world = load("wireworld").world
+    with suppress(DtengineError):
+        found = read_pattern(text, world, "t")
+        if 0 < found.cells.size < 10_000:
+            again = read_pattern(write_pattern(found, world), world, "t")
+            assert again.cells.tolist() == found.cells.tolist()
+
+
 def samples(*names):
     return [(EXAMPLES / name).read_text() for name in names]
 
@@ -85,6 +97,14 @@ TARGETS = {
             "@states a ., b * red\nEstá vivo?\n| Tem 2 vizinhos?\n- 1\n1 - * c = 1\n",
         ],
     ),
+    "pattern": (
+        pattern,
+        [
+            "#C hi\nx = 3, y = 4, rule = WireWorld:T9,9\n.A$2.B2$3C!",
+            "!Name\n.H\n\nt##",
+            "Generation 1:\n2 2\n.H\n#t\n",
+        ],
+    ),
     "yaml": (lambda text: table(text, ".yaml"), samples("shipping.yaml", "two-strains.yaml")),
     "xml": (lambda text: table(text, ".xml"), samples("shipping.xml")),
 }
@@ -107,6 +127,7 @@ def main(name, *options):
     with atheris.instrument_imports(include=["dtengine"]):
         for module in ("dojo_reader", "yaml_reader", "xml_format", "loading"):
             import_module(f"dtengine.formats.{module}")
+        import_module("dtengine.grid.patterns")
     target, texts = TARGETS[name]
     with tempfile.TemporaryDirectory() as corpus:
         for number, text in enumerate(texts):

@@ -1,46 +1,23 @@
 """Whether two tables decide the same, and if not, for which inputs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
+from functools import cache
 from itertools import islice
-from typing import NamedTuple
 
 from dtengine.analysis import alignment
-from dtengine.analysis.boxes import Box, below, members
-from dtengine.analysis.budget import BeyondAnalysis, Budget, Progress, Undecided
+from dtengine.analysis.budget import Budget, Progress, Undecided
 from dtengine.analysis.check import assumptions
-from dtengine.analysis.outcomes import Outcome, disagree, is_fixed, outside
-from dtengine.analysis.regions import Regions
-from dtengine.analysis.search import Search
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Space, usual
-from dtengine.errors import DecisionError, Fault
-from dtengine.expr.compose import any_of
-from dtengine.expr.tree import Expr
-from dtengine.expr.values import identity, same
-from dtengine.model.interpreter import Outputs, decide_among
-from dtengine.model.table import Hit, Rule, Table
+from dtengine.analysis.walk import Difference, Verdict, Walk, verdict_of
+from dtengine.errors import DecisionError
+from dtengine.i18n import _
+from dtengine.model.interpreter import all_inputs
+from dtengine.model.table import Table
 
 MOST_DIFFERENCES = 10
-
-
-class Verdict(NamedTuple):
-    """What a table makes of an input: outputs, or a fault."""
-
-    outputs: Outputs
-    rules: tuple[int, ...]
-    fault: Fault | None = None
-
-    def agrees_with(self, other: "Verdict") -> bool:
-        pairs = ((self.outputs.get(n), other.outputs.get(n)) for n in self.outputs | other.outputs)
-        return self.fault == other.fault and all(same(*pair) for pair in pairs)
-
-
-class Difference(NamedTuple):
-    example: Example
-    a: Verdict
-    b: Verdict
 
 
 @dataclass(frozen=True)
@@ -54,6 +31,44 @@ class Comparison:
 
 def diff(a: Table, b: Table, progress: Progress | None = None) -> Comparison:
     """Tables are equal if every input gets the same outputs from both, or the same fault."""
+
+    @cache
+    def compare(a: Table, b: Table) -> Comparison:
+        alone = _compare_rows(a, b, progress)
+        return _with_feeders(a, b, alone, compare) if alone.equal else alone
+
+    return compare(a, b)
+
+
+def _with_feeders(
+    a: Table, b: Table, alone: Comparison, compare: Callable[[Table, Table], Comparison]
+) -> Comparison:
+    """The same rows decide otherwise if the decisions that feed them do."""
+    for name in (name for name in a.requires if name in b.requires):
+        ours, theirs = a.requires[name], b.requires[name]
+        feeders = compare(ours.source, theirs.source)
+        if feeders.equal and ours.path == theirs.path:
+            continue
+        shown = (_fed(a, b, difference.example) for difference in feeders.differences)
+        found = tuple(d for d in shown if d and not d.a.agrees_with(d.b))
+        reason = _("what feeds `{name}` was not proved the same in both", name=name)
+        return Comparison(False if found else None, found, mismatch=reason)
+    return alone
+
+
+def _fed(a: Table, b: Table, given: Example) -> Difference | None:
+    """Both tables on an input, with the decisions that feed them left to do their work."""
+    tables = [a, b]
+    for table in tables:
+        tables += {r.source: None for r in table.requires.values() if r.source not in tables}
+    own = {n: d for t in tables for n, d in t.inputs.items() if n not in t.requires}
+    example = usual(own, a) | given
+    with suppress(DecisionError):
+        return Difference(example, *(verdict_of(t, t.rows, all_inputs(t, example)) for t in (a, b)))
+    return None
+
+
+def _compare_rows(a: Table, b: Table, progress: Progress | None) -> Comparison:
     if mismatch := alignment.mismatch(a, b):
         return Comparison(False, mismatch=mismatch)
     # DMN's null for no match is a gap here, as it is for `check`.
@@ -66,7 +81,7 @@ def diff(a: Table, b: Table, progress: Progress | None = None) -> Comparison:
     inputs = {name: domain for name, domain in joint.items() if domain}
     has_doubts, assumed = len(inputs) < len(joint), []
     if not has_doubts:
-        walk = _Walk(a, b, Space([a, b], inputs, Budget(len(a.rows) + len(b.rows), progress)))
+        walk = Walk(a, b, Space([a, b], inputs, Budget(len(a.rows) + len(b.rows), progress)))
         try:
             found.extend(islice(walk.differences(), MOST_DIFFERENCES + 1 - len(found)))
         except Undecided:
@@ -87,127 +102,5 @@ def _domain_differences(a: Table, b: Table) -> Iterator[Difference]:
         for name in (name for name in one.inputs if name in other.inputs):
             for value in islice(alignment.strays(one.inputs[name], other.inputs[name]), 1):
                 example = usual({**other.inputs, **one.inputs}, one) | {name: value}
-                verdict = _verdict(one, one.rows, {n: example[n] for n in one.inputs})
+                verdict = verdict_of(one, one.rows, {n: example[n] for n in one.inputs})
                 yield Difference(example, *((verdict, refusal) if one is a else (refusal, verdict)))
-
-
-def _verdict(table: Table, rows: Sequence[Rule], inputs: Example) -> Verdict:
-    try:
-        return Verdict(*decide_among(table, rows, inputs))
-    except DecisionError as error:
-        return Verdict({}, error.rules, error.kind)
-
-
-class _Walk:
-    """Cuts the space until the same rows decide throughout each case, in both tables."""
-
-    def __init__(self, a: Table, b: Table, space: Space) -> None:
-        self.space, self.a, self.b = space, Regions(a, space), Regions(b, space)
-        self.split = len(self.a.rows)  # a set of rows has those of `a` below this bit
-        self.outputs = {**a.outputs, **b.outputs}
-        self.same_policy = a.hit is b.hit and [*a.outputs.items()] == [*b.outputs.items()]
-        self.has_doubts = False
-
-    def differences(self) -> Iterator[Difference]:
-        search, seen = Search(self.space, [*self.a.boxes, *self.b.boxes]), set()
-        for start in self._changed():
-            for box, rows in search.cases(start, search.index.everything, self._matter):
-                try:
-                    found = self._difference(box, rows & below(self.split), rows >> self.split)
-                except BeyondAnalysis:
-                    self.has_doubts, found = True, None
-                if found and (key := identity(found.example)) not in seen:
-                    seen.add(key)
-                    yield found
-
-    def _changed(self) -> list[Box]:
-        """After a small edit, only the inputs under the edited rows can have changed."""
-        if self.same_policy:
-            old, new = ([_signature(r, at) for at in range(len(r.rows))] for r in (self.a, self.b))
-            edits = [
-                edit for edit in SequenceMatcher(None, old, new).get_opcodes() if edit[0] != "equal"
-            ]
-            boxes = [
-                box for _tag, i, j, k, m in edits for box in self.a.boxes[i:j] + self.b.boxes[k:m]
-            ]
-            if len(boxes) * 4 <= self.split:
-                return [box for box in boxes if all(box)]
-        return [self.space.full]
-
-    def _matter(self, rows: int, containing: int) -> int:
-        mine = self.a.deciding(rows & below(self.split), containing)
-        return mine | self.b.deciding(rows >> self.split, containing >> self.split) << self.split
-
-    def _difference(self, box: Box, rows_a: int, rows_b: int) -> Difference | None:
-        if rows_a & self.a.doubtful or rows_b & self.b.doubtful:
-            raise BeyondAnalysis
-        ours, theirs = self._outcomes(self.a, rows_a), self._outcomes(self.b, rows_b)
-        kinds = [
-            [r.rows[at].section for at in members(rows)]
-            for r, rows in ((self.a, rows_a), (self.b, rows_b))
-        ]
-        if self.same_policy and ours == theirs and kinds[0] == kinds[1]:
-            return None
-        if (example := self.space.example(box)) is None:
-            return None
-        found = self._compare(example, rows_a, rows_b)
-        if not found.a.agrees_with(found.b):
-            return found
-        if found.a.fault in ("gap", "impossible") or all(map(is_fixed, ours + theirs)):
-            return None
-        if (example := self.space.example(box, self._varies(ours, theirs))) is None:
-            return None
-        found = self._compare(example, rows_a, rows_b)
-        if found.a.agrees_with(found.b):
-            raise BeyondAnalysis
-        return found
-
-    def _outcomes(self, regions: Regions, rows: int) -> list[Outcome]:
-        actions = (regions.rows[at].action for at in members(rows))
-        return [tuple(action.expr(name) for name in self.outputs) for action in actions if action]
-
-    def _compare(self, example: Example, rows_a: int, rows_b: int) -> Difference:
-        verdicts: list[Verdict] = []
-        shown: Example = {}
-        for regions, rows in ((self.a, rows_a), (self.b, rows_b)):
-            self.space.budget.spend(10 * len(self.space.full) * (1 + rows.bit_count()))
-            inputs = self.space.seen_by(regions.table, example)
-            candidates = [regions.rows[at] for at in members(rows & ~regions.otherwise)]
-            verdicts.append(_verdict(regions.table, candidates, inputs))
-            shown |= inputs
-        if any(verdict.fault == "undecided" for verdict in verdicts):
-            raise BeyondAnalysis
-        return Difference(shown, *verdicts)
-
-    def _varies(self, ours: list[Outcome], theirs: list[Outcome]) -> Expr:
-        """Unless this claim holds somewhere in a case, one input speaks for all of them."""
-        a, b = self.a.table, self.b.table
-        if not ours or not theirs:
-            raise BeyondAnalysis
-        adds_up = any(t.hit is Hit.SUM and len(side) > 1 for t, side in ((a, ours), (b, theirs)))
-        if a.hit.returns_many and a.hit is b.hit and len(ours) == len(theirs):
-            pairs = list(zip(ours, theirs, strict=True))
-        elif adds_up or Hit.COUNT in (a.hit, b.hit):
-            raise BeyondAnalysis
-        else:
-            pairs = [(ours[0], other) for other in ours[1:] + theirs]
-        escapes = (
-            outside(table, expr, table.outputs[name])
-            for table, outcomes in ((a, ours), (b, theirs))
-            for outcome in outcomes
-            for name, expr in zip(self.outputs, outcome, strict=True)
-            if name in table.outputs and not self.same_policy
-        )
-        return any_of([*(disagree(*pair) for pair in pairs), *escapes])
-
-
-def _signature(regions: Regions, at: int) -> object:
-    """Rows with the same signature match the same inputs, and do the same."""
-    row, conditions = regions.rows[at], regions.table.conditions
-    doubtful = regions.doubtful >> at & 1
-    cells = (
-        tuple((c.expr, cell.test) for c, cell in zip(conditions, row.cells, strict=True))
-        if doubtful
-        else ()
-    )
-    return row.section, bool(row.number), regions.boxes[at], regions.outcomes[at], cells

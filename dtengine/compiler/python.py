@@ -120,11 +120,11 @@ class _Function:
                 rule,
                 f"hits.append({self.value(rule.action)})" if many else self.answer(rule.action),
             )
-        if many and (table.missing or table.otherwise):
+        if many and (table.missing or table.otherwise or table.dmn):
             yield from ("if hits:", f"    return {self.gathered()}")
         for row in sorted(table.missing, key=lambda row: not row.action):
             yield from self.clause(row, self.answer(row.action))
-        if table.otherwise or not many:
+        if table.otherwise or table.dmn or not many:
             yield self.answer(table.otherwise)
         else:
             yield f"return {self.gathered()}"

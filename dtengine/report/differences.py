@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from dtengine.analysis.diff import Comparison, Verdict
+from dtengine.analysis.diff import Comparison
+from dtengine.analysis.walk import Verdict
 from dtengine.i18n import N_, _, ngettext
 from dtengine.model.table import Table
 from dtengine.report.examples import example_text, picture, values_text
@@ -31,6 +32,8 @@ def comparison_lines(comparison: Comparison, a: Table, labels: tuple[str, str]) 
     first, second = labels
     if comparison.equal:
         yield _("{a} and {b} are equal: they decide every input the same", a=first, b=second)
+    elif comparison.equal is None and comparison.mismatch:
+        yield _("undecided: {reason}", reason=comparison.mismatch)
     elif comparison.equal is None:
         yield _(
             "undecided: no difference between {a} and {b} was found, but"

@@ -10,6 +10,7 @@ from dtengine.analysis.diff import diff
 from dtengine.analysis.editing import size
 from dtengine.analysis.findings import UndecidedError
 from dtengine.analysis.simplify import simplify
+from dtengine.formats.loading import loads
 from dtengine.formats.registry import FORMATS
 from tests.benchmarks.large_tables import pigeonhole, tree
 from tests.tables import dojo, model, one_column, yaml
@@ -174,3 +175,15 @@ def test_a_spent_budget_is_not_equality(monkeypatch):
     monkeypatch.setattr(budget, "STEPS", 50_000)
     monkeypatch.setattr(budget, "STEPS_A_ROW", 0)
     assert diff(yaml(pigeonhole(7)), yaml("rules: '* y = 1'")).equal is None
+
+
+def test_a_change_in_a_feeding_decision_is_a_difference(shared):
+    text = (shared / "corpus/dmn-tck/0020-vacation-days/0020-vacation-days.dmn").read_text()
+
+    def total(text):
+        return next(table for table in loads(text, "t.dmn") if table.name == "Total Vacation Days")
+
+    assert diff(total(text), total(text)).equal is True
+    (difference,) = diff(total(text), total(text.replace(">22<", ">23<"))).differences
+    (a,), (b,) = difference.a.outputs.values(), difference.b.outputs.values()
+    assert b == a + 1
