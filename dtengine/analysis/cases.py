@@ -12,7 +12,7 @@ from dtengine import limits
 from dtengine.analysis.axes import is_mask
 from dtengine.analysis.boxes import Box, members, minus
 from dtengine.analysis.budget import BeyondAnalysis, Budget, OverBudget, Progress
-from dtengine.analysis.diff import Verdict, diff
+from dtengine.analysis.diff import diff
 from dtengine.analysis.findings import UndecidedError
 from dtengine.analysis.outcomes import is_fixed
 from dtengine.analysis.pins import Pin, Pins, Placed, verdict
@@ -20,6 +20,7 @@ from dtengine.analysis.regions import Regions
 from dtengine.analysis.slips import RowSlip, Slip, slips
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Space
+from dtengine.analysis.walk import Verdict
 from dtengine.i18n import _
 from dtengine.model.table import Table
 from dtengine.model.world import CELL, COIN, World

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from dtengine.analysis.boxes import below, members
-from dtengine.analysis.diff import Verdict
 from dtengine.analysis.slips import RowSlip, Slip
+from dtengine.analysis.walk import Verdict
 from dtengine.errors import DecisionError, DtengineError
 from dtengine.expr.evaluate import Inputs, passes
 from dtengine.expr.tree import ANYTHING, Foreign, Test

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from dtengine.analysis.cases import Case, cases_of
-from dtengine.analysis.diff import Verdict
 from dtengine.analysis.pins import Pin, Pins
+from dtengine.analysis.walk import Verdict
 from dtengine.bdd.results import Coverage
 from dtengine.errors import DtengineError
 from dtengine.expr.values import identity

@@ -52,10 +52,10 @@ def decide_among(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Decision
         raise _fault("gap", N_("row {rows} leaves this input undecided, with `?`"), missing[:1])
     if table.otherwise:
         return _fallback(table, outcome(table, table.otherwise, inputs), [])
-    if table.hit.returns_many:
-        return _under_policy(table, [], inputs)
     if table.dmn:
         return Decision(dict.fromkeys(table.outputs), ())
+    if table.hit.returns_many:
+        return _under_policy(table, [], inputs)
     raise DecisionError(_("no rule decides this input"), table.position, "gap")
 
 

@@ -31,6 +31,6 @@ def whole_value(table: Table, outputs: Mapping[str, Value]) -> Value:
     """A decision as one value: that of its one output, a context of several, or a list of such."""
     if len(outputs) == 1:
         return next(iter(outputs.values()))
-    if table.hit.returns_lists:
+    if table.hit.returns_lists and None not in outputs.values():
         return [dict(zip(outputs, hit, strict=True)) for hit in zip(*outputs.values(), strict=True)]
     return dict(outputs) if any(value is not None for value in outputs.values()) else None

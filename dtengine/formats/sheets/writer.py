@@ -49,13 +49,6 @@ def losses(tables: Sequence[Table], reread: Callable[[Table], list[Draft]]) -> l
     """What a sheet cannot hold. Each table is read back, so that no loss goes unnamed."""
     found = []
     for table in tables:
-        if table.dmn:
-            message = _(
-                "in `{table}`, DMN gives null for an absent input or when no rule matches; in a"
-                " sheet these are errors",
-                table=table.name,
-            )
-            found.append(message)
         try:
             for draft in reread(table):
                 guesses = build(draft).assumptions

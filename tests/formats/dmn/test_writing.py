@@ -8,6 +8,7 @@ from dtengine.analysis.diff import diff
 from dtengine.formats.loading import loads
 from dtengine.formats.registry import FORMATS
 from dtengine.formats.searching import gather
+from dtengine.model.interpreter import decide, matching
 from tests.formats.dmn import models
 from tests.formats.dmn.models import column, decision, literal
 from tests.random_tables import random_table, verdict
@@ -50,7 +51,9 @@ def test_random_tables_decide_alike_after_the_trip():
         table, cases = random_table(seed)
         (back,) = there_and_back(table)
         for case in cases[:: len(cases) // 30 + 1]:
-            if (expected := verdict(table, case)) != "gap":
+            if not table.otherwise and not any(matching(table, table.rows, case)):
+                assert decide(back, case).outputs == {"y": None}, (seed, case)
+            elif (expected := verdict(table, case)) != "gap":
                 assert verdict(back, case) == expected, (seed, case)
 
 

@@ -86,7 +86,7 @@ def test_markdown_holds_no_markup():
 
 def test_losses_are_named(root, format):
     table = load(root / "examples/shipping.yaml")
-    assert "DMN gives null" in format.losses([replace(table, dmn=True)])[0]
+    assert "gives null" in format.losses([replace(table, dmn=True)])[0]
     assert "will not read back" in format.losses([replace(table, outputs={})])[0]
 
 
