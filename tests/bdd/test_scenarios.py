@@ -47,22 +47,21 @@ def written(table, language="en"):
     return feature_text(cases_of(table), check(table), language, None)
 
 
-def survivors(table, every=1):
+def survivors(table):
     """The mutants that change the table's meaning, and that the examples of its feature pass."""
     # Without its claims about the table itself, which would make short work of most mutants.
     text = "\n\n".join(b for b in written(table).split("\n\n") if "The table itself" not in b)
-    tried = list(mutants(table))[::every]
+    tried = list(mutants(table))
     assert tried
     passing = (m for m in tried if all(play.outcome.passed for play in plays(text, m[1])))
     return [edit for edit, mutant in passing if diff(table, mutant).equal is False]
 
 
 @pytest.mark.parametrize("table", SHIPPED + PLAIN, ids=lambda table: table.name)
-def test_the_feature_passes_has_full_coverage_and_kills_mutants(table):
-    """`python -m tests.benchmarks.mutants` tries them all; the largest tables have hundreds."""
+def test_the_feature_passes_has_full_coverage_and_kills_every_mutant(table):
     pinned = coverage(written(table), table)
     assert (pinned.percent, pinned.unpinned_rules, pinned.doubt) == (100, (), "")
-    assert survivors(table, every=1 + len(table.rows) // 2) == []
+    assert survivors(table) == []
 
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])
