@@ -33,7 +33,7 @@ correlation).
 {contests}
 
 Each evolved pattern is then placed among the random ones above: 50% is the middle, and 100% is
-more complex than them all.
+more complex than them all. Population is not taken out here.
 
 {ranks}
 """
@@ -43,21 +43,22 @@ OTHER_RULES = """\
 
 ### Within each rule, are the hotter patterns the more complex?
 
-**{within_answer}**
+**{within_answer}** That is for the mean over rules.
 
 The same experiment ran under {deep} Life-like rules drawn at random, with {patterns} patterns each.
-A rule is left out of a row if all its patterns score alike. One with fewer patterns gives a wider
-interval, so the last column understates how many rules have some link.
+A rule is left out of a row if all its patterns score alike. The last two columns count the rules whose
+own interval lies on one side of zero; chance alone would put about 2.5% in each.
 
 {within}
 
 ### Are the hotter rules, or those with more entropy, the more complex?
 
-**{across_answer}**
+**{across_answer}** Among rules still active: **{active_answer}**
 
 This is `dtengine survey --sample {rules}`: each rule runs from one random start on a wrapped grid,
 and {settled:.0%} of them settle. Compressed size measures randomness. It is here to show how easily
-a badly chosen measure of complexity gives a yes, and it plays no part in the answer.
+a badly chosen measure of complexity gives a yes, and it plays no part in the answer. A grid
+that has settled has next to no heat or variance, so the last two columns leave those rules out.
 
 {across}
 
@@ -109,7 +110,7 @@ def hotter(runner, scale):
 
 
 def _rho(estimate):
-    return shown(estimate, "+.2f"), trend(estimate)
+    return shown(estimate, "+z.2f"), trend(estimate)
 
 
 def _contest(results):
@@ -132,7 +133,7 @@ def _plot(rows, evolved, cases):
             xs, ys = (column(points[name], each) for each in ("heat", measure))
             axes.plot(xs, ys, style, ms=5, mew=0, alpha=0.7, label=label)
         axes.set(title=name, xlabel="heat", ylabel=LABELS[measure])
-    grid[0].legend(frameon=False)
+    grid[0].legend(frameon=False, loc="upper right")
     return plots.png(figure)
 
 
@@ -141,26 +142,28 @@ def other_rules(runner, scale):
     within = {m: list(filter(None, (against_heat(each, m) for each in deep))) for m in COMPLEXITY}
     means = {measure: _mean([rho.value for rho in rhos]) for measure, rhos in within.items()}
     across = survey.correlations(rows)
+    active = survey.correlations([row for row in rows if not row["settled"]])
     text = OTHER_RULES.format(
         deep=len(deep),
         patterns=scale.patterns_a_rule,
-        within_answer=_carried_over(means, within),
+        within_answer=answer(means.values()),
         within=table(
-            ["Measure", "Rules", "Mean ρ with heat", "So it", "Rules where it clearly rises"],
-            [[LABELS[m], len(within[m]), *_rho(means[m]), _rising(within[m])] for m in COMPLEXITY],
+            ["Measure", "Rules", "Mean ρ with heat", "So it", "Rises in", "Falls in"],
+            [[LABELS[m], len(within[m]), *_rho(means[m]), *_shares(within[m])] for m in COMPLEXITY],
         ),
         rules=scale.rules,
         settled=column(rows, "settled").mean(),
         across_answer=answer(rho for _x, y, rho in across if y in COMPLEXITY),
+        active_answer=answer(rho for _x, y, rho in active if y in COMPLEXITY),
         across=table(
-            ["With more", "Measure", "ρ", "So it"],
-            [[LABELS[x], LABELS[y], *_rho(rho)] for x, y, rho in across],
+            ["With more", "Measure", "ρ", "So it", "Rules still active", "So it"],
+            [[LABELS[x], LABELS[y], *_rho(rho), *_rho(other.estimate)] for (x, y, rho), other in zip(across, active, strict=True) if y != "time_to_settle"],
         ),
     )
     return text, {"research/rules.png": plots.scatter_plots(rows, across)}
 
 
-def _carried_over(means, within):
+def answer(means.values()):
     against = sum(side(rho) < 0 for rhos in within.values() for rho in rhos)
     total = sum(map(len, within.values()))
     return (

@@ -14,9 +14,9 @@ def answer(estimates, mark=0):
         return "It depends: some intervals say yes, and others say the opposite."
     return {
         (1,): "Yes, in every case tried.",
-        (0, 1): "In some cases; in the others, the intervals cannot tell.",
-        (0,): "The intervals cannot tell.",
-        (-1, 0): "No: where the intervals can tell, they say the opposite.",
+        (0, 1): "In some cases; in the others, no effect shows.",
+        (0,): "No effect shows.",
+        (-1, 0): "No: where an effect shows, it is the opposite.",
         (-1,): "No: the opposite holds in every case tried.",
     }[tuple(sorted(sides))]
 

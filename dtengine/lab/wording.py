@@ -22,7 +22,7 @@ LABELS = {
 
 
 def interval_text(estimate: Estimate | None) -> str:
-    return f"{estimate:+.2f}" if estimate else _("undefined")
+    return f"{estimate:+z.2f}" if estimate else _("undefined")
 
 
 def survey_text(names: Sequence[str], rows: Sequence[Row], pairs: Sequence[Correlation]) -> str:

@@ -16,9 +16,9 @@ ABOVE, ACROSS, BELOW = Estimate(0.5, 0.1, 0.9), Estimate(0.5, -0.1, 0.9), Estima
         ([ABOVE, ABOVE], "Yes"),
         ([ABOVE, ACROSS], "In some cases"),
         ([ABOVE, None], "In some cases"),
-        ([ACROSS], "The intervals cannot tell"),
-        ([BELOW, ACROSS], "No"),
-        ([BELOW], "No"),
+        ([ACROSS], "No effect shows"),
+        ([BELOW, ACROSS], "No:"),
+        ([BELOW], "No:"),
         ([ABOVE, ACROSS, BELOW], "It depends"),
     ],
 )
