@@ -46,8 +46,8 @@ OTHER_RULES = """\
 **{within_answer}** That is for the mean over rules.
 
 The same experiment ran under {deep} Life-like rules drawn at random, with {patterns} patterns each.
-A rule is left out of a row if all its patterns score alike. The last two columns count the rules whose
-own interval lies on one side of zero; chance alone would put about 2.5% in each.
+A rule is left out of a row if all its patterns score alike. The last two columns count the rules
+whose own interval lies on one side of zero; chance alone would put about 2.5% in each.
 
 {within}
 
@@ -157,24 +157,20 @@ def other_rules(runner, scale):
         active_answer=answer(rho for _x, y, rho in active if y in COMPLEXITY),
         across=table(
             ["With more", "Measure", "ρ", "So it", "Rules still active", "So it"],
-            [[LABELS[x], LABELS[y], *_rho(rho), *_rho(other.estimate)] for (x, y, rho), other in zip(across, active, strict=True) if y != "time_to_settle"],
+            [
+                [LABELS[x], LABELS[y], *_rho(rho), *_rho(other.estimate)]
+                for (x, y, rho), other in zip(across, active, strict=True)
+                if y != "time_to_settle"
+            ],
         ),
     )
     return text, {"research/rules.png": plots.scatter_plots(rows, across)}
-
-
-def answer(means.values()):
-    against = sum(side(rho) < 0 for rhos in within.values() for rho in rhos)
-    total = sum(map(len, within.values()))
-    return (
-        f"On average: {answer(means.values())} Rule by rule, {against} of the {total} intervals"
-        " lie wholly below zero."
-    )
 
 
 def _mean(values):
     return bootstrap(lambda picks: np.take(values, picks).mean(), len(values))
 
 
-def _rising(rhos):
-    return f"{proportion(sum(side(rho) > 0 for rho in rhos), len(rhos)):.0%}" if rhos else ""
+def _shares(rhos):
+    counts = (sum(side(rho) == wanted for rho in rhos) for wanted in (1, -1))
+    return [f"{proportion(count, len(rhos)):.0%}" if rhos else "" for count in counts]
