@@ -58,7 +58,7 @@ whose own interval lies on one side of zero; chance alone would put about 2.5% i
 This is `dtengine survey --sample {rules}`: each rule runs from one random start on a wrapped grid,
 and {settled:.0%} of them settle. Compressed size measures randomness. It is here to show how easily
 a badly chosen measure of complexity gives a yes, and it plays no part in the answer. A grid
-that has settled has next to no heat or variance, so the last two columns leave those rules out.
+that has settled has next to no rule-use variance, so the last two columns leave those rules out.
 
 {across}
 
