@@ -86,11 +86,12 @@ def _cells(table: Table, condition: Condition, test: Test) -> Iterator[Test]:
     elif test is not ANYTHING:
         is_fine = not all(table.inputs[name].whole for name in names(condition.expr))
         yield from _tests(test, is_fine)
-        yield ANYTHING
     elif isinstance(condition.expr, Name) and condition.kind in (Kind.NUMBER, *TIMELINES):
         # Two values show that `-` is no particular one.
         for value in _samples(table.inputs[condition.expr.name])[:1]:
             yield from (Equals(Literal(value)), Not(Equals(Literal(value))))
+    if test is not ANYTHING:
+        yield ANYTHING
 
 
 def _few_values(table: Table, condition: Condition) -> list[Value] | None:
@@ -118,7 +119,8 @@ def _samples(domain: Domain) -> list[Value]:
 def _tests(test: Test, is_fine: bool = False) -> Iterator[Test]:
     match test:
         case Equals(Literal(value)):
-            yield from (OneOf((test, Equals(Literal(near)))) for near in _beside(value))
+            beside = [Equals(Literal(near)) for near in _beside(value)]
+            yield from (*(OneOf((test, each)) for each in beside), *beside)
         case Equals(expr):
             yield from map(Equals, _exprs(expr))
         case Interval(low, high):

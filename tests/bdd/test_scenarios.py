@@ -37,10 +37,18 @@ rules: |
   -                    | -                  | <= 0.25 | - * size = if limit > 2 then 1 / 3 else 7
 otherwise: note = "<day>"
 """
+NULLS = """
+name: nulls
+hit: collect
+inputs: {n: -3..3}
+conditions: [6 / n > 0, 6 / n]
+rules: |
+  0 | not(-3) * y = 1
+"""
 SHIPPED = [table for name in shipped_tables() for table in load_all(name)]
 PLAIN = [load(EXAMPLES / name) for name in ("leap.dt", "shipping.xml", "shipping.yaml")]
 PLAIN += [loads(POLICY.format(hit=hit), "t.yaml")[0] for hit in Hit]
-PLAIN += loads(AWKWARD, "t.yaml")
+PLAIN += loads(NULLS, "t.yaml") + loads(AWKWARD, "t.yaml")
 
 
 def written(table, language="en"):
