@@ -23,6 +23,7 @@ from dtengine.web.cells import cells_text, marks_text, read_cells
 from dtengine.web.drawing import OTHERWISE, table_view
 from dtengine.web.sources import Source
 
+AHEAD = 7  # generations sent with a step: to ask costs the browser more than to draw
 DENSITY = 0.35  # of a random start, and of a sprinkling
 
 
@@ -49,9 +50,16 @@ def changed(fields: Fields) -> dict[str, object]:
     automaton = _sent_automaton(fields)
     if not (action := _ACTIONS.get(name := fields.of("action", str))):
         raise GridError(_("there is no action `{name}`", name=name))
-    frame = action(automaton, fields)
+    frames, marked = [action(automaton, fields)], fields.of("marked", bool, False)
+    while name == "step" and len(frames) <= AHEAD:
+        frames.append(automaton.advance(frames[-1]))
+    first, *ahead = (_frame_view(automaton, frame, marked) for frame in frames)
+    return first | {"ahead": ahead}
+
+
+def _frame_view(automaton: Automaton, frame: Frame, marked: bool) -> dict[str, object]:
     populations = np.bincount(frame.cells.ravel(), minlength=len(automaton.world.states))
-    following = automaton.advance(frame).cells if fields.of("marked", bool, False) else None
+    following = automaton.advance(frame).cells if marked else None
     return {
         "size": frame.cells.shape,
         "cells": cells_text(frame.cells),

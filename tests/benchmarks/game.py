@@ -16,9 +16,9 @@ def play(seed, computer, thinking):
     game = Game.new(Rules(immigration(), seed=seed))
     while not game.result:
         if game.turn is computer:
-            start = time.perf_counter()
+            start = time.process_time()
             game = game.place(choose(Seat.COMPUTER, game))
-            thinking.append(time.perf_counter() - start)
+            thinking.append(time.process_time() - start)
         else:
             game = game.place(choose(Seat.RANDOM, game)) if game.turn else game.step()
     return game.result
@@ -36,7 +36,9 @@ def main(games=100):
     won = sum(count for (verdict, *_how), count in outcomes.items() if verdict == "won")
     mean = sum(thinking) / len(thinking)
     print(f"the computer won {won} of {games} games (target: {TARGET:.0%})")
-    print(f"{len(thinking)} moves: {mean:.2f} s on average, {max(thinking):.2f} s at most")
+    print(
+        f"{len(thinking)} moves: {mean:.2f} s of processor time on average, {max(thinking):.2f} s at most"
+    )
     return won >= TARGET * games and max(thinking) < 1
 
 

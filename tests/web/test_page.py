@@ -152,6 +152,17 @@ def test_a_grid_is_drawn_stepped_and_explained(page):
     expect(page.locator("#grid-table .lit")).to_contain_text("born")
 
 
+def test_drawing_between_steps_changes_what_comes_next(page):
+    empty_grid(page)
+    press(page, "Step")
+    figures(page, "grid").to_have_text(["1", "0"])
+    for column in (4, 5, 6):
+        page.mouse.click(*spot(page, "grid", 5, column))
+    press(page, "Step")
+    press(page, "Step")
+    figures(page, "grid").to_have_text(["3", "3"])
+
+
 def test_two_strains_run_and_a_click_sprinkles(page):
     empty_grid(page)
     page.select_option("#examples", "two-strains")

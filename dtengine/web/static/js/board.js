@@ -39,7 +39,7 @@ export class Board {
     this.margin = this.numbered ? this.side : 0;
     this.resize(Math.floor(columns * this.side), Math.floor(rows * this.side));
     const look = this.look();
-    paint(canvas.getContext("2d"), position, look, this.side, this.margin);
+    paint(canvas.getContext("2d", { alpha: false }), position, look, this.side, this.margin);
     if (this.cursor) this.drawCursor(look);
   }
 

@@ -35,7 +35,7 @@ export function setUp({ patterns }) {
   byId("random").onclick = () => change("random", { seed: newSeed() });
   byId("clear").onclick = () => stopAnd("clear");
   byId("grid-size").onchange = () => change("resize", { to: chosenSize() });
-  marks.onchange = wrap.onchange = () => change("look");
+  marks.onchange = wrap.onchange = () => change("look").then(explain);
   addEventListener("schemechange", () => states.length && showAfresh());
   addEventListener("pagehide", () => grid.position && grid.keep());
 }
@@ -87,9 +87,10 @@ function show() {
   board.show(grid.position);
   census.show(grid.history);
   byId("grid-generation").textContent = grid.position.generation;
-  byId("grid-size").value = `${grid.position.size}`;
+  if (`${chosenSize()}` !== `${grid.position.size}`)
+    byId("grid-size").value = `${grid.position.size}`;
   if (!run) grid.keep();
-  explain();
+  if (!run || board.cursor) explain();
 }
 
 function change(action, fields) {

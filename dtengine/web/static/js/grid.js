@@ -13,6 +13,7 @@ export class Grid {
     this.settings = settings;
     this.position = recall("grid"); // size, cells, generation, seed, marks
     this.history = recall("history", []);
+    this.ahead = []; // the coming generations, until anything but a step happens
   }
 
   question(fields) {
@@ -21,7 +22,10 @@ export class Grid {
 
   /** Has the engine `look`, `step`, `sprinkle` or `resize`, or start on `clear`, `random` or `pattern`. */
   async change(action, fields = {}) {
-    const { populations, ...position } = await ask("grid", this.question({ action, ...fields }));
+    const known = action === "step" && this.ahead.shift();
+    const { populations, ahead, ...position } =
+      known || (await ask("grid", this.question({ action, ...fields })));
+    if (!known) this.ahead = ahead;
     const earlier = action === "step" ? this.history : this.history.slice(0, -1);
     const goesOn = position.generation > 0 && earlier[0]?.length === populations.length;
     this.history = [...(goesOn ? earlier.slice(-LONGEST_HISTORY) : []), populations];
@@ -39,6 +43,7 @@ export class Grid {
 
   set([row, column], state) {
     const { cells, size } = this.position;
+    this.ahead = [];
     const at = row * size[1] + column;
     this.position = {
       ...this.position,

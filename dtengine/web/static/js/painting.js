@@ -7,6 +7,8 @@ const MARKS = { b: "birth", d: "death", c: "change" };
 const FADED = 0.3; // how much is left of a piece that is about to die
 const SMALLEST_SHAPE = 7; // pixels; below this a square is only a colour
 
+const small = new OffscreenCanvas(1, 1).getContext("2d"); // a pixel a square
+
 export const stateAt = (cells, at) => cells.charCodeAt(at) - ZERO;
 export const stateLetter = (state) => String.fromCharCode(ZERO + state);
 
@@ -42,6 +44,9 @@ function paintShapes(pen, { size: [rows, columns], cells, marks, latest = [] }, 
 }
 
 function paintPixels(pen, { size: [rows, columns], cells, marks }, look, side) {
+  if (small.canvas.width !== columns || small.canvas.height !== rows) {
+    Object.assign(small.canvas, { width: columns, height: rows });
+  }
   const image = new ImageData(columns, rows);
   const pixels = new Uint32Array(image.data.buffer);
   const states = look.pieces.map((piece, state) => pixel(state ? piece.colour : look.ground));
@@ -50,10 +55,9 @@ function paintPixels(pen, { size: [rows, columns], cells, marks }, look, side) {
   );
   for (let at = 0; at < pixels.length; at++)
     pixels[at] = (marks && marked[marks[at]]) || states[stateAt(cells, at)];
-  const small = new OffscreenCanvas(columns, rows);
-  small.getContext("2d").putImageData(image, 0, 0);
+  small.putImageData(image, 0, 0);
   pen.imageSmoothingEnabled = false;
-  pen.drawImage(small, 0, 0, columns * side, rows * side);
+  pen.drawImage(small.canvas, 0, 0, columns * side, rows * side);
 }
 
 function numberSquares(pen, [rows, columns], look, side) {
@@ -65,9 +69,14 @@ function numberSquares(pen, [rows, columns], look, side) {
 
 const swatch = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
 
+const knownPixels = new Map();
+
 /** Any CSS colour, as the four bytes of an image's pixel. */
 function pixel(colour) {
-  swatch.fillStyle = colour;
-  swatch.fillRect(0, 0, 1, 1);
-  return new Uint32Array(swatch.getImageData(0, 0, 1, 1).data.buffer)[0];
+  if (!knownPixels.has(colour)) {
+    swatch.fillStyle = colour;
+    swatch.fillRect(0, 0, 1, 1);
+    knownPixels.set(colour, new Uint32Array(swatch.getImageData(0, 0, 1, 1).data.buffer)[0]);
+  }
+  return knownPixels.get(colour);
 }
