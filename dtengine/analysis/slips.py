@@ -120,7 +120,8 @@ def _tests(test: Test, is_fine: bool = False) -> Iterator[Test]:
     match test:
         case Equals(Literal(value)):
             beside = [Equals(Literal(near)) for near in _beside(value)]
-            yield from (*(OneOf((test, each)) for each in beside), *beside)
+            yield from (OneOf((test, each)) for each in beside)
+            yield from beside
         case Equals(expr):
             yield from map(Equals, _exprs(expr))
         case Interval(low, high):
