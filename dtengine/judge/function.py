@@ -3,8 +3,9 @@
 import os
 import pickle
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, Any, NamedTuple
@@ -16,6 +17,7 @@ from dtengine.judge.process import Process, TooSlowError, in_background, too_slo
 from dtengine.judge.solution import Solution, SolutionError
 from dtengine.text import excerpt, suggesting
 
+_MOST_BATCHED = 128
 _GRACE = 0.5  # seconds for the child to say where it hangs, before it is killed
 # -B leaves no cache beside the solution, -P keeps our modules out of its way, -u loses no print.
 _CHILD = (sys.executable, "-B", "-P", "-u", "-Xutf8", str(Path(__file__).with_name("child.py")))
@@ -67,6 +69,26 @@ class Function:
         if self._process is None:
             self.start()
         return list(self._ask("call", [*map(tuple, calls)]))
+
+    def results(self, calls: Sequence[Call]) -> Iterator[Any]:
+        """In growing batches, for speed. One that fails is gone through again, call by call."""
+        done, size = 0, 1
+        while batch := calls[done : done + size]:
+            done, size = done + size, min(2 * size, _MOST_BATCHED)
+            try:
+                replies = self.call(batch)
+            except SolutionError as error:
+                if len(batch) == 1:
+                    raise
+                # Slow calls can add up to the limit. Any other failure stands, repeated or not.
+                is_slow = isinstance(error, TooSlowError)
+                rest = calls[done - len(batch) :] if is_slow else batch
+                answered = (self.call([each])[0][0] for each in rest)
+                yield from islice(answered, None if is_slow else len(batch) - 1)
+                if is_slow:
+                    return
+                raise
+            yield from (result for result, _arguments in replies)
 
     def call_text(self, call: Call) -> str:
         named: Mapping[str, object] = call.named

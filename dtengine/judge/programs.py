@@ -122,8 +122,7 @@ class OnInputs(PythonProgram):
         self.takers = {} if shape is Shape.DICT else self._takers()
 
     def decisions(self, inputs: Sequence[Values]) -> Iterator[Values]:
-        for each in inputs:
-            ((result, _arguments),) = self.function.call([self.call(each)])
+        for result in self.function.results([*map(self.call, inputs)]):
             with located(self.function.position, SolutionError):
                 outputs = outputs_of(result, self.table)
             yield outputs

@@ -141,3 +141,9 @@ def test_the_inputs_tell_a_table_from_each_copy_with_one_boundary_moved():
     for old, new in [*moves, ("4000", "4001"), ("4000", "3999")]:
         (mutant,) = loads(LOAN.replace(old, new), "loan.dt")
         assert any(decide(mutant, inputs).outputs != due.outputs for inputs, due in cases), new
+
+
+def test_a_crash_names_its_input_and_counts_even_if_it_does_not_repeat(judged, leap):
+    assert "given year = 77" in judged(leap, f"def f(year): 1 / (year - 77); return {LEAP}").stdout
+    once = f"calls = []\ndef f(year): calls.append(1); 1 / (len(calls) - 50); return {LEAP}"
+    assert "ZeroDivisionError" in judged(leap, once).stdout
