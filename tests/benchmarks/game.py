@@ -36,9 +36,7 @@ def main(games=100):
     won = sum(count for (verdict, *_how), count in outcomes.items() if verdict == "won")
     mean = sum(thinking) / len(thinking)
     print(f"the computer won {won} of {games} games (target: {TARGET:.0%})")
-    print(
-        f"{len(thinking)} moves: {mean:.2f} s of processor time on average, {max(thinking):.2f} s at most"
-    )
+    print(f"{len(thinking)} moves, in CPU seconds: {mean:.2f} each, {max(thinking):.2f} at most")
     return won >= TARGET * games and max(thinking) < 1
 
 
