@@ -153,6 +153,10 @@ def test_a_misspelt_input_is_still_suggested():
         dojo("year: integer\nLeap?  yaer % 4 = 0\n- * a")
 
 
+def test_otherwise_can_name_a_grid_tables_output():
+    assert list(dojo("@otherwise célula = 0\nEstá vivo?\n---- regras").outputs) == ["célula"]
+
+
 def test_one_column_of_tests():
     table = dojo("light: [red, amber, green]\nlight\nred\namber * stop\nnot(red, amber) * go")
     assert [decide(table, {"light": light}).outputs["outcome"] for light in ("red", "green")] == [
