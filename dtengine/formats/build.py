@@ -123,6 +123,9 @@ def _first_output(draft: Draft, width: int) -> str:
         with suppress(TableError):  # it is reported when the row is read
             for name, _value in assignments(cells_and_action(row, width, True)[1] or ""):
                 return name
+    with suppress(TableError):
+        for name, _value in assignments(draft.settings.get("otherwise", ("",))[0]):
+            return name
     return ""
 
 
