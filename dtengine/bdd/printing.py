@@ -90,5 +90,5 @@ def _coverage_title(coverage: Coverage) -> str:
 
 def summary_text(run: Run, colour: bool = False) -> str:
     failed = len(run.failures)
-    text = _("{passed} passed, {failed} failed", passed=len(run.outcomes) - failed, failed=failed)
+    text = f"{len(run.outcomes) - failed} passed, {failed} failed"  # programs read this line
     return paint(text, "good" if run.passed else "error", colour)
