@@ -64,7 +64,8 @@ JSON_KEYS = {
     "play --black random --white random": "winner reason generation population.black",
     "evolve life --budget 32 --population 16 -n 4 -j 1": "objective generations size edges seed"
     " budget evolution.score evolution.evaluations evolution.rows random.score",
-    "survey --sample 12 -n 32 --size 16x16 -j 1": "rules.rule rules.heat rules.block_entropy rules.rule_use_variance"
+    "survey --sample 12 -n 32 --size 16x16 -j 1": "rules.rule rules.heat rules.block_entropy"
+    " rules.rule_use_variance"
     " rules.multi_information rules.randomness rules.time_to_settle rules.settled correlations",
 }
 
