@@ -25,8 +25,8 @@ class Prover:
     def __init__(self, domains: Mapping[str, Domain], budget: Budget) -> None:
         self.domains, self.budget = domains, budget
         self.context = z3.Context()  # its own, so that no earlier table sways the answers
-        self.variable, self.within = cache(self._variable), cache(self._within)
-        self.formula = cache(self._formula)
+        self.variable = cache(self._variable)
+        self.formula, self.solver = cache(self._formula), cache(self._solver)
         self.translator = Translator(self.context, self.variable)
         self.refuted: list[frozenset[tuple[Expr, Test]]] = []  # claims that never hold together
 
@@ -42,9 +42,7 @@ class Prover:
         asked = frozenset(claims)
         if any(core <= asked for core in self.refuted):
             return None
-        solver = z3.SimpleSolver(ctx=self.context)
-        solver.set(rlimit=EFFORT, timeout=BACKSTOP_MILLISECONDS)
-        solver.add([self.within(name) for name in inputs])
+        solver = self.solver(tuple(inputs))
         formulas = [self.formula(claim) for claim in claims]
         if not self._holds(solver, formulas):
             core = {formula.get_id() for formula in solver.unsat_core()}
@@ -56,6 +54,13 @@ class Prover:
             if solver.check([*formulas, *wishes]) == z3.sat:
                 return {name: self._value(solver.model(), name) for name in inputs}
         raise BeyondAnalysis  # the only solutions may be like 1/3, which no decimal input equals
+
+    def _solver(self, inputs: tuple[str, ...]) -> Formula:
+        """It knows only the domains: claims are assumed for one question at a time."""
+        solver = z3.SimpleSolver(ctx=self.context)
+        solver.set(rlimit=EFFORT, timeout=BACKSTOP_MILLISECONDS)
+        solver.add([self._within(name) for name in inputs])
+        return solver
 
     def _holds(self, solver: Formula, formulas: list[Formula]) -> bool:
         self.budget.spend(_STEPS_A_QUESTION)

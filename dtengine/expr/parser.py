@@ -7,18 +7,16 @@ expression = operand (operator operand | "in" option | "between" operand "and" o
 operand    = value | name | call | "-" operand | "if" ... | "(" ... ")" | "[" ... "]" | "{" ... "}"
 """
 
-from collections.abc import Callable
-from typing import TypeVar
-
 from dtengine import limits
 from dtengine.errors import TableError
 from dtengine.expr.compose import UNKNOWN, apply, require
+from dtengine.expr.cursor import ENDS_OPTION, Cursor
 from dtengine.expr.numbers import number
-from dtengine.expr.operators import PROPERTIES
+from dtengine.expr.paths import member, resolve
 from dtengine.expr.printer import POWER, TIGHTEST
 from dtengine.expr.scope import Scope
 from dtengine.expr.signatures import FUNCTIONS, call
-from dtengine.expr.tokens import Token, tokens, unexpected, unquote
+from dtengine.expr.tokens import unexpected, unquote
 from dtengine.expr.tree import (
     ANYTHING,
     FALSE,
@@ -38,15 +36,12 @@ from dtengine.expr.tree import (
     one_of,
     options,
 )
-from dtengine.expr.values import ORDERED, TIMELINES, Kind
+from dtengine.expr.values import ORDERED, Kind
 from dtengine.i18n import _
 from dtengine.text import excerpt, suggesting
 
-Item = TypeVar("Item")
-
 _CONSTANTS = {"true": TRUE, "false": FALSE, "null": NULL}
 _MOST_NESTED_ARMS = 80
-_ENDS_OPTION = (",", ")", "end")
 
 
 def parse(text: str, scope: Scope) -> Expr:
@@ -77,67 +72,10 @@ def _strays(node: Expr | Test) -> bool:
     return not isinstance(node, Holds) and any(map(_strays, children(node)))
 
 
-class _Parser:
+class _Parser(Cursor):
     def __init__(self, text: str, scope: Scope, subject: Kind | None = None) -> None:
-        self.text, self.scope, self.subject = text, scope, subject
-        self.tokens = tokens(text, scope)
-        self.kinds = [token.kind for token in self.tokens]
-        self.next = self.kinds[0]
-        self.at = self.depth = self.tests_in_expressions = 0
-
-    def take(self, *kinds: str) -> Token | None:
-        if self.next not in kinds:
-            return None
-        self.at += 1
-        self.next = self.kinds[self.at] if self.at < len(self.kinds) else "end"
-        return self.tokens[self.at - 1]
-
-    def expect(self, *kinds: str) -> Token:
-        token = self.take(*kinds)
-        if token is None:
-            raise unexpected(self.tokens[self.at].text, self.text)
-        return token
-
-    def take_comma(self) -> bool:
-        if not self.take(","):
-            return False
-        before, comma, after = self.tokens[self.at - 2 : self.at + 1]
-        tight = before.start + len(before.text) == comma.start == after.start - 1
-        if tight and before.kind == after.kind == "number" and not self.scope.dmn:
-            message = _(
-                "`{a},{b}` could be one number or two; write `{a}.{b}` or `{a}, {b}`",
-                a=before.text,
-                b=after.text,
-            )
-            raise TableError(message)
-        return True
-
-    def descend(self) -> None:
-        self.depth += 1
-        limits.NESTING.enforce(self.depth)
-
-    def several(self, item: Callable[[], Item], closing: str) -> list[Item]:
-        items: list[Item] = []
-        while not self.take(closing):
-            if items:
-                self.expect(",")
-            items.append(item())
-        return items
-
-    def bracket_ahead(self, start: int) -> tuple[bool, str]:
-        """For the bracket at `start`: whether it holds `..`, and what comes after its end."""
-        depth, is_range = 0, False
-        for at in range(start, len(self.tokens) - 1):
-            before, kind, after = self.kinds[at - 1], self.kinds[at], self.kinds[at + 1]
-            if kind == "]" and before in ("(", ","):  # as in ]1..2]
-                kind = "("
-            elif kind == "[" and after in _ENDS_OPTION:  # as in [1..2[
-                kind = ")"
-            is_range |= kind == ".." and depth == 1
-            depth += (kind in ("(", "[", "{")) - (kind in (")", "]", "}"))
-            if depth == 0:
-                return is_range, after
-        return is_range, "end"
+        super().__init__(text, scope)
+        self.subject, self.tests_in_expressions = subject, 0
 
     def test(self, kind: Kind) -> Test:
         self.descend()
@@ -148,7 +86,7 @@ class _Parser:
         return one_of(found)
 
     def option(self, kind: Kind, power: int = 0) -> Test:
-        if self.next == "not" and self.bracket_ahead(self.at + 1)[1] in _ENDS_OPTION:
+        if self.next == "not" and self.bracket_ahead(self.at + 1)[1] in ENDS_OPTION:
             self.expect("not")
             self.expect("(")
             negated = self.test(kind)
@@ -239,7 +177,7 @@ class _Parser:
         expr = self.named() if self.next in ("word", "name") else self.atom()
         while self.take("."):
             self.descend()
-            expr = _member(expr, self.expect("word", "name").text.strip("`"))
+            expr = member(expr, self.expect("word", "name").text.strip("`"))
         return expr
 
     def choice(self) -> Expr:
@@ -306,32 +244,7 @@ class _Parser:
         while self.take("."):
             path.append(self.words())
             limits.NESTING.enforce(len(path))
-        return _resolve(path, self.scope)
-
-
-def _resolve(path: list[str], scope: Scope) -> Expr:
-    """`a.b.c` is an input of that name, or else a part of the input `a.b`, or of `a`."""
-    for length in range(len(path), 0, -1):
-        expr = scope.meaning(".".join(path[:length]))
-        if expr and length == len(path):
-            return expr
-        has_parts = TIMELINES if scope.open else (*TIMELINES, Kind.CONTEXT, Kind.ANY)
-        if expr and expr.kind in has_parts:
-            for key in path[length:]:
-                expr = _member(expr, key)
-            return expr
-    if not scope.open:
-        raise scope.unknown(".".join(path))
-    return Name(".".join(path), Kind.ANY)
-
-
-def _member(whole: Expr, key: str) -> Expr:
-    if whole.kind not in TIMELINES:
-        return apply(".", whole, Literal(key))
-    if key not in PROPERTIES:
-        message = _("values of type {kind} have no `{part}`", kind=whole.kind, part=key)
-        raise TableError(suggesting(message, key, PROPERTIES))
-    return apply(f".{key}", whole)
+        return resolve(path, self.scope)
 
 
 def _moment(text: str) -> Expr:

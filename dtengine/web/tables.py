@@ -14,6 +14,7 @@ from dtengine.formats.registry import FORMATS, format_of
 from dtengine.game.fields import Fields
 from dtengine.i18n import _
 from dtengine.model.table import Table
+from dtengine.report.rewriting import completed_text, refuted_text, simplified_text
 from dtengine.web.drawing import table_view
 from dtengine.web.reports import report_view, unreadable_view
 from dtengine.web.sources import Source
@@ -32,35 +33,15 @@ def checked(fields: Fields) -> dict[str, object]:
 
 def completed(fields: Fields) -> dict[str, object]:
     source = Source.sent(fields)
-    old = source.table
-    new, refuted = complete(old, _deadline())
-    added = _(
-        "rows added: {impossible} impossible, {missing} missing",
-        impossible=len(new.impossible) - len(old.impossible) + len(refuted),
-        missing=len(new.missing) - len(old.missing),
-    )
-    gone = [
-        _("row {n} was called impossible, but it can happen, so it is gone", n=row.number)
-        for row in refuted
-    ]
-    return _rewritten(source, new, added, *gone)
+    result = complete(source.table, _deadline())
+    added = completed_text(source.table, result)
+    return _rewritten(source, result.table, added, *map(refuted_text, result.refuted))
 
 
 def simplified(fields: Fields) -> dict[str, object]:
     source = Source.sent(fields)
-    old = source.table
-    new, is_minimum = simplify(old, _deadline())
-    sizes = _(
-        "rows: {rows} -> {new_rows}; columns: {columns} -> {new_columns}",
-        rows=len(old.rows),
-        new_rows=len(new.rows),
-        columns=len(old.conditions),
-        new_columns=len(new.conditions),
-    )
-    if is_minimum:
-        return _rewritten(source, new, _("{sizes}; proved equal, and the minimum", sizes=sizes))
-    message = _("{sizes}; proved equal, though a smaller one may exist", sizes=sizes)
-    return _rewritten(source, new, message)
+    result = simplify(source.table, _deadline())
+    return _rewritten(source, result.table, simplified_text(source.table, result))
 
 
 def converted(fields: Fields) -> dict[str, object]:
