@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dtengine.cli.options import Function
+from dtengine.cli.options import Function, Pair
 from dtengine.cli.output import remark
-from dtengine.cli.run import _Pair
 from dtengine.errors import DtengineError, Position
 from dtengine.i18n import _, ngettext
 from dtengine.lab.extras import install_command, installed
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 MOST_JOBS = 1024
 
 
-class _Size(_Pair):
+class _Size(Pair):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         size = super().convert(value, param, ctx)
         if min(size) < 1:

@@ -1,5 +1,6 @@
 """What the commands share: their form, their common options, and loading their table."""
 
+import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -39,6 +40,19 @@ otherwise_option = click.option(
 output_option = click.option(
     "-o", "--output", metavar="FILE", help="Write here, in the format of the suffix."
 )
+
+
+class Pair(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+    def __init__(self, name: str, example: str) -> None:
+        self.name, self.example = name, example
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        found = re.fullmatch(r"\s*(-?\d{1,18})\s*[xX×,]\s*(-?\d{1,18})\s*", value)
+        if not found:
+            self.fail(
+                _("write it as {form}, such as {example}", form=self.name, example=self.example)
+            )
+        return int(found[1]), int(found[2])
 
 
 def format_option(*formats: str) -> Callable[[Function], Function]:

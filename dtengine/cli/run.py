@@ -1,9 +1,9 @@
-import re
 from typing import Any
 
 import click
 
 from dtengine.cli.options import (
+    Pair,
     format_option,
     load_table,
     otherwise_option,
@@ -14,19 +14,6 @@ from dtengine.cli.output import Status
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN
 from dtengine.i18n import _
-
-
-class _Pair(click.ParamType):  # type: ignore[type-arg,unused-ignore]
-    def __init__(self, name: str, example: str) -> None:
-        self.name, self.example = name, example
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        found = re.fullmatch(r"\s*(-?\d{1,18})\s*[xX×,]\s*(-?\d{1,18})\s*", value)
-        if not found:
-            self.fail(
-                _("write it as {form}, such as {example}", form=self.name, example=self.example)
-            )
-        return int(found[1]), int(found[2])
 
 
 @subcommand(
@@ -53,7 +40,7 @@ class _Pair(click.ParamType):  # type: ignore[type-arg,unused-ignore]
 )
 @click.option(
     "--size",
-    type=_Pair("ROWSxCOLS", "20x40"),
+    type=Pair("ROWSxCOLS", "20x40"),
     metavar="ROWSxCOLS",
     help="Put the pattern in the middle of a grid of this size.",
 )
@@ -66,7 +53,7 @@ class _Pair(click.ParamType):  # type: ignore[type-arg,unused-ignore]
 )
 @click.option("--seed", type=int, default=0, help="Fixes the random grid and the coin.")
 @click.option("--marks", is_flag=True, help="Mark the last generation's births and deaths.")
-@click.option("--why", type=_Pair("ROW,COL", "2,3"), help="Name the rule that decided this cell.")
+@click.option("--why", type=Pair("ROW,COL", "2,3"), help="Name the rule that decided this cell.")
 @click.option("--animate", is_flag=True, help="Play the generations in the terminal.")
 @click.option(
     "--fps",

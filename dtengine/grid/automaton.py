@@ -100,8 +100,8 @@ class Automaton:
         """`run` for grids of one size, as [grid, row, column]. Each goes as it would alone."""
         return self._bounded(self._batch(grids), _span(start, generations))
 
-    def batches(self, grids: ArrayLike, start: int = 0) -> Iterator[Cells]:
-        """`frames` for a stack of grids of one size."""
+    def batches(self, grids: ArrayLike, start: int = 0, needed: int = 0) -> Iterator[Cells]:
+        """`frames` for a stack of grids of one size. `needed` says how many will be taken."""
         stack = self._batch(grids)
         while not stack.size:
             yield stack.copy()
@@ -116,7 +116,8 @@ class Automaton:
                 span = range(generation, generation + 1)
                 planes = self.engine.run(planes, rows, self._wraps, span, (0, 0))
             yield from unpack(np.concatenate(history, axis=2), rows).reshape(ahead, *stack.shape)
-            start, ahead = start + ahead, min(2 * ahead, most)
+            start, needed = start + ahead, needed - ahead
+            ahead = min(2 * ahead, most, needed if needed > 0 else most)
 
     def needs_coin(self, frame: Frame) -> bool:
         """Whether chance has any say in the generation after this one."""

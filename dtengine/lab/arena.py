@@ -38,10 +38,11 @@ class Arena:
     def history(self, grid: Cells) -> tuple[Cells, int | None]:
         """Every generation, and the one in which the grid settles, if any."""
         watch, grids = Watch(self.automaton), list[Cells]()
-        for (grid_now,) in islice(self.automaton.batches(grid[None]), self.generations + 1):
+        needed = self.generations + 1
+        for (grid_now,) in islice(self.automaton.batches(grid[None], needed=needed), needed):
             watch.see(len(grids), grid_now)
             if watch.settled is not None:  # the rest is known without being run
-                grids += islice(cycle(grids[watch.settled :]), self.generations + 1 - len(grids))
+                grids += islice(cycle(grids[watch.settled :]), needed - len(grids))
                 break
             grids.append(grid_now)
         return np.array(grids), watch.settled

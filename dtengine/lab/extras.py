@@ -10,4 +10,5 @@ def installed(extra: str) -> bool:
 
 
 def install_command(extra: str) -> str:
-    return f"pip install 'dtengine[{extra}]'"
+    """For a clone of this project."""
+    return f"pip install '.[{extra}]'"

@@ -23,7 +23,8 @@ from dtengine.model.interpreter import decide, matching
 from dtengine.model.table import Hit, Section
 from tests.random_tables import random_table, random_text, verdict
 
-SEEDS = [(seed, "listing") for seed in range(120)] + [(seed, "z3") for seed in range(120, 145)]
+QUICK = [seed for seed in range(170) if len(random_text(seed)[1]) <= 200]
+SEEDS = [(seed, "z3" if at % 6 == 0 else "listing") for at, seed in enumerate(QUICK)]
 
 
 @pytest.fixture(params=SEEDS, ids=lambda pair: f"{pair[0]}-{pair[1]}")

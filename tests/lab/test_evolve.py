@@ -42,7 +42,7 @@ def test_the_pattern_written_earns_the_score_reported(objective, cli, folder, no
         "entropy": pytest.approx(block_entropy(last[None], 3)),
     }
     assert max(report["evolution"]["score"], report["random"]["score"]) == earned[objective]
-    assert "dtengine[lab]" in result.stderr
+    assert ".[lab]" in result.stderr
     assert report["files"] == ["best.rle", "best.gif"]
 
 

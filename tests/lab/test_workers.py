@@ -84,7 +84,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_csv(expected, cli, folder,
     assert (folder / "survey.csv").read_text() == expected
 
 
-@pytest.mark.parametrize(("has_dask", "cause"), [(False, "dtengine[cluster]"), (True, "no Dask")])
+@pytest.mark.parametrize(("has_dask", "cause"), [(False, ".[cluster]"), (True, "no Dask")])
 def test_a_cluster_that_cannot_be_used_is_reported(has_dask, cause, cli, folder, monkeypatch):
     if has_dask:
         pytest.importorskip("distributed")
