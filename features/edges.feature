@@ -1,5 +1,5 @@
 Feature: The edges of the grid
-  The kata's grid is finite, and no life can exist off its edges.
+  Unless a scenario says otherwise, every cell beyond the border is dead, for ever.
 
   Background:
     Given the table "life"

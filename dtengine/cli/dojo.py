@@ -12,7 +12,7 @@ from dtengine.i18n import _
 from dtengine.judge.process import ending_cleanly
 
 
-@subcommand("dojo", "", "tuesday --minutes 7 --people Ana,Bia,Caio", "--once --hint")
+@subcommand("dojo", "", "tuesday --minutes 7 --people A,B,C", "--once --hint")
 @click.argument("path", metavar="[DIR]", default=".", type=click.Path(path_type=Path))
 @click.option("--once", is_flag=True, help="Print the verdict and exit: 0 if it is green.")
 @click.option("--hint", is_flag=True, help="Show the stage's hint.")

@@ -34,7 +34,7 @@ def reference(kata, table=None):
 def assert_fits_the_screen(standing):
     console = Console(width=80, height=24)
     for help in Help:
-        lines = screen(console, standing, Turns(["Ana", "Bia"], 300), help).plain.split("\n")
+        lines = screen(console, standing, Turns(["A", "B"], 300), help).plain.split("\n")
         assert len(lines) == 24
         assert max(map(len, lines)) <= 80
         assert standing.stage.text("title") in lines[2]

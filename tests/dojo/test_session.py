@@ -30,7 +30,7 @@ class Clock:
 
 
 def test_the_co_pilot_takes_over_and_a_pause_stops_the_clock():
-    turns = Turns(["Ana", "Bia", "Caio", "Duda"], 300, clock := Clock())
+    turns = Turns(["A", "B", "C", "D"], 300, clock := Clock())
     clock.now = 100
     turns.pause_or_resume()
     clock.now = 1000
@@ -40,7 +40,7 @@ def test_the_co_pilot_takes_over_and_a_pause_stops_the_clock():
     assert turns.is_over
     turns.rotate()
     turns.rotate()
-    assert (turns.left, turns.seats) == (300, ["Caio", "Duda", "Ana"])
+    assert (turns.left, turns.seats) == (300, ["C", "D", "A"])
     assert not Turns([], 0).is_over
 
 
@@ -116,11 +116,11 @@ def terminal(*arguments):
 
 def test_a_session_on_a_terminal(tmp_path):
     room = Room(tmp_path, "leap")
-    with terminal(tmp_path, "--people", "Ana, Bia,Caio") as see:
+    with terminal(tmp_path, "--people", "A, B,C") as see:
         see("tells them apart")
         see("Hint: ", "h")
         see("Divisible by 400?", "h")
-        see("pilot: Bia   co-pilot: Caio   next: Ana", "n")
+        see("pilot: B   co-pilot: C   next: A", "n")
         room.copy_references()
         see("gives leap = null")
         room.edit("leap.dt", r"^0 - - .*", "0 -")
@@ -133,7 +133,7 @@ def test_a_session_on_a_terminal(tmp_path):
         room.write_code()
         see("G R E E N")
     log = (tmp_path / "dojo-log.md").read_text()
-    assert re.search(r"(?s)turn 1: Ana \+ Bia.*the hint.*turn 2: Bia \+ Caio.*\*\*GREEN\*\*", log)
+    assert re.search(r"(?s)turn 1: A \+ B.*the hint.*turn 2: B \+ C.*\*\*GREEN\*\*", log)
 
 
 def test_the_bell_ends_a_turn(tmp_path):

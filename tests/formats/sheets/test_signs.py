@@ -27,7 +27,7 @@ def search(folder, name, content):
             markdown("Package | Version | Why", "lxml | >= 5.2 | XML", "rich | >= 14 | a"),
         ),
         ("README.md", markdown("Feature | Free | Paid", "Export | yes | yes", "Sync | no | yes")),
-        ("people.csv", "name,age,city\nAna,31,Rio\nBo,,Lima\n"),
+        ("people.csv", "name,age,city\nA,31,Rio\nB,,Lima\n"),
         ("cases.csv", "weight,zone,member\n1,local,yes\n3,abroad,no\n"),
         ("wide.csv", "a,b\n1,2,3,4\n"),
         ("long.csv", "a,b\n" + "1,2\n" * 111_000),
