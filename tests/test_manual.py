@@ -1,8 +1,11 @@
 import re
+import shlex
+from importlib.util import find_spec
 
 import pytest
 
 from dtengine.cli.main import COMMANDS
+from tests.dojo.test_session import terminal
 from tests.manual import BLOCK, ROOT, agrees, play
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -25,18 +28,62 @@ def test_a_wrong_page_would_be_noticed():
     assert not agrees("", "an error\n")
 
 
-def test_the_python_example_runs(monkeypatch):
+def blocks(page, language):
+    """Those with a title are files, which the page's commands use."""
+    found = BLOCK.findall(page.read_text())
+    return [body for kind, title, body in found if kind == language and not title]
+
+
+@pytest.mark.parametrize(
+    "example",
+    [pytest.param(body, id=page.name) for page in PAGES for body in blocks(page, "python")],
+)
+def test_python_examples_hold(example, monkeypatch):
     monkeypatch.chdir(ROOT)
-    blocks = BLOCK.findall((ROOT / "docs/python.md").read_text())
-    (example,) = (body for language, _title, body in blocks if language == "python")
     assert "assert" in example
     exec(example, {})
 
 
+def test_the_session_screen_starts_as_shown(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (command,) = blocks(ROOT / "docs/dojo.md", "sh")
+    _dtengine, _dojo, folder, *options = shlex.split(command)
+    cli("new", "life", folder)
+    with terminal(folder, *options) as see:
+        see("pilot: A   co-pilot: B   next: C")
+
+
+def test_the_modules_and_make_targets_shown_exist():
+    manual = "".join(page.read_text() for page in PAGES)
+    modules = set(re.findall(r"python -m ((?:tests|docs)[a-z_.]*[a-z])\b(?!\.NAME)", manual))
+    assert "tests.fuzzing" in modules
+    assert [module for module in modules if not find_spec(module)] == []
+    targets = set(re.findall(r"(?m)(?:`|^)make (\w+)(?:`| +#)", manual))
+    assert {"demo", "test"} <= targets
+    assert targets <= set(re.findall(r"(?m)^(\w+):", (ROOT / "Makefile").read_text()))
+
+
+def test_the_flags_mentioned_exist(cli):
+    flag = re.compile(r"(?<=[` ])--[a-z][a-z-]+")
+    known = {name for command in COMMANDS for name in flag.findall(cli(command, "--help").stdout)}
+    known |= set(re.findall(r'"(--[a-z-]+)"', (ROOT / "dtengine/bdd/plugin.py").read_text()))
+    # The benchmarks, whose commands stand beside the figures, have flags of their own.
+    pages = [page for page in PAGES if page.name != "figures.md"]
+    assert {name for page in pages for name in flag.findall(page.read_text())} - known == set()
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", BLOCK.sub("", page.read_text()))
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", BLOCK.sub("", page.read_text()))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", BLOCK.sub("", page.read_text()))
+    for file, anchor in links:
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
 
 
 def test_the_manual_has_every_page_command_and_finding():
