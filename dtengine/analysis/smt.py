@@ -77,7 +77,10 @@ class Prover:
         everyday = [t.value > ticks(USUAL[t.kind]) for t in terms if t.kind in TIMELINES]
         everyday += [t.value > 0 for t in terms if t.kind is Kind.NUMBER]
         everyday += [z3.Not(t.null) for t in terms]
-        yield [*everyday, *map(z3.IsInt, reals)]
+        everyday += map(z3.IsInt, reals)
+        for most in (5, 100):
+            yield [*everyday, *(t.value <= most for t in terms if t.kind is Kind.NUMBER)]
+        yield everyday
         for places in (0, 2, 40) if reals else (0,):
             yield [z3.IsInt(real * 10**places) for real in reals]
 
