@@ -10,6 +10,7 @@ from dtengine.bdd.values import is_meant
 from dtengine.errors import DecisionError
 from dtengine.expr.values import Value
 from dtengine.i18n import _
+from dtengine.judge.answers import agree
 from dtengine.model.interpreter import all_inputs
 from dtengine.model.world import CELL, COIN, NEIGHBOURS, World
 from dtengine.report.examples import cell_text, neighbours, picture, value_text, values_text
@@ -57,6 +58,20 @@ class Answer:
 
     def failure(self, stage: Stage, message: str) -> StepFailure:
         return StepFailure(message, *(self.reasons(stage) if self.is_admitted else ()))
+
+    def mismatch(self, stage: Stage, output: str, expected: str) -> StepFailure:
+        actual = value_text(stage.table, output, self.outputs.get(output))
+        values = {"name": output, "expected": expected, "actual": actual}
+        if stage.on_solution:
+            message = _("the solution gives {name} = {actual}, not {expected}", **values)
+        else:
+            message = _("the table gives {name} = {actual}, not {expected}", **values)
+        return self.failure(stage, message)
+
+    def hold_to_table(self, stage: Stage) -> None:
+        for output, right in table_answer(stage, self.inputs).outputs.items():
+            if not agree(right, self.outputs.get(output)):
+                raise self.mismatch(stage, output, value_text(stage.table, output, right))
 
 
 def table_answer(stage: Stage, given: Inputs) -> Answer:
@@ -114,16 +129,8 @@ class Question:
             if answer.fault:
                 raise answer.failure(stage, answer.fault.message)
             if not is_meant(text, answer.outputs.get(output), table.outputs[output]):
-                values = {
-                    "name": output,
-                    "expected": value_text(table, output, int(text)) if table.world else text,
-                    "actual": value_text(table, output, answer.outputs.get(output)),
-                }
-                if stage.on_solution:
-                    message = _("the solution gives {name} = {actual}, not {expected}", **values)
-                else:
-                    message = _("the table gives {name} = {actual}, not {expected}", **values)
-                raise answer.failure(stage, message)
+                expected = value_text(table, output, int(text)) if table.world else text
+                raise answer.mismatch(stage, output, expected)
         stage.pin(Pin(answer.inputs, frozenset([output])) for answer in self.answered())
 
     def expect_fault(self, stage: Stage, kind: str) -> None:

@@ -21,6 +21,7 @@ HEADINGS = ("feature", "rule", "background", "scenario", "scenarioOutline", "exa
 _LANGUAGE = re.compile(
     r"^[ \t]*#[ \t]*language[ \t]*:[ \t]*(\S+)[ \t]*$", re.MULTILINE | re.IGNORECASE
 )
+_QUOTED_OR_HARD_SPACE = re.compile('("[^"\n]*")|\N{NO-BREAK SPACE}')  # as pasted from a page
 _PREAMBLE = re.compile(r"(?:[ \t]*(?:#.*)?\n)*")
 
 
@@ -59,6 +60,7 @@ def keywords(language: str, kinds: tuple[str, ...]) -> list[str]:
 def read_feature(text: str, name: str) -> FeatureFile:
     limits.FEATURE_LENGTH.enforce(len(text), Position(name), DtengineError)
     limits.FEATURE_LINES.enforce(text.count("\n"), Position(name), DtengineError)
+    text = _QUOTED_OR_HARD_SPACE.sub(lambda found: found[1] or " ", text)
     text, language = _with_known_language(text, name)
     lines = text.split("\n")
     try:

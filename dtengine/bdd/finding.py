@@ -56,6 +56,9 @@ def _under(folder: Path) -> Iterator[Path]:
             _("cannot be read: {cause}", cause=error.strerror), Position(error.filename)
         )
 
-    for parent, folders, files in os.walk(folder, onerror=unreadable):
+    seen = set()  # a link may lead back to where it lies
+    for parent, folders, files in os.walk(folder, onerror=unreadable, followlinks=True):
+        seen.add(Path(parent).resolve())
+        folders[:] = (f for f in folders if Path(parent, f).resolve() not in seen)
         folders[:] = sorted(f for f in folders if not f.startswith(".") and f not in _NOT_OURS)
         yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))

@@ -45,7 +45,7 @@ def vet(file: FeatureFile) -> dict[int, Vetted]:
 
 
 def _vetted(file: FeatureFile, scenario: Node) -> Vetted:
-    guards = (_lost_steps, _asserts_nothing, _bad_examples, _unfilled, _lost_cells)
+    guards = (_lost_steps, _asserts_nothing, _bad_examples, _unfilled, _unread, _lost_cells)
     fault = next((fault for guard in guards for fault in guard(file, scenario)), None)
     return Vetted(fault, {tuple(row.items()): line for line, row in example_rows(scenario)})
 
@@ -185,6 +185,25 @@ def _unfilled(file: FeatureFile, scenario: Node) -> Iterator[DtengineError]:
                 if name not in names:
                     message = _("the examples have no column for `<{name}>`", name=excerpt(name))
                     yield file.fault(suggesting(message, name, names), line)
+
+
+def _unread(file: FeatureFile, scenario: Node) -> Iterator[DtengineError]:
+    """With no placeholder, each row of examples passes for a case and runs the very same steps."""
+    steps = [step for node in (*file.parts("background"), scenario) for step in node["steps"]]
+    if any("<" in text for step in steps for text in _texts(step)):
+        return
+    for examples in scenario["examples"]:
+        message = _(
+            "no step reads these examples; write `<{name}>` where a value belongs",
+            name=excerpt("".join(cells(examples["tableHeader"])[:1])),
+        )
+        yield file.fault(message, line_of(examples))
+
+
+def _texts(step: Node) -> Iterator[str]:
+    yield step["text"]
+    yield step.get("docString", {}).get("content", "")
+    yield from (cell for row in step.get("dataTable", {}).get("rows", ()) for cell in cells(row))
 
 
 def _lost_cells(file: FeatureFile, scenario: Node) -> Iterator[DtengineError]:

@@ -49,6 +49,8 @@ def perform(stage: Stage, step: Step) -> None:
         except NotUnderstood as doubt:
             doubts.append(doubt.message)
         else:
+            if step.kind != "given" or step.is_background:  # a scenario may vary its background
+                stage.untested.clear()
             return
     raise _unknown(stage, step, next(filter(None, doubts), ""))
 

@@ -48,7 +48,10 @@ class InputsOutline(Outline):
     def steps(self, kind: str, cases: Sequence[Case]) -> Iterator[str]:
         sample, words = cases[0], self.words
         names = [*sample.inputs, *sample.verdict.outputs]
-        pairs = [(n, f"<{h}>") for n, h in zip(names, self._headings(sample), strict=True)]
+        pairs = [
+            (f"<{h}:>" if "<" in n else n, f"<{h}>")
+            for n, h in zip(names, self._headings(sample), strict=True)
+        ]
         cells = (cell for case in cases for cell in self.row(case).values())
         fits_a_step = all(len(cell) < limits.STEP_WORDS.most // 2 for cell in cells)
         yield from self._each("given", "input", pairs[: len(sample.inputs)], fits_a_step)
@@ -62,7 +65,10 @@ class InputsOutline(Outline):
         domains = accepted(self.table)
         cells = [value_spelling(value, domains[name]) for name, value in case.inputs.items()]
         cells += [value_spelling(v, self.table.outputs[n]) for n, v in case.verdict.outputs.items()]
-        return dict(zip(self._headings(case), cells, strict=True))
+        headings, names = self._headings(case), (*case.inputs, *case.verdict.outputs)
+        # Gherkin has no escape for `<`, so such a name is itself filled in from a column.
+        hard_names = {f"{h}:": n for h, n in zip(headings, names, strict=True) if "<" in n}
+        return dict(zip(headings, cells, strict=True)) | hard_names
 
     def _headings(self, case: Case) -> list[str]:
         """Each name as a placeholder: with no sign that Gherkin would misread, and no two alike."""

@@ -20,6 +20,7 @@ from dtengine.i18n import _
 
 PLAY = pytest.StashKey[Play]()
 _STEP = pytest.StashKey[parser.Step]()
+_FIRST_LINE = pytest.StashKey[int]()
 _LAST_STEP = pytest.StashKey[parser.Step]()
 _FIRST_READ: WeakKeyDictionary[parser.Feature, list[str]] = WeakKeyDictionary()
 
@@ -99,6 +100,7 @@ class Session:
         name = f"{scenario.name} [{', '.join(row.values())}]".strip() if row else scenario.name
         outcome = Outcome(self._files[feature.filename].name, line, name, True, start=line)
         play = request.node.stash[PLAY] = Play(self.bench, outcome, feature.language)
+        request.node.stash[_FIRST_LINE] = scenario.line_number
         if vetted.fault:
             play.refuse(vetted.fault)
         ours = [s for s in scenario.steps if self.alone or not seam.is_defined(request, s)]
@@ -121,7 +123,8 @@ def perform_step(item: pytest.Item) -> None:
     play, step = item.stash[PLAY], item.stash[_STEP]
     rows = step.datatable and [[cell.value for cell in row.cells] for row in step.datatable.rows]
     drawing = rows or step.docstring
-    play.perform(Step(step.type, step.keyword.strip(), step.name, step.line_number, drawing))
+    keyword, is_background = step.keyword.strip(), step.line_number < item.stash[_FIRST_LINE]
+    play.perform(Step(step.type, keyword, step.name, step.line_number, drawing, is_background))
     if step is item.stash[_LAST_STEP]:
         play.try_solution()
     _stop_if_failed(play)

@@ -29,6 +29,7 @@ class Step(NamedTuple):
     text: str
     line: int
     drawing: Drawing | None = None
+    is_background: bool = False
 
 
 class StepFailure(DtengineError):
@@ -59,6 +60,7 @@ class Stage:
         self.coin: bool | None = None  # if a step has said how it falls
         self.pins: list[tuple[Subject, Pin]] = []
         self.asked: dict[Subject, None] = {}  # the tables that have had to decide, in order
+        self.untested: dict[object, int] = {}  # what this run of `Given`s has set, and on what line
         self._scenes: dict[type, object] = {}
 
     @cached_property
@@ -101,8 +103,17 @@ class Stage:
 
     def use(self, subject: Subject) -> None:
         """Nothing that was drawn or decided under one table carries over to the next."""
-        self.subject = subject
+        self.set_once(Subject)
+        self.subject, self.untested = subject, {Subject: self.line}
         self._scenes.clear()
+
+    def set_once(self, *things: object) -> None:
+        """Of two cells given in a row, a `Then` would seem to judge both, and judge only one."""
+        for thing in things:
+            if (line := self.untested.setdefault(thing, self.line)) != self.line:
+                raise StepFailure(
+                    _("this replaces what line {line} gave, before anything tests it", line=line)
+                )
 
     def pin(self, pins: Iterable[Pin]) -> None:
         """Notes decisions that a step has just checked, for coverage."""

@@ -2,16 +2,18 @@
 
 import csv
 import json
+import re
 import sys
 import unicodedata
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from decimal import Decimal
 from functools import lru_cache
+from io import TextIOWrapper
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, TextIO
 
 from dtengine import limits
 from dtengine.errors import DtengineError, Position
@@ -30,8 +32,8 @@ Warn = Callable[[str], None]
 MOST_TITLE_LINES = 20
 MOST_WARNINGS = 20
 
-_UNREADABLE = "\ud800"  # stands for what is not UTF-8, since decoded text never holds it
-_TOO_LONG = "\ud801"
+_UNREADABLE = re.compile("[\udc80-\udcff]")  # what bytes that are not UTF-8 are read as
+_TOO_LONG = "\ud801"  # stands for such a line, since decoded text never holds it
 
 
 class Record(NamedTuple):
@@ -47,8 +49,8 @@ def records(path: str, table: Table, warn: Warn) -> Iterator[Record]:
     except OSError as error:
         message = _("cannot be read: {cause}", cause=error.strerror)
         raise DtengineError(message, Position(file)) from None
-    with source as stream:
-        lines = enumerate(_lines(stream), 1)
+    with source as stream, _as_text(stream) as text:
+        lines = enumerate(_lines(text), 1)
         first = next(((number, line) for number, line in lines if line.strip()), None)
         if first:
             is_json = first[1].lstrip().startswith("{") or file.endswith((".jsonl", ".ndjson"))
@@ -56,25 +58,42 @@ def records(path: str, table: Table, warn: Warn) -> Iterator[Record]:
             yield from (reader.json_lines if is_json else reader.csv_rows)(chain([first], lines))
 
 
-def _lines(stream: BinaryIO) -> Iterator[str]:
+@contextmanager
+def _as_text(stream: BinaryIO) -> Iterator[TextIO]:
+    """With `\\n` for every line end. The stream is left open, since it may be stdin."""
+    text = TextIOWrapper(stream, "utf-8", "surrogateescape")
+    try:
+        yield text
+    finally:
+        text.detach()
+
+
+def _lines(text: TextIO) -> Iterator[str]:
     most = limits.BATCH_LINE.most
-    while line := stream.readline(most + 1):
-        if len(line) > most:
-            while line and not line.endswith(b"\n"):
-                line = stream.readline(most)
-            yield f"{_TOO_LONG}\n"
-            continue
-        try:
-            yield unicodedata.normalize("NFC", line.decode().removeprefix("\ufeff"))
-        except UnicodeDecodeError:
-            yield line.decode(errors="replace").replace("\ufffd", _UNREADABLE)
+    while line := text.readline(most + 1):
+        if len(line.encode(errors="surrogateescape")) > most:
+            while line and not line.endswith("\n"):
+                line = text.readline(most)
+            line = f"{_TOO_LONG}\n"
+        yield unicodedata.normalize("NFC", line.removeprefix("\ufeff"))
 
 
 def _refuse_unreadable(text: str) -> None:
     if _TOO_LONG in text:
         limits.BATCH_LINE.enforce(limits.BATCH_LINE.most + 1, family=DtengineError)
-    if _UNREADABLE in text:
+    if not text.isascii() and _UNREADABLE.search(text):
         raise DtengineError(_("this is not UTF-8 text; save the file as UTF-8"))
+
+
+def _each_once(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        ((name, _times),) = Counter(name for name, _value in pairs).most_common(1)
+        raise DtengineError(_("`{name}` is given twice", name=excerpt(name)))
+    return found
+
+
+_JSON = json.JSONDecoder(parse_float=Decimal, object_pairs_hook=_each_once)
 
 
 class _Reader:
@@ -131,12 +150,12 @@ class _Reader:
     def _object(self, line: str) -> dict[str, object]:
         _refuse_unreadable(line)
         try:
-            found = json.loads(line, parse_float=Decimal)
+            found = _JSON.decode(line)
         except (ValueError, ArithmeticError, RecursionError):
             found = None
         if not isinstance(found, dict):
             raise DtengineError(_("this line is not a JSON object"))
-        return {self._name(key) or key: value for key, value in found.items()}
+        return _each_once([(self._name(key) or key, value) for key, value in found.items()])
 
     def _row(
         self, names: list[str | None], cells: list[str] | csv.Error, separator: str

@@ -10,7 +10,13 @@ from dtengine.files import STDIN, display_name, read_text
 from dtengine.grid import rle
 from dtengine.grid.frame import Box, Cells, Frame
 from dtengine.grid.library import shipped_patterns
-from dtengine.grid.text import Pattern, read_grid, read_plaintext, write_grid
+from dtengine.grid.text import (
+    Pattern,
+    read_grid,
+    read_plaintext,
+    refuse_spaces_for_cells,
+    write_grid,
+)
 from dtengine.i18n import _
 from dtengine.model.world import World
 from dtengine.text import suggesting
@@ -40,11 +46,15 @@ def load_pattern(source: str | Path, world: World) -> Pattern:
 def read_pattern(text: str, world: World, file: str = "") -> Pattern:
     start, suffix = text.lstrip(), PurePath(file).suffix.lower()
     _refuse(next((name for s, name in _FOREIGN_STARTS.items() if start.startswith(s)), None), file)
-    if start.startswith("!") and all(state.symbol != "!" for state in world.states):
-        return read_plaintext(text, world, Position(file))
-    if suffix == ".rle" or rle.HEADER.search(text) or _is_bare_rle(text, world):
+    has_comment = start.startswith("!") and all(state.symbol != "!" for state in world.states)
+    is_rle = suffix == ".rle" or rle.HEADER.search(text) or _is_bare_rle(text, world)
+    if is_rle and not has_comment:
         return rle.read(text, len(world.states), file)
-    return (read_plaintext if suffix == ".cells" else read_grid)(text, world, Position(file))
+    read = read_plaintext if has_comment or suffix == ".cells" else read_grid
+    pattern = read(text, world, Position(file))
+    if not pattern.sized:
+        refuse_spaces_for_cells(text, world, file)
+    return pattern
 
 
 def write_pattern(pattern: Pattern, world: World) -> str:

@@ -45,6 +45,8 @@ def read(text: str, states: int, file: str = "") -> Pattern:
     require_size(*shape, where)
     generation = _GENERATION.search(text)
     cells = _decoded(body.partition("!")[0], shape, states, name, file)
+    if "!" not in body and not cells[-1:].any():
+        raise GridError(_("the pattern ends early, with no `!`; is the file cut short?"), where)
     pattern = Pattern(cells, "rle", int(generation[1]) if generation else 0, rule=name)
     return _bounded(pattern, bounds, text, where) if bounds else pattern
 

@@ -79,6 +79,21 @@ def read_plaintext(text: str, world: World, position: Position = NOWHERE) -> Pat
     return Pattern(cells, "cells", symbols=symbols)
 
 
+def refuse_spaces_for_cells(text: str, world: World, file: str) -> None:
+    """Spaces are passed over. Where no cell is drawn as empty, they may have been meant as such."""
+    rows = [(n, line) for n, line in enumerate(text.split("\n"), 1) if not line.startswith("!")]
+    empty = {symbol for symbol, state in _spellings(world, True).items() if not state}
+    if any(symbol in row for _line, row in rows for symbol in empty):
+        return
+    for line, row in rows:
+        if any(map(str.isspace, row.rstrip())) and not _TITLE.fullmatch(row.strip()):
+            message = _(
+                "the drawing has a stray space; write `{symbol}` for an empty cell",
+                symbol=world.states[0].symbol,
+            )
+            raise GridError(message, Position(file, line))
+
+
 def write_grid(pattern: Pattern, world: World) -> str:
     lines = [f"{pattern.title} {pattern.generation}:"] if pattern.title else []
     lines += ["{} {}".format(*pattern.cells.shape)] if pattern.sized else []

@@ -88,7 +88,8 @@ def agree(expected: Value, given: Value) -> bool:
     if kind_of(expected) is kind_of(given) is Kind.NUMBER and {type(expected), type(given)} != {
         int
     }:
-        return math.isclose(expected, given, rel_tol=1e-13, abs_tol=1e-12)
+        with suppress(OverflowError):  # beyond any float
+            return math.isclose(expected, given, rel_tol=1e-13, abs_tol=1e-12)
     return same(expected, given)
 
 

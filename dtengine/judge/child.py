@@ -20,6 +20,7 @@ from types import ModuleType
 from typing import Any
 
 MOST_BYTES = 2 * 2**30  # a list that grows for ever must not take the machine with it
+_MOST_BITS = 14_000  # Python refuses to print a number much larger
 _KEPT_WHOLE = ("builtins", "decimal", "fractions", "datetime")
 
 
@@ -89,6 +90,8 @@ def plain(value: Any) -> Any:
         return plain(value.value) if isinstance(value, str | int) else value.name
     if hasattr(value, "tolist"):  # numpy's scalars and arrays
         return plain(value.tolist())
+    if isinstance(value, int) and value.bit_length() > _MOST_BITS:
+        return f"<int of {value.bit_length()} bits>"
     if value is None or isinstance(value, str | Number) or hasattr(value, "resolution"):
         return value if type(value).__module__ in _KEPT_WHOLE else str(value)
     if isinstance(value, Mapping):

@@ -264,3 +264,58 @@ def test_a_solution_that_hangs_is_waited_for_only_once():
     first, second = plays(text, solution=Solution.parse("slow.py", seconds=2))
     assert (first.outcome.blame, second.outcome.blame) == ("code", "code")
     assert second.outcome.message == f"not tried, after this: {first.outcome.message}"
+
+
+def test_a_linked_folder_is_run_and_a_loop_of_links_ends():
+    write("specs/a.feature", feature(BLINKER))
+    write("more/b.feature", feature(BLINKER.replace("I tick", "2 generations pass")))
+    Path("specs/more").symlink_to("../more")
+    Path("more/back").symlink_to("../specs")
+    assert [each.passed for each in run_features(["specs"]).outcomes] == [True, False]
+
+
+def test_a_solution_must_give_what_the_named_row_gives(root):
+    shutil.copy(root / "examples/leap.dt", ".")
+    code = Solution.parse(write("leap.py", "def leap(year): return year % 4 == 0"))
+    steps = 'Given the table "leap.dt"; And year is {}; When the table decides; Then row {} decides'
+    assert outcome(steps.format(2024, 2), solution=code).passed
+    assert outcome(steps.format(1900, 3), solution=code).blame == "code"
+
+
+def test_what_is_given_must_be_tested_before_it_is_replaced():
+    cell, block = "a live cell with {} neighbours", "the grid [**/**]"
+    lives, stays = "When I tick; Then it survives", "When I tick; Then the grid is unchanged"
+    lost = [
+        f"Given {cell.format(1)}; And {cell.format(2)}; {lives}",
+        f"Given {cell.format('more than 3')}; And {cell.format(2)}; {lives}",
+        f"Given the grid [***]; And {block}; {stays}",
+        'Given the table "seeds"; And the table "life"; Then the table is complete',
+        "Given neighbours is 1; And neighbours is 2; Then the table is clean",
+    ]
+    kept = [
+        f"Given {cell.format(3)}; {lives}; Given {cell.format(2)}; {lives}",
+        f"Given an empty 1x2 grid; And a dead cell at row 1, column 1; {stays}",
+    ]
+    texts = [*map(feature, lost + kept)]
+    texts.append(texts[0].replace("Scenario:", "Background:").replace("And", "Scenario:\nGiven"))
+    run = run_features(write(f"{n}.feature", text) for n, text in enumerate(texts))
+    assert [each.passed for each in run.outcomes] == [False] * len(lost) + [True] * 3
+    assert all("replaces what line" in each.message for each in run.failures)
+
+
+def test_examples_that_no_step_reads_cannot_pass():
+    write("a.feature", feature(f"{BLINKER}; Examples: [n/1/2]"))
+    assert {each.message for each in run_features(["a.feature"]).outcomes} == {
+        "no step reads these examples; write `<n>` where a value belongs"
+    }
+
+
+def test_no_break_spaces_are_spaces():
+    write("a.feature", feature(BLINKER).replace(" ", "\N{NO-BREAK SPACE}"))
+    assert run_features(["a.feature"]).passed
+
+
+def test_a_written_feature_passes_where_a_name_looks_like_a_placeholder(cli):
+    write("t.dt", "@input `a <b>`: boolean\n`a <b>`\n1 * `<o>` = 1\n0 * `<o>` = 2\n")
+    assert cli("scenarios", "t.dt", "-o", "t.feature").exit_code == 0
+    assert cli("test", "t.feature", "--fail-under", 100).exit_code == 0

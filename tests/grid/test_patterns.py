@@ -30,6 +30,7 @@ def rows(text, file=""):
         ("\n* . *\n. * .\n\n", "*.*/.*."),
         ("geracao 3\n1 2\n.*", ".*"),
         ("0 0", ""),
+        ("2 2\n* *\n* *", "**/**"),
     ],
 )
 def test_patterns_as_people_write_them(text, expected):
@@ -67,6 +68,10 @@ def test_round_trips(world, form, file):
         ("x = 1, y = 1\no$\nz!", "`z`", 3),
         ("x = 1, y = 1\no3!", "`3`", 2),
         ("x = 1, y = 1, rule = Codd\npB!", "`Codd`, uses state 26", 2),
+        ("x = 3, y = 3\nbo$2bo$", "cut short", 1),
+        ("*  \n * \n  *", "write `.` for an empty cell", 2),
+        ("!Name: glider\n O\n  O\nOOO", "write `.` for an empty cell", 2),
+        ("*\t\t*\n\t*\t*", "write `.` for an empty cell", 1),
         ("x = one\no!", "begins with", 1),
         ("#Life 1.06\n0 0", "Life 1.06", None),
         ("#Life 1.05\n*", "Life 1.05", None),

@@ -29,6 +29,7 @@ RIGHT = "def f(alive, count):\n    return count == 3 or alive and count == 2\n"
         ("def f(a, n): raise ValueError('\\x1b[2J')", "raises ValueError: \\x1b[2J"),
         ("def f(g: list[list[int]]): return []", "gives [], which is not a grid of 1x1"),
         ("def f(g: list[list[int]]): return [[2]]", "gives 2 for a cell"),
+        ("def f(a, n): return 10**5000", "for a cell, which is no state"),
         ("def f(g: list[list[int]]): return 7", "gives 7, which is no grid"),
         ("def f(g: set): return {(9, 9)}", "far from any live cell"),
     ],
@@ -37,6 +38,12 @@ def test_a_fault_is_named(judged, source, said):
     result = judged("life", source)
     assert said in result.stdout
     assert result.exit_code == 1
+
+
+@pytest.mark.parametrize("power", [400, 5000])
+def test_a_number_beyond_floats_is_just_wrong(judged, power):
+    Path("t.dt").write_text("n: integer\nOdd?  n % 2 = 1\n- * half = 0.5\n")
+    assert "wrong: for n = " in judged("t.dt", f"def f(n): return 10**{power}").stdout
 
 
 @pytest.mark.parametrize(

@@ -13,13 +13,16 @@ _COMPARISONS = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": ope
 
 
 def lone_cell(stage: Stage, state: str) -> None:
-    stage.scene(Question).give([{CELL: state_of(stage.world, state)}])
+    cell = state_of(stage.world, state)
+    stage.set_once(CELL)
+    stage.scene(Question).give([{CELL: cell}])
 
 
 def its_neighbours(stage: Stage, counts: Sequence[int | str], states: Sequence[str]) -> None:
     names = [count_name(stage.world, state) for state in states]
     if len(set(names)) < len(names):
         raise NotUnderstood(_("the same neighbours are counted twice"))
+    stage.set_once(*names)
     stage.scene(Question).give([dict(zip(names, map(int, counts), strict=True))], are_all=True)
 
 
@@ -37,6 +40,7 @@ def cells_with_range(
     if not counts:
         raise StepFailure(_("no cell has such neighbours"))
     name, cell = count_name(stage.world, of), state_of(stage.world, state)
+    stage.set_once(CELL, name)
     stage.scene(Question).give([{CELL: cell, name: n} for n in counts], are_all=True)
 
 

@@ -15,7 +15,9 @@ _NO_OUTPUT = N_("the table has no output `{name}`")
 
 def one_input(stage: Stage, name: str, value: str) -> None:
     name = _among(stage, askable(stage.table), name, _NO_INPUT)
-    stage.scene(Question).give([{name: input_value(stage.table, name, value)}])
+    given = input_value(stage.table, name, value)
+    stage.set_once(name)
+    stage.scene(Question).give([{name: given}])
 
 
 def many_inputs(stage: Stage, drawing: Drawing) -> None:
@@ -46,6 +48,8 @@ def row_decides(stage: Stage, row: int) -> None:
     for answer in stage.scene(Question).answered():
         if answer.fault or row not in answer.rules:
             raise answer.failure(stage, _("row {row} does not decide this", row=row))
+        if stage.on_solution:  # it has no rows, but must give what that row gives
+            answer.hold_to_table(stage)
 
 
 def meets_fault(stage: Stage, fault: str) -> None:

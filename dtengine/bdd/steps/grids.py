@@ -48,7 +48,7 @@ def placed_cell(stage: Stage, state: str, row: int, column: int) -> None:
     number, frame = state_of(stage.world, state), stage.scene(Board).drawn()
     cells = frame.cells.copy()
     cells[_inside(cells, row, column)] = number
-    _start(stage, cells)
+    _draw(stage, cells)
 
 
 def edges_are(stage: Stage, edges: str) -> None:
@@ -118,6 +118,11 @@ def population_is(stage: Stage, count: int | str, state: str = "") -> None:
 
 
 def _start(stage: Stage, cells: Cells) -> None:
+    stage.set_once(Board)
+    _draw(stage, cells)
+
+
+def _draw(stage: Stage, cells: Cells) -> None:
     stage.clear(Question)
     stage.scene(Board).draw(cells)
 
