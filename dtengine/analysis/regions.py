@@ -1,11 +1,11 @@
 """A table's rows as regions of a space: where each one decides, and inputs that show it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property, reduce
 
 from dtengine.analysis.boxes import Box, below, corner, lowest, meet, members, set_of
-from dtengine.analysis.budget import BeyondAnalysis, Budget, Progress
+from dtengine.analysis.budget import BeyondAnalysis, Budget, OverBudget, Progress
 from dtengine.analysis.outcomes import Outcome, is_fixed, outcome_of
 from dtengine.analysis.search import Search
 from dtengine.analysis.solver import Example
@@ -54,10 +54,12 @@ class Regions:
 
     @cached_property
     def proved(self) -> int:
-        """The impossible rows that no input can match."""
-        return set_of(
-            at for at in members(self.impossible) if not self.space.possible(self.boxes[at])
-        )
+        """The impossible rows that no input can match, as far as the budget goes."""
+        found = 0
+        with suppress(OverBudget):
+            for at in members(self.impossible):
+                found |= (not self.space.possible(self.boxes[at])) << at
+        return found
 
     @cached_property
     def assumed(self) -> int:

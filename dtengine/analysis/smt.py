@@ -29,6 +29,8 @@ class Prover:
         self.formula, self.solver = cache(self._formula), cache(self._solver)
         self.translator = Translator(self.context, self.variable)
         self.refuted: list[frozenset[tuple[Expr, Test]]] = []  # claims that never hold together
+        self.unanswered: set[frozenset[tuple[Expr, Test]]] = set()
+        self.effort = 0  # all that z3 has spent
 
     def understands(self, expr: Expr) -> bool:
         try:
@@ -44,14 +46,18 @@ class Prover:
             return None
         solver = self.solver(tuple(inputs))
         formulas = [self.formula(claim) for claim in claims]
-        if not self._holds(solver, formulas):
+        answer = z3.unknown if asked in self.unanswered else self._ask(solver, formulas)
+        if answer == z3.unknown:
+            self.unanswered.add(asked)
+            raise BeyondAnalysis
+        if answer == z3.unsat:
             core = {formula.get_id() for formula in solver.unsat_core()}
             self.refuted.append(frozenset(c for c in claims if self.formula(c).get_id() in core))
             return None
         if not show:
             return {}
         for wishes in self._wishes(inputs):
-            if solver.check([*formulas, *wishes]) == z3.sat:
+            if self._ask(solver, [*formulas, *wishes]) == z3.sat:
                 return {name: self._value(solver.model(), name) for name in inputs}
         raise BeyondAnalysis  # the only solutions may be like 1/3, which no decimal input equals
 
@@ -62,13 +68,13 @@ class Prover:
         solver.add([self._within(name) for name in inputs])
         return solver
 
-    def _holds(self, solver: Formula, formulas: list[Formula]) -> bool:
-        self.budget.spend(_STEPS_A_QUESTION)
-        answer = solver.check(formulas)
-        if answer == z3.unknown:
-            self.budget.spend(self.budget.most // 4)
-            raise BeyondAnalysis
-        return bool(answer == z3.sat)
+    def _ask(self, solver: Formula, formulas: list[Formula]) -> Formula:
+        """z3's work comes out of the same budget as ours."""
+        answer, before = solver.check(formulas), self.effort
+        self.effort = solver.statistics().get_key_value("rlimit count")
+        work = EFFORT * 4 if answer == z3.unknown else self.effort - before
+        self.budget.spend(_STEPS_A_QUESTION + work)
+        return answer
 
     def _wishes(self, inputs: Sequence[str]) -> Iterator[list[Formula]]:
         """What an example should be like, from everyday values down to any decimals."""

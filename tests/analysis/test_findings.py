@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from dtengine import DecisionError, TableError, check, compile, load, load_all
-from dtengine.analysis import budget
+from dtengine.analysis import budget, smt
 from dtengine.expr.tree import Foreign
 from dtengine.model.table import Cell
 from tests.benchmarks.large_tables import overlapping, pigeonhole, tree
@@ -259,3 +259,16 @@ def test_an_empty_domain_proves_nothing():
 def test_computed_outcomes_are_held_to_their_domain(domain, action, is_bad):
     table = one_column("integer > 0", f"- * y = {action}", more=f"outputs:\n  y: {domain}")
     assert found(table) == [("bad-outcome", 1)] * is_bad
+
+
+def test_many_questions_too_hard_for_z3_end_undecided(monkeypatch):
+    monkeypatch.setattr(smt, "EFFORT", 5_000)
+    monkeypatch.setattr(budget, "STEPS", 50_000)
+    monkeypatch.setattr(budget, "STEPS_A_ROW", 0)
+    rows = "".join(f"1 | > {n}\n" for n in range(9))
+    inputs = "".join(f"{name}: integer > 0\n" for name in "abc")
+    report = check(
+        dojo(f"{inputs}a ** 3 + b ** 3 = c ** 3\n| a\n- | - * fine\n---- impossible\n{rows}")
+    )
+    assert (report.consistent, report.proved_impossible) == (None, ())
+    assert {finding.code for finding in report.findings} == {"undecided"}
