@@ -39,7 +39,7 @@ def files_to_run(names: Iterable[str]) -> list[Path]:
     found: dict[Path, None] = {}
     for name in names:
         path = PIPED if name == STDIN else located(name)
-        files = [file for file in _under(path) if _can_run(file)] if path.is_dir() else [path]
+        files = [file for file in files_under(path) if _can_run(file)] if path.is_dir() else [path]
         if not files:
             raise DtengineError(_("there is no scenario in this folder"), Position(name))
         found |= dict.fromkeys(file.resolve() for file in files)
@@ -50,7 +50,7 @@ def _can_run(path: Path) -> bool:
     return is_feature(path) or is_dmn_tests(path)
 
 
-def _under(folder: Path) -> Iterator[Path]:
+def files_under(folder: Path) -> Iterator[Path]:
     def unreadable(error: OSError) -> None:
         raise DtengineError(
             _("cannot be read: {cause}", cause=error.strerror), Position(error.filename)

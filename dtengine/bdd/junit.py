@@ -5,20 +5,27 @@ from collections.abc import Sequence
 from itertools import groupby
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from dtengine.bdd.printing import failure_text
+from dtengine.bdd.printing import coverage_text, failure_text, shortfall_text
 from dtengine.bdd.results import Outcome, Run
 from dtengine.text import printable
 
 
 def junit_xml(run: Run) -> bytes:
     """One suite for each file. A file that was refused is an error, and all else a failure."""
-    root = Element("testsuites", _totals(run.outcomes), name="dtengine")
-    for file, group in groupby(run.outcomes, key=lambda outcome: outcome.file):
+    every = [*run.outcomes, *([] if run.is_covered else [_shortfall(run)])]
+    root = Element("testsuites", _totals(every), name="dtengine")
+    for file, group in groupby(every, key=lambda outcome: outcome.file):
         outcomes = list(group)
         suite = SubElement(root, "testsuite", _totals(outcomes), name=_text(file))
         suite.extend(map(_case, outcomes))
     indent(root)
     return bytes(tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"
+
+
+def _shortfall(run: Run) -> Outcome:
+    """Too little coverage fails the run, so the report must not be all green."""
+    tables = tuple(map(coverage_text, run.coverage))
+    return Outcome("coverage", None, "--fail-under", False, shortfall_text(run), tables)
 
 
 def _totals(outcomes: Sequence[Outcome]) -> dict[str, str]:

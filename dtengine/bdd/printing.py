@@ -25,13 +25,15 @@ def run_text(run: Run, verbose: bool = False, colour: bool = False) -> str:
     most = None if verbose else 0 if run.failures else MOST_UNPINNED  # failures come first
     ending = [coverage_text(coverage, most) for coverage in run.coverage]
     if not run.is_covered:
-        message = (
-            N_("coverage is under {least}%")
-            if run.is_covered is False
-            else N_("undecided: coverage is not proved to reach {least}%")
-        )
-        ending.append(paint(_(message, least=f"{run.least_coverage:g}"), "error", colour))
+        ending.append(paint(shortfall_text(run), "error", colour))
     return "\n\n".join([*blocks, "\n".join([*ending, summary_text(run, colour)])])
+
+
+def shortfall_text(run: Run) -> str:
+    least = f"{run.least_coverage:g}"
+    if run.is_covered is False:
+        return _("coverage is under {least}%", least=least)
+    return _("undecided: coverage is not proved to reach {least}%", least=least)
 
 
 def _passed_text(outcome: Outcome, colour: bool) -> str:

@@ -9,7 +9,7 @@ import click
 from dtengine.bdd.finding import is_feature, located
 from dtengine.bdd.junit import junit_xml
 from dtengine.bdd.printing import run_text
-from dtengine.bdd.results import EDGES, Run, Settings
+from dtengine.bdd.results import EDGES, Outcome, Run, Settings
 from dtengine.bdd.runner import run_features
 from dtengine.cli.options import otherwise_option, subcommand
 from dtengine.cli.output import Status, complain, progress, remark, say, styled
@@ -83,10 +83,17 @@ def command(
         raise DtengineError(_("--shape describes a --solution, and there is none"))
     code = None if solution is None else Solution.parse(solution, shape, timeout)
     settings = Settings(table, otherwise, edges, code, coverage if fail_under is None else True)
+    if junit and _is_input(junit, paths, settings):
+        raise DtengineError(_("the report would replace a file under test"), Position(junit))
 
     def run_all() -> Status:
-        with progress(_("scenarios")) as advance:
-            run = run_features(paths, settings, advance)
+        try:
+            with progress(_("scenarios")) as advance:
+                run = run_features(paths, settings, advance)
+        except DtengineError as error:
+            if junit:  # or the last run's report would stand for this one
+                write_atomically(junit, junit_xml(Run((Outcome.refusal(error),))))
+            raise
         if fail_under is not None:
             run = replace(run, least_coverage=fail_under)
         say(run_text(run, verbose, styled(sys.stdout)), styled=True)
@@ -95,6 +102,19 @@ def command(
         return _status(run)
 
     return _watch(paths, settings, junit, run_all) if watch else run_all()
+
+
+def _is_input(file: str, paths: tuple[str, ...], settings: Settings) -> bool:
+    """As in `--junit *.feature`, where the report's own name was forgotten."""
+    inputs = [*paths, path_of(settings.table), *_code_files(settings)]
+    resolved = {os.path.realpath(each) for each in inputs if each}
+    return is_feature(Path(file)) or os.path.realpath(file) in resolved
+
+
+def _code_files(settings: Settings) -> list[Path]:
+    solution = settings.solution
+    words = (solution.file, *solution.command) if solution else ()
+    return [Path(word) for word in words if os.path.isfile(word)]  # noqa: PTH113
 
 
 def _status(run: Run) -> Status:
@@ -110,9 +130,7 @@ def _watch(
 ) -> Status:
     from dtengine.watching import saves
 
-    solution = settings.solution
-    words = (solution.file, *solution.command) if solution else ()
-    code = [Path(word) for word in words if os.path.isfile(word)]  # noqa: PTH113
+    code = _code_files(settings)
     # A feature's tables lie beside it.
     folders = [path if path.is_dir() else path.parent for path in map(located, paths)]
     watched = [*folders, *code, *filter(None, [path_of(settings.table)])]

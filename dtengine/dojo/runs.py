@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from dtengine.bdd.finding import files_under, is_feature
 from dtengine.bdd.results import Outcome, Settings
 from dtengine.bdd.runner import run_features
 from dtengine.dojo.attempt import Attempt, reference_table
@@ -24,10 +25,10 @@ Results = dict[tuple[str, str], Problem | None]  # by stage and goal
 
 
 def run_scenarios(folder: Folder, stages: Sequence[Stage]) -> Results:
-    owners = {path: _owner(folder, path) for path in _features(folder.path)}
-    due = [path for path, owner in owners.items() if owner in stages]
     settings = Settings(table=stages[0].table, coverage=False, folder=folder.path)
     try:
+        owners = {path: _owner(folder, path) for path in _features(folder.path)}
+        due = [path for path, owner in owners.items() if owner in stages]
         outcomes = (
             run_features([str(p.relative_to(folder.path)) for p in due], settings).outcomes
             if due
@@ -43,7 +44,7 @@ def run_scenarios(folder: Folder, stages: Sequence[Stage]) -> Results:
 
 
 def _features(folder: Path) -> list[Path]:
-    found = sorted(folder.rglob("*.feature"))
+    found = sorted(filter(is_feature, files_under(folder)))
     return [path for path in found if all(map(is_own, path.relative_to(folder).parts))]
 
 

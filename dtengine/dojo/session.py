@@ -67,7 +67,7 @@ class Session:
         def matters(path: Path) -> bool:
             is_ours = root in path.parents and all(map(is_own, path.relative_to(root).parts))
             named = any(path.name in word for word in self.folder.solution.command)
-            return is_ours and (path.suffix in _WATCHED or named)
+            return is_ours and (path.suffix.lower() in _WATCHED or named)
 
         try:
             for _save in saves([root], matters, self.ended):

@@ -1,5 +1,6 @@
 """Naming a solution, and what can be asked of one that runs."""
 
+import math
 import re
 import shlex
 import shutil
@@ -60,6 +61,8 @@ class Solution:
         folder: Path = Path(),
     ) -> "Solution":
         """`FILE.py:FUNCTION`, or a command: as one line, quoted as in a shell, or as its words."""
+        if math.isnan(seconds):  # which lies outside no range
+            raise DtengineError(_("the timeout must be a number of seconds, up to 3600"))
         if not isinstance(text, str) and len(text) == 1 and not (folder / text[0]).is_file():
             text = text[0]
         line = text if isinstance(text, str) else shlex.join(text)

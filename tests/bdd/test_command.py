@@ -319,3 +319,21 @@ def test_a_written_feature_passes_where_a_name_looks_like_a_placeholder(cli):
     write("t.dt", "@input `a <b>`: boolean\n`a <b>`\n1 * `<o>` = 1\n0 * `<o>` = 2\n")
     assert cli("scenarios", "t.dt", "-o", "t.feature").exit_code == 0
     assert cli("test", "t.feature", "--fail-under", 100).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "tag", "cause"),
+    [(("--fail-under", 100), "failure", "under 100%"), (("--table", "nope"), "error", "no such")],
+)
+def test_a_report_is_not_green_when_the_run_is_not(cli, options, tag, cause):
+    cli("test", write("a.feature", feature(BLINKER)), "--junit", "r.xml", *options)
+    (fault,) = ElementTree.parse("r.xml").iter(tag)
+    assert cause in fault.get("message")
+
+
+@pytest.mark.parametrize("file", ["b.feature", "life.py"])
+def test_a_report_never_replaces_what_is_tested(cli, file):
+    write("a.feature", feature(BLINKER))
+    result = cli("test", "--junit", write(file, LIFE), "a.feature", "--solution", "life.py")
+    assert (result.exit_code, Path(file).read_text()) == (2, LIFE)
+    assert "would replace" in result.stderr

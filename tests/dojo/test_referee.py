@@ -117,6 +117,8 @@ def test_the_rooms_own_scenarios_count_and_there_must_be_some(room):
     standing = room.standing()
     assert standing.stage.name == "missing"
     assert standing.problem.position.file.endswith("ours.feature")
+    shutil.move(room.path / "more/ours.feature", room.path / "more/OURS.FEATURE")
+    assert room.standing().problem.position.file.endswith("OURS.FEATURE")
     shutil.rmtree(room.path / "more")
     assert room.standing().problem.message == "no scenario tests life.dt"
 

@@ -141,3 +141,7 @@ def test_a_script_that_can_be_run_is_a_command(tmp_path):
     script.chmod(0o755)
     assert Solution.parse(["./life.py"], folder=tmp_path).command == ("./life.py",)
     assert Solution.parse(["./life.py:step"], folder=tmp_path).function == "step"
+
+
+def test_a_timeout_must_be_a_number(judged):
+    assert "number of seconds" in judged("life", RIGHT, "--timeout", "nan").stderr
