@@ -5,7 +5,9 @@ import gc
 import io
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 
 import click
 
@@ -69,12 +71,14 @@ class _Commands(click.Group):
 
 
 def _output_failed(error: OSError) -> Status:
-    # Python flushes stdout once more on its way out, and would fail again.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    if error.errno == errno.EPIPE:
-        return Status.PIPE_CLOSED
-    remark(_("error: {message}", message=error))
-    return Status.UNUSABLE
+    # Python flushes both streams once more on its way out, and would fail again.
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, sys.stdout.fileno())
+    if error.errno != errno.EPIPE:
+        with suppress(OSError):
+            remark(_("error: {message}", message=error))
+    os.dup2(nowhere, sys.stderr.fileno())
+    return Status.PIPE_CLOSED if error.errno == errno.EPIPE else Status.UNUSABLE
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -96,7 +100,13 @@ def dtengine() -> None:
 
 def main() -> None:
     gc.set_threshold(100_000)  # a large table is many small objects, and none is garbage
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the shell, as with `>&-`
+            setattr(sys, name, Path(os.devnull).open("r+"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    dtengine(prog_name="dtengine")
+    try:
+        dtengine(prog_name="dtengine")
+    except OSError as error:  # while printing the help, or another error
+        sys.exit(_output_failed(error))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -208,6 +209,21 @@ def test_a_full_disk_is_an_error():
         True,
         False,
     )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize(
+    ("rest", "status"),
+    [
+        ("check life >&-", 0),
+        ("check - <&-", 2),
+        ("--help >/dev/full", 2),
+        ("check no.dt 2>/dev/full", 2),
+    ],
+)
+def test_unusable_streams_give_no_traceback(rest, status):
+    run = subprocess.run(f"{shlex.join(DTENGINE)} {rest}", shell=True, capture_output=True)
+    assert (run.returncode, b"Traceback" in run.stderr) == (status, False)
 
 
 @pytest.mark.parametrize("mishap", [OSError(28, "No space left on device"), KeyboardInterrupt()])
