@@ -39,10 +39,6 @@ def grid_rows(cells: Cells, world: World, symbols: str = "") -> list[str]:
     return [row.tobytes().decode("latin-1").translate(spelling) for row in cells]
 
 
-def grid_text(cells: Cells, world: World) -> str:
-    return "\n".join(grid_rows(cells, world))
-
-
 def read_grid(text: str, world: World, position: Position = NOWHERE) -> Pattern:
     """The kata's text, with or without its `Generation 1:` and `4 8` lines."""
     lines = [(n, line.strip()) for n, line in _numbered(text, position) if line.strip()]
