@@ -15,7 +15,7 @@ from dtengine.analysis.walk import Difference, Verdict, Walk, verdict_of
 from dtengine.errors import DecisionError
 from dtengine.i18n import _
 from dtengine.model.interpreter import all_inputs
-from dtengine.model.table import Table
+from dtengine.model.table import Table, with_feeders
 
 MOST_DIFFERENCES = 10
 
@@ -35,12 +35,12 @@ def diff(a: Table, b: Table, progress: Progress | None = None) -> Comparison:
     @cache
     def compare(a: Table, b: Table) -> Comparison:
         alone = _compare_rows(a, b, progress)
-        return _with_feeders(a, b, alone, compare) if alone.equal else alone
+        return _compare_feeders(a, b, alone, compare) if alone.equal else alone
 
     return compare(a, b)
 
 
-def _with_feeders(
+def _compare_feeders(
     a: Table, b: Table, alone: Comparison, compare: Callable[[Table, Table], Comparison]
 ) -> Comparison:
     """The same rows decide otherwise if the decisions that feed them do."""
@@ -58,10 +58,7 @@ def _with_feeders(
 
 def _fed(a: Table, b: Table, given: Example) -> Difference | None:
     """Both tables on an input, with the decisions that feed them left to do their work."""
-    tables = [a, b]
-    for table in tables:
-        tables += {r.source: None for r in table.requires.values() if r.source not in tables}
-    own = {n: d for t in tables for n, d in t.inputs.items() if n not in t.requires}
+    own = {n: d for t in with_feeders(a, b) for n, d in t.inputs.items() if n not in t.requires}
     example = usual(own, a) | given
     with suppress(DecisionError):
         return Difference(example, *(verdict_of(t, t.rows, all_inputs(t, example)) for t in (a, b)))

@@ -13,7 +13,7 @@ from dtengine.expr.times import Months
 from dtengine.expr.values import TIMELINES, Kind, Value, imported, read_value
 from dtengine.i18n import _
 from dtengine.model.domain import Domain
-from dtengine.model.table import Table
+from dtengine.model.table import Table, with_feeders
 from dtengine.model.world import CELL, World
 from dtengine.text import excerpt, fold, suggesting
 
@@ -30,9 +30,7 @@ def accepted(table: Table) -> dict[str, Domain]:
 
 def askable(table: Table) -> dict[str, Domain]:
     """All that a person may type: also the inputs of decisions that feed this one, and wholes."""
-    tables = [table]
-    for each in tables:
-        tables += {r.source: None for r in each.requires.values() if r.source not in tables}
+    tables = with_feeders(table)
     domains = {name: d for each in reversed(tables) for name, d in accepted(each).items()}
     wholes = (name.partition(".")[0] for each in tables if each.dmn for name in each.inputs)
     return dict.fromkeys(wholes, Domain(Kind.CONTEXT)) | domains

@@ -180,3 +180,11 @@ class Table:
             return condition.text if taken else condition.heading
 
         return tuple(map(name, self.conditions))
+
+
+def with_feeders(*tables: Table) -> list[Table]:
+    """The tables, and then every decision that feeds them, nearest first."""
+    found = list(tables)
+    for table in found:
+        found += {r.source: None for r in table.requires.values() if r.source not in found}
+    return found
