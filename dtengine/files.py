@@ -23,6 +23,10 @@ def display_name(path: str | Path) -> str:
     return "<stdin>" if path == STDIN else str(path)
 
 
+def unreadable(error: OSError, file: str) -> DtengineError:
+    return DtengineError(_("cannot be read: {cause}", cause=error.strerror), Position(file))
+
+
 def read_bytes(path: str | Path) -> bytes:
     where = Position(display_name(path))
     try:
@@ -32,7 +36,7 @@ def read_bytes(path: str | Path) -> bytes:
             with Path(path).open("rb") as file:
                 data = file.read(limits.FILE_BYTES.most + 1)
     except OSError as error:
-        raise DtengineError(_("cannot be read: {cause}", cause=error.strerror), where) from None
+        raise unreadable(error, where.file) from None
     limits.FILE_BYTES.enforce(len(data), where, DtengineError)
     return data
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from dtengine.errors import DtengineError, Position
-from dtengine.files import STDIN, display_name, shipped
+from dtengine.files import STDIN, display_name, shipped, unreadable
 from dtengine.i18n import _
 
 PIPED = Path(display_name(STDIN))  # stands for a feature on stdin, in the working folder
@@ -51,13 +51,11 @@ def _can_run(path: Path) -> bool:
 
 
 def files_under(folder: Path) -> Iterator[Path]:
-    def unreadable(error: OSError) -> None:
-        raise DtengineError(
-            _("cannot be read: {cause}", cause=error.strerror), Position(error.filename)
-        )
+    def refuse(error: OSError) -> None:
+        raise unreadable(error, error.filename)
 
     seen = set()  # a link may lead back to where it lies
-    for parent, folders, files in os.walk(folder, onerror=unreadable, followlinks=True):
+    for parent, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
         seen.add(Path(parent).resolve())
         folders[:] = (f for f in folders if Path(parent, f).resolve() not in seen)
         folders[:] = sorted(f for f in folders if not f.startswith(".") and f not in _NOT_OURS)

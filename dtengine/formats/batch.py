@@ -18,7 +18,7 @@ from typing import BinaryIO, NamedTuple, TextIO
 from dtengine import limits
 from dtengine.errors import DtengineError, Position
 from dtengine.expr.values import Kind
-from dtengine.files import STDIN, display_name
+from dtengine.files import STDIN, display_name, unreadable
 from dtengine.formats.sheets.csv_rows import SEPARATORS, with_decimal_points
 from dtengine.i18n import _
 from dtengine.model.inputs import askable, read_typed
@@ -47,8 +47,7 @@ def records(path: str, table: Table, warn: Warn) -> Iterator[Record]:
     try:
         source = nullcontext(sys.stdin.buffer) if path == STDIN else Path(path).open("rb")  # noqa: SIM115
     except OSError as error:
-        message = _("cannot be read: {cause}", cause=error.strerror)
-        raise DtengineError(message, Position(file)) from None
+        raise unreadable(error, file) from None
     with source as stream, _as_text(stream) as text:
         lines = enumerate(_lines(text), 1)
         first = next(((number, line) for number, line in lines if line.strip()), None)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from dtengine.errors import DtengineError, Position
+from dtengine.files import unreadable
 from dtengine.formats.draft import NoTableError
 from dtengine.formats.loading import load_each, load_found
 from dtengine.formats.registry import by_suffix
@@ -53,11 +54,10 @@ def gather(sources: Iterable[str], otherwise: str | None = None) -> Found:
 
 
 def _files(folder: str, errors: list[DtengineError]) -> Iterator[str]:
-    def unreadable(error: OSError) -> None:
-        message = _("cannot be read: {cause}", cause=error.strerror)
-        errors.append(DtengineError(message, Position(error.filename)))
+    def note(error: OSError) -> None:
+        errors.append(unreadable(error, error.filename))
 
-    for parent, folders, files in os.walk(folder, onerror=unreadable):
+    for parent, folders, files in os.walk(folder, onerror=note):
         folders[:] = sorted(f for f in folders if not f.startswith(".") and f not in _NOT_OURS)
         # Hidden files include editors' drafts, and `~$` starts a spreadsheet's lock file.
         names = (name for name in sorted(files) if not name.startswith((".", "~$")))
