@@ -3,6 +3,7 @@
 import os
 import sys
 import unicodedata
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from dtengine import limits
@@ -10,6 +11,7 @@ from dtengine.errors import DtengineError, Position
 from dtengine.i18n import _
 
 STDIN = "-"
+_NOT_OURS = ("node_modules", "__pycache__", "site-packages")
 
 
 def shipped(folder: str) -> Path:
@@ -25,6 +27,18 @@ def display_name(path: str | Path) -> str:
 
 def unreadable(error: OSError, file: str) -> DtengineError:
     return DtengineError(_("cannot be read: {cause}", cause=error.strerror), Position(file))
+
+
+def walk(folder: str | Path, on_error: Callable[[DtengineError], None]) -> Iterator[Path]:
+    """The files below a folder, through links. Hidden ones, such as drafts, are left out."""
+    seen = set()  # a link may lead back to where it lies
+    for parent, folders, files in os.walk(
+        folder, onerror=lambda error: on_error(unreadable(error, error.filename)), followlinks=True
+    ):
+        seen.add(Path(parent).resolve())
+        folders[:] = (f for f in folders if Path(parent, f).resolve() not in seen)
+        folders[:] = sorted(f for f in folders if not f.startswith(".") and f not in _NOT_OURS)
+        yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))
 
 
 def read_bytes(path: str | Path) -> bytes:

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from dtengine.errors import DtengineError, Position
-from dtengine.files import STDIN, display_name, shipped, unreadable
+from dtengine.files import STDIN, display_name, shipped, walk
 from dtengine.i18n import _
 
 PIPED = Path(display_name(STDIN))  # stands for a feature on stdin, in the working folder
-_NOT_OURS = ("node_modules", "__pycache__", "site-packages")
 
 
 def is_feature(path: Path) -> bool:
@@ -51,12 +50,7 @@ def _can_run(path: Path) -> bool:
 
 
 def files_under(folder: Path) -> Iterator[Path]:
-    def refuse(error: OSError) -> None:
-        raise unreadable(error, error.filename)
+    def refuse(error: DtengineError) -> None:
+        raise error
 
-    seen = set()  # a link may lead back to where it lies
-    for parent, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
-        seen.add(Path(parent).resolve())
-        folders[:] = (f for f in folders if Path(parent, f).resolve() not in seen)
-        folders[:] = sorted(f for f in folders if not f.startswith(".") and f not in _NOT_OURS)
-        yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))
+    return walk(folder, refuse)

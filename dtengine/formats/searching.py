@@ -3,10 +3,9 @@
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from dtengine.errors import DtengineError, Position
-from dtengine.files import unreadable
+from dtengine.files import walk
 from dtengine.formats.draft import NoTableError
 from dtengine.formats.loading import load_each, load_found
 from dtengine.formats.registry import by_suffix
@@ -14,7 +13,6 @@ from dtengine.i18n import _
 from dtengine.model.table import Table
 
 _ONLY_FOR_TABLES = (".dt", ".dmn")
-_NOT_OURS = ("node_modules", "__pycache__", "site-packages")
 
 
 @dataclass
@@ -54,11 +52,6 @@ def gather(sources: Iterable[str], otherwise: str | None = None) -> Found:
 
 
 def _files(folder: str, errors: list[DtengineError]) -> Iterator[str]:
-    def note(error: OSError) -> None:
-        errors.append(unreadable(error, error.filename))
-
-    for parent, folders, files in os.walk(folder, onerror=note):
-        folders[:] = sorted(f for f in folders if not f.startswith(".") and f not in _NOT_OURS)
-        # Hidden files include editors' drafts, and `~$` starts a spreadsheet's lock file.
-        names = (name for name in sorted(files) if not name.startswith((".", "~$")))
-        yield from (str(Path(parent, name)) for name in names if by_suffix(name))
+    for path in walk(folder, errors.append):
+        if by_suffix(path.name) and not path.name.startswith("~$"):  # a spreadsheet's lock file
+            yield str(path)

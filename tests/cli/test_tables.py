@@ -103,6 +103,18 @@ def test_a_folder_says_what_it_passed_over(cli, folder):
     assert cli("check", "rules").exit_code == 2
 
 
+def test_a_linked_folder_is_checked_and_a_loop_is_not_followed(cli, folder):
+    (rules := folder / "rules").mkdir()
+    (elsewhere := folder / "elsewhere").mkdir()
+    shutil.copy("examples/leap.dt", rules)
+    shutil.copy("examples/shipping.yaml", elsewhere)
+    (rules / "linked").symlink_to(elsewhere)
+    (rules / "loop").symlink_to(rules)
+    result = cli("check", "rules", "--format", "json")
+    names = [table["name"] for table in json.loads(result.stdout)["tables"]]
+    assert (result.exit_code, names) == (1, ["leap", "shipping"])
+
+
 def test_a_tables_text_is_no_command_to_github_or_a_terminal(cli, folder):
     (folder / "a,b.dt").write_text(
         '@name ::warning::x\ns: text\ns\n"\\n::stop-commands::%" * a -- \x1b[2J\n- * b\n'
