@@ -15,8 +15,8 @@ FORMS = {"_": 1, "N_": 1, "ngettext": 2}  # how many of a call's arguments are E
 
 
 def messages():
-    """Each message, with the files that say it. Babel's own scanner skips calls with f-strings."""
-    found = {}
+    """Every message in the source. Babel's own scanner skips calls with f-strings."""
+    found = set()
     for path in sorted(PACKAGE.rglob("*.py")):
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.Call) and getattr(node.func, "id", None) in FORMS:
@@ -24,7 +24,7 @@ def messages():
                 assert not any(isinstance(form, ast.JoinedStr) for form in forms), path
                 if all(isinstance(form, ast.Constant) for form in forms):
                     message = tuple(form.value for form in forms) if forms[1:] else forms[0].value
-                    found.setdefault(message, []).append(str(path.relative_to(PACKAGE.parent)))
+                    found.add(message)
     return found
 
 
@@ -39,13 +39,13 @@ def catalogue(language):
 
 def main():
     template = Catalog()
-    for message, files in messages().items():
-        template.add(message, locations=[(file, None) for file in dict.fromkeys(files)])
+    for message in sorted(messages(), key=lambda m: m if isinstance(m, str) else m[0]):
+        template.add(message)
     for language in TRANSLATED:
         updated = catalogue(language)
         updated.update(template, update_creation_date=False)
         with path_of(language, ".po").open("wb") as file:
-            write_po(file, updated, width=100, include_lineno=False, ignore_obsolete=True)
+            write_po(file, updated, width=100, no_location=True, ignore_obsolete=True)
         with path_of(language, ".mo").open("wb") as file:
             write_mo(file, catalogue(language))
 

@@ -20,7 +20,7 @@ def placeholders(text):
 @pytest.mark.parametrize("language", TRANSLATED)
 def test_every_message_is_translated_and_no_other(language):
     done = {m.id for m in catalogue(language) if m.id and all(forms(m.string)) and not m.fuzzy}
-    assert done ^ messages().keys() == set(), "run `make translations`, and fill in the .po"
+    assert done ^ messages() == set(), "run `make translations`, and fill in the .po"
 
 
 @pytest.mark.parametrize("language", TRANSLATED)
