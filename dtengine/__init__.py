@@ -4,13 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from dtengine.analysis.check import check
-    from dtengine.analysis.findings import Finding, Report
-    from dtengine.compiler.decider import compile
+    from dtengine.analysis import Finding, Report
+    from dtengine.analysis.checks import check
     from dtengine.errors import DecisionError, DtengineError, GridError, TableError
-    from dtengine.formats.loading import load, load_all
+    from dtengine.formats import load, load_all
     from dtengine.grid.automaton import Automaton
-    from dtengine.model.table import Table
+    from dtengine.model import Table
+    from dtengine.runtime import compile
 
 __version__ = "0.1.0"
 __all__ = [
@@ -33,15 +33,15 @@ _HOMES = {
     "Automaton": "grid.automaton",
     "DecisionError": "errors",
     "DtengineError": "errors",
-    "Finding": "analysis.findings",
+    "Finding": "analysis",
     "GridError": "errors",
-    "Report": "analysis.findings",
-    "Table": "model.table",
+    "Report": "analysis",
+    "Table": "model",
     "TableError": "errors",
-    "check": "analysis.check",
-    "compile": "compiler.decider",
-    "load": "formats.loading",
-    "load_all": "formats.loading",
+    "check": "analysis.checks",
+    "compile": "runtime",
+    "load": "formats",
+    "load_all": "formats",
 }
 
 

@@ -22,11 +22,17 @@ WORDS = [
 
 def expression(text):
     from dtengine.errors import DtengineError
-    from dtengine.expr.evaluate import evaluate, passes
-    from dtengine.expr.parser import parse, parse_test
-    from dtengine.expr.printer import literal, unparse, unparse_test
-    from dtengine.expr.scope import Scope
-    from dtengine.expr.values import kind_of
+    from dtengine.feel import (
+        Scope,
+        evaluate,
+        kind_of,
+        literal,
+        parse,
+        parse_test,
+        passes,
+        unparse,
+        unparse_test,
+    )
 
     inputs = {"n": 3, "a b": "text", "t": True, "xs": [1, "a", None]}
     scope = Scope({name: kind_of(value) for name, value in inputs.items()}, {"red": "red"})
@@ -41,9 +47,8 @@ def expression(text):
 def table(text, suffix):
     """It is refused with a position; or it can be checked, and reads back the same once written."""
     from dtengine import DtengineError, check
-    from dtengine.formats.loading import loads
-    from dtengine.formats.registry import FORMATS
-    from dtengine.report.text import report_text
+    from dtengine.formats import FORMATS, loads
+    from dtengine.report import report_text
     from tests.tables import model
 
     try:
@@ -60,7 +65,7 @@ def table(text, suffix):
 
 def pattern(text):
     from dtengine import DtengineError, load
-    from dtengine.grid.patterns import read_pattern, write_pattern
+    from dtengine.grid.patterns.loading import read_pattern, write_pattern
 
     world = load("wireworld").world
     with suppress(DtengineError):
@@ -127,7 +132,7 @@ def main(name, *options):
     with atheris.instrument_imports(include=["dtengine"]):
         for module in ("dojo_reader", "yaml_reader", "xml_format", "loading"):
             import_module(f"dtengine.formats.{module}")
-        import_module("dtengine.grid.patterns")
+        import_module("dtengine.grid.patterns.loading")
     target, texts = TARGETS[name]
     with tempfile.TemporaryDirectory() as corpus:
         for number, text in enumerate(texts):

@@ -6,10 +6,9 @@ from decimal import Decimal
 from itertools import product
 
 from dtengine.errors import DecisionError
-from dtengine.expr.values import identity
-from dtengine.formats.loading import loads
-from dtengine.model.interpreter import decide
-from dtengine.model.table import Hit
+from dtengine.feel import identity
+from dtengine.formats import loads
+from dtengine.model import Hit, decide
 
 HALVES = [Decimal(n) / 2 for n in range(-1, 8)]
 DAYS = [date(2024, 1, day) for day in range(1, 7)]

@@ -3,7 +3,7 @@
 from textwrap import dedent
 
 from dtengine import check
-from dtengine.formats.loading import loads
+from dtengine.formats import loads
 
 
 def dojo(text, **options):

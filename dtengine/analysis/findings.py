@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from dtengine.errors import NOWHERE, Position, TableError
-from dtengine.expr.values import Value
-from dtengine.model.table import Table
+from dtengine.feel import Value
+from dtengine.model import Table
 
 Severity = Literal["error", "warning", "note"]
 

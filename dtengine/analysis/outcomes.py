@@ -2,12 +2,23 @@
 
 from collections.abc import Mapping
 
-from dtengine.expr.compose import any_of, apply, differs
-from dtengine.expr.operators import PROPERTIES
-from dtengine.expr.tree import ANYTHING, FALSE, NULL, TRUE, Apply, Expr, In, Literal, Name
-from dtengine.expr.values import Kind
-from dtengine.model.domain import Domain
-from dtengine.model.table import Action, Table
+from dtengine.feel import (
+    ANYTHING,
+    FALSE,
+    NULL,
+    TRUE,
+    Apply,
+    Expr,
+    In,
+    Kind,
+    Literal,
+    Name,
+    any_of,
+    apply,
+    differs,
+)
+from dtengine.feel.functions import PROPERTIES
+from dtengine.model import Action, Domain, Table
 
 Outcome = tuple[Expr, ...]  # an action's expression for each of the table's outputs
 

@@ -5,26 +5,31 @@ from collections.abc import Callable, Iterable
 from functools import reduce
 from operator import or_
 
-from dtengine.analysis import pieces
+from dtengine.analysis import intervals
 from dtengine.analysis.boxes import below, members, runs, set_of
-from dtengine.analysis.pieces import Piece
-from dtengine.expr.evaluate import passes
-from dtengine.expr.tree import (
+from dtengine.analysis.intervals import Piece
+from dtengine.feel import (
     ANYTHING,
     NULL,
+    ORDERED,
     Equals,
     Expr,
     Interval,
+    Kind,
     Literal,
     Not,
     OneOf,
     Test,
+    Value,
     constants,
+    identity,
+    kind_of,
     one_of,
+    passes,
+    place,
     walk,
 )
-from dtengine.expr.values import ORDERED, Kind, Value, identity, kind_of, place
-from dtengine.model.domain import Domain
+from dtengine.model import Domain
 
 Leaf = Callable[[Value], Expr]
 
@@ -45,12 +50,12 @@ class Segments:
         )
         self.cuts = sorted(mentioned, key=place) if self.is_ordered else []
         if self.is_ordered:
-            self.pieces = list(pieces.in_order(domain, self.cuts))
+            self.pieces = list(intervals.in_order(domain, self.cuts))
             self._number()
             inside = runs(self.mask(domain.test))
             self.pieces = [piece for start, stop in inside for piece in self.pieces[start:stop]]
         else:
-            self.pieces = pieces.by_name(domain, mentioned)
+            self.pieces = intervals.by_name(domain, mentioned)
         if domain.nullable:
             self.pieces.append(Piece(None))
         self._number()
@@ -121,8 +126,8 @@ class Segments:
         open_below, open_above = start == 0, stop == len(self._places)
         if (
             self.domain.whole
-            and (lows := pieces.whole_numbers(first))
-            and (highs := pieces.whole_numbers(last))
+            and (lows := intervals.whole_numbers(first))
+            and (highs := intervals.whole_numbers(last))
         ):
             few = 1 if (open_below or open_above) and leaf is Literal else 2
             if highs[-1] - lows[0] < few:
@@ -142,7 +147,9 @@ class Segments:
         """Every value of the domain; None if there are more than `most`."""
         found: list[Value] = []
         for piece in self.pieces:
-            span = pieces.whole_numbers(piece) if self.domain.whole and not piece.is_point else None
+            span = (
+                intervals.whole_numbers(piece) if self.domain.whole and not piece.is_point else None
+            )
             if not piece.is_point and not span:
                 return None
             found += span[: most + 1] if span else [piece.sample]

@@ -3,17 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from dtengine.analysis.pins import Pin
+from dtengine.analysis.testgen import Pin
 from dtengine.bdd.explaining import indented, rule_lines
 from dtengine.bdd.stage import Stage, StepFailure
 from dtengine.bdd.values import is_meant
 from dtengine.errors import DecisionError
-from dtengine.expr.values import Value
+from dtengine.feel import Value
 from dtengine.i18n import _
 from dtengine.judge.answers import agree
-from dtengine.model.interpreter import all_inputs
-from dtengine.model.world import CELL, COIN, NEIGHBOURS, World
-from dtengine.report.examples import cell_text, neighbours, picture, value_text, values_text
+from dtengine.model import CELL, COIN, NEIGHBOURS, World, all_inputs
+from dtengine.report import cell_text, neighbours, picture, value_text, values_text
 
 Inputs = Mapping[str, Value]
 

@@ -6,17 +6,15 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dtengine.analysis.check import check
-from dtengine.analysis.findings import Report
+from dtengine.analysis import Report
+from dtengine.analysis.checks import check
 from dtengine.bdd.results import Settings
-from dtengine.compiler.decider import Decider
 from dtengine.errors import DtengineError, Position, TableError
-from dtengine.formats import rulestring
-from dtengine.formats.loading import load, shipped_tables
-from dtengine.formats.registry import by_suffix
+from dtengine.formats import by_suffix, load, rulestring, shipped_tables
 from dtengine.i18n import _
 from dtengine.judge.solution import Program, SolutionError
-from dtengine.model.table import Table
+from dtengine.model import Table
+from dtengine.runtime import Decider
 from dtengine.text import excerpt, suggesting
 
 if TYPE_CHECKING:

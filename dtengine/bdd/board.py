@@ -6,15 +6,15 @@ from functools import cache
 import numpy as np
 
 from dtengine import limits
-from dtengine.analysis.pins import Pin
+from dtengine.analysis.testgen import Pin
 from dtengine.bdd.asking import Answer, table_answer
 from dtengine.bdd.stage import NotUnderstood, Stage, StepFailure
 from dtengine.errors import GridError
-from dtengine.grid.chance import coins
 from dtengine.grid.frame import Cells, Frame, Point
+from dtengine.grid.randomness import coins
 from dtengine.i18n import _
 from dtengine.judge.cells import Situation, situations
-from dtengine.model.world import COIN
+from dtengine.model import COIN
 
 
 class Board:

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 import pytest_bdd
 
-from dtengine.analysis.pins import Pin
+from dtengine.analysis.testgen import Pin
 from dtengine.bdd.bench import Subject, shown
 from dtengine.bdd.coverage import coverage_of
 from dtengine.bdd.finding import PIPED, files_to_run, is_dmn_tests

@@ -6,10 +6,10 @@ from dtengine.bdd.board import Board, answers
 from dtengine.bdd.explaining import indented
 from dtengine.bdd.stage import Stage, StepFailure
 from dtengine.grid.frame import Box, Cells, Frame, Point
-from dtengine.grid.text import grid_rows
+from dtengine.grid.patterns.plaintext import grid_rows
 from dtengine.i18n import _
-from dtengine.model.world import World
-from dtengine.report.rows import beside
+from dtengine.model import World
+from dtengine.report import beside
 
 _ROWS_SHOWN, _COLUMNS_SHOWN = 16, 18
 

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable
 
-from dtengine.analysis.cases import Case, cases_of
-from dtengine.analysis.pins import Pin, Pins
-from dtengine.analysis.walk import Verdict
+from dtengine.analysis.diff import Verdict
+from dtengine.analysis.testgen import Case, Pin, Pins, cases_of
 from dtengine.bdd.results import Coverage
 from dtengine.errors import DtengineError
-from dtengine.expr.values import identity
+from dtengine.feel import identity
 from dtengine.i18n import _
-from dtengine.model.table import Table
+from dtengine.model import Table
+from dtengine.report import example_text, rule_line
 from dtengine.report.differences import verdict_text
-from dtengine.report.examples import example_text
-from dtengine.report.rows import rule_line
 
 QUICK_CELLS = 600
 OTHERWISE = 0  # among row numbers

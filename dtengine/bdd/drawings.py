@@ -9,9 +9,9 @@ from dtengine.bdd.stage import Drawing, StepFailure
 from dtengine.bdd.values import find_state
 from dtengine.errors import GridError
 from dtengine.grid.frame import Cells
-from dtengine.grid.text import read_grid, symbols_of
+from dtengine.grid.patterns.plaintext import read_grid, symbols_of
 from dtengine.i18n import _
-from dtengine.model.world import World
+from dtengine.model import World
 from dtengine.text import excerpt
 
 _KATA_HEADER = re.compile(

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from dtengine.analysis.findings import Finding
+from dtengine.analysis import Finding
 from dtengine.i18n import _, ngettext
-from dtengine.model.table import Table
-from dtengine.report.rows import draw, rule_line
-from dtengine.report.text import finding_text
+from dtengine.model import Table
+from dtengine.report import draw, finding_text, rule_line
 
 MOST_SHOWN = 3
 

@@ -6,13 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from dtengine import limits
-from dtengine.analysis.cases import Case
-from dtengine.analysis.pins import verdict
+from dtengine.analysis.testgen import Case, verdict
 from dtengine.bdd.values import find_state, value_spelling
-from dtengine.model.inputs import accepted
-from dtengine.model.table import Table
-from dtengine.model.world import CELL, COIN, NEIGHBOURS
-from dtengine.report.examples import neighbours
+from dtengine.model import CELL, COIN, NEIGHBOURS, Table, accepted
+from dtengine.report import neighbours
 
 Words = Mapping[str, Any]  # one language of steps/written.toml
 

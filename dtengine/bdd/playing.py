@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from dtengine.analysis.findings import FaultyTableError
-from dtengine.analysis.pins import Pin
+from dtengine.analysis import FaultyTableError
+from dtengine.analysis.testgen import Pin
 from dtengine.bdd import library
 from dtengine.bdd.bench import Bench, Subject
 from dtengine.bdd.explaining import findings_lines

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dtengine.bdd.results import Coverage, Outcome, Run
 from dtengine.errors import Position
 from dtengine.i18n import N_, _
-from dtengine.report.style import paint
+from dtengine.report import paint
 from dtengine.text import excerpt, printable
 
 MOST_UNPINNED = 5

@@ -6,15 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from dtengine.analysis.pins import Pin
+from dtengine.analysis.testgen import Pin
 from dtengine.bdd.bench import Bench, Subject
 from dtengine.bdd.phrasebook import phrases
 from dtengine.errors import DtengineError
 from dtengine.i18n import LANGUAGES, _
 from dtengine.judge.solution import Program
-from dtengine.model.inputs import askable
-from dtengine.model.table import Table
-from dtengine.model.world import World
+from dtengine.model import Table, World, askable
 
 if TYPE_CHECKING:
     from dtengine.grid.automaton import Automaton

@@ -5,18 +5,15 @@ from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 
-from dtengine.compiler.decider import Decider
 from dtengine.errors import DecisionError, DtengineError, Position
-from dtengine.expr import times
-from dtengine.expr.printer import literal
-from dtengine.expr.values import Kind, Value, kind_of, read_value, same
+from dtengine.feel import Kind, Value, kind_of, literal, read_value, same, times
 from dtengine.files import read_bytes
-from dtengine.formats.dmn import document as xml
+from dtengine.formats.common.xml_document import Element, parse
+from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.reader import Model
-from dtengine.formats.xml_document import Element, parse
 from dtengine.i18n import _
-from dtengine.model.requirements import whole_value
-from dtengine.model.table import Table
+from dtengine.model import Table, whole_value
+from dtengine.runtime import Decider
 from dtengine.text import excerpt, suggesting
 
 TOLERANCE = Decimal("0.00000001")  # the kit's expected numbers are rounded

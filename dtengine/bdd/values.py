@@ -6,13 +6,20 @@ from typing import NamedTuple
 
 from dtengine.bdd.phrasebook import phrases
 from dtengine.bdd.stage import NotUnderstood, StepFailure, unquoted
-from dtengine.expr.tree import Literal, walk
-from dtengine.expr.values import Kind, Value, as_json, as_text, exported, kind_of, read_value, same
+from dtengine.feel import (
+    Kind,
+    Literal,
+    Value,
+    as_json,
+    as_text,
+    exported,
+    kind_of,
+    read_value,
+    same,
+    walk,
+)
 from dtengine.i18n import _
-from dtengine.model.domain import Domain
-from dtengine.model.inputs import askable, read_typed
-from dtengine.model.table import Table
-from dtengine.model.world import CELL, NEIGHBOURS, World
+from dtengine.model import CELL, NEIGHBOURS, Domain, Table, World, askable, read_typed
 from dtengine.text import excerpt, fold
 
 _ITEM = re.compile(r'\s*("[^"]*"|[^,]+?)\s*(?:,|$)')

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from dtengine import limits
-from dtengine.analysis.axes import SCALARS
-from dtengine.analysis.cases import Case, Cases
-from dtengine.analysis.findings import Report
+from dtengine.analysis import Report
+from dtengine.analysis.space import SCALARS
+from dtengine.analysis.testgen import Case, Cases
 from dtengine.bdd.coverage import OTHERWISE, deciding
 from dtengine.bdd.outlines import CellOutline, InputsOutline, Outline, data_table
 from dtengine.bdd.phrasebook import phrases
-from dtengine.expr.values import kind_of, place
-from dtengine.model.table import Table
+from dtengine.feel import kind_of, place
+from dtengine.model import Table
 from dtengine.text import printable
 
 

@@ -3,17 +3,14 @@ from pathlib import Path
 
 import click
 
-from dtengine.analysis.check import check
-from dtengine.analysis.findings import Report
-from dtengine.cli.options import format_option, otherwise_option, subcommand
-from dtengine.cli.output import Status, complain, progress, remark, say, status_of, styled
+from dtengine.analysis import Report
+from dtengine.analysis.checks import check
+from dtengine.cli.common.options import format_option, otherwise_option, subcommand
+from dtengine.cli.common.output import Status, complain, progress, remark, say, status_of, styled
 from dtengine.errors import DtengineError, Position
-from dtengine.formats.loading import path_of
-from dtengine.formats.registry import by_suffix
-from dtengine.formats.searching import gather
+from dtengine.formats import by_suffix, gather, path_of
 from dtengine.i18n import _, ngettext
-from dtengine.report.data import annotations, reports_json
-from dtengine.report.text import report_text, summary_text
+from dtengine.report import annotations, report_text, reports_json, summary_text
 
 
 @subcommand("check", "life", "tables/dojo28.dt::1 --literal", "rules/ --strict --format github")

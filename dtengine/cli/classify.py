@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 import click
 
 from dtengine import limits
-from dtengine.cli.lab_options import SIZE
-from dtengine.cli.options import format_option, load_table, otherwise_option, subcommand
-from dtengine.cli.output import Status, progress, remark, say
+from dtengine.cli.common.lab_options import SIZE
+from dtengine.cli.common.options import format_option, load_table, otherwise_option, subcommand
+from dtengine.cli.common.output import Status, progress, remark, say
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN
 from dtengine.i18n import N_, _
 
 if TYPE_CHECKING:
-    from dtengine.grid.classify import Fate
+    from dtengine.grid.classify.classification import Fate
 
 _KINDS = {
     "dies out": N_("dies out"),
@@ -61,10 +61,10 @@ def command(
     It dies out, is a still life, an oscillator or a spaceship, or settles into those.
     If none of that is proved within the limit, it is not settled, and the exit status is 3.
     """
-    from dtengine.cli.run_start import starting_pattern, warn_of_another_rule
-    from dtengine.compiler.transition import world_of
+    from dtengine.cli.common.grid_start import starting_pattern, warn_of_another_rule
     from dtengine.grid.automaton import Automaton
-    from dtengine.grid.classify import Kind, classify
+    from dtengine.grid.classify.classification import Kind, classify
+    from dtengine.runtime.transitions import world_of
 
     if source.partition("::")[0] == grid == STDIN:
         raise DtengineError(_("the table and the grid cannot both come from stdin"))

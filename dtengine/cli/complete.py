@@ -1,9 +1,9 @@
 import click
 
-from dtengine.analysis.complete import complete
-from dtengine.cli.options import load_table, otherwise_option, output_option, subcommand
-from dtengine.cli.output import progress, remark
-from dtengine.cli.writing import to_option, write_tables
+from dtengine.analysis.rewrite import complete
+from dtengine.cli.common.options import load_table, otherwise_option, output_option, subcommand
+from dtengine.cli.common.output import progress, remark
+from dtengine.cli.common.writing import to_option, write_tables
 from dtengine.i18n import _
 from dtengine.report.rewriting import completed_text, refuted_text
 

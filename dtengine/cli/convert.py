@@ -1,8 +1,8 @@
 import click
 
-from dtengine.cli.options import otherwise_option, output_option, subcommand
-from dtengine.cli.writing import target, to_option, write_tables
-from dtengine.formats.loading import load_all
+from dtengine.cli.common.options import otherwise_option, output_option, subcommand
+from dtengine.cli.common.writing import target, to_option, write_tables
+from dtengine.formats import load_all
 
 
 @subcommand("convert", "life --to dojo", "examples/leap.dt -o leap.yaml", "life --to python")

@@ -4,19 +4,17 @@ from contextlib import suppress
 
 import click
 
-from dtengine.cli.options import format_option, load_table, otherwise_option, subcommand
-from dtengine.cli.output import Status, complain, remark, say
-from dtengine.compiler.decider import Decider
+from dtengine.cli.common.options import format_option, load_table, otherwise_option, subcommand
+from dtengine.cli.common.output import Status, complain, remark, say
 from dtengine.errors import DecisionError, DtengineError
-from dtengine.expr.values import Value, as_json
+from dtengine.feel import Value, as_json
 from dtengine.files import STDIN
 from dtengine.formats.batch import Record, records
 from dtengine.i18n import _
-from dtengine.model.inputs import askable, read_inputs
-from dtengine.model.interpreter import Decision, all_inputs
-from dtengine.model.table import Table
-from dtengine.report.examples import values_text
+from dtengine.model import Decision, Table, all_inputs, askable, read_inputs
+from dtengine.report import values_text
 from dtengine.report.explanation import Trial, trial_data, trial_text, trials
+from dtengine.runtime import Decider
 
 _BY_GRAVITY = (Status.WELL, Status.UNDECIDED, Status.AT_FAULT, Status.UNUSABLE)
 

@@ -1,9 +1,9 @@
 import click
 
 from dtengine.analysis.diff import diff
-from dtengine.cli.options import format_option, load_table, otherwise_option, subcommand
-from dtengine.cli.output import Status, progress, say
-from dtengine.expr.values import as_json
+from dtengine.cli.common.options import format_option, load_table, otherwise_option, subcommand
+from dtengine.cli.common.output import Status, progress, say
+from dtengine.feel import as_json
 from dtengine.i18n import _
 from dtengine.report.differences import comparison_data, comparison_lines
 

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from dtengine.cli.options import subcommand
-from dtengine.cli.output import Status, remark, say
+from dtengine.cli.common.options import subcommand
+from dtengine.cli.common.output import Status, remark, say
 from dtengine.dojo.folder import open_folder
 from dtengine.dojo.referee import Standing, standing_of
 from dtengine.dojo.turns import Turns

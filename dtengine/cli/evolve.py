@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from dtengine import limits
-from dtengine.cli.lab_options import (
+from dtengine.cli.common.lab_options import (
     SIZE,
     can_plot,
     experiment_options,
@@ -13,8 +13,8 @@ from dtengine.cli.lab_options import (
     running,
     shown_option,
 )
-from dtengine.cli.options import format_option, load_table, otherwise_option, subcommand
-from dtengine.cli.output import Status, progress, remark, say
+from dtengine.cli.common.options import format_option, load_table, otherwise_option, subcommand
+from dtengine.cli.common.output import Status, progress, remark, say
 from dtengine.files import write_atomically
 from dtengine.i18n import _
 
@@ -79,8 +79,8 @@ def command(
     Random search gets the same budget, and is reported too. Writes the best pattern, a GIF of it,
     a plot of the progress, and a checkpoint from which the same command resumes.
     """
-    from dtengine.grid.patterns import centred
-    from dtengine.grid.pictures import cell_pixels
+    from dtengine.grid.patterns.loading import centred
+    from dtengine.grid.render.pictures import cell_pixels
     from dtengine.lab.arena import Arena, rules_of
     from dtengine.lab.evolve import Contest
 
@@ -110,10 +110,10 @@ def command(
 
 
 def _pattern_files(contest: "Contest", grid: "Cells", path: Path) -> dict[Path, str | bytes]:
-    from dtengine.cli.run_start import rule_name
-    from dtengine.grid.patterns import write_pattern
-    from dtengine.grid.pictures import gif
-    from dtengine.grid.text import Pattern
+    from dtengine.cli.common.grid_start import rule_name
+    from dtengine.grid.patterns.loading import write_pattern
+    from dtengine.grid.patterns.plaintext import Pattern
+    from dtengine.grid.render.pictures import gif
 
     arena, automaton = contest.arena, contest.arena.automaton
     form = _FORMS[path.suffix.lower()]
@@ -127,7 +127,7 @@ def _pattern_files(contest: "Contest", grid: "Cells", path: Path) -> dict[Path, 
 def _data(
     contest: "Contest", evolution: "RandomSearch", baseline: "RandomSearch"
 ) -> dict[str, object]:
-    from dtengine.grid.text import grid_rows
+    from dtengine.grid.patterns.plaintext import grid_rows
 
     arena = contest.arena
 

@@ -2,9 +2,9 @@ import sys
 
 import click
 
-from dtengine.cli.options import load_table, otherwise_option, subcommand
-from dtengine.cli.output import Status, deliver, remark, say, styled
-from dtengine.formats import dojo_writer
+from dtengine.cli.common.options import load_table, otherwise_option, subcommand
+from dtengine.cli.common.output import Status, deliver, remark, say, styled
+from dtengine.formats.dojo import writer as dojo_writer
 from dtengine.i18n import _
 from dtengine.judge.implemented import implemented
 from dtengine.judge.judge import Judge
@@ -12,7 +12,7 @@ from dtengine.judge.process import ending_cleanly
 from dtengine.judge.solution import SECONDS, Shape, Solution
 from dtengine.judge.verdict import NoAnswer, NoToss, Verdict
 from dtengine.judge.wording import clash_lines, verdict_text
-from dtengine.model.table import Table
+from dtengine.model import Table
 
 
 @subcommand(

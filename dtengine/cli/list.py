@@ -1,12 +1,12 @@
 from collections.abc import Mapping
 
-from dtengine.cli.options import subcommand
-from dtengine.cli.output import say
+from dtengine.cli.common.options import subcommand
+from dtengine.cli.common.output import say
 from dtengine.dojo.packs import katas
-from dtengine.formats.loading import load_all, shipped_tables
-from dtengine.grid.library import description, shipped_patterns
+from dtengine.formats import load_all, shipped_tables
+from dtengine.grid.shipped import description, shipped_patterns
 from dtengine.i18n import _, ngettext
-from dtengine.model.table import Table
+from dtengine.model import Table
 
 
 @subcommand("list", "")

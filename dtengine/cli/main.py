@@ -12,11 +12,11 @@ from pathlib import Path
 import click
 
 from dtengine import __version__
-from dtengine.analysis.findings import FaultyTableError, UndecidedError
-from dtengine.cli.output import Status, complain, remark, status_of, styled
+from dtengine.analysis import FaultyTableError, UndecidedError
+from dtengine.cli.common.output import Status, complain, remark, status_of, styled
 from dtengine.errors import DtengineError
 from dtengine.i18n import _, locale_language, speak
-from dtengine.report.text import findings_text
+from dtengine.report import findings_text
 
 # Each is the `command` of the module with its name, imported only when it is called.
 COMMANDS = (

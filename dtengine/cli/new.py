@@ -3,8 +3,8 @@ from pathlib import Path
 
 import click
 
-from dtengine.cli.options import subcommand
-from dtengine.cli.output import deliver, remark, say
+from dtengine.cli.common.options import subcommand
+from dtengine.cli.common.output import deliver, remark, say
 from dtengine.dojo.packs import Pack, load_pack
 from dtengine.dojo.starter import CODES, create, starter_files, untranslated
 from dtengine.files import read_text

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from dtengine.cli.options import Function, format_option, load_table, subcommand
-from dtengine.cli.output import Status, remark, say, styled
+from dtengine.cli.common.options import Function, format_option, load_table, subcommand
+from dtengine.cli.common.output import Status, remark, say, styled
 from dtengine.errors import DtengineError
-from dtengine.expr.values import as_json
+from dtengine.feel import as_json
 from dtengine.game.terms import USUAL_LIMIT, Edges, First, Player, Seat, Stable
 from dtengine.i18n import _
 

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from dtengine.cli.options import (
+from dtengine.cli.common.options import (
     Pair,
     format_option,
     load_table,
@@ -10,7 +10,7 @@ from dtengine.cli.options import (
     output_option,
     subcommand,
 )
-from dtengine.cli.output import Status
+from dtengine.cli.common.output import Status
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN
 from dtengine.i18n import _
@@ -81,8 +81,8 @@ def command(
     form that it came in. -o also writes .png, .gif, .rle, .cells, .txt and .json.
     """
     # Imported here, so that `dtengine --help` does not wait for numpy.
-    from dtengine.cli.run_start import starting_pattern, warn_of_another_rule
-    from dtengine.cli.run_view import View
+    from dtengine.cli.common.grid_start import starting_pattern, warn_of_another_rule
+    from dtengine.cli.common.grid_view import View
     from dtengine.grid.automaton import Automaton
 
     shown = View(**view)

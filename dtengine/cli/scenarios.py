@@ -3,15 +3,15 @@ from pathlib import Path
 
 import click
 
-from dtengine.analysis.cases import cases_of
-from dtengine.analysis.check import check
-from dtengine.analysis.findings import UndecidedError
+from dtengine.analysis import UndecidedError
+from dtengine.analysis.checks import check
+from dtengine.analysis.testgen import cases_of
 from dtengine.bdd.writing import feature_text
-from dtengine.cli.options import load_table, otherwise_option, subcommand
-from dtengine.cli.output import Status, deliver, progress, remark
+from dtengine.cli.common.options import load_table, otherwise_option, subcommand
+from dtengine.cli.common.output import Status, deliver, progress, remark
 from dtengine.errors import DtengineError, Position
 from dtengine.files import STDIN
-from dtengine.formats.loading import path_of
+from dtengine.formats import path_of
 from dtengine.i18n import _, language
 
 

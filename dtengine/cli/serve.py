@@ -3,8 +3,8 @@ from threading import Thread
 
 import click
 
-from dtengine.cli.options import subcommand
-from dtengine.cli.output import say
+from dtengine.cli.common.options import subcommand
+from dtengine.cli.common.output import say
 from dtengine.i18n import _, language
 
 

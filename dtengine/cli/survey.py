@@ -5,15 +5,15 @@ from pathlib import Path
 import click
 
 from dtengine import limits
-from dtengine.cli.lab_options import (
+from dtengine.cli.common.lab_options import (
     can_plot,
     experiment_options,
     output_path,
     running,
     shown_option,
 )
-from dtengine.cli.options import format_option, load_table, otherwise_option, subcommand
-from dtengine.cli.output import Status, progress, remark, say
+from dtengine.cli.common.options import format_option, load_table, otherwise_option, subcommand
+from dtengine.cli.common.output import Status, progress, remark, say
 from dtengine.errors import DtengineError
 from dtengine.files import write_atomically
 from dtengine.i18n import _

@@ -11,12 +11,11 @@ from dtengine.bdd.junit import junit_xml
 from dtengine.bdd.printing import run_text
 from dtengine.bdd.results import EDGES, Outcome, Run, Settings
 from dtengine.bdd.runner import run_features
-from dtengine.cli.options import otherwise_option, subcommand
-from dtengine.cli.output import Status, complain, progress, remark, say, styled
+from dtengine.cli.common.options import otherwise_option, subcommand
+from dtengine.cli.common.output import Status, complain, progress, remark, say, styled
 from dtengine.errors import DtengineError, Position
 from dtengine.files import STDIN, write_atomically
-from dtengine.formats.loading import path_of
-from dtengine.formats.registry import by_suffix
+from dtengine.formats import by_suffix, path_of
 from dtengine.i18n import _
 from dtengine.judge.solution import SECONDS, Shape, Solution
 

@@ -5,27 +5,30 @@ from functools import cache, cached_property, lru_cache
 from itertools import product
 from pathlib import Path
 
-from dtengine.analysis import alignment
-from dtengine.analysis.check import errors_of
-from dtengine.analysis.findings import Finding
-from dtengine.analysis.regions import Regions
-from dtengine.analysis.space import usual
+from dtengine.analysis import Finding
+from dtengine.analysis.checks import errors_of
+from dtengine.analysis.diff import alignment
+from dtengine.analysis.space import Regions, usual
 from dtengine.errors import DecisionError, TableError
-from dtengine.expr.evaluate import evaluate
-from dtengine.expr.printer import literal
-from dtengine.expr.tree import Literal
-from dtengine.expr.values import Value, same
-from dtengine.formats.loading import load, loads
+from dtengine.feel import Literal, Value, evaluate, literal, same
+from dtengine.formats import load, loads
 from dtengine.i18n import _
 from dtengine.judge.on_inputs import Case
 from dtengine.judge.solution import Values
 from dtengine.judge.trial_inputs import landmarks, simplicity
-from dtengine.model.inputs import admit
-from dtengine.model.interpreter import Decision, column_value, decide, decide_among
-from dtengine.model.table import Action, Rule, Table
-from dtengine.model.world import CELL, COIN
-from dtengine.report.examples import value_text
-from dtengine.report.rows import Line, draw
+from dtengine.model import (
+    CELL,
+    COIN,
+    Action,
+    Decision,
+    Rule,
+    Table,
+    admit,
+    column_value,
+    decide,
+    decide_among,
+)
+from dtengine.report import Line, draw, value_text
 
 
 @cache

@@ -9,8 +9,7 @@ import yaml
 from dtengine.dojo.packs import Pack, load_pack
 from dtengine.errors import DtengineError, Position, located
 from dtengine.files import read_text
-from dtengine.formats.draft import Text
-from dtengine.formats.settings import check_version
+from dtengine.formats.common import Text, check_version
 from dtengine.i18n import _
 from dtengine.judge.solution import SECONDS, Shape, Solution
 from dtengine.text import suggesting

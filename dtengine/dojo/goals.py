@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from dtengine.analysis.check import check
-from dtengine.analysis.complete import complete
+from dtengine.analysis.checks import check
 from dtengine.analysis.diff import diff
-from dtengine.analysis.editing import size, with_rows
+from dtengine.analysis.rewrite import complete, size, with_rows
 from dtengine.dojo.attempt import Attempt
 from dtengine.dojo.packs import Stage
 from dtengine.dojo.problem import Problem
@@ -17,14 +16,11 @@ from dtengine.dojo.symptoms import (
     impossible_answer,
     wrong_case,
 )
-from dtengine.expr.values import identity, yes_or_no
+from dtengine.feel import identity, yes_or_no
 from dtengine.i18n import _, ngettext
 from dtengine.judge.on_inputs import Case
-from dtengine.model.inputs import admit
-from dtengine.model.interpreter import decide
-from dtengine.model.table import Rule, Section, Table
-from dtengine.report.examples import values_text
-from dtengine.report.rows import Line, draw
+from dtengine.model import Rule, Section, Table, admit, decide
+from dtengine.report import Line, draw, values_text
 
 
 def questions(attempt: Attempt, _stage: Stage) -> Problem | None:

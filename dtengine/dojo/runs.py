@@ -18,8 +18,8 @@ from dtengine.i18n import _
 from dtengine.judge.judge import Judge
 from dtengine.judge.verdict import Failure, NoAnswer, WrongGrid, WrongOutputs
 from dtengine.judge.wording import evidence, headline
-from dtengine.model.interpreter import decide
-from dtengine.report.rows import draw, rule_line
+from dtengine.model import decide
+from dtengine.report import draw, rule_line
 
 Results = dict[tuple[str, str], Problem | None]  # by stage and goal
 

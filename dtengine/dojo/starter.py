@@ -9,9 +9,9 @@ from dtengine.dojo.folder import SETTINGS
 from dtengine.dojo.packs import Pack
 from dtengine.errors import DtengineError, Position
 from dtengine.files import read_text
-from dtengine.formats.loading import load
+from dtengine.formats import load
 from dtengine.i18n import _, language
-from dtengine.model.table import Table
+from dtengine.model import Table
 
 _TEMPLATES = Path(__file__).with_name("starters")
 

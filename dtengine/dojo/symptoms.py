@@ -7,9 +7,8 @@ from dtengine.dojo.problem import Problem
 from dtengine.i18n import _
 from dtengine.judge.on_inputs import Case
 from dtengine.judge.solution import Values
-from dtengine.model.table import Section, Table
-from dtengine.report.examples import example_text, picture
-from dtengine.report.rows import Line, beside, draw, rule_line
+from dtengine.model import Section, Table
+from dtengine.report import Line, beside, draw, example_text, picture, rule_line
 
 
 def wrong_case(attempt: Attempt, case: Case) -> Problem:

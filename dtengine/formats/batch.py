@@ -17,13 +17,11 @@ from typing import BinaryIO, NamedTuple, TextIO
 
 from dtengine import limits
 from dtengine.errors import DtengineError, Position
-from dtengine.expr.values import Kind
+from dtengine.feel import Kind
 from dtengine.files import STDIN, display_name, unreadable
-from dtengine.formats.sheets.csv_rows import SEPARATORS, with_decimal_points
+from dtengine.formats.common.csv_dialect import SEPARATORS, with_decimal_points
 from dtengine.i18n import _
-from dtengine.model.inputs import askable, read_typed
-from dtengine.model.table import Table
-from dtengine.model.world import CELL
+from dtengine.model import CELL, Table, askable, read_typed
 from dtengine.text import excerpt, fold, suggesting
 
 Lines = Iterator[tuple[int, str]]  # each with its number

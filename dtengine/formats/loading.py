@@ -7,11 +7,10 @@ from pathlib import Path, PurePath
 from dtengine.errors import DtengineError, Position, TableError, located
 from dtengine.files import STDIN, display_name, read_bytes, shipped
 from dtengine.formats import rulestring
-from dtengine.formats.build import build
-from dtengine.formats.draft import Draft, NoTableError, Text
+from dtengine.formats.common import Draft, NoTableError, Text, build
 from dtengine.formats.registry import by_suffix, format_of
 from dtengine.i18n import _
-from dtengine.model.table import Table
+from dtengine.model import Table
 from dtengine.text import fold, suggesting
 
 Source = str | os.PathLike[str]

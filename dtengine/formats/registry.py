@@ -6,9 +6,8 @@ from importlib import import_module
 from pathlib import PurePath
 from typing import NamedTuple
 
-from dtengine.formats import header
-from dtengine.formats.draft import Draft
-from dtengine.model.table import Table
+from dtengine.formats.common import Draft, writing
+from dtengine.model import Table
 
 
 class Format(NamedTuple):
@@ -33,15 +32,15 @@ class Format(NamedTuple):
         """What of these tables the format cannot hold."""
         module = import_module(f"dtengine.formats.{self.writer}")
         own = list(module.losses(tables)) if hasattr(module, "losses") else []
-        return own if self.name == "dmn" else [*header.dmn_losses(tables), *own]
+        return own if self.name == "dmn" else [*writing.dmn_losses(tables), *own]
 
 
 FORMATS = {
     format.name: format
     for format in (
-        Format("dojo", (".dt", ".txt"), "dojo_reader", "dojo_writer"),
-        Format("yaml", (".yaml", ".yml"), "yaml_reader", "yaml_writer"),
-        Format("xml", (".xml",), "xml_format", "xml_format"),
+        Format("dojo", (".dt", ".txt"), "dojo.reader", "dojo.writer"),
+        Format("yaml", (".yaml", ".yml"), "yaml.reader", "yaml.writer"),
+        Format("xml", (".xml",), "xml.reader", "xml.reader"),
         Format("dmn", (".dmn",), "dmn.reader", "dmn.writer"),
         Format(
             "markdown", (".md", ".markdown"), "sheets.markdown_format", "sheets.markdown_format"

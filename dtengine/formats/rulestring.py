@@ -5,9 +5,9 @@ from string import ascii_uppercase
 
 from dtengine import limits
 from dtengine.errors import Position, TableError
-from dtengine.formats.draft import ColumnText, Draft, RowText, StateText, Text
+from dtengine.formats.common import ColumnText, Draft, RowText, StateText, Text
 from dtengine.i18n import N_, _
-from dtengine.model.table import Section
+from dtengine.model import Section
 from dtengine.text import excerpt
 
 _STATES = r"(?:/?[CG](?P<states>\d{1,9})|/(?P<bare>\d{1,9}))?(?P<cross>V?)"

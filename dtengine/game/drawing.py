@@ -5,8 +5,8 @@ from dtengine.game.state import Game
 from dtengine.game.terms import Player
 from dtengine.grid.frame import Frame
 from dtengine.i18n import _
+from dtengine.report import paint
 from dtengine.report.grids import marks_text
-from dtengine.report.style import paint
 from dtengine.text import printable
 
 _STYLES = ("faint", "warning", "note")  # of the empty squares, and of each player's pieces

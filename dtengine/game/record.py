@@ -7,8 +7,7 @@ from typing import NamedTuple
 from dtengine import limits
 from dtengine.errors import DtengineError, Position
 from dtengine.files import display_name, read_text, write_atomically
-from dtengine.formats.loading import loads
-from dtengine.formats.registry import FORMATS
+from dtengine.formats import FORMATS, loads
 from dtengine.game.fields import Fields
 from dtengine.game.history import replayed
 from dtengine.game.players import Seats
@@ -16,7 +15,7 @@ from dtengine.game.rules import GameError, Rules
 from dtengine.game.state import Game
 from dtengine.game.terms import Edges, First, Player, Seat, Stable
 from dtengine.i18n import _
-from dtengine.model.table import Table
+from dtengine.model import Table
 
 FORMAT = 1
 

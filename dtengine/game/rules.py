@@ -5,11 +5,11 @@ from functools import cache, cached_property
 
 from dtengine import limits
 from dtengine.errors import DtengineError, TableError
-from dtengine.formats.loading import load, shipped_tables
+from dtengine.formats import load, shipped_tables
 from dtengine.game.terms import USUAL_LIMIT, Edges, First, Player, Stable
 from dtengine.grid.automaton import Automaton
 from dtengine.i18n import _
-from dtengine.model.table import Table
+from dtengine.model import Table
 
 OPENING_PIECES = 5
 INTERVAL = 10  # generations from one immigration to the next

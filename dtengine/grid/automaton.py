@@ -7,15 +7,13 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dtengine.compiler.transition import transitions
 from dtengine.errors import DecisionError, GridError
-from dtengine.grid.engine import Engine
 from dtengine.grid.frame import Cells, Frame, Point, as_cells
-from dtengine.grid.planes import pack, unpack
+from dtengine.grid.stepping.bit_planes import pack, unpack
+from dtengine.grid.stepping.engine import Engine
 from dtengine.i18n import _
-from dtengine.model.inputs import admit
-from dtengine.model.table import Table
-from dtengine.model.world import COIN, NEIGHBOURS
+from dtengine.model import COIN, NEIGHBOURS, Table, admit
+from dtengine.runtime.transitions import transitions
 from dtengine.text import suggesting
 
 EDGES = ("dead", "wrap", "grow")

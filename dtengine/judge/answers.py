@@ -7,11 +7,10 @@ from contextlib import suppress
 from typing import Any
 
 from dtengine.errors import DtengineError
-from dtengine.expr.values import TIMELINES, Kind, Value, imported, kind_of, read_value, same
+from dtengine.feel import TIMELINES, Kind, Value, imported, kind_of, read_value, same
 from dtengine.i18n import _
 from dtengine.judge.solution import Grid, SolutionError, Values
-from dtengine.model.table import Table
-from dtengine.model.world import World
+from dtengine.model import Table, World
 from dtengine.text import fold
 
 _DEAD, _ALIVE = (".", "-", " ", "dead"), ("*", "x", "o", "#", "alive", "live")

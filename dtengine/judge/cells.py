@@ -5,9 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from dtengine.judge.solution import Grid, Place, Values
-from dtengine.model.interpreter import decide
-from dtengine.model.table import Table
-from dtengine.model.world import CELL, COIN, World
+from dtengine.model import CELL, COIN, Table, World, decide
 
 
 class Situation(NamedTuple):

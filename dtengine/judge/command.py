@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from dtengine import limits
 from dtengine.errors import GridError, Position, located
-from dtengine.expr.values import as_json
-from dtengine.grid.text import read_grid
+from dtengine.feel import as_json
+from dtengine.grid.patterns.plaintext import read_grid
 from dtengine.i18n import _
 from dtengine.judge.answers import grid_of, outputs_of, shown
 from dtengine.judge.process import Capture, Process, TooSlowError, in_background, too_slow
 from dtengine.judge.solution import Grid, Place, Solution, SolutionError, Values
-from dtengine.model.table import Table
+from dtengine.model import Table
 from dtengine.text import excerpt
 
 _COMPLAINT = re.compile(r"error|exception|panic", re.IGNORECASE)

@@ -4,23 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from dtengine.analysis.axes import Axis
-from dtengine.analysis.boxes import Box, merged
-from dtengine.analysis.editing import new_row, with_rows
-from dtengine.analysis.regions import Regions
-from dtengine.analysis.spelling import reading_order
-from dtengine.compiler.decider import Decider
-from dtengine.expr.evaluate import evaluate, passes
-from dtengine.expr.tree import Expr, Literal, Name
-from dtengine.expr.values import Kind, identity
+from dtengine.analysis import Box, merged
+from dtengine.analysis.rewrite import new_row, with_rows
+from dtengine.analysis.space import Axis, Regions, reading_order
+from dtengine.feel import Expr, Kind, Literal, Name, evaluate, identity, passes
 from dtengine.i18n import _
 from dtengine.judge.answers import agree
 from dtengine.judge.solution import Values
 from dtengine.judge.verdict import Observation
-from dtengine.model.domain import UNDECLARED
-from dtengine.model.inputs import admit
-from dtengine.model.table import Action, Hit, Section, Table, spelled
-from dtengine.report.examples import example_text, values_text
+from dtengine.model import UNDECLARED, Action, Hit, Section, Table, admit, spelled
+from dtengine.report import example_text, values_text
+from dtengine.runtime import Decider
 
 
 class Clash(NamedTuple):

@@ -1,12 +1,12 @@
 """The verdict on a solution."""
 
-from dtengine.analysis.check import require_sound
+from dtengine.analysis.checks import require_sound
 from dtengine.judge.on_grids import GridTrial
 from dtengine.judge.on_inputs import InputTrial
 from dtengine.judge.running import running
 from dtengine.judge.solution import Solution, SolutionError
 from dtengine.judge.verdict import NoAnswer, NoToss, Verdict, WrongGrid
-from dtengine.model.table import Table
+from dtengine.model import Table
 
 
 class Judge:

@@ -11,8 +11,7 @@ from dtengine.judge.shrinking import smaller_grids
 from dtengine.judge.solution import Grid, Place, Program, SolutionError
 from dtengine.judge.trial_grids import trial_grids
 from dtengine.judge.verdict import NoAnswer, NoToss, Observation, Verdict, WrongGrid
-from dtengine.model.table import Table
-from dtengine.model.world import COIN
+from dtengine.model import COIN, Table
 
 _TOSSES = 40  # a fair coin falls the same way this often once in half a million million
 _SHRINKING_SECONDS = 10

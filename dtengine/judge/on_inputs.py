@@ -5,18 +5,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from dtengine.analysis.boxes import members
-from dtengine.analysis.budget import Undecided
-from dtengine.analysis.regions import Regions
-from dtengine.compiler.decider import Decider
+from dtengine.analysis import Undecided, members
+from dtengine.analysis.space import Regions
 from dtengine.errors import DecisionError
 from dtengine.i18n import _, ngettext
 from dtengine.judge.answers import agree
 from dtengine.judge.solution import Program, SolutionError, Values
 from dtengine.judge.trial_inputs import every_input, simplicity, telling_inputs
 from dtengine.judge.verdict import NoAnswer, Observation, Verdict, WrongOutputs
-from dtengine.model.interpreter import Decision
-from dtengine.model.table import Table
+from dtengine.model import Decision, Table
+from dtengine.runtime import Decider
 
 _MOST_SECONDS = 30  # for all the answers together
 

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from dtengine.errors import DtengineError, located
-from dtengine.expr.values import Value, exported
+from dtengine.feel import Value, exported
 from dtengine.i18n import _
 from dtengine.judge import shapes
 from dtengine.judge.answers import key, outputs_of, state_of
@@ -15,8 +15,7 @@ from dtengine.judge.cells import Situation, situations
 from dtengine.judge.function import Call, Function, Parameter
 from dtengine.judge.signatures import HEIGHT, bind, is_size, subject
 from dtengine.judge.solution import Grid, Place, Shape, SolutionError, Values
-from dtengine.model.table import Table
-from dtengine.model.world import CELL, COIN, NEIGHBOURS, World
+from dtengine.model import CELL, COIN, NEIGHBOURS, Table, World
 from dtengine.text import suggesting
 
 

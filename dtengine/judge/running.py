@@ -14,7 +14,7 @@ from dtengine.judge.process import TooSlowError
 from dtengine.judge.programs import OnCells, OnGrids, OnInputs
 from dtengine.judge.signatures import cell_inputs, is_size, told_shape
 from dtengine.judge.solution import Grid, Program, Shape, Solution, SolutionError
-from dtengine.model.table import Table
+from dtengine.model import Table
 
 _PLAIN = (Shape.KEYWORDS, Shape.DICT)
 _TWO_STATES_ONLY = (Shape.BOOLEANS, Shape.SET)

@@ -5,7 +5,7 @@ from typing import Any
 from dtengine.i18n import _
 from dtengine.judge.answers import grid_of, shown
 from dtengine.judge.solution import Grid, Shape, SolutionError
-from dtengine.model.world import World
+from dtengine.model import World
 
 
 def encoded(grid: Grid, shape: Shape, world: World, origin: int = 0) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 from dtengine.judge.answers import key
 from dtengine.judge.function import Call, Parameter
 from dtengine.judge.solution import Shape
-from dtengine.model.world import CELL, COIN, NEIGHBOURS, World
+from dtengine.model import CELL, COIN, NEIGHBOURS, World
 
 HEIGHT = ("height", "rows", "nrows", "numrows", "h", "altura", "alto", "linhas", "filas")
 WIDTH = (

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Protocol
 
 from dtengine.errors import DtengineError
-from dtengine.expr.values import Value
+from dtengine.feel import Value
 from dtengine.i18n import _
 
 Grid = tuple[tuple[int, ...], ...]  # rows of state numbers

@@ -6,9 +6,8 @@ from itertools import product
 from random import Random
 
 from dtengine.judge.solution import Grid
-from dtengine.model.table import Table
-from dtengine.model.world import World
-from dtengine.report.examples import neighbours
+from dtengine.model import Table, World
+from dtengine.report import neighbours
 
 _STRIP = 32  # neighbourhoods across the large grid
 _TILES = 1_000  # with more than two states, about this many neighbourhoods are tried

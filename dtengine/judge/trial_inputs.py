@@ -7,17 +7,26 @@ from fractions import Fraction
 from itertools import chain, islice, product
 from random import Random
 
-from dtengine.analysis.boxes import Box, members
-from dtengine.analysis.budget import Undecided
-from dtengine.analysis.regions import Regions
-from dtengine.analysis.segments import Segments
-from dtengine.analysis.space import usual
-from dtengine.expr.numbers import number
-from dtengine.expr.tree import Apply, Expr, Interval, Literal, Name, constants, walk
-from dtengine.expr.values import TIMELINES, Kind, Value, identity, kind_of, place
+from dtengine.analysis import Box, Segments, Undecided, members
+from dtengine.analysis.space import Regions, usual
+from dtengine.feel import (
+    TIMELINES,
+    Apply,
+    Expr,
+    Interval,
+    Kind,
+    Literal,
+    Name,
+    Value,
+    constants,
+    identity,
+    kind_of,
+    number,
+    place,
+    walk,
+)
 from dtengine.judge.solution import Values
-from dtengine.model.domain import Domain
-from dtengine.model.table import Table
+from dtengine.model import Domain, Table
 
 FEW = 5_000  # this many inputs are all tried
 _NEARBY, _SCATTERED, _COUNTED, _TIES = 1_500, 500, 2_500, 600

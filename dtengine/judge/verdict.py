@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dtengine.judge.cells import Fate, Situation
 from dtengine.judge.solution import Grid, Place, SolutionError, Values
-from dtengine.model.interpreter import Decision
+from dtengine.model import Decision
 
 
 class WrongGrid(NamedTuple):

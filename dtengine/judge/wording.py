@@ -15,10 +15,8 @@ from dtengine.judge.verdict import (
     WrongGrid,
     WrongOutputs,
 )
-from dtengine.model.table import Table
-from dtengine.report.examples import example_text, value_text, values_text
-from dtengine.report.rows import beside, draw, rule_line
-from dtengine.report.style import paint
+from dtengine.model import Table
+from dtengine.report import beside, draw, example_text, paint, rule_line, value_text, values_text
 from dtengine.text import printable
 
 _MOST_DRAWN = 12  # columns of grids that stand side by side

@@ -8,13 +8,13 @@ import numpy as np
 
 from dtengine import limits
 from dtengine.errors import GridError
-from dtengine.formats import rulestring, yaml_writer
-from dtengine.formats.build import build
-from dtengine.formats.loading import loads, path_of
+from dtengine.formats import loads, path_of, rulestring
+from dtengine.formats.common import build
+from dtengine.formats.yaml import writer as yaml_writer
 from dtengine.grid.automaton import Automaton
 from dtengine.grid.frame import Cells
 from dtengine.lab.settling import Watch
-from dtengine.model.table import Table
+from dtengine.model import Table
 
 MOST_FRAMES = 201
 

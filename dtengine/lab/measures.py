@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dtengine.grid.frame import Cells
-from dtengine.model.world import World
+from dtengine.model import World
 
 BLOCK = 4  # cells in a block, which is 2x2
 # Generations taken together. Blinking with period 2, 3, 4 or 6 evens out in so many.

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dtengine.errors import GridError
-from dtengine.grid.chance import random_grid
+from dtengine.grid.randomness import random_grid
 from dtengine.i18n import _
 from dtengine.lab.arena import Arena
 from dtengine.lab.measures import profile

@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterable, Sequence
 from io import StringIO
 
-from dtengine.formats.sheets.csv_rows import guarded
+from dtengine.formats.common.csv_dialect import guarded
 from dtengine.i18n import N_, _, ngettext
 from dtengine.lab.statistics import FEWEST, Estimate
 from dtengine.lab.survey import COLUMNS, COMPARED, DISORDER, Correlation, Row

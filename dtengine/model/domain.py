@@ -3,9 +3,18 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from dtengine.expr.evaluate import passes
-from dtengine.expr.tree import ANYTHING, Equals, Interval, Literal, Test, options
-from dtengine.expr.values import Kind, Value, kind_of
+from dtengine.feel import (
+    ANYTHING,
+    Equals,
+    Interval,
+    Kind,
+    Literal,
+    Test,
+    Value,
+    kind_of,
+    options,
+    passes,
+)
 
 
 @dataclass(frozen=True)

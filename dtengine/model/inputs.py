@@ -6,15 +6,12 @@ from datetime import date, datetime, time, timedelta
 
 from dtengine import limits
 from dtengine.errors import DecisionError, DtengineError
-from dtengine.expr.operators import PROPERTIES
-from dtengine.expr.printer import literal
-from dtengine.expr.signatures import call
-from dtengine.expr.times import Months
-from dtengine.expr.values import TIMELINES, Kind, Value, imported, read_value
+from dtengine.feel import TIMELINES, Kind, Months, Value, imported, literal, read_value
+from dtengine.feel.functions import PROPERTIES, call
 from dtengine.i18n import _
 from dtengine.model.domain import Domain
+from dtengine.model.grid import CELL, World
 from dtengine.model.table import Table, with_feeders
-from dtengine.model.world import CELL, World
 from dtengine.text import excerpt, fold, suggesting
 
 _ABSENT = object()

@@ -5,11 +5,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from dtengine.errors import DecisionError, Fault
-from dtengine.expr.evaluate import Inputs, evaluate, passes
-from dtengine.expr.printer import literal
-from dtengine.expr.signatures import call
-from dtengine.expr.tree import ANYTHING, NULL, Foreign
-from dtengine.expr.values import Value, same
+from dtengine.feel import ANYTHING, NULL, Foreign, Inputs, Value, evaluate, literal, passes, same
+from dtengine.feel.functions import call
 from dtengine.i18n import N_, _
 from dtengine.model.inputs import admit
 from dtengine.model.requirements import supplied

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import reduce
 
-from dtengine.expr.values import Value
+from dtengine.feel import Value
 from dtengine.model.inputs import admit, is_given, part_of
 from dtengine.model.table import Table
 

@@ -7,11 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from dtengine.errors import NOWHERE, Position
-from dtengine.expr.printer import name_text, unparse
-from dtengine.expr.tree import ANYTHING, NULL, Expr, Name, Test
-from dtengine.expr.values import Kind
+from dtengine.feel import ANYTHING, NULL, Expr, Kind, Name, Test, name_text, unparse
 from dtengine.model.domain import Domain
-from dtengine.model.world import World
+from dtengine.model.grid import World
 
 
 class Hit(StrEnum):

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from dtengine.analysis.findings import Finding, Report
+from dtengine.analysis import Finding, Report
 from dtengine.errors import DtengineError, Position
-from dtengine.expr.values import as_json
+from dtengine.feel import as_json
 from dtengine.report.text import details
 from dtengine.text import printable
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from dtengine.analysis.diff import Comparison
-from dtengine.analysis.walk import Verdict
+from dtengine.analysis.diff import Comparison, Verdict
 from dtengine.i18n import N_, _, ngettext
-from dtengine.model.table import Table
+from dtengine.model import Table
 from dtengine.report.examples import example_text, picture, values_text
 from dtengine.report.rows import beside
 

@@ -2,11 +2,9 @@
 
 from collections.abc import Mapping
 
-from dtengine.expr.printer import is_bare, literal
-from dtengine.expr.values import TIMELINES, Value, as_text, kind_of
+from dtengine.feel import TIMELINES, Value, as_text, is_bare, kind_of, literal
 from dtengine.i18n import _, ngettext
-from dtengine.model.table import Table
-from dtengine.model.world import CELL, COIN, NEIGHBOURS, World
+from dtengine.model import CELL, COIN, NEIGHBOURS, Table, World
 
 
 def value_text(table: Table, name: str, value: Value) -> str:

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dtengine.errors import DecisionError
-from dtengine.expr.evaluate import Inputs
-from dtengine.expr.values import Value
+from dtengine.feel import Inputs, Value
 from dtengine.i18n import _
-from dtengine.model.interpreter import column_value, failing_column
-from dtengine.model.table import Rule, Section, Table
+from dtengine.model import Rule, Section, Table, column_value, failing_column
 from dtengine.report.examples import value_text
 from dtengine.text import excerpt
 

@@ -4,13 +4,12 @@ from itertools import groupby
 
 import numpy as np
 
-from dtengine.grid.colours import colours
+from dtengine.grid.explanation import Mark, Why, marks
 from dtengine.grid.frame import Cells, Frame
-from dtengine.grid.text import grid_rows
-from dtengine.grid.why import Mark, Why, marks
+from dtengine.grid.patterns.plaintext import grid_rows
+from dtengine.grid.render.colours import colours
 from dtengine.i18n import _
-from dtengine.model.table import Table
-from dtengine.model.world import World
+from dtengine.model import Table, World
 from dtengine.report.examples import cell_text
 from dtengine.report.rows import beside, draw, rule_line
 from dtengine.report.style import paint

@@ -1,9 +1,8 @@
 """What `complete` and `simplify` did, in words."""
 
-from dtengine.analysis.complete import Completed
-from dtengine.analysis.simplify import Simplified
+from dtengine.analysis.rewrite import Completed, Simplified
 from dtengine.i18n import _
-from dtengine.model.table import Rule, Table
+from dtengine.model import Rule, Table
 
 
 def completed_text(old: Table, result: Completed) -> str:

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from dtengine.i18n import _
-from dtengine.model.table import Rule, Section, Table
+from dtengine.model import Rule, Section, Table
 from dtengine.text import excerpt
 
 MOST_COLUMNS = 8  # past this, those that say nothing are left out

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from dtengine.analysis.findings import Finding, Report
+from dtengine.analysis import Finding, Report
 from dtengine.i18n import N_, _, ngettext
-from dtengine.model.table import Table
+from dtengine.model import Table
 from dtengine.report.examples import cell_text, picture, values_text
 from dtengine.report.rows import Line, beside, draw, rule_line
 from dtengine.report.style import paint

@@ -16,10 +16,9 @@ from starlette.types import ASGIApp
 
 from dtengine import limits
 from dtengine.errors import DtengineError
-from dtengine.formats.loading import shipped_tables
-from dtengine.formats.registry import FORMATS
+from dtengine.formats import FORMATS, shipped_tables
 from dtengine.game.fields import Fields
-from dtengine.grid.library import shipped_patterns
+from dtengine.grid.shipped import shipped_patterns
 from dtengine.i18n import LANGUAGES, _, language, speaking
 from dtengine.text import printable
 from dtengine.web import games, grids, sources, tables

@@ -3,8 +3,8 @@
 import numpy as np
 
 from dtengine.errors import GridError
+from dtengine.grid.explanation import marks
 from dtengine.grid.frame import Cells
-from dtengine.grid.why import marks
 from dtengine.i18n import _
 
 _ZERO = np.uint8(ord("0"))

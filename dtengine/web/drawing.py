@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from dtengine import limits
-from dtengine.analysis.findings import Finding
+from dtengine.analysis import Finding
 from dtengine.i18n import N_, _
-from dtengine.model.table import Action, Rule, Section, Table
+from dtengine.model import Action, Rule, Section, Table
 
 OTHERWISE = 0  # the number by which the page knows that row
 _TITLES = {Section.IMPOSSIBLE: N_("Impossible"), Section.MISSING: N_("Missing")}

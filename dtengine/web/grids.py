@@ -10,15 +10,15 @@ from dtengine.errors import GridError
 from dtengine.game.fields import Fields
 from dtengine.game.terms import Edges
 from dtengine.grid.automaton import Automaton
-from dtengine.grid.chance import random_grid
-from dtengine.grid.colours import INK, PAPER, colours, hex_colours
+from dtengine.grid.explanation import why
 from dtengine.grid.frame import Box, Frame, blank
-from dtengine.grid.library import shipped_patterns
-from dtengine.grid.patterns import centred, load_pattern
-from dtengine.grid.why import why
+from dtengine.grid.patterns.loading import centred, load_pattern
+from dtengine.grid.randomness import random_grid
+from dtengine.grid.render.colours import INK, PAPER, colours, hex_colours
+from dtengine.grid.shipped import shipped_patterns
 from dtengine.i18n import _
-from dtengine.model.table import Table
-from dtengine.report.examples import cell_text
+from dtengine.model import Table
+from dtengine.report import cell_text
 from dtengine.web.cells import cells_text, marks_text, read_cells
 from dtengine.web.drawing import OTHERWISE, table_view
 from dtengine.web.sources import Source

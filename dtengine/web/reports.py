@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping
 
-from dtengine.analysis.findings import Finding, Report
+from dtengine.analysis import Finding, Report
 from dtengine.errors import DtengineError
-from dtengine.expr.values import Value
+from dtengine.feel import Value
 from dtengine.i18n import _, ngettext
-from dtengine.model.table import Table
-from dtengine.model.world import CELL, World
-from dtengine.report.examples import example_text, neighbours
-from dtengine.report.text import summary_text
+from dtengine.model import CELL, Table, World
+from dtengine.report import example_text, neighbours, summary_text
 from dtengine.text import printable
 
 

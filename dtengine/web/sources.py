@@ -8,11 +8,10 @@ from typing import NamedTuple
 from dtengine import limits
 from dtengine.errors import DtengineError, Position
 from dtengine.files import decode, read_bytes
-from dtengine.formats.loading import load, load_all, loads, path_of, shipped_tables
-from dtengine.formats.registry import FORMATS, format_of
+from dtengine.formats import FORMATS, format_of, load, load_all, loads, path_of, shipped_tables
 from dtengine.game.fields import Fields
 from dtengine.i18n import _, language
-from dtengine.model.table import Table
+from dtengine.model import Table
 
 
 class Source(NamedTuple):

@@ -5,15 +5,14 @@ from base64 import b64encode
 from pathlib import PurePath
 
 from dtengine import limits
-from dtengine.analysis.budget import Progress
-from dtengine.analysis.check import check
-from dtengine.analysis.complete import complete
-from dtengine.analysis.simplify import simplify
+from dtengine.analysis import Progress
+from dtengine.analysis.checks import check
+from dtengine.analysis.rewrite import complete, simplify
 from dtengine.errors import DtengineError
-from dtengine.formats.registry import FORMATS, format_of
+from dtengine.formats import FORMATS, format_of
 from dtengine.game.fields import Fields
 from dtengine.i18n import _
-from dtengine.model.table import Table
+from dtengine.model import Table
 from dtengine.report.rewriting import completed_text, refuted_text, simplified_text
 from dtengine.web.drawing import table_view
 from dtengine.web.reports import report_view, unreadable_view

@@ -7,20 +7,15 @@ from itertools import combinations
 import pytest
 
 from dtengine import check
-from dtengine.analysis import solver
-from dtengine.analysis.complete import complete
+from dtengine.analysis import FaultyTableError
 from dtengine.analysis.diff import diff
-from dtengine.analysis.editing import size
-from dtengine.analysis.findings import FaultyTableError
-from dtengine.analysis.simplify import simplify
+from dtengine.analysis.rewrite import complete, simplify, size
+from dtengine.analysis.solver import solver
 from dtengine.errors import DecisionError
-from dtengine.expr.evaluate import evaluate, passes
-from dtengine.expr.parser import parse_test
-from dtengine.expr.scope import Scope
-from dtengine.formats.loading import loads
-from dtengine.formats.registry import FORMATS
-from dtengine.model.interpreter import decide, matching
-from dtengine.model.table import Hit, Section
+from dtengine.feel import Scope, evaluate, parse_test, passes
+from dtengine.formats import FORMATS, loads
+from dtengine.model import Hit, Section, decide
+from dtengine.model.interpreter import matching
 from tests.random_tables import random_table, random_text, verdict
 
 QUICK = [seed for seed in range(170) if len(random_text(seed)[1]) <= 200]

@@ -5,9 +5,10 @@ from decimal import Decimal
 import pytest
 
 from dtengine import DecisionError, TableError, check, compile, load, load_all
-from dtengine.analysis import budget, smt
-from dtengine.expr.tree import Foreign
-from dtengine.model.table import Cell
+from dtengine.analysis import budget
+from dtengine.analysis.solver import z3_prover as smt
+from dtengine.feel import Foreign
+from dtengine.model import Cell
 from tests.benchmarks.large_tables import overlapping, pigeonhole, tree
 from tests.tables import dojo, found, one_column, yaml
 

@@ -4,14 +4,10 @@ from itertools import combinations, product
 import pytest
 
 from dtengine import load
-from dtengine.analysis import budget
-from dtengine.analysis.complete import complete
+from dtengine.analysis import UndecidedError, budget
 from dtengine.analysis.diff import diff
-from dtengine.analysis.editing import size
-from dtengine.analysis.findings import UndecidedError
-from dtengine.analysis.simplify import simplify
-from dtengine.formats.loading import loads
-from dtengine.formats.registry import FORMATS
+from dtengine.analysis.rewrite import complete, simplify, size
+from dtengine.formats import FORMATS, loads
 from tests.benchmarks.large_tables import pigeonhole, tree
 from tests.tables import dojo, model, one_column, yaml
 

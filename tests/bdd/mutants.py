@@ -3,8 +3,8 @@
 import re
 
 from dtengine.errors import DtengineError
-from dtengine.formats.loading import loads
-from dtengine.formats.yaml_writer import write
+from dtengine.formats import loads
+from dtengine.formats.yaml.writer import write
 
 SWAPS = {
     "<": ["<="],

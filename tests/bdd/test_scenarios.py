@@ -3,13 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from dtengine.analysis.cases import cases_of
-from dtengine.analysis.check import check
+from dtengine.analysis.checks import check
 from dtengine.analysis.diff import diff
+from dtengine.analysis.testgen import cases_of
 from dtengine.bdd.writing import feature_text
-from dtengine.formats.loading import load, load_all, loads, shipped_tables
+from dtengine.formats import load, load_all, loads, shipped_tables
 from dtengine.i18n import LANGUAGES
-from dtengine.model.table import Hit
+from dtengine.model import Hit
 from tests.bdd.mutants import mutants
 from tests.bdd.playing import coverage, feature, plays
 

@@ -14,7 +14,7 @@ import time
 import zen
 
 import dtengine
-from dtengine.formats.loading import loads
+from dtengine.formats import loads
 from tests.benchmarks.large_tables import COLOURS, KINDS, cell, text
 
 CASES = 20_000

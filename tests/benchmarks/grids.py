@@ -16,9 +16,9 @@ from pathlib import Path
 import numpy as np
 
 from dtengine import Automaton, load
-from dtengine.compiler.golly import write
-from dtengine.grid.chance import random_grid
-from dtengine.grid.planes import pack
+from dtengine.export.golly import write
+from dtengine.grid.randomness import random_grid
+from dtengine.grid.stepping.bit_planes import pack
 from tests.grid.golly import write_soup
 
 SIDE, GENERATIONS = 2048, 1000

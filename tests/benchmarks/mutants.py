@@ -6,7 +6,7 @@ python -m tests.benchmarks.mutants
 import sys
 import time
 
-from dtengine.analysis.cases import cases_of
+from dtengine.analysis.testgen import cases_of
 from tests.bdd.mutants import mutants
 from tests.bdd.test_scenarios import PLAIN, SHIPPED, survivors
 

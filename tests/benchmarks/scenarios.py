@@ -12,8 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from dtengine.analysis.cases import cases_of
-from dtengine.formats.loading import loads
+from dtengine.analysis.testgen import cases_of
+from dtengine.formats import loads
 
 GLUE = """
 from pytest_bdd import parsers, scenarios, step

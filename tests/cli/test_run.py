@@ -8,7 +8,7 @@ import sys
 import pytest
 from PIL import Image
 
-from dtengine.grid.colours import BIRTH, DEATH, INK, PAPER
+from dtengine.grid.render.colours import BIRTH, DEATH, INK, PAPER
 
 ANSWER = "Generation 2:\n4 8\n........\n...**...\n...**...\n........\n"
 
@@ -129,9 +129,9 @@ def test_bad_usage_names_its_cause_and_writes_nothing(cli, tmp_path, monkeypatch
 
 
 def test_a_long_job_without_numba_hints_once(cli, monkeypatch):
-    monkeypatch.setitem(sys.modules, "dtengine.grid.fast", None)
+    monkeypatch.setitem(sys.modules, "dtengine.grid.stepping.numba_stepper", None)
     assert not cli("run", "life", "glider").stderr
-    monkeypatch.setattr("dtengine.grid.engine._STARTING_NUMBA", -1)
+    monkeypatch.setattr("dtengine.grid.stepping.engine._STARTING_NUMBA", -1)
     result = cli("run", "life", "glider", "-n", 100, "--edges", "grow")
     assert result.stderr.count("dtengine[fast]") == 1
 

@@ -1,8 +1,8 @@
 import pytest
 
 from dtengine import TableError, load, load_all
-from dtengine.formats.loading import loads
-from dtengine.model.interpreter import decide
+from dtengine.formats import loads
+from dtengine.model import decide
 from tests.tables import dojo, found, model
 
 PLAIN = """\

@@ -1,9 +1,8 @@
 import pytest
 
 from dtengine.errors import Position, TableError
-from dtengine.expr.scope import Scope
-from dtengine.expr.values import Kind
-from dtengine.formats.inference import infer_input, infer_output
+from dtengine.feel import Kind, Scope
+from dtengine.formats.sheets.inference import infer_input, infer_output
 
 SCOPE = Scope({"limit": Kind.NUMBER, "member": Kind.BOOLEAN})
 

@@ -2,9 +2,8 @@ import pytest
 from lxml import etree
 
 from dtengine import TableError, compile, load, load_all
-from dtengine.formats.loading import loads
-from dtengine.formats.registry import FORMATS
-from dtengine.formats.xml_format import schema
+from dtengine.formats import FORMATS, loads
+from dtengine.formats.xml.reader import schema
 from tests.random_tables import random_table
 from tests.tables import model, yaml
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from dtengine.errors import DtengineError
-from dtengine.formats.loading import load, loads
+from dtengine.formats import load, loads
 from dtengine.game.history import past, undone
 from dtengine.game.rules import GameError, Rules
 from dtengine.game.state import Game

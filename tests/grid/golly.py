@@ -4,8 +4,8 @@ import subprocess
 
 import numpy as np
 
-from dtengine.grid import rle
-from dtengine.grid.text import Pattern
+from dtengine.grid.patterns import rle
+from dtengine.grid.patterns.plaintext import Pattern
 
 
 def write_soup(path, cells, states, rule, edges=""):

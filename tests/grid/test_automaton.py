@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from dtengine import Automaton, DecisionError, GridError, TableError, load
-from dtengine.formats.loading import loads
-from dtengine.grid.chance import coins, random_grid
+from dtengine.formats import loads
 from dtengine.grid.frame import Box
-from dtengine.model.interpreter import decide
+from dtengine.grid.randomness import coins, random_grid
+from dtengine.model import decide
 from tests.grid import naive
 from tests.grid.naive import drawn
 
@@ -233,7 +233,7 @@ def test_numba_gives_the_same_grids_on_any_number_of_threads(name):
 
 
 def test_only_a_long_job_asks_for_numba(monkeypatch):
-    monkeypatch.setitem(sys.modules, "dtengine.grid.fast", None)
+    monkeypatch.setitem(sys.modules, "dtengine.grid.stepping.numba_stepper", None)
     engine = Automaton(load("life")).engine
     engine.expect(words=100, generations=1000)
     assert not engine.misses_numba

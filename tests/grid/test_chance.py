@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from dtengine.grid.chance import coins, random_grid
+from dtengine.grid.randomness import coins, random_grid
 from tests.grid import naive
 
 

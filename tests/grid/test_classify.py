@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from dtengine import Automaton, load
-from dtengine.grid.chance import random_grid
-from dtengine.grid.classify import classify
-from dtengine.grid.escapes import Flight, islands
+from dtengine.grid.classify.classification import classify
+from dtengine.grid.classify.orbits import changes, overlaid
+from dtengine.grid.classify.spaceships import Flight, islands
 from dtengine.grid.frame import Frame
-from dtengine.grid.orbits import changes, overlaid
-from dtengine.grid.patterns import centred, load_pattern
+from dtengine.grid.patterns.loading import centred, load_pattern
+from dtengine.grid.randomness import random_grid
 
 LIFE = Automaton(load("life"), "grow")
 GLIDER = ".O./..O/OOO"

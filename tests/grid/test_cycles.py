@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from dtengine import Automaton, check, load
-from dtengine.formats.loading import loads
-from dtengine.grid.cycles import find_cycle
-from dtengine.grid.library import description, shipped_patterns
-from dtengine.grid.patterns import load_pattern
+from dtengine.formats import loads
+from dtengine.grid.classify.cycles import find_cycle
+from dtengine.grid.patterns.loading import load_pattern
+from dtengine.grid.shipped import description, shipped_patterns
 from tests.grid.naive import drawn
 
 ENDLESS = Automaton(load("life"), "grow")

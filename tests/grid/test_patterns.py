@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from dtengine import DtengineError, GridError, load
-from dtengine.grid.chance import random_grid
-from dtengine.grid.patterns import centred, load_pattern, read_pattern, write_pattern
-from dtengine.grid.text import Pattern, grid_rows
+from dtengine.grid.patterns.loading import centred, load_pattern, read_pattern, write_pattern
+from dtengine.grid.patterns.plaintext import Pattern, grid_rows
+from dtengine.grid.randomness import random_grid
 
 LIFE = load("life").world
 MANY = load("/2/32").world

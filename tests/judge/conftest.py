@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from dtengine.formats.dojo_writer import write
+from dtengine.formats.dojo.writer import write
 from dtengine.judge.judge import Judge
 
 JUDGES = {}

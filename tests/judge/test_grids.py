@@ -6,7 +6,7 @@ import pytest
 
 from dtengine import load
 from dtengine.analysis.diff import diff
-from dtengine.formats.loading import loads
+from dtengine.formats import loads
 from dtengine.judge.judge import Judge
 from dtengine.judge.solution import Solution
 from dtengine.judge.trial_grids import trial_grids

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from dtengine.formats.loading import loads
+from dtengine.formats import loads
 from dtengine.judge.judge import Judge
-from dtengine.model.interpreter import decide
+from dtengine.model import decide
 
 LEAP = "year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)"
 FARES = """

@@ -6,7 +6,7 @@ import pytest
 
 import dtengine
 from dtengine import DecisionError
-from dtengine.model.interpreter import decide
+from dtengine.model import decide
 from tests.tables import dojo, one_column, yaml
 
 

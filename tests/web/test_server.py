@@ -10,9 +10,8 @@ import pytest
 
 from dtengine import limits
 from dtengine.analysis import budget
-from dtengine.formats.loading import load, shipped_tables
-from dtengine.formats.registry import FORMATS
-from dtengine.grid.library import shipped_patterns
+from dtengine.formats import FORMATS, load, shipped_tables
+from dtengine.grid.shipped import shipped_patterns
 from dtengine.i18n import language
 from dtengine.web import app, server
 from dtengine.web.phrases import PHRASES

@@ -3,14 +3,11 @@
 from collections.abc import Iterator
 from functools import cache
 
-from dtengine.analysis.boxes import members
+from dtengine.analysis import Finding, is_untyped, members, outside
 from dtengine.analysis.checks.common import finding
-from dtengine.analysis.findings import Finding
-from dtengine.analysis.outcomes import is_untyped, outside
-from dtengine.analysis.regions import Regions
 from dtengine.analysis.solver import value_of
-from dtengine.expr.printer import literal
-from dtengine.expr.tree import FALSE, Expr
+from dtengine.analysis.space import Regions
+from dtengine.feel import FALSE, Expr, literal
 from dtengine.i18n import _
 from dtengine.text import excerpt
 

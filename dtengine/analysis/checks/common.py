@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from dtengine.analysis.boxes import Box, below, members
-from dtengine.analysis.findings import Finding, Severity
-from dtengine.analysis.regions import Regions
+from dtengine.analysis import Box, Finding, Severity, below, members
 from dtengine.analysis.solver import Example
-from dtengine.analysis.spelling import row_of
+from dtengine.analysis.space import Regions, row_of
 
 
 def finding(

@@ -2,12 +2,19 @@
 
 from collections.abc import Iterator
 
-from dtengine.analysis.boxes import Box, members, minus, overlap, with_mask
-from dtengine.analysis.budget import OverBudget
+from dtengine.analysis import (
+    MOST_KEPT,
+    Box,
+    Finding,
+    OverBudget,
+    Severity,
+    members,
+    minus,
+    overlap,
+    with_mask,
+)
 from dtengine.analysis.checks.common import finding
-from dtengine.analysis.findings import MOST_KEPT, Finding, Severity
-from dtengine.analysis.regions import Regions
-from dtengine.analysis.spelling import possible_parts, reading_order
+from dtengine.analysis.space import Regions, possible_parts, reading_order
 from dtengine.i18n import _
 
 LISTING_STEPS = 200_000

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from dtengine.analysis.boxes import members
+from dtengine.analysis import Finding, members
 from dtengine.analysis.checks.common import finding
-from dtengine.analysis.findings import Finding
-from dtengine.analysis.regions import Regions
+from dtengine.analysis.space import Regions
 from dtengine.i18n import _
 
 

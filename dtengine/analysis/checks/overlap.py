@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from dtengine.analysis.budget import BeyondAnalysis
+from dtengine.analysis import BeyondAnalysis, Finding, Severity, disagree
 from dtengine.analysis.checks.common import finding, touching_pairs
-from dtengine.analysis.findings import Finding, Severity
-from dtengine.analysis.outcomes import disagree
-from dtengine.analysis.regions import Regions
-from dtengine.expr.tree import TRUE
+from dtengine.analysis.space import Regions
+from dtengine.feel import TRUE
 from dtengine.i18n import _
-from dtengine.model.table import Hit
+from dtengine.model import Hit
 
 
 def find(regions: Regions) -> Iterator[Finding]:

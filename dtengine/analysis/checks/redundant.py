@@ -2,17 +2,23 @@
 
 from collections.abc import Iterator
 
-from dtengine.analysis.boxes import corner, members, set_of
-from dtengine.analysis.budget import OverBudget
+from dtengine.analysis import (
+    Finding,
+    OverBudget,
+    Severity,
+    corner,
+    disagree,
+    is_fixed,
+    members,
+    set_of,
+)
 from dtengine.analysis.checks.common import finding
-from dtengine.analysis.findings import Finding, Severity
-from dtengine.analysis.outcomes import disagree, is_fixed
-from dtengine.analysis.regions import Regions
 from dtengine.analysis.solver import value_of
-from dtengine.expr.signatures import call
-from dtengine.expr.tree import TRUE, Expr, Literal
+from dtengine.analysis.space import Regions
+from dtengine.feel import TRUE, Expr, Literal
+from dtengine.feel.functions import call
 from dtengine.i18n import _
-from dtengine.model.table import Hit
+from dtengine.model import Hit
 
 
 def find(regions: Regions) -> Iterator[Finding]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from dtengine.analysis import Finding
 from dtengine.analysis.checks.common import finding
-from dtengine.analysis.findings import Finding
-from dtengine.analysis.regions import Regions
-from dtengine.expr.tree import Foreign
+from dtengine.analysis.space import Regions
+from dtengine.feel import Foreign
 from dtengine.i18n import _
 from dtengine.text import excerpt
 

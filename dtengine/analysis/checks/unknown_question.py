@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from dtengine.analysis.findings import Finding
-from dtengine.analysis.regions import Regions
+from dtengine.analysis import Finding
+from dtengine.analysis.space import Regions
 from dtengine.i18n import _
 
 

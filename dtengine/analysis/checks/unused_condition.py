@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from dtengine.analysis.findings import Finding
-from dtengine.analysis.regions import Regions
-from dtengine.expr.tree import ANYTHING
+from dtengine.analysis import Finding
+from dtengine.analysis.space import Regions
+from dtengine.feel import ANYTHING
 from dtengine.i18n import _
 
 

@@ -7,7 +7,7 @@ from dtengine.bdd.asking import Question
 from dtengine.bdd.stage import NotUnderstood, Stage, StepFailure
 from dtengine.bdd.values import Fate, count_name, state_of
 from dtengine.i18n import _
-from dtengine.model.world import CELL
+from dtengine.model import CELL
 
 _COMPARISONS = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
 

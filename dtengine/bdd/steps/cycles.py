@@ -7,7 +7,7 @@ from dtengine.bdd.board import Board
 from dtengine.bdd.comparing import expect_grid
 from dtengine.bdd.stage import Stage, StepFailure
 from dtengine.errors import GridError
-from dtengine.grid.cycles import Cycle, find_cycle
+from dtengine.grid.classify.cycles import Cycle, find_cycle
 from dtengine.grid.frame import Frame
 from dtengine.i18n import _, ngettext
 

@@ -6,7 +6,7 @@ from dtengine.bdd.asking import Question
 from dtengine.bdd.stage import Drawing, NotUnderstood, Stage, unquoted
 from dtengine.bdd.values import input_value, refuse_unclear, state_of
 from dtengine.i18n import N_, _
-from dtengine.model.inputs import askable
+from dtengine.model import askable
 from dtengine.text import excerpt, fold, nearest, suggesting
 
 _NO_INPUT = N_("the table has no input `{name}`")

@@ -12,10 +12,10 @@ from dtengine.bdd.stage import Drawing, Stage, StepFailure, unquoted
 from dtengine.bdd.values import Fate, count_name, state_of
 from dtengine.errors import GridError
 from dtengine.grid.frame import Cells, Point, blank
-from dtengine.grid.library import shipped_patterns
-from dtengine.grid.patterns import centred, load_pattern
+from dtengine.grid.patterns.loading import centred, load_pattern
+from dtengine.grid.shipped import shipped_patterns
 from dtengine.i18n import _, ngettext
-from dtengine.model.world import NEIGHBOURS
+from dtengine.model import NEIGHBOURS
 
 
 def drawn_grid(

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+from dtengine.analysis import Finding, Report
 from dtengine.analysis.diff import diff
-from dtengine.analysis.findings import Finding, Report
 from dtengine.bdd.explaining import findings_lines, indented
 from dtengine.bdd.stage import Drawing, NotUnderstood, Stage, StepFailure, unquoted
 from dtengine.errors import TableError
-from dtengine.formats.loading import loads
+from dtengine.formats import loads
 from dtengine.i18n import _, ngettext
 from dtengine.report.differences import comparison_lines
 

@@ -3,17 +3,14 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from dtengine.expr.printer import name_text
-from dtengine.expr.tree import Expr, Name, Test
-from dtengine.expr.values import Kind
-from dtengine.formats.dmn import document as xml
-from dtengine.formats.dmn.feel import Feel, operands
+from dtengine.feel import Expr, Kind, Name, Test, name_text
+from dtengine.formats.common.xml_document import Element, position
+from dtengine.formats.dmn import elements as xml
+from dtengine.formats.dmn.environment import Surroundings
+from dtengine.formats.dmn.expressions import Feel, operands
 from dtengine.formats.dmn.item_types import Type, spelled
-from dtengine.formats.dmn.surroundings import Surroundings
-from dtengine.formats.xml_document import Element, position
 from dtengine.i18n import _
-from dtengine.model.domain import Domain
-from dtengine.model.table import Condition
+from dtengine.model import Condition, Domain
 
 
 @dataclass

@@ -5,12 +5,10 @@ from dataclasses import replace
 
 from lxml import etree
 
-from dtengine.expr.printer import unparse_test
-from dtengine.expr.tree import ANYTHING
-from dtengine.expr.values import Kind
-from dtengine.formats.dmn import document as xml
-from dtengine.formats.xml_document import Element
-from dtengine.model.domain import Domain
+from dtengine.feel import ANYTHING, Kind, unparse_test
+from dtengine.formats.common.xml_document import Element
+from dtengine.formats.dmn import elements as xml
+from dtengine.model import Domain
 from dtengine.text import printable
 
 # DMN 1.3 is the latest version that all the common tools read.

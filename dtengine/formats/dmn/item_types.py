@@ -4,16 +4,22 @@ from dataclasses import dataclass, field, replace
 
 from dtengine import limits
 from dtengine.errors import TableError
-from dtengine.expr.parser import parse_test
-from dtengine.expr.printer import unparse_test
-from dtengine.expr.scope import Scope
-from dtengine.expr.tree import ANYTHING, constants, is_constant, names_null
-from dtengine.expr.values import Kind, kind_of
-from dtengine.formats.dmn import document as xml
-from dtengine.formats.domains import TYPES
-from dtengine.formats.xml_document import Element
+from dtengine.feel import (
+    ANYTHING,
+    Kind,
+    Scope,
+    constants,
+    is_constant,
+    kind_of,
+    names_null,
+    parse_test,
+    unparse_test,
+)
+from dtengine.formats.common import TYPES
+from dtengine.formats.common.xml_document import Element
+from dtengine.formats.dmn import elements as xml
 from dtengine.i18n import _
-from dtengine.model.domain import UNDECLARED, Domain
+from dtengine.model import UNDECLARED, Domain
 from dtengine.text import excerpt
 
 # Camunda's names, and those of DMN 1.1, for the types that we know by another.

@@ -8,21 +8,15 @@ from functools import partial, reduce
 
 from dtengine import limits
 from dtengine.errors import DtengineError, TableError, located
-from dtengine.expr.compose import apply
-from dtengine.expr.scope import Scope
-from dtengine.expr.tree import Expr, Foreign, Literal, Name
-from dtengine.expr.values import Kind
-from dtengine.formats.actions import ActionReader
-from dtengine.formats.dmn import document as xml
+from dtengine.feel import Expr, Foreign, Kind, Literal, Name, Scope, apply
+from dtengine.formats.common import ActionReader, Draft, NoTableError, Text, split_outside
+from dtengine.formats.common.xml_document import Element, position
+from dtengine.formats.dmn import elements as xml
+from dtengine.formats.dmn.environment import Surroundings
 from dtengine.formats.dmn.item_types import Type, Types, list_of, structure
-from dtengine.formats.dmn.surroundings import Surroundings
 from dtengine.formats.dmn.tables import decision_table, formula
-from dtengine.formats.draft import Draft, NoTableError, Text
-from dtengine.formats.rows import split_outside
-from dtengine.formats.xml_document import Element, position
 from dtengine.i18n import _
-from dtengine.model.domain import Domain
-from dtengine.model.table import Requirement, Table
+from dtengine.model import Domain, Requirement, Table
 
 _LOGIC = ["decisionTable", "literalExpression", "context", "invocation", "functionDefinition"]
 _LOGIC += ["relation", "list", "conditional", "filter", "for", "some", "every"]

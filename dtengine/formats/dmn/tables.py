@@ -5,20 +5,16 @@ from dataclasses import replace
 
 from dtengine import limits
 from dtengine.errors import Position, TableError, located
-from dtengine.expr.printer import name_text, unparse, unparse_test
-from dtengine.expr.tree import ANYTHING, NULL, Expr, Test
-from dtengine.formats.build import check_policy, with_nulls
-from dtengine.formats.dmn import document as xml
+from dtengine.feel import ANYTHING, NULL, Expr, Test, name_text, unparse, unparse_test
+from dtengine.formats.common import HITS, Draft, Text, check_policy, chosen, with_nulls
+from dtengine.formats.common.xml_document import Element, position
+from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.columns import Column, condition, declarations, fitted
-from dtengine.formats.dmn.feel import Feel
+from dtengine.formats.dmn.environment import Surroundings
+from dtengine.formats.dmn.expressions import Feel
 from dtengine.formats.dmn.item_types import Type, spelled
-from dtengine.formats.dmn.surroundings import Surroundings
-from dtengine.formats.draft import Draft, Text
-from dtengine.formats.settings import HITS, chosen
-from dtengine.formats.xml_document import Element, position
 from dtengine.i18n import _
-from dtengine.model.domain import Domain
-from dtengine.model.table import DASH, Action, Cell, Condition, Hit, Rule, Section, Table
+from dtengine.model import DASH, Action, Cell, Condition, Domain, Hit, Rule, Section, Table
 from dtengine.text import excerpt
 
 _NEEDS_RESPELLING = re.compile(r"\d,[\d.]|\n|//|/\*")  # our own rows would misread these

@@ -5,27 +5,27 @@ from dataclasses import replace
 
 from lxml import etree
 
-from dtengine.expr.printer import unparse, unparse_test
-from dtengine.expr.tree import (
+from dtengine.feel import (
     ANYTHING,
     NULL,
     Equals,
     Expr,
     Foreign,
+    Kind,
     Name,
     Not,
     OneOf,
     Test,
     names_null,
     options,
+    unparse,
+    unparse_test,
 )
-from dtengine.expr.values import Kind
-from dtengine.formats.dmn import document as xml
+from dtengine.formats.common.xml_document import Element
+from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.declarations import NAMESPACE, Declarations, add, add_text, holder
-from dtengine.formats.xml_document import Element
 from dtengine.i18n import _
-from dtengine.model.domain import UNDECLARED, Domain
-from dtengine.model.table import Condition, Rule, Section, Table
+from dtengine.model import UNDECLARED, Condition, Domain, Rule, Section, Table
 
 
 def write(tables: Sequence[Table]) -> str:

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from dtengine import limits
 from dtengine.errors import Position, TableError
 from dtengine.files import decode
-from dtengine.formats.draft import Draft
+from dtengine.formats.common import Draft
+from dtengine.formats.common.csv_dialect import SEPARATORS, CsvRows, guarded
 from dtengine.formats.sheets import reader, writer
-from dtengine.formats.sheets.csv_rows import SEPARATORS, CsvRows, guarded
 from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.i18n import _
-from dtengine.model.table import Table
+from dtengine.model import Table
 
 _ENOUGH_FOR_SIGNS = 100_000  # characters
 

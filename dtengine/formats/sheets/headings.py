@@ -3,13 +3,8 @@
 from typing import NamedTuple
 
 from dtengine.errors import TableError, located
-from dtengine.expr.parser import parse
-from dtengine.expr.printer import name_text
-from dtengine.expr.scope import Scope
-from dtengine.expr.tree import Name, names
-from dtengine.formats import questions
-from dtengine.formats.draft import ColumnText
-from dtengine.formats.rows import masked
+from dtengine.feel import Name, Scope, name_text, names, parse
+from dtengine.formats.common import ColumnText, masked, questions
 from dtengine.formats.sheets.layout import Field
 from dtengine.formats.sheets.preamble import cut_at_colon
 

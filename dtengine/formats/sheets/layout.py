@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from dtengine import limits
 from dtengine.errors import Position, TableError
-from dtengine.formats.dojo_lines import RULED, SECTIONS
-from dtengine.formats.inference import MARKS
-from dtengine.formats.rows import DASHES
+from dtengine.formats.common import DASHES
+from dtengine.formats.dojo import RULED, SECTIONS
+from dtengine.formats.sheets.inference import MARKS
 from dtengine.formats.sheets.preamble import Block, Role, role
 from dtengine.formats.sheets.sheet import Row
 from dtengine.i18n import _
-from dtengine.model.table import Section
+from dtengine.model import Section
 from dtengine.text import fold
 
 _RULE_LABEL = re.compile(r"(r|rule|regra|regla|case|caso|tc|t) ?#?\d+")

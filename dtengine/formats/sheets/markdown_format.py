@@ -12,11 +12,11 @@ from itertools import islice
 from dtengine import limits
 from dtengine.errors import Position
 from dtengine.files import decode
-from dtengine.formats.draft import Draft
+from dtengine.formats.common import Draft
 from dtengine.formats.sheets import reader, writer
 from dtengine.formats.sheets.preamble import setting
 from dtengine.formats.sheets.sheet import Row, Sheet
-from dtengine.model.table import Table
+from dtengine.model import Table
 
 _FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}")
 _DELIMITER = re.compile(r"(?=.*\|)(?=.*[-–—])[-–—:|\s]+")

@@ -5,10 +5,8 @@ from dataclasses import dataclass, field
 from itertools import islice, pairwise
 from typing import Literal
 
-from dtengine.formats.draft import SETTINGS
-from dtengine.formats.inference import is_word
-from dtengine.formats.rows import masked
-from dtengine.formats.settings import HITS
+from dtengine.formats.common import HITS, SETTINGS, masked
+from dtengine.formats.sheets.inference import is_word
 from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.text import fold, nearest
 

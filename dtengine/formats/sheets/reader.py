@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from dtengine import limits
 from dtengine.errors import Position, TableError
-from dtengine.formats.draft import Draft, NoTableError, Text
-from dtengine.formats.sheets.drafting import draft_of
+from dtengine.formats.common import Draft, NoTableError, Text
+from dtengine.formats.sheets.detection import is_announced, shows_rules
 from dtengine.formats.sheets.layout import Layout, lay_out
 from dtengine.formats.sheets.preamble import Block, blocks
 from dtengine.formats.sheets.sheet import Sheet
-from dtengine.formats.sheets.signs import is_announced, shows_rules
+from dtengine.formats.sheets.tables import draft_of
 from dtengine.i18n import _
 
 

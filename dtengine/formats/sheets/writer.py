@@ -5,18 +5,24 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from dtengine.errors import DtengineError
-from dtengine.expr.printer import is_bare, literal, name_text, unparse, unparse_test
-from dtengine.expr.tree import ANYTHING, Expr, Literal, Name
-from dtengine.expr.values import Kind
-from dtengine.formats import header
-from dtengine.formats.build import build
-from dtengine.formats.dojo_lines import HEADINGS, SECTIONS
-from dtengine.formats.draft import Draft
-from dtengine.formats.inference import MARKS, misreading
+from dtengine.feel import (
+    ANYTHING,
+    Expr,
+    Kind,
+    Literal,
+    Name,
+    is_bare,
+    literal,
+    name_text,
+    unparse,
+    unparse_test,
+)
+from dtengine.formats.common import Draft, build, writing
+from dtengine.formats.dojo import HEADINGS, SECTIONS
+from dtengine.formats.sheets.inference import MARKS, misreading
 from dtengine.formats.sheets.layout import OTHERWISE
 from dtengine.i18n import _
-from dtengine.model.domain import Domain
-from dtengine.model.table import Cell, Condition, Rule, Section, Table
+from dtengine.model import Cell, Condition, Domain, Rule, Section, Table
 from dtengine.text import fold, printable
 
 _RESERVED = {*OTHERWISE, *SECTIONS, *MARKS}
@@ -24,7 +30,7 @@ _RESERVED = {*OTHERWISE, *SECTIONS, *MARKS}
 
 def preamble(table: Table) -> list[str]:
     """The lines above the header: settings, states, and inputs that head no column."""
-    lines = [f"{key}: {value}" for key, value in header.settings(table).items()]
+    lines = [f"{key}: {value}" for key, value in writing.settings(table).items()]
     if table.world:
         lines += [f"state {s.name}: {s.symbol} {s.colour}" for s in table.world.states]
     else:
@@ -85,7 +91,7 @@ def _heading(table: Table, condition: Condition, headed: set[str]) -> str:
         return f"{name_text(expr.name)}: {_domain(table.inputs[expr.name])}"
     if question and not re.fullmatch(r"[¿\w][^:*\"`“()\[\]{}]*\?", question):
         question = f"{literal(question)}?"
-    expression = unparse(expr) if table.dmn else header.expression_text(condition)
+    expression = unparse(expr) if table.dmn else writing.expression_text(condition)
     return f"{question} {expression}".strip()
 
 

@@ -15,8 +15,8 @@ from openpyxl.utils.cell import range_boundaries
 
 from dtengine import limits
 from dtengine.errors import DtengineError, Position, TableError
-from dtengine.expr.printer import literal
-from dtengine.formats.draft import Draft
+from dtengine.feel import literal
+from dtengine.formats.common import Draft
 from dtengine.formats.sheets import reader
 from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.i18n import _

@@ -11,7 +11,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from dtengine.formats.sheets import writer, xlsx_reader
 from dtengine.formats.sheets.sheet import letters
 from dtengine.i18n import _
-from dtengine.model.table import Table
+from dtengine.model import Table
 
 _LONGEST_CELL = 32_767
 _HEADER_FILL = PatternFill("solid", fgColor="DDE5F0")

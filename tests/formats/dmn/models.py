@@ -2,7 +2,7 @@
 
 from xml.sax.saxutils import escape
 
-from dtengine.formats.loading import loads
+from dtengine.formats import loads
 
 DMN_13 = "https://www.omg.org/spec/DMN/20191111/MODEL/"
 

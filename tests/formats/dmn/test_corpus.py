@@ -6,11 +6,10 @@ import pytest
 
 import dtengine
 from dtengine.analysis.diff import diff
-from dtengine.expr.values import as_json, as_text
-from dtengine.formats.loading import loads
-from dtengine.formats.registry import FORMATS
-from dtengine.formats.searching import gather
-from dtengine.model.interpreter import all_inputs, matching
+from dtengine.feel import as_json, as_text
+from dtengine.formats import FORMATS, gather, loads
+from dtengine.model import all_inputs
+from dtengine.model.interpreter import matching
 
 
 @pytest.fixture(scope="module")

@@ -6,8 +6,8 @@ import pytest
 
 import dtengine
 from dtengine import DecisionError, TableError, check
-from dtengine.formats.loading import loads
-from dtengine.model.interpreter import decide
+from dtengine.formats import loads
+from dtengine.model import decide
 from tests.formats.dmn.models import (
     column,
     decision,

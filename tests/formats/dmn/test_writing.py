@@ -5,10 +5,9 @@ from lxml import etree
 
 import dtengine
 from dtengine.analysis.diff import diff
-from dtengine.formats.loading import loads
-from dtengine.formats.registry import FORMATS
-from dtengine.formats.searching import gather
-from dtengine.model.interpreter import decide, matching
+from dtengine.formats import FORMATS, gather, loads
+from dtengine.model import decide
+from dtengine.model.interpreter import matching
 from tests.formats.dmn import models
 from tests.formats.dmn.models import column, decision, literal
 from tests.random_tables import random_table, verdict

@@ -5,8 +5,7 @@ import random
 import pytest
 
 from dtengine.errors import DtengineError
-from dtengine.formats.loading import loads
-from dtengine.formats.registry import FORMATS
+from dtengine.formats import FORMATS, loads
 
 PIECES = [*',;|\n"*-:?`\\() X', "<= 2", "1,5", "not(", "..", "Actions", "otherwise", "missing"]
 PIECES += ["hit: first\n", "state a: .\n", "input n: 0..3\n", "format: 1\n", "null", "R1", "note"]

@@ -3,12 +3,12 @@ from itertools import count, islice
 
 import pytest
 
-from dtengine.analysis.check import check
+from dtengine.analysis.checks import check
 from dtengine.analysis.diff import diff
 from dtengine.errors import TableError
-from dtengine.formats.loading import load, loads
-from dtengine.formats.sheets.csv_rows import CsvRows
-from dtengine.model.interpreter import decide
+from dtengine.formats import load, loads
+from dtengine.formats.common.csv_dialect import CsvRows
+from dtengine.model import decide
 
 CLEAN = "weight,zone,price\n<= 2.5,local,4.5\n> 2.5,local,9\n-,abroad,15\n"
 MARKDOWN = "| weight | zone | price |\n|-|-|-|\n| <= 2.5 | local | 4.5 |\n| > 2.5 | local | 9 |\n"

@@ -1,7 +1,6 @@
 import pytest
 
-from dtengine.formats.loading import load, loads
-from dtengine.formats.searching import gather
+from dtengine.formats import gather, load, loads
 
 
 def markdown(*rows):

@@ -7,8 +7,7 @@ from markdown_it import MarkdownIt
 from openpyxl import load_workbook
 
 from dtengine.analysis.diff import diff
-from dtengine.formats.loading import load, load_all, loads
-from dtengine.formats.registry import FORMATS
+from dtengine.formats import FORMATS, load, load_all, loads
 from tests.random_tables import random_table
 
 AWKWARD = r"""

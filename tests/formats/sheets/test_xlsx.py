@@ -6,8 +6,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 
 from dtengine.errors import TableError
-from dtengine.formats.loading import loads
-from dtengine.model.interpreter import decide
+from dtengine.formats import loads
+from dtengine.model import decide
 
 RULES = [["zone", "weight", "* price"], ["local", "< 2", 4], ["local", ">= 2", 0.1 + 0.2]]
 

@@ -1,0 +1,89 @@
+"""Bringing two tables onto the same inputs, so that they can be compared."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import fields, replace
+from fractions import Fraction
+from typing import Any
+
+from dtengine.analysis import Segments
+from dtengine.analysis.space import SCALARS
+from dtengine.feel import ANYTHING, Expr, Kind, Literal, Name, Not, OneOf, Test, Value, exact
+from dtengine.i18n import _
+from dtengine.model import Action, Cell, Domain, Table
+
+
+def mismatch(a: Table, b: Table) -> str:
+    """Why the two cannot be the same table, whatever their rows; empty if they can."""
+    if not a.world or not b.world:
+        return _("one is a grid table, and the other is not") if a.world or b.world else ""
+    if len(a.world.states) != len(b.world.states):
+        return _(
+            "one has {a} states, and the other {b}", a=len(a.world.states), b=len(b.world.states)
+        )
+    return _("they have different neighbourhoods") if a.world.offsets != b.world.offsets else ""
+
+
+def in_terms_of(a: Table, b: Table) -> Table:
+    """Grid tables compare states by number, so `b` takes on the names that `a` has for them."""
+    if not a.world or not b.world:
+        return b
+    names = dict(zip(b.world.counts, a.world.counts, strict=True))
+
+    (output,) = a.outputs
+
+    def action(old: Action | None) -> Action | None:
+        return old and Action(
+            old.text, {output: _renamed(old.expr(*b.outputs), names)}, old.position
+        )
+
+    rows = (
+        replace(
+            row,
+            cells=tuple(Cell(text, _renamed(test, names)) for text, test in row.cells),
+            action=action(row.action),
+        )
+        for row in b.rows
+    )
+    return replace(
+        b,
+        world=a.world,
+        inputs={names.get(name, name): domain for name, domain in b.inputs.items()},
+        outputs=a.outputs,
+        conditions=tuple(replace(c, expr=_renamed(c.expr, names)) for c in b.conditions),
+        rows=tuple(rows),
+        otherwise=action(b.otherwise),
+    )
+
+
+def _renamed(node: Any, names: Mapping[str, str]) -> Any:
+    if isinstance(node, tuple):
+        return tuple(_renamed(part, names) for part in node)
+    if isinstance(node, Name):
+        return replace(node, name=names.get(node.name, node.name))
+    if isinstance(node, Literal) or node is ANYTHING or not isinstance(node, Expr | Test):
+        return node
+    return replace(node, **{f.name: _renamed(getattr(node, f.name), names) for f in fields(node)})
+
+
+def strays(one: Domain, other: Domain) -> Iterator[Value]:
+    """Values of one domain that the other lacks; at least one, if there is any."""
+    comparable = [other.test] if one.kind in (other.kind, Kind.ANY) else []
+    for piece in Segments(one, comparable).pieces:
+        probes = [piece.sample]
+        if one.kind is Kind.NUMBER and not piece.is_point:  # is there more than integers here?
+            room = (
+                Fraction(1) if piece.high is None else Fraction(piece.high) - Fraction(piece.sample)
+            )
+            probes.append(exact(Fraction(piece.sample) + min(room, Fraction(1)) / 2))
+        if one.kind is Kind.ANY:
+            probes.append(0)
+        yield from (value for value in probes if value in one and value not in other)
+
+
+def shared_domain(one: Domain, other: Domain) -> Domain | None:
+    """The values in both; None if there are none, or we cannot say."""
+    if one.kind is not other.kind:
+        return None
+    both = one.test if one.test == other.test else Not(OneOf((Not(one.test), Not(other.test))))
+    domain = Domain(one.kind, both, one.whole or other.whole, one.nullable and other.nullable)
+    return domain if one.kind not in SCALARS or Segments(domain).pieces else None

@@ -1,0 +1,98 @@
+"""Cutting a domain at the values that a table mentions, and picking a sample from each piece."""
+
+import math
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from itertools import count
+from typing import NamedTuple
+
+from dtengine.feel import TICKS_A_DAY, TIMELINES, Kind, Months, Number, Value, ticks
+from dtengine.model import Domain
+
+# The values that examples stay near, when nothing else speaks for one.
+USUAL: dict[Kind, Value] = {
+    Kind.NUMBER: 0,
+    Kind.DATE: date(2000, 1, 1),
+    Kind.TIME: time(),
+    Kind.DATE_TIME: datetime(2000, 1, 1),
+    Kind.DURATION: timedelta(),
+    Kind.MONTHS: Months(0),
+}
+_ROUND_TICKS = (TICKS_A_DAY, 3_600_000_000, 60_000_000, 1_000_000, 1)
+
+
+class Piece(NamedTuple):
+    """One value; or all that lie strictly between two, where None stands for no end."""
+
+    sample: Value
+    is_point: bool = True
+    low: Value = None
+    high: Value = None
+
+
+def in_order(domain: Domain, cuts: Sequence[Value]) -> Iterator[Piece]:
+    """Between, at, between ... at, between: all that hold a value of the domain's type."""
+    for low, high in zip([None, *cuts], [*cuts, None], strict=True):
+        if (sample := _between(domain, low, high)) is not None:
+            yield Piece(sample, False, low, high)
+        if high is not None and (not domain.whole or isinstance(high, int)):
+            yield Piece(high)
+
+
+def by_name(domain: Domain, mentioned: Sequence[Value]) -> list[Piece]:
+    """For values with no order: each one that is named, and then all the rest as one."""
+    if domain.kind is Kind.BOOLEAN:
+        return [Piece(value) for value in (True, False) if value in domain]
+    if domain.listed:
+        return [Piece(value) for value in domain.listed]
+    unused = (f"other {n}" if n else "other" for n in count())
+    empty: dict[Kind, Value] = {Kind.LIST: [], Kind.CONTEXT: {}}
+    other = empty.get(domain.kind, next(text for text in unused if text not in mentioned))
+    pieces = [*map(Piece, mentioned), Piece(other, is_point=False)]
+    return [piece for piece in pieces if piece.sample in domain]
+
+
+def whole_numbers(piece: Piece) -> range | None:
+    """The integers in a piece of a line of numbers; None if they never end."""
+    if piece.is_point:
+        return range(piece.sample, piece.sample + 1)
+    if piece.low is None or piece.high is None:
+        return None
+    return range(math.floor(piece.low) + 1, math.ceil(piece.high))
+
+
+def _between(domain: Domain, low: Value, high: Value) -> Value:
+    if domain.kind is Kind.TEXT:
+        texts = ("",) if low is None else (low + "a", low + " ", low + "\0")
+        return next((text for text in texts if high is None or text < high), None)
+    if domain.kind in TIMELINES:
+        first, last, moment = TIMELINES[domain.kind]
+        start, stop = (
+            first - 1 if low is None else ticks(low),
+            last + 1 if high is None else ticks(high),
+        )
+        units = (1,) if domain.kind in (Kind.DATE, Kind.MONTHS) else _ROUND_TICKS
+        aim = ticks(next(end for end in (low, high, USUAL[domain.kind]) if end is not None))
+        found = (_nearest(aim, start, stop, unit) for unit in units)
+        return next((moment(tick) for tick in found if tick is not None), None)
+    if (sample := _nearest(0, low, high, 1)) is not None or domain.whole:
+        return sample
+    for places in count(1):
+        if (digits := _nearest(0, low, high, 1, 10**places)) is not None:
+            break
+    return Decimal(f"{digits}e-{places}")
+
+
+def _nearest(
+    aim: int, low: Number | None, high: Number | None, unit: int, scale: int = 1
+) -> int | None:
+    """The multiple of `unit` nearest to `aim` that is strictly between the scaled ends, if any."""
+    steps, least = aim // unit, None
+    if low is not None:
+        top, bottom = low.as_integer_ratio()
+        steps = max(steps, least := top * scale // (bottom * unit) + 1)
+    if high is not None:
+        top, bottom = high.as_integer_ratio()
+        steps = min(steps, -(-top * scale // (bottom * unit)) - 1)
+    return steps * unit if least is None or steps >= least else None

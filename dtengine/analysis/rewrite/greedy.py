@@ -1,0 +1,112 @@
+"""Quick ways to a smaller table. Each step keeps the meaning, and none looks ahead."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby
+
+from dtengine.analysis import Box, OverBudget, is_fixed, members, merged, set_of, with_mask
+from dtengine.analysis.checks import needless
+from dtengine.analysis.rewrite.rows import new_row, with_rows
+from dtengine.analysis.space import Regions
+from dtengine.model import Hit, Rule, Section, Table
+
+_MAY_OVERLAP = (Hit.ANY, Hit.FIRST, Hit.PRIORITY)
+
+
+def folded(regions: Regions) -> Table:
+    """Makes rules of the missing rows, and drops the rows that say only what is known anyway."""
+    table, rows = regions.table, []
+    acting = regions.rules | regions.missing
+    for at, row in enumerate(table.rows):
+        if regions.missing >> at & 1:
+            is_alone = table.hit is not Hit.COUNT and not regions.touching(at, acting)
+            rows.append(
+                replace(row, section=Section.RULES)
+                if is_alone or table.hit in _MAY_OVERLAP
+                else row
+            )
+        elif regions.open >> at & 1:
+            rows += [row] if table.otherwise or table.hit.returns_many else []
+        elif not regions.proved >> at & 1:
+            rows.append(row)
+    return with_rows(table, rows)
+
+
+def pruned(regions: Regions) -> Table:
+    gone: set[int] = set()
+    with suppress(OverBudget):
+        gone.update(at for at in members(regions.rules) if not regions.is_reached(at))
+        gone.update(at for at, _kept in needless(regions))
+    return with_rows(
+        regions.table, (row for at, row in enumerate(regions.table.rows) if at not in gone)
+    )
+
+
+def widened(regions: Regions) -> Table:
+    """Stretches each rule over whatever it would decide no differently."""
+    rows = list(regions.table.rows)
+    with suppress(OverBudget):
+        for at in members(regions.rules):
+            box = regions.boxes[at]
+            for only_dashes in (True, False):
+                for axis in range(len(box)):
+                    for mask in _stretches(regions, at, box, axis, only_dashes):
+                        slab = with_mask(box, axis, mask & ~box[axis])
+                        if slab[axis] and _is_harmless(regions, at, slab):
+                            box = with_mask(box, axis, box[axis] | mask)
+            if box != regions.boxes[at]:
+                rows[at] = new_row(regions, Section.RULES, box, rows[at].action, rows[at].note)
+    return with_rows(regions.table, rows)
+
+
+def _stretches(regions: Regions, at: int, box: Box, axis: int, only_dashes: bool) -> list[int]:
+    full = regions.space.full[axis]
+    if only_dashes or box[axis] == full:
+        return [full]
+    regions.budget.spend(len(box))
+    alike = regions.search.index.touching(
+        with_mask(box, axis, full), regions.alike[regions.outcomes[at]]
+    )
+    return [*dict.fromkeys(regions.boxes[other][axis] for other in members(alike))]
+
+
+def _is_harmless(regions: Regions, at: int, slab: Box) -> bool:
+    hit, cover = regions.table.hit, 0
+    regions.budget.spend(len(slab))
+    if hit in (Hit.ANY, Hit.FIRST) or (hit is Hit.PRIORITY and all(map(is_fixed, regions.alike))):
+        near = regions.search.index.touching(slab, regions.rules & ~regions.beating(at))
+        alike = near & regions.alike[regions.outcomes[at]]
+        # A rule with the same outcome vouches for its box, unless an unlike one can beat it there.
+        vouching = set_of(
+            other for other in members(alike) if not regions.beating(other) & near & ~alike
+        )
+        cover = regions.beating(at) | vouching
+    return next(regions.search.holes(slab, cover | regions.assumed), None) is None
+
+
+def joined(regions: Regions) -> Table:
+    """Where rules must not overlap, two with one outcome can still join along a column."""
+    table = regions.table
+    if table.hit in _MAY_OVERLAP:
+        return table
+    return with_rows(table, [*_joined_rules(regions), *table.impossible, *table.missing])
+
+
+def _joined_rules(regions: Regions) -> Iterator[Rule]:
+    groups = [[*members(rules)] for rules in regions.alike.values()]
+    if regions.table.hit.returns_lists:  # the order shows in the result, so only neighbours join
+        groups = [
+            [*run]
+            for _outcome, run in groupby(members(regions.rules), regions.outcomes.__getitem__)
+        ]
+    for group in groups:
+        rules, rows = set_of(group), [regions.rows[at] for at in group]
+        boxes = merged(regions.boxes[at] for at in group)
+        overlaps = regions.table.hit is not Hit.UNIQUE and any(
+            regions.touching(at, rules) for at in group
+        )
+        if overlaps or len(boxes) == len(group):
+            yield from rows
+        else:
+            yield from (new_row(regions, Section.RULES, box, rows[0].action) for box in boxes)

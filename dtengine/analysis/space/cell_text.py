@@ -1,0 +1,158 @@
+"""Boxes back into cells, spelled the way the table spells its own."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+from dtengine.analysis import Box, lowest, meet, members, merged, with_mask
+from dtengine.analysis.space.axes import Column
+from dtengine.analysis.space.space import Group, Space
+from dtengine.feel import (
+    ANYTHING,
+    FALSE,
+    NULL,
+    SUBJECT,
+    TRUE,
+    Equals,
+    Expr,
+    Holds,
+    In,
+    Kind,
+    Literal,
+    Name,
+    Not,
+    Test,
+    Value,
+    any_of,
+    apply,
+    is_bare,
+    one_of,
+    options,
+    unparse_test,
+    walk,
+    yes_or_no,
+)
+from dtengine.model import CELL, DASH, Cell, Table
+
+MOST_POINTS = 48
+MOST_PARTS = 8
+_DIGITS: dict[Test, str] = {Equals(TRUE): "1", Equals(FALSE): "0"}
+
+
+def reading_order(box: Box) -> list[tuple[int, int]]:
+    """Sorts rows as the dojo lists them: 1, then -, then 0."""
+    return [(lowest(mask), mask) for mask in box]
+
+
+def row_of(space: Space, table: Table, box: Box) -> tuple[str, ...]:
+    """For a finding, where yes and no are always 1 and 0."""
+    return tuple(_DIGITS.get(test, text) for text, test in cells_of(space, table, box))
+
+
+def cells_of(space: Space, table: Table, box: Box) -> tuple[Cell, ...]:
+    cells = []
+    for number, column in enumerate(space.columns[table]):
+        cells.append(_cell(space, table, number, box))
+        for axis in (column.axis, *column.own_axes.values()):  # two columns may share one
+            box = with_mask(box, axis, space.full[axis])
+    return tuple(cells)
+
+
+def _cell(space: Space, table: Table, number: int, box: Box) -> Cell:
+    column = space.columns[table][number]
+    segments, mask = space.axes[column.axis].segments, box[column.axis]
+    test = segments.test(mask)
+    if claims := _claims(space, column, box):
+        if test is ANYTHING and len(claims) == 1 and claims[0][1]:
+            return Cell(claims[0][0], column.tests[claims[0][0]])
+        if test is ANYTHING and not segments.null and not any(holds for _own, holds in claims):
+            test = Not(one_of([column.tests[own] for own, _holds in claims]))
+            return Cell(unparse_test(test), test)
+        subject = Name(SUBJECT, table.conditions[number].kind)
+        parts = [] if test is ANYTHING else [_as_claim(subject, test)]
+        for own, holds in claims:
+            claim = _as_claim(subject, column.tests[own])
+            parts.append(claim if holds else _denied(claim))
+        test = Holds(parts[0] if len(parts) == 1 else apply("and", *parts))
+        return Cell(unparse_test(test), test)
+    if test is ANYTHING:
+        return DASH
+    if text := column.spellings.get(mask):
+        return Cell(text, column.tests[text])
+    if test in _DIGITS:
+        return Cell(_yes_no_words(space, table).get(test, _DIGITS[test]), test)
+    return Cell(unparse_test(segments.test(mask, lambda value: _word(table, number, value))), test)
+
+
+def _claims(space: Space, column: Column, box: Box) -> list[tuple[str, bool]]:
+    """The cells with an axis of their own that the box takes a side on."""
+    return [
+        (text, box[axis] == space.axes[axis].segments.mask(Equals(TRUE)))
+        for text, axis in column.own_axes.items()
+        if box[axis] != space.full[axis]
+    ]
+
+
+def _as_claim(subject: Expr, test: Test) -> Expr:
+    """A test with `?` in it cannot stand after `in`, so it is taken apart."""
+    if isinstance(test, Holds):
+        return test.claim
+    if not any(isinstance(part, Holds) for part in walk(test)):
+        return In(subject, test)
+    if isinstance(test, Not):
+        return apply("and", apply("!=", subject, NULL), _denied(_as_claim(subject, test.test)))
+    return any_of(_as_claim(subject, option) for option in options(test))
+
+
+def _denied(claim: Expr) -> Expr:
+    """`not` would leave a null claim null."""
+    return apply("not", claim) if isinstance(claim, In) else apply("!=", claim, TRUE)
+
+
+def _yes_no_words(space: Space, table: Table) -> dict[Test, str]:
+    columns = zip(space.columns[table], table.conditions, strict=True)
+    cells = (
+        pair
+        for column, condition in columns
+        if condition.is_yes_no
+        for pair in column.tests.items()
+    )
+    return {test: text for text, test in cells if yes_or_no(text) is not None}
+
+
+def _word(table: Table, number: int, value: Value) -> Expr:
+    """A declared value goes by its bare name."""
+    expr = table.conditions[number].expr
+    if table.world and expr == Name(CELL, Kind.NUMBER):
+        value = table.world.states[value].name
+    elif not isinstance(expr, Name) or value not in table.inputs[expr.name].listed:
+        return Literal(value)
+    is_word = isinstance(value, str) and (table.world or is_bare(value))
+    return Name(value, Kind.TEXT) if is_word else Literal(value)
+
+
+def possible_parts(space: Space, table: Table, box: Box) -> list[Box]:
+    """The box without its impossible cases, if that takes few rows; else the box itself."""
+    own_axes = {axis for column in space.columns[table] for axis in column.own_axes.values()}
+    choices = []
+    for group in space.linked:
+        if own_axes.isdisjoint(group.axes):
+            found = list(islice(points(space, group, box), MOST_POINTS + 1))
+            choices.append(merged(found) if len(found) <= MOST_POINTS else [box])
+    parts = []
+    for choice in islice(product(*choices), MOST_PARTS + 1):
+        part = box
+        for narrowed in choice:
+            part = meet(part, narrowed)
+        parts.append(part)
+    return parts if len(parts) <= MOST_PARTS else [box]
+
+
+def points(space: Space, group: Group, box: Box, depth: int = 0) -> Iterator[Box]:
+    """The possible parts of a box that have one segment on each of the group's axes."""
+    if depth == len(group.axes):
+        yield box
+        return
+    axis = group.axes[depth]
+    for segment in members(box[axis]):
+        if space.possible(part := with_mask(box, axis, 1 << segment)):
+            yield from points(space, group, part, depth + 1)

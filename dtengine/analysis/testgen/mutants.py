@@ -1,0 +1,176 @@
+"""Slips: the small mistakes that anyone could make in a table, one at a time.
+
+A cell's answer changed, `<` for `<=`, a bound moved, a row lost, another outcome. Tests pin a table
+if every slip that changes its meaning would make one of them fail.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+from typing import TypeVar
+
+from dtengine.analysis import Segments
+from dtengine.analysis.space import SCALARS
+from dtengine.feel import (
+    ANYTHING,
+    NULL,
+    TIMELINES,
+    Apply,
+    Equals,
+    Expr,
+    Holds,
+    In,
+    Interval,
+    Kind,
+    Literal,
+    Name,
+    Not,
+    OneOf,
+    Test,
+    Value,
+    exact,
+    is_constant,
+    kind_of,
+    names,
+    one_of,
+    passes,
+    ticks,
+    unparse_test,
+)
+from dtengine.model import CELL, YES_OR_NO, Action, Cell, Condition, Domain, Rule, Table
+
+Item = TypeVar("Item")
+
+FEW = 12  # with no more values than this, a column has a slip for each
+_OR_EQUAL = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
+_TICKS_A_SECOND = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class RowSlip:
+    at: int  # the row's place
+    row: Rule | None  # what it becomes; None if it is lost
+    column: int | None = None  # if a cell slipped
+
+    def table(self, table: Table) -> Table:
+        rows = table.rows[: self.at], filter(None, [self.row]), table.rows[self.at + 1 :]
+        return replace(table, rows=tuple(row for part in rows for row in part))
+
+
+Slip = RowSlip | Table  # a slip in a question or in `otherwise` touches the whole table
+
+
+def slips(table: Table) -> Iterator[Slip]:
+    """Those at a boundary come first: an input that shows one will show many of the others."""
+    for at, row in enumerate(table.rows):
+        for column, cell in enumerate(row.cells):
+            for test in dict.fromkeys(_cells(table, table.conditions[column], cell.test)):
+                cells = _with(row.cells, column, Cell(unparse_test(test), test))
+                yield RowSlip(at, replace(row, cells=cells), column)
+        yield RowSlip(at, None)
+        yield from (RowSlip(at, replace(row, action=a)) for a in _actions(table, row.action))
+    yield from (replace(table, otherwise=action) for action in _actions(table, table.otherwise))
+    for column, condition in enumerate(table.conditions):
+        for expr in _exprs(condition.expr):
+            slipped = replace(condition, expr=expr)
+            yield replace(table, conditions=_with(table.conditions, column, slipped))
+
+
+def _cells(table: Table, condition: Condition, test: Test) -> Iterator[Test]:
+    values = _few_values(table, condition)
+    if values and is_constant(test):
+        for toggled in values:
+            kept = [v for v in values if passes(v, test, {}) != (v is toggled)]
+            if kept:
+                yield one_of([Equals(Literal(value)) for value in kept])
+    elif test is not ANYTHING:
+        is_fine = not all(table.inputs[name].whole for name in names(condition.expr))
+        yield from _tests(test, is_fine)
+    elif isinstance(condition.expr, Name) and condition.kind in (Kind.NUMBER, *TIMELINES):
+        # Two values show that `-` is no particular one.
+        for value in _samples(table.inputs[condition.expr.name])[:1]:
+            yield from (Equals(Literal(value)), Not(Equals(Literal(value))))
+    if test is not ANYTHING:
+        yield ANYTHING
+
+
+def _few_values(table: Table, condition: Condition) -> list[Value] | None:
+    name = condition.expr.name if isinstance(condition.expr, Name) else None
+    domain = table.inputs[name] if name else YES_OR_NO if condition.is_yes_no else None
+    is_named = domain and (domain.listed or condition.is_yes_no or (table.world and name == CELL))
+    return Segments(domain).values(FEW) if domain and is_named else None
+
+
+def _actions(table: Table, action: Action | None) -> Iterator[Action]:
+    for name, domain in table.outputs.items() if action else ():
+        assert action
+        expr = action.expr(name)
+        for other in dict.fromkeys([*_exprs(expr), NULL, *map(Literal, _samples(domain))]):
+            if other != expr:
+                yield replace(action, assignments={**action.assignments, name: other})
+
+
+def _samples(domain: Domain) -> list[Value]:
+    if domain.kind not in SCALARS:
+        return ["?"]
+    return [piece.sample for piece in Segments(domain).pieces[:FEW]]
+
+
+def _tests(test: Test, is_fine: bool = False) -> Iterator[Test]:
+    match test:
+        case Equals(Literal(value)):
+            beside = [Equals(Literal(near)) for near in _beside(value)]
+            yield from (OneOf((test, each)) for each in beside)
+            yield from beside
+        case Equals(expr):
+            yield from map(Equals, _exprs(expr))
+        case Interval(low, high):
+            if low is not None:
+                yield replace(test, includes_low=not test.includes_low)
+                yield from (replace(test, low=end) for end in _exprs(low, is_fine))
+            if high is not None:
+                yield replace(test, includes_high=not test.includes_high)
+                yield from (replace(test, high=end) for end in _exprs(high, is_fine))
+        case OneOf(options):
+            for at, option in enumerate(options):
+                yield one_of([*options[:at], *options[at + 1 :]])
+                yield from (OneOf(_with(options, at, other)) for other in _tests(option, is_fine))
+        case Not(inner):
+            yield from (replace(test, test=other) for other in _tests(inner, is_fine))
+        case Holds(claim):
+            yield from map(Holds, _exprs(claim))
+
+
+def _exprs(expr: Expr, is_fine: bool = False) -> Iterator[Expr]:
+    match expr:
+        case Literal(value):
+            yield from map(Literal, _beside(value, is_fine))
+        case Apply(function, arguments):
+            if function in _OR_EQUAL:
+                yield replace(expr, function=_OR_EQUAL[function])
+            for at, argument in enumerate(arguments):
+                yield from (
+                    replace(expr, arguments=_with(arguments, at, e)) for e in _exprs(argument)
+                )
+        case In(subject, test):
+            yield from (In(other, test) for other in _exprs(subject))
+            yield from (In(subject, other) for other in _tests(test))
+
+
+def _beside(value: Value, is_fine: bool = False) -> Iterator[Value]:
+    """One less and one more. Where fractions count, first a step in the next decimal place."""
+    kind = kind_of(value)
+    if kind is Kind.NUMBER:
+        places = -int(value.as_tuple().exponent) if isinstance(value, Decimal) else 0
+        for step in [Fraction(1, 10 ** (places + 1))] * is_fine + [Fraction(1)]:
+            yield from (exact(Fraction(value) + move) for move in (-step, step))
+    elif kind in TIMELINES:
+        first, last, moment = TIMELINES[kind]
+        unit = 1 if kind in (Kind.DATE, Kind.MONTHS) else _TICKS_A_SECOND
+        moved = (ticks(value) - unit, ticks(value) + unit)
+        yield from (moment(tick) for tick in moved if first <= tick <= last)
+
+
+def _with(items: tuple[Item, ...], at: int, item: Item) -> tuple[Item, ...]:
+    return (*items[:at], item, *items[at + 1 :])

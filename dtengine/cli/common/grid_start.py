@@ -1,0 +1,64 @@
+"""The grid that `run` starts from."""
+
+import sys
+from dataclasses import replace
+
+from dtengine.cli.common.output import remark
+from dtengine.errors import GridError, Position, TableError, located
+from dtengine.export.golly import file_name, rule_string
+from dtengine.files import STDIN, display_name
+from dtengine.formats import rulestring
+from dtengine.formats.common import build
+from dtengine.grid.automaton import Automaton
+from dtengine.grid.patterns.loading import centred, load_pattern
+from dtengine.grid.patterns.plaintext import Pattern
+from dtengine.grid.randomness import random_grid
+from dtengine.i18n import _
+from dtengine.model import World
+from dtengine.runtime.transitions import transitions
+from dtengine.text import excerpt
+
+RANDOM_SIZE = (20, 40)
+
+
+def starting_pattern(
+    world: World, grid: str | None, size: tuple[int, int] | None, density: float | None, seed: int
+) -> Pattern:
+    if size and min(size) < 0:
+        raise GridError(_("a size cannot be negative"))
+    if density is not None:
+        if grid:
+            raise GridError(_("give a grid or --random, but not both"))
+        return Pattern(random_grid(*size or RANDOM_SIZE, density, len(world.states), seed))
+    if not grid and sys.stdin.isatty():
+        raise GridError(_("name a grid file or a pattern such as `glider`, or give --random"))
+    pattern = load_pattern(grid or STDIN, world)
+    if not grid and not pattern.cells.size and not (pattern.sized or pattern.form == "rle"):
+        remark(_("warning: no grid was named, and stdin holds none"))
+    with located(Position(display_name(grid or STDIN)), GridError):
+        return replace(pattern, cells=centred(pattern.cells, *size)) if size else pattern
+
+
+def rule_name(automaton: Automaton) -> str:
+    """What an RLE file calls this table."""
+    return rule_string(automaton.transitions) or file_name(automaton.table)
+
+
+def warn_of_another_rule(pattern: Pattern, automaton: Automaton) -> None:
+    if pattern.rule and not _is_same_rule(pattern.rule, automaton):
+        message = _(
+            "warning: the pattern is for the rule `{rule}`, but is run under `{table}`",
+            rule=excerpt(pattern.rule),
+            table=automaton.table.name,
+        )
+        remark(message)
+
+
+def _is_same_rule(rule: str, automaton: Automaton) -> bool:
+    try:
+        draft = rulestring.read(rule)
+    except TableError:
+        return False
+    if draft:
+        return rule_string(transitions(build(draft))) == rule_name(automaton)
+    return rule.lower().replace("-", "") == file_name(automaton.table).replace("-", "")

@@ -1,0 +1,152 @@
+"""What `run` shows: the last grid as text, JSON or a picture, or the whole run as a film."""
+
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import PurePath
+
+from dtengine import limits
+from dtengine.cli.common.animation import animate
+from dtengine.cli.common.grid_start import rule_name
+from dtengine.cli.common.output import deliver, progress, remark, say, styled
+from dtengine.errors import GridError, Position
+from dtengine.files import STDIN
+from dtengine.grid.automaton import Automaton
+from dtengine.grid.explanation import why
+from dtengine.grid.frame import Frame
+from dtengine.grid.patterns.loading import write_pattern
+from dtengine.grid.patterns.plaintext import Pattern
+from dtengine.grid.render.pictures import cell_pixels, gif, png
+from dtengine.i18n import _
+from dtengine.report.grids import frame_data, marks_data, marks_text, why_data, why_text
+
+SUFFIXES = (".txt", ".cells", ".rle", ".json", ".png", ".gif")
+
+
+@dataclass(frozen=True)
+class View:
+    marks: bool
+    why: tuple[int, int] | None
+    animate: bool
+    fps: int
+    output: str | None
+    format: str
+
+    @property
+    def suffix(self) -> str:
+        given = PurePath(self.output or STDIN).suffix.lower()
+        return given or (".json" if self.format == "json" else "")
+
+    @property
+    def explains(self) -> bool:
+        return self.marks or bool(self.why)
+
+    def require_sense(self, generations: int) -> None:
+        """Refuses, before any long run, what could not be shown after it."""
+        where = Position(self.output or "")
+        if self.suffix and self.suffix not in SUFFIXES:
+            message = _("the suffix must be one of {suffixes}", suffixes=", ".join(SUFFIXES))
+            raise GridError(message, where)
+        if self.format == "json" and self.suffix != ".json":
+            raise GridError(_("--format json does not go with this suffix"), where)
+        if self.marks and self.suffix in (".cells", ".rle", ".gif"):
+            raise GridError(_("this format cannot hold --marks"), where)
+        if self.animate and self.suffix == ".json" and not self._to_file:
+            raise GridError(_("--animate does not go with JSON on stdout"))
+        if self.explains and not generations:
+            raise GridError(_("--marks and --why explain the last step, and -n 0 takes none"))
+        if self.suffix == ".gif":
+            limits.FRAMES.enforce(generations + 1, where, GridError)
+
+    def show(self, automaton: Automaton, pattern: Pattern, generations: int) -> None:
+        first = automaton.frame(pattern.cells, pattern.generation)
+        if self.suffix in (".png", ".gif"):
+            cell_pixels(first.cells.shape, generations + 1 if self.suffix == ".gif" else 1)
+        if self.why:
+            self._why_data(automaton, first)  # a cell outside the grid is refused at once
+        if self.animate:
+            animate(_frames(automaton, first, generations), automaton.world, self.fps, self.marks)
+        before, last = _last_step(automaton, first, generations, self.explains)
+        if self.suffix == ".json":
+            data = frame_data(last, automaton.world, pattern.symbols)
+            data |= marks_data(before, last) if self.marks else {}
+            data |= {"why": self._why_data(automaton, before)} if self.why else {}
+            deliver(json.dumps(data, ensure_ascii=False) + "\n", self.output)
+            return
+        if self.suffix == ".gif":
+            deliver(_film(automaton, first, generations, self.fps), self.output)
+        elif self.suffix == ".png":
+            after = last.cells if self.marks else None
+            deliver(
+                png((before if self.marks else last).cells, automaton.world, after), self.output
+            )
+        elif self.marks and self._to_file:
+            deliver(marks_text(before, last, automaton.world, False) + "\n", self.output)
+        elif self.marks:
+            say(marks_text(before, last, automaton.world, styled(sys.stdout)), styled=True)
+        elif self._to_file or not self.animate or sys.stdout.isatty():
+            deliver(self._text(automaton, pattern, last), self.output)
+        if self.why:
+            reason = why(automaton, before, self.why[0] - 1, self.why[1] - 1)
+            say(("" if self._to_file else "\n") + why_text(automaton.table, reason, *self.why))
+
+    @property
+    def _to_file(self) -> bool:
+        return self.output not in (None, STDIN)
+
+    def _why_data(self, automaton: Automaton, before: Frame) -> dict[str, object]:
+        assert self.why
+        return why_data(why(automaton, before, self.why[0] - 1, self.why[1] - 1))
+
+    def _text(self, automaton: Automaton, given: Pattern, last: Frame) -> str:
+        # An RLE file stays unbounded unless it came with bounds, or wraps.
+        bounded = automaton.edges == "wrap" or given.edges == automaton.edges
+        edges, rule = automaton.edges if bounded else "", rule_name(automaton)
+        pattern = replace(
+            given, cells=last.cells, generation=last.generation, rule=rule, edges=edges
+        )
+        if self.suffix == ".rle":
+            pattern = replace(pattern, form="rle")
+        elif self.suffix == ".cells":
+            pattern = replace(pattern, form="cells", symbols="")
+        elif self.suffix == ".txt":
+            pattern = replace(pattern, form="text")
+        return write_pattern(pattern, automaton.world)
+
+
+def _last_step(
+    automaton: Automaton, first: Frame, generations: int, both: bool
+) -> tuple[Frame, Frame]:
+    """The last generation and, if `both` are wanted, the one before it, in one box."""
+    hinted = False
+    with progress(_("Running")) as advance:
+
+        def hear(done: int, total: int) -> None:
+            nonlocal hinted
+            if automaton.engine.misses_numba and not hinted:
+                remark(_("note: long runs are far quicker with the extra `dtengine[fast]`"))
+                hinted = True
+            advance(done, total)
+
+        before = automaton.advance(first, generations - both, hear)
+    if not both:
+        return before, before
+    last = automaton.advance(before)
+    return before.within(last.box), last
+
+
+def _frames(automaton: Automaton, first: Frame, generations: int) -> Iterator[Frame]:
+    return islice(automaton.frames(first.cells, first.generation), generations + 1)
+
+
+def _film(automaton: Automaton, first: Frame, generations: int, fps: int) -> bytes:
+    frames, box = [], first.box
+    with progress(_("Filming")) as advance:
+        for frame in _frames(automaton, first, generations):
+            box = box.joined(frame.box)
+            cell_pixels(box.shape, generations + 1)  # refuses a film that will be too large
+            frames.append(frame)
+            advance(len(frames), generations + 1)
+        return gif([frame.within(box).cells for frame in frames], automaton.world, 1000 // fps)

@@ -1,0 +1,103 @@
+"""What the lab's commands share: their options, their files and their workers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from dtengine.cli.common.options import Function, Pair
+from dtengine.cli.common.output import remark
+from dtengine.errors import DtengineError, Position
+from dtengine.i18n import _, ngettext
+from dtengine.lab.extras import install_command, installed
+
+if TYPE_CHECKING:
+    from dtengine.lab.tasks import Runner
+
+MOST_JOBS = 1024
+
+
+class _Size(Pair):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        size = super().convert(value, param, ctx)
+        if min(size) < 1:
+            self.fail(_("a grid needs at least one row and one column"))
+        return size
+
+
+SIZE = _Size("ROWSxCOLS", "64x64")
+
+
+def experiment_options(edges: str, output: str) -> Callable[[Function], Function]:
+    bounded = click.Choice(["dead", "wrap"], case_sensitive=False)
+    options = [
+        shown_option("--size", type=SIZE, default="64x64", help="Of the grid."),
+        shown_option("--edges", type=bounded, default=edges, help="What lies beyond the grid."),
+        shown_option("--seed", type=click.IntRange(0), default=0, help="Fixes all chance."),
+        shown_option(
+            "-o", "--output", metavar="FILE", default=output, help="The other files go beside it."
+        ),
+        click.option(
+            "-j",
+            "--jobs",
+            type=click.IntRange(1, MOST_JOBS),
+            help="Processes; one a core by default.",
+        ),
+        click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead."),
+    ]
+
+    def decorate(function: Function) -> Function:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
+
+
+def shown_option(*names: str, **settings: Any) -> Callable[[Function], Function]:
+    """An option whose help shows its default."""
+    return click.option(*names, show_default=True, **settings)
+
+
+def output_path(output: str, suffixes: Sequence[str]) -> Path:
+    path = Path(output)
+    if path.suffix.lower() not in suffixes or path.is_dir():
+        message = _("name a file that ends in {suffixes}", suffixes=", ".join(suffixes))
+        raise DtengineError(message, Position(output))
+    return path
+
+
+def can_plot() -> bool:
+    if not (present := installed("lab")):
+        command = install_command("lab")
+        remark(_("warning: no plot will be drawn without matplotlib: {command}", command=command))
+    return present
+
+
+@contextmanager
+def running(output: Path, jobs: int | None, scheduler: str | None) -> Iterator["Runner"]:
+    from dtengine.lab.checkpoint import Checkpoint
+    from dtengine.lab.tasks import Runner
+    from dtengine.lab.workers import workers
+
+    if jobs and scheduler:
+        raise DtengineError(_("give --jobs or --scheduler, but not both"))
+    path = output.with_suffix(".checkpoint.jsonl")
+    with workers(jobs, scheduler) as executor:
+        runner = Runner(executor, Checkpoint(path))
+        try:
+            yield runner
+        except KeyboardInterrupt:
+            remark(_("interrupted; the same command will carry on from {file}", file=path))
+            raise
+    if runner.reused:
+        remark(
+            ngettext(
+                "took {n} result from {file}",
+                "took {n} results from {file}",
+                runner.reused,
+                file=path,
+            )
+        )

@@ -1,0 +1,71 @@
+"""What the commands share: their form, their common options, and loading their table."""
+
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from dtengine.cli.common.output import remark
+from dtengine.formats import load
+from dtengine.i18n import LANGUAGES, _, language, speak
+from dtengine.model import Table
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def subcommand(name: str, *examples: str) -> Callable[[Callable[..., Any]], click.Command]:
+    """A command with `--lang` and examples in its help. Its function returns the exit status."""
+    epilog = "\b\nExamples:\n" + "\n".join(f"  dtengine {name} {e}".rstrip() for e in examples)
+    lang = click.Option(
+        ["--lang"],
+        type=click.Choice(LANGUAGES, case_sensitive=False),
+        callback=lambda _context, _option, code: speak(code or language()),
+        expose_value=False,
+        is_eager=True,
+        help="The language to speak; by default, the locale's.",
+    )
+
+    def decorate(function: Callable[..., Any]) -> click.Command:
+        command = click.command(name, epilog=epilog)(function)
+        command.params.append(lang)
+        return command
+
+    return decorate
+
+
+otherwise_option = click.option(
+    "--otherwise", metavar="VALUE", help="The action where nothing else decides."
+)
+output_option = click.option(
+    "-o", "--output", metavar="FILE", help="Write here, in the format of the suffix."
+)
+
+
+class Pair(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+    def __init__(self, name: str, example: str) -> None:
+        self.name, self.example = name, example
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        found = re.fullmatch(r"\s*(-?\d{1,18})\s*[xX×,]\s*(-?\d{1,18})\s*", value)
+        if not found:
+            self.fail(
+                _("write it as {form}, such as {example}", form=self.name, example=self.example)
+            )
+        return int(found[1]), int(found[2])
+
+
+def format_option(*formats: str) -> Callable[[Function], Function]:
+    choice = click.Choice(formats, case_sensitive=False)
+    return click.option("--format", type=choice, default=formats[0], help="How to print.")
+
+
+def load_table(source: str, otherwise: str | None = None) -> Table:
+    table = load(source, otherwise=otherwise)
+    if table.unknown_questions:
+        message = _(
+            "warning: not read as the Life kata, since these questions are unknown: {questions}",
+            questions=" ".join(table.unknown_questions),
+        )
+        remark(f"{table.position}: {message}")
+    return table

@@ -1,0 +1,52 @@
+"""Writing tables out, for `convert`, `complete` and `simplify`."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import PurePath
+
+import click
+
+from dtengine.cli.common.output import deliver, remark
+from dtengine.errors import DtengineError, Position
+from dtengine.files import STDIN
+from dtengine.formats import FORMATS, by_suffix
+from dtengine.i18n import _
+from dtengine.model import Table
+
+# Source for other tools: these are compiled from a table, and cannot be read back.
+_COMPILERS = {"python": ".py", "golly": ".rule"}
+
+to_option = click.option(
+    "--to",
+    type=click.Choice([*FORMATS, *_COMPILERS], case_sensitive=False),
+    help="The format to write; by default, that of -o's suffix.",
+)
+
+
+def format_for(file: str) -> str | None:
+    compilers = {suffix: name for name, suffix in _COMPILERS.items()}
+    known = by_suffix(file)
+    return known.name if known else compilers.get(PurePath(file).suffix.lower())
+
+
+def target(to: str | None, output: str | None) -> str | None:
+    """The format asked for, if any."""
+    implied = format_for(output) if output else None
+    if output and output != STDIN and not implied and not to:
+        raise DtengineError(_("the suffix names no format; choose one with --to"), Position(output))
+    if to and implied and to != implied:
+        message = _("the suffix says {implied}, but --to says {to}", implied=implied, to=to)
+        raise DtengineError(message, Position(output or ""))
+    return to or implied
+
+
+def write_tables(tables: Sequence[Table], to: str | None, output: str | None) -> None:
+    """With no format asked for, a table is written in the one that it came in."""
+    name = target(to, output) or format_for(tables[0].position.file) or "dojo"
+    if name in _COMPILERS:
+        content = import_module(f"dtengine.export.{name}").write(tables)
+    else:
+        content = FORMATS[name].write(tables)
+        for loss in FORMATS[name].losses(tables):
+            remark(_("warning: {message}", message=loss))
+    deliver(content, output)

@@ -1,1 +1,0 @@
-"""Tables as fast functions, and as source for other tools."""

@@ -1,0 +1,1 @@
+"""A table as source code for other tools: one module for each of Python and Golly."""

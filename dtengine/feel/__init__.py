@@ -1,0 +1,53 @@
+"""The one expression language: a subset of FEEL, read by `parser` and run by `evaluate`."""
+
+from dtengine.feel.compose import any_of, apply, differs, require
+from dtengine.feel.evaluator import Inputs, evaluate, passes
+from dtengine.feel.lexer import unquote
+from dtengine.feel.numbers import Number, exact, number
+from dtengine.feel.parser import parse, parse_test
+from dtengine.feel.printer import KEYWORDS, is_bare, literal, name_text, unparse, unparse_test
+from dtengine.feel.scope import Scope
+from dtengine.feel.times import TICKS_A_DAY, Months, ticks
+from dtengine.feel.tree import (
+    ANYTHING,
+    FALSE,
+    NULL,
+    SUBJECT,
+    TRUE,
+    Apply,
+    Equals,
+    Expr,
+    Foreign,
+    Holds,
+    In,
+    Interval,
+    Literal,
+    Name,
+    Not,
+    OneOf,
+    Test,
+    children,
+    constants,
+    is_constant,
+    names,
+    names_null,
+    one_of,
+    options,
+    walk,
+)
+from dtengine.feel.values import (
+    ORDERED,
+    TIMELINES,
+    Kind,
+    Value,
+    as_json,
+    as_text,
+    exported,
+    identity,
+    imported,
+    kind_of,
+    place,
+    read_value,
+    same,
+    yes_or_no,
+)

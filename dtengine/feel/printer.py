@@ -1,0 +1,117 @@
+"""Trees back to text, in standard FEEL."""
+
+import json
+import re
+from fractions import Fraction
+
+from dtengine.feel import times
+from dtengine.feel.tree import (
+    SUBJECT,
+    Anything,
+    Apply,
+    Equals,
+    Expr,
+    Foreign,
+    Holds,
+    In,
+    Interval,
+    Literal,
+    Name,
+    Not,
+    OneOf,
+    Test,
+)
+from dtengine.feel.values import TIMELINES, Kind, Value, as_json, kind_of
+
+KEYWORDS = frozenset(
+    ("and", "or", "not", "if", "then", "else", "in", "between", "true", "false", "null")
+)
+# How tightly each operator holds its operands. The parser reads this too.
+POWER = {"or": 1, "and": 2, "+": 4, "-": 4, "*": 5, "/": 5, "%": 5, "**": 6}
+POWER |= dict.fromkeys(("=", "!=", "<", "<=", ">", ">=", "in", "between"), 3)
+TIGHTEST = 7
+
+_WORDS = re.compile(r"[^\W\d]\w*(?:[ .]\w+)*")
+
+
+def is_bare(name: str) -> bool:
+    """Whether a declared name can be written without quotes."""
+    return bool(_WORDS.fullmatch(name)) and name.lower() not in KEYWORDS
+
+
+def name_text(name: str) -> str:
+    return name if name == SUBJECT or is_bare(name) else f"`{name}`"
+
+
+def literal(value: Value) -> str:
+    kind = kind_of(value)
+    if kind in TIMELINES:
+        function = "duration" if kind in (Kind.DURATION, Kind.MONTHS) else kind
+        return f'{function}("{times.iso(value)}")'
+    if kind is Kind.LIST:
+        return f"[{', '.join(map(literal, value))}]"
+    if kind is Kind.CONTEXT:
+        return f"{{{', '.join(f'{literal(k)}: {literal(v)}' for k, v in value.items())}}}"
+    if kind is Kind.TEXT:
+        return json.dumps(value, ensure_ascii=not value.isprintable())
+    return f"({value})" if isinstance(value, Fraction) else as_json(value)
+
+
+def unparse(expr: Expr, within: int = 0) -> str:
+    """The expression's text, in brackets unless it holds tighter than `within`."""
+    match expr:
+        case Literal():
+            return literal(expr.value)
+        case Name(name):
+            return name_text(name)
+        case Foreign():
+            return expr.text
+        case In():
+            text, power = f"{unparse(expr.subject, 3)} in ({unparse_test(expr.test)})", 3
+        case Apply():
+            text, power = _call(expr.function, expr.arguments)
+    return text if power > within or not within else f"({text})"
+
+
+def _call(function: str, arguments: tuple[Expr, ...]) -> tuple[str, int]:
+    if function == "-" and len(arguments) == 1:
+        return f"-{unparse(arguments[0], TIGHTEST)}", POWER["**"]
+    if function in POWER:
+        power = POWER[function]
+        first, *rest = arguments
+        chains = function in ("+", "-", "*", "/")
+        parts = [unparse(first, power - chains), *(unparse(part, power) for part in rest)]
+        return f" {function} ".join(parts), power
+    if function.startswith("."):
+        keys = [part.value for part in arguments[1:] if isinstance(part, Literal)]
+        return unparse(arguments[0], TIGHTEST) + function + "".join(keys), TIGHTEST + 1
+    parts = [unparse(part) for part in arguments]
+    if function in ("if", "if_chain"):
+        return ("if {} then {} else " * (len(parts) // 2) + "{}").format(*parts), 0
+    if function == "{}":
+        parts = [f"{key}: {entry}" for key, entry in zip(parts[::2], parts[1::2], strict=True)]
+    opening, closing = tuple(function) if function in ("[]", "{}") else (f"{function}(", ")")
+    return opening + ", ".join(parts) + closing, TIGHTEST + 1
+
+
+def unparse_test(test: Test) -> str:
+    """Operations are bracketed, so that no `*` in a cell can be taken for a row's action."""
+    match test:
+        case Anything():
+            return "-"
+        case Equals(part) | Holds(part):
+            return unparse(part, TIGHTEST)
+        case Interval(low, high) if low and high:
+            opening, closing = "(["[test.includes_low], ")]"[test.includes_high]
+            return f"{opening}{unparse(low, 3)}..{unparse(high, 3)}{closing}"
+        case Interval(low, high):
+            end = low or high
+            assert end
+            sign = (">" if low else "<") + "=" * (test.includes_low or test.includes_high)
+            return f"{sign} {unparse(end, TIGHTEST)}"
+        case OneOf():
+            return ", ".join(map(unparse_test, test.options))
+        case Not():
+            return f"not({unparse_test(test.test)})"
+        case Foreign():
+            return test.text

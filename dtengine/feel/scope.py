@@ -1,0 +1,66 @@
+"""What the words in an expression may stand for."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from dtengine.errors import TableError
+from dtengine.feel.functions import FUNCTIONS
+from dtengine.feel.tree import Expr, Literal, Name
+from dtengine.feel.values import Kind, Value
+from dtengine.i18n import _
+from dtengine.text import excerpt, fold, nearest
+
+
+@dataclass(frozen=True)
+class Scope:
+    inputs: Mapping[str, Kind] = field(default_factory=dict)
+    values: Mapping[str, Value] = field(default_factory=dict)  # declared ones, such as `red`
+    open: bool = False  # an unknown name is an input that nobody declared
+    dmn: bool = False  # `2,3` is a list, and null passes `not(3)`
+    hints: Sequence[str] = ()  # other names that a misspelt one may be meant for
+
+    def meaning(self, word: str) -> Expr | None:
+        """Case and accents matter only where two names differ in nothing else."""
+        if word in self.inputs:
+            return Name(word, self.inputs[word])
+        if word in self.values:
+            return Literal(self.values[word])
+        spellings = self._spellings.get(fold(word), [])
+        return self.meaning(spellings[0]) if len(spellings) == 1 and not self.dmn else None
+
+    def unknown(self, word: str) -> TableError:
+        guess = nearest(word, [*self.inputs, *self.values, *self.hints])
+        if guess:
+            message = _(
+                '`{word}` is not an input or a declared value; did you mean `{guess}`, or "{word}"'
+                " in quotes?",
+                word=excerpt(word),
+                guess=guess,
+            )
+        else:
+            message = _(
+                "`{word}` is not an input or a declared value; declare it, or if it is text, put"
+                ' it in quotes: "{word}"',
+                word=excerpt(word),
+            )
+        return TableError(message)
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in {**self.values, **self.inputs}:
+            found.setdefault(fold(name), []).append(name)
+        return found
+
+    @cached_property
+    def long_names(self) -> str:
+        """A pattern for the known names of several words: `Years of Service`, `upper case`."""
+        known = [name for name in (*self.inputs, *self.values, *FUNCTIONS) if _is_long(name)]
+        choices = (r"\s+".join(map(re.escape, name.split())) for name in sorted(known, key=len))
+        return rf"(?i:{'|'.join(reversed([*choices]))})(?!\w)"
+
+
+def _is_long(name: str) -> bool:
+    return name[:1].isalnum() and not name.isidentifier() and any(c.isalpha() for c in name)

@@ -1,0 +1,27 @@
+"""What the formats share."""
+
+from dtengine.formats.common.actions import ActionReader
+from dtengine.formats.common.binder import build, check_policy, with_nulls
+from dtengine.formats.common.document import (
+    SETTINGS,
+    ColumnText,
+    Draft,
+    NoTableError,
+    RowText,
+    StateText,
+    Text,
+)
+from dtengine.formats.common.domains import TYPES, read_domain
+from dtengine.formats.common.questions import input_name, read_column
+from dtengine.formats.common.rows import (
+    DASHES,
+    cell_text,
+    is_yes_no_cell,
+    masked,
+    read_row,
+    split_outside,
+    words,
+    write_cells,
+    write_rows,
+)
+from dtengine.formats.common.settings import HITS, check_version, chosen, declared

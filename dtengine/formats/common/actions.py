@@ -1,0 +1,143 @@
+"""Reading actions: `price = 4; express = true`, or a bare value."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from dtengine.errors import Position, TableError
+from dtengine.feel import Expr, Kind, Literal, Name, Scope, is_bare, name_text, parse, yes_or_no
+from dtengine.formats.common.rows import split_outside
+from dtengine.i18n import _
+from dtengine.model import CELL, UNDECLARED, Action, Domain, World
+from dtengine.text import excerpt, fold, suggesting
+
+OUTCOME = "outcome"
+UNCHANGED = ("unchanged", "fica igual", "queda igual")
+
+_ASSIGNMENT = re.compile(r'(`[^`]+`\s*|[^\W\d][^"`=<>!:]*+):?=(?!=)(.*)', re.DOTALL)
+
+
+def assignments(text: str) -> list[tuple[str, str]]:
+    """The outputs that an action names, each with its expression; none for a bare value."""
+    parts = [part for part in split_outside(text, ";") if part]
+    found = [match for part in parts if (match := _ASSIGNMENT.fullmatch(part))]
+    if 0 < len(found) < len(parts):
+        raise TableError(_("each part of `{text}` must be `output = value`", text=excerpt(text)))
+    return [(match[1].strip().strip("`"), match[2].strip()) for match in found]
+
+
+def preferring(scope: Scope, domain: Domain) -> Scope:
+    """Where a value and an input have one name, a domain's own value is the one meant."""
+    if not any(value in scope.inputs for value in domain.listed if isinstance(value, str)):
+        return scope
+    return replace(scope, inputs={n: kind for n, kind in scope.inputs.items() if n not in domain})
+
+
+class ActionReader:
+    """Reads a table's actions. Where no outputs are declared, it gathers them on the way."""
+
+    def __init__(
+        self, scope: Scope, declared: dict[str, Domain], world: World | None, first_named: str
+    ) -> None:
+        self.scope, self.world = scope, world
+        self.outputs = dict(declared)
+        if world:
+            self.outputs = {first_named or CELL: world.inputs[CELL]}
+        self.is_closed = bool(self.outputs)
+        self._known: dict[str, dict[str, Expr]] = {}
+
+    def read(self, text: str, position: Position) -> Action:
+        if text not in self._known:
+            self._known[text] = self._assignments(text)
+        return Action(text, self._known[text], position)
+
+    def read_otherwise(self, text: str, position: Position) -> Action:
+        """A bare value goes to the table's one output. It is spelled out, to serve in any row."""
+        bare = not assignments(text) and fold(text) not in UNCHANGED
+        if bare and len(self.outputs) == 1 and OUTCOME not in self.outputs:
+            if self.is_closed:
+                value = self.read(text, position).expr(*self.outputs)
+                text = (
+                    f'"{text}"'
+                    if value == Literal(text) and text not in self.scope.values
+                    else text
+                )
+            text = f"{name_text(*self.outputs)} = {text}"
+        return self.read(text, position)
+
+    def _assignments(self, text: str) -> dict[str, Expr]:
+        named = assignments(text)
+        if not named:
+            return self._bare(text)
+        found: dict[str, Expr] = {}
+        for word, value in named:
+            output = self._output(word)
+            if output in found:
+                raise TableError(_("this action assigns `{name}` twice", name=output))
+            found[output] = self._value(value, self.outputs[output])
+        return found
+
+    def _output(self, word: str) -> str:
+        if word in self.outputs:
+            return word
+        for name in self.outputs:
+            if fold(word) == fold(name) or (self.world and fold(word) == CELL):
+                return name
+        if self.is_closed:
+            message = _("the table has no output `{name}`", name=excerpt(word))
+            raise TableError(suggesting(message, word, self.outputs))
+        self.outputs[word] = UNDECLARED
+        return word
+
+    def _value(self, text: str, domain: Domain) -> Expr:
+        if self.world and fold(text) in UNCHANGED:
+            return Name(CELL, Kind.NUMBER)
+        if self.world and is_bare(text) and " then " not in text and not self.scope.meaning(text):
+            states = ", ".join(f"{name} ({n})" for name, n in self.world.numbers.items())
+            message = _(
+                "`{text}` is not a state; the states are {states}",
+                text=excerpt(text),
+                states=states,
+            )
+            raise TableError(message)
+        if domain.kind is Kind.BOOLEAN and not self.scope.meaning(text):
+            answer = yes_or_no(text)
+            if answer is not None:
+                return Literal(answer)
+        return parse(text, preferring(self.scope, domain))
+
+    def _bare(self, text: str) -> dict[str, Expr]:
+        if fold(text) == UNCHANGED[0] and not self.world and not self.scope.meaning(text):
+            raise TableError(_("`unchanged` is for grid tables, and this table has no states"))
+        if not self.is_closed:
+            return {self._output(OUTCOME): _literal_or_text(text)}
+        if len(self.outputs) > 1:
+            message = _(
+                "say which output gets `{text}`, as in `output = value`", text=excerpt(text)
+            )
+            raise TableError(message)
+        ((name, domain),) = self.outputs.items()
+        is_words = domain.kind is Kind.TEXT and not domain.listed and '"' not in text
+        value = (
+            Literal(text)
+            if is_words and not self.scope.meaning(text)
+            else self._value(text, domain)
+        )
+        if isinstance(value, Literal) and value.value not in domain:
+            raise TableError(
+                _(
+                    "`{text}` is not a value of `{name}`, whose domain is {domain}",
+                    text=excerpt(text),
+                    name=name,
+                    domain=domain,
+                )
+            )
+        return {name: value}
+
+
+def _literal_or_text(text: str) -> Literal:
+    if re.fullmatch(r'".*"|-?[\d.]+|true|false|null', text, re.IGNORECASE):
+        with suppress(TableError):
+            if isinstance(value := parse(text, Scope()), Literal):
+                return value
+    return Literal(text)

@@ -1,0 +1,64 @@
+"""A table as a file spells it: pieces of text with their positions, not yet understood."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from dtengine.errors import Position, TableError
+from dtengine.model import Section, Table
+
+FORMAT_VERSION = 1
+
+
+class NoTableError(TableError):
+    """The file is about something else. Only a search through a folder passes over it."""
+
+
+class Text(NamedTuple):
+    text: str
+    position: Position
+
+
+class StateText(NamedTuple):
+    name: str
+    symbol: str
+    colour: str
+    position: Position
+
+
+class ColumnText(NamedTuple):
+    question: str
+    expression: str
+    position: Position
+
+
+@dataclass
+class RowText:
+    section: Section
+    position: Position
+    when: str | list[str]  # the cells: as one text, or already apart
+    then: str | None = None
+    note: str = ""
+    in_block: bool = False  # it may leave out its `*`, or share the next row's action
+    place: Callable[[int], Position] | None = None  # in a sheet: of each cell, then of the action
+
+    def position_of(self, column: int) -> Position:
+        return self.place(column) if self.place else self.position
+
+
+@dataclass
+class Draft:
+    position: Position
+    # format, name, hit, neighbourhood, otherwise and language
+    settings: dict[str, Text] = field(default_factory=dict)
+    inputs: list[tuple[str, Text]] = field(default_factory=list)
+    outputs: list[tuple[str, Text]] = field(default_factory=list)
+    states: list[StateText] = field(default_factory=list)
+    columns: list[ColumnText] | None = None  # with none, each input is a column
+    rows: list[RowText] = field(default_factory=list)
+    builder: "Callable[[Draft], Table] | None" = None  # for DMN, which has its own rules of reading
+    unused: list[str] = field(default_factory=list)  # named above a staircase, but never read
+    assumptions: list[str] = field(default_factory=list)  # what the reader inferred
+
+
+SETTINGS = ("format", "name", "language", "hit", "neighbourhood", "otherwise")

@@ -1,0 +1,89 @@
+"""Reading a domain: `integer`, `number > 0`, `0..8` or `[red, green]`."""
+
+import re
+from dataclasses import replace
+
+from dtengine.errors import TableError
+from dtengine.feel import (
+    ANYTHING,
+    Equals,
+    Kind,
+    Literal,
+    Scope,
+    Test,
+    Value,
+    constants,
+    identity,
+    is_constant,
+    kind_of,
+    names_null,
+    one_of,
+    parse,
+    parse_test,
+)
+from dtengine.formats.common.rows import masked, split_outside
+from dtengine.i18n import _
+from dtengine.model import Domain
+from dtengine.text import excerpt, suggesting
+
+TYPES = {kind.value: Domain(kind, nullable=kind is Kind.ANY) for kind in Kind if kind != Kind.NULL}
+TYPES["integer"] = Domain(Kind.NUMBER, whole=True)
+TYPES |= {"string": TYPES["text"], "int": TYPES["integer"], "bool": TYPES["boolean"]}
+
+_TYPE = re.compile(rf"({'|'.join(sorted(TYPES, key=len, reverse=True))})(?![\w,])(.*)", re.I | re.S)
+_OR_NULL = re.compile(r"(?:,|\sor)\s*null$", re.I)
+_WHOLE_RANGE = re.compile(r"-?\d+\s*\.\.\s*-?\d+")
+_VALUE = re.compile(r'".*"|-?[\d.]+|\d{4}-\d\d-\d\d|true|false|null|[a-z ]+\(".*"\)', re.I)
+
+
+def read_domain(text: str) -> Domain:
+    text = " ".join(text.strip().split("\n"))
+    body, nulls = _OR_NULL.subn("", text)
+    domain = _domain(body.strip())
+    if not is_constant(domain.test):
+        raise TableError(_("a domain takes only fixed values, unlike `{text}`", text=excerpt(text)))
+    return replace(
+        domain, nullable=domain.nullable or nulls > 0 or names_null(domain.test), text=text
+    )
+
+
+def _domain(text: str) -> Domain:
+    if typed := _TYPE.fullmatch(text):
+        domain, rest = TYPES[typed[1].lower()], typed[2].strip()
+        return replace(domain, test=_test(rest, domain.kind) if rest else ANYTHING)
+    if _WHOLE_RANGE.fullmatch(text):
+        return Domain(Kind.NUMBER, _test(text, Kind.NUMBER), whole=True)
+    is_range = re.search(r"\.\.", re.sub(r'"[^"]*"', "", text)) or text.startswith(("<", ">"))
+    if is_range:
+        kind = kind_of(next(iter(constants(_test(text, Kind.ANY))), ""))
+        return Domain(kind, _test(text, kind))
+    if text.startswith("[") and text.endswith("]"):
+        return listed_domain([_item(item) for item in split_outside(text[1:-1], ",")])
+    if "," in masked(text):
+        return listed_domain([_item(item) for item in split_outside(text, ",")])
+    message = _(
+        "`{text}` is not a domain, such as `integer`, `number > 0`, `0..8` or `[red, green]`",
+        text=excerpt(text),
+    )
+    raise TableError(suggesting(message, text, TYPES))
+
+
+def listed_domain(values: list[Value]) -> Domain:
+    kinds = {kind_of(value) for value in values} - {Kind.NULL}
+    if len(kinds) != 1:
+        raise TableError(_("the values in a list must be of one type; put text in quotes"))
+    distinct = {identity(value): Equals(Literal(value)) for value in values}
+    return Domain(kinds.pop(), one_of([*distinct.values()]))
+
+
+def _test(text: str, kind: Kind) -> Test:
+    return parse_test(text, Scope(), kind)
+
+
+def _item(text: str) -> Value:
+    if not text:
+        raise TableError(_("this list has an empty value"))
+    if not _VALUE.fullmatch(text):
+        return text
+    value = parse(text, Scope())
+    return value.value if isinstance(value, Literal) else text

@@ -1,0 +1,153 @@
+"""The row, `cells * action -- note`, as all three native formats read and write it."""
+
+import re
+from collections.abc import Sequence
+
+from dtengine import limits
+from dtengine.errors import Position, TableError
+from dtengine.feel import unparse_test, yes_or_no
+from dtengine.formats.common.document import RowText
+from dtengine.i18n import _, ngettext
+from dtengine.model import Action, Cell, Rule, Section, Table, spelled
+
+DASHES = ("-", "–", "—", "−", "‐", "‑")  # editors and web pages swap one for another
+
+_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*+"|“[^“”]*+”|`[^`]*+`')
+_INNERMOST = re.compile(
+    r"[\[(\]](?=[^\[\]()|]*?\.\.)[^\[\]()|]*+[\])\[]"  # a range, whose brackets need not pair
+    r"|\([^\[\]()]*+\)|\[[^\[\]()]*+\]|\{[^{}]*+\}"
+)
+_NOTE = re.compile(r"(?<!\S)[-–]{2}(?!\S)")
+_NOTE_IN_ACTION = re.compile(r"(?<!\S)—(?!\S)")  # what a word processor makes of `--`
+_STAR = re.compile(r"(?<![^\s|])[*•](?!\S)")
+# No quote, and no bracket after the first mark, so no mark can be inside one. Most rows are so.
+_UNENCLOSED = re.compile(r'(?:[^*•"`“–-]++|-(?!-))*+[^"`“\[\](){}]*+')
+_WORD = re.compile(r"\S+")
+
+
+def masked(text: str) -> str:
+    """The text with all that is inside quotes and brackets blanked out, at the same length."""
+    limits.ROW_LENGTH.enforce(len(text))
+    text = _QUOTED.sub(_blank, text)
+    for _depth in range(limits.NESTING.most):
+        text, changes = _INNERMOST.subn(_blank, text)
+        if not changes:
+            break
+    return text
+
+
+def _blank(found: re.Match[str]) -> str:
+    return "_" * len(found[0])
+
+
+def split_outside(text: str, separator: str) -> list[str]:
+    """Splits at each separator that is outside quotes and brackets."""
+    if separator == "|" and not _QUOTED.search(text):  # a bar means nothing inside brackets
+        return [part.strip() for part in text.split(separator)]
+    parts, start = [], 0
+    for part in masked(text).split(separator):
+        parts.append(text[start : start + len(part)].strip())
+        start += len(part) + 1
+    return parts
+
+
+def words(text: str) -> list[str]:
+    return [text[word.start() : word.end()] for word in _WORD.finditer(masked(text))]
+
+
+def is_yes_no_cell(word: str) -> bool:
+    return word in DASHES or yes_or_no(word) is not None
+
+
+def read_row(line: str, section: Section, position: Position) -> RowText:
+    """Cuts off the note and the action. The cells are cut once the columns are known."""
+    limits.ROW_LENGTH.enforce(len(line))
+    mask = line if _UNENCLOSED.fullmatch(line) else masked(line)
+    star, note = _STAR.search(mask), _NOTE.search(mask)
+    if star and not note:
+        note = _NOTE_IN_ACTION.search(mask, star.end())
+    end, remark = (note.start(), line[note.end() :].strip()) if note else (len(line), "")
+    if star and star.start() < end:
+        when, then = line[: star.start()], line[star.end() : end].strip()
+        return RowText(section, position, when.strip(), then, remark, in_block=True)
+    return RowText(section, position, line[:end].strip(), None, remark, in_block=True)
+
+
+def cells_and_action(row: RowText, width: int, all_yes_no: bool) -> tuple[list[str], str | None]:
+    may_hold_action = row.in_block and row.then is None and all_yes_no
+    cells, action = row.when, row.then
+    if isinstance(cells, str):
+        text, cells = cells, split_outside(cells, "|")
+        if len(cells) > 1:
+            cells = cells[not cells[0] : len(cells) - (not cells[-1])]
+        elif width != 1 or may_hold_action:
+            cells = words(text)
+    if may_hold_action and cells[width:] and not is_yes_no_cell(cells[width].partition(" ")[0]):
+        cells, action = cells[:width], " ".join(cells[width:])
+    if len(cells) != width:
+        raise TableError(_miscount(cells, width, row, all_yes_no))
+    if "" in cells:
+        raise TableError(_("cell {n} is empty; write `-` for any value", n=cells.index("") + 1))
+    return cells, action
+
+
+def _miscount(cells: list[str], width: int, row: RowText, all_yes_no: bool) -> str:
+    message = ngettext(
+        "this row has {n} cell, but the table asks for {width}",
+        "this row has {n} cells, but the table asks for {width}",
+        len(cells),
+        width=width,
+    )
+    if len(cells) > width and row.in_block and row.then is None:
+        return _("{message}; if it has an action, put ` * ` before that", message=message)
+    if len(cells) > width and not all_yes_no and "|" not in row.when:
+        return _("{message}; put `|` between cells that hold spaces", message=message)
+    return message
+
+
+def write_cells(table: Table, rows: Sequence[Sequence[str]]) -> list[str]:
+    """Cells in aligned columns: between spaces if all are yes/no, as at the dojo, else bars."""
+    yes_no = all(condition.is_yes_no for condition in table.conditions)
+    between = " " if yes_no and not any(" " in cell for row in rows for cell in row) else " | "
+    widths = [min(max(map(len, column)), 30) for column in zip(*rows, strict=True)]
+    return [between.join(map(str.ljust, row, widths)) for row in rows]
+
+
+def write_rows(table: Table, rows: Sequence[Rule]) -> list[str]:
+    cells = write_cells(table, [[cell_text(cell) for cell in row.cells] for row in rows])
+    actions = [_starred_action(table, row) for row in rows]
+    width = max((len(a) for a, row in zip(actions, rows, strict=True) if row.note), default=0)
+    return [
+        (f"{when}{action:<{width}} -- {row.note}" if row.note else when + action).strip()
+        for row, when, action in zip(rows, cells, actions, strict=True)
+    ]
+
+
+def cell_text(cell: Cell) -> str:
+    """As it was typed, unless that could not stand in a row."""
+    return unparse_test(cell.test) if _breaks_row(cell.text, "|", _STAR) else cell.text
+
+
+def action_text(action: Action) -> str:
+    if not _breaks_row(action.text, "—", _NOTE):
+        return action.text
+    return spelled(action.assignments).text
+
+
+def _breaks_row(text: str, separator: str, mark: re.Pattern[str]) -> bool:
+    if not text.isprintable():
+        return True
+    if not re.search(r'[|*•—"`“]|[-–]{2}', text):
+        return False
+    mask = masked(text)
+    has_open_quote = any(quote in mask for quote in '"`“')
+    return bool(has_open_quote or separator in mask or mark.search(mask) or _NOTE.search(mask))
+
+
+def _starred_action(table: Table, row: Rule) -> str:
+    if row.action:
+        return f" * {action_text(row.action)}"
+    if row.section is Section.MISSING:
+        return " * ?"
+    # A lone cell such as `red` would look like prose.
+    return " * ?!" if len(table.conditions) < 2 else ""

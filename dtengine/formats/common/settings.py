@@ -1,0 +1,95 @@
+"""Reading what stands above the columns: the version, the hit policy, the states."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from dtengine import limits
+from dtengine.errors import TableError, located
+from dtengine.feel import is_bare
+from dtengine.formats.common.actions import UNCHANGED
+from dtengine.formats.common.document import FORMAT_VERSION, Draft, StateText, Text
+from dtengine.formats.common.domains import read_domain
+from dtengine.i18n import _
+from dtengine.model import CELL, COIN, NEIGHBOURS, Domain, Hit, Neighbourhood, State, World
+from dtengine.text import excerpt, fold, suggesting
+
+Choice = TypeVar("Choice")
+
+HITS = {hit.value: hit for hit in Hit} | {hit.removeprefix("collect "): hit for hit in Hit}
+NEIGHBOURHOODS = {shape.value: shape for shape in Neighbourhood}
+
+
+def check_version(version: Text | None) -> None:
+    """Readers call this first: a later format may have words that this one would trip on."""
+    if version and version.text.strip() != str(FORMAT_VERSION):
+        message = _(
+            "this is format {version}, and this dtengine reads format {known}; if the file is"
+            " newer, upgrade dtengine",
+            version=excerpt(version.text),
+            known=FORMAT_VERSION,
+        )
+        raise TableError(message, version.position)
+
+
+def chosen(draft: Draft, setting: str, choices: Mapping[str, Choice], default: Choice) -> Choice:
+    if setting not in draft.settings:
+        return default
+    text, position = draft.settings[setting]
+    word = fold(text.replace("_", " ").replace("-", " "))
+    if word not in choices:
+        message = _(
+            "`{text}` is not a value of `{setting}`, which takes: {choices}",
+            text=excerpt(text),
+            setting=setting,
+            choices=", ".join(dict.fromkeys(map(str, choices.values()))),
+        )
+        raise TableError(suggesting(message, word, choices), position)
+    return choices[word]
+
+
+def declared(declarations: list[tuple[str, Text]]) -> dict[str, Domain]:
+    domains: dict[str, Domain] = {}
+    for word, (text, position) in declarations:
+        with located(position):
+            name = " ".join(word.split())
+            if not name or "`" in name:
+                raise TableError(_("`{name}` cannot be a name", name=excerpt(name)))
+            if name in domains:
+                raise TableError(_("`{name}` is declared twice", name=name))
+            limits.COLUMNS.enforce(len(domains) + 1)
+            domains[name] = read_domain(text)
+    return domains
+
+
+def declared_world(draft: Draft, implied: World | None) -> World | None:
+    shape = chosen(draft, "neighbourhood", NEIGHBOURHOODS, Neighbourhood.MOORE)
+    if not draft.states and not implied:
+        if "neighbourhood" in draft.settings:
+            message = _("a neighbourhood is for grid tables, and this table has no states")
+            raise TableError(message, draft.settings["neighbourhood"].position)
+        return None
+    if draft.inputs or draft.outputs:
+        message = _("a grid table's inputs and output are implied, and cannot be declared")
+        raise TableError(message, (draft.inputs or draft.outputs)[0][1].position)
+    states: list[State] = []
+    for state in draft.states:
+        with located(state.position):
+            states.append(_state(state, states))
+    if len(states) == 1:
+        raise TableError(_("a grid table needs at least two states"), draft.states[0].position)
+    return World(implied.states if implied and not states else tuple(states), shape)
+
+
+def _state(state: StateText, earlier: list[State]) -> State:
+    name, symbol = " ".join(state.name.split()), state.symbol
+    limits.STATES.enforce(len(earlier) + 1)
+    reserved = (CELL, NEIGHBOURS, COIN, *UNCHANGED)
+    if not is_bare(name.replace("-", "_")) or "." in name or fold(name) in reserved:
+        raise TableError(_("`{name}` cannot be a state's name", name=excerpt(name)))
+    if len(symbol) != 1 or symbol.isspace() or not symbol.isprintable():
+        raise TableError(
+            _("the state `{name}` needs one visible character as its symbol", name=name)
+        )
+    if any(fold(name) == fold(other.name) or symbol == other.symbol for other in earlier):
+        raise TableError(_("the state `{name}` repeats another's name or symbol", name=name))
+    return State(name, symbol, state.colour.strip())

@@ -1,0 +1,75 @@
+"""DMN's XML: its versions, and the few ways in which we look into an element."""
+
+import re
+import unicodedata
+
+from lxml import etree
+
+from dtengine.errors import TableError
+from dtengine.formats.common import NoTableError
+from dtengine.formats.common.xml_document import Element, parse, position
+from dtengine.i18n import _
+
+VERSIONS = {"20151101": "1.1", "20180521": "1.2", "20191111": "1.3"}
+VERSIONS |= {"20211108": "1.4", "20230324": "1.5"}
+
+# What DMN has no word for is kept under this namespace, which other tools pass over.
+OURS = "urn:dtengine:format:1"
+WHOLE, NULLABLE, SECTION = (f"{{{OURS}}}{word}" for word in ("whole", "nullable", "section"))
+INPUT_VARIABLE = "{http://camunda.org/schema/1.0/dmn}inputVariable"
+
+
+def definitions(data: bytes, file: str) -> Element:
+    root = parse(data, file)
+    namespace = etree.QName(root).namespace or ""
+    dated = re.match(r"https?://www\.omg\.org/spec/DMN/(\d{8})", namespace)
+    if not dated or tag(root).lower() != "definitions":
+        message = _("no table here: the root element is not DMN's <definitions>")
+        raise NoTableError(message, position(root, file))
+    if dated[1] not in VERSIONS:
+        message = _(
+            "the namespace {namespace} is not that of DMN 1.1 to 1.5; save the file in one of"
+            " those versions",
+            namespace=namespace,
+        )
+        raise TableError(message, position(root, file))
+    return root
+
+
+def tag(element: Element) -> str:
+    return etree.QName(element).localname
+
+
+def child(element: Element | None, name: str) -> Element | None:
+    return None if element is None else next(element.iterchildren(f"{{*}}{name}"), None)
+
+
+def children(element: Element | None, name: str) -> list[Element]:
+    return [] if element is None else list(element.iterchildren(f"{{*}}{name}"))
+
+
+def content(element: Element | None) -> str:
+    return "" if element is None else unicodedata.normalize("NFC", element.text or "").strip()
+
+
+def text_of(expression: Element | None) -> str:
+    return content(child(expression, "text"))
+
+
+def attribute(element: Element | None, name: str) -> str:
+    """On one line, as names are compared."""
+    value = "" if element is None else element.get(name, "")
+    return " ".join(unicodedata.normalize("NFC", value).split())
+
+
+def name_of(element: Element) -> str:
+    """The name by which expressions know an input, a decision or a context's entry."""
+    variable = child(element, "variable")
+    return attribute(variable, "name") or attribute(element, "name") or attribute(element, "id")
+
+
+def other_language(expression: Element) -> str:
+    """The expression's language, if it is not FEEL. The file may state one for all."""
+    stated = "expressionLanguage"
+    language = expression.get(stated) or expression.getroottree().getroot().get(stated, "")
+    return "" if "feel" in language.lower() else language

@@ -1,0 +1,66 @@
+"""What the names in one decision stand for: inputs, and the values of other decisions."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from dtengine import limits
+from dtengine.feel import Kind, names
+from dtengine.formats.dmn.expressions import Feel
+from dtengine.formats.dmn.item_types import Type, Types, spelled
+from dtengine.i18n import _
+from dtengine.model import Requirement, Table
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    file: str
+    types: Types
+    all_declared: bool  # the file declares its inputs, as the standard asks and Camunda does not
+    declared: Mapping[str, Type] = field(default_factory=dict)  # by path, such as `Client.age`
+    sources: Mapping[str, Requirement] = field(default_factory=dict)
+
+    def knowing(self, name: str, type: Type, source: Requirement | None = None) -> "Surroundings":
+        """With one more name, which hides any other that is spelled alike."""
+        declared = {n: t for n, t in self.declared.items() if not n.startswith(f"{name}.")}
+        sources = {n: s for n, s in self.sources.items() if n != name}
+        sources |= {name: source} if source else {}
+        return replace(self, declared=declared | type.flattened(name), sources=sources)
+
+    def feel(self, found: Mapping[str, Type]) -> Feel:
+        return Feel({name: t.domain.kind for name, t in {**self.declared, **found}.items()})
+
+    def with_inputs(self, table: Table, found: Mapping[str, Type]) -> Table:
+        """A table's inputs are the names that it reads. `found` has what its columns declare."""
+        known = {**self.declared, **found}
+        read = [name for part in table.parts() for name in names(part)]
+        types = {name: known.get(name, Type()) for name in read}
+        requires = {name: source for name in types if (source := self._source(name))}
+        assumed = [doubt for type in types.values() for doubt in type.doubts]
+        if requires:
+            message = _(
+                "decided elsewhere, and checked here as free inputs: {names}",
+                names=", ".join(requires),
+            )
+            assumed.append(message)
+        if untyped := [name for name, type in types.items() if type.domain.kind is Kind.ANY]:
+            assumed.append(_("inputs with no declared type: {names}", names=", ".join(untyped)))
+        if strays := [name for name in types if self.all_declared and name not in self.declared]:
+            message = _(
+                "not declared in the file, and taken as inputs: {names}", names=", ".join(strays)
+            )
+            assumed.append(message)
+        limits.NESTING.enforce(max((r.source.depth for r in requires.values()), default=0))
+        return replace(
+            table,
+            inputs={name: spelled(type.domain) for name, type in types.items()},
+            requires=requires,
+            assumptions=tuple(dict.fromkeys([*table.assumptions, *assumed])),
+        )
+
+    def _source(self, name: str) -> Requirement | None:
+        """`Fine.amount` is the part `amount` of the decision `Fine`."""
+        if name in self.sources:
+            return self.sources[name]
+        whole, dot, part = name.rpartition(".")
+        source = self._source(whole) if dot else None
+        return source and source._replace(path=(*source.path, part))

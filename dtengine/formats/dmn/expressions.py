@@ -1,0 +1,114 @@
+"""Reading the FEEL in a DMN file. What we cannot read is kept, as `Foreign`, with the reason."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from dtengine.errors import TableError
+from dtengine.feel import (
+    ANYTHING,
+    Apply,
+    Equals,
+    Expr,
+    Foreign,
+    Interval,
+    Kind,
+    Literal,
+    Name,
+    Not,
+    OneOf,
+    Scope,
+    Test,
+    names,
+    parse,
+    parse_test,
+)
+from dtengine.formats.common.xml_document import Element
+from dtengine.formats.dmn import elements as xml
+from dtengine.i18n import _
+
+_QUOTED = r'"(?:[^"\\]|\\.)*+"'
+_SAME_IN_ANY_LANGUAGE = re.compile(r'"[^"\\$]*"|-?\d+(\.\d+)?|[A-Za-z_][\w.]*')
+_HYPHENATED = re.compile(r"[^\W\d]\w*(-\w+)+")
+
+
+class Feel:
+    """Reads text among the given names. Any other name is an input that nobody declared."""
+
+    def __init__(self, kinds: Mapping[str, Kind]) -> None:
+        self.scope = Scope(kinds, open=True, dmn=True)
+        self._tests: dict[tuple[str, Kind], Test] = {}
+        self._expressions: dict[str, Expr] = {}
+
+    def expression(self, element: Element) -> Expr:
+        text, language = xml.text_of(element), xml.other_language(element)
+        if language and not _SAME_IN_ANY_LANGUAGE.fullmatch(text):
+            return _in_language(text, language)
+        return self.parsed(text)
+
+    def parsed(self, text: str) -> Expr:
+        if text not in self._expressions:
+            try:
+                expr = self.scope.meaning(text) or parse(text or "null", self.scope)
+            except TableError as error:
+                expr = Foreign(text, error.message)
+            self._expressions[text] = expr
+        return self._expressions[text]
+
+    def test(self, text: str, language: str, kind: Kind, subject: str) -> Test:
+        """`subject` is another name for `?`."""
+        if text in ("", "-"):
+            return ANYTHING
+        if language:
+            return _in_language(text, language)
+        if subject in text and subject not in self.scope.inputs:
+            pattern = rf"({_QUOTED})|(?<![\w.]){re.escape(subject)}(?!\w)"
+            text = re.sub(pattern, lambda found: found[1] or "?", text)
+        if (text, kind) not in self._tests:
+            try:
+                self._tests[text, kind] = parse_test(text, self.scope, kind)
+            except TableError as error:
+                self._tests[text, kind] = Foreign(text, error.message)
+        return self._tests[text, kind]
+
+    def refuse_strangers(self, node: Expr | Test, text: str, all_declared: bool) -> None:
+        """As an absent input, `GOLD` for `"GOLD"` would be null, and match in silence."""
+        known = self.scope.inputs
+        strangers = [n for n in names(node) if n not in known and n.partition(".")[0] not in known]
+        if strangers and _HYPHENATED.fullmatch(text):
+            raise self.scope.unknown(text)
+        bare = {part.name for part in _values(node) if isinstance(part, Name)}
+        for name in strangers:
+            if all_declared or (name in bare and "." not in name):
+                raise self.scope.unknown(name)
+
+
+def operands(test: Test, only_ends: bool) -> Iterator[Expr]:
+    """What a test compares its subject with: all, or only the ends of its intervals."""
+    match test:
+        case Equals() if only_ends:
+            pass
+        case Equals(Literal(list(items))):
+            yield from map(Literal, items)
+        case Equals(value):
+            yield value
+        case Interval(low, high):
+            yield from filter(None, (low, high))
+        case OneOf(options):
+            yield from (operand for option in options for operand in operands(option, only_ends))
+        case Not(negated):
+            yield from operands(negated, only_ends)
+
+
+def _values(node: Expr | Test) -> Iterator[Expr | Test]:
+    """The parts that stand where a quoted value could."""
+    match node:
+        case Equals(part) | Not(part):
+            yield from _values(part)
+        case OneOf(parts) | Apply("[]", parts):
+            yield from (value for part in parts for value in _values(part))
+        case _:
+            yield node
+
+
+def _in_language(text: str, language: str) -> Foreign:
+    return Foreign(text, _("it is written in {language}, not in FEEL", language=language), language)

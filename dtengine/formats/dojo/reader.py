@@ -1,0 +1,198 @@
+"""Reading dojo text: staircases of questions and their rows, with prose around them."""
+
+import re
+
+from dtengine.errors import NOWHERE, Position, TableError, located
+from dtengine.feel import unquote
+from dtengine.files import decode
+from dtengine.formats.common import (
+    DASHES,
+    SETTINGS,
+    ColumnText,
+    Draft,
+    NoTableError,
+    StateText,
+    Text,
+    check_version,
+    input_name,
+    masked,
+    read_column,
+    read_row,
+    split_outside,
+)
+from dtengine.formats.dojo.lines import RULED, SECTIONS, Line, is_cell, is_row, lines
+from dtengine.i18n import _
+from dtengine.model import Section
+from dtengine.text import excerpt, fold, suggesting
+
+_DIRECTIVES = (*SETTINGS, "input", "output", "states", "rules")
+
+Declarations = list[tuple[str, Text]]
+
+
+def read(data: bytes, file: str) -> list[Draft]:
+    page = list(lines(decode(data, file), file))
+    reader = _Reader()
+    for line, following in zip(page, [*page[1:], None], strict=False):
+        with located(line.position):
+            reader.take(line, following)
+    return reader.finish(file)
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.tables: list[tuple[Draft, Declarations]] = []
+        self.open: Draft | None = None  # the table that rows now belong to
+        self.section = Section.RULES
+        # What stands above the next staircase. A `name: domain` line may yet turn out to be prose.
+        self.next = Draft(NOWHERE)
+        self.offered: Declarations = []
+        self.values: set[str] = set()  # declared ones, which can begin a row
+        self.stray: Line | None = None
+
+    def take(self, line: Line, following: Line | None) -> None:
+        table = self.open
+        if line.text.startswith("@"):
+            self.directive(line)
+        elif table and (heading := line.heading):
+            self.open_section(table, line, *heading)
+        elif table and table.columns and not table.rows and (step := line.step):
+            if step[0] != len(table.columns):
+                raise TableError(
+                    _("this step of the staircase needs {n} `|` before it", n=len(table.columns))
+                )
+            table.columns.append(read_column(step[1], line.position))
+        elif following and self.tops_staircase(line, following):
+            self.open_table([read_column(line.text, line.position)], line)
+        elif table and (action := self.bulleted_action(table, line)):
+            above = table.rows[-1]
+            row = read_row(f"* {action}", self.section, line.position)
+            above.then, above.note = row.then, row.note or above.note
+        elif not self.is_row(line):
+            self.prose(line)
+        elif table:
+            table.rows.append(read_row(line.text, self.section, line.position))
+        else:
+            self.stray = self.stray or line
+
+    def is_row(self, line: Line) -> bool:
+        width = len(self.tables[-1][0].columns or ()) if self.tables else None
+        return is_row(line, width, bool(self.open) and line.touches, self.values)
+
+    def tops_staircase(self, line: Line, following: Line) -> bool:
+        if "|" in line.mask or (self.open and line.touches and line.has_action):
+            return False
+        if step := following.step:
+            return step[0] == 1 or "?" in line.mask
+        # A table of one column has no step to give it away.
+        declared = (name for name, _domain in self.offered + self.next.inputs)
+        computes = not line.declaration and (
+            self.next.states or any(_mentions(fold(line.text), name) for name in declared)
+        )
+        if not (computes or "?" in line.mask) or (self.open and self.is_row(line)):
+            return False
+        return bool(following.heading) or is_row(following, 1, False, self.values)
+
+    def bulleted_action(self, table: Draft, line: Line) -> str | None:
+        """An action on the line after its cells, as a web page lays it out."""
+        if not table.columns or not table.rows or table.rows[-1].then is not None:
+            return None
+        bullet = re.fullmatch(r"([*•◦·‣▪–-])\s+(.+)", line.text)
+        if bullet and bullet[1] in DASHES:  # which may well be the next row's first cell
+            could_be_row = len(table.columns) < 2 or "|" in line.mask or line.has_action
+            return None if could_be_row or is_cell(bullet[2].split()[0], self.values) else bullet[2]
+        return bullet[2] if bullet else None
+
+    def prose(self, line: Line) -> None:
+        if self.open and line.text.startswith(tuple(dash * 2 for dash in DASHES)):
+            heading = line.text.strip(RULED + " ")
+            message = _("there is no section `{name}`", name=excerpt(heading))
+            raise TableError(suggesting(message, heading, SECTIONS))
+        self.open = None
+        if declaration := line.declaration:
+            self.offered.append(declaration)
+            self.learn(declaration[1].text.partition("[")[2])
+
+    def learn(self, listed: str) -> None:
+        self.values.update(re.findall(r"(?:^|,)\s*([^\W\d]\w*)", fold(listed)))
+
+    def directive(self, line: Line) -> None:
+        word, value = re.findall(r"@(\w*)\s*:?\s*(.*)", line.text)[0]
+        word, position = word.lower().replace("neighborhood", "neighbourhood"), line.position
+        if word not in _DIRECTIVES:
+            message = _("there is no directive `@{name}`", name=excerpt(word))
+            raise TableError(suggesting(message, word, _DIRECTIVES))
+        if self.open and line.touches:
+            raise _misplaced(position)
+        self.open, self.next.position = None, position
+        if word == "rules":  # stands in for the staircase of a table with no columns
+            self.open_table([], line)
+        elif word == "states":
+            self.learn(value)
+            self.next.states += [
+                _state(part, position) for part in split_outside(value.strip("{}"), ",")
+            ]
+        elif word in ("input", "output"):
+            self.learn(value.partition("[")[2])
+            declaration = line._replace(text=value, mask=masked(value)).declaration
+            declarations = self.next.inputs if word == "input" else self.next.outputs
+            declarations.append(declaration or (value, Text("any", position)))
+        elif word in self.next.settings:
+            raise TableError(_("`{name}` is declared twice", name=f"@{word}"))
+        else:
+            self.next.settings[word] = Text(value, position)
+            check_version(self.next.settings.get("format"))
+
+    def open_table(self, columns: list[ColumnText], line: Line) -> None:
+        self.open, self.next = self.next, Draft(NOWHERE)
+        self.open.position, self.open.columns = line.position, columns
+        self.tables.append((self.open, self.offered))
+        self.offered, self.section = [], Section.RULES
+
+    def open_section(self, table: Draft, line: Line, section: Section, language: str) -> None:
+        if any(row.section is section for row in table.rows):
+            raise TableError(_("this section was opened before; keep its rows together"))
+        self.section = section
+        table.settings.setdefault("language", Text(language, line.position))
+
+    def finish(self, file: str) -> list[Draft]:
+        if not self.tables and self.next.position == NOWHERE:
+            where = self.stray.position if self.stray else Position(file, 1)
+            raise NoTableError(_("no table here: a staircase of questions, then its rows"), where)
+        if self.stray:
+            message = _("this looks like a row, but no staircase or row stands right above it")
+            raise TableError(message, self.stray.position)
+        if self.next.position != NOWHERE:
+            raise _misplaced(self.next.position)
+        for draft, offered in self.tables:
+            used = _expressions(draft) if offered else ""
+            draft.inputs += [(name, domain) for name, domain in offered if _mentions(used, name)]
+            draft.unused = [name for name, _domain in offered if not _mentions(used, name)]
+            draft.inputs.sort(key=lambda declaration: declaration[1].position.line or 0)
+        return [draft for draft, _offered in self.tables]
+
+
+def _misplaced(position: Position) -> TableError:
+    return TableError(_("lines that begin with `@` belong above their table's staircase"), position)
+
+
+def _mentions(text: str, name: str) -> bool:
+    return bool(re.search(rf"(?<!\w)(?<!\w\.){re.escape(fold(name))}(?!\w)", text))
+
+
+def _expressions(draft: Draft) -> str:
+    """All the text in which a table can use an input's name."""
+    texts = [column.expression or input_name(column.question) for column in draft.columns or ()]
+    texts += [str(row.when) for row in draft.rows if re.search(r"[^\W\d]", str(row.when))]
+    actions = [row.then or "" for row in draft.rows] + [draft.settings.get("otherwise", ("",))[0]]
+    texts += [part.partition("=")[2] for action in actions for part in action.split(";")]
+    return fold(re.sub(r'"[^"\n]*"', "", "\n".join(dict.fromkeys(texts))))
+
+
+def _state(text: str, position: Position) -> StateText:
+    """`alive *`, or with a colour, `red R #d33`. A symbol such as `,` goes in quotes."""
+    found = re.fullmatch(r'(.{1,100}?)[\s:=]+("\\?."|\S)(?:\s+(\S{2,}))?', text)
+    if not found:
+        raise TableError(_("write each state as a name and a symbol: `@states dead ., alive *`"))
+    symbol = found[2] if len(found[2]) == 1 else unquote(found[2])
+    return StateText(found[1], symbol, found[3] or "", position)

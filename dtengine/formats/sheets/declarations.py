@@ -1,0 +1,112 @@
+"""Giving a sheet's fields their types: as declared, or else as their cells show."""
+
+from collections.abc import Container
+
+from dtengine.errors import TableError, located
+from dtengine.feel import KEYWORDS, Kind, Scope, Value, is_bare, yes_or_no
+from dtengine.formats.common import DASHES, Draft, Text, declared, questions, read_domain
+from dtengine.formats.sheets import inference
+from dtengine.formats.sheets.headings import Heading, as_expression, read_heading, unticked
+from dtengine.formats.sheets.layout import Field
+from dtengine.formats.sheets.preamble import cut_at_colon
+from dtengine.i18n import _
+from dtengine.text import excerpt, fold
+
+
+def declare(draft: Draft, conditions: list[Field], outputs: list[Field]) -> None:
+    """Fills in the draft's columns, inputs and outputs, and respells cells to suit."""
+    if draft.states or _is_kata(draft, conditions):
+        draft.columns = [questions.read_column(f.heading, f.position) for f in conditions]
+        return
+    headings = [read_heading(field) for field in conditions]
+    known = [name for name, _domain in draft.inputs]
+    known += [h.name for h in headings if h.domain or h.column.question or _is_plain(h.name)]
+    scope = Scope(dict.fromkeys(known, Kind.ANY))
+    headings = [as_expression(h, f, scope) for h, f in zip(headings, conditions, strict=True)]
+    _require_distinct(headings, dict(draft.inputs))
+    draft.columns = [heading.column for heading in headings]
+    scope = Scope(dict.fromkeys([*known, *(h.name for h in headings if h.name)], Kind.ANY))
+    for heading, field in zip(headings, conditions, strict=True):
+        if heading.name:
+            _input(draft, heading, field, scope)
+    scope = _scope(draft, outputs)
+    has_marks = any(field.is_marked and any(field.cells) for field in outputs)
+    for field in outputs:
+        _output(draft, field, scope, has_marks)
+
+
+def output_name(field: Field) -> str:
+    return unticked(cut_at_colon(field.heading)[0])
+
+
+def _is_plain(name: str) -> bool:
+    """Surely a name, unlike `a and b`."""
+    return is_bare(name) and KEYWORDS.isdisjoint(name.lower().split())
+
+
+def _is_kata(draft: Draft, conditions: list[Field]) -> bool:
+    asked = [questions.expression_for(field.heading) for field in conditions]
+    return bool(asked) and all(asked) and not draft.inputs
+
+
+def _require_distinct(headings: list[Heading], declared_above: Container[str]) -> None:
+    """Two columns of one name are most often a slip; an `input` row says that they are meant."""
+    seen = set()
+    for heading in (heading for heading in headings if heading.name):
+        if heading.name in seen and heading.name not in declared_above:
+            message = _("two columns are headed `{name}`", name=excerpt(heading.name))
+            raise TableError(message, heading.column.position)
+        seen.add(heading.name)
+
+
+def _input(draft: Draft, heading: Heading, field: Field, scope: Scope) -> None:
+    cells = field.distinct()
+    above = dict(draft.inputs).get(heading.name)
+    if stated := (Text(heading.domain, field.position) if heading.domain else above):
+        text, position = stated
+        with located(position):
+            domain = read_domain(text)
+        spellings = inference.declared_input(cells, domain, scope)
+    elif heading.column.question and all(t in DASHES or yes_or_no(t) is not None for t in cells):
+        return  # a free question, which needs no declaration
+    else:
+        text, spellings = inference.infer_input(cells, scope)
+        draft.assumptions.append(_inferred(heading.name, text))
+    if heading.domain or not above:
+        draft.inputs.append((heading.name, Text(text, field.position)))
+    field.cells = [spellings.get(cell, cell) for cell in field.cells]
+
+
+def _scope(draft: Draft, outputs: list[Field]) -> Scope:
+    """What outcomes may name: the inputs, and the values that the sheet itself declares."""
+    inputs = declared(draft.inputs)
+    stated = [(output_name(f), Text(cut_at_colon(f.heading)[1], f.position)) for f in outputs]
+    domains = declared([(name, domain) for name, domain in stated if domain.text])
+    values: dict[str, Value] = {
+        value: value
+        for domain in (*inputs.values(), *domains.values())
+        for value in domain.listed
+        if isinstance(value, str)
+    }
+    return Scope({name: domain.kind for name, domain in inputs.items()}, values)
+
+
+def _output(draft: Draft, field: Field, scope: Scope, has_marks: bool) -> None:
+    text = cut_at_colon(field.heading)[1]
+    cells = {c: at for c, at in field.distinct().items() if c not in (*DASHES, "?", "?!")}
+    if field.is_marked and (cells or (has_marks and not text)) and fold(text) in ("", "boolean"):
+        spellings = dict.fromkeys(("", *DASHES), "false") | dict.fromkeys(cells, "true")
+        text = Kind.BOOLEAN
+    elif text:
+        spellings = inference.declared_output(cells, read_domain(text), scope)
+    else:
+        text, spellings = inference.infer_output(cells, scope)
+        draft.assumptions.append(_inferred(output_name(field), text))
+    draft.outputs.append((output_name(field), Text(text, field.position)))
+    field.cells = [spellings.get(cell, cell) for cell in field.cells]
+
+
+def _inferred(name: str, domain: str) -> str:
+    return _(
+        "`{name}: {domain}` was inferred from its cells", name=name, domain=excerpt(domain, 200)
+    )

@@ -1,0 +1,75 @@
+"""Telling a decision table from the other tables that a repository holds.
+
+Only signs count, and never whether the table can be read: a broken one must not pass for data.
+"""
+
+import re
+from contextlib import suppress
+
+from dtengine.errors import TableError
+from dtengine.feel import yes_or_no
+from dtengine.formats.common import DASHES, read_domain
+from dtengine.formats.sheets.layout import Field, Layout
+from dtengine.formats.sheets.preamble import Block, cut_at_colon
+from dtengine.model import Section
+
+_BOUND = re.compile(r"([<>≤≥])=?\s*-?[\d.,-]+$|[\[(\]]?\s*-?[\d.,-]+?\s*\.\.\s*-?\d|not\s*\(")
+_FEW_VALUES = 12
+
+
+def shows_rules(block: Block, layout: Layout) -> bool:
+    conditions = layout.having("input")
+    return (
+        layout.is_explicit
+        or is_announced(block)
+        or any(section is not Section.RULES for section in layout.sections)
+        or any(_declares(field.heading) for field in layout.fields)
+        or any(_bounds(field) >= {"<", ">"} for field in conditions)
+        or (bool(conditions) and _begins_like_rules(conditions, bool(layout.labels)))
+    )
+
+
+def is_announced(block: Block) -> bool:
+    said = [(key, value) for key, value, _row in block.settings]
+    return any(k in ("hit", "otherwise") or (k == "format" and v.isdigit()) for k, v in said)
+
+
+def _declares(heading: str) -> bool:
+    text = cut_at_colon(heading)[1]
+    with suppress(TableError):
+        return bool(text) and (not read_domain(text).listed or text.startswith("["))
+    return False
+
+
+def _bounds(field: Field) -> set[str]:
+    """From which sides its cells bound a value, if half or more are bounds, dashes or numbers."""
+    tests = [found for text in field.cells if (found := _BOUND.match(text[:100]))]
+    plain = sum(text in DASHES or text.isdigit() for text in field.cells)
+    if 2 * (len(tests) + plain) < len(field.cells):
+        return set()
+    sides = {"<": "<", "≤": "<", ">": ">", "≥": ">"}
+    return {side for found in tests for side in sides.get(found[1], "<>")}
+
+
+def _begins_like_rules(conditions: list[Field], has_rule_labels: bool) -> bool:
+    """Other tables begin with a column of names, each one different; rules do not."""
+    first = conditions[0]
+    if _bounds(first) or (_answers(first) and (has_rule_labels or all(map(_answers, conditions)))):
+        return True
+    repeats = len(set(first.cells)) < len(first.cells) or any(t in DASHES for t in first.cells)
+    has_dash = any(text in DASHES for field in conditions for text in field.cells)
+    are_values = all(_holds_few_values(field) for field in conditions)
+    return repeats and has_dash and are_values
+
+
+def _answers(field: Field) -> bool:
+    """Whether most cells say yes, no or `-`. Data is full of 1 and 0, so those need a question."""
+    asks = field.heading.endswith("?")
+    cells = [text for text in field.cells if text and text not in DASHES]
+    said = sum(yes_or_no(text) is not None and (asks or not text.isdigit()) for text in cells)
+    return 2 * said > len(cells)
+
+
+def _holds_few_values(field: Field) -> bool:
+    values = set(field.cells)
+    return len(values) <= _FEW_VALUES and all(len(text.split()) <= 4 for text in values)

@@ -1,0 +1,249 @@
+"""A column's type from its cells, where nobody declared one.
+
+Bare words are a column's whole list of values, quoted ones mean open text, and numbers are
+`number`. What could be read in two ways is an error at its cell, never a guess.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from dtengine.errors import Position, TableError, located
+from dtengine.feel import (
+    Equals,
+    Holds,
+    Interval,
+    Kind,
+    Not,
+    OneOf,
+    Scope,
+    Test,
+    constants,
+    is_bare,
+    kind_of,
+    literal,
+    parse,
+    parse_test,
+    yes_or_no,
+)
+from dtengine.formats.common import DASHES, split_outside
+from dtengine.i18n import N_, _
+from dtengine.model import Domain
+from dtengine.text import excerpt, fold
+
+Cells = Mapping[str, Position]  # a column's distinct cells, each with where it first stands
+
+MARKS = ("x", "×", "✓", "✔", "✔️", "✅")
+
+_ANY_VALUE = ("*", "any", "anything", "don't care", "n/a", "qualquer", "cualquiera")
+_NEGATED = re.compile(r"not\s*\((.*)\)", re.I)
+_SYNTAX = re.compile(r'[<>=≤≥≠"“`()\[\]{}?*]|\.\.|\s[+/%]\s|^(null|[-+]?[\d.]+e[-+]?\d+)$', re.I)
+_FORMULA = re.compile(r'^[="“]|\s[*+/%]\s|\w\*\w|\w\(|^if\s.*\sthen\s')
+_GROUPED = re.compile(r"-?\d[\d. ']*,\d[\d,.]*|-?\d+([ ']\d{3})+(\.\d+)?|-?\d+(\.\d{3}){2,}")
+_MISREAD = {
+    r"\d{1,4}([-/.])\d\d?\1\d{2,4}|\d{4}/\d\d?/\d|\d\d?[- ][^\W\d]{3,9}[- ]\d{4}": N_(
+        "`{text}` looks like a date; write it year first, as in 2024-01-31"
+    ),
+    r"\d+(\.\d+)? ?[-–] ?\d+(\.\d+)?|\d+/\d+": N_(
+        "`{text}` could be a range, a calculation or text; write a range as in `1..5`, a"
+        " calculation in brackets, or text in quotes"
+    ),
+    r"\d+ ?\+": N_("`{text}` is not a test; write one such as `>= 18`, or put text in quotes"),
+}
+
+
+class Inferred(NamedTuple):
+    domain: str  # as it would be declared
+    spellings: dict[str, str]  # cells as the expression language must see them, where they differ
+
+
+def infer_input(cells: Cells, scope: Scope) -> Inferred:
+    """For a column of tests, which may refer to the inputs in `scope`."""
+    cells = {text: at for text, at in cells.items() if text not in DASHES}
+    if are_yes_no(cells):
+        return Inferred(Kind.BOOLEAN, {})
+    kinds: dict[Kind, str] = {}
+    words: dict[str, str] = {}
+    for text, position in cells.items():
+        with located(position):
+            _refuse_wildcard(text, cells)
+            for item in _items(text):
+                refuse_misreading(item)
+                if is_word(item):
+                    words.setdefault(fold(item), item)
+                    kinds.setdefault(Kind.TEXT, text)
+                else:
+                    kinds |= {k: text for k in _kinds(item, scope) if k not in kinds}
+    kind = _only(kinds, cells)
+    if not words or any(re.search('["“]', text) for text in cells):
+        return Inferred(kind, {})
+    spelled = {folded: _value_text(word) for folded, word in words.items()}
+    return Inferred(f"[{', '.join(spelled.values())}]", _respelled(cells, spelled))
+
+
+def declared_input(cells: Cells, domain: Domain, scope: Scope) -> dict[str, str]:
+    """The spellings for a declared column. Where it is open text, bare words are text."""
+    spelled: dict[str, str] = {}
+    for text, position in cells.items():
+        with located(position):
+            for item in _items(text):
+                if domain.kind is not Kind.TEXT:
+                    refuse_misreading(item)
+                elif not domain.listed and is_word(item) and not scope.meaning(item):
+                    _refuse_wildcard(item, cells)
+                    spelled.setdefault(fold(item), literal(item))
+    return _respelled(cells, spelled) if spelled else {}
+
+
+def infer_output(cells: Cells, scope: Scope) -> Inferred:
+    """For a column of outcomes: values, expressions over the inputs in `scope`, or plain words."""
+    if are_yes_no(cells):
+        return Inferred(Kind.BOOLEAN, {})
+    kinds: dict[Kind, str] = {}
+    words: dict[str, str] = {}
+    spellings = {}
+    has_words = any(is_word(text) and _kind(text, scope, at) is None for text, at in cells.items())
+    for text, position in cells.items():
+        names_value = has_words and text.isidentifier() and is_word(text)
+        kind = None if names_value else _kind(text, scope, position)
+        if kind is None:
+            spellings[text] = literal(words.setdefault(fold(text), text))
+        kinds.setdefault(kind or Kind.TEXT, text)
+    is_open = kinds.pop(Kind.ANY, None)
+    kinds.pop(Kind.NULL, None)
+    kind = _only(kinds, cells)
+    return Inferred(Kind.ANY if is_open else kind, spellings)
+
+
+def declared_output(cells: Cells, domain: Domain, scope: Scope) -> dict[str, str]:
+    """The spellings for a declared output. An error names its own cell, not the row's action."""
+    listed = {fold(value): value for value in domain.listed if isinstance(value, str)}
+    spellings = {}
+    for text, position in cells.items():
+        if domain.kind is Kind.BOOLEAN and yes_or_no(text) is not None:
+            continue
+        if fold(text) in listed:
+            spellings[text] = literal(text if text in domain.listed else listed[fold(text)])
+        elif _kind(text, scope, position) is None:
+            if listed or domain.kind not in (Kind.TEXT, Kind.ANY):
+                with located(position):
+                    parse(text, scope)  # raises, with the cause
+            spellings[text] = literal(text)
+    return spellings
+
+
+def are_yes_no(cells: Iterable[str]) -> bool:
+    """Not if all are 1 or 0, which are numbers, nor if two letters would mean one answer."""
+    words = {fold(text) for text in cells} - {"null"}
+    if words <= {"0", "1"} or any(yes_or_no(word) is None for word in words):
+        return False
+    answers = [yes_or_no(word) for word in words if len(word) == 1 and word.isalpha()]
+    return len(answers) == len(set(answers))
+
+
+def is_word(text: str) -> bool:
+    """Whether it is a value written without quotes, such as `New York` or `A+`."""
+    return any(map(str.isalpha, text)) and not _SYNTAX.search(text)
+
+
+def misreading(text: str) -> str | None:
+    """Why it is refused: as an expression, `18-25` would quietly be -7."""
+    bare = text.lstrip("<>=≤≥ ")
+    if not bare[:1].isdigit() or re.fullmatch(r"\d{4}-\d\d-\d\d", bare):
+        return None
+    return next((why for shape, why in _MISREAD.items() if re.fullmatch(shape, bare)), None)
+
+
+def refuse_misreading(text: str) -> None:
+    if why := misreading(text):
+        raise TableError(_(why, text=excerpt(text)))
+
+
+def _refuse_wildcard(text: str, cells: Cells) -> None:
+    word = fold(text)
+    if word in _ANY_VALUE or (word in MARKS and are_yes_no(c for c in cells if fold(c) != word)):
+        message = _(
+            "`{text}` could be a value, or mean any value; write `-` for any value, or list the"
+            " column's values in its heading",
+            text=text,
+        )
+        raise TableError(message)
+
+
+def _items(text: str) -> list[str]:
+    negated = _NEGATED.fullmatch(text)
+    items = split_outside(negated[1] if negated else text, ",")
+    return items if any(map(is_word, items)) or ", " in text else [text]
+
+
+def _respelled(cells: Cells, spelled: Mapping[str, str]) -> dict[str, str]:
+    spellings = {}
+    for text in cells:
+        items = _items(text)
+        if any(fold(item) in spelled for item in items):
+            body = ", ".join(spelled.get(fold(item), item) for item in items)
+            spellings[text] = f"not({body})" if _NEGATED.fullmatch(text) else body
+    return spellings
+
+
+def _value_text(word: str) -> str:
+    return word if is_bare(word) and "." not in word else literal(word)
+
+
+def _kinds(text: str, scope: Scope) -> list[Kind]:
+    try:
+        return [k for k in _compared(parse_test(text, scope)) if k not in (Kind.ANY, Kind.NULL)]
+    except TableError as error:
+        message = _("the cell `{cell}`: {cause}", cell=excerpt(text), cause=error.message)
+        raise TableError(message) from None
+
+
+def _compared(test: Test) -> list[Kind]:
+    """The kinds of the values that the test holds its subject against."""
+    match test:
+        case Equals(value) if value.kind is not Kind.LIST:
+            return [value.kind]
+        case Interval(low, high):
+            return [end.kind for end in (low, high) if end]
+        case OneOf(options):
+            return [kind for option in options for kind in _compared(option)]
+        case Not(negated):
+            return _compared(negated)
+        case Holds() | Equals():
+            kinds = set(map(kind_of, constants(test)))
+            return [*kinds] if len(kinds) == 1 else []
+    return []
+
+
+def _kind(text: str, scope: Scope, position: Position) -> Kind | None:
+    """The kind of an outcome; None for plain words. A broken formula is not taken for words."""
+    with located(position):
+        refuse_misreading(text)
+        if _GROUPED.fullmatch(text):
+            message = _(
+                "`{text}` is not a plain number; write it as in 1234.5, or put text in quotes",
+                text=excerpt(text),
+            )
+            raise TableError(message)
+        try:
+            return parse(text, scope).kind
+        except TableError:
+            if _FORMULA.search(text):
+                raise
+            return None
+
+
+def _only(kinds: Mapping[Kind, str], cells: Cells) -> Kind:
+    if len(kinds) > 1:
+        (kind, text), (other_kind, other) = [*kinds.items()][:2]
+        message = _(
+            "`{other}` is of type {other_kind}, but `{text}` ({where}) is of type {kind}; a column"
+            " holds one type",
+            other=excerpt(other),
+            other_kind=other_kind,
+            text=excerpt(text),
+            where=cells[text].cell or cells[text].line,
+            kind=kind,
+        )
+        raise TableError(message, cells[other])
+    return next(iter(kinds), Kind.ANY)

@@ -1,0 +1,1 @@
+"""Our own XML format, which `table.xsd` defines."""

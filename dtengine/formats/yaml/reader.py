@@ -1,0 +1,194 @@
+"""Reading YAML by its nodes, so that `no` and `010` stay as written and each has its line."""
+
+import re
+from collections.abc import Collection
+
+import yaml
+
+from dtengine import limits
+from dtengine.errors import Position, TableError, located
+from dtengine.feel import literal
+from dtengine.files import decode
+from dtengine.formats.common import (
+    SETTINGS,
+    ColumnText,
+    Draft,
+    NoTableError,
+    RowText,
+    StateText,
+    Text,
+    check_version,
+    read_column,
+    read_row,
+)
+from dtengine.i18n import _
+from dtengine.model import Section
+from dtengine.text import excerpt, suggesting
+
+_KEYS = (*SETTINGS, "inputs", "outputs", "states", "conditions", *Section)
+_SPELLINGS = {"neighborhood": "neighbourhood", "color": "colour"}
+_LOOKS_LIKE_TABLE = re.compile(
+    rf"""(?:^|[{{,])[ \t]*["']?(?:{"|".join(Section)}|conditions|otherwise)["']?[ \t]*:""",
+    re.MULTILINE | re.IGNORECASE,
+)
+
+
+def read(data: bytes, file: str) -> list[Draft]:
+    text = decode(data, file)
+    if not _LOOKS_LIKE_TABLE.search(text):
+        raise NoTableError(_("no table here: there is no key `rules`"), Position(file, 1))
+    limits.LINES.enforce(text.count("\n"), Position(file))
+    reader = _Reader(text, file)
+    try:
+        reader.refuse_tricks()
+        documents = list(yaml.compose_all(text, yaml.CBaseLoader))
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        line = min(mark.line, text.rstrip().count("\n")) + 1 if mark else None
+        message = _(
+            "this is not valid YAML ({cause}); quotes around a value often mend that",
+            cause=error.problem,
+        )
+        raise TableError(message, Position(file, line)) from None
+    except yaml.reader.ReaderError as error:
+        line = text.encode().count(b"\n", 0, error.position) + 1
+        raise TableError(_("YAML cannot hold a control character"), Position(file, line)) from None
+    drafts = [reader.table(document) for document in documents if document.value]
+    if not drafts:
+        raise NoTableError(_("no table here: there is no key `rules`"), Position(file, 1))
+    return drafts
+
+
+class _Reader:
+    def __init__(self, text: str, file: str) -> None:
+        self.text, self.file = text, file
+
+    def at(self, node: yaml.Node | yaml.Event, below: int = 0) -> Position:
+        return Position(self.file, node.start_mark.line + 1 + below if node.start_mark else None)
+
+    def refuse_tricks(self) -> None:
+        """Aliases can blow up, and a tag would swallow the `!=` of `!= 3`."""
+        depth = 0
+        for count, event in enumerate(yaml.parse(self.text, yaml.CBaseLoader)):
+            if getattr(event, "anchor", None) or getattr(event, "tag", None):
+                message = _("a value that begins with `*`, `&` or `!` needs quotes in YAML")
+                raise TableError(message, self.at(event))
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            if depth > limits.NESTING.most or count > limits.NODES.most:
+                limits.NESTING.enforce(depth, self.at(event))
+                limits.NODES.enforce(count, self.at(event))
+
+    def scalar(self, node: yaml.Node) -> str:
+        if not isinstance(node, yaml.ScalarNode):
+            raise TableError(_("one value is needed here; put it in quotes"), self.at(node))
+        if node.style == ">" and not node.value.strip():
+            raise TableError(_("a value that begins with `>` needs quotes in YAML"), self.at(node))
+        return str(node.value).strip()
+
+    def pairs(self, node: yaml.Node) -> list[tuple[yaml.Node, yaml.Node]]:
+        """A mapping's entries, or those of a list of mappings."""
+        if isinstance(node, yaml.SequenceNode):
+            return [pair for item in node.value for pair in self.pairs(item)]
+        if not isinstance(node, yaml.MappingNode) and node.value:
+            raise TableError(_("`name: value` is needed here"), self.at(node))
+        return list(node.value)
+
+    def fields(self, node: yaml.Node, known: Collection[str]) -> dict[str, yaml.Node]:
+        found: dict[str, yaml.Node] = {}
+        for key, value in self.pairs(node):
+            name = self.scalar(key).lower()
+            name = _SPELLINGS.get(name, name)
+            if name not in known:
+                message = _("there is no key `{name}` here", name=excerpt(name))
+                raise TableError(suggesting(message, name, known), self.at(key))
+            if name in found:
+                raise TableError(_("`{name}` is declared twice", name=name), self.at(key))
+            found[name] = value
+        return found
+
+    def table(self, node: yaml.Node) -> Draft:
+        for name, value in self.pairs(node):
+            if self.scalar(name).lower() == "format":
+                check_version(Text(self.scalar(value), self.at(value)))
+        draft = Draft(self.at(node))
+        for key, value in self.fields(node, _KEYS).items():
+            if key in SETTINGS:
+                draft.settings[key] = Text(self.scalar(value), self.at(value))
+            elif key in ("inputs", "outputs"):
+                declared = [(self.scalar(name), self.domain(d)) for name, d in self.pairs(value)]
+                setattr(draft, key, declared)
+            elif key == "states":
+                draft.states = [self.state(*pair) for pair in self.pairs(value)]
+            elif key == "conditions":
+                draft.columns = self.columns(value)
+            else:
+                draft.rows += self.rows(value, Section(key))
+        return draft
+
+    def domain(self, node: yaml.Node) -> Text:
+        if not isinstance(node, yaml.SequenceNode):
+            return Text(self.scalar(node), self.at(node))
+        items = [
+            literal(i.value) if getattr(i, "style", "") else self.scalar(i) for i in node.value
+        ]
+        return Text(f"[{', '.join(items)}]", self.at(node))
+
+    def state(self, name: yaml.Node, node: yaml.Node) -> StateText:
+        looks = {"symbol": node}
+        if isinstance(node, yaml.MappingNode):
+            looks = self.fields(node, ("symbol", "colour"))
+        symbol, colour = (self.scalar(looks[k]) if k in looks else "" for k in ("symbol", "colour"))
+        if "colour" in looks and not colour:
+            raise TableError(_("a colour that begins with `#` needs quotes in YAML"), self.at(node))
+        return StateText(self.scalar(name), symbol, colour, self.at(name))
+
+    def columns(self, node: yaml.Node) -> list[ColumnText]:
+        if isinstance(node, yaml.SequenceNode):
+            return [column for item in node.value for column in self.columns(item)]
+        if isinstance(node, yaml.MappingNode):
+            return [ColumnText(self.scalar(q), self.scalar(e), self.at(q)) for q, e in node.value]
+        with located(self.at(node)):
+            return [read_column(self.scalar(node), self.at(node))]
+
+    def rows(self, node: yaml.Node, section: Section) -> list[RowText]:
+        if isinstance(node, yaml.SequenceNode):
+            return [self.row(item, section) for item in node.value]
+        is_block = getattr(node, "style", "") == "|"
+        if not is_block and (
+            node.end_mark.line > node.start_mark.line or not isinstance(node.value, str)
+        ):
+            raise self.not_rows(node)
+        limits.ROWS.enforce(node.value.count("\n"), self.at(node))
+        rows = []
+        for below, line in enumerate(node.value.split("\n")):
+            if line.strip() and not re.match(r"\s*(#|--\s)", line):
+                with located(position := self.at(node, below + 1 if is_block else 0)):
+                    rows.append(read_row(line, section, position))
+        return rows
+
+    def row(self, node: yaml.Node, section: Section) -> RowText:
+        if not isinstance(node, yaml.MappingNode):
+            raise self.not_rows(node)
+        fields = self.fields(node, ("when", "then", "note"))
+        if "when" not in fields:
+            raise self.not_rows(node)
+        when = fields.pop("when")
+        cells = (
+            [*map(self.cell, when.value)]
+            if isinstance(when, yaml.SequenceNode)
+            else self.scalar(when)
+        )
+        texts = {key: self.scalar(value) for key, value in fields.items()}
+        return RowText(section, self.at(node), cells, texts.get("then"), texts.get("note", ""))
+
+    def cell(self, node: yaml.Node) -> str:
+        """YAML takes `[2..5]` for a list, and a `-` on its own line for a list of nothing."""
+        if not isinstance(node, yaml.SequenceNode):
+            return self.scalar(node)
+        items = [self.scalar(item) for item in node.value]
+        return "-" if items == [""] else self.domain(node).text
+
+    def not_rows(self, node: yaml.Node) -> TableError:
+        message = _("write rows as a block, after `|`, or as a list of `when` and `then`")
+        return TableError(message, self.at(node))

@@ -1,0 +1,1 @@
+"""What becomes of a pattern in the long run."""

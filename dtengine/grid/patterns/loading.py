@@ -1,0 +1,97 @@
+"""Finding a pattern by path or shipped name, in whichever form it is written."""
+
+import os
+import re
+from dataclasses import replace
+from pathlib import Path, PurePath
+
+from dtengine.errors import GridError, Position
+from dtengine.files import STDIN, display_name, read_text
+from dtengine.grid.frame import Box, Cells, Frame
+from dtengine.grid.patterns import rle
+from dtengine.grid.patterns.plaintext import (
+    Pattern,
+    read_grid,
+    read_plaintext,
+    refuse_spaces_for_cells,
+    write_grid,
+)
+from dtengine.grid.shipped import shipped_patterns
+from dtengine.i18n import _
+from dtengine.model import World
+from dtengine.text import suggesting
+
+_FOREIGN_STARTS = {
+    "#Life 1.05": "Life 1.05",
+    "#Life 1.06": "Life 1.06",
+    "[M2]": "macrocell",
+    "#MCell": "MCell",
+}
+_FOREIGN_SUFFIXES = {".gz": "gzip", ".zip": "zip", ".mc": "macrocell"}
+_BARE_RLE = re.compile(r"[\d\sbo$.A-X]*+!")
+
+
+def load_pattern(source: str | Path, world: World) -> Pattern:
+    """`-` is stdin. A file here comes before a shipped name."""
+    name = str(source)
+    if name == STDIN or os.path.exists(name):  # noqa: PTH110 (Path.exists may raise)
+        _refuse(_FOREIGN_SUFFIXES.get(PurePath(name).suffix.lower()), name)
+        return read_pattern(read_text(name), world, display_name(name))
+    if path := shipped_patterns().get(name.lower()):
+        return Pattern(read_pattern(read_text(path), world, str(path)).cells)
+    message = _("there is no such file or shipped pattern")
+    raise GridError(suggesting(message, name, shipped_patterns()), Position(name))
+
+
+def read_pattern(text: str, world: World, file: str = "") -> Pattern:
+    start, suffix = text.lstrip(), PurePath(file).suffix.lower()
+    _refuse(next((name for s, name in _FOREIGN_STARTS.items() if start.startswith(s)), None), file)
+    has_comment = start.startswith("!") and all(state.symbol != "!" for state in world.states)
+    is_rle = suffix == ".rle" or rle.HEADER.search(text) or _is_bare_rle(text, world)
+    if is_rle and not has_comment:
+        return rle.read(text, len(world.states), file)
+    read = read_plaintext if has_comment or suffix == ".cells" else read_grid
+    pattern = read(text, world, Position(file))
+    if not pattern.sized:
+        refuse_spaces_for_cells(text, world, file)
+    return pattern
+
+
+def write_pattern(pattern: Pattern, world: World) -> str:
+    if pattern.form == "rle":
+        return rle.write(pattern, len(world.states))
+    if pattern.form == "cells":
+        symbols = pattern.symbols or (".O" if len(world.states) == 2 else "")
+        pattern = replace(pattern, title="", sized=False, symbols=symbols)
+    return write_grid(pattern, world)
+
+
+def centred(cells: Cells, rows: int, columns: int) -> Cells:
+    """The pattern in the middle of a grid of this size. Its empty margins go if they must."""
+    frame = Frame(cells)
+    if cells.shape[0] > rows or cells.shape[1] > columns:
+        frame = Frame(frame.cropped().cells)
+    height, width = frame.cells.shape
+    if height > rows or width > columns:
+        message = _(
+            "the pattern is {height}x{width}, and does not fit in {rows}x{columns}",
+            height=height,
+            width=width,
+            rows=rows,
+            columns=columns,
+        )
+        raise GridError(message)
+    top, left = -((rows - height) // 2), -((columns - width) // 2)
+    return frame.within(Box(top, left, top + rows, left + columns)).cells
+
+
+def _is_bare_rle(text: str, world: World) -> bool:
+    """With no header, it is known by its closing `!`."""
+    body = re.sub(r"(?m)^#.*", "", text)
+    return bool(_BARE_RLE.match(body)) and all(state.symbol != "!" for state in world.states)
+
+
+def _refuse(format: str | None, file: str) -> None:
+    if format:
+        message = _("{format} files are not supported; save the pattern as RLE", format=format)
+        raise GridError(message, Position(file))

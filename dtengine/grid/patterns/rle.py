@@ -1,0 +1,129 @@
+"""Run-length encoded patterns, as Golly and LifeWiki keep them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from string import ascii_uppercase
+
+import numpy as np
+
+from dtengine.errors import GridError, Position, located
+from dtengine.formats import OTHER_TOPOLOGY, refuse_unsupported
+from dtengine.grid.frame import Box, Cells, Frame, require_size
+from dtengine.grid.patterns.plaintext import Pattern
+from dtengine.grid.patterns.rle_runs import UNKNOWN, runs_of
+from dtengine.i18n import _
+from dtengine.text import excerpt
+
+HEADER = re.compile(r"^[ \t]*x\s*=.*", re.MULTILINE | re.IGNORECASE)
+_FIELDS = re.compile(
+    r"\s*x\s*=\s*(\d{1,30})\s*,?\s*y\s*=\s*(\d{1,30})\s*,?\s*(?:rule\s*=\s*(.*?))?\s*",
+    re.IGNORECASE,
+)
+_BOUNDS = re.compile(r"([PT])([1-9]\d{0,29})(?:,([1-9]\d{0,29}))?", re.IGNORECASE)
+_PLACE = re.compile(r"^#CXRLE.*\bPos\s*=\s*(-?\d{1,30}),\s*(-?\d{1,30})", re.MULTILINE)
+_GENERATION = re.compile(r"^#CXRLE.*\bGen\s*=\s*(\d{1,30})", re.MULTILINE)
+_COMMENT = re.compile(r"^[ \t]*#.*", re.MULTILINE)
+_LETTERS = [".", *(high + low for high in ("", "p") for low in ascii_uppercase[:24])]
+_LINE = re.compile(r".{0,68}[^\dp-y]")  # at most 70 characters, and no run is cut
+
+
+def read(text: str, states: int, file: str = "") -> Pattern:
+    body, shape, rule, where = _COMMENT.sub("", text), (0, 0), "", Position(file)
+    if header := HEADER.search(body):
+        where = Position(file, body.count("\n", 0, header.start()) + 1)
+        fields = _FIELDS.fullmatch(header[0])
+        if not fields or body[: header.start()].strip():
+            raise GridError(_("an RLE file begins with a line such as `x = 3, y = 2`"), where)
+        shape, rule = (int(fields[2]), int(fields[1])), fields[3] or ""
+        body = body[: header.start()] + body[header.end() :]
+    name, _colon, bounds = rule.partition(":")
+    with located(where, GridError):
+        refuse_unsupported(name)
+    if bounds and not _BOUNDS.fullmatch(bounds):
+        raise GridError(_(OTHER_TOPOLOGY, rule=excerpt(rule)), where)
+    require_size(*shape, where)
+    generation = _GENERATION.search(text)
+    cells = _decoded(body.partition("!")[0], shape, states, name, file)
+    if "!" not in body and not cells[-1:].any():
+        raise GridError(_("the pattern ends early, with no `!`; is the file cut short?"), where)
+    pattern = Pattern(cells, "rle", int(generation[1]) if generation else 0, rule=name)
+    return _bounded(pattern, bounds, text, where) if bounds else pattern
+
+
+def write(pattern: Pattern, states: int) -> str:
+    rows, columns = pattern.cells.shape
+    rule = f", rule = {pattern.rule}" if pattern.rule else ""
+    if rule and pattern.edges and pattern.cells.size:
+        rule += f":{'T' if pattern.edges == 'wrap' else 'P'}{columns},{rows}"
+    lines = [f"x = {columns}, y = {rows}{rule}"]
+    if pattern.generation:
+        lines.insert(0, f"#CXRLE Pos={-(columns // 2)},{-(rows // 2)} Gen={pattern.generation}")
+    body = "".join(_encoded(pattern.cells, ["b", "o"] if states == 2 else _LETTERS))
+    return "\n".join([*lines, *_LINE.findall(body + "!"), ""])
+
+
+def _decoded(body: str, shape: tuple[int, int], states: int, rule: str, file: str) -> Cells:
+    """Measured first, so that nothing large is made in vain. Runs may pass the header's size."""
+    code, (height, width) = "".join(body.split()).encode("ascii", "replace"), shape
+    for runs in runs_of(code):
+        if (strays := np.flatnonzero(runs.states >= states)).size:
+            place, state = int(runs.places[strays[0]]), int(runs.states[strays[0]])
+            where = Position(file, _line_of(body, place + 1))
+            raise _stray("".join(body.split())[place], state, states, rule, where)
+        height = max(height, int(runs.rows.max(initial=-1)) + 1)
+        width = max(width, int(runs.stops.max(initial=0)))
+        require_size(height, width, Position(file))
+    # Each run steps the state up where it starts and down where it stops; a running sum fills it.
+    steps = np.zeros(height * width + 1, np.uint8)
+    for runs in runs_of(code):
+        steps[runs.rows * width + runs.starts] += runs.states
+        steps[runs.rows * width + runs.stops] -= runs.states
+    return np.cumsum(steps, dtype=np.uint8, out=steps)[:-1].reshape(height, width)
+
+
+def _line_of(body: str, characters: int) -> int:
+    """The line on which so many characters, spaces apart, have gone by."""
+    totals = np.cumsum([len("".join(line.split())) for line in body.split("\n")])
+    return int(np.searchsorted(totals, characters)) + 1
+
+
+def _stray(symbol: str, state: int, states: int, rule: str, where: Position) -> GridError:
+    if state == UNKNOWN:
+        return GridError(_("unknown symbol `{symbol}` in an RLE pattern", symbol=symbol), where)
+    message = _(
+        "this pattern, for the rule `{rule}`, uses state {state}, but the table has {count} states",
+        rule=excerpt(rule) or "?",
+        state=state,
+        count=states,
+    )
+    return GridError(message, where)
+
+
+def _bounded(pattern: Pattern, bounds: str, text: str, where: Position) -> Pattern:
+    """The whole plane or torus. Golly centres it on 0,0, and an unplaced pattern too."""
+    found = _BOUNDS.fullmatch(bounds)
+    assert found
+    columns, rows = int(found[2]), int(found[3] or found[2])
+    require_size(rows, columns, where)
+    (height, width), place = pattern.cells.shape, _PLACE.search(text)
+    origin = (int(place[2]), int(place[1])) if place else (-(height // 2), -(width // 2))
+    given = Frame(pattern.cells, origin=origin)
+    top, left = -(rows // 2), -(columns // 2)
+    whole = given.within(Box(top, left, top + rows, left + columns))
+    if whole.population != given.population:
+        raise GridError(_("the pattern lies outside its bounds, `{bounds}`", bounds=bounds), where)
+    return replace(pattern, cells=whole.cells, edges="wrap" if found[1] in "Tt" else "dead")
+
+
+def _encoded(cells: Cells, letters: list[str]) -> Iterator[str]:
+    def run(length: int, letter: str) -> str:
+        return f"{length}{letter}" if length > 1 else letter * length
+
+    previous = 0
+    for number in np.flatnonzero(cells.any(axis=1)).tolist():
+        yield run(number - previous, "$")
+        row, previous = cells[number], number
+        ends = np.flatnonzero(row != np.append(row[1:], 0))  # so a last empty run is left out
+        lengths = np.diff(ends, prepend=-1).tolist()
+        yield "".join(map(run, lengths, (letters[state] for state in row[ends].tolist())))

@@ -1,0 +1,72 @@
+"""Grids as PNG pictures and GIF films."""
+
+from collections.abc import Sequence
+from io import BytesIO
+
+import numpy as np
+from PIL import Image
+
+from dtengine import limits
+from dtengine.errors import GridError
+from dtengine.grid.explanation import Mark, marks
+from dtengine.grid.frame import Cells
+from dtengine.grid.render.colours import BIRTH, DEATH, PAPER, colours
+from dtengine.i18n import _
+from dtengine.model import World
+
+_WANTED_SIDE, _LARGEST_CELL, _SMALLEST_RULED_CELL = 640, 24, 6  # in pixels
+
+
+def png(cells: Cells, world: World, after: Cells | None = None) -> bytes:
+    """With the grid `after` it, deaths are red with a minus, and births blue with a plus."""
+    marked, content = None if after is None else marks(cells, after), BytesIO()
+    _image(cells, world, cell_pixels(cells.shape, 1), marked).save(content, "PNG")
+    return content.getvalue()
+
+
+def gif(grids: Sequence[Cells], world: World, milliseconds: int = 100) -> bytes:
+    """A film that loops. The grids are of one size."""
+    scale = cell_pixels(grids[0].shape, len(grids))
+    first, content = _image(grids[0], world, scale), BytesIO()
+    rest = (_image(cells, world, scale) for cells in grids[1:])
+    first.save(
+        content,
+        "GIF",
+        save_all=True,
+        append_images=rest,
+        duration=milliseconds,
+        loop=0,
+        optimize=False,
+    )
+    return content.getvalue()
+
+
+def cell_pixels(shape: tuple[int, ...], frames: int) -> int:
+    """The side of a cell. A picture that is too large even at one pixel a cell is refused."""
+    rows, columns = shape
+    if not rows or not columns:
+        raise GridError(_("a grid with no cells makes no picture"))
+    limits.FRAMES.enforce(frames, family=GridError)
+    limits.PIXELS.enforce(rows * columns * frames, family=GridError)
+    limits.PICTURE_SIDE.enforce(max(shape), family=GridError)
+    affordable = int((limits.PIXELS.most / (rows * columns * frames)) ** 0.5)
+    return max(1, min(_LARGEST_CELL, _WANTED_SIDE // max(shape), affordable))
+
+
+def _image(cells: Cells, world: World, scale: int, marked: Cells | None = None) -> Image.Image:
+    palette = colours(world)
+    shade = 24 if sum(palette[0]) < 384 else -24
+    ruling, birth, death, sign = range(len(palette), len(palette) + 4)
+    extras = [[min(max(part + shade, 0), 255) for part in palette[0]], BIRTH, DEATH, PAPER]
+
+    # A tile for each state and each mark, so that the picture is one look-up.
+    tiles = np.arange(sign, dtype=np.uint8).repeat(scale**2).reshape(sign, scale, scale)
+    if scale >= _SMALLEST_RULED_CELL:
+        tiles[:, -1, :] = tiles[:, :, -1] = ruling
+        long, thin = (slice(edge, scale - 1 - edge) for edge in (scale // 5, (scale - 1) * 4 // 9))
+        tiles[birth, long, thin] = tiles[birth, thin, long] = tiles[death, thin, long] = sign
+    if marked is not None:
+        cells = np.where(marked == Mark.BIRTH, birth, np.where(marked == Mark.DEATH, death, cells))
+    image = Image.fromarray(tiles[cells].swapaxes(1, 2).reshape(len(cells) * scale, -1))
+    image.putpalette([part for colour in (*palette, *extras) for part in colour])
+    return image

@@ -1,0 +1,1 @@
+"""Stepping a grid: a circuit of logic gates runs over bit planes."""

@@ -1,0 +1,85 @@
+"""A table's transitions as one circuit, and that circuit as lines of Python."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from dtengine.grid.stepping.circuit import OFF, ON, Gate, Network, Tap, Wire
+from dtengine.runtime.transitions import Transitions, states_counted
+
+_MANY_CASES = 5_000  # past this, a second order of expansion costs more than it saves
+
+
+@dataclass(frozen=True)
+class Circuit:
+    """`outputs` are the bits of the next state.
+
+    With a coin they are those for tails, and then, for each, whether heads would flip it.
+    """
+
+    network: Network
+    depth: int  # bits in a state
+    outputs: tuple[Wire, ...]
+
+    @cached_property
+    def wires(self) -> list[Wire]:
+        return self.network.needed(self.outputs)
+
+    def lines(self, read: Callable[[Tap], str], write: Callable[[int], str]) -> Iterator[str]:
+        """Statements, given how to spell an input and an output.
+
+        A name is used again once its value is spent, which keeps numpy's arrays in the cache.
+        """
+        gates = {wire: self.network.gates[wire] for wire in self.wires}
+        last_use = {o: w for w, g in gates.items() if isinstance(g, Gate) for o in g.operands}
+        names, spare = {OFF: "OFF", ON: "ON"}, list[str]()
+        for wire, gate in gates.items():
+            if isinstance(gate, Tap):
+                names[wire] = f"tap{wire}"
+                yield f"tap{wire} = {read(gate)}"
+                continue
+            spent = (o for o in gate.operands if last_use[o] == wire and o not in self.outputs)
+            spare += [names[o] for o in spent if isinstance(gates[o], Gate)]
+            names[wire] = spare.pop() if spare else f"gate{wire}"
+            *left, right = (names[operand] for operand in gate.operands)
+            yield " ".join([names[wire], "=", *left, gate.operator, right])
+        yield from (f"{write(n)} = {names[wire]}" for n, wire in enumerate(self.outputs))
+
+
+def circuit(transitions: Transitions) -> Circuit:
+    """The order of expansion decides the size, so the cell is tried first and last."""
+    inputs = list(range(1 + len(transitions.tallies)))
+    orders = [inputs, inputs[::-1]][len(transitions.next_states) > _MANY_CASES :]
+    return min((_build(transitions, order) for order in orders), key=lambda c: len(c.wires))
+
+
+def _build(transitions: Transitions, order: list[int]) -> Circuit:
+    network, depth = Network(), (len(transitions.world.states) - 1).bit_length()
+    inputs = [_state(network, depth, 0, 0)]
+    inputs += [_tally(network, depth, transitions, name) for name in transitions.tallies]
+    switches = [wire for n in order for wire in inputs[n]]
+    places = [(n, sum(len(inputs[m]) for m in order[: order.index(n)])) for n in order]
+
+    sides: tuple[dict[int, int], ...] = ({}, {})
+    for case, state in transitions.next_states.items():
+        key = sum(case[n] << place for n, place in places)
+        sides[transitions.has_coin and case[-1]][key] = state
+    tails, heads = sides
+    wanted = [tails, {key: tails[key] ^ heads[key] for key in heads}] if heads else [tails]
+    outputs = (
+        network.realise(switches, {key: state >> bit & 1 for key, state in states.items()})
+        for states in wanted
+        for bit in range(depth)
+    )
+    return Circuit(network, depth, tuple(outputs))
+
+
+def _state(network: Network, depth: int, down: int, right: int) -> list[Wire]:
+    return [network.wire(Tap(plane, down, right)) for plane in range(depth)]
+
+
+def _tally(network: Network, depth: int, transitions: Transitions, name: str) -> list[Wire]:
+    world = transitions.world
+    counted = {state: state in states_counted(world, name) for state in range(len(world.states))}
+    around = (_state(network, depth, *offset) for offset in world.offsets)
+    return network.count([network.realise(state, counted) for state in around])

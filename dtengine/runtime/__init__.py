@@ -1,0 +1,3 @@
+"""A table as a fast function."""
+
+from dtengine.runtime.decider import Decider, compile

@@ -1,0 +1,58 @@
+"""An expression as nested closures, which run everyday arithmetic at Python's own speed."""
+
+import decimal
+import operator
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from dtengine.feel import Apply, Expr, Inputs, Literal, Name, Value, evaluate
+from dtengine.feel.functions import COMPARISONS, call
+
+Closure = Callable[[Inputs], Value]
+
+_SMALL = 2**64  # far inside the limit on digits, even when multiplied
+_ON_INTEGERS: dict[str, Callable[[int, int], Value]] = {
+    **COMPARISONS,
+    "=": operator.eq,
+    "!=": operator.ne,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "modulo": lambda a, b: a % b if b else None,
+}
+# Whatever would be rounded, or is far from 1, raises instead, and is left to `call`.
+_EXACT = decimal.Context(prec=100, Emin=-100, Emax=100, traps=[decimal.Rounded, decimal.Subnormal])
+_ON_DECIMALS = {"+": _EXACT.add, "-": _EXACT.subtract, "*": _EXACT.multiply}
+_FINITE = (int, decimal.Decimal)
+
+
+def closure(expr: Expr) -> Closure:
+    """Gives what `evaluate` gives."""
+    match expr:
+        case Literal(value):
+            return lambda _inputs: value
+        case Name(name):
+            return operator.itemgetter(name)
+        case Apply(function, (left, right)) if function in _ON_INTEGERS:
+            return _binary(function, closure(left), closure(right))
+        case Apply(function, arguments):
+            parts = [closure(argument) for argument in arguments]
+            return lambda inputs: call(function, [part(inputs) for part in parts])
+    return partial(evaluate, expr)
+
+
+def _binary(function: str, left: Closure, right: Closure) -> Closure:
+    on_integers, on_decimals = _ON_INTEGERS[function], _ON_DECIMALS.get(function)
+
+    def run(inputs: Inputs) -> Value:
+        a, b = left(inputs), right(inputs)
+        if type(a) is int and type(b) is int and -_SMALL < a < _SMALL and -_SMALL < b < _SMALL:
+            return on_integers(a, b)
+        if on_decimals and type(a) in _FINITE and type(b) in _FINITE:
+            with suppress(decimal.DecimalException):
+                result = _EXACT.normalize(on_decimals(a, b))
+                return whole if (whole := int(result)) == result else result
+        return call(function, (a, b))
+
+    return run

@@ -1,0 +1,30 @@
+"""From a column's value to the rows that it lets through, by one bisection or one look-up."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from dtengine.analysis import Segments, rows_by_segment
+from dtengine.feel import Test, Value, identity, place
+from dtengine.model import Domain
+
+
+class Lookup:
+    """Built from each row's test, which must be constant. Values must be in the domain."""
+
+    def __init__(self, domain: Domain, tests: Sequence[Test]) -> None:
+        distinct = {id(test): test for test in tests}
+        segments = Segments(domain, distinct.values())
+        masks = {key: segments.mask(test) for key, test in distinct.items()}
+        sets = rows_by_segment([masks[id(test)] for test in tests], len(segments.pieces))
+        by_piece = list(zip(segments.pieces, sets, strict=True))
+        self.at_point = {identity(piece.sample): rows for piece, rows in by_piece if piece.is_point}
+        # The stretch before each cut, and the one after the last. Without order there is just one.
+        self.cuts = [place(cut) for cut in segments.cuts]
+        self.between = [0] * (len(self.cuts) + 1)
+        for piece, rows in by_piece:
+            if not piece.is_point:
+                self.between[bisect_left(self.cuts, place(piece.sample))] = rows
+
+    def rows(self, value: Value) -> int:
+        found = self.at_point.get(identity(value))
+        return self.between[bisect_left(self.cuts, place(value))] if found is None else found

@@ -1,0 +1,75 @@
+"""A table as a function. An index narrows the rows, and the interpreter concludes."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cache
+
+from dtengine.analysis import below, members
+from dtengine.analysis.space import SCALARS, is_mask
+from dtengine.feel import ANYTHING, Inputs, Test, Value, exported
+from dtengine.model import (
+    DASH,
+    Decision,
+    Domain,
+    Rule,
+    Table,
+    accepted,
+    admit,
+    decide_among,
+    supplied,
+)
+from dtengine.runtime.closures import closure
+from dtengine.runtime.column_index import Lookup
+
+
+class Decider:
+    """A set of rows is an integer, with one bit for each row."""
+
+    def __init__(self, table: Table) -> None:
+        self.table, self.accepted = table, accepted(table)
+        self.fixed = [_fixed_tests(table, column) for column in range(len(table.conditions))]
+        self._columns = [
+            (name, closure(condition.expr), Lookup(Domain(condition.kind, nullable=True), tests))
+            for name, condition, tests in zip(
+                table.column_names, table.conditions, self.fixed, strict=True
+            )
+            if any(test is not ANYTHING for test in tests)
+        ]
+        self._unsettled = cache(self._unsettled_cells)
+        self._feeder = cache(Decider)
+
+    def decide(self, given: Mapping[str, object]) -> Decision:
+        fed = supplied(self.table, given, lambda t, inputs: self._feeder(t).run(inputs).outputs)
+        outputs, rules = self.run(admit(self.table, fed, self.accepted))
+        return Decision(exported(outputs), rules)
+
+    def run(self, inputs: Inputs) -> Decision:
+        """For inputs that have been admitted."""
+        rows = below(len(self.table.rows))
+        for name, value_of, lookup in self._columns:
+            rows &= lookup.rows(inputs[name] if name in inputs else value_of(inputs))
+        return self.conclude(rows, inputs)
+
+    def conclude(self, rows: int, inputs: Inputs) -> Decision:
+        return decide_among(self.table, [*map(self._unsettled, members(rows))], inputs)
+
+    def _unsettled_cells(self, at: int) -> Rule:
+        """The row, without the cells that the index has answered for."""
+        row = self.table.rows[at]
+        cells = zip(row.cells, self.fixed, strict=True)
+        return replace(row, cells=tuple(DASH if c.test is fixed[at] else c for c, fixed in cells))
+
+
+def _fixed_tests(table: Table, column: int) -> list[Test]:
+    """A cell such as `> limit` lets its row through, for the interpreter to try."""
+    kind, tests = table.conditions[column].expr.kind, [row.cells[column].test for row in table.rows]
+    distinct = {id(test): test for test in tests}
+    fixed = {key for key, test in distinct.items() if kind in SCALARS and is_mask(test, kind)}
+    return [test if id(test) in fixed else ANYTHING for test in tests]
+
+
+def compile(table: Table) -> Callable[[Mapping[str, object]], dict[str, Value]]:
+    """A function from inputs to outputs. It raises DecisionError on an input that meets a fault."""
+    from dtengine.runtime.fast_path import with_shortcut
+
+    return with_shortcut(Decider(table))

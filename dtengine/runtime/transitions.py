@@ -1,0 +1,122 @@
+"""A grid table as a look-up: every case that a cell can be in, and its next state."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from operator import itemgetter
+from typing import Any
+
+from dtengine.analysis.checks import require_sound
+from dtengine.errors import TableError
+from dtengine.feel import names, passes
+from dtengine.i18n import _
+from dtengine.model import CELL, COIN, Table, World, column_value, decide_among
+
+Case = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Transitions:
+    world: World
+    inputs: tuple[str, ...]  # `cell`, then the counts that the table reads, then perhaps `coin`
+    next_states: Mapping[tuple[int, ...], int]  # by the values of those inputs
+
+    @cached_property
+    def tallies(self) -> list[str]:
+        return self.world.tallies(self.inputs)
+
+    @property
+    def has_coin(self) -> bool:
+        return COIN in self.inputs
+
+    def counts(self, neighbours: Iterable[int]) -> tuple[int, ...]:
+        """The tallies of a cell whose neighbours are in these states."""
+        around = list(neighbours)
+        counted = (states_counted(self.world, name) for name in self.tallies)
+        return tuple(sum(state in states for state in around) for states in counted)
+
+    @cached_property
+    def fills_the_void(self) -> bool:
+        """Whether an empty cell can come alive with nothing around it."""
+        void = (0, *self.counts([0] * len(self.world.offsets)))
+        cases = [(*void, False), (*void, True)] if self.has_coin else [void]
+        return any(self.next_states[case] for case in cases)
+
+
+def states_counted(world: World, tally: str) -> range:
+    if tally in world.counts:
+        return range(world.counts.index(tally), world.counts.index(tally) + 1)
+    return range(1, len(world.states))
+
+
+def world_of(table: Table) -> World:
+    if table.world is None:
+        message = _("`{name}` is not a grid table: it declares no `states`", name=table.name)
+        raise TableError(message, table.position)
+    if table.hit.returns_lists:
+        message = _("a cell has one next state, but `{hit}` gives a list", hit=table.hit)
+        raise TableError(message, table.position)
+    return table.world
+
+
+def transitions(table: Table) -> Transitions:
+    """Checks the table, then asks the interpreter about every case."""
+    world = world_of(table)
+    require_sound(table)
+    inputs = (CELL, *world.tallies(table.inputs), *([COIN] if COIN in table.inputs else []))
+    decide, key = _decider(table), itemgetter(*inputs)
+    cases = _cases(table, world)
+    if len(inputs) == 1:
+        return Transitions(world, inputs, {(case[CELL],): decide(case) for case in cases})
+    return Transitions(world, inputs, {key(case): decide(case) for case in cases})
+
+
+def next_state(table: Table, outputs: Mapping[str, Any]) -> int:
+    """The one output of a decision. A sum, or a count of rules, may be no state at all."""
+    (state,) = outputs.values()
+    if state not in range(len(world_of(table).states)):
+        raise TableError(_("the outcome {value} is not a state", value=state), table.position)
+    return int(state)
+
+
+def _cases(table: Table, world: World) -> Iterator[Case]:
+    tosses = [{COIN: False}, {COIN: True}] if COIN in table.inputs else [{}]
+    for counts in world.surroundings(table.inputs):
+        for state in range(len(world.states)):
+            yield from ({CELL: state, **counts, **toss} for toss in tosses)
+
+
+def _decider(table: Table) -> Callable[[Case], int]:
+    """The interpreter, asked once for all cases that match the same rows and act alike."""
+    columns = [_rows_passing(table, column) for column in range(len(table.conditions))]
+    actions = filter(None, [table.otherwise, *(row.action for row in table.rows)])
+    read = {CELL}.union(*(names(e) for action in actions for e in action.assignments.values()))
+    acted_on, known = itemgetter(*read), dict[tuple[int, Any], int]()
+
+    def decide(case: Case) -> int:
+        matched = -1
+        for passing in columns:
+            matched &= passing(case)
+        key = (matched, acted_on(case))
+        if key not in known:
+            rows = [row for n, row in enumerate(table.rows) if matched >> n & 1]
+            known[key] = next_state(table, decide_among(table, rows, case).outputs)
+        return known[key]
+
+    return decide
+
+
+def _rows_passing(table: Table, column: int) -> Callable[[Case], int]:
+    """Gives the rows whose cell in this column a case passes, one bit a row."""
+    tests = [row.cells[column].test for row in table.rows]
+    read = set(names(table.conditions[column].expr)).union(*map(names, tests))
+    seen, known = itemgetter(*read or [CELL]), dict[Any, int]()
+
+    def passing(case: Case) -> int:
+        key = seen(case)
+        if key not in known:
+            value = column_value(table, column, case)
+            known[key] = sum(passes(value, test, case) << n for n, test in enumerate(tests))
+        return known[key]
+
+    return passing
