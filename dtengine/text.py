@@ -9,7 +9,7 @@ from dtengine.i18n import _
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def fold(text: str) -> str:
+def normalize(text: str) -> str:
     """Text with no regard for case, accents or spacing."""
     if text.isascii():
         return " ".join(text.lower().split())
@@ -20,12 +20,12 @@ def fold(text: str) -> str:
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     from difflib import get_close_matches
 
-    spellings = {fold(name): name for name in known}
-    matches = get_close_matches(fold(word), spellings, n=1, cutoff=cutoff)
+    spellings = {normalize(name): name for name in known}
+    matches = get_close_matches(normalize(word), spellings, n=1, cutoff=cutoff)
     return spellings[matches[0]] if matches else None
 
 
-def suggesting(message: str, word: str, known: Iterable[str]) -> str:
+def with_suggestion(message: str, word: str, known: Iterable[str]) -> str:
     """The message, followed by the known word that was probably meant."""
     guess = nearest(word, known)
     return (

@@ -67,11 +67,11 @@ def pattern(text):
     from dtengine import DtengineError, load
     from dtengine.grid.patterns.loading import read_pattern, write_pattern
 
-    world = load("wireworld").world
+    spec = load("wireworld").grid
     with suppress(DtengineError):
-        found = read_pattern(text, world, "t")
+        found = read_pattern(text, spec, "t")
         if 0 < found.cells.size < 10_000:
-            again = read_pattern(write_pattern(found, world), world, "t")
+            again = read_pattern(write_pattern(found, spec), spec, "t")
             assert again.cells.tolist() == found.cells.tolist()
 
 

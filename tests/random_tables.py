@@ -6,9 +6,9 @@ from decimal import Decimal
 from itertools import product
 
 from dtengine.errors import DecisionError
-from dtengine.feel import identity
+from dtengine.feel import hash_key
 from dtengine.formats import loads
-from dtengine.model import Hit, decide
+from dtengine.model import HitPolicy, decide
 
 HALVES = [Decimal(n) / 2 for n in range(-1, 8)]
 DAYS = [date(2024, 1, day) for day in range(1, 7)]
@@ -49,7 +49,7 @@ DERIVED = {
 }
 
 
-def random_text(seed, hits=tuple(Hit), fixed_outcomes=False):
+def random_text(seed, hits=tuple(HitPolicy), fixed_outcomes=False):
     """A table's YAML, and the inputs to try on it."""
     pick = random.Random(seed)
     hit = pick.choice(hits)
@@ -62,7 +62,11 @@ def random_text(seed, hits=tuple(Hit), fixed_outcomes=False):
         columns.append((expression, *DERIVED[expression]))
     inputs = list(dict.fromkeys(name for _column, names, _cells in columns for name in names))
     values = ["1", "2", "0", "1", "2"]
-    if "n" in inputs and not fixed_outcomes and hit in (Hit.ANY, Hit.UNIQUE, Hit.FIRST):
+    if (
+        "n" in inputs
+        and not fixed_outcomes
+        and hit in (HitPolicy.ANY, HitPolicy.UNIQUE, HitPolicy.FIRST)
+    ):
         values += pick.choice([[], [], ["n"], ["n - 1"], ["7"]])
 
     def rows(count, actions):
@@ -95,6 +99,6 @@ def random_table(seed, **options):
 def verdict(table, case):
     """What the interpreter makes of an input: its outputs in a comparable form, or its fault."""
     try:
-        return identity(decide(table, case).outputs)
+        return hash_key(decide(table, case).outputs)
     except DecisionError as error:
         return error.kind

@@ -43,6 +43,6 @@ def model(table):
         columns,
         rows,
         otherwise,
-        table.world,
+        table.grid,
         table.language,
     )

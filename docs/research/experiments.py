@@ -54,12 +54,12 @@ class Soups:
     density: float
     seeds: tuple[int, ...]
 
-    def identity(self):
+    def hash_key(self):
         return ["soups", astuple(self)]
 
     def __call__(self):
         automaton = self.arena.automaton
-        states = len(automaton.world.states)
+        states = len(automaton.spec.states)
         grids = [random_grid(*self.arena.size, self.density, states, seed) for seed in self.seeds]
         times, ends = settle(automaton, np.stack(grids), self.arena.generations)
         return [
@@ -75,7 +75,7 @@ class Aftermath:
     arena: Arena
     patterns: list
 
-    def identity(self):
+    def hash_key(self):
         return ["aftermath", astuple(self), FOLLOWED_FOR]
 
     def __call__(self):
@@ -85,7 +85,7 @@ class Aftermath:
         later = zip(range(FOLLOWED_FOR + 1), automaton.batches(judged, JUDGED_AT), strict=False)
         histories = np.stack([batch for _generation, batch in later], axis=1)
         return [
-            profile(history, automaton.world) | {"heat": score, "population": int(cells.sum())}
+            profile(history, automaton.spec) | {"heat": score, "population": int(cells.sum())}
             for history, score, cells in zip(histories, heat(arena, grids), judged > 0, strict=True)
         ]
 
@@ -145,6 +145,6 @@ def within_rules(runner, scale):
 
 def _random_tasks(scale, rules, count):
     arena = scale.arena(rules)
-    breeder = Breeder(scale.box, len(arena.automaton.world.states), np.random.default_rng(0))
+    breeder = Breeder(scale.box, len(arena.automaton.spec.states), np.random.default_rng(0))
     patterns = [breeder.random().tolist() for _each in range(count)]
     return [Aftermath(arena, batch) for batch in in_batches(patterns, PATTERNS_AT_ONCE)]

@@ -49,7 +49,7 @@ def is_untyped(expr: Expr, domain: Domain) -> bool:
 def outside(table: Table, expr: Expr, domain: Domain) -> Expr:
     """True where an action's expression gives a value that is not in the output's domain."""
     if isinstance(expr, Literal):
-        meant = expr == NULL and not table.world
+        meant = expr == NULL and not table.grid
         return FALSE if meant or expr.value in domain else TRUE
     if domain.kind is Kind.ANY or is_untyped(expr, domain):
         return FALSE

@@ -22,11 +22,11 @@ from dtengine.feel import (
     Test,
     Value,
     constants,
-    identity,
+    hash_key,
     kind_of,
     one_of,
     passes,
-    place,
+    sort_key,
     walk,
 )
 from dtengine.model import Domain
@@ -40,7 +40,7 @@ class Segments:
     def __init__(self, domain: Domain, tests: Iterable[Test] = ()) -> None:
         self.domain = domain
         tests = [domain.test, *tests]
-        values = {identity(value): value for test in tests for value in constants(test)}
+        values = {hash_key(value): value for test in tests for value in constants(test)}
         mentioned = [
             v for v in values.values() if v is not None and domain.kind in (kind_of(v), Kind.ANY)
         ]
@@ -48,7 +48,7 @@ class Segments:
             domain.kind is not Kind.TEXT
             or any(isinstance(part, Interval) for test in tests for part in walk(test))
         )
-        self.cuts = sorted(mentioned, key=place) if self.is_ordered else []
+        self.cuts = sorted(mentioned, key=sort_key) if self.is_ordered else []
         if self.is_ordered:
             self.pieces = list(intervals.in_order(domain, self.cuts))
             self._number()
@@ -67,13 +67,13 @@ class Segments:
 
     def _number(self) -> None:
         self.full = below(len(self.pieces))
-        self._points = {identity(p.sample): n for n, p in enumerate(self.pieces) if p.is_point}
+        self._points = {hash_key(p.sample): n for n, p in enumerate(self.pieces) if p.is_point}
         self.null = self._mask_of([None])
         ordered = self.pieces if self.is_ordered else []
-        self._places = [place(piece.sample) for piece in ordered if piece.sample is not None]
+        self._places = [sort_key(piece.sample) for piece in ordered if piece.sample is not None]
 
     def _mask_of(self, values: list[Value]) -> int:
-        return set_of(self._points[key] for key in map(identity, values) if key in self._points)
+        return set_of(self._points[key] for key in map(hash_key, values) if key in self._points)
 
     def mask(self, test: Test) -> int:
         match test:
@@ -83,10 +83,10 @@ class Segments:
                 start, stop = 0, len(self._places)
                 if isinstance(low, Literal):
                     find = bisect_left if test.includes_low else bisect_right
-                    start = find(self._places, place(low.value))
+                    start = find(self._places, sort_key(low.value))
                 if isinstance(high, Literal):
                     find = bisect_right if test.includes_high else bisect_left
-                    stop = find(self._places, place(high.value))
+                    stop = find(self._places, sort_key(high.value))
                 return below(stop) & ~below(start)
             case OneOf():
                 return reduce(or_, map(self.mask, test.options))

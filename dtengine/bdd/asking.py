@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from dtengine.analysis.testgen import Pin
+from dtengine.analysis.testgen import Assertion
 from dtengine.bdd.explaining import indented, rule_lines
 from dtengine.bdd.stage import Stage, StepFailure
 from dtengine.bdd.values import is_meant
@@ -11,14 +11,14 @@ from dtengine.errors import DecisionError
 from dtengine.feel import Value
 from dtengine.i18n import _
 from dtengine.judge.answers import agree
-from dtengine.model import CELL, COIN, NEIGHBOURS, World, all_inputs
+from dtengine.model import CELL, COIN, NEIGHBOURS, GridSpec, resolve_inputs
 from dtengine.report import cell_text, neighbours, picture, value_text, values_text
 
 Inputs = Mapping[str, Value]
 
 
 @dataclass(frozen=True)
-class Answer:
+class Reply:
     inputs: Inputs
     outputs: Inputs = field(default_factory=dict)
     rules: tuple[int, ...] = ()
@@ -47,9 +47,9 @@ class Answer:
     def reasons(self, stage: Stage) -> list[str]:
         """The input, and the rows that decided it."""
         table = stage.table
-        if table.world and CELL in self.inputs:
-            top, middle, bottom = picture(table.world, self.inputs)
-            words = cell_text(table.world, self.inputs)
+        if table.grid and CELL in self.inputs:
+            top, middle, bottom = picture(table.grid, self.inputs)
+            words = cell_text(table.grid, self.inputs)
             lines = indented([f" {top}", f" {middle}    {words}", f" {bottom}"])
         else:
             lines = [_("the input: {values}", values=values_text(table, self.inputs))]
@@ -73,15 +73,15 @@ class Answer:
                 raise self.mismatch(stage, output, value_text(stage.table, output, right))
 
 
-def table_answer(stage: Stage, given: Inputs) -> Answer:
+def table_answer(stage: Stage, given: Inputs) -> Reply:
     try:
-        inputs = all_inputs(stage.table, given)
+        inputs = resolve_inputs(stage.table, given)
     except DecisionError as fault:
-        return Answer(given, fault=fault, is_admitted=False)
+        return Reply(given, fault=fault, is_admitted=False)
     try:
-        return Answer(inputs, *stage.subject.decider.decide(given))
+        return Reply(inputs, *stage.subject.decider.decide(given))
     except DecisionError as fault:
-        return Answer(inputs, {}, fault.rules, fault)
+        return Reply(inputs, {}, fault.rules, fault)
 
 
 class Question:
@@ -89,7 +89,7 @@ class Question:
 
     def __init__(self) -> None:
         self.cases: list[Inputs] = [{}]
-        self.answers: list[Answer] | None = None
+        self.answers: list[Reply] | None = None
         self.has_all_neighbours = False  # so that there are none of the states left unmentioned
 
     @property
@@ -109,15 +109,15 @@ class Question:
         """Where the coin's side is not given, the scenario must hold for both."""
         stage.asked[stage.subject] = None
         cases = self.cases
-        if world := stage.table.world:
+        if spec := stage.table.grid:
             sides = (True, False) if stage.coin is None else (stage.coin,)
             tosses = [{COIN: side} for side in sides] if COIN in stage.table.inputs else [{}]
-            cases = [{**toss, **self._filled(world, case)} for case in cases for toss in tosses]
+            cases = [{**toss, **self._filled(spec, case)} for case in cases for toss in tosses]
         self.answers = [table_answer(stage, case) for case in cases]
         if stage.on_solution:
             self.answers = [a if a.fault else _solution_answer(stage, a) for a in self.answers]
 
-    def answered(self) -> list[Answer]:
+    def answered(self) -> list[Reply]:
         if self.answers is None:
             raise StepFailure(_("nothing has been decided yet: a `When` step must come first"))
         return self.answers
@@ -128,9 +128,9 @@ class Question:
             if answer.fault:
                 raise answer.failure(stage, answer.fault.message)
             if not is_meant(text, answer.outputs.get(output), table.outputs[output]):
-                expected = value_text(table, output, int(text)) if table.world else text
+                expected = value_text(table, output, int(text)) if table.grid else text
                 raise answer.mismatch(stage, output, expected)
-        stage.pin(Pin(answer.inputs, frozenset([output])) for answer in self.answered())
+        stage.pin(Assertion(answer.inputs, frozenset([output])) for answer in self.answered())
 
     def expect_fault(self, stage: Stage, kind: str) -> None:
         for answer in self.answered():
@@ -141,21 +141,23 @@ class Question:
                 )
                 raise answer.failure(stage, answer.fault.message if answer.fault else message)
         stage.pin(
-            Pin(a.inputs, frozenset(stage.table.outputs)) for a in self.answered() if a.is_admitted
+            Assertion(a.inputs, frozenset(stage.table.outputs))
+            for a in self.answered()
+            if a.is_admitted
         )
 
-    def _filled(self, world: World, case: Inputs) -> Inputs:
-        gives_total = NEIGHBOURS in case or world.counts[0] in case
+    def _filled(self, spec: GridSpec, case: Inputs) -> Inputs:
+        gives_total = NEIGHBOURS in case or spec.counts[0] in case
         if gives_total or not self.has_all_neighbours:
             return case
-        return {**dict.fromkeys(world.counts[1:], 0), **case}
+        return {**dict.fromkeys(spec.counts[1:], 0), **case}
 
 
-def _solution_answer(stage: Stage, right: Answer) -> Answer:
-    world = stage.table.world
-    if not world:
+def _solution_answer(stage: Stage, right: Reply) -> Reply:
+    spec = stage.table.grid
+    if not spec:
         return replace(right, outputs=next(stage.program.decisions([right.inputs])))
-    states = dict(zip(world.offsets, neighbours(world, right.inputs), strict=True))
+    states = dict(zip(spec.offsets, neighbours(spec, right.inputs), strict=True))
     states[0, 0] = right.inputs.get(CELL, 0)
     grid = tuple(
         tuple(states.get((down, across), 0) for across in (-1, 0, 1)) for down in (-1, 0, 1)

@@ -15,7 +15,7 @@ from dtengine.i18n import _
 from dtengine.judge.solution import Program, SolutionError
 from dtengine.model import Table
 from dtengine.runtime import Decider
-from dtengine.text import excerpt, suggesting
+from dtengine.text import excerpt, with_suggestion
 
 if TYPE_CHECKING:
     from dtengine.grid.automaton import Automaton
@@ -93,7 +93,7 @@ def _beside(source: str, folder: Path) -> str:
     message = _("there is no such file, shipped table or rule string")
     here = [path.name for path in folder.iterdir() if by_suffix(path.name)]
     raise TableError(
-        suggesting(message, name, [*here, *shipped_tables()]), Position(excerpt(source))
+        with_suggestion(message, name, [*here, *shipped_tables()]), Position(excerpt(source))
     )
 
 

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from dtengine import limits
-from dtengine.analysis.testgen import Pin
-from dtengine.bdd.asking import Answer, table_answer
+from dtengine.analysis.testgen import Assertion
+from dtengine.bdd.asking import Reply, table_answer
 from dtengine.bdd.stage import NotUnderstood, Stage, StepFailure
 from dtengine.errors import GridError
 from dtengine.grid.frame import Cells, Frame, Point
@@ -27,7 +27,7 @@ class Board:
         self.start: Frame | None = None  # before the last `When`
         self.before: Frame | None = None  # one generation ago
         self.spelt_out = {0}  # the generations that the scenario has drawn, or checked, in full
-        self.departure: Answer | None = None  # the first cell in which a solution left the table
+        self.departure: Reply | None = None  # the first cell in which a solution left the table
 
     def drawn(self) -> Frame:
         if not self.frame.cells.size:
@@ -77,20 +77,20 @@ class Board:
         cells = np.array(states, np.uint8).reshape(frame.cells.shape)
         return Frame(cells, frame.generation + 1, frame.origin)
 
-    def _held(self, stage: Stage, right: Answer, state: int) -> int:
+    def _held(self, stage: Stage, right: Reply, state: int) -> int:
         if right.allows(stage, state):
             return right.state
         self.departure = self.departure or right
         return state
 
 
-def answers(stage: Stage, frame: Frame) -> dict[Point, Answer]:
+def answers(stage: Stage, frame: Frame) -> dict[Point, Reply]:
     """What the table decides for each cell of the frame, in reading order."""
 
     @cache
-    def answer(situation: Situation, coin: bool) -> Answer:
+    def answer(situation: Situation, coin: bool) -> Reply:
         toss = {COIN: coin} if COIN in stage.table.inputs else {}
-        return table_answer(stage, situation.inputs(stage.world) | toss)
+        return table_answer(stage, situation.inputs(stage.spec) | toss)
 
     frame = _roomy(stage, frame)
     top, left, bottom, right = frame.box
@@ -99,7 +99,7 @@ def answers(stage: Stage, frame: Frame) -> dict[Point, Answer]:
         (top + row, left + column): answer(
             situation, bool(tosses[row, column]) if stage.coin is None else stage.coin
         )
-        for (row, column), situation in situations(_grid(frame), stage.world, stage.edges)
+        for (row, column), situation in situations(_grid(frame), stage.spec, stage.edges)
     }
 
 
@@ -111,6 +111,6 @@ def _grid(frame: Frame) -> tuple[tuple[int, ...], ...]:
     return tuple(map(tuple, frame.cells.tolist()))
 
 
-def _pin(stage: Stage, decided: Iterable[Answer]) -> None:
+def _pin(stage: Stage, decided: Iterable[Reply]) -> None:
     distinct = {id(answer): answer for answer in decided}.values()
-    stage.pin(Pin(answer.inputs, frozenset(answer.outputs)) for answer in distinct)
+    stage.pin(Assertion(answer.inputs, frozenset(answer.outputs)) for answer in distinct)

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 import pytest_bdd
 
-from dtengine.analysis.testgen import Pin
+from dtengine.analysis.testgen import Assertion
 from dtengine.bdd.bench import Subject, shown
 from dtengine.bdd.coverage import coverage_of
 from dtengine.bdd.finding import PIPED, files_to_run, is_dmn_tests
@@ -46,7 +46,7 @@ class _Run(Session):
     def __init__(self, features: list[Path], settings: Settings, send: Send) -> None:
         super().__init__(settings, alone=True)
         self.features, self.send = features, send
-        self.pins: dict[Subject, list[Pin]] = {}
+        self.pins: dict[Subject, list[Assertion]] = {}
         self.has_failures = False
         self.unheard = -1  # the scenarios that have yet to report
 

@@ -8,7 +8,7 @@ from dtengine.bdd.stage import Stage, StepFailure
 from dtengine.grid.frame import Box, Cells, Frame, Point
 from dtengine.grid.patterns.plaintext import grid_rows
 from dtengine.i18n import _
-from dtengine.model import World
+from dtengine.model import GridSpec
 from dtengine.report import beside
 
 _ROWS_SHOWN, _COLUMNS_SHOWN = 16, 18
@@ -23,7 +23,7 @@ def expect_grid(stage: Stage, board: Board, cells: Cells) -> None:
             actual="{}x{}".format(*frame.cells.shape),
             expected="{}x{}".format(*cells.shape),
         )
-        raise StepFailure(message, *_side_by_side(stage.world, expected, frame))
+        raise StepFailure(message, *_side_by_side(stage.spec, expected, frame))
     for row, column in np.argwhere(cells != frame.cells)[:1].tolist():
         raise _failure(stage, board, expected, (frame.origin[0] + row, frame.origin[1] + column))
     board.pin(stage)
@@ -40,10 +40,10 @@ def state_at(frame: Frame, place: Point) -> int:
     return int(frame.within(Box(row, column, row + 1, column + 1)).cells[0, 0])
 
 
-def picture(world: World, title: str, frame: Frame, marked: Point | None = None) -> list[str]:
+def picture(spec: GridSpec, title: str, frame: Frame, marked: Point | None = None) -> list[str]:
     """The marked cell stands in brackets. Of a large grid, only the part around it is shown."""
     window = _window(frame.box, marked or frame.origin)
-    lines = [f" {' '.join(row)} " for row in grid_rows(frame.within(window).cells, world)]
+    lines = [f" {' '.join(row)} " for row in grid_rows(frame.within(window).cells, spec)]
     if marked:
         row, at = marked[0] - window.top, 2 * (marked[1] - window.left)
         lines[row] = f"{lines[row][:at]}[{lines[row][at + 1]}]{lines[row][at + 3 :]}"
@@ -61,29 +61,29 @@ def _window(box: Box, centre: Point) -> Box:
 
 
 def _side_by_side(
-    world: World, expected: Frame, actual: Frame, marked: Point | None = None
+    spec: GridSpec, expected: Frame, actual: Frame, marked: Point | None = None
 ) -> list[str]:
-    left = picture(world, _("expected"), expected, marked)
-    return indented(beside(left, picture(world, _("actual"), actual, marked)))
+    left = picture(spec, _("expected"), expected, marked)
+    return indented(beside(left, picture(spec, _("actual"), actual, marked)))
 
 
 def _failure(
     stage: Stage, board: Board, expected: Frame | None, place: Point, state: int = 0
 ) -> StepFailure:
-    world, frame = stage.world, board.frame
+    spec, frame = stage.spec, board.frame
     actual = state_at(frame, place)
     message = _(
         "row {row}, column {column} is {actual}, not {expected}",
         row=place[0] + 1,
         column=place[1] + 1,
-        actual=world.states[actual].name,
-        expected=world.states[state_at(expected, place) if expected else state].name,
+        actual=spec.states[actual].name,
+        expected=spec.states[state_at(expected, place) if expected else state].name,
     )
     if expected:
-        lines = _side_by_side(world, expected, frame, place)
+        lines = _side_by_side(spec, expected, frame, place)
     else:
-        before = picture(world, _("before"), board.before or frame, place)
-        lines = indented(beside(before, picture(world, _("after"), frame, place)))
+        before = picture(spec, _("before"), board.before or frame, place)
+        lines = indented(beside(before, picture(spec, _("after"), frame, place)))
     decided = answers(stage, board.before).get(place) if board.before else None
     if board.departure and (not decided or decided.state == actual):
         return StepFailure(

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from dtengine.analysis.diff import Verdict
-from dtengine.analysis.testgen import Case, Pin, Pins, cases_of
+from dtengine.analysis.testgen import Assertion, Case, MutationCoverage, generate_cases
 from dtengine.bdd.results import Coverage
 from dtengine.errors import DtengineError
-from dtengine.feel import identity
+from dtengine.feel import hash_key
 from dtengine.i18n import _
 from dtengine.model import Table
 from dtengine.report import example_text, rule_line
@@ -16,15 +16,15 @@ QUICK_CELLS = 600
 OTHERWISE = 0  # among row numbers
 
 
-def coverage_of(table: Table, pins: Iterable[Pin], if_quick: bool = False) -> Coverage:
+def coverage_of(table: Table, pins: Iterable[Assertion], if_quick: bool = False) -> Coverage:
     if if_quick and len(table.rows) * len(table.conditions) > QUICK_CELLS:
         doubt = _("for a table this large, it is worked out only under --coverage")
         return Coverage(table.name, 0, 0, (), (), doubt)
     try:
-        found = cases_of(table)
+        found = generate_cases(table)
     except DtengineError as error:
         return Coverage(table.name, 0, 0, (), (), doubt=error.message)
-    placed = Pins(table, _merged(pins))
+    placed = MutationCoverage(table, _merged(pins))
     rules = {number for case in found.cases for number in deciding(table, case.verdict)}
     pinned = {number for each in placed.placed for number in deciding(table, each.verdict)}
     return Coverage(
@@ -32,7 +32,7 @@ def coverage_of(table: Table, pins: Iterable[Pin], if_quick: bool = False) -> Co
         rules=len(rules),
         cases=len(found.cases),
         unpinned_rules=tuple(_rule_text(table, number) for number in sorted(rules - pinned)),
-        unpinned_cases=tuple(_case_text(table, case) for case in found.unpinned(placed)),
+        unpinned_cases=tuple(_case_text(table, case) for case in found.uncovered(placed)),
         doubt="" if found.are_all else _("the table may have more cases than could be found"),
     )
 
@@ -42,12 +42,12 @@ def deciding(table: Table, verdict: Verdict) -> tuple[int, ...]:
     return (OTHERWISE,) if is_otherwise else verdict.rules
 
 
-def _merged(pins: Iterable[Pin]) -> Iterable[Pin]:
+def _merged(pins: Iterable[Assertion]) -> Iterable[Assertion]:
     """Each input once, with all the outputs that any step looked at."""
-    found: dict[object, Pin] = {}
+    found: dict[object, Assertion] = {}
     for inputs, outputs in pins:
-        key = identity(dict(inputs))
-        found[key] = Pin(inputs, outputs | found[key].outputs if key in found else outputs)
+        key = hash_key(dict(inputs))
+        found[key] = Assertion(inputs, outputs | found[key].outputs if key in found else outputs)
     return found.values()
 
 

@@ -11,7 +11,7 @@ from dtengine.errors import GridError
 from dtengine.grid.frame import Cells
 from dtengine.grid.patterns.plaintext import read_grid, symbols_of
 from dtengine.i18n import _
-from dtengine.model import World
+from dtengine.model import GridSpec
 from dtengine.text import excerpt
 
 _KATA_HEADER = re.compile(
@@ -20,54 +20,54 @@ _KATA_HEADER = re.compile(
 )
 
 
-def read_drawing(world: World, drawing: Drawing) -> Cells:
+def read_drawing(spec: GridSpec, drawing: Drawing) -> Cells:
     """Each cell is put in the table's own symbol, and the whole is then read as the kata's text."""
     header = ""
     if isinstance(drawing, str) and (found := _KATA_HEADER.match(drawing)):
         header, drawing = found[0], drawing[found.end() :]
-    symbol = cache(partial(_symbol, world))
-    rows = ["".join(map(symbol, words)) for words in _words(world, drawing)]
+    symbol = cache(partial(_symbol, spec))
+    rows = ["".join(map(symbol, words)) for words in _words(spec, drawing)]
     if not rows or not all(rows):
         raise StepFailure(_("the drawing has no cells, or an empty line"))
     try:
-        return read_grid(header + "\n".join(rows), world).cells
+        return read_grid(header + "\n".join(rows), spec).cells
     except GridError as error:
         raise StepFailure(_("in the drawing, {cause}", cause=error.message)) from None
 
 
-def _words(world: World, drawing: Drawing) -> Sequence[Sequence[str]]:
+def _words(spec: GridSpec, drawing: Drawing) -> Sequence[Sequence[str]]:
     if isinstance(drawing, str):
         lines = dedent(drawing).strip("\n").splitlines()
-        return [_line_words(world, line.rstrip()) for line in lines]
-    if len(drawing[0]) == 1 and any(find_state(world, row[0]) is None for row in drawing):
-        return [_line_words(world, row[0]) for row in drawing]  # a whole row in each cell
+        return [_line_words(spec, line.rstrip()) for line in lines]
+    if len(drawing[0]) == 1 and any(find_state(spec, row[0]) is None for row in drawing):
+        return [_line_words(spec, row[0]) for row in drawing]  # a whole row in each cell
     return drawing
 
 
-def _line_words(world: World, line: str) -> Sequence[str]:
+def _line_words(spec: GridSpec, line: str) -> Sequence[str]:
     """Spaces may stand between all the cells, but never for one: that would be a guess."""
-    if line.startswith("|") and find_state(world, "|") is None:
+    if line.startswith("|") and find_state(spec, "|") is None:
         return [word.strip() for word in line[1:].removesuffix("|").split("|")]
     if placeholder := re.search(r"<\w+>", line):
         return [placeholder[0]]
     return line[::2] if set(line[1::2]) == {" "} else line
 
 
-def _symbol(world: World, word: str) -> str:
-    state = find_state(world, word)
+def _symbol(spec: GridSpec, word: str) -> str:
+    state = find_state(spec, word)
     if word.isspace():
         raise StepFailure(
             _(
                 "the drawing has a stray space; write `{symbol}` for an empty cell",
-                symbol=world.states[0].symbol,
+                symbol=spec.states[0].symbol,
             )
         )
     if state is None:
-        symbols = " ".join(symbols_of(world))
+        symbols = " ".join(symbols_of(spec))
         message = _(
             "the drawing has `{word}`, which is no state; the table has {symbols}",
             word=excerpt(word),
             symbols=symbols,
         )
         raise StepFailure(message)
-    return world.states[state].symbol
+    return spec.states[state].symbol

@@ -12,7 +12,7 @@ from gherkin.parser import Parser
 from dtengine import limits
 from dtengine.errors import DtengineError, Position
 from dtengine.i18n import LANGUAGES, _
-from dtengine.text import excerpt, fold, suggesting
+from dtengine.text import excerpt, normalize, with_suggestion
 
 Node = dict[str, Any]  # a part of the tree that Gherkin's parser makes
 
@@ -139,7 +139,7 @@ def _cause(complaint: str, text: str, language: str) -> str:
         return _("a tag is one word, on a line above a feature, a scenario or examples")
     heading = text.partition(":")[0]
     for code in (language, *LANGUAGES):
-        if fold(heading) in map(fold, keywords(code, ("feature",))) and code != language:
+        if normalize(heading) in map(normalize, keywords(code, ("feature",))) and code != language:
             return _(
                 "to write `{word}`, begin the file with `# language: {code}`",
                 word=heading,
@@ -150,4 +150,4 @@ def _cause(complaint: str, text: str, language: str) -> str:
     known = [*keywords(language, STEP_KEYWORDS), *(f"{w}:" for w in keywords(language, HEADINGS))]
     message = _("Gherkin cannot read `{text}` here", text=excerpt(text))
     word = f"{heading}:" if ":" in text.rstrip(":") else text.partition(" ")[0]
-    return message if word in known else suggesting(message, word, known)
+    return message if word in known else with_suggestion(message, word, known)

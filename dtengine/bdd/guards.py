@@ -18,7 +18,7 @@ from dtengine.bdd.feature import (
 )
 from dtengine.errors import DtengineError
 from dtengine.i18n import LANGUAGES, _
-from dtengine.text import excerpt, fold, nearest, suggesting
+from dtengine.text import excerpt, nearest, normalize, with_suggestion
 
 _PLACEHOLDER = re.compile(r"<(\w[^<>\n]*)>")
 _SCENARIO = ("background", "scenario", "scenarioOutline")
@@ -109,13 +109,13 @@ def _lost_steps(file: FeatureFile, scenario: Node) -> Iterator[DtengineError]:
 
 def _opens(text: str, language: str, kinds: tuple[str, ...], ends: str = " :") -> bool:
     """Whether the line starts with such a keyword, in any letter case or likely language."""
-    return fold(text).replace(" :", ":").startswith(_openings(language, kinds, ends))
+    return normalize(text).replace(" :", ":").startswith(_openings(language, kinds, ends))
 
 
 @cache
 def _openings(language: str, kinds: tuple[str, ...], ends: str) -> tuple[str, ...]:
     words = (word for code in (language, *LANGUAGES) for word in keywords(code, kinds))
-    return tuple(fold(word) + end for word in words for end in ends)
+    return tuple(normalize(word) + end for word in words for end in ends)
 
 
 def _is_step(text: str, language: str) -> bool:
@@ -184,7 +184,7 @@ def _unfilled(file: FeatureFile, scenario: Node) -> Iterator[DtengineError]:
             for name, names in product(_PLACEHOLDER.findall(text), headers):
                 if name not in names:
                     message = _("the examples have no column for `<{name}>`", name=excerpt(name))
-                    yield file.fault(suggesting(message, name, names), line)
+                    yield file.fault(with_suggestion(message, name, names), line)
 
 
 def _unread(file: FeatureFile, scenario: Node) -> Iterator[DtengineError]:

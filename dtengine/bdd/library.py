@@ -20,7 +20,7 @@ from dtengine.bdd.stage import NotUnderstood, Stage, Step, StepFailure
 from dtengine.bdd.wording import Phrase, Sentence, parse
 from dtengine.errors import DtengineError
 from dtengine.i18n import LANGUAGES, _
-from dtengine.text import excerpt, fold
+from dtengine.text import excerpt, normalize
 
 SUBJECTS = ("tables", "cells", "grids", "cycles", "decisions", "game")
 KINDS = ("given", "when", "then")
@@ -97,7 +97,7 @@ def definitions(language: str) -> list[Definition]:
 @cache
 def _numbers(language: str) -> dict[str, int]:
     spellings = enumerate(phrases("words")["numbers"][language])
-    return {fold(word): number for number, words in spellings for word in words.split()}
+    return {normalize(word): number for number, words in spellings for word in words.split()}
 
 
 def _sentences(text: str, language: str) -> Iterator[Sentence]:
@@ -123,7 +123,7 @@ def _drawing(step: Step, wanted: Parameter | None) -> dict[str, object]:
 def _unknown(stage: Stage, step: Step, doubt: str) -> StepFailure:
     kind, text = nearest(step.kind, step.text, stage.language, stage.names())
     keywords = phrases("words")["keywords"][stage.language]
-    said, known = fold(step.text.rstrip(":. ")), fold(text)
+    said, known = normalize(step.text.rstrip(":. ")), normalize(text)
     if (kind, known) == (step.kind, said):
         return StepFailure(doubt)
     if known == said:
@@ -136,4 +136,4 @@ def _unknown(stage: Stage, step: Step, doubt: str) -> StepFailure:
 
 def _negations(text: str) -> set[str]:
     words = text.replace("n't", " not").split()
-    return set(words) & set(map(fold, phrases("words")["negations"]))
+    return set(words) & set(map(normalize, phrases("words")["negations"]))

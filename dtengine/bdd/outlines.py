@@ -8,7 +8,7 @@ from typing import Any
 from dtengine import limits
 from dtengine.analysis.testgen import Case, verdict
 from dtengine.bdd.values import find_state, value_spelling
-from dtengine.model import CELL, COIN, NEIGHBOURS, Table, accepted
+from dtengine.model import CELL, COIN, NEIGHBOURS, Table, accepted_inputs
 from dtengine.report import neighbours
 
 Words = Mapping[str, Any]  # one language of steps/written.toml
@@ -59,7 +59,7 @@ class InputsOutline(Outline):
             yield from self._each("then", "output", pairs[len(sample.inputs) :], fits_a_step)
 
     def row(self, case: Case) -> dict[str, str]:
-        domains = accepted(self.table)
+        domains = accepted_inputs(self.table)
         cells = [value_spelling(value, domains[name]) for name, value in case.inputs.items()]
         cells += [value_spelling(v, self.table.outputs[n]) for n, v in case.verdict.outputs.items()]
         headings, names = self._headings(case), (*case.inputs, *case.verdict.outputs)
@@ -95,11 +95,11 @@ class InputsOutline(Outline):
 class CellOutline(Outline):
     def __init__(self, table: Table, words: Words) -> None:
         super().__init__(table, words)
-        assert table.world
-        self.world, self.columns = table.world, words["columns"]
-        living = range(1, len(self.world.states))
-        self.counted = [state for state in living if self.world.counts[state] in table.inputs]
-        if not self.counted or {NEIGHBOURS, self.world.counts[0]} & table.inputs.keys():
+        assert table.grid
+        self.spec, self.columns = table.grid, words["columns"]
+        living = range(1, len(self.spec.states))
+        self.counted = [state for state in living if self.spec.counts[state] in table.inputs]
+        if not self.counted or {NEIGHBOURS, self.spec.counts[0]} & table.inputs.keys():
             # One state that is not counted apart makes up the total, as in `neighbours`.
             self.counted += [state for state in living if state not in self.counted][:1]
 
@@ -125,7 +125,7 @@ class CellOutline(Outline):
         yield self._fault_step(kind) if sample.verdict.fault else becomes
 
     def row(self, case: Case) -> dict[str, str]:
-        around = neighbours(self.world, case.inputs)
+        around = neighbours(self.spec, case.inputs)
         row = {self.columns["state"]: self._state(case.inputs.get(CELL, 0))}
         row |= {self._heading(state): str(around.count(state)) for state in self.counted}
         if self._shows_coin(case):
@@ -144,21 +144,19 @@ class CellOutline(Outline):
         return not other.agrees_with(case.verdict)
 
     def _heading(self, state: int) -> str:
-        name = re.sub(r"\W", "_", self.world.states[state].name)
-        if len(self.world.states) == 2:
+        name = re.sub(r"\W", "_", self.spec.states[state].name)
+        if len(self.spec.states) == 2:
             return str(self.columns["neighbours"])
         return f"{name}'" if name in self.columns.values() else name
 
     def _state(self, state: int) -> str:
         """Life's two states go by the language's own words, unless those name others here."""
-        usual = self.words["two-states"][state] if len(self.world.states) == 2 else ""
-        name = self.world.states[state].name
-        if usual and find_state(self.world, usual) == state:
+        usual = self.words["two-states"][state] if len(self.spec.states) == 2 else ""
+        name = self.spec.states[state].name
+        if usual and find_state(self.spec, usual) == state:
             return usual
         return name if name.isidentifier() else f'"{name}"'
 
     def _living(self, state: int) -> str:
-        is_usual = (
-            len(self.world.states) == 2 and find_state(self.world, self.words["live"]) == state
-        )
+        is_usual = len(self.spec.states) == 2 and find_state(self.spec, self.words["live"]) == state
         return str(self.words["live"]) if is_usual else self._state(state)

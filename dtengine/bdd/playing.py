@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from dtengine.analysis import FaultyTableError
-from dtengine.analysis.testgen import Pin
+from dtengine.analysis.testgen import Assertion
 from dtengine.bdd import library
 from dtengine.bdd.bench import Bench, Subject
 from dtengine.bdd.explaining import findings_lines
@@ -29,7 +29,7 @@ class Play:
         self.steps: list[Step] = []
 
     @property
-    def pins(self) -> list[tuple[Subject, Pin]]:
+    def pins(self) -> list[tuple[Subject, Assertion]]:
         """A right test pins its cases even while the code fails it."""
         return self.stage.pins if self.outcome.passed or self.outcome.blame == "code" else []
 

@@ -68,9 +68,9 @@ def coverage_text(coverage: Coverage, most: int | None = MOST_UNPINNED) -> str:
     lines = [_coverage_title(coverage)]
     if coverage.doubt:
         lines.append(_("undecided: {reason}", reason=coverage.doubt))
-    for unpinned in (coverage.unpinned_rules, coverage.unpinned_cases) if most != 0 else ():
-        lines += [_("no scenario pins {what}", what=each) for each in unpinned[:most]]
-        if more := len(unpinned) - len(unpinned[:most]):
+    for uncovered in (coverage.unpinned_rules, coverage.unpinned_cases) if most != 0 else ():
+        lines += [_("no scenario pins {what}", what=each) for each in uncovered[:most]]
+        if more := len(uncovered) - len(uncovered[:most]):
             lines.append(_("... and {n} more, which -v lists", n=more))
     return printable("\n  ".join(lines))
 

@@ -6,13 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from dtengine.analysis.testgen import Pin
+from dtengine.analysis.testgen import Assertion
 from dtengine.bdd.bench import Bench, Subject
 from dtengine.bdd.phrasebook import phrases
 from dtengine.errors import DtengineError
 from dtengine.i18n import LANGUAGES, _
 from dtengine.judge.solution import Program
-from dtengine.model import Table, World, askable
+from dtengine.model import GridSpec, Table, model_inputs
 
 if TYPE_CHECKING:
     from dtengine.grid.automaton import Automaton
@@ -56,7 +56,7 @@ class Stage:
         self.on_solution = on_solution
         self.edges, self.seed = bench.settings.edges, 0
         self.coin: bool | None = None  # if a step has said how it falls
-        self.pins: list[tuple[Subject, Pin]] = []
+        self.pins: list[tuple[Subject, Assertion]] = []
         self.asked: dict[Subject, None] = {}  # the tables that have had to decide, in order
         self.untested: dict[object, int] = {}  # what this run of `Given`s has set, and on what line
         self._scenes: dict[type, object] = {}
@@ -71,12 +71,12 @@ class Stage:
         return self.subject.table
 
     @property
-    def world(self) -> World:
-        if self.table.world is None:
+    def spec(self) -> GridSpec:
+        if self.table.grid is None:
             raise NotUnderstood(
                 _("`{table}` has no states, so it has no cells or grids", table=self.table.name)
             )
-        return self.table.world
+        return self.table.grid
 
     @property
     def program(self) -> Program:
@@ -113,7 +113,7 @@ class Stage:
                     _("this replaces what line {line} gave, before anything tests it", line=line)
                 )
 
-    def pin(self, pins: Iterable[Pin]) -> None:
+    def pin(self, pins: Iterable[Assertion]) -> None:
         """Notes decisions that a step has just checked, for coverage."""
         self.asked[self.subject] = None
         self.pins += [(self.subject, pin) for pin in pins]
@@ -122,10 +122,10 @@ class Stage:
         """The table's own words."""
         with suppress(DtengineError):
             table = self.table
-            if table.world:
+            if table.grid:
                 usual = phrases("words")["states"]
-                return [*table.world.numbers, *usual["alive"], *usual["dead"]]
-            domains = {**askable(table), **table.outputs}
+                return [*table.grid.numbers, *usual["alive"], *usual["dead"]]
+            domains = {**model_inputs(table), **table.outputs}
             values = (str(value) for domain in domains.values() for value in domain.listed)
             return [*domains, *values, "true", "false"]
         return []

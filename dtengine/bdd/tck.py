@@ -14,7 +14,7 @@ from dtengine.formats.dmn.reader import Model
 from dtengine.i18n import _
 from dtengine.model import Table, whole_value
 from dtengine.runtime import Decider
-from dtengine.text import excerpt, suggesting
+from dtengine.text import excerpt, with_suggestion
 
 TOLERANCE = Decimal("0.00000001")  # the kit's expected numbers are rounded
 
@@ -65,7 +65,7 @@ def _failure(case: Element, decisions: dict[str, Table]) -> str | None:
 def _fault(result: Element, given: dict[str, Value], decisions: dict[str, Table]) -> str | None:
     name = xml.attribute(result, "name")
     if name not in decisions:
-        return suggesting(_("the model has no decision `{name}`", name=name), name, decisions)
+        return with_suggestion(_("the model has no decision `{name}`", name=name), name, decisions)
     expected = _value(xml.child(result, "expected"))
     try:
         actual = whole_value(decisions[name], Decider(decisions[name]).decide(given).outputs)

@@ -12,77 +12,75 @@ from dtengine.feel import (
     Value,
     as_json,
     as_text,
-    exported,
     kind_of,
     read_value,
     same,
+    to_python,
     walk,
 )
 from dtengine.i18n import _
-from dtengine.model import CELL, NEIGHBOURS, Domain, Table, World, askable, read_typed
-from dtengine.text import excerpt, fold
+from dtengine.model import CELL, NEIGHBOURS, Domain, GridSpec, Table, model_inputs, read_typed
+from dtengine.text import excerpt, normalize
 
 _ITEM = re.compile(r'\s*("[^"]*"|[^,]+?)\s*(?:,|$)')
 
 
 def _is_word_for(meaning: str, word: str) -> bool:
-    return fold(word) in map(fold, phrases("words")["states"][meaning])
+    return normalize(word) in map(normalize, phrases("words")["states"][meaning])
 
 
-def find_state(world: World, word: str) -> int | None:
+def find_state(spec: GridSpec, word: str) -> int | None:
     """The table's own symbols and names come first, and then the words that everyone uses."""
     usual = phrases("words")["states"]
-    for number, state in enumerate(world.states):
+    for number, state in enumerate(spec.states):
         if word in (state.symbol, state.name):
             return number
-    for number, state in enumerate(world.states):
-        if fold(word) in (fold(state.name), fold(state.name) + "s", str(number)):
+    for number, state in enumerate(spec.states):
+        if normalize(word) in (normalize(state.name), normalize(state.name) + "s", str(number)):
             return number
     if word in ("", *usual["dead_symbols"]) or _is_word_for("dead", word):
         return 0
     if word in (*usual["alive_symbols"],) or _is_word_for("alive", word):
-        named = (n for n, state in enumerate(world.states) if _is_word_for("alive", state.name))
-        return 1 if len(world.states) == 2 else next(named, None)
+        named = (n for n, state in enumerate(spec.states) if _is_word_for("alive", state.name))
+        return 1 if len(spec.states) == 2 else next(named, None)
     return None
 
 
-def state_of(world: World, word: str) -> int:
-    state = find_state(world, unquoted(word)) if unquoted(word) else None
+def state_of(spec: GridSpec, word: str) -> int:
+    state = find_state(spec, unquoted(word)) if unquoted(word) else None
     if state is None:
         message = _(
             "`{word}` is not one of the table's states: {states}",
             word=excerpt(word),
-            states=", ".join(world.numbers),
+            states=", ".join(spec.numbers),
         )
         raise NotUnderstood(message)
     return state
 
 
-def count_name(world: World, word: str) -> str:
+def count_name(spec: GridSpec, word: str) -> str:
     """The input that counts such neighbours. Of several living states, `live` counts all."""
-    if not word or (_is_word_for("alive", word) and find_state(world, word) is None):
-        return NEIGHBOURS if len(world.states) > 2 else world.counts[1]
-    return world.counts[state_of(world, word)]
+    if not word or (_is_word_for("alive", word) and find_state(spec, word) is None):
+        return NEIGHBOURS if len(spec.states) > 2 else spec.counts[1]
+    return spec.counts[state_of(spec, word)]
 
 
 class Fate(NamedTuple):
     """What a step says of a cell. `survives` and `stays dead` speak of its past too."""
 
-    world: World
+    spec: GridSpec
     state: int | None  # None: the state that it had
     was: str
 
     @classmethod
-    def read(cls, world: World, state: str, was: str) -> "Fate":
-        return cls(
-            world, None if (state, was) == ("same", "alive") else state_of(world, state), was
-        )
+    def read(cls, spec: GridSpec, state: str, was: str) -> "Fate":
+        return cls(spec, None if (state, was) == ("same", "alive") else state_of(spec, state), was)
 
     def after(self, before: int) -> int:
         """The state that the cell must now have, if it had this one."""
         holds = {"": True, "same": before == self.state, "alive": before > 0, "dead": before == 0}
         if not holds[self.was]:
-            name = self.world.states[before].name
+            name = self.spec.states[before].name
             raise StepFailure(
                 _("that cannot be said of a cell whose state was {state}", state=name)
             )
@@ -90,19 +88,19 @@ class Fate(NamedTuple):
 
 
 def input_value(table: Table, name: str, text: str) -> object:
-    if table.world and name == CELL:
-        return state_of(table.world, text)
-    refuse_unclear(table, askable(table)[name], text)
-    return read_typed(text, askable(table)[name], {})
+    if table.grid and name == CELL:
+        return state_of(table.grid, text)
+    refuse_unclear(table, model_inputs(table)[name], text)
+    return read_typed(text, model_inputs(table)[name], {})
 
 
 def refuse_unclear(table: Table, domain: Domain, text: str) -> None:
     """`not local` and `more than 3` are no values, though free text could take them for some."""
-    first, *others = fold(text).split() or [""]
+    first, *others = normalize(text).split() or [""]
     if not first:
         raise NotUnderstood(_('the value is missing; write null for none, or "" for an empty text'))
     is_placeholder = text.startswith("<") and text.endswith(">")
-    if text[0] in '"[{' or not (others or is_placeholder) or fold(text) in _texts(table):
+    if text[0] in '"[{' or not (others or is_placeholder) or normalize(text) in _texts(table):
         return
     if domain.kind in (Kind.TEXT, Kind.ANY) or isinstance(read_typed(text, domain, {}), str):
         raise NotUnderstood(
@@ -126,7 +124,7 @@ def _texts(table: Table) -> set[str]:
         *(expr for action in actions for expr in action.assignments.values()),
     ]
     values = (part.value for tree in trees for part in walk(tree) if isinstance(part, Literal))
-    return {fold(value) for value in values if isinstance(value, str)}
+    return {normalize(value) for value in values if isinstance(value, str)}
 
 
 def is_meant(text: str, value: Value, domain: Domain) -> bool:
@@ -139,7 +137,7 @@ def is_meant(text: str, value: Value, domain: Domain) -> bool:
         pairs = zip(items, value, strict=False)
         return len(items) == len(value) and all(is_meant(*pair, domain) for pair in pairs)
     meant = read_typed(text, domain if domain.kind is kind else Domain(kind), {})
-    return same(meant, exported(value))
+    return same(meant, to_python(value))
 
 
 def _is_json(text: str, value: Value) -> bool:

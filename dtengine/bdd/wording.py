@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from dtengine.text import fold
+from dtengine.text import normalize
 
 _WORD = re.compile(r'"[^"]*"(?!\w)|“[^”]*”|«[^»]*»|[,=]|(?<=\d)x(?=\d)|\d+(?=x\d)|[^\s,=]+')
 _PIECE = re.compile(r"\{[^}]*\}|<[\w-]+>|[][()|,=]|[^][()|,=\s]+")
@@ -79,7 +79,7 @@ def _slot(text: str) -> Slot:
     return Slot(name, kind or "text")
 
 
-folded = cache(fold)
+folded = cache(normalize)
 
 
 class Sentence:
@@ -88,7 +88,7 @@ class Sentence:
     def __init__(self, text: str, numbers: Mapping[str, int]) -> None:
         self.text, self.numbers = text, numbers
         self.spans = [found.span() for found in _WORD.finditer(text)]
-        self.words = [fold(text[start:stop]) for start, stop in self.spans]
+        self.words = [normalize(text[start:stop]) for start, stop in self.spans]
 
     def readings(self, phrase: Phrase) -> list[Reading]:
         return [r for r in self._through(phrase, [Reading()]) if r.at == len(self.words)]

@@ -6,17 +6,17 @@ from itertools import groupby
 from dtengine import limits
 from dtengine.analysis import Report
 from dtengine.analysis.space import SCALARS
-from dtengine.analysis.testgen import Case, Cases
+from dtengine.analysis.testgen import Case, Suite
 from dtengine.bdd.coverage import OTHERWISE, deciding
 from dtengine.bdd.outlines import CellOutline, InputsOutline, Outline, data_table
 from dtengine.bdd.phrasebook import phrases
-from dtengine.feel import kind_of, place
+from dtengine.feel import kind_of, sort_key
 from dtengine.model import Table
 from dtengine.text import printable
 
 
 def feature_text(
-    found: Cases, report: Report, language: str, source: str | None, otherwise: str | None = None
+    found: Suite, report: Report, language: str, source: str | None, otherwise: str | None = None
 ) -> str:
     """With no `source`, the feature names no table, and `test --table` must give it."""
     table, words = found.table, phrases("written")[language]
@@ -35,7 +35,7 @@ def feature_text(
         keywords = (words["then"], words["and"])
         steps = (f"    {keyword} {fact}" for keyword, fact in zip(keywords, facts, strict=False))
         blocks.append([f"  {words['scenario']}: {words['itself']}", *steps])
-    outline = CellOutline(table, words) if table.world else InputsOutline(table, words)
+    outline = CellOutline(table, words) if table.grid else InputsOutline(table, words)
     for kind in words["titles"]:
         if cases := [case for case in found.cases if outline.kind(case) == kind]:
             blocks += _outline(table, outline, kind, cases)
@@ -62,7 +62,9 @@ def _outline(table: Table, outline: Outline, kind: str, cases: list[Case]) -> It
 
 
 def _order(case: Case) -> list[tuple[str, object]]:
-    return [(kind_of(v), place(v) if kind_of(v) in SCALARS else "") for v in case.inputs.values()]
+    return [
+        (kind_of(v), sort_key(v) if kind_of(v) in SCALARS else "") for v in case.inputs.values()
+    ]
 
 
 def _title(table: Table, outline: Outline, rules: Sequence[int]) -> str:

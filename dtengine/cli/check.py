@@ -6,7 +6,15 @@ import click
 from dtengine.analysis import Report
 from dtengine.analysis.checks import check
 from dtengine.cli.common.options import format_option, otherwise_option, subcommand
-from dtengine.cli.common.output import Status, complain, progress, remark, say, status_of, styled
+from dtengine.cli.common.output import (
+    Status,
+    echo,
+    echo_err,
+    print_error,
+    progress,
+    status_of,
+    styled,
+)
 from dtengine.errors import DtengineError, Position
 from dtengine.formats import by_suffix, gather, path_of
 from dtengine.i18n import _, ngettext
@@ -42,27 +50,27 @@ def command(
                 found.errors.append(error)
         _print(reports, found.errors, format)
         if found.passed_over:
-            remark(_passed_over(found.passed_over))
-        return Status.UNUSABLE if found.errors else status_of(reports, strict)
+            echo_err(_passed_over(found.passed_over))
+        return Status.BAD_INPUT if found.errors else status_of(reports, strict)
 
     if not watch:
         return check_all()
     from dtengine.watching import saves
 
-    status = Status.WELL
+    status = Status.OK
     for _save in saves(map(_watched, sources), lambda path: bool(by_suffix(path.name))):
         click.clear()
         status = check_all()
         sys.stdout.flush()
-        remark(_("watching for changes; Ctrl-C stops"))
+        echo_err(_("watching for changes; Ctrl-C stops"))
     return status
 
 
 def _print(reports: list[Report], errors: list[DtengineError], format: str) -> None:
     if format == "json":
-        say(reports_json(reports, errors))
+        echo(reports_json(reports, errors))
     elif format == "github":
-        say(
+        echo(
             "\n".join(
                 [
                     *annotations(reports, errors),
@@ -73,10 +81,10 @@ def _print(reports: list[Report], errors: list[DtengineError], format: str) -> N
     else:
         for number, report in enumerate(reports):
             if number and (report.findings or reports[number - 1].findings):
-                say()
-            say(report_text(report, styled(sys.stdout)), styled=True)
+                echo()
+            echo(report_text(report, styled(sys.stdout)), styled=True)
     for error in errors:
-        complain(error)
+        print_error(error)
 
 
 def _passed_over(files: list[str]) -> str:

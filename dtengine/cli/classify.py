@@ -7,7 +7,7 @@ import click
 from dtengine import limits
 from dtengine.cli.common.lab_options import SIZE
 from dtengine.cli.common.options import format_option, load_table, otherwise_option, subcommand
-from dtengine.cli.common.output import Status, progress, remark, say
+from dtengine.cli.common.output import Status, echo, echo_err, progress
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN
 from dtengine.i18n import N_, _
@@ -64,24 +64,24 @@ def command(
     from dtengine.cli.common.grid_start import starting_pattern, warn_of_another_rule
     from dtengine.grid.automaton import Automaton
     from dtengine.grid.classify.classification import Kind, classify
-    from dtengine.runtime.transitions import world_of
+    from dtengine.runtime.transitions import grid_spec_of
 
     if source.partition("::")[0] == grid == STDIN:
         raise DtengineError(_("the table and the grid cannot both come from stdin"))
     table = load_table(source, otherwise)
-    pattern = starting_pattern(world_of(table), grid, size, None, seed)
+    pattern = starting_pattern(grid_spec_of(table), grid, size, None, seed)
     automaton = Automaton(table, edges or pattern.edges or "grow", seed)
     warn_of_another_rule(pattern, automaton)
     if size and automaton.edges == "grow":
-        remark(_("warning: --size sets no bounds without --edges dead or --edges wrap"))
+        echo_err(_("warning: --size sets no bounds without --edges dead or --edges wrap"))
     with progress(_("Classifying")) as advance:
         fate = classify(automaton, pattern.cells, limit, advance)
-    say(json.dumps(asdict(fate)) if format == "json" else _text(fate))
+    echo(json.dumps(asdict(fate)) if format == "json" else _text(fate))
     if fate.by_chance:
-        remark(_("note: the coin had a say, so another --seed may end otherwise"))
+        echo_err(_("note: the coin had a say, so another --seed may end otherwise"))
     if fate.kind is Kind.NOT_SETTLED and fate.generations < limit:
-        remark(_("note: stopped before the limit, since the pattern grew too large to follow"))
-    return Status.UNDECIDED if fate.kind is Kind.NOT_SETTLED else Status.WELL
+        echo_err(_("note: stopped before the limit, since the pattern grew too large to follow"))
+    return Status.UNDECIDED if fate.kind is Kind.NOT_SETTLED else Status.OK
 
 
 def _text(fate: "Fate") -> str:

@@ -2,7 +2,7 @@ import click
 
 from dtengine.analysis.rewrite import complete
 from dtengine.cli.common.options import load_table, otherwise_option, output_option, subcommand
-from dtengine.cli.common.output import progress, remark
+from dtengine.cli.common.output import echo_err, progress
 from dtengine.cli.common.writing import to_option, write_tables
 from dtengine.i18n import _
 from dtengine.report.rewriting import completed_text, refuted_text
@@ -22,5 +22,5 @@ def command(source: str, to: str | None, output: str | None, otherwise: str | No
         result = complete(table, advance)
     write_tables([result.table], to, output)
     for row in result.refuted:
-        remark(f"{row.position}: " + _("warning: {message}", message=refuted_text(row)))
-    remark(completed_text(table, result))
+        echo_err(f"{row.position}: " + _("warning: {message}", message=refuted_text(row)))
+    echo_err(completed_text(table, result))

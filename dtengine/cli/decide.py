@@ -5,18 +5,18 @@ from contextlib import suppress
 import click
 
 from dtengine.cli.common.options import format_option, load_table, otherwise_option, subcommand
-from dtengine.cli.common.output import Status, complain, remark, say
+from dtengine.cli.common.output import Status, echo, echo_err, print_error
 from dtengine.errors import DecisionError, DtengineError
 from dtengine.feel import Value, as_json
 from dtengine.files import STDIN
 from dtengine.formats.batch import Record, records
 from dtengine.i18n import _
-from dtengine.model import Decision, Table, all_inputs, askable, read_inputs
+from dtengine.model import Answer, Table, model_inputs, read_inputs, resolve_inputs
 from dtengine.report import values_text
 from dtengine.report.explanation import Trial, trial_data, trial_text, trials
 from dtengine.runtime import Decider
 
-_BY_GRAVITY = (Status.WELL, Status.UNDECIDED, Status.AT_FAULT, Status.UNUSABLE)
+_BY_GRAVITY = (Status.OK, Status.UNDECIDED, Status.FAULT, Status.BAD_INPUT)
 
 
 @subcommand(
@@ -43,12 +43,14 @@ def command(
     if batch == STDIN == source.partition("::")[0]:
         raise DtengineError(_("the table and the batch cannot both come from stdin"))
     table = load_table(source, otherwise)
-    given = read_inputs(table, _typed(pairs, askable(table)))
+    given = read_inputs(table, _typed(pairs, model_inputs(table)))
     answerer = _Answerer(table, explain, format == "json")
     if batch is None:
         return answerer.one(given)
-    status = Status.WELL
-    for record in records(batch, table, lambda text: remark(_("warning: {message}", message=text))):
+    status = Status.OK
+    for record in records(
+        batch, table, lambda text: echo_err(_("warning: {message}", message=text))
+    ):
         status = max(status, answerer.in_batch(record, given), key=_BY_GRAVITY.index)
         if batch == STDIN:
             sys.stdout.flush()  # a program at the other end may be waiting for this answer
@@ -66,10 +68,10 @@ class _Answerer:
         except DecisionError as error:
             if self.explain:
                 self._print_fault(error, given, {})
-            complain(error)
+            print_error(error)
             return status_of_fault(error)
         self._print(decision, given, "")
-        return Status.WELL
+        return Status.OK
 
     def in_batch(self, record: Record, defaults: Mapping[str, object]) -> Status:
         given = None
@@ -80,22 +82,22 @@ class _Answerer:
             self._print(self.decider.decide(given), given, f"{record.position.line}: ")
         except DtengineError as error:
             self._print_fault(error, given, {"line": record.position.line})
-            complain(DtengineError(error.message, record.position))
-            return status_of_fault(error) if isinstance(error, DecisionError) else Status.UNUSABLE
-        return Status.WELL
+            print_error(DtengineError(error.message, record.position))
+            return status_of_fault(error) if isinstance(error, DecisionError) else Status.BAD_INPUT
+        return Status.OK
 
-    def _print(self, decision: Decision, given: Mapping[str, object], label: str) -> None:
+    def _print(self, decision: Answer, given: Mapping[str, object], label: str) -> None:
         table, tried = self.table, self._trials(given)
         if self.in_json:
-            say(as_json(decision._asdict() | self._explanation(tried)))
+            echo(as_json(decision._asdict() | self._explanation(tried)))
             return
         for trial in tried:
-            say(label + trial_text(table, trial, decision.rules))
+            echo(label + trial_text(table, trial, decision.rules))
         if self.explain and not decision.rules:
             used = _("no row decides, so `otherwise` does")
-            say(label + (used if table.otherwise else _("no row matches")))
+            echo(label + (used if table.otherwise else _("no row matches")))
         outputs = [values_text(table, {name: value}) for name, value in decision.outputs.items()]
-        say(label + (", " if label else "\n").join(outputs))
+        echo(label + (", " if label else "\n").join(outputs))
 
     def _print_fault(
         self, error: DtengineError, given: Mapping[str, object] | None, place: dict[str, Value]
@@ -105,16 +107,16 @@ class _Answerer:
         if self.in_json:
             fault = {"error": error.message, "kind": getattr(error, "kind", "unreadable")}
             rules = {"rules": getattr(error, "rules", ())}
-            say(as_json(fault | rules | place | self._explanation(tried)))
+            echo(as_json(fault | rules | place | self._explanation(tried)))
             return
         label = "".join(f"{line}: " for line in place.values())
         for trial in tried:
-            say(label + trial_text(self.table, trial, ()))
+            echo(label + trial_text(self.table, trial, ()))
 
     def _trials(self, given: Mapping[str, object]) -> list[Trial]:
         if self.explain:
             with suppress(DtengineError):  # inputs that were refused reached no row
-                return list(trials(self.table, all_inputs(self.table, given)))
+                return list(trials(self.table, resolve_inputs(self.table, given)))
         return []
 
     def _explanation(self, tried: list[Trial]) -> dict[str, Value]:
@@ -124,7 +126,7 @@ class _Answerer:
 def status_of_fault(error: DecisionError) -> Status:
     if error.kind == "undecided":
         return Status.UNDECIDED
-    return Status.UNUSABLE if error.kind == "domain" and not error.rules else Status.AT_FAULT
+    return Status.BAD_INPUT if error.kind == "domain" and not error.rules else Status.FAULT
 
 
 def _typed(pairs: tuple[str, ...], names: Collection[str]) -> dict[str, str]:

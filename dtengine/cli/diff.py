@@ -2,12 +2,12 @@ import click
 
 from dtengine.analysis.diff import diff
 from dtengine.cli.common.options import format_option, load_table, otherwise_option, subcommand
-from dtengine.cli.common.output import Status, progress, say
+from dtengine.cli.common.output import Status, echo, progress
 from dtengine.feel import as_json
 from dtengine.i18n import _
 from dtengine.report.differences import comparison_data, comparison_lines
 
-_STATUS = {True: Status.WELL, False: Status.AT_FAULT, None: Status.UNDECIDED}
+_STATUS = {True: Status.OK, False: Status.FAULT, None: Status.UNDECIDED}
 
 
 @subcommand("diff", "life B36/S23", "dojo28::2 life --otherwise 0")
@@ -21,7 +21,7 @@ def command(first: str, second: str, otherwise: str | None, format: str) -> Stat
     with progress(_("comparing")) as advance:
         comparison = diff(a, b, advance)
     if format == "json":
-        say(as_json(comparison_data(comparison)))
+        echo(as_json(comparison_data(comparison)))
     else:
-        say("\n".join(comparison_lines(comparison, a, (first, second))))
+        echo("\n".join(comparison_lines(comparison, a, (first, second))))
     return _STATUS[comparison.equal]

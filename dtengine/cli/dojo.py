@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from dtengine.cli.common.options import subcommand
-from dtengine.cli.common.output import Status, remark, say
+from dtengine.cli.common.output import Status, echo, echo_err
 from dtengine.dojo.folder import open_folder
 from dtengine.dojo.referee import Standing, standing_of
 from dtengine.dojo.turns import Turns
@@ -35,7 +35,7 @@ def command(
     """
     folder, help = open_folder(path), Help.ANSWER if answer else Help(hint)
     if once:
-        say(standing_text(standing := standing_of(folder), help))
+        echo(standing_text(standing := standing_of(folder), help))
         return _status(standing)
     from dtengine.dojo.display import display
     from dtengine.dojo.session import Session
@@ -45,16 +45,16 @@ def command(
         display(session)
     finally:
         if not session.log_error:
-            remark(_("The log for the retrospective is in {file}", file=session.log.path))
+            echo_err(_("The log for the retrospective is in {file}", file=session.log.path))
     if session.log_error:
         raise session.log_error
-    return Status.WELL
+    return Status.OK
 
 
 def _status(standing: Standing) -> Status:
     if standing.problem and standing.problem.is_undecided:
         return Status.UNDECIDED
-    return Status.WELL if standing.is_green else Status.AT_FAULT
+    return Status.OK if standing.is_green else Status.FAULT
 
 
 def _names(people: str) -> list[str]:

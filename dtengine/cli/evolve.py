@@ -14,7 +14,7 @@ from dtengine.cli.common.lab_options import (
     shown_option,
 )
 from dtengine.cli.common.options import format_option, load_table, otherwise_option, subcommand
-from dtengine.cli.common.output import Status, progress, remark, say
+from dtengine.cli.common.output import Status, echo, echo_err, progress
 from dtengine.files import write_atomically
 from dtengine.i18n import _
 
@@ -100,13 +100,13 @@ def command(
     for file, content in files.items():
         write_atomically(file, content)
     if format == "json":
-        say(json.dumps({**_data(contest, evolution, baseline), "files": list(map(str, files))}))
+        echo(json.dumps({**_data(contest, evolution, baseline), "files": list(map(str, files))}))
     else:
-        say(_text(contest, evolution, baseline))
+        echo(_text(contest, evolution, baseline))
     if objective == "lifespan" and winner.best.score == arena.generations:
-        remark(_("note: the best pattern was not seen to settle; a larger -n may tell more"))
-    remark(_("wrote {files}", files=", ".join(map(str, files))))
-    return Status.WELL
+        echo_err(_("note: the best pattern was not seen to settle; a larger -n may tell more"))
+    echo_err(_("wrote {files}", files=", ".join(map(str, files))))
+    return Status.OK
 
 
 def _pattern_files(contest: "Contest", grid: "Cells", path: Path) -> dict[Path, str | bytes]:
@@ -119,8 +119,8 @@ def _pattern_files(contest: "Contest", grid: "Cells", path: Path) -> dict[Path, 
     form = _FORMS[path.suffix.lower()]
     pattern = Pattern(grid, form, rule=rule_name(automaton), edges=arena.edges)
     return {
-        path: write_pattern(pattern, automaton.world),
-        path.with_suffix(".gif"): gif(arena.film(grid), automaton.world),
+        path: write_pattern(pattern, automaton.spec),
+        path.with_suffix(".gif"): gif(arena.film(grid), automaton.spec),
     }
 
 
@@ -132,7 +132,7 @@ def _data(
     arena = contest.arena
 
     def outcome(search: "RandomSearch") -> dict[str, object]:
-        rows = grid_rows(search.best.pattern, arena.automaton.world)
+        rows = grid_rows(search.best.pattern, arena.automaton.spec)
         return {"score": search.best.score, "evaluations": search.tried, "rows": rows}
 
     return {

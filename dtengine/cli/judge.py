@@ -3,7 +3,7 @@ import sys
 import click
 
 from dtengine.cli.common.options import load_table, otherwise_option, subcommand
-from dtengine.cli.common.output import Status, deliver, remark, say, styled
+from dtengine.cli.common.output import Status, echo, echo_err, styled, write_output
 from dtengine.formats.dojo import writer as dojo_writer
 from dtengine.i18n import _
 from dtengine.judge.implemented import implemented
@@ -64,22 +64,20 @@ def command(
     verdict = Judge(table, edges).verdict(solution, thorough=as_table)
     if as_table:
         _print_table(table, verdict)
-        remark(verdict_text(table, solution, verdict, styled(sys.stderr)), styled=True)
+        echo_err(verdict_text(table, solution, verdict, styled(sys.stderr)), styled=True)
     else:
-        say(verdict_text(table, solution, verdict, styled(sys.stdout)), styled=True)
-    return (
-        Status.AT_FAULT if verdict.failure else Status.UNDECIDED if verdict.doubt else Status.WELL
-    )
+        echo(verdict_text(table, solution, verdict, styled(sys.stdout)), styled=True)
+    return Status.FAULT if verdict.failure else Status.UNDECIDED if verdict.doubt else Status.OK
 
 
 def _print_table(table: Table, verdict: Verdict) -> None:
     if isinstance(verdict.failure, NoAnswer | NoToss):
-        say(_("no table says what it does, because of this:"))
+        echo(_("no table says what it does, because of this:"))
         return
     if verdict.doubt and not verdict.failure:
         return
     found = implemented(table, verdict.observations)
     if found.table:
-        deliver(dojo_writer.write([found.table]), None)
+        write_output(dojo_writer.write([found.table]), None)
     for line in clash_lines(table, found):
-        (remark if found.table else say)(line)
+        (echo_err if found.table else echo)(line)

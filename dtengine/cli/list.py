@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 
 from dtengine.cli.common.options import subcommand
-from dtengine.cli.common.output import say
+from dtengine.cli.common.output import echo
 from dtengine.dojo.packs import katas
 from dtengine.formats import load_all, shipped_tables
 from dtengine.grid.shipped import description, shipped_patterns
@@ -14,9 +14,9 @@ def command() -> None:
     """Show the tables, patterns and katas that ship with dtengine."""
     tables = {name: _described(load_all(path)) for name, path in shipped_tables().items()}
     _section(_("Tables"), tables)
-    say()
+    echo()
     _section(_("Patterns"), {name: description(path) for name, path in shipped_patterns().items()})
-    say()
+    echo()
     _section(_("Katas"), katas())
 
 
@@ -25,11 +25,11 @@ def _described(tables: list[Table]) -> str:
         return ", ".join(f"::{table.name}" for table in tables)
     (table,) = tables
     rows = ngettext("{n} row", "{n} rows", len(table.rows))
-    states = [f"{state.name} {state.symbol}" for state in table.world.states] if table.world else []
+    states = [f"{state.name} {state.symbol}" for state in table.grid.states] if table.grid else []
     return "; ".join(filter(None, [rows, ", ".join(states)]))
 
 
 def _section(title: str, entries: Mapping[str, str]) -> None:
-    say(title)
+    echo(title)
     for name, about in entries.items():
-        say(f"  {name:<18}{about}".rstrip())
+        echo(f"  {name:<18}{about}".rstrip())

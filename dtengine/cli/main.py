@@ -13,7 +13,7 @@ import click
 
 from dtengine import __version__
 from dtengine.analysis import FaultyTableError, UndecidedError
-from dtengine.cli.common.output import Status, complain, remark, status_of, styled
+from dtengine.cli.common.output import Status, echo_err, print_error, status_of, styled
 from dtengine.errors import DtengineError
 from dtengine.i18n import _, locale_language, speak
 from dtengine.report import findings_text
@@ -54,15 +54,15 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> None:
         speak(locale_language())
         try:
-            status = super().invoke(ctx) or Status.WELL
+            status = super().invoke(ctx) or Status.OK
             sys.stdout.flush()
         except FaultyTableError as error:
-            remark(findings_text(error.report, styled(sys.stderr)), styled=True)
-            complain(error)
+            echo_err(findings_text(error.report, styled(sys.stderr)), styled=True)
+            print_error(error)
             status = status_of([error.report])
         except DtengineError as error:
-            complain(error)
-            status = Status.UNDECIDED if isinstance(error, UndecidedError) else Status.UNUSABLE
+            print_error(error)
+            status = Status.UNDECIDED if isinstance(error, UndecidedError) else Status.BAD_INPUT
         except KeyboardInterrupt:
             status = Status.INTERRUPTED
         except OSError as error:
@@ -76,9 +76,9 @@ def _output_failed(error: OSError) -> Status:
     os.dup2(nowhere, sys.stdout.fileno())
     if error.errno != errno.EPIPE:
         with suppress(OSError):
-            remark(_("error: {message}", message=error))
+            echo_err(_("error: {message}", message=error))
     os.dup2(nowhere, sys.stderr.fileno())
-    return Status.PIPE_CLOSED if error.errno == errno.EPIPE else Status.UNUSABLE
+    return Status.PIPE_CLOSED if error.errno == errno.EPIPE else Status.BAD_INPUT
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

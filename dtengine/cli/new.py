@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from dtengine.cli.common.options import subcommand
-from dtengine.cli.common.output import deliver, remark, say
+from dtengine.cli.common.output import echo, echo_err, write_output
 from dtengine.dojo.packs import Pack, load_pack
 from dtengine.dojo.starter import CODES, create, starter_files, untranslated
 from dtengine.files import read_text
@@ -30,17 +30,17 @@ def command(kata: str, folder: Path | None, code: str, guide: bool) -> None:
         _make(pack, folder, code)
         return
     if pack.guide().stem != language():
-        remark(_("note: this guide is only in English"))
-    deliver(read_text(pack.guide()), None)
+        echo_err(_("note: this guide is only in English"))
+    write_output(read_text(pack.guide()), None)
 
 
 def _make(pack: Pack, folder: Path, code: str) -> None:
     files = starter_files(pack, CODES[code])
     create(folder, files)
     if english := untranslated(pack):
-        remark(_("note: these files are only in English: {files}", files=", ".join(english)))
+        echo_err(_("note: these files are only in English: {files}", files=", ".join(english)))
     lang = "" if language() == "en" else f" --lang {language()}"
-    say(f"{folder}: {', '.join(sorted(files))}")
+    echo(f"{folder}: {', '.join(sorted(files))}")
     start = f"cd {shlex.quote(str(folder))} && dtengine dojo{lang}"
-    say(_("Read README.md aloud, then start the session: {command}", command=start))
-    say(_("For the facilitator: {command}", command=f"dtengine new {pack.name} --guide{lang}"))
+    echo(_("Read README.md aloud, then start the session: {command}", command=start))
+    echo(_("For the facilitator: {command}", command=f"dtengine new {pack.name} --guide{lang}"))

@@ -10,7 +10,7 @@ import click
 from click.core import ParameterSource
 
 from dtengine.cli.common.options import Function, format_option, load_table, subcommand
-from dtengine.cli.common.output import Status, remark, say, styled
+from dtengine.cli.common.output import Status, echo, echo_err, styled
 from dtengine.errors import DtengineError
 from dtengine.feel import as_json
 from dtengine.game.terms import USUAL_LIMIT, Edges, First, Player, Seat, Stable
@@ -69,17 +69,17 @@ def command(
     saved = replay or resume
     game, seats = _resumed(saved, terms) if saved else _new(terms)
     as_text = format == "text"
-    show = partial(say if as_text else remark, styled=True)
+    show = partial(echo if as_text else echo_err, styled=True)
     colour = styled(sys.stdout if as_text else sys.stderr)
     terminal = Terminal(game, seats, show, _ask, stepping=step, colour=colour, file=save)
-    status = Status.WELL
+    status = Status.OK
     try:
         terminal.replay() if replay else terminal.play()
     except EOFError:
-        remark(_("The input ended before the game did."))
+        echo_err(_("The input ended before the game did."))
         status = Status.UNDECIDED
     if not as_text:
-        say(as_json(outcome_data(terminal.game)))
+        echo(as_json(outcome_data(terminal.game)))
     return status
 
 
@@ -115,7 +115,7 @@ def _ask(prompt: str) -> str:
     click.echo(prompt, nl=False, err=True)
     line = sys.stdin.buffer.readline(1000).decode("utf-8-sig", "replace")
     if not (line and sys.stdin.isatty()):
-        remark(line.strip())  # a terminal would have shown it
+        echo_err(line.strip())  # a terminal would have shown it
     if not line:
         raise EOFError
     return line

@@ -91,9 +91,9 @@ def command(
         raise DtengineError(_("the table and the grid cannot both come from stdin"))
     table = load_table(source, otherwise)
     automaton = Automaton(table, edges or "dead", seed)
-    pattern = starting_pattern(automaton.world, grid, size, density, seed)
+    pattern = starting_pattern(automaton.spec, grid, size, density, seed)
     if not edges and pattern.edges:
         automaton = Automaton(table, pattern.edges, seed)
     warn_of_another_rule(pattern, automaton)
     shown.show(automaton, pattern, generations)
-    return Status.WELL
+    return Status.OK

@@ -5,10 +5,10 @@ import click
 
 from dtengine.analysis import UndecidedError
 from dtengine.analysis.checks import check
-from dtengine.analysis.testgen import cases_of
+from dtengine.analysis.testgen import generate_cases
 from dtengine.bdd.writing import feature_text
 from dtengine.cli.common.options import load_table, otherwise_option, subcommand
-from dtengine.cli.common.output import Status, deliver, progress, remark
+from dtengine.cli.common.output import Status, echo_err, progress, write_output
 from dtengine.errors import DtengineError, Position
 from dtengine.files import STDIN
 from dtengine.formats import path_of
@@ -25,16 +25,18 @@ def command(source: str, output: str | None, otherwise: str | None) -> Status:
     if output and path and os.path.realpath(output) == os.path.realpath(path):
         raise DtengineError(_("the feature would replace the table itself"), Position(output))
     with progress(table.name) as advance:
-        found = cases_of(table, advance)
+        found = generate_cases(table, advance)
     if not found.cases:
         raise UndecidedError(_("no input was found that this table decides"), table.position)
     report = check(table)
-    deliver(feature_text(found, report, language(), _seen_from(output, source), otherwise), output)
+    write_output(
+        feature_text(found, report, language(), _seen_from(output, source), otherwise), output
+    )
     if report.complete is False or report.consistent is False:
-        remark(_("warning: the feature pins the table's errors too; see `dtengine check`"))
+        echo_err(_("warning: the feature pins the table's errors too; see `dtengine check`"))
     if not found.are_all:
-        remark(_("undecided: the table may have more cases than could be found"))
-    return Status.WELL if found.are_all else Status.UNDECIDED
+        echo_err(_("undecided: the table may have more cases than could be found"))
+    return Status.OK if found.are_all else Status.UNDECIDED
 
 
 def _seen_from(output: str | None, source: str) -> str | None:

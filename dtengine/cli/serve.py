@@ -4,7 +4,7 @@ from threading import Thread
 import click
 
 from dtengine.cli.common.options import subcommand
-from dtengine.cli.common.output import say
+from dtengine.cli.common.output import echo
 from dtengine.i18n import _, language
 
 
@@ -32,7 +32,7 @@ def command(source: str, port: int | None, no_browser: bool) -> None:
     given = named(source)
     with server.listen(port) as listener:
         address = server.address(listener)
-        say(_("The workbench is at {address} (Ctrl-C stops it)", address=address))
+        echo(_("The workbench is at {address} (Ctrl-C stops it)", address=address))
         sys.stdout.flush()
         if not no_browser:  # a browser in the terminal would not return until it was closed
             Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -2,7 +2,7 @@ import click
 
 from dtengine.analysis.rewrite import simplify
 from dtengine.cli.common.options import load_table, otherwise_option, output_option, subcommand
-from dtengine.cli.common.output import progress, remark
+from dtengine.cli.common.output import echo_err, progress
 from dtengine.cli.common.writing import to_option, write_tables
 from dtengine.report.rewriting import simplified_text
 
@@ -18,4 +18,4 @@ def command(source: str, to: str | None, output: str | None, otherwise: str | No
     with progress(table.name) as advance:
         result = simplify(table, advance)
     write_tables([result.table], to, output)
-    remark(simplified_text(table, result))
+    echo_err(simplified_text(table, result))

@@ -13,7 +13,7 @@ from dtengine.cli.common.lab_options import (
     shown_option,
 )
 from dtengine.cli.common.options import format_option, load_table, otherwise_option, subcommand
-from dtengine.cli.common.output import Status, progress, remark, say
+from dtengine.cli.common.output import Status, echo, echo_err, progress
 from dtengine.errors import DtengineError
 from dtengine.files import write_atomically
 from dtengine.i18n import _
@@ -96,11 +96,11 @@ def command(
             "correlations": list(map(wording.correlation_data, correlations)),
             "files": list(map(str, files)),
         }
-        say(json.dumps(data))
+        echo(json.dumps(data))
     else:
-        say(wording.survey_text(names, rows, correlations))
-    remark(_("wrote {files}", files=", ".join(map(str, files))))
-    return Status.WELL
+        echo(wording.survey_text(names, rows, correlations))
+    echo_err(_("wrote {files}", files=", ".join(map(str, files))))
+    return Status.OK
 
 
 def _count(sources: Sequence[str], count: int | None, everything: bool) -> int:

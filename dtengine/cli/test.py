@@ -12,7 +12,7 @@ from dtengine.bdd.printing import run_text
 from dtengine.bdd.results import EDGES, Outcome, Run, Settings
 from dtengine.bdd.runner import run_features
 from dtengine.cli.common.options import otherwise_option, subcommand
-from dtengine.cli.common.output import Status, complain, progress, remark, say, styled
+from dtengine.cli.common.output import Status, echo, echo_err, print_error, progress, styled
 from dtengine.errors import DtengineError, Position
 from dtengine.files import STDIN, write_atomically
 from dtengine.formats import by_suffix, path_of
@@ -95,7 +95,7 @@ def command(
             raise
         if fail_under is not None:
             run = replace(run, least_coverage=fail_under)
-        say(run_text(run, verbose, styled(sys.stdout)), styled=True)
+        echo(run_text(run, verbose, styled(sys.stdout)), styled=True)
         if junit:
             write_atomically(junit, junit_xml(run))
         return _status(run)
@@ -118,10 +118,10 @@ def _code_files(settings: Settings) -> list[Path]:
 
 def _status(run: Run) -> Status:
     if any(outcome.blame == "file" for outcome in run.outcomes):
-        return Status.UNUSABLE
+        return Status.BAD_INPUT
     if run.failures or run.is_covered is False:
-        return Status.AT_FAULT
-    return Status.WELL if run.is_covered else Status.UNDECIDED
+        return Status.FAULT
+    return Status.OK if run.is_covered else Status.UNDECIDED
 
 
 def _watch(
@@ -144,6 +144,6 @@ def _watch(
         try:
             run_all()
         except DtengineError as error:
-            complain(error)
-        remark(_("watching for changes; Ctrl-C stops"))
-    return Status.WELL
+            print_error(error)
+        echo_err(_("watching for changes; Ctrl-C stops"))
+    return Status.OK

@@ -20,13 +20,13 @@ from dtengine.model import (
     CELL,
     COIN,
     Action,
-    Decision,
+    Answer,
     Rule,
     Table,
-    admit,
     column_value,
     decide,
     decide_among,
+    validate_inputs,
 )
 from dtengine.report import Line, draw, value_text
 
@@ -47,8 +47,8 @@ class Attempt:
     def cases(self) -> list[Case]:
         """In the order of the reference's rows, which is that of the statement."""
         reference = self.reference
-        inputs = _cells(self.table) if reference.world else _landmarks(reference)
-        cases = [Case(admit(reference, each), decide(reference, each)) for each in inputs]
+        inputs = _cells(self.table) if reference.grid else _landmarks(reference)
+        cases = [Case(validate_inputs(reference, each), decide(reference, each)) for each in inputs]
         return sorted(cases, key=lambda case: (not case.decision.rules, case.decision.rules))
 
     @cached_property
@@ -59,7 +59,7 @@ class Attempt:
         """To the room's questions."""
         return tuple(column_value(self.table, c, inputs) for c in range(len(self.table.conditions)))
 
-    def decision(self, case: Case, rows: Sequence[Rule] | None = None) -> Decision | None:
+    def decision(self, case: Case, rows: Sequence[Rule] | None = None) -> Answer | None:
         """By the room's table, or by some of its rows; None if they do not decide."""
         try:
             return decide_among(self.table, self.table.rows if rows is None else rows, case.inputs)
@@ -102,11 +102,11 @@ class Attempt:
 
     def _action_text(self, case: Case) -> str:
         """States go by the room's names for them, or as at the dojo, by 1 and 0."""
-        action, world = self.action(case), self.table.world
+        action, spec = self.action(case), self.table.grid
         (output, state), *_others = case.decision.outputs.items()
-        if not world or not isinstance(action.expr(output), Literal):
+        if not spec or not isinstance(action.expr(output), Literal):
             return action.text
-        name = value_text(self.table, output, state) if len(world.states) > 2 else state
+        name = value_text(self.table, output, state) if len(spec.states) > 2 else state
         if not any(row.action for row in self.table.rows):  # so the output has no name yet
             return _("cell = {state}", state=name)
         return f"{output} = {name}"
@@ -122,10 +122,10 @@ def attempt_in(content: bytes, file: str, reference: Path) -> Attempt:
 
 
 def _cells(table: Table) -> list[Values]:
-    assert table.world
-    world = table.world
+    assert table.grid
+    spec = table.grid
     coins = [{COIN: False}, {COIN: True}] if COIN in table.inputs else [{}]
-    every = product(range(len(world.states)), world.surroundings(world.counts[1:]), coins)
+    every = product(range(len(spec.states)), spec.possible_counts(spec.counts[1:]), coins)
     return [{CELL: state, **counts, **coin} for state, counts, coin in every]
 
 
@@ -148,7 +148,7 @@ def _require_comparable(table: Table, reference: Table) -> None:
         raise TableError(message, condition.position)
     if reason := alignment.mismatch(reference, table):
         raise TableError(_("this is not the kata's table: {reason}", reason=reason), table.position)
-    if not table.world and (
+    if not table.grid and (
         table.inputs.keys() - reference.inputs or table.outputs.keys() != reference.outputs.keys()
     ):
         message = _(

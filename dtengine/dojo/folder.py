@@ -12,7 +12,7 @@ from dtengine.files import read_text
 from dtengine.formats.common import Text, check_version
 from dtengine.i18n import _
 from dtengine.judge.solution import SECONDS, Shape, Solution
-from dtengine.text import suggesting
+from dtengine.text import with_suggestion
 
 SETTINGS, LOG = "dojo.yaml", "dojo-log.md"
 _REQUIRED, _OPTIONAL = ("kata", "solution"), ("format", "shape", "timeout")
@@ -48,7 +48,7 @@ def _settings(file: Path) -> dict[str, Text]:
         settings[name] = value
     check_version(settings.get("format"))
     for name in (name for name in settings if name not in _REQUIRED + _OPTIONAL):
-        message = suggesting(
+        message = with_suggestion(
             _("there is no setting `{name}`", name=name), name, _REQUIRED + _OPTIONAL
         )
         raise DtengineError(message, settings[name].position)

@@ -16,10 +16,10 @@ from dtengine.dojo.symptoms import (
     impossible_answer,
     wrong_case,
 )
-from dtengine.feel import identity, yes_or_no
+from dtengine.feel import hash_key, yes_or_no
 from dtengine.i18n import _, ngettext
 from dtengine.judge.on_inputs import Case
-from dtengine.model import Rule, Section, Table, admit, decide
+from dtengine.model import Rule, Section, Table, decide, validate_inputs
 from dtengine.report import Line, draw, values_text
 
 
@@ -29,7 +29,7 @@ def questions(attempt: Attempt, _stage: Stage) -> Problem | None:
         return None
     alike: dict[object, list[Case]] = {}
     for case in attempt.cases:
-        alike.setdefault(identity([*attempt.answers(case.inputs)]), []).append(case)
+        alike.setdefault(hash_key([*attempt.answers(case.inputs)]), []).append(case)
     for cases in alike.values():
         if not any(all(attempt.fits(attempt.action(c), case) for case in cases) for c in cases):
             other = next(case for case in cases if not attempt.fits(attempt.action(cases[0]), case))
@@ -112,7 +112,9 @@ def equal(attempt: Attempt, _stage: Stage) -> Problem | None:
                 example=values_text(table, example),
             )
             return Problem(message, table.position)
-        return wrong_case(attempt, Case(admit(reference, example), decide(reference, example)))
+        return wrong_case(
+            attempt, Case(validate_inputs(reference, example), decide(reference, example))
+        )
     if not comparison.equal:
         message = _("the table could not be proved right; try plainer expressions")
         return Problem(message, table.position, is_undecided=True)

@@ -10,7 +10,7 @@ import yaml
 
 from dtengine.errors import DtengineError
 from dtengine.i18n import _, language
-from dtengine.text import fold, suggesting
+from dtengine.text import normalize, with_suggestion
 
 KATAS = Path(__file__).with_name("katas")
 
@@ -61,12 +61,12 @@ def katas() -> dict[str, str]:
 
 @cache
 def load_pack(wanted: str) -> Pack:
-    name = fold(wanted).replace("_", "-").replace(" ", "-")
+    name = normalize(wanted).replace("_", "-").replace(" ", "-")
     if name not in _names():
         message = _(
             "there is no kata `{name}` among {katas}", name=wanted, katas=", ".join(_names())
         )
-        raise DtengineError(suggesting(message, name, _names()))
+        raise DtengineError(with_suggestion(message, name, _names()))
     data = _data(KATAS / name / "kata.yaml")
     stages = tuple(_stage(name, own) for own in data["stages"])
     return Pack(name, data["title"], data["function"], stages)

@@ -100,8 +100,8 @@ def _broken_rule(failure: Failure, attempt: Attempt | None) -> list[str]:
         table = attempt.table
         if isinstance(failure, WrongOutputs):
             inputs = failure.asked
-        elif table.world:  # whose states the room may have named in its own way
-            inputs = failure.situation.inputs(table.world)
+        elif table.grid:  # whose states the room may have named in its own way
+            inputs = failure.situation.inputs(table.grid)
         with suppress(DtengineError):
             if rows := [rule_line(table.rows[n - 1]) for n in decide(table, inputs).rules]:
                 return [_("The code breaks this rule of yours:"), *draw(table, rows)]

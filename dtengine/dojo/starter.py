@@ -74,7 +74,7 @@ def _stub(pack: Pack, code: Code) -> str:
         return textwrap.fill(text, 80, initial_indent=margin, subsequent_indent=margin)
 
     table = load(pack.reference(next(s.table for s in pack.stages if "code" in s.until)))
-    template = _TEMPLATES / f"{'grid' if table.world else 'plain'}.{code.suffix}.txt"
+    template = _TEMPLATES / f"{'grid' if table.grid else 'plain'}.{code.suffix}.txt"
     return Template(read_text(template)).substitute(
         about=comment(_contract(table)),
         plumbing=comment(_("The judge talks to the program through the lines below.")),
@@ -85,7 +85,7 @@ def _stub(pack: Pack, code: Code) -> str:
 
 
 def _contract(table: Table) -> str:
-    if table.world:
+    if table.grid:
         return _(
             "The grid is a list of rows, with 1 for a live cell and 0 for a dead one. Return the"
             " next generation as a new grid of the same size."

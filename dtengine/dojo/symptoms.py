@@ -60,6 +60,6 @@ def drawn_rows(table: Table, numbers: Iterable[int]) -> tuple[str, ...]:
 
 
 def drawn_case(table: Table, inputs: Values) -> tuple[str, ...]:
-    if not table.world:
+    if not table.grid:
         return (example_text(table, inputs),)
-    return tuple(beside(picture(table.world, inputs), ["", example_text(table, inputs)]))
+    return tuple(beside(picture(table.grid, inputs), ["", example_text(table, inputs)]))

@@ -9,7 +9,7 @@ from dtengine.errors import TableError
 from dtengine.i18n import _
 from dtengine.model import Table
 from dtengine.runtime.transitions import Transitions, transitions
-from dtengine.text import fold
+from dtengine.text import normalize
 
 
 def write(tables: Sequence[Table]) -> str:
@@ -24,7 +24,7 @@ def write(tables: Sequence[Table]) -> str:
     if cases.fills_the_void:
         message = _("Golly's rule files cannot bring to life an empty cell with no neighbours")
         raise TableError(message, table.position)
-    name, states, nodes = file_name(table), cases.world.states, _tree(cases)
+    name, states, nodes = file_name(table), cases.spec.states, _tree(cases)
     return f"""@RULE {name}
 
 Written by dtengine from a decision table. Golly finds it under the name {name}.rule.
@@ -32,7 +32,7 @@ Written by dtengine from a decision table. Golly finds it under the name {name}.
 @TREE
 
 num_states={len(states)}
-num_neighbors={len(cases.world.offsets)}
+num_neighbors={len(cases.spec.offsets)}
 num_nodes={len(nodes)}
 {_lines(nodes)}
 @NAMES
@@ -42,14 +42,14 @@ num_nodes={len(nodes)}
 
 def file_name(table: Table) -> str:
     """A name that Golly accepts, and does not take for a rule string."""
-    name = "-".join(re.findall(r"[a-z0-9]+", fold(table.name)))
+    name = "-".join(re.findall(r"[a-z0-9]+", normalize(table.name)))
     return name if re.match(r"(?!bs|sb)[a-z]{2}", name) else f"table-{name}".rstrip("-")
 
 
 def rule_string(cases: Transitions) -> str | None:
     """Such as `B3/S23`, or `345/2/4` for Generations; None if no such string fits the table."""
-    size, most = len(cases.world.states), len(cases.world.offsets)
-    if cases.has_coin or (size > 2 and set(cases.tallies) - {cases.world.counts[1]}):
+    size, most = len(cases.spec.states), len(cases.spec.offsets)
+    if cases.has_coin or (size > 2 and set(cases.tallies) - {cases.spec.counts[1]}):
         return None
     counts = [cases.counts([1] * n + [0] * (most - n)) for n in range(most + 1)]
     after = [[cases.next_states[state, *each] for each in counts] for state in range(size)]
@@ -67,7 +67,7 @@ def _tree(cases: Transitions) -> list[tuple[int, ...]]:
     Only the counts so far matter on the way down, so few nodes differ.
     """
     numbers: dict[tuple[int, ...], int] = {}
-    states = range(len(cases.world.states))
+    states = range(len(cases.spec.states))
     adds = [cases.counts([state]) for state in states]
 
     @cache
@@ -78,7 +78,7 @@ def _tree(cases: Transitions) -> list[tuple[int, ...]]:
             branches = [node(level - 1, tuple(map(add, counts, more))) for more in adds]
         return numbers.setdefault((level, *branches), len(numbers))
 
-    node(len(cases.world.offsets) + 1, cases.counts([]))
+    node(len(cases.spec.offsets) + 1, cases.counts([]))
     return list(numbers)
 
 

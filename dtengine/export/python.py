@@ -18,7 +18,7 @@ from dtengine.export.python_expressions import (
 )
 from dtengine.feel import ANYTHING, Apply, Expr, In, Kind, Name, Test, children, names, walk
 from dtengine.i18n import _
-from dtengine.model import Action, Condition, Hit, Rule, Table, rank
+from dtengine.model import Action, Condition, HitPolicy, Rule, Table, rank
 from dtengine.text import printable
 
 # Two lines of our own come first: a comment there could change the file's encoding.
@@ -76,9 +76,9 @@ class _Function:
 
     def preamble(self) -> Iterator[str]:
         table = self.table
-        if table.world:
+        if table.grid:
             yield _comment(
-                "states: " + ", ".join(f"{n} {name}" for name, n in table.world.numbers.items())
+                "states: " + ", ".join(f"{n} {name}" for name, n in table.grid.numbers.items())
             )
         yield from (_comment(f"{self.names[n]}: {domain}") for n, domain in table.inputs.items())
         for name, domain in table.inputs.items():
@@ -128,7 +128,7 @@ class _Function:
 
     def rules(self) -> Sequence[Rule]:
         table = self.table
-        if table.hit not in (Hit.PRIORITY, Hit.OUTPUT_ORDER):
+        if table.hit not in (HitPolicy.PRIORITY, HitPolicy.OUTPUT_ORDER):
             return table.rules
         if not all(map(is_fixed, self.regions.alike)):
             raise TableError(_("in Python, only fixed outcomes can be ranked"), table.position)
@@ -177,7 +177,7 @@ class _Function:
 
     def gathered(self) -> str:
         hit, outputs = self.table.hit, [*self.table.outputs]
-        if hit is Hit.COUNT:
+        if hit is HitPolicy.COUNT:
             return "len(hits)"
         if not hit.returns_lists:
             return f"{hit.removeprefix('collect ')}(hits) if hits else None"

@@ -151,9 +151,9 @@ def passes(subject: str, test: Test, names: Mapping[str, str], nullable: bool = 
             if values := _values(negated, names):
                 return f"({guard}{subject} not in {values})"
             return f"({guard}not {passes(subject, negated, names)})"
-        case tree.Holds(claim):
+        case tree.Predicate(claim):
             return expression(claim, {**names, SUBJECT: subject})
-        case tree.Foreign():
+        case tree.Unsupported():
             raise unwritable(test)
     raise AssertionError(test)
 

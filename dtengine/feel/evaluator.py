@@ -11,15 +11,15 @@ from dtengine.feel.tree import (
     Apply,
     Equals,
     Expr,
-    Foreign,
-    Holds,
     In,
     Interval,
     Literal,
     Name,
     Not,
     OneOf,
+    Predicate,
     Test,
+    Unsupported,
     names_null,
 )
 from dtengine.feel.values import Value, same
@@ -39,7 +39,7 @@ def evaluate(expr: Expr, inputs: Inputs) -> Value:
             return call(expr.function, [evaluate(part, inputs) for part in expr.arguments])
         case In():
             return passes(evaluate(expr.subject, inputs), expr.test, inputs)
-        case Foreign():
+        case Unsupported():
             raise _not_understood(expr)
 
 
@@ -62,9 +62,9 @@ def passes(value: Value, test: Test, inputs: Inputs) -> bool:
             if value is None:
                 return test.takes_null and not names_null(test.test)
             return not passes(value, test.test, inputs)
-        case Holds():
+        case Predicate():
             return evaluate(test.claim, {**inputs, SUBJECT: value}) is True
-        case Foreign():
+        case Unsupported():
             raise _not_understood(test)
 
 
@@ -72,7 +72,7 @@ def _compares(value: Value, comparison: str, end: Expr | None, inputs: Inputs) -
     return end is None or call(comparison, [value, evaluate(end, inputs)]) is True
 
 
-def _not_understood(foreign: Foreign) -> DecisionError:
+def _not_understood(foreign: Unsupported) -> DecisionError:
     message = _(
         "`{text}` cannot be run: {reason}", text=excerpt(foreign.text), reason=foreign.reason
     )

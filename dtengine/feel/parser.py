@@ -25,12 +25,12 @@ from dtengine.feel.tree import (
     TRUE,
     Equals,
     Expr,
-    Holds,
     In,
     Interval,
     Literal,
     Name,
     Not,
+    Predicate,
     Test,
     children,
     one_of,
@@ -38,7 +38,7 @@ from dtengine.feel.tree import (
 )
 from dtengine.feel.values import ORDERED, Kind
 from dtengine.i18n import _
-from dtengine.text import excerpt, suggesting
+from dtengine.text import excerpt, with_suggestion
 
 _CONSTANTS = {"true": TRUE, "false": FALSE, "null": NULL}
 _MOST_NESTED_ARMS = 80
@@ -69,7 +69,7 @@ def _strays(node: Expr | Test) -> bool:
     """Whether `?` stands outside any claim about it, as in `> ?`."""
     if isinstance(node, Name):
         return node.name == SUBJECT
-    return not isinstance(node, Holds) and any(map(_strays, children(node)))
+    return not isinstance(node, Predicate) and any(map(_strays, children(node)))
 
 
 class _Parser(Cursor):
@@ -113,7 +113,7 @@ class _Parser(Cursor):
         claims = expr.kind is Kind.BOOLEAN and kind not in (Kind.BOOLEAN, *UNKNOWN)
         if (asks or claims) and not isinstance(expr, Literal) and not self.tests_in_expressions:
             require(expr, Kind.BOOLEAN)
-            return Holds(expr)
+            return Predicate(expr)
         return self.equals(expr, kind)
 
     def negation(self, test: Test) -> Test:
@@ -239,7 +239,7 @@ class _Parser(Cursor):
         if self.take("("):
             if path[0].lower() not in FUNCTIONS:
                 message = _("there is no function `{name}`", name=excerpt(path[0]))
-                raise TableError(suggesting(message, path[0], FUNCTIONS))
+                raise TableError(with_suggestion(message, path[0], FUNCTIONS))
             return apply(path[0].lower(), *self.several(self.expression, ")"))
         while self.take("."):
             path.append(self.words())

@@ -11,7 +11,7 @@ from dtengine.feel.tree import (
 )
 from dtengine.feel.values import TIMELINES, Kind
 from dtengine.i18n import _
-from dtengine.text import suggesting
+from dtengine.text import with_suggestion
 
 
 def resolve(path: list[str], scope: Scope) -> Expr:
@@ -35,5 +35,5 @@ def member(whole: Expr, key: str) -> Expr:
         return apply(".", whole, Literal(key))
     if key not in PROPERTIES:
         message = _("values of type {kind} have no `{part}`", kind=whole.kind, part=key)
-        raise TableError(suggesting(message, key, PROPERTIES))
+        raise TableError(with_suggestion(message, key, PROPERTIES))
     return apply(f".{key}", whole)

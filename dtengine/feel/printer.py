@@ -11,15 +11,15 @@ from dtengine.feel.tree import (
     Apply,
     Equals,
     Expr,
-    Foreign,
-    Holds,
     In,
     Interval,
     Literal,
     Name,
     Not,
     OneOf,
+    Predicate,
     Test,
+    Unsupported,
 )
 from dtengine.feel.values import TIMELINES, Kind, Value, as_json, kind_of
 
@@ -64,7 +64,7 @@ def unparse(expr: Expr, within: int = 0) -> str:
             return literal(expr.value)
         case Name(name):
             return name_text(name)
-        case Foreign():
+        case Unsupported():
             return expr.text
         case In():
             text, power = f"{unparse(expr.subject, 3)} in ({unparse_test(expr.test)})", 3
@@ -99,7 +99,7 @@ def unparse_test(test: Test) -> str:
     match test:
         case Anything():
             return "-"
-        case Equals(part) | Holds(part):
+        case Equals(part) | Predicate(part):
             return unparse(part, TIGHTEST)
         case Interval(low, high) if low and high:
             opening, closing = "(["[test.includes_low], ")]"[test.includes_high]
@@ -113,5 +113,5 @@ def unparse_test(test: Test) -> str:
             return ", ".join(map(unparse_test, test.options))
         case Not():
             return f"not({unparse_test(test.test)})"
-        case Foreign():
+        case Unsupported():
             return test.text

@@ -10,7 +10,7 @@ from dtengine.feel.functions import FUNCTIONS
 from dtengine.feel.tree import Expr, Literal, Name
 from dtengine.feel.values import Kind, Value
 from dtengine.i18n import _
-from dtengine.text import excerpt, fold, nearest
+from dtengine.text import excerpt, nearest, normalize
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Scope:
             return Name(word, self.inputs[word])
         if word in self.values:
             return Literal(self.values[word])
-        spellings = self._spellings.get(fold(word), [])
+        spellings = self._spellings.get(normalize(word), [])
         return self.meaning(spellings[0]) if len(spellings) == 1 and not self.dmn else None
 
     def unknown(self, word: str) -> TableError:
@@ -51,7 +51,7 @@ class Scope:
     def _spellings(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for name in {**self.values, **self.inputs}:
-            found.setdefault(fold(name), []).append(name)
+            found.setdefault(normalize(name), []).append(name)
         return found
 
     @cached_property

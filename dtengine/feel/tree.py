@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import ClassVar
 
-from dtengine.feel.values import Kind, Value, identity, kind_of, same
+from dtengine.feel.values import Kind, Value, hash_key, kind_of, same
 
 SUBJECT = "?"  # inside a test, the name of the value being tested
 
@@ -22,7 +22,7 @@ class Literal:
         return isinstance(other, Literal) and same(self.value, other.value)
 
     def __hash__(self) -> int:
-        return hash(identity(self.value))
+        return hash(hash_key(self.value))
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,7 @@ class In:
 
 
 @dataclass(frozen=True, slots=True)
-class Foreign:
+class Unsupported:
     """An expression or a test that we keep but do not understand, such as one in JavaScript."""
 
     text: str
@@ -95,16 +95,16 @@ class Not:
 
 
 @dataclass(frozen=True, slots=True)
-class Holds:
+class Predicate:
     """`? % 2 = 0`"""
 
     claim: Expr
 
 
-Expr = Literal | Name | Apply | In | Foreign
-Test = Anything | Equals | Interval | OneOf | Not | Holds | Foreign
+Expr = Literal | Name | Apply | In | Unsupported
+Test = Anything | Equals | Interval | OneOf | Not | Predicate | Unsupported
 
-_VARYING = {Name, Apply, In, Holds, Foreign}
+_VARYING = {Name, Apply, In, Predicate, Unsupported}
 
 ANYTHING = Anything()
 NULL, TRUE, FALSE = Literal(None), Literal(True), Literal(False)
@@ -116,7 +116,7 @@ def children(node: Expr | Test) -> tuple[Expr | Test, ...]:
             return ()
         case Interval():
             return tuple(filter(None, (node.low, node.high)))
-        case Equals(child) | Not(child) | Holds(child):
+        case Equals(child) | Not(child) | Predicate(child):
             return (child,)
         case Apply(_, parts) | OneOf(parts):
             return parts

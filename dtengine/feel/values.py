@@ -12,7 +12,7 @@ from dtengine import limits
 from dtengine.feel import times
 from dtengine.feel.numbers import Number, number, rounded
 from dtengine.feel.times import TICK, TICKS_A_DAY, Months
-from dtengine.text import fold
+from dtengine.text import normalize
 
 # Any of the types in `_KINDS`. Operations choose by kind at run time, as mypy cannot follow.
 Value: TypeAlias = Any
@@ -80,29 +80,29 @@ def kind_of(value: Value) -> Kind:
 
 
 def yes_or_no(text: str) -> bool | None:
-    word = fold(text)
+    word = normalize(text)
     return True if word in YES else False if word in NO else None
 
 
-def place(value: Value) -> Number | str:
+def sort_key(value: Value) -> Number | str:
     """Where a value stands among those of its kind."""
     return times.ticks(value) if _KINDS[type(value)] in TIMELINES else value
 
 
-def identity(value: Value) -> object:
+def hash_key(value: Value) -> object:
     """Equal, and hashable, for values that mean the same: 2.5 and 2.50, but not 1 and true."""
     if type(value) in _PLAIN:
         return value
     kind = kind_of(value)
     if kind is Kind.LIST:
-        return kind, tuple(map(identity, value))
+        return kind, tuple(map(hash_key, value))
     if kind is Kind.CONTEXT:
-        return kind, frozenset((key, identity(entry)) for key, entry in value.items())
-    return kind, place(value)
+        return kind, frozenset((key, hash_key(entry)) for key, entry in value.items())
+    return kind, sort_key(value)
 
 
 def same(one: Value, other: Value) -> bool:
-    return identity(one) == identity(other)
+    return hash_key(one) == hash_key(other)
 
 
 def read_value(text: str, kind: Kind) -> Value:
@@ -111,7 +111,7 @@ def read_value(text: str, kind: Kind) -> Value:
         return text
     if kind not in _READERS:
         try:
-            return imported(json.loads(text, parse_float=Decimal))
+            return from_python(json.loads(text, parse_float=Decimal))
         except (ValueError, RecursionError):
             return text
     try:
@@ -123,7 +123,7 @@ def read_value(text: str, kind: Kind) -> Value:
     return value
 
 
-def imported(value: object, depth: int = 0) -> Value:
+def from_python(value: object, depth: int = 0) -> Value:
     """A caller's Python object as a value. Raises ValueError if it can be none."""
     if type(value) in (bool, int, str):
         return value
@@ -131,24 +131,24 @@ def imported(value: object, depth: int = 0) -> Value:
     if isinstance(value, float | Decimal | Fraction):
         return number(value)
     if isinstance(value, list | tuple):
-        return [imported(item, depth + 1) for item in value]
+        return [from_python(item, depth + 1) for item in value]
     if isinstance(value, Mapping):
-        return {str(key): imported(entry, depth + 1) for key, entry in value.items()}
+        return {str(key): from_python(entry, depth + 1) for key, entry in value.items()}
     if type(value) in _KINDS:
         return value
     if isinstance(value, str):
         return str.__str__(value)
     if hasattr(value, "tolist"):  # numpy's scalars and arrays
-        return imported(value.tolist())
+        return from_python(value.tolist())
     raise ValueError(value)
 
 
-def exported(value: Value) -> Value:
+def to_python(value: Value) -> Value:
     """A value as callers get it: a fraction that never ends is rounded to 34 digits."""
     if isinstance(value, list):
-        return [exported(item) for item in value]
+        return [to_python(item) for item in value]
     if isinstance(value, dict):
-        return {key: exported(entry) for key, entry in value.items()}
+        return {key: to_python(entry) for key, entry in value.items()}
     return rounded(value) if isinstance(value, Fraction) else value
 
 
@@ -166,5 +166,5 @@ def as_json(value: Value) -> str:
     if isinstance(value, dict):
         return f"{{{', '.join(f'{as_json(k)}: {as_json(v)}' for k, v in value.items())}}}"
     if isinstance(value, Decimal | Fraction):
-        return format(exported(value), "f")
+        return format(to_python(value), "f")
     return json.dumps(value, ensure_ascii=False, default=times.iso)

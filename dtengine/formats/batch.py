@@ -21,8 +21,8 @@ from dtengine.feel import Kind
 from dtengine.files import STDIN, display_name, unreadable
 from dtengine.formats.common.csv_dialect import SEPARATORS, with_decimal_points
 from dtengine.i18n import _
-from dtengine.model import CELL, Table, askable, read_typed
-from dtengine.text import excerpt, fold, suggesting
+from dtengine.model import CELL, Table, model_inputs, read_typed
+from dtengine.text import excerpt, normalize, with_suggestion
 
 Lines = Iterator[tuple[int, str]]  # each with its number
 Warn = Callable[[str], None]
@@ -96,8 +96,8 @@ _JSON = json.JSONDecoder(parse_float=Decimal, object_pairs_hook=_each_once)
 class _Reader:
     def __init__(self, file: str, table: Table, warn: Warn) -> None:
         self.file, self.table, self.warn = file, table, warn
-        self.domains = askable(table)
-        self._spellings = {fold(name): name for name in self.domains}
+        self.domains = model_inputs(table)
+        self._spellings = {normalize(name): name for name in self.domains}
         self._unused: set[str] = set()
         self._typed = lru_cache(maxsize=1024)(self._value)
 
@@ -125,7 +125,8 @@ class _Reader:
         for _count, (number, line) in zip(range(MOST_TITLE_LINES), lines, strict=False):
             splits = {mark: _split(line, mark) for mark in f",{SEPARATORS}"}
             known = {
-                m: sum(fold(c) in self._spellings for c in cells) for m, cells in splits.items()
+                m: sum(normalize(c) in self._spellings for c in cells)
+                for m, cells in splits.items()
             }
             separator = max(known, key=lambda mark: known[mark])
             if known[separator]:
@@ -137,11 +138,11 @@ class _Reader:
         raise DtengineError(message, Position(self.file, 1))
 
     def _name(self, word: str) -> str | None:
-        name = word if word in self.domains else self._spellings.get(fold(word))
+        name = word if word in self.domains else self._spellings.get(normalize(word))
         if name is None and word not in self._unused and len(self._unused) < MOST_WARNINGS:
             self._unused.add(word)
             message = _("`{name}` is not an input, and is passed over", name=excerpt(word))
-            self.warn(suggesting(message, word, self.domains))
+            self.warn(with_suggestion(message, word, self.domains))
         return name
 
     def _object(self, line: str) -> dict[str, object]:
@@ -175,10 +176,10 @@ class _Reader:
         return {name: read(name, text, separator) for name, text in filled if name and text}
 
     def _value(self, name: str, text: str, separator: str) -> object:
-        domain, world = self.domains[name], self.table.world
+        domain, spec = self.domains[name], self.table.grid
         if separator == ";" and domain.kind is Kind.NUMBER:
             text = with_decimal_points(text)
-        return read_typed(text, domain, world.numbers if world and name == CELL else {})
+        return read_typed(text, domain, spec.numbers if spec and name == CELL else {})
 
 
 def _split(line: str, separator: str) -> list[str]:

@@ -7,32 +7,32 @@ from pathlib import Path, PurePath
 from dtengine.errors import DtengineError, Position, TableError, located
 from dtengine.files import STDIN, display_name, read_bytes, shipped
 from dtengine.formats import rulestring
-from dtengine.formats.common import Draft, NoTableError, Text, build
+from dtengine.formats.common import NoTableError, RawTable, Text, bind_table
 from dtengine.formats.registry import by_suffix, format_of
 from dtengine.i18n import _
 from dtengine.model import Table
-from dtengine.text import fold, suggesting
+from dtengine.text import normalize, with_suggestion
 
 Source = str | os.PathLike[str]
 
 
 def load(source: Source, *, otherwise: str | None = None) -> Table:
     """The one table that `source` names. `otherwise` overrides the table's own."""
-    drafts = _drafts(os.fspath(source))
-    if len(drafts) > 1:
+    raw_tables = _raw_tables(os.fspath(source))
+    if len(raw_tables) > 1:
         message = _(
             "this holds {count} tables ({names}); choose one, as in `{source}::1`",
-            count=len(drafts),
-            names=", ".join(map(_name, drafts)),
+            count=len(raw_tables),
+            names=", ".join(map(_name, raw_tables)),
             source=source,
         )
         raise TableError(message, Position(os.fspath(source)))
-    return _built(drafts, otherwise)[0]
+    return _built(raw_tables, otherwise)[0]
 
 
 def load_all(source: Source, *, otherwise: str | None = None) -> list[Table]:
     """Every table that `source` names."""
-    return _built(_drafts(os.fspath(source)), otherwise)
+    return _built(_raw_tables(os.fspath(source)), otherwise)
 
 
 def load_found(file: str, *, otherwise: str | None = None) -> Iterator[Table | DtengineError]:
@@ -46,7 +46,7 @@ def load_found(file: str, *, otherwise: str | None = None) -> Iterator[Table | D
 
 def load_each(source: Source, *, otherwise: str | None = None) -> Iterator[Table | DtengineError]:
     """As `load_all`, but a table that cannot be read does not hide the file's others."""
-    return _each_built(_drafts(os.fspath(source)), otherwise)
+    return _each_built(_raw_tables(os.fspath(source)), otherwise)
 
 
 def loads(content: str | bytes, file: str = "", *, otherwise: str | None = None) -> list[Table]:
@@ -71,56 +71,58 @@ def path_of(source: str) -> Path | None:
     return shipped_tables().get(source.partition("::")[0].lower())
 
 
-def _drafts(source: str) -> list[Draft]:
+def _raw_tables(source: str) -> list[RawTable]:
     path = STDIN if source.partition("::")[0] == STDIN else path_of(source)
     if path is None:
-        if draft := rulestring.read(source):
-            return [draft]
+        if raw := rulestring.read(source):
+            return [raw]
         message = _("there is no such file, shipped table or rule string")
-        raise TableError(suggesting(message, source, shipped_tables()), Position(source))
+        raise TableError(with_suggestion(message, source, shipped_tables()), Position(source))
     file = display_name(path)
     with located(Position(file)):
-        drafts = _read(read_bytes(path), file)
+        raw_tables = _read(read_bytes(path), file)
     chooses = "::" in source and Path(source) != path
-    return [_chosen(drafts, source.rpartition("::")[2], file)] if chooses else drafts
+    return [_chosen(raw_tables, source.rpartition("::")[2], file)] if chooses else raw_tables
 
 
-def _read(data: bytes, file: str) -> list[Draft]:
+def _read(data: bytes, file: str) -> list[RawTable]:
     with located(Position(file)):
-        drafts = format_of(file, data).read(data, file)
+        raw_tables = format_of(file, data).read(data, file)
     stem = PurePath(file).stem.strip("<>") or "table"
-    for number, draft in enumerate(drafts, 1):
-        name = f"{stem}-{number}" if len(drafts) > 1 else stem
-        draft.settings.setdefault("name", Text(name, draft.position))
-    return drafts
+    for number, raw in enumerate(raw_tables, 1):
+        name = f"{stem}-{number}" if len(raw_tables) > 1 else stem
+        raw.settings.setdefault("name", Text(name, raw.position))
+    return raw_tables
 
 
-def _name(draft: Draft) -> str:
-    return draft.settings["name"].text
+def _name(raw: RawTable) -> str:
+    return raw.settings["name"].text
 
 
-def _chosen(drafts: list[Draft], choice: str, file: str) -> Draft:
-    numbered = {str(number): draft for number, draft in enumerate(drafts, 1)}
-    named = [draft for draft in drafts if fold(_name(draft)) == fold(choice)]
+def _chosen(raw_tables: list[RawTable], choice: str, file: str) -> RawTable:
+    numbered = {str(number): raw for number, raw in enumerate(raw_tables, 1)}
+    named = [raw for raw in raw_tables if normalize(_name(raw)) == normalize(choice)]
     if choice in numbered or len(named) == 1:
         return numbered.get(choice) or named[0]
-    choices = ", ".join(f"{number} ({_name(draft)})" for number, draft in numbered.items())
+    choices = ", ".join(f"{number} ({_name(raw)})" for number, raw in numbered.items())
     message = _(
         "`{choice}` does not name one table; there are {choices}", choice=choice, choices=choices
     )
     raise TableError(message, Position(file))
 
 
-def _each_built(drafts: list[Draft], otherwise: str | None) -> Iterator[Table | DtengineError]:
-    for draft in drafts:
+def _each_built(
+    raw_tables: list[RawTable], otherwise: str | None
+) -> Iterator[Table | DtengineError]:
+    for raw in raw_tables:
         try:
-            yield from _built([draft], otherwise)
+            yield from _built([raw], otherwise)
         except DtengineError as error:
             yield error
 
 
-def _built(drafts: list[Draft], otherwise: str | None) -> list[Table]:
+def _built(raw_tables: list[RawTable], otherwise: str | None) -> list[Table]:
     if otherwise is not None:
-        for draft in drafts:
-            draft.settings["otherwise"] = Text(otherwise, Position("--otherwise"))
-    return [build(draft) for draft in drafts]
+        for raw in raw_tables:
+            raw.settings["otherwise"] = Text(otherwise, Position("--otherwise"))
+    return [bind_table(raw) for raw in raw_tables]

@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import PurePath
 from typing import NamedTuple
 
-from dtengine.formats.common import Draft, writing
+from dtengine.formats.common import RawTable, writing
 from dtengine.model import Table
 
 
@@ -16,7 +16,7 @@ class Format(NamedTuple):
     reader: str
     writer: str
 
-    def read(self, data: bytes, file: str) -> list[Draft]:
+    def read(self, data: bytes, file: str) -> list[RawTable]:
         return list(import_module(f"dtengine.formats.{self.reader}").read(data, file))
 
     def holds_tables(self, data: bytes, file: str) -> bool:

@@ -5,7 +5,7 @@ from string import ascii_uppercase
 
 from dtengine import limits
 from dtengine.errors import Position, TableError
-from dtengine.formats.common import ColumnText, Draft, RowText, StateText, Text
+from dtengine.formats.common import RawColumn, RawRow, RawState, RawTable, Text
 from dtengine.i18n import N_, _
 from dtengine.model import Section
 from dtengine.text import excerpt
@@ -45,7 +45,7 @@ def refuse_unsupported(text: str) -> None:
             raise TableError(_(message, rule=excerpt(text)))
 
 
-def read(text: str) -> Draft | None:
+def read(text: str) -> RawTable | None:
     """The table that a rule string stands for; None if the text is not one."""
     found = next(filter(None, (form.fullmatch(text.replace(" ", "")) for form in _SPELLINGS)), None)
     if not found:
@@ -60,17 +60,17 @@ def read(text: str) -> Draft | None:
         raise TableError(message, where)
 
     names = ["dead", "alive", *(f"dying{n}" for n in range(1, states - 1))]
-    draft = Draft(where, {"name": Text(text, where), "hit": Text("unique", where)})
+    raw = RawTable(where, {"name": Text(text, where), "hit": Text("unique", where)})
     if found["cross"]:
-        draft.settings["neighbourhood"] = Text("von neumann", where)
-    draft.states = [
-        StateText(*pair, "", where) for pair in zip(names, ".*" + _DYING_SYMBOLS, strict=False)
+        raw.settings["neighbourhood"] = Text("von neumann", where)
+    raw.states = [
+        RawState(*pair, "", where) for pair in zip(names, ".*" + _DYING_SYMBOLS, strict=False)
     ]
     counted = "neighbours" if states == 2 else "neighbours.alive"
-    draft.columns = [ColumnText("", "cell", where), ColumnText("", counted, where)]
+    raw.columns = [RawColumn("", "cell", where), RawColumn("", counted, where)]
 
     def add(state: str, cell: str, then: str) -> None:
-        draft.rows.append(RowText(Section.RULES, where, [state, cell], f"cell = {then}"))
+        raw.rows.append(RawRow(Section.RULES, where, [state, cell], f"cell = {then}"))
 
     after = [*names[1:], "dead"]
     for state, counts, fails in (
@@ -84,4 +84,4 @@ def read(text: str) -> Draft | None:
             add(state, f"not({listed})" if counts else "-", fails)
     for state, then in zip(names[2:], after[2:], strict=True):
         add(state, "-", then)
-    return draft
+    return raw

@@ -14,11 +14,11 @@ _STYLES = ("faint", "warning", "note")  # of the empty squares, and of each play
 
 def position_text(game: Game, marked: bool = False, colour: bool = False) -> str:
     """With `marked`, it shows what the next generation will bring."""
-    world, (rows, columns) = game.rules.automaton.world, game.board.shape
-    symbols = [state.symbol for state in world.states]
+    spec, (rows, columns) = game.rules.automaton.spec, game.board.shape
+    symbols = [state.symbol for state in spec.states]
     if marked:  # as one long column, which gives a line for each square, and then the key
         before, after = (Frame(each.reshape(-1, 1)) for each in (game.board, game.next_board()))
-        squares = marks_text(before, after, world, colour).split("\n")
+        squares = marks_text(before, after, spec, colour).split("\n")
     else:
         squares = [" " + paint(symbols[state], _STYLES[state], colour) for state in game.board.flat]
     lines = ["   " + "".join(f"{n:>3}" for n in range(1, columns + 1))]

@@ -36,7 +36,7 @@ class Rules:
     seed: int = 0  # for the computer's choices, and the table's coins
 
     def __post_init__(self) -> None:
-        if not self.table.world or len(self.table.world.states) != 1 + len(Player):
+        if not self.table.grid or len(self.table.grid.states) != 1 + len(Player):
             message = _("the game needs a grid table with three states: empty, and one a player")
             raise TableError(message, self.table.position)
         if min(self.size) < SHORTEST_SIDE:

@@ -14,7 +14,7 @@ from dtengine.game.rules import INTERVAL, GameError
 from dtengine.game.state import Game
 from dtengine.game.terms import Seat
 from dtengine.i18n import N_, _
-from dtengine.text import excerpt, fold, printable, suggesting
+from dtengine.text import excerpt, normalize, printable, with_suggestion
 
 _SQUARE = re.compile(r"\(?\s*(-?\d{1,9})(?:\s*[,;]\s*|\s+)(-?\d{1,9})\s*\)?")
 _SPELLINGS = {
@@ -96,12 +96,12 @@ class Terminal:
 
     def _obey(self, line: str) -> None:
         word, _space, rest = line.partition(" ")
-        command = _COMMANDS.get(fold(line))
+        command = _COMMANDS.get(normalize(line))
         if square := _SQUARE.fullmatch(line):
             self.game = self.game.place((int(square[1]) - 1, int(square[2]) - 1))
         elif command == "undo":
             self.game = undone(self.game, players.humans(self.seats))
-        elif fold(word) in _SPELLINGS["save"]:
+        elif normalize(word) in _SPELLINGS["save"]:
             self._save(rest.strip())
         elif command == "quit":
             self.has_left = True
@@ -111,7 +111,7 @@ class Terminal:
             self._pace(command)
         else:
             message = _("`{answer}` is not a square, such as 12,13", answer=excerpt(line))
-            raise GameError(suggesting(message, word, _COMMANDS))
+            raise GameError(with_suggestion(message, word, _COMMANDS))
 
     def _pace(self, command: str | None) -> None:
         if command:

@@ -12,9 +12,9 @@ from dtengine.grid.frame import Cells, Frame, Point, as_cells
 from dtengine.grid.stepping.bit_planes import pack, unpack
 from dtengine.grid.stepping.engine import Engine
 from dtengine.i18n import _
-from dtengine.model import COIN, NEIGHBOURS, Table, admit
+from dtengine.model import COIN, NEIGHBOURS, Table, validate_inputs
 from dtengine.runtime.transitions import transitions
-from dtengine.text import suggesting
+from dtengine.text import with_suggestion
 
 EDGES = ("dead", "wrap", "grow")
 Progress = Callable[[int, int], None]  # is told the generations done, and their total
@@ -36,7 +36,7 @@ class Automaton:
             raise GridError(_("edges are dead, wrap or grow, and not `{edges}`", edges=edges))
         self.table, self.edges, self.seed = table, edges, _whole("seed", seed)
         self.transitions = transitions(table)
-        self.world = self.transitions.world
+        self.spec = self.transitions.spec
         if edges == "grow" and self.transitions.fills_the_void:
             message = _(
                 "the edges cannot grow: under this table an empty cell with no neighbours"
@@ -58,19 +58,19 @@ class Automaton:
         }
         if isinstance(apart := given.get(NEIGHBOURS), Mapping):
             del given[NEIGHBOURS]
-            given = dict.fromkeys(self.world.counts[1:], 0) | given
+            given = dict.fromkeys(self.spec.counts[1:], 0) | given
             given |= {f"{NEIGHBOURS}.{state}": number for state, number in apart.items()}
-        for name in given.keys() - self.world.inputs.keys():
+        for name in given.keys() - self.spec.inputs.keys():
             message = _("the table has no input `{name}`", name=name)
-            raise DecisionError(suggesting(message, name, self.world.inputs))
+            raise DecisionError(with_suggestion(message, name, self.spec.inputs))
         if given.get(COIN) in (0, 1):
             given[COIN] = bool(given[COIN])
-        case = admit(self.table, {"cell": cell, **given})
+        case = validate_inputs(self.table, {"cell": cell, **given})
         return self.transitions.next_states[tuple(case[name] for name in self.transitions.inputs)]
 
     def frame(self, cells: ArrayLike, start: int = 0) -> Frame:
         """A caller's grid, vetted."""
-        return Frame(as_cells(cells, len(self.world.states)), _whole("start", start))
+        return Frame(as_cells(cells, len(self.spec.states)), _whole("start", start))
 
     def advance(
         self, frame: Frame, generations: int = 1, progress: Progress | None = None
@@ -137,7 +137,7 @@ class Automaton:
     def _batch(self, grids: ArrayLike) -> Cells:
         if self.edges == "grow":
             raise GridError(_("grids that grow cannot be run as a batch"))
-        return as_cells(grids, len(self.world.states), dimensions=3)
+        return as_cells(grids, len(self.spec.states), dimensions=3)
 
     def _bounded(
         self, grids: Cells, span: range, origin: Point = (0, 0), progress: Progress | None = None

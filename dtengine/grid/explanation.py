@@ -43,7 +43,7 @@ def why(automaton: Automaton, frame: Frame, row: int, column: int) -> Why:
         raise GridError(message)
     around = _around(frame, row - box.top, column - box.left, automaton.edges == "wrap")
     counts = transitions.counts(
-        around[1 + down, 1 + right] for down, right in automaton.world.offsets
+        around[1 + down, 1 + right] for down, right in automaton.spec.offsets
     )
     coin = coins(automaton.seed, frame.generation, [row], [column]).item()
     inputs = dict(zip(transitions.inputs, (int(around[1, 1]), *counts, coin), strict=False))

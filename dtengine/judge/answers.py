@@ -7,41 +7,41 @@ from contextlib import suppress
 from typing import Any
 
 from dtengine.errors import DtengineError
-from dtengine.feel import TIMELINES, Kind, Value, imported, kind_of, read_value, same
+from dtengine.feel import TIMELINES, Kind, Value, from_python, kind_of, read_value, same
 from dtengine.i18n import _
 from dtengine.judge.solution import Grid, SolutionError, Values
-from dtengine.model import Table, World
-from dtengine.text import fold
+from dtengine.model import GridSpec, Table
+from dtengine.text import normalize
 
 _DEAD, _ALIVE = (".", "-", " ", "dead"), ("*", "x", "o", "#", "alive", "live")
 
 
 def key(name: str) -> str:
     """The same for `Order total`, `order_total` and `orderTotal`."""
-    return "".join(filter(str.isalnum, fold(name)))
+    return "".join(filter(str.isalnum, normalize(name)))
 
 
 def shown(answer: object) -> str:
     return reprlib.repr(answer)
 
 
-def state_of(answer: Any, world: World) -> int:
+def state_of(answer: Any, spec: GridSpec) -> int:
     """By number, symbol or name. Of two states, the second is also `True`."""
-    if isinstance(answer, int | float) and answer in range(len(world.states)):
+    if isinstance(answer, int | float) and answer in range(len(spec.states)):
         return int(answer)
     if isinstance(answer, str):
-        for number, state in enumerate(world.states):
+        for number, state in enumerate(spec.states):
             if answer == state.symbol:
                 return number
-        for number, state in enumerate(world.states):
-            if fold(answer) in (fold(state.name), str(number)):
+        for number, state in enumerate(spec.states):
+            if normalize(answer) in (normalize(state.name), str(number)):
                 return number
-        if len(world.states) == 2 and answer.lower() in _DEAD + _ALIVE:
+        if len(spec.states) == 2 and answer.lower() in _DEAD + _ALIVE:
             return int(answer.lower() in _ALIVE)
     raise SolutionError(_("gives {answer} for a cell, which is no state", answer=shown(answer)))
 
 
-def grid_of(answer: Any, asked: Grid, world: World) -> Grid:
+def grid_of(answer: Any, asked: Grid, spec: GridSpec) -> Grid:
     """From rows of cells, or from text."""
     rows = answer.strip("\r\n").splitlines() if isinstance(answer, str) else answer
     if not isinstance(rows, list | tuple) or not all(
@@ -55,7 +55,7 @@ def grid_of(answer: Any, asked: Grid, world: World) -> Grid:
             size=f"{len(asked)}x{len(asked[0]) if asked else 0}",
         )
         raise SolutionError(message)
-    return tuple(tuple(state_of(cell, world) for cell in row) for row in rows)
+    return tuple(tuple(state_of(cell, spec) for cell in row) for row in rows)
 
 
 def outputs_of(answer: Any, table: Table) -> Values:
@@ -101,5 +101,5 @@ def _value(answer: Any, kind: Kind) -> Value:
         return bool(answer)
     with suppress(ValueError, DtengineError):
         is_moment = isinstance(answer, str) and kind in TIMELINES  # JSON has no dates
-        return read_value(answer, kind) if is_moment else imported(answer)
+        return read_value(answer, kind) if is_moment else from_python(answer)
     raise SolutionError(_("gives {answer}, which no table can hold", answer=shown(answer)))

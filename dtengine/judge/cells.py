@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from dtengine.judge.solution import Grid, Place, Values
-from dtengine.model import CELL, COIN, Table, World, decide
+from dtengine.model import CELL, COIN, GridSpec, Table, decide
 
 
 class Situation(NamedTuple):
@@ -14,19 +14,19 @@ class Situation(NamedTuple):
     state: int
     counts: tuple[int, ...]  # of the neighbours in each state
 
-    def inputs(self, world: World) -> dict[str, int]:
-        return {CELL: self.state, **dict(zip(world.counts, self.counts, strict=True))}
+    def inputs(self, spec: GridSpec) -> dict[str, int]:
+        return {CELL: self.state, **dict(zip(spec.counts, self.counts, strict=True))}
 
 
-def situations(grid: Grid, world: World, edges: str) -> Iterator[tuple[Place, Situation]]:
+def situations(grid: Grid, spec: GridSpec, edges: str) -> Iterator[tuple[Place, Situation]]:
     """In reading order."""
     framed = _framed(grid, edges)
     for row, cells in enumerate(grid):
         for column, state in enumerate(cells):
-            around = [framed[row + 1 + down][column + 1 + right] for down, right in world.offsets]
+            around = [framed[row + 1 + down][column + 1 + right] for down, right in spec.offsets]
             yield (
                 (row, column),
-                Situation(state, tuple(map(around.count, range(len(world.states))))),
+                Situation(state, tuple(map(around.count, range(len(spec.states))))),
             )
 
 
@@ -51,12 +51,12 @@ class Oracle:
     """The table's word on grids, from the plain interpreter."""
 
     def __init__(self, table: Table, edges: str) -> None:
-        assert table.world
-        self.table, self.world, self.edges = table, table.world, edges
+        assert table.grid
+        self.table, self.spec, self.edges = table, table.grid, edges
         self.fates = cache(self._fates)
 
     def situations(self, grid: Grid) -> Iterator[tuple[Place, Situation]]:
-        return situations(grid, self.world, self.edges)
+        return situations(grid, self.spec, self.edges)
 
     def wrong_cells(self, grid: Grid, answer: Grid) -> list[tuple[Place, Situation]]:
         return [
@@ -69,7 +69,7 @@ class Oracle:
         """By state. A solution tosses its own coin, so what either side gives is right."""
         fates: dict[int, Fate] = {}
         for coin in (False, True) if COIN in self.table.inputs else (None,):
-            inputs = situation.inputs(self.world) | ({} if coin is None else {COIN: coin})
+            inputs = situation.inputs(self.spec) | ({} if coin is None else {COIN: coin})
             outputs, rules = decide(self.table, inputs)
             (state,) = outputs.values()
             fates.setdefault(state, Fate(state, inputs, rules))

@@ -33,12 +33,12 @@ class Command:
         self.position = Position(str(solution))
 
     def next_grid(self, grid: Grid) -> Grid:
-        assert self.table.world
+        assert self.table.grid
         lines, failure = self._run(self._question(grid))
         if failure:
             raise failure
         try:
-            answer = read_grid("\n".join(lines), self.table.world).cells.tolist()
+            answer = read_grid("\n".join(lines), self.table.grid).cells.tolist()
         except GridError as error:
             message = _(
                 "prints {answer}, which is no grid: {cause}",
@@ -47,7 +47,7 @@ class Command:
             )
             raise SolutionError(message, self.position) from None
         with located(self.position, SolutionError):
-            return grid_of(answer, grid, self.table.world)
+            return grid_of(answer, grid, self.table.grid)
 
     def decisions(self, inputs: Sequence[Values]) -> Iterator[Values]:
         lines, failure = self._run("".join(map(self._question, inputs)))
@@ -78,8 +78,8 @@ class Command:
     def _question(self, asked: Grid | Values) -> str:
         if not isinstance(asked, tuple):
             return as_json(dict(asked)) + "\n"
-        assert self.table.world
-        rows = ["".join(self.table.world.states[state].symbol for state in row) for row in asked]
+        assert self.table.grid
+        rows = ["".join(self.table.grid.states[state].symbol for state in row) for row in asked]
         return "\n".join(
             ["Generation 1:", f"{len(rows)} {max(map(len, rows), default=0)}", *rows, ""]
         )

@@ -15,7 +15,7 @@ from dtengine.files import read_bytes
 from dtengine.i18n import _
 from dtengine.judge.process import Process, TooSlowError, in_background, too_slow
 from dtengine.judge.solution import Solution, SolutionError
-from dtengine.text import excerpt, suggesting
+from dtengine.text import excerpt, with_suggestion
 
 _MOST_BATCHED = 128
 _GRACE = 0.5  # seconds for the child to say where it hangs, before it is killed
@@ -115,7 +115,7 @@ class Function:
         parameters = self._ask("choose", self.name)
         if parameters is None:
             message = _("there is no function `{name}` here", name=self.name)
-            raise DtengineError(suggesting(message, self.name, defined), self.position)
+            raise DtengineError(with_suggestion(message, self.name, defined), self.position)
         self.parameters = [Parameter(*each) for each in parameters]
 
     def _ask(self, *request: object) -> Any:

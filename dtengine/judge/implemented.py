@@ -7,12 +7,20 @@ from typing import NamedTuple
 from dtengine.analysis import Box, merged
 from dtengine.analysis.rewrite import new_row, with_rows
 from dtengine.analysis.space import Axis, Regions, reading_order
-from dtengine.feel import Expr, Kind, Literal, Name, evaluate, identity, passes
+from dtengine.feel import Expr, Kind, Literal, Name, evaluate, hash_key, passes
 from dtengine.i18n import _
 from dtengine.judge.answers import agree
 from dtengine.judge.solution import Values
 from dtengine.judge.verdict import Observation
-from dtengine.model import UNDECLARED, Action, Hit, Section, Table, admit, spelled
+from dtengine.model import (
+    UNDECLARED,
+    Action,
+    HitPolicy,
+    Section,
+    Table,
+    action_from,
+    validate_inputs,
+)
 from dtengine.report import example_text, values_text
 from dtengine.runtime import Decider
 
@@ -37,7 +45,7 @@ def implemented(table: Table, observations: Sequence[Observation]) -> Implemente
     regions, decider = Regions.of(table), Decider(table)
     cases: dict[Box, list[Observation]] = {}
     for seen in observations:
-        inputs = admit(table, seen.inputs)
+        inputs = validate_inputs(table, seen.inputs)
         box = tuple(_segment(axis, inputs) for axis in regions.space.axes)
         cases.setdefault(box, []).append(seen)
     # Cases join into one row only under one row of the table, so that the two look alike.
@@ -60,7 +68,7 @@ def _by_place(observations: Sequence[Observation]) -> Clash | None:
     """The very same input with a right answer and a wrong one, or two wrong ones."""
     by_input: dict[object, list[Observation]] = {}
     for seen in observations:
-        by_input.setdefault(identity(dict(seen.inputs)), []).append(seen)
+        by_input.setdefault(hash_key(dict(seen.inputs)), []).append(seen)
     return next((_clash(alike) for alike in by_input.values() if len(alike) > 1), None)
 
 
@@ -81,7 +89,7 @@ def _action(table: Table, decider: Decider, alike: list[Observation]) -> Action 
     """The first action that gives all these answers."""
 
     def fits(action: Action, seen: Observation) -> bool:
-        inputs = admit(table, seen.inputs)
+        inputs = validate_inputs(table, seen.inputs)
         return all(agree(evaluate(action.expr(n), inputs), v) for n, v in seen.answer.items())
 
     candidates = _candidates(table, decider, alike[0])
@@ -95,9 +103,9 @@ def _candidates(table: Table, decider: Decider, seen: Observation) -> Iterator[A
     if not table.hit.returns_lists:
         yield from filter(None, dict.fromkeys(actions))
     values: dict[str, Expr] = {name: Literal(value) for name, value in seen.answer.items()}
-    states = table.world.states if table.world else ()
+    states = table.grid.states if table.grid else ()
     words = {n: Name(states[v].name, Kind.NUMBER) for n, v in seen.answer.items() if states}
-    yield Action(spelled(words or values).text, values)
+    yield Action(action_from(words or values).text, values)
 
 
 def _note(decider: Decider, alike: list[Observation], action: Action | None) -> str:
@@ -117,6 +125,6 @@ def _note(decider: Decider, alike: list[Observation], action: Action | None) -> 
 
 def _frame(table: Table) -> Table:
     """Its rows will share no input, and their outcomes may be anything."""
-    outputs = table.outputs if table.world else dict.fromkeys(table.outputs, UNDECLARED)
+    outputs = table.outputs if table.grid else dict.fromkeys(table.outputs, UNDECLARED)
     name = f"{table.name}-as-coded"
-    return replace(table, name=name, outputs=outputs, hit=Hit.ANY, otherwise=None, dmn=False)
+    return replace(table, name=name, outputs=outputs, hit=HitPolicy.ANY, otherwise=None, dmn=False)

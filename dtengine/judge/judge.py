@@ -15,7 +15,7 @@ class Judge:
     def __init__(self, table: Table, edges: str = "dead") -> None:
         require_sound(table)
         self.table, self.edges = table, edges
-        self.trial = GridTrial(table, edges) if table.world else InputTrial(table)
+        self.trial = GridTrial(table, edges) if table.grid else InputTrial(table)
 
     def verdict(self, solution: Solution, thorough: bool = False) -> Verdict:
         """`thorough` goes on past a wrong answer, to observe all that the solution does."""

@@ -44,12 +44,12 @@ class GridTrial:
         return verdict
 
     def _scope(self) -> str:
-        world = self.oracle.world
-        if len(world.states) > 2:
+        spec = self.oracle.spec
+        if len(spec.states) > 2:
             return _(
                 "{n} grids, which hold each state among each count of neighbours", n=len(self.grids)
             )
-        every = 2 ** (len(world.offsets) + 1)
+        every = 2 ** (len(spec.offsets) + 1)
         return _("{n} grids, which hold all {every} neighbourhoods", n=len(self.grids), every=every)
 
     def _mistake(self, grid: Grid, answer: Grid) -> WrongGrid | None:

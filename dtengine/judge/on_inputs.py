@@ -13,7 +13,7 @@ from dtengine.judge.answers import agree
 from dtengine.judge.solution import Program, SolutionError, Values
 from dtengine.judge.trial_inputs import every_input, simplicity, telling_inputs
 from dtengine.judge.verdict import NoAnswer, Observation, Verdict, WrongOutputs
-from dtengine.model import Decision, Table
+from dtengine.model import Answer, Table
 from dtengine.runtime import Decider
 
 _MOST_SECONDS = 30  # for all the answers together
@@ -21,7 +21,7 @@ _MOST_SECONDS = 30  # for all the answers together
 
 class Case(NamedTuple):
     inputs: Values
-    decision: Decision
+    decision: Answer
 
 
 class InputTrial:

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from dtengine.errors import DtengineError, located
-from dtengine.feel import Value, exported
+from dtengine.feel import Value, to_python
 from dtengine.i18n import _
 from dtengine.judge import shapes
 from dtengine.judge.answers import key, outputs_of, state_of
@@ -15,8 +15,8 @@ from dtengine.judge.cells import Situation, situations
 from dtengine.judge.function import Call, Function, Parameter
 from dtengine.judge.signatures import HEIGHT, bind, is_size, subject
 from dtengine.judge.solution import Grid, Place, Shape, SolutionError, Values
-from dtengine.model import CELL, COIN, NEIGHBOURS, Table, World
-from dtengine.text import suggesting
+from dtengine.model import CELL, COIN, NEIGHBOURS, GridSpec, Table
+from dtengine.text import with_suggestion
 
 
 class PythonProgram:
@@ -26,9 +26,9 @@ class PythonProgram:
         self.remarks: list[str] = []
 
     @property
-    def world(self) -> World:
-        assert self.table.world
-        return self.table.world
+    def spec(self) -> GridSpec:
+        assert self.table.grid
+        return self.table.grid
 
     def next_grid(self, grid: Grid) -> Grid:
         raise DtengineError(_("this is not a grid table"), self.table.position)
@@ -52,7 +52,7 @@ class PythonProgram:
 class OnGrids(PythonProgram):
     def next_grid(self, grid: Grid) -> Grid:
         with located(self.function.position, SolutionError):
-            return shapes.decoded(self.answer(grid), grid, self.shape, self.world, self._origin)
+            return shapes.decoded(self.answer(grid), grid, self.shape, self.spec, self._origin)
 
     def answer(self, grid: Grid) -> Any:
         ((result, arguments),) = self.function.call([self.call(grid)])
@@ -68,7 +68,7 @@ class OnGrids(PythonProgram):
         values: dict[str, Any] = {
             each.name: height if key(each.name) in HEIGHT else width for each in self.required
         }
-        cells = shapes.encoded(asked, self.shape, self.world, self._origin)
+        cells = shapes.encoded(asked, self.shape, self.spec, self._origin)
         return bind(self.required, values | {subject(self.required).name: cells})
 
     @property
@@ -87,18 +87,18 @@ class OnCells(PythonProgram):
         self.edges, self.takes, self.random = edges, takes, Random(0)
 
     def next_grid(self, grid: Grid) -> Grid:
-        calls = [self.call(each) for _place, each in situations(grid, self.world, self.edges)]
+        calls = [self.call(each) for _place, each in situations(grid, self.spec, self.edges)]
         answers = iter(self.function.call(calls))
         with located(self.function.position, SolutionError):
-            return tuple(tuple(state_of(next(answers)[0], self.world) for _c in r) for r in grid)
+            return tuple(tuple(state_of(next(answers)[0], self.spec) for _c in r) for r in grid)
 
     def call_text(self, asked: Any, place: Place | None = None) -> str:
-        cells = dict(situations(asked, self.world, self.edges))
+        cells = dict(situations(asked, self.spec, self.edges))
         is_known = place or len(cells) == 1
         return super().call_text(cells[place or (0, 0)]) if is_known else ""
 
     def call(self, asked: Situation) -> Call:
-        inputs = asked.inputs(self.world) | {
+        inputs = asked.inputs(self.spec) | {
             NEIGHBOURS: sum(asked.counts[1:]),
             COIN: self.random.random() < 0.5,
         }
@@ -110,8 +110,8 @@ class OnCells(PythonProgram):
 
     def _cell(self, state: int, parameter: Parameter) -> object:
         if "str" in parameter.annotation:
-            return self.world.states[state].symbol
-        is_flag = len(self.world.states) == 2 and "int" not in parameter.annotation
+            return self.spec.states[state].symbol
+        is_flag = len(self.spec.states) == 2 and "int" not in parameter.annotation
         return bool(state) if is_flag else state
 
 
@@ -149,7 +149,9 @@ class OnInputs(PythonProgram):
             return takers | pairs
         if unfed:
             message = _("the table has no input `{name}`", name=unfed[0].name)
-            raise DtengineError(suggesting(message, unfed[0].name, untaken), self.function.position)
+            raise DtengineError(
+                with_suggestion(message, unfed[0].name, untaken), self.function.position
+            )
         if any(each.name == "**" for each in parameters):
             return takers | {name: Parameter(name, "", False, True) for name in untaken}
         self.remarks += [
@@ -161,5 +163,5 @@ class OnInputs(PythonProgram):
 def _native(value: Value, parameter: Parameter) -> object:
     """Most code multiplies by floats, and a Decimal would refuse that."""
     if "Decimal" in parameter.annotation and type(value) in (int, Decimal, Fraction):
-        return Decimal(exported(value))
+        return Decimal(to_python(value))
     return float(value) if isinstance(value, Decimal | Fraction) else value

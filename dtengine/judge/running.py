@@ -31,7 +31,7 @@ def running(solution: Solution, table: Table, edges: str = "dead") -> Iterator[P
     function = Function(solution)
     function.start()
     try:
-        yield _on_grids(function, table, edges) if table.world else _on_inputs(function, table)
+        yield _on_grids(function, table, edges) if table.grid else _on_inputs(function, table)
     finally:
         function.stop()
 
@@ -49,13 +49,13 @@ def _on_inputs(function: Function, table: Table) -> Program:
 
 
 def _on_grids(function: Function, table: Table, edges: str) -> Program:
-    assert table.world
-    required, states = [p for p in function.parameters if p.is_required], len(table.world.states)
+    assert table.grid
+    required, states = [p for p in function.parameters if p.is_required], len(table.grid.states)
     if not required:
         message = _("`{name}` must take a grid, or a cell and a count", name=function.name)
         raise DtengineError(message, function.position)
     shape = function.solution.shape or told_shape(required)
-    if shape is Shape.CELL and (takes := cell_inputs(required, table.world)):
+    if shape is Shape.CELL and (takes := cell_inputs(required, table.grid)):
         return OnCells(function, table, edges, takes)
     has_extras = len(required) > 1 and (len(required), sum(map(is_size, required))) != (3, 2)
     if shape in (Shape.CELL, *_PLAIN) or has_extras or (shape in _TWO_STATES_ONLY and states > 2):
@@ -96,7 +96,7 @@ def _fit(program: OnGrids, oracle: Oracle) -> tuple[bool, bool, bool, bool]:
         raise
     except SolutionError:
         return False, False, False, False
-    given = shapes.encoded(_PROBE, program.shape, program.world)
+    given = shapes.encoded(_PROBE, program.shape, program.spec)
     is_lively = grid != _PROBE and any(map(any, grid))
     return not oracle.wrong_cells(_PROBE, grid), is_lively, shapes.is_in_shape(answer, given), True
 

@@ -5,12 +5,12 @@ from typing import Any
 from dtengine.i18n import _
 from dtengine.judge.answers import grid_of, shown
 from dtengine.judge.solution import Grid, Shape, SolutionError
-from dtengine.model import World
+from dtengine.model import GridSpec
 
 
-def encoded(grid: Grid, shape: Shape, world: World, origin: int = 0) -> Any:
+def encoded(grid: Grid, shape: Shape, spec: GridSpec, origin: int = 0) -> Any:
     """`origin` is the coordinate of the first row and column, for a set."""
-    symbols = [[world.states[state].symbol for state in row] for row in grid]
+    symbols = [[spec.states[state].symbol for state in row] for row in grid]
     match shape:
         case Shape.BOOLEANS:
             return [[*map(bool, row)] for row in grid]
@@ -30,8 +30,8 @@ def encoded(grid: Grid, shape: Shape, world: World, origin: int = 0) -> Any:
     return [*map(list, grid)]
 
 
-def decoded(answer: Any, asked: Grid, shape: Shape, world: World, origin: int = 0) -> Grid:
-    return _framed(answer, asked, origin) if shape is Shape.SET else grid_of(answer, asked, world)
+def decoded(answer: Any, asked: Grid, shape: Shape, spec: GridSpec, origin: int = 0) -> Grid:
+    return _framed(answer, asked, origin) if shape is Shape.SET else grid_of(answer, asked, spec)
 
 
 def is_in_shape(answer: Any, given: Any) -> bool:

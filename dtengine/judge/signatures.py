@@ -7,7 +7,7 @@ from typing import Any
 from dtengine.judge.answers import key
 from dtengine.judge.function import Call, Parameter
 from dtengine.judge.solution import Shape
-from dtengine.model import CELL, COIN, NEIGHBOURS, World
+from dtengine.model import CELL, COIN, NEIGHBOURS, GridSpec
 
 HEIGHT = ("height", "rows", "nrows", "numrows", "h", "altura", "alto", "linhas", "filas")
 WIDTH = (
@@ -61,7 +61,7 @@ def subject(required: Sequence[Parameter]) -> Parameter:
     return next((each for each in required if not is_size(each)), required[0])
 
 
-def cell_inputs(required: Sequence[Parameter], world: World) -> dict[Parameter, str] | None:
+def cell_inputs(required: Sequence[Parameter], spec: GridSpec) -> dict[Parameter, str] | None:
     """For a function on one cell, the input that each parameter takes; None if that is unclear.
 
     Counts go by the state in their name, or else in the order of the living states.
@@ -72,19 +72,19 @@ def cell_inputs(required: Sequence[Parameter], world: World) -> dict[Parameter, 
         return None
     cell = min(rest, key=lambda each: (key(each.name) not in _CELL, is_count(each)))
     counts = [each for each in rest if each is not cell]
-    named = [_counted(each, world) for each in counts]
+    named = [_counted(each, spec) for each in counts]
     if len(counts) == 1 and not named[0]:
         named = [NEIGHBOURS]
     elif not all(named) or len(set(named)) < len(named):
-        named = [*world.counts[1:]]
+        named = [*spec.counts[1:]]
     if len(named) != len(counts):
         return None
     return roles | {cell: CELL} | dict(zip(counts, named, strict=True))
 
 
-def _counted(parameter: Parameter, world: World) -> str:
+def _counted(parameter: Parameter, spec: GridSpec) -> str:
     words = {key(word) for word in re.split(r"_|(?=[A-Z])", parameter.name)} | {key(parameter.name)}
-    for state, count in zip(world.states, world.counts, strict=True):
+    for state, count in zip(spec.states, spec.counts, strict=True):
         if {key(state.name), key(count)} & words:
             return count
     return NEIGHBOURS if is_count(parameter) else ""

@@ -6,7 +6,7 @@ from itertools import product
 from random import Random
 
 from dtengine.judge.solution import Grid
-from dtengine.model import Table, World
+from dtengine.model import GridSpec, Table
 from dtengine.report import neighbours
 
 _STRIP = 32  # neighbourhoods across the large grid
@@ -15,15 +15,15 @@ _TILES = 1_000  # with more than two states, about this many neighbourhoods are 
 
 def trial_grids(table: Table) -> list[Grid]:
     """The smallest first, so that a failure needs little shrinking."""
-    assert table.world
-    states, random = len(table.world.states), Random(0)
+    assert table.grid
+    states, random = len(table.grid.states), Random(0)
     lines = [_strip(1), _strip(2)]  # the second holds all that a cell on an edge can see
     small: list[Grid] = [((0, 1), (1, 1)), ((0,) * 4,) * 3, ((1,) * 3,) * 3]
     plain = [*small, *lines, *map(_turned, lines), *_corners()]
     grids = [
         *(((state,),) for state in range(states)),
         *(_coloured(grid, states, random) for grid in plain),
-        _every_neighbourhood() if states == 2 else _every_count(table, table.world, random),
+        _every_neighbourhood() if states == 2 else _every_count(table, table.grid, random),
     ]
     return sorted(grids, key=lambda grid: (len(grid) * len(grid[0]), sum(map(sum, grid))))
 
@@ -58,10 +58,10 @@ def _every_neighbourhood() -> Grid:
     return tuple(row[start : start + _STRIP + 2] for start in starts for row in strip)
 
 
-def _every_count(table: Table, world: World, random: Random) -> Grid:
+def _every_count(table: Table, spec: GridSpec, random: Random) -> Grid:
     """Each state among each count of neighbours, arranged in several ways, on 3x3 tiles."""
-    cases = list(product(range(len(world.states)), world.surroundings(table.inputs)))
-    tiles = list(_tiles(world, cases * math.ceil(_TILES / len(cases)), random))
+    cases = list(product(range(len(spec.states)), spec.possible_counts(table.inputs)))
+    tiles = list(_tiles(spec, cases * math.ceil(_TILES / len(cases)), random))
     across = math.isqrt(len(tiles)) + 1
     tiles += tiles[: -len(tiles) % across]
     return tuple(
@@ -74,15 +74,15 @@ def _every_count(table: Table, world: World, random: Random) -> Grid:
 
 
 def _tiles(
-    world: World, cases: list[tuple[int, dict[str, int]]], random: Random
+    spec: GridSpec, cases: list[tuple[int, dict[str, int]]], random: Random
 ) -> Iterator[dict[tuple[int, int], int]]:
     for state, counts in cases:
-        uncounted = [n for n, name in enumerate(world.counts) if n and name not in counts]
+        uncounted = [n for n, name in enumerate(spec.counts) if n and name not in counts]
         around = [
-            random.choice(uncounted) if n in uncounted else n for n in neighbours(world, counts)
+            random.choice(uncounted) if n in uncounted else n for n in neighbours(spec, counts)
         ]
         random.shuffle(around)
-        yield {(0, 0): state, **dict(zip(world.offsets, around, strict=True))}
+        yield {(0, 0): state, **dict(zip(spec.offsets, around, strict=True))}
 
 
 def _coloured(grid: Grid, states: int, random: Random) -> Grid:

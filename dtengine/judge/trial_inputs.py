@@ -19,10 +19,10 @@ from dtengine.feel import (
     Name,
     Value,
     constants,
-    identity,
+    hash_key,
     kind_of,
     number,
-    place,
+    sort_key,
     walk,
 )
 from dtengine.judge.solution import Values
@@ -134,7 +134,7 @@ def _around(value: Value) -> list[Value]:
     if kind in TIMELINES:
         first, last, moment = TIMELINES[kind]
         unit = 1 if kind in (Kind.DATE, Kind.MONTHS) else 1_000_000  # else a second
-        ticks = (int(place(value)) + step for step in (0, -unit, unit))
+        ticks = (int(sort_key(value)) + step for step in (0, -unit, unit))
         return [moment(tick) for tick in ticks if first <= tick <= last]
     return [value]
 
@@ -145,8 +145,8 @@ def _pool(table: Table, name: str, marks: Iterable[Values]) -> list[Value]:
     parts = (part for whole in (domain.test, *table.parts()) for part in walk(whole))
     mentioned = [part.value for part in parts if isinstance(part, Literal)]
     usual_values = [True, False, None, 0, *domain.listed]
-    seeds = {identity(v): v for v in (*usual_values, *mentioned, *(mark[name] for mark in marks))}
-    near = {identity(value): value for seed in seeds.values() for value in _around(seed)}
+    seeds = {hash_key(v): v for v in (*usual_values, *mentioned, *(mark[name] for mark in marks))}
+    near = {hash_key(value): value for seed in seeds.values() for value in _around(seed)}
     return [value for value in near.values() if value in domain]
 
 
@@ -162,7 +162,7 @@ def _any_value(domain: Domain, pool: list[Value], random: Random) -> Value:
 def _distinct(table: Table, found: Iterable[Values]) -> list[Values]:
     """Only the table's inputs, within their domains, as a solution can be given them."""
     given = ({name: _as_sent(inputs[name]) for name in table.inputs} for inputs in found)
-    unique = {identity(inputs): inputs for inputs in given}
+    unique = {hash_key(inputs): inputs for inputs in given}
     return [i for i in unique.values() if all(i[n] in d for n, d in table.inputs.items())]
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dtengine.judge.cells import Fate, Situation
 from dtengine.judge.solution import Grid, Place, SolutionError, Values
-from dtengine.model import Decision
+from dtengine.model import Answer
 
 
 class WrongGrid(NamedTuple):
@@ -19,7 +19,7 @@ class WrongGrid(NamedTuple):
 
 class WrongOutputs(NamedTuple):
     asked: Values
-    expected: Decision
+    expected: Answer
     answer: Values
 
 

@@ -43,7 +43,7 @@ def verdict_text(table: Table, solution: Solution, verdict: Verdict, colour: boo
 
 def headline(table: Table, failure: Failure) -> str:
     match failure:
-        case WrongGrid(fate=fate) if table.world and len(table.world.states) == 2:
+        case WrongGrid(fate=fate) if table.grid and len(table.grid.states) == 2:
             cell = example_text(table, fate.inputs)
             if fate.state:
                 return _("{cell} should be alive next, but is dead", cell=cell)
@@ -143,10 +143,10 @@ def _state(table: Table, state: int) -> str:
 
 def _drawn(table: Table, grid: Grid, marked: Collection[Place] = ()) -> Sequence[str]:
     """The marked cells are in brackets. A large grid is named, not drawn."""
-    assert table.world
+    assert table.grid
     if len(grid) * len(grid[0]) > 400:
         return [_("(a grid of {size})", size=f"{len(grid)}x{len(grid[0])}")]
-    symbols = [state.symbol for state in table.world.states]
+    symbols = [state.symbol for state in table.grid.states]
     return [
         "".join(
             f"[{symbols[s]}]" if (r, c) in marked else f" {symbols[s]} " for c, s in enumerate(row)

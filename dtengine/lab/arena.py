@@ -9,7 +9,7 @@ import numpy as np
 from dtengine import limits
 from dtengine.errors import GridError
 from dtengine.formats import loads, path_of, rulestring
-from dtengine.formats.common import build
+from dtengine.formats.common import bind_table
 from dtengine.formats.yaml import writer as yaml_writer
 from dtengine.grid.automaton import Automaton
 from dtengine.grid.frame import Cells
@@ -67,5 +67,5 @@ def rules_of(table: Table) -> str:
 
 @lru_cache(maxsize=8)
 def _automaton(rules: str, edges: str, seed: int) -> Automaton:
-    draft = rulestring.read(rules)
-    return Automaton(build(draft) if draft else loads(rules, "table.yaml")[0], edges, seed)
+    raw = rulestring.read(rules)
+    return Automaton(bind_table(raw) if raw else loads(rules, "table.yaml")[0], edges, seed)

@@ -39,7 +39,7 @@ def entropy(arena: Arena, grids: Cells) -> list[float]:
     """The block entropy of the last generation."""
     automaton = arena.automaton
     last = automaton.run_batch(grids, arena.generations)
-    return [rounded(block_entropy(grid[None], len(automaton.world.states))) for grid in last]
+    return [rounded(block_entropy(grid[None], len(automaton.spec.states))) for grid in last]
 
 
 OBJECTIVES: dict[str, Callable[[Arena, Cells], list[float]]] = {
@@ -53,7 +53,7 @@ class Scoring:
     objective: str
     patterns: Cells
 
-    def identity(self) -> object:
+    def hash_key(self) -> object:
         digest = _digest(self.patterns).hex()
         return ["score", astuple(self.arena), self.objective, self.patterns.shape, digest]
 
@@ -146,7 +146,7 @@ class Contest:
         return searches
 
     def _breeder(self, stream: int) -> Breeder:
-        states = len(self.arena.automaton.world.states)
+        states = len(self.arena.automaton.spec.states)
         return Breeder(self.box, states, np.random.default_rng([self.arena.seed, stream]))
 
     def _scorings(self, brood: list[Cells]) -> list[Scoring]:

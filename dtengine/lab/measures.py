@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dtengine.grid.frame import Cells
-from dtengine.model import World
+from dtengine.model import GridSpec
 
 BLOCK = 4  # cells in a block, which is 2x2
 # Generations taken together. Blinking with period 2, 3, 4 or 6 evens out in so many.
@@ -51,27 +51,27 @@ def multi_information(grids: Cells, states: int) -> float:
     return max(BLOCK * (fmean(map(entropy, grids)) - block_entropy(grids, states)), 0.0)
 
 
-def rule_use_variance(history: Cells, world: World) -> float:
+def rule_use_variance(history: Cells, spec: GridSpec) -> float:
     """How much the entropy of the cases in use varies from one spell to the next (Wuensche).
 
     Order uses few cases all the time, and chaos all cases all the time: both give 0.
     """
-    cases = _cases(history[len(history) % SPELL :], world)
+    cases = _cases(history[len(history) % SPELL :], spec)
     spells = cases.reshape(len(cases) // SPELL, -1)
     return float(np.var([_bits(_counts(spell)) for spell in spells]))
 
 
-def _cases(history: Cells, world: World) -> NDArray[Any]:
+def _cases(history: Cells, spec: GridSpec) -> NDArray[Any]:
     """A code for each cell's state and its number of neighbours that are not empty.
 
     Cases stand in for rows, so that two tables with one meaning get one measure.
     """
     padded = np.pad(history, ((0, 0), (1, 1), (1, 1)), mode="wrap")
-    kinds, pitch = len(world.offsets) + 1, padded.shape[2]
-    codes = np.multiply(padded, kinds, dtype=np.min_scalar_type(len(world.states) * kinds))
+    kinds, pitch = len(spec.offsets) + 1, padded.shape[2]
+    codes = np.multiply(padded, kinds, dtype=np.min_scalar_type(len(spec.states) * kinds))
     # Seen flat, each neighbour is a fixed way off, and numpy adds without stopping at each row.
     living, inner = (padded != 0).view(np.uint8).ravel(), codes.ravel()[pitch + 1 : -pitch - 1]
-    for down, right in world.offsets:
+    for down, right in spec.offsets:
         inner += living[(down + 1) * pitch + right + 1 :][: len(inner)]
     return codes[:, 1:-1, 1:-1]
 
@@ -90,14 +90,14 @@ def randomness(grid: Cells, states: int) -> float:
     return 8 * len(zlib.compress(np.concatenate(planes).tobytes(), 9, wbits=-15)) / grid.size
 
 
-def profile(history: Cells, world: World) -> dict[str, float]:
+def profile(history: Cells, spec: GridSpec) -> dict[str, float]:
     """Every measure. The first quarter of a run tells more of the start than of the rule."""
-    states, run = len(world.states), history[len(history) // 4 :]
+    states, run = len(spec.states), history[len(history) // 4 :]
     last = run[-SPELL:]
     measured = {
         "heat": heat(run) / run[0].size,
         "block_entropy": block_entropy(last, states),
-        "rule_use_variance": rule_use_variance(run, world),
+        "rule_use_variance": rule_use_variance(run, spec),
         "multi_information": multi_information(last, states),
         "randomness": fmean(randomness(grid, states) for grid in last[-2:]),
     }

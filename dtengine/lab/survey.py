@@ -48,15 +48,15 @@ class Measuring:
             raise GridError(_("a density is a number from 0 to 1"))
         self.arena.require_room(self.arena.generations)
 
-    def identity(self) -> object:
+    def hash_key(self) -> object:
         return ["measure", astuple(self.arena), self.density]
 
     def __call__(self) -> Row:
         arena, automaton = self.arena, self.arena.automaton
-        start = random_grid(*arena.size, self.density, len(automaton.world.states), arena.seed)
+        start = random_grid(*arena.size, self.density, len(automaton.spec.states), arena.seed)
         history, time = arena.history(start)
         return {
-            **profile(history, automaton.world),
+            **profile(history, automaton.spec),
             # What has not settled outlasts all that has, which is all that a rank needs.
             "time_to_settle": arena.generations if time is None else time,
             "settled": time is not None,

@@ -22,7 +22,7 @@ def quietly(done: int, total: int) -> None:
 
 
 class Task(Protocol):
-    def identity(self) -> object:
+    def hash_key(self) -> object:
         """All that the result depends on, as JSON data."""
 
     def __call__(self) -> Any:
@@ -30,7 +30,7 @@ class Task(Protocol):
 
 
 def key_of(task: Task) -> str:
-    return hashlib.blake2b(json.dumps(task.identity()).encode(), digest_size=12).hexdigest()
+    return hashlib.blake2b(json.dumps(task.hash_key()).encode(), digest_size=12).hexdigest()
 
 
 def _perform(task: Task) -> Any:

@@ -1,17 +1,24 @@
 """What a table is (`table`), and what it means (`interpreter`)."""
 
 from dtengine.model.domain import UNDECLARED, YES_OR_NO, Domain
-from dtengine.model.grid import CELL, COIN, NEIGHBOURS, Neighbourhood, State, World
-from dtengine.model.inputs import accepted, admit, askable, read_inputs, read_typed, within
+from dtengine.model.grid import CELL, COIN, NEIGHBOURS, GridSpec, Neighbourhood, State
+from dtengine.model.inputs import (
+    accepted_inputs,
+    model_inputs,
+    read_inputs,
+    read_typed,
+    validate_inputs,
+    validate_value,
+)
 from dtengine.model.interpreter import (
-    Decision,
+    Answer,
     Outputs,
-    all_inputs,
     column_value,
     decide,
     decide_among,
     failing_column,
     rank,
+    resolve_inputs,
 )
 from dtengine.model.requirements import supplied, whole_value
 from dtengine.model.table import (
@@ -19,11 +26,11 @@ from dtengine.model.table import (
     Action,
     Cell,
     Condition,
-    Hit,
+    HitPolicy,
     Requirement,
     Rule,
     Section,
     Table,
-    spelled,
+    action_from,
     with_feeders,
 )

@@ -23,7 +23,7 @@ class State:
 
 
 @dataclass(frozen=True)
-class World:
+class GridSpec:
     states: tuple[State, ...]  # the first is the empty one
     neighbourhood: Neighbourhood = Neighbourhood.MOORE
 
@@ -49,13 +49,13 @@ class World:
         tallies = dict.fromkeys((NEIGHBOURS, *self.counts), up_to(len(self.offsets)))
         return {CELL: up_to(len(self.states) - 1), **tallies, COIN: YES_OR_NO}
 
-    def tallies(self, names: Collection[str]) -> list[str]:
+    def count_names(self, names: Collection[str]) -> list[str]:
         """Those of the names that count neighbours. They are tied, since their sum is fixed."""
         return [name for name in (NEIGHBOURS, *self.counts) if name in names]
 
-    def surroundings(self, names: Collection[str]) -> list[dict[str, int]]:
+    def possible_counts(self, names: Collection[str]) -> list[dict[str, int]]:
         """Every set of values that the named counts can have together."""
-        wanted = self.tallies(names)
+        wanted = self.count_names(names)
         apart = [name for name in self.counts[1:] if name in wanted]
         # One state that is not counted apart stands for all such.
         apart += [name for name in self.counts[1:] if name not in wanted][:1]

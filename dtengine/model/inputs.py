@@ -6,49 +6,49 @@ from datetime import date, datetime, time, timedelta
 
 from dtengine import limits
 from dtengine.errors import DecisionError, DtengineError
-from dtengine.feel import TIMELINES, Kind, Months, Value, imported, literal, read_value
+from dtengine.feel import TIMELINES, Kind, Months, Value, from_python, literal, read_value
 from dtengine.feel.functions import PROPERTIES, call
 from dtengine.i18n import _
 from dtengine.model.domain import Domain
-from dtengine.model.grid import CELL, World
+from dtengine.model.grid import CELL, GridSpec
 from dtengine.model.table import Table, with_feeders
-from dtengine.text import excerpt, fold, suggesting
+from dtengine.text import excerpt, normalize, with_suggestion
 
 _ABSENT = object()
 _MOMENTS = (date, time, datetime, timedelta, Months)
 
 
-def accepted(table: Table) -> dict[str, Domain]:
+def accepted_inputs(table: Table) -> dict[str, Domain]:
     """All that a caller may give: the inputs, and the value of any column, directly."""
     columns = zip(table.column_names, table.conditions, strict=True)
     direct = {name: Domain(condition.kind, nullable=True) for name, condition in columns}
-    return {**direct, **(table.world.inputs if table.world else {}), **table.inputs}
+    return {**direct, **(table.grid.inputs if table.grid else {}), **table.inputs}
 
 
-def askable(table: Table) -> dict[str, Domain]:
+def model_inputs(table: Table) -> dict[str, Domain]:
     """All that a person may type: also the inputs of decisions that feed this one, and wholes."""
     tables = with_feeders(table)
-    domains = {name: d for each in reversed(tables) for name, d in accepted(each).items()}
+    domains = {name: d for each in reversed(tables) for name, d in accepted_inputs(each).items()}
     wholes = (name.partition(".")[0] for each in tables if each.dmn for name in each.inputs)
     return dict.fromkeys(wholes, Domain(Kind.CONTEXT)) | domains
 
 
-def admit(
+def validate_inputs(
     table: Table, given: Mapping[str, object], domains: Mapping[str, Domain] | None = None
 ) -> dict[str, Value]:
     """The inputs as values of the language. Keys that the table does not know are left out."""
     inputs = {}
-    for name, domain in (domains or accepted(table)).items():
+    for name, domain in (domains or accepted_inputs(table)).items():
         found = _find(given, name)
         if found is _ABSENT and domain.kind in (Kind.ANY, Kind.CONTEXT):
             found = _assembled(given, name)
         if found is _ABSENT:
             continue
-        if table.world and name == CELL and isinstance(found, str):
-            found = table.world.numbers.get(found, found)
-        inputs[name] = None if found is None and table.dmn else within(name, found, domain)
-    if table.world:
-        inputs |= _counts(table.world, inputs)
+        if table.grid and name == CELL and isinstance(found, str):
+            found = table.grid.numbers.get(found, found)
+        inputs[name] = None if found is None and table.dmn else validate_value(name, found, domain)
+    if table.grid:
+        inputs |= _counts(table.grid, inputs)
     for name, domain in table.inputs.items():
         if name not in inputs and not (domain.nullable or table.dmn):
             message = _("the input `{name}` is absent", name=name)
@@ -59,15 +59,15 @@ def admit(
 
 def read_inputs(table: Table, typed: Mapping[str, str]) -> dict[str, object]:
     """Inputs as people type them, on a command line or in a scenario."""
-    domains = askable(table)
-    spellings = {fold(name): name for name in domains}
+    domains = model_inputs(table)
+    spellings = {normalize(name): name for name in domains}
     given: dict[str, object] = {}
     for word, text in typed.items():
-        name = word if word in domains else spellings.get(fold(word))
+        name = word if word in domains else spellings.get(normalize(word))
         if name is None:
             message = _("the table has no input `{name}`", name=excerpt(word))
-            raise DtengineError(suggesting(message, word, domains))
-        states = table.world.numbers if table.world and name == CELL else {}
+            raise DtengineError(with_suggestion(message, word, domains))
+        states = table.grid.numbers if table.grid and name == CELL else {}
         given[name] = read_typed(text, domains[name], states)
     return given
 
@@ -81,7 +81,7 @@ def read_typed(text: str, domain: Domain, states: Mapping[str, int]) -> object:
     elif text == "null":
         return None
     named = {**{value: value for value in domain.listed if isinstance(value, str)}, **states}
-    alike = [name for name in named if fold(name) == fold(text)]
+    alike = [name for name in named if normalize(name) == normalize(text)]
     if text in named or len(alike) == 1:
         return named[text if text in named else alike[0]]
     try:
@@ -125,9 +125,9 @@ def part_of(whole: Value, key: str) -> Value:
     return call(f".{key}", [whole]) if key in PROPERTIES and type(whole) in _MOMENTS else None
 
 
-def within(name: str, given: object, domain: Domain) -> Value:
+def validate_value(name: str, given: object, domain: Domain) -> Value:
     try:
-        value = imported(given)
+        value = from_python(given)
         if isinstance(value, str) and domain.kind in TIMELINES:  # JSON has no dates
             value = read_value(value, domain.kind)
         if value in domain:
@@ -145,9 +145,9 @@ def within(name: str, given: object, domain: Domain) -> Value:
     )
 
 
-def _counts(world: World, inputs: Mapping[str, Value]) -> dict[str, int]:
-    given = {name: inputs[name] for name in world.tallies(inputs)}
-    counts = world.implied_counts(given)
+def _counts(spec: GridSpec, inputs: Mapping[str, Value]) -> dict[str, int]:
+    given = {name: inputs[name] for name in spec.count_names(inputs)}
+    counts = spec.implied_counts(given)
     if counts is None:
         shown = ", ".join(f"{name} = {count}" for name, count in given.items())
         raise DecisionError(_("no cell has these neighbours: {counts}", counts=shown))

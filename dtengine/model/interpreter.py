@@ -5,32 +5,42 @@ from itertools import islice
 from typing import NamedTuple
 
 from dtengine.errors import DecisionError, Fault
-from dtengine.feel import ANYTHING, NULL, Foreign, Inputs, Value, evaluate, literal, passes, same
+from dtengine.feel import (
+    ANYTHING,
+    NULL,
+    Inputs,
+    Unsupported,
+    Value,
+    evaluate,
+    literal,
+    passes,
+    same,
+)
 from dtengine.feel.functions import call
 from dtengine.i18n import N_, _
-from dtengine.model.inputs import admit
+from dtengine.model.inputs import validate_inputs
 from dtengine.model.requirements import supplied
-from dtengine.model.table import Action, Hit, Rule, Section, Table
+from dtengine.model.table import Action, HitPolicy, Rule, Section, Table
 
 Outputs = dict[str, Value]
 
 
-class Decision(NamedTuple):
+class Answer(NamedTuple):
     outputs: Outputs
     rules: tuple[int, ...]  # the rows that decided; none if `otherwise` did
 
 
-def decide(table: Table, given: Mapping[str, object]) -> Decision:
-    return decide_among(table, table.rows, all_inputs(table, given))
+def decide(table: Table, given: Mapping[str, object]) -> Answer:
+    return decide_among(table, table.rows, resolve_inputs(table, given))
 
 
-def all_inputs(table: Table, given: Mapping[str, object]) -> dict[str, Value]:
+def resolve_inputs(table: Table, given: Mapping[str, object]) -> dict[str, Value]:
     """Those given, and those that other decisions give."""
     fed = supplied(table, given, lambda t, inputs: decide_among(t, t.rows, inputs).outputs)
-    return admit(table, fed)
+    return validate_inputs(table, fed)
 
 
-def decide_among(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Decision:
+def decide_among(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Answer:
     """The order of meaning: impossible rows, then rules, then missing rows, then `otherwise`."""
 
     def matches(section: Section) -> Iterator[Rule]:
@@ -40,7 +50,7 @@ def decide_among(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Decision
         raise _fault(
             "impossible", N_("row {rows} says that this input is impossible"), impossible[:1]
         )
-    if rules := list(islice(matches(Section.RULES), 1 if table.hit is Hit.FIRST else None)):
+    if rules := list(islice(matches(Section.RULES), 1 if table.hit is HitPolicy.FIRST else None)):
         return _under_policy(table, rules, inputs)
     missing = list(matches(Section.MISSING))
     if decided := [row for row in missing if row.action]:
@@ -50,7 +60,7 @@ def decide_among(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Decision
     if table.otherwise:
         return _fallback(table, outcome(table, table.otherwise, inputs), [])
     if table.dmn:
-        return Decision(dict.fromkeys(table.outputs), ())
+        return Answer(dict.fromkeys(table.outputs), ())
     if table.hit.returns_many:
         return _under_policy(table, [], inputs)
     raise DecisionError(_("no rule decides this input"), table.position, "gap")
@@ -69,7 +79,7 @@ def failing_column(table: Table, row: Rule, inputs: Inputs) -> int | None:
     """The column whose cell stops the row. Foreign ones come last: they may never be needed."""
 
     def is_foreign(column: int) -> bool:
-        return Foreign in (type(row.cells[column].test), type(table.conditions[column].expr))
+        return Unsupported in (type(row.cells[column].test), type(table.conditions[column].expr))
 
     asked = [column for column, cell in enumerate(row.cells) if cell.test is not ANYTHING]
     for column in sorted(asked, key=is_foreign):
@@ -83,7 +93,7 @@ def outcome(table: Table, action: Action | None, inputs: Inputs, *rows: int) -> 
     assert action
     outputs = {name: evaluate(action.expr(name), inputs) for name in table.outputs}
     for name, value in outputs.items():
-        meant = value is None and (table.dmn or (action.expr(name) == NULL and not table.world))
+        meant = value is None and (table.dmn or (action.expr(name) == NULL and not table.grid))
         if not meant and value not in table.outputs[name]:
             message = _(
                 "the outcome `{name} = {value}` is outside its domain, {domain}",
@@ -102,21 +112,21 @@ def rank(table: Table, rule: Rule, inputs: Inputs) -> tuple[int, ...]:
     return tuple(order.index(value) if value in order else len(order) for order, value in lists)
 
 
-def _under_policy(table: Table, rules: list[Rule], inputs: Inputs) -> Decision:
-    if table.hit is Hit.UNIQUE and len(rules) > 1:
+def _under_policy(table: Table, rules: list[Rule], inputs: Inputs) -> Answer:
+    if table.hit is HitPolicy.UNIQUE and len(rules) > 1:
         raise _fault("conflict", N_("rows {rows} match together, but the policy is unique"), rules)
     if table.hit.must_agree:
-        return Decision(_agreed(table, rules, inputs), _numbers(rules))
-    if table.hit in (Hit.PRIORITY, Hit.OUTPUT_ORDER):
+        return Answer(_agreed(table, rules, inputs), _numbers(rules))
+    if table.hit in (HitPolicy.PRIORITY, HitPolicy.OUTPUT_ORDER):
         rules = sorted(rules, key=lambda rule: rank(table, rule, inputs))
     if not table.hit.returns_many:
-        return Decision(_agreed(table, rules[:1], inputs), _numbers(rules[:1]))
+        return Answer(_agreed(table, rules[:1], inputs), _numbers(rules[:1]))
     hits = [outcome(table, rule.action, inputs, rule.number) for rule in rules]
     outputs = {name: [hit[name] for hit in hits] for name in table.outputs}
     if not table.hit.returns_lists:
         aggregate = table.hit.removeprefix("collect ")
         outputs = {name: call(aggregate, [values]) for name, values in outputs.items()}
-    return Decision(outputs, _numbers(rules))
+    return Answer(outputs, _numbers(rules))
 
 
 def _agreed(table: Table, rows: list[Rule], inputs: Inputs) -> Outputs:
@@ -126,10 +136,10 @@ def _agreed(table: Table, rows: list[Rule], inputs: Inputs) -> Outputs:
     return first
 
 
-def _fallback(table: Table, outputs: Outputs, rows: list[Rule]) -> Decision:
+def _fallback(table: Table, outputs: Outputs, rows: list[Rule]) -> Answer:
     if table.hit.returns_lists:
         outputs = {name: [value] for name, value in outputs.items()}
-    return Decision(outputs, _numbers(rows))
+    return Answer(outputs, _numbers(rows))
 
 
 def _numbers(rows: Iterable[Rule]) -> tuple[int, ...]:

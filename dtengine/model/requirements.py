@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import reduce
 
 from dtengine.feel import Value
-from dtengine.model.inputs import admit, is_given, part_of
+from dtengine.model.inputs import is_given, part_of, validate_inputs
 from dtengine.model.table import Table
 
 Run = Callable[[Table, dict[str, Value]], Mapping[str, Value]]  # admitted inputs to outputs
@@ -19,7 +19,7 @@ def supplied(table: Table, given: Mapping[str, object], run: Run) -> Mapping[str
         for name, (source, path, hides) in table.requires.items():
             if hides or not is_given(given, name):
                 if source not in values:
-                    outputs = run(source, admit(source, inputs_of(source)))
+                    outputs = run(source, validate_inputs(source, inputs_of(source)))
                     values[source] = whole_value(source, outputs)
                 found[name] = reduce(part_of, path, values[source])
         return found

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from dtengine.errors import NOWHERE, Position
 from dtengine.feel import ANYTHING, NULL, Expr, Kind, Name, Test, name_text, unparse
 from dtengine.model.domain import Domain
-from dtengine.model.grid import World
+from dtengine.model.grid import GridSpec
 
 
-class Hit(StrEnum):
+class HitPolicy(StrEnum):
     """What happens when several rules match."""
 
     ANY = "any"
@@ -29,15 +29,15 @@ class Hit(StrEnum):
 
     @property
     def must_agree(self) -> bool:
-        return self in (Hit.ANY, Hit.UNIQUE)
+        return self in (HitPolicy.ANY, HitPolicy.UNIQUE)
 
     @property
     def returns_many(self) -> bool:
-        return self not in (Hit.ANY, Hit.UNIQUE, Hit.FIRST, Hit.PRIORITY)
+        return self not in (HitPolicy.ANY, HitPolicy.UNIQUE, HitPolicy.FIRST, HitPolicy.PRIORITY)
 
     @property
     def returns_lists(self) -> bool:
-        return self in (Hit.COLLECT, Hit.RULE_ORDER, Hit.OUTPUT_ORDER)
+        return self in (HitPolicy.COLLECT, HitPolicy.RULE_ORDER, HitPolicy.OUTPUT_ORDER)
 
 
 class Section(StrEnum):
@@ -91,7 +91,7 @@ class Action:
         return self.assignments.get(output, NULL)
 
 
-def spelled(assignments: Mapping[str, Expr]) -> Action:
+def action_from(assignments: Mapping[str, Expr]) -> Action:
     """An action that nobody typed."""
     parts = (f"{name_text(name)} = {unparse(expr)}" for name, expr in assignments.items())
     return Action("; ".join(parts), assignments)
@@ -126,9 +126,9 @@ class Table:
     outputs: Mapping[str, Domain]
     conditions: tuple[Condition, ...]
     rows: tuple[Rule, ...]  # all three sections, in file order
-    hit: Hit = Hit.ANY
+    hit: HitPolicy = HitPolicy.ANY
     otherwise: Action | None = None
-    world: World | None = None  # for a grid table
+    grid: GridSpec | None = None  # for a grid table
     language: str = "en"
     position: Position = NOWHERE
     dmn: bool = False  # decided as DMN says: an absent input is null, and so is no match

@@ -24,7 +24,7 @@ def comparison_lines(comparison: Comparison, a: Table, labels: tuple[str, str]) 
         lines = [example_text(a, example)]
         for label, verdict in zip(labels, verdicts, strict=True):
             lines.append(f"  {label + ':':<{width}} {verdict_text(a, verdict)}")
-        yield from beside(picture(a.world, example), lines) if a.world else lines
+        yield from beside(picture(a.grid, example), lines) if a.grid else lines
         yield ""
     if comparison.has_more:
         yield _("... and more")

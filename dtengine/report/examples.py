@@ -4,14 +4,14 @@ from collections.abc import Mapping
 
 from dtengine.feel import TIMELINES, Value, as_text, is_bare, kind_of, literal
 from dtengine.i18n import _, ngettext
-from dtengine.model import CELL, COIN, NEIGHBOURS, Table, World
+from dtengine.model import CELL, COIN, NEIGHBOURS, GridSpec, Table
 
 
 def value_text(table: Table, name: str, value: Value) -> str:
     """States and declared values go by their names."""
-    is_state = table.world and (name == CELL or name in table.outputs) and type(value) is int
-    if table.world and is_state and 0 <= value < len(table.world.states):
-        return table.world.states[value].name
+    is_state = table.grid and (name == CELL or name in table.outputs) and type(value) is int
+    if table.grid and is_state and 0 <= value < len(table.grid.states):
+        return table.grid.states[value].name
     if isinstance(value, list):
         return f"[{', '.join(value_text(table, name, item) for item in value)}]"
     domain = table.inputs.get(name) or table.outputs.get(name)
@@ -23,36 +23,36 @@ def values_text(table: Table, values: Mapping[str, Value]) -> str:
     return ", ".join(f"{name} = {value_text(table, name, value)}" for name, value in values.items())
 
 
-def neighbours(world: World, inputs: Mapping[str, Value]) -> list[int]:
+def neighbours(spec: GridSpec, inputs: Mapping[str, Value]) -> list[int]:
     """States for the neighbours of a cell with these inputs, the empty ones last."""
-    counts = world.implied_counts({name: inputs[name] for name in world.tallies(inputs)}) or {}
-    living = [n for n, name in enumerate(world.counts) for _each in range(counts.get(name, 0)) if n]
-    uncounted = [n for n, name in enumerate(world.counts) if n and name not in counts]
+    counts = spec.implied_counts({name: inputs[name] for name in spec.count_names(inputs)}) or {}
+    living = [n for n, name in enumerate(spec.counts) for _each in range(counts.get(name, 0)) if n]
+    uncounted = [n for n, name in enumerate(spec.counts) if n and name not in counts]
     living += uncounted[:1] * (counts.get(NEIGHBOURS, 0) - len(living))
-    return living + [0] * (len(world.offsets) - len(living))
+    return living + [0] * (len(spec.offsets) - len(living))
 
 
-def picture(world: World, inputs: Mapping[str, Value]) -> list[str]:
-    states = dict(zip(world.offsets, neighbours(world, inputs), strict=True))
-    symbols = {offset: world.states[state].symbol for offset, state in states.items()}
+def picture(spec: GridSpec, inputs: Mapping[str, Value]) -> list[str]:
+    states = dict(zip(spec.offsets, neighbours(spec, inputs), strict=True))
+    symbols = {offset: spec.states[state].symbol for offset, state in states.items()}
     top, middle, bottom = ([symbols.get((down, r), " ") for r in (-1, 0, 1)] for down in (-1, 0, 1))
     return [
         " ".join(top),
-        f"{middle[0]}[{world.states[inputs[CELL]].symbol}]{middle[2]}",
+        f"{middle[0]}[{spec.states[inputs[CELL]].symbol}]{middle[2]}",
         " ".join(bottom),
     ]
 
 
-def cell_text(world: World, inputs: Mapping[str, Value]) -> str:
+def cell_text(spec: GridSpec, inputs: Mapping[str, Value]) -> str:
     """Such as "a dead cell with 2 neighbours"."""
-    around = [state for state in neighbours(world, inputs) if state]
-    if len(world.states) > 2:
+    around = [state for state in neighbours(spec, inputs) if state]
+    if len(spec.states) > 2:
         tallies = (
-            f"{around.count(state)} {world.states[state].name}" for state in sorted(set(around))
+            f"{around.count(state)} {spec.states[state].name}" for state in sorted(set(around))
         )
         text = _(
             "a cell in state {state}, with neighbours: {counts}",
-            state=world.states[inputs[CELL]].name,
+            state=spec.states[inputs[CELL]].name,
             counts=", ".join(tallies) or "0",
         )
     elif inputs[CELL]:
@@ -67,4 +67,4 @@ def cell_text(world: World, inputs: Mapping[str, Value]) -> str:
 
 
 def example_text(table: Table, example: Mapping[str, Value]) -> str:
-    return cell_text(table.world, example) if table.world else values_text(table, example)
+    return cell_text(table.grid, example) if table.grid else values_text(table, example)

@@ -9,7 +9,7 @@ from dtengine.grid.frame import Cells, Frame
 from dtengine.grid.patterns.plaintext import grid_rows
 from dtengine.grid.render.colours import colours
 from dtengine.i18n import _
-from dtengine.model import Table, World
+from dtengine.model import GridSpec, Table
 from dtengine.report.examples import cell_text
 from dtengine.report.rows import beside, draw, rule_line
 from dtengine.report.style import paint
@@ -24,31 +24,31 @@ def caption(frame: Frame) -> str:
     )
 
 
-def marked_rows(before: Cells, after: Cells, world: World, colour: bool) -> list[str]:
+def marked_rows(before: Cells, after: Cells, spec: GridSpec, colour: bool) -> list[str]:
     """Each cell is a sign and a symbol. The dying are still shown, as on the board."""
     spellings = [
-        [paint(_SIGNS[mark] + state.symbol, _STYLES[mark], colour) for state in world.states]
+        [paint(_SIGNS[mark] + state.symbol, _STYLES[mark], colour) for state in spec.states]
         for mark in Mark
     ]
     cells = np.array(spellings, object)[marks(before, after), np.where(after, after, before)]
     return ["".join(row) for row in cells]
 
 
-def marks_text(before: Frame, after: Frame, world: World, colour: bool) -> str:
+def marks_text(before: Frame, after: Frame, spec: GridSpec, colour: bool) -> str:
     found = marks(before.cells, after.cells)
     births, deaths, changes = (np.count_nonzero(found == mark) for mark in list(Mark)[1:])
     key = [
         paint(_("+ births: {n}", n=births), _STYLES[Mark.BIRTH], colour),
         paint(_("- deaths: {n}", n=deaths), _STYLES[Mark.DEATH], colour),
     ]
-    if len(world.states) > 2:
+    if len(spec.states) > 2:
         key.append(paint(_("~ changes of state: {n}", n=changes), _STYLES[Mark.CHANGE], colour))
-    return "\n".join([*marked_rows(before.cells, after.cells, world, colour), "   ".join(key)])
+    return "\n".join([*marked_rows(before.cells, after.cells, spec, colour), "   ".join(key)])
 
 
-def painted_rows(cells: Cells, world: World) -> list[str]:
+def painted_rows(cells: Cells, spec: GridSpec) -> list[str]:
     """Squares of the states' colours, from the 6x6x6 cube that every colour terminal has."""
-    cube = ([max(0, round((part - 55) / 40)) for part in colour] for colour in colours(world))
+    cube = ([max(0, round((part - 55) / 40)) for part in colour] for colour in colours(spec))
     inks = [f"\x1b[48;5;{16 + 36 * red + 6 * green + blue}m" for red, green, blue in cube]
     return [
         "".join(inks[state] + "  " * len(list(run)) for state, run in groupby(row)) + "\x1b[0m"
@@ -57,13 +57,13 @@ def painted_rows(cells: Cells, world: World) -> list[str]:
 
 
 def why_text(table: Table, why: Why, row: int, column: int) -> str:
-    world = table.world
-    assert world
-    top, middle, bottom = (" ".join(symbols) for symbols in grid_rows(why.around, world))
+    spec = table.grid
+    assert spec
+    top, middle, bottom = (" ".join(symbols) for symbols in grid_rows(why.around, spec))
     picture = [top, f"{middle[0]}[{middle[2]}]{middle[4]}", bottom]
-    state = world.states[why.state].name
+    state = spec.states[why.state].name
     lines = [_("Cell {row},{column} is now {state}. It was:", row=row, column=column, state=state)]
-    lines += [f"    {line}" for line in beside(picture, ["", cell_text(world, why.inputs)])]
+    lines += [f"    {line}" for line in beside(picture, ["", cell_text(spec, why.inputs)])]
     for rule in why.rules:
         lines.append(_("{place}: row {n} decided it", place=rule.position, n=rule.number))
     if why.rules:
@@ -78,12 +78,12 @@ def why_text(table: Table, why: Why, row: int, column: int) -> str:
     return "\n".join(lines)
 
 
-def frame_data(frame: Frame, world: World, symbols: str = "") -> dict[str, object]:
+def frame_data(frame: Frame, spec: GridSpec, symbols: str = "") -> dict[str, object]:
     """Places count from 1, from the top left cell of the grid that was given."""
     return {
         "generation": frame.generation,
         "population": frame.population,
-        "rows": grid_rows(frame.cells, world, symbols),
+        "rows": grid_rows(frame.cells, spec, symbols),
         "origin": [place + 1 for place in frame.origin],
     }
 

@@ -64,15 +64,15 @@ def details(table: Table, finding: Finding) -> Iterator[str]:
         lines.append(Line(_("both") if lines else "", finding.row))
     drawing = draw(table, lines) if lines and table.conditions else []
     example = finding.example
-    if example and table.world:
-        top, middle, bottom = picture(table.world, example)
-        sketch = [top, f"{middle}    {cell_text(table.world, example)}", bottom]
+    if example and table.grid:
+        top, middle, bottom = picture(table.grid, example)
+        sketch = [top, f"{middle}    {cell_text(table.grid, example)}", bottom]
         if drawing and len(drawing[-1]) < _PICTURE_MARGIN:
             drawing[-1:] = beside(drawing[-1:], sketch, _PICTURE_MARGIN)
         else:
             drawing += ["", *sketch]
     yield from (f"    {line}".rstrip() for line in drawing)
-    if example and not table.world:
+    if example and not table.grid:
         yield "  " + _("example: {values}", values=values_text(table, example))
     if finding.help:
         yield "  " + _("help: {advice}", advice=finding.help)

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from dtengine.analysis import Segments, rows_by_segment
-from dtengine.feel import Test, Value, identity, place
+from dtengine.feel import Test, Value, hash_key, sort_key
 from dtengine.model import Domain
 
 
@@ -17,14 +17,14 @@ class Lookup:
         masks = {key: segments.mask(test) for key, test in distinct.items()}
         sets = rows_by_segment([masks[id(test)] for test in tests], len(segments.pieces))
         by_piece = list(zip(segments.pieces, sets, strict=True))
-        self.at_point = {identity(piece.sample): rows for piece, rows in by_piece if piece.is_point}
+        self.at_point = {hash_key(piece.sample): rows for piece, rows in by_piece if piece.is_point}
         # The stretch before each cut, and the one after the last. Without order there is just one.
-        self.cuts = [place(cut) for cut in segments.cuts]
+        self.cuts = [sort_key(cut) for cut in segments.cuts]
         self.between = [0] * (len(self.cuts) + 1)
         for piece, rows in by_piece:
             if not piece.is_point:
-                self.between[bisect_left(self.cuts, place(piece.sample))] = rows
+                self.between[bisect_left(self.cuts, sort_key(piece.sample))] = rows
 
     def rows(self, value: Value) -> int:
-        found = self.at_point.get(identity(value))
-        return self.between[bisect_left(self.cuts, place(value))] if found is None else found
+        found = self.at_point.get(hash_key(value))
+        return self.between[bisect_left(self.cuts, sort_key(value))] if found is None else found

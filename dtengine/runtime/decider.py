@@ -6,17 +6,17 @@ from functools import cache
 
 from dtengine.analysis import below, members
 from dtengine.analysis.space import SCALARS, is_mask
-from dtengine.feel import ANYTHING, Inputs, Test, Value, exported
+from dtengine.feel import ANYTHING, Inputs, Test, Value, to_python
 from dtengine.model import (
     DASH,
-    Decision,
+    Answer,
     Domain,
     Rule,
     Table,
-    accepted,
-    admit,
+    accepted_inputs,
     decide_among,
     supplied,
+    validate_inputs,
 )
 from dtengine.runtime.closures import closure
 from dtengine.runtime.column_index import Lookup
@@ -26,7 +26,7 @@ class Decider:
     """A set of rows is an integer, with one bit for each row."""
 
     def __init__(self, table: Table) -> None:
-        self.table, self.accepted = table, accepted(table)
+        self.table, self.accepted_inputs = table, accepted_inputs(table)
         self.fixed = [_fixed_tests(table, column) for column in range(len(table.conditions))]
         self._columns = [
             (name, closure(condition.expr), Lookup(Domain(condition.kind, nullable=True), tests))
@@ -38,19 +38,19 @@ class Decider:
         self._unsettled = cache(self._unsettled_cells)
         self._feeder = cache(Decider)
 
-    def decide(self, given: Mapping[str, object]) -> Decision:
+    def decide(self, given: Mapping[str, object]) -> Answer:
         fed = supplied(self.table, given, lambda t, inputs: self._feeder(t).run(inputs).outputs)
-        outputs, rules = self.run(admit(self.table, fed, self.accepted))
-        return Decision(exported(outputs), rules)
+        outputs, rules = self.run(validate_inputs(self.table, fed, self.accepted_inputs))
+        return Answer(to_python(outputs), rules)
 
-    def run(self, inputs: Inputs) -> Decision:
+    def run(self, inputs: Inputs) -> Answer:
         """For inputs that have been admitted."""
         rows = below(len(self.table.rows))
         for name, value_of, lookup in self._columns:
             rows &= lookup.rows(inputs[name] if name in inputs else value_of(inputs))
         return self.conclude(rows, inputs)
 
-    def conclude(self, rows: int, inputs: Inputs) -> Decision:
+    def conclude(self, rows: int, inputs: Inputs) -> Answer:
         return decide_among(self.table, [*map(self._unsettled, members(rows))], inputs)
 
     def _unsettled_cells(self, at: int) -> Rule:

@@ -11,8 +11,8 @@ from typing import Any
 
 from dtengine.analysis import set_of
 from dtengine.analysis.space import SCALARS
-from dtengine.feel import ANYTHING, Kind, Literal, Name, Value, exported
-from dtengine.model import Action, Domain, Hit, Table, within
+from dtengine.feel import ANYTHING, Kind, Literal, Name, Value, to_python
+from dtengine.model import Action, Domain, HitPolicy, Table, validate_value
 from dtengine.runtime.closures import closure
 from dtengine.runtime.column_index import Lookup
 from dtengine.runtime.decider import Decider
@@ -61,7 +61,7 @@ def _has_shortcut(decider: Decider) -> bool:
     table = decider.table
     cells = ((row.cells, at) for at, row in enumerate(table.rows))
     return (
-        not table.world
+        not table.grid
         and not any(source.hides for source in table.requires.values())
         and all(domain.kind in SCALARS for domain in table.inputs.values())
         and all(
@@ -81,7 +81,7 @@ class _Shortcut:
         self.valid = 1 << len(table.rows)
         self.varying = set_of(at for at, row in enumerate(table.rows) if not _is_fixed(row.action))
         self.ruled = set_of(at for at, row in enumerate(table.rows) if row.action)
-        self.first_wins = table.hit is Hit.FIRST and table.rows == table.rules
+        self.first_wins = table.hit is HitPolicy.FIRST and table.rows == table.rules
         self.memo: dict[int, dict[str, Value]] = {}
         self.memo_size = MEMO_BYTES // (
             500 + len(table.rows) * (8 if table.hit.returns_lists else 1)
@@ -101,10 +101,10 @@ class _Shortcut:
             for at, rule in enumerate(table.rows)
             if rule.action and not _is_fixed(rule.action) and not table.hit.returns_many
         }
-        self.direct = decider.accepted.keys() - table.inputs.keys()
+        self.direct = decider.accepted_inputs.keys() - table.inputs.keys()
 
     def function(self) -> Function:
-        names: dict[str, Any] = {"bisect_right": bisect_right, "exported": exported}
+        names: dict[str, Any] = {"bisect_right": bisect_right, "exported": to_python}
         names |= {"memo": self.memo, "learn": self.learn, "derived": self.derived}
         names |= {"slowly": _slowly(self.decider), "everything": 2 * self.valid - 1}
         steps = ""
@@ -126,7 +126,9 @@ class _Shortcut:
     def admitted(self, given: Given) -> dict[str, Value]:
         """For inputs that passed their gates. Integers and booleans need no conversion."""
         return {
-            name: value if isinstance(value := given[name], int) else within(name, value, domain)
+            name: value
+            if isinstance(value := given[name], int)
+            else validate_value(name, value, domain)
             for name, domain in self.table.inputs.items()
         }
 
@@ -160,8 +162,8 @@ class _Shortcut:
         ):
             if len(self.memo) > self.memo_size:
                 self.memo.clear()
-            self.memo[key] = exported(outputs)
-        fresh: dict[str, Value] = exported(outputs)
+            self.memo[key] = to_python(outputs)
+        fresh: dict[str, Value] = to_python(outputs)
         return fresh
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from dtengine.errors import DecisionError
 from dtengine.feel import ANYTHING, Test, Value, constants, kind_of
-from dtengine.model import Domain, within
+from dtengine.model import Domain, validate_value
 from dtengine.runtime.column_index import Lookup
 
 Steps = tuple[list[Value], list[int]]  # `sets[bisect_right(starts, value)]` is the value's set
@@ -36,7 +36,7 @@ class Gate:
     def __call__(self, given: object) -> int:
         """The general way, for a value of any type."""
         try:
-            value = within(self.name, given, self.domain)
+            value = validate_value(self.name, given, self.domain)
         except DecisionError:
             return 0
         rows = self.valid - 1

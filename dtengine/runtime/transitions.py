@@ -10,20 +10,20 @@ from dtengine.analysis.checks import require_sound
 from dtengine.errors import TableError
 from dtengine.feel import names, passes
 from dtengine.i18n import _
-from dtengine.model import CELL, COIN, Table, World, column_value, decide_among
+from dtengine.model import CELL, COIN, GridSpec, Table, column_value, decide_among
 
 Case = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
 class Transitions:
-    world: World
+    spec: GridSpec
     inputs: tuple[str, ...]  # `cell`, then the counts that the table reads, then perhaps `coin`
     next_states: Mapping[tuple[int, ...], int]  # by the values of those inputs
 
     @cached_property
     def tallies(self) -> list[str]:
-        return self.world.tallies(self.inputs)
+        return self.spec.count_names(self.inputs)
 
     @property
     def has_coin(self) -> bool:
@@ -32,57 +32,57 @@ class Transitions:
     def counts(self, neighbours: Iterable[int]) -> tuple[int, ...]:
         """The tallies of a cell whose neighbours are in these states."""
         around = list(neighbours)
-        counted = (states_counted(self.world, name) for name in self.tallies)
+        counted = (states_counted(self.spec, name) for name in self.tallies)
         return tuple(sum(state in states for state in around) for states in counted)
 
     @cached_property
     def fills_the_void(self) -> bool:
         """Whether an empty cell can come alive with nothing around it."""
-        void = (0, *self.counts([0] * len(self.world.offsets)))
+        void = (0, *self.counts([0] * len(self.spec.offsets)))
         cases = [(*void, False), (*void, True)] if self.has_coin else [void]
         return any(self.next_states[case] for case in cases)
 
 
-def states_counted(world: World, tally: str) -> range:
-    if tally in world.counts:
-        return range(world.counts.index(tally), world.counts.index(tally) + 1)
-    return range(1, len(world.states))
+def states_counted(spec: GridSpec, tally: str) -> range:
+    if tally in spec.counts:
+        return range(spec.counts.index(tally), spec.counts.index(tally) + 1)
+    return range(1, len(spec.states))
 
 
-def world_of(table: Table) -> World:
-    if table.world is None:
+def grid_spec_of(table: Table) -> GridSpec:
+    if table.grid is None:
         message = _("`{name}` is not a grid table: it declares no `states`", name=table.name)
         raise TableError(message, table.position)
     if table.hit.returns_lists:
         message = _("a cell has one next state, but `{hit}` gives a list", hit=table.hit)
         raise TableError(message, table.position)
-    return table.world
+    return table.grid
 
 
 def transitions(table: Table) -> Transitions:
     """Checks the table, then asks the interpreter about every case."""
-    world = world_of(table)
+    spec = grid_spec_of(table)
     require_sound(table)
-    inputs = (CELL, *world.tallies(table.inputs), *([COIN] if COIN in table.inputs else []))
+    inputs = (CELL, *spec.count_names(table.inputs), *([COIN] if COIN in table.inputs else []))
     decide, key = _decider(table), itemgetter(*inputs)
-    cases = _cases(table, world)
+    cases = _cases(table, spec)
     if len(inputs) == 1:
-        return Transitions(world, inputs, {(case[CELL],): decide(case) for case in cases})
-    return Transitions(world, inputs, {key(case): decide(case) for case in cases})
+        return Transitions(spec, inputs, {(case[CELL],): decide(case) for case in cases})
+    return Transitions(spec, inputs, {key(case): decide(case) for case in cases})
 
 
 def next_state(table: Table, outputs: Mapping[str, Any]) -> int:
     """The one output of a decision. A sum, or a count of rules, may be no state at all."""
     (state,) = outputs.values()
-    if state not in range(len(world_of(table).states)):
+    if state not in range(len(grid_spec_of(table).states)):
         raise TableError(_("the outcome {value} is not a state", value=state), table.position)
     return int(state)
 
 
-def _cases(table: Table, world: World) -> Iterator[Case]:
+def _cases(table: Table, spec: GridSpec) -> Iterator[Case]:
     tosses = [{COIN: False}, {COIN: True}] if COIN in table.inputs else [{}]
-    for counts in world.surroundings(table.inputs):
-        for state in range(len(world.states)):
+    for counts in spec.possible_counts(table.inputs):
+        for state in range(len(spec.states)):
             yield from ({CELL: state, **counts, **toss} for toss in tosses)
 
 

@@ -35,7 +35,7 @@ QUESTIONS: dict[str, Question] = {
     "complete": tables.completed,
     "simplify": tables.simplified,
     "convert": tables.converted,
-    "world": grids.world,
+    "world": grids.spec,
     "grid": grids.changed,
     "why": grids.explained,
     "game": games.played,

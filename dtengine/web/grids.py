@@ -27,11 +27,11 @@ AHEAD = 7  # generations sent with a step: to ask costs the browser more than to
 DENSITY = 0.35  # of a random start, and of a sprinkling
 
 
-def world(fields: Fields) -> dict[str, object]:
+def spec(fields: Fields) -> dict[str, object]:
     """Plain paper and ink are left to the page, which has a light pair and a dark one."""
     automaton = _automaton(Source.sent(fields).table, Edges.DEAD, 0)
-    states = automaton.world.states
-    paints = zip(states, colours(automaton.world), hex_colours(automaton.world), strict=True)
+    states = automaton.spec.states
+    paints = zip(states, colours(automaton.spec), hex_colours(automaton.spec), strict=True)
     return {
         "table": table_view(automaton.table, acting=True),
         "states": [
@@ -58,7 +58,7 @@ def changed(fields: Fields) -> dict[str, object]:
 
 
 def _frame_view(automaton: Automaton, frame: Frame, marked: bool) -> dict[str, object]:
-    populations = np.bincount(frame.cells.ravel(), minlength=len(automaton.world.states))
+    populations = np.bincount(frame.cells.ravel(), minlength=len(automaton.spec.states))
     following = automaton.advance(frame).cells if marked else None
     return {
         "size": frame.cells.shape,
@@ -73,14 +73,14 @@ def _frame_view(automaton: Automaton, frame: Frame, marked: bool) -> dict[str, o
 def explained(fields: Fields) -> dict[str, object]:
     automaton, (row, column) = _sent_automaton(fields), fields.pair("square")
     inputs, rules, state, _around = why(automaton, _sent(automaton, fields), row, column)
-    name, numbers = automaton.world.states[state].name, [rule.number for rule in rules]
+    name, numbers = automaton.spec.states[state].name, [rule.number for rule in rules]
     if rules:
         fate = _("Next: {state}, by row {rows}", state=name, rows=", ".join(map(str, numbers)))
     else:
         fate = _("Next: {state}, since no row matches", state=name)
     notes = "; ".join(rule.note for rule in rules if rule.note)
     return {
-        "cell": f"{row + 1},{column + 1}: {cell_text(automaton.world, inputs)}",
+        "cell": f"{row + 1},{column + 1}: {cell_text(automaton.spec, inputs)}",
         "fate": f"{fate} ({notes})" if notes else fate,
         "rules": numbers or [OTHERWISE],
     }
@@ -89,7 +89,7 @@ def explained(fields: Fields) -> dict[str, object]:
 def _sent(automaton: Automaton, fields: Fields) -> Frame:
     """The page's grid. It may have been drawn under a table that had more states."""
     cells = read_cells(fields.of("cells", str), _size(fields))
-    last = len(automaton.world.states) - 1
+    last = len(automaton.spec.states) - 1
     return automaton.frame(np.minimum(cells, last), fields.of("generation", int, 0))
 
 
@@ -102,7 +102,7 @@ def _clear(_automaton: Automaton, fields: Fields) -> Frame:
 
 
 def _random(automaton: Automaton, fields: Fields) -> Frame:
-    return Frame(random_grid(*_size(fields), DENSITY, len(automaton.world.states), automaton.seed))
+    return Frame(random_grid(*_size(fields), DENSITY, len(automaton.spec.states), automaton.seed))
 
 
 def _pattern(automaton: Automaton, fields: Fields) -> Frame:
@@ -110,7 +110,7 @@ def _pattern(automaton: Automaton, fields: Fields) -> Frame:
     if not (path := shipped_patterns().get(name := fields.of("name", str))):
         raise GridError(_("no pattern named `{name}` ships", name=name))
     try:
-        cells = load_pattern(path, automaton.world).cells
+        cells = load_pattern(path, automaton.spec).cells
     except GridError:
         raise GridError(_("`{name}` is for a table with more states", name=name)) from None
     rows, columns = _size(fields)
@@ -127,7 +127,7 @@ def _sprinkle(automaton: Automaton, fields: Fields) -> Frame:
         raise GridError(_("that square is off the grid"))
     down, right = np.ogrid[-row : rows - row, -column : columns - column]
     within = np.hypot(down, right) <= 2.5 + rows / 32
-    states, seed = len(automaton.world.states), fields.of("chance", int)
+    states, seed = len(automaton.spec.states), fields.of("chance", int)
     drops = random_grid(rows, columns, DENSITY, states, seed)
     return frame._replace(cells=np.where(within & (frame.cells == 0), drops, frame.cells))
 

@@ -6,7 +6,7 @@ from dtengine.analysis import Finding, Report
 from dtengine.errors import DtengineError
 from dtengine.feel import Value
 from dtengine.i18n import _, ngettext
-from dtengine.model import CELL, Table, World
+from dtengine.model import CELL, GridSpec, Table
 from dtengine.report import example_text, neighbours, summary_text
 from dtengine.text import printable
 
@@ -47,7 +47,7 @@ def _finding(table: Table, finding: Finding) -> dict[str, object]:
         "code": finding.code,
         "help": _("add the row with an action, or press Complete") if is_hole else finding.help,
         "example": example_text(table, example) if example else None,
-        "picture": _picture(table.world, example) if example and table.world else None,
+        "picture": _picture(table.grid, example) if example and table.grid else None,
     }
 
 
@@ -55,13 +55,13 @@ def _entry(tone: str, message: str, line: int | None) -> dict[str, object]:
     return {"tone": tone, "message": message, "line": line, "place": _("line {n}", n=line)}
 
 
-def _picture(world: World, inputs: Mapping[str, Value]) -> list[dict[str, str]]:
+def _picture(spec: GridSpec, inputs: Mapping[str, Value]) -> list[dict[str, str]]:
     """Nine squares, by rows."""
-    states = dict(zip(world.offsets, neighbours(world, inputs), strict=True))
+    states = dict(zip(spec.offsets, neighbours(spec, inputs), strict=True))
     states[0, 0] = inputs[CELL]
 
     def square(state: int | None) -> dict[str, str]:
         kind = "outside" if state is None else "living" if state else "empty"
-        return {"kind": kind, "symbol": world.states[state].symbol if state else ""}
+        return {"kind": kind, "symbol": spec.states[state].symbol if state else ""}
 
     return [square(states.get((down, right))) for down in (-1, 0, 1) for right in (-1, 0, 1)]

@@ -14,7 +14,7 @@ from dtengine.analysis.solver import solver
 from dtengine.errors import DecisionError
 from dtengine.feel import Scope, evaluate, parse_test, passes
 from dtengine.formats import FORMATS, loads
-from dtengine.model import Hit, Section, decide
+from dtengine.model import HitPolicy, Section, decide
 from dtengine.model.interpreter import matching
 from tests.random_tables import random_table, random_text, verdict
 
@@ -41,10 +41,10 @@ def rules_of(report, code):
 def deciders(table, rows, case):
     """The rows that have their say on an input, from among those that match it."""
     rules = [row for row in rows if row.section is Section.RULES]
-    if rules and table.hit is Hit.PRIORITY:
+    if rules and table.hit is HitPolicy.PRIORITY:
         return [min(rules, key=lambda row: table.outputs["y"].listed.index(value(row, case)))]
     if rules:
-        return rules[:1] if table.hit is Hit.FIRST else rules
+        return rules[:1] if table.hit is HitPolicy.FIRST else rules
     return [row for row in rows if row.section is Section.MISSING and row.action]
 
 
@@ -176,7 +176,9 @@ def test_simplify_keeps_the_meaning(seed):
 
 
 def test_complete_keeps_the_meaning_and_leaves_nothing_out(seed):
-    table, cases = random_table(seed, hits=(Hit.ANY, Hit.UNIQUE, Hit.FIRST, Hit.PRIORITY))
+    table, cases = random_table(
+        seed, hits=(HitPolicy.ANY, HitPolicy.UNIQUE, HitPolicy.FIRST, HitPolicy.PRIORITY)
+    )
     completed, refuted = complete(table)
     completed = rewritten(completed, seed)
     table = replace(table, rows=tuple(row for row in table.rows if row not in refuted))

@@ -7,7 +7,7 @@ import pytest
 from dtengine import DecisionError, TableError, check, compile, load, load_all
 from dtengine.analysis import budget
 from dtengine.analysis.solver import z3_prover as smt
-from dtengine.feel import Foreign
+from dtengine.feel import Unsupported
 from dtengine.model import Cell
 from tests.benchmarks.large_tables import overlapping, pigeonhole, tree
 from tests.tables import dojo, found, one_column, yaml
@@ -187,7 +187,7 @@ def test_a_foreign_cell_leaves_undecided_only_what_rests_on_it(others, complete,
     table = yaml(
         "inputs: {n: integer, b: boolean}\nrules: |\n  " + "\n  ".join(["- | 1 * a", *others])
     )
-    foreign = Cell("n.isEven()", Foreign("n.isEven()", "it is JavaScript"))
+    foreign = Cell("n.isEven()", Unsupported("n.isEven()", "it is JavaScript"))
     first = replace(table.rows[0], cells=(foreign, table.rows[0].cells[1]))
     report = check(replace(table, rows=(first, *table.rows[1:])))
     assert (report.complete, report.consistent) == (complete, consistent)

@@ -22,7 +22,7 @@ TOKEN = re.compile(r"[<>]=?|(?<!\S)-(?= )|[][]|[\w.]+")
 def mutants(table):
     """Those that load: a cell or an outcome changed, `<` for `<=`, a bound moved, a row lost."""
     lines = write([table]).splitlines()
-    names = [*table.world.numbers] if table.world else []
+    names = [*table.grid.numbers] if table.grid else []
     names += [v for d in (*table.inputs.values(), *table.outputs.values()) for v in d.listed]
     start = next(n for n, line in enumerate(lines) if line.startswith(("conditions", "rules")))
     for number, line in enumerate(lines[start:], start):

@@ -5,11 +5,11 @@ import pytest
 
 from dtengine.analysis.checks import check
 from dtengine.analysis.diff import diff
-from dtengine.analysis.testgen import cases_of
+from dtengine.analysis.testgen import generate_cases
 from dtengine.bdd.writing import feature_text
 from dtengine.formats import load, load_all, loads, shipped_tables
 from dtengine.i18n import LANGUAGES
-from dtengine.model import Hit
+from dtengine.model import HitPolicy
 from tests.bdd.mutants import mutants
 from tests.bdd.playing import coverage, feature, plays
 
@@ -47,12 +47,12 @@ rules: |
 """
 SHIPPED = [table for name in shipped_tables() for table in load_all(name)]
 PLAIN = [load(EXAMPLES / name) for name in ("leap.dt", "shipping.xml", "shipping.yaml")]
-PLAIN += [loads(POLICY.format(hit=hit), "t.yaml")[0] for hit in Hit]
+PLAIN += [loads(POLICY.format(hit=hit), "t.yaml")[0] for hit in HitPolicy]
 PLAIN += loads(NULLS, "t.yaml") + loads(AWKWARD, "t.yaml")
 
 
 def written(table, language="en"):
-    return feature_text(cases_of(table), check(table), language, None)
+    return feature_text(generate_cases(table), check(table), language, None)
 
 
 def survivors(table):

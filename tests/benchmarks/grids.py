@@ -45,7 +45,7 @@ def ours(name, fast):
         automaton.engine.misses_numba = True
     automaton.run([[1]])
     compiling = time.perf_counter() - start
-    cells = random_grid(SIDE, SIDE, 0.5, len(automaton.world.states))
+    cells = random_grid(SIDE, SIDE, 0.5, len(automaton.spec.states))
     seconds = best(lambda: automaton.run(cells, GENERATIONS), 15 if fast else 3)
     tracemalloc.start()
     result = automaton.run(cells, 100)
@@ -57,7 +57,7 @@ def ours(name, fast):
 
 def golly(folder, name, algorithm, rule):
     """On an unbounded plane, by Golly's own clock, which leaves out its reading of the file."""
-    states = len(load(name).world.states)
+    states = len(load(name).grid.states)
     write_soup(folder / "soup.rle", random_grid(SIDE, SIDE, 0.5, states), states, rule)
     (folder / f"{name}.rule").write_text(write([load(name)]))
     steps = ["-m", str(GENERATIONS), "-i", str(GENERATIONS)]  # one leap is its quickest way

@@ -6,7 +6,7 @@ python -m tests.benchmarks.mutants
 import sys
 import time
 
-from dtengine.analysis.testgen import cases_of
+from dtengine.analysis.testgen import generate_cases
 from tests.bdd.mutants import mutants
 from tests.bdd.test_scenarios import PLAIN, SHIPPED, survivors
 
@@ -16,7 +16,7 @@ def main():
     print(f"{'table':<16}{'cases':>6}{'seconds':>9}{'mutants':>9}{'survive':>9}")
     for table in SHIPPED + PLAIN:
         start = time.process_time()
-        cases = len(cases_of(table).cases)
+        cases = len(generate_cases(table).cases)
         seconds, found = time.process_time() - start, survivors(table)
         print(
             f"{table.name:<16}{cases:>6}{seconds:>9.2f}{len([*mutants(table)]):>9}{len(found):>9}"

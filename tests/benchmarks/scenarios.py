@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from dtengine.analysis.testgen import cases_of
+from dtengine.analysis.testgen import generate_cases
 from dtengine.formats import loads
 
 GLUE = """
@@ -67,7 +67,7 @@ def main():
             print(f"{best(folder, *command.split()):6.2f} s  {command}")
     for rows, columns in ((30, 5), (100, 8), (500, 10)):
         table, start = large_table(rows, columns), time.process_time()
-        found = cases_of(table)
+        found = generate_cases(table)
         spent, verdict = time.process_time() - start, "all" if found.are_all else "undecided"
         print(f"{spent:6.2f} s  {len(found.cases)} cases ({verdict}) for {rows} x {columns}")
 

@@ -194,9 +194,9 @@ def test_check_does_without_the_heavy_libraries():
         capture_output=True,
         text=True,
     )
-    imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
-    assert (run.returncode, "yaml" in imported) == (0, True)
-    assert imported.isdisjoint({"numpy", "z3", "rich", "lxml", "pytest", "openpyxl"})
+    from_python = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert (run.returncode, "yaml" in from_python) == (0, True)
+    assert from_python.isdisjoint({"numpy", "z3", "rich", "lxml", "pytest", "openpyxl"})
 
 
 def test_a_closed_pipe_ends_quietly():

@@ -23,7 +23,7 @@ GOLLYS_OWN = {
 
 
 def agrees(bgolly, folder, table, algorithm, rule, edges):
-    states = len(table.world.states)
+    states = len(table.grid.states)
     for shape in [(31, 70), (66, 24)]:
         cells = random_grid(*shape, 0.5, states, seed=shape[0])
         ours = Automaton(table, edges).run(cells, 12)

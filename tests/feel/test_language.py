@@ -8,12 +8,12 @@ from dtengine.feel import (
     Kind,
     Scope,
     evaluate,
-    exported,
     kind_of,
     literal,
     parse,
     parse_test,
     passes,
+    to_python,
     unparse,
     unparse_test,
 )
@@ -91,7 +91,7 @@ date and time("2024-01-01T12:00:00+02:00") = @"2024-01-01T10:00:00Z" -> true
 def test_value_and_round_trip(case):
     text, expected = case.split(" -> ")
     expr = parse(text, SCOPE)
-    assert literal(exported(evaluate(expr, INPUTS))) == expected
+    assert literal(to_python(evaluate(expr, INPUTS))) == expected
     assert parse(unparse(expr), SCOPE) == expr
 
 

@@ -137,7 +137,7 @@ def test_the_katas_questions(question, expression):
 
 def test_an_unknown_question_keeps_all_free():
     table = dojo("Is it alive?\n| ¿Es feliz?\n- - * cell = 1")
-    assert table.world is None
+    assert table.grid is None
     assert list(table.inputs) == ["Is it alive", "Es feliz"]
     assert found(table) == [("unknown-question",)]
 

@@ -47,7 +47,7 @@ rules: |
 
 def interpreted(table, seed, generation):
     def rule(cell, around, row, column):
-        counts = {name: around.count(n) for n, name in enumerate(table.world.counts)}
+        counts = {name: around.count(n) for n, name in enumerate(table.grid.counts)}
         toss = naive.coin(seed, generation, row, column)
         return decide(table, {"cell": cell, "coin": toss, **counts}).outputs["cell"]
 
@@ -59,10 +59,10 @@ def test_random_tables_on_random_shapes_agree_with_the_interpreter(seed):
     rng = random.Random(seed)
     table, edges = random_table(rng), rng.choice(["dead", "wrap"])
     shape = rng.sample([rng.choice(SIDES), rng.randint(1, 3)], 2)
-    cells = expected = random_grid(*shape, rng.random(), len(table.world.states), seed)
+    cells = expected = random_grid(*shape, rng.random(), len(table.grid.states), seed)
     for generation in (7, 8):
         rule = interpreted(table, seed, generation)
-        expected = naive.step(expected, rule, edges == "wrap", table.world.offsets)
+        expected = naive.step(expected, rule, edges == "wrap", table.grid.offsets)
     assert np.array_equal(Automaton(table, edges, seed).run(cells, 2, start=7), expected)
 
 
@@ -225,7 +225,7 @@ def test_numba_gives_the_same_grids_on_any_number_of_threads(name):
         shapes = [(1, 1), (64, 65), (65, 3), (191, 7), (9, 2100), (128, 1100), (70, 1030)]
         for shape, threads in zip(shapes, [1, 1, 1, 1, 1, 2, 5], strict=True):
             fast.engine.stepper.threads = threads
-            cells = random_grid(*shape, 0.4, len(table.world.states))
+            cells = random_grid(*shape, 0.4, len(table.grid.states))
             assert np.array_equal(fast.run(cells, 71), plain.run(cells, 71))
         grids = random_grid(60, 9, 0.4).reshape(3, 20, 9)
         assert np.array_equal(fast.run_batch(grids, 9), plain.run_batch(grids, 9))

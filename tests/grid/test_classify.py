@@ -28,7 +28,7 @@ def placed(*parts):
 
 
 def named(name):
-    return load_pattern(name, LIFE.world).cells
+    return load_pattern(name, LIFE.spec).cells
 
 
 def test_the_published_facts(shared):
@@ -131,7 +131,7 @@ def test_an_explosion_stops_early():
 @pytest.mark.parametrize(("table", "seed"), [("life", 3), ("two-strains", 1), ("B2/S/C3", 2)])
 def test_the_core_and_its_ships_are_always_the_true_pattern(table, seed):
     automaton = Automaton(load(table), "grow", seed)
-    cells = random_grid(20, 20, 0.4, len(automaton.world.states), seed)
+    cells = random_grid(20, 20, 0.4, len(automaton.spec.states), seed)
     cells = placed((drawn(GLIDER), 0, 0), (cells, 40, 40))
     flight, most = Flight(automaton, automaton.frame(cells)), 0
     for true in islice(automaton.frames(cells), 260):

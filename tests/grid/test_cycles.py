@@ -15,7 +15,7 @@ ENDLESS = Automaton(load("life"), "grow")
 
 
 def shipped(name, automaton=ENDLESS):
-    return load_pattern(name, automaton.world).cells
+    return load_pattern(name, automaton.spec).cells
 
 
 def test_the_known_facts_of_life(shared):

@@ -9,8 +9,8 @@ from dtengine.grid.patterns.loading import centred, load_pattern, read_pattern, 
 from dtengine.grid.patterns.plaintext import Pattern, grid_rows
 from dtengine.grid.randomness import random_grid
 
-LIFE = load("life").world
-MANY = load("/2/32").world
+LIFE = load("life").grid
+MANY = load("/2/32").grid
 
 
 def rows(text, file=""):
@@ -49,13 +49,13 @@ def test_a_pattern_is_written_as_it_was_read(text):
     assert write_pattern(read_pattern(text, LIFE), LIFE) == text
 
 
-@pytest.mark.parametrize("world", [LIFE, MANY])
+@pytest.mark.parametrize("spec", [LIFE, MANY])
 @pytest.mark.parametrize(("form", "file"), [("rle", ""), ("cells", "a.cells"), ("text", "")])
-def test_round_trips(world, form, file):
+def test_round_trips(spec, form, file):
     for shape, density in [((1, 1), 1), ((40, 300), 0.01), ((500, 400), 0.6)]:
-        cells = random_grid(*shape, density, len(world.states))
-        text = write_pattern(Pattern(cells, form), world)
-        assert np.array_equal(read_pattern(text, world, file).cells, cells)
+        cells = random_grid(*shape, density, len(spec.states))
+        text = write_pattern(Pattern(cells, form), spec)
+        assert np.array_equal(read_pattern(text, spec, file).cells, cells)
         assert form != "rle" or max(map(len, text.splitlines())) <= 70
 
 

@@ -34,7 +34,7 @@ def test_each_search_spends_exactly_its_budget(runner, monkeypatch):
 def test_the_pattern_written_earns_the_score_reported(objective, cli, folder, no_extras):
     result = cli("evolve", "two-strains", "--objective", objective, *SMALL, "--format", "json")
     report, automaton = json.loads(result.stdout), Automaton(load("two-strains"), "dead", 3)
-    start = load_pattern("best.rle", automaton.world).cells
+    start = load_pattern("best.rle", automaton.spec).cells
     last, cycle = automaton.run(start, 20), find_cycle(automaton, start, 20)
     earned = {
         "heat": np.count_nonzero(last != automaton.run(start, 21)),

@@ -12,7 +12,7 @@ from dtengine.lab.arena import Arena, rules_of
 from dtengine.lab.settling import settle
 from dtengine.lab.statistics import proportion, rank_correlation
 
-WORLD = load("life").world
+SPEC = load("life").grid
 NOISE = np.stack([random_grid(64, 64, 0.5, 2, seed) for seed in range(49)])
 
 
@@ -22,7 +22,7 @@ def bits(items):
 
 
 def test_noise_is_random_but_not_complex():
-    found = measures.profile(NOISE, WORLD)
+    found = measures.profile(NOISE, SPEC)
     assert found["heat"] == pytest.approx(0.5, abs=0.01)
     assert min(found["block_entropy"], found["randomness"]) > 0.99
     assert max(found["multi_information"], found["rule_use_variance"]) < 0.01
@@ -31,7 +31,7 @@ def test_noise_is_random_but_not_complex():
 def test_flashing_is_hot_but_not_complex():
     flashing = np.zeros_like(NOISE)
     flashing[::2] = 1
-    found = measures.profile(flashing, WORLD)
+    found = measures.profile(flashing, SPEC)
     assert found["heat"] == 1
     assert found["block_entropy"] == found["multi_information"] == found["rule_use_variance"] == 0
 
@@ -44,18 +44,18 @@ def test_a_chequerboard_has_one_bit_in_four_cells():
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B2/S1V", "B2/S/C4", "B2/S/C32"])
 def test_the_measures_agree_with_counting_by_hand(rule):
-    world = load(rule).world
-    states, places = len(world.states), list(np.ndindex(5, 7))
+    spec = load(rule).grid
+    states, places = len(spec.states), list(np.ndindex(5, 7))
     history = np.stack([random_grid(5, 7, 0.2 + n / 60, states, n) for n in range(36)])
 
     def around(grid, row, column, offsets):
         return tuple(int(grid[(row + a) % 5, (column + b) % 7]) for a, b in offsets)
 
     def cases(grid):
-        return [(grid[p], np.count_nonzero(around(grid, *p, world.offsets))) for p in places]
+        return [(grid[p], np.count_nonzero(around(grid, *p, spec.offsets))) for p in places]
 
     spells = [bits(c for g in history[n : n + 12] for c in cases(g)) for n in (0, 12, 24)]
-    assert measures.rule_use_variance(history, world) == pytest.approx(np.var(spells))
+    assert measures.rule_use_variance(history, spec) == pytest.approx(np.var(spells))
     blocks = [around(history[-1], *place, np.ndindex(2, 2)) for place in places]
     assert measures.block_entropy(history[-1:], states) == pytest.approx(bits(blocks) / 4)
 
@@ -64,7 +64,7 @@ def test_the_measures_agree_with_counting_by_hand(rule):
 def test_settling_agrees_with_following_each_grid_alone(table):
     arena = Arena(rules_of(load(table)), (12, 12), "wrap", 100, seed=4)
     automaton = arena.automaton
-    grids = np.stack([random_grid(12, 12, 0.5, len(automaton.world.states), n) for n in range(12)])
+    grids = np.stack([random_grid(12, 12, 0.5, len(automaton.spec.states), n) for n in range(12)])
     expected = [cycle and cycle.start for cycle in (find_cycle(automaton, g, 100) for g in grids)]
     assert None in expected and any(expected)
     assert settle(automaton, grids, 100)[0] == expected

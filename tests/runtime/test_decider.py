@@ -10,7 +10,7 @@ import pytest
 
 import dtengine
 from dtengine.errors import DecisionError
-from dtengine.feel import exported, identity
+from dtengine.feel import hash_key, to_python
 from dtengine.model import interpreter
 from dtengine.runtime import Decider
 from dtengine.runtime import fast_path as shortcut
@@ -23,13 +23,13 @@ ODD += ["2", "2024-01-03", date(2024, 1, 2), Decimal("2.50"), Decimal("NaN"), [1
 
 def verdict(function, *arguments):
     try:
-        return identity(function(*arguments))
+        return hash_key(function(*arguments))
     except DecisionError as error:
         return error.kind, error.rules, error.message
 
 
 def plainly(table, case):
-    return exported(interpreter.decide(table, case).outputs)
+    return to_python(interpreter.decide(table, case).outputs)
 
 
 def assert_agrees(table, cases):

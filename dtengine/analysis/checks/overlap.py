@@ -8,11 +8,11 @@ from dtengine.analysis.checks.common import finding, touching_pairs
 from dtengine.analysis.space import Regions
 from dtengine.feel import TRUE
 from dtengine.i18n import _
-from dtengine.model import Hit
+from dtengine.model import HitPolicy
 
 
 def find(regions: Regions) -> Iterator[Finding]:
-    is_unique = regions.table.hit is Hit.UNIQUE
+    is_unique = regions.table.hit is HitPolicy.UNIQUE
     severity: Severity = "error" if is_unique else "note"
     advice = _("narrow one of them, or make the hit policy `any`") if is_unique else ""
     for first, second in touching_pairs(regions, regions.rules):

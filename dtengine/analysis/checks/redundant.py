@@ -18,7 +18,7 @@ from dtengine.analysis.space import Regions
 from dtengine.feel import TRUE, Expr, Literal
 from dtengine.feel.functions import call
 from dtengine.i18n import _
-from dtengine.model import Hit
+from dtengine.model import HitPolicy
 
 
 def find(regions: Regions) -> Iterator[Finding]:
@@ -76,8 +76,8 @@ def _is_needed(regions: Regions, at: int, others: int) -> bool:
 def _stand_ins(regions: Regions, at: int) -> int:
     """The rules that make this one's work needless wherever they match."""
     hit, outcome = regions.table.hit, regions.outcomes[at]
-    if hit in (Hit.MIN, Hit.MAX) and is_fixed(outcome):
-        sign, value = "<=" if hit is Hit.MIN else ">=", value_of(outcome[0], {})
+    if hit in (HitPolicy.MIN, HitPolicy.MAX) and is_fixed(outcome):
+        sign, value = "<=" if hit is HitPolicy.MIN else ">=", value_of(outcome[0], {})
         fixed = ((other, rules) for other, rules in regions.alike.items() if is_fixed(other))
         return sum(rules for other, rules in fixed if call(sign, [value_of(other[0], {}), value]))
     return regions.alike[outcome] if hit.must_agree else 0
@@ -87,8 +87,8 @@ def _change(regions: Regions, at: int, heir: int) -> Expr:
     """The claim that the result changes, where the rule goes and its heir still matches."""
     hit, outcome = regions.table.hit, regions.outcomes[at]
     is_peer = regions.rules >> heir & 1
-    if regions.open >> heir & 1 or (is_peer and (hit.returns_lists or hit is Hit.COUNT)):
+    if regions.open >> heir & 1 or (is_peer and (hit.returns_lists or hit is HitPolicy.COUNT)):
         return TRUE
-    if is_peer and hit is Hit.SUM:
+    if is_peer and hit is HitPolicy.SUM:
         return disagree(outcome, (Literal(0),))
-    return disagree((Literal(1),) if hit is Hit.COUNT else outcome, regions.outcomes[heir])
+    return disagree((Literal(1),) if hit is HitPolicy.COUNT else outcome, regions.outcomes[heir])

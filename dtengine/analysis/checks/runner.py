@@ -26,9 +26,9 @@ from dtengine.analysis.checks import (
     unused_condition,
 )
 from dtengine.analysis.space import Regions
-from dtengine.feel import Foreign
+from dtengine.feel import Unsupported
 from dtengine.i18n import _, ngettext
-from dtengine.model import Hit, Table
+from dtengine.model import HitPolicy, Table
 from dtengine.text import excerpt
 
 Checks = dict[str, Callable[[Regions], Iterator[Finding]]]
@@ -73,7 +73,7 @@ def require_consistent(regions: Regions, refusal: str) -> None:
 
 def _errors(table: Table) -> Checks:
     checks: Checks = {"not-impossible": not_impossible.find, "conflict": conflict.find}
-    if table.hit is Hit.UNIQUE:
+    if table.hit is HitPolicy.UNIQUE:
         checks["overlap"] = overlap.find
     return checks | {"gap": gap.find, "bad-outcome": bad_outcome.find}
 
@@ -111,7 +111,9 @@ def _run(regions: Regions, checks: Checks, notes: bool) -> Report:
     ]
     wanted = [[f for f in group if notes or f.severity != "note"] for group in found.values()]
     consistent = is_absent(*(code for code in _errors(regions.table) if code != "gap"))
-    has_foreign = any(isinstance(expr, Foreign) for outcome in regions.outcomes for expr in outcome)
+    has_foreign = any(
+        isinstance(expr, Unsupported) for outcome in regions.outcomes for expr in outcome
+    )
     regions.budget.renew()
     regions.only_counts = False
     return Report(

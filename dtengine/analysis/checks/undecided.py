@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dtengine.analysis import Finding
 from dtengine.analysis.checks.common import finding
 from dtengine.analysis.space import Regions
-from dtengine.feel import Foreign
+from dtengine.feel import Unsupported
 from dtengine.i18n import _
 from dtengine.text import excerpt
 
@@ -22,13 +22,13 @@ def find(regions: Regions) -> Iterator[Finding]:
         )
         advice = (
             cell.test.reason
-            if isinstance(cell.test, Foreign)
+            if isinstance(cell.test, Unsupported)
             else _("compare with fixed values, or give the test a column of its own")
         )
         yield finding(regions, "undecided", "error", message, advice, [at])
     for at, outcome in enumerate(regions.outcomes):
         for expr in outcome:
-            if isinstance(expr, Foreign):
+            if isinstance(expr, Unsupported):
                 message = _(
                     "the outcome `{text}` is beyond analysis; the cells of its row were checked",
                     text=excerpt(expr.text),

@@ -14,20 +14,20 @@ from dtengine.model import Action, Cell, Domain, Table
 
 def mismatch(a: Table, b: Table) -> str:
     """Why the two cannot be the same table, whatever their rows; empty if they can."""
-    if not a.world or not b.world:
-        return _("one is a grid table, and the other is not") if a.world or b.world else ""
-    if len(a.world.states) != len(b.world.states):
+    if not a.grid or not b.grid:
+        return _("one is a grid table, and the other is not") if a.grid or b.grid else ""
+    if len(a.grid.states) != len(b.grid.states):
         return _(
-            "one has {a} states, and the other {b}", a=len(a.world.states), b=len(b.world.states)
+            "one has {a} states, and the other {b}", a=len(a.grid.states), b=len(b.grid.states)
         )
-    return _("they have different neighbourhoods") if a.world.offsets != b.world.offsets else ""
+    return _("they have different neighbourhoods") if a.grid.offsets != b.grid.offsets else ""
 
 
 def in_terms_of(a: Table, b: Table) -> Table:
     """Grid tables compare states by number, so `b` takes on the names that `a` has for them."""
-    if not a.world or not b.world:
+    if not a.grid or not b.grid:
         return b
-    names = dict(zip(b.world.counts, a.world.counts, strict=True))
+    names = dict(zip(b.grid.counts, a.grid.counts, strict=True))
 
     (output,) = a.outputs
 
@@ -46,7 +46,7 @@ def in_terms_of(a: Table, b: Table) -> Table:
     )
     return replace(
         b,
-        world=a.world,
+        grid=a.grid,
         inputs={names.get(name, name): domain for name, domain in b.inputs.items()},
         outputs=a.outputs,
         conditions=tuple(replace(c, expr=_renamed(c.expr, names)) for c in b.conditions),

@@ -14,7 +14,7 @@ from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Space, usual
 from dtengine.errors import DecisionError
 from dtengine.i18n import _
-from dtengine.model import Table, all_inputs, with_feeders
+from dtengine.model import Table, resolve_inputs, with_feeders
 
 MOST_DIFFERENCES = 10
 
@@ -60,7 +60,9 @@ def _fed(a: Table, b: Table, given: Example) -> Difference | None:
     own = {n: d for t in with_feeders(a, b) for n, d in t.inputs.items() if n not in t.requires}
     example = usual(own, a) | given
     with suppress(DecisionError):
-        return Difference(example, *(verdict_of(t, t.rows, all_inputs(t, example)) for t in (a, b)))
+        return Difference(
+            example, *(verdict_of(t, t.rows, resolve_inputs(t, example)) for t in (a, b))
+        )
     return None
 
 

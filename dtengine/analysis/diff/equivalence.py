@@ -17,8 +17,8 @@ from dtengine.analysis import (
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Regions, Search, Space
 from dtengine.errors import DecisionError, Fault
-from dtengine.feel import Expr, any_of, identity, same
-from dtengine.model import Hit, Outputs, Rule, Table, decide_among
+from dtengine.feel import Expr, any_of, hash_key, same
+from dtengine.model import HitPolicy, Outputs, Rule, Table, decide_among
 
 
 class Verdict(NamedTuple):
@@ -64,7 +64,7 @@ class Walk:
                     found = self._difference(box, rows & below(self.split), rows >> self.split)
                 except BeyondAnalysis:
                     self.has_doubts, found = True, None
-                if found and (key := identity(found.example)) not in seen:
+                if found and (key := hash_key(found.example)) not in seen:
                     seen.add(key)
                     yield found
 
@@ -132,10 +132,12 @@ class Walk:
         a, b = self.a.table, self.b.table
         if not ours or not theirs:
             raise BeyondAnalysis
-        adds_up = any(t.hit is Hit.SUM and len(side) > 1 for t, side in ((a, ours), (b, theirs)))
+        adds_up = any(
+            t.hit is HitPolicy.SUM and len(side) > 1 for t, side in ((a, ours), (b, theirs))
+        )
         if a.hit.returns_many and a.hit is b.hit and len(ours) == len(theirs):
             pairs = list(zip(ours, theirs, strict=True))
-        elif adds_up or Hit.COUNT in (a.hit, b.hit):
+        elif adds_up or HitPolicy.COUNT in (a.hit, b.hit):
             raise BeyondAnalysis
         else:
             pairs = [(ours[0], other) for other in ours[1:] + theirs]

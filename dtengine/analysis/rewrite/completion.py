@@ -24,7 +24,7 @@ from dtengine.analysis.solver import value_of
 from dtengine.analysis.space import Regions, Space, reading_order
 from dtengine.feel import Expr, Kind, Literal, Name
 from dtengine.i18n import _
-from dtengine.model import CELL, Action, Rule, Section, Table, spelled
+from dtengine.model import CELL, Action, Rule, Section, Table, action_from
 
 # In the table's language, whichever the user speaks.
 _UNCHANGED = {"en": "stays as it is", "pt": "fica igual", "es": "queda igual"}
@@ -118,7 +118,7 @@ def _missing_row(regions: Regions, box: Box) -> Rule:
     table = regions.table
     if not table.otherwise:
         return new_row(regions, Section.MISSING, box)
-    is_unchanged = table.world and regions.outcomes[-1] == (Name(CELL, Kind.NUMBER),)
+    is_unchanged = table.grid and regions.outcomes[-1] == (Name(CELL, Kind.NUMBER),)
     note = _UNCHANGED[table.language] if is_unchanged else ""
     return new_row(regions, Section.MISSING, box, _folded(regions, box) or table.otherwise, note)
 
@@ -139,9 +139,7 @@ def _folded(regions: Regions, box: Box) -> Action | None:
     if fixed in regions.outcomes:
         return regions.rows[regions.outcomes.index(fixed)].action
     values: dict[str, Expr] = dict(zip(table.outputs, fixed, strict=True))
-    if table.world and fixed[0].value in table.inputs[CELL]:
-        named = {
-            name: Name(table.world.states[fixed[0].value].name, Kind.NUMBER) for name in values
-        }
-        return Action(spelled(named).text, values)
-    return spelled(values)
+    if table.grid and fixed[0].value in table.inputs[CELL]:
+        named = {name: Name(table.grid.states[fixed[0].value].name, Kind.NUMBER) for name in values}
+        return Action(action_from(named).text, values)
+    return action_from(values)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from dtengine.analysis import Box, Outcome, OverBudget, below, disagree, lowest, members, set_of
 from dtengine.analysis.rewrite.rows import new_row, with_rows
 from dtengine.analysis.space import Regions
-from dtengine.model import Hit, Section, Table
+from dtengine.model import HitPolicy, Section, Table
 
 MOST_ATOMS = 4_096
 MOST_KINDS = 10  # of segment on one axis, since a cell may be any set of them
@@ -29,7 +29,7 @@ def minimum(regions: Regions) -> Table:
     """Raises Undecided if the search is too large, or is not one that we can make."""
     table, hit = regions.table, regions.table.hit
     has_claims = any(column.own_axes for column in regions.space.columns[table])
-    if hit not in (Hit.ANY, Hit.UNIQUE, Hit.FIRST) or has_claims:
+    if hit not in (HitPolicy.ANY, HitPolicy.UNIQUE, HitPolicy.FIRST) or has_claims:
         raise OverBudget
     kinds = _kinds_of_segment(regions)
     atoms = [
@@ -39,7 +39,7 @@ def minimum(regions: Regions) -> Table:
     ]
     right, needed = _goals(regions, atoms)
     moves = _search(regions, _boxes(regions, kinds, atoms), right, needed, below(len(atoms)))
-    if hit is not Hit.FIRST:
+    if hit is not HitPolicy.FIRST:
         moves.sort(key=lambda move: (regions.outcomes.index(move.outcome), move.cells))
     rules = [
         new_row(
@@ -114,22 +114,22 @@ def _search(
         b._replace(outcome=o)
         for o, good in right.items()
         for b in boxes
-        if (b.atoms & good if hit is Hit.FIRST else not b.atoms & ~good)
+        if (b.atoms & good if hit is HitPolicy.FIRST else not b.atoms & ~good)
     ]
-    if hit is Hit.ANY:
+    if hit is HitPolicy.ANY:
         moves, atoms = _undominated(regions, moves, needed), needed
     budget.spend(len(moves) * needed.bit_count() // 4)
     covering = {atom: [m for m in moves if m.atoms >> atom & 1] for atom in members(needed)}
     hardest_first = sorted(covering, key=lambda atom: len(covering[atom]))
 
     def next_moves(left: int) -> Iterator[Move]:
-        if hit is Hit.FIRST:
+        if hit is HitPolicy.FIRST:
             budget.spend(len(moves))
             return (m for m in moves if m.atoms & left and not m.atoms & left & ~right[m.outcome])
         # Order is free, so the next row may as well be one that decides the hardest atom.
         options = covering[next(atom for atom in hardest_first if left >> atom & 1)]
         budget.spend(10 + len(options))
-        return (m for m in options if hit is Hit.ANY or not m.atoms & ~left)
+        return (m for m in options if hit is HitPolicy.ANY or not m.atoms & ~left)
 
     layer: dict[int, tuple[int, tuple[Move, ...]]] = {atoms: (0, ())}
     seen: set[int] = set()

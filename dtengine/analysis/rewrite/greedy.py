@@ -9,9 +9,9 @@ from dtengine.analysis import Box, OverBudget, is_fixed, members, merged, set_of
 from dtengine.analysis.checks import needless
 from dtengine.analysis.rewrite.rows import new_row, with_rows
 from dtengine.analysis.space import Regions
-from dtengine.model import Hit, Rule, Section, Table
+from dtengine.model import HitPolicy, Rule, Section, Table
 
-_MAY_OVERLAP = (Hit.ANY, Hit.FIRST, Hit.PRIORITY)
+_MAY_OVERLAP = (HitPolicy.ANY, HitPolicy.FIRST, HitPolicy.PRIORITY)
 
 
 def folded(regions: Regions) -> Table:
@@ -20,7 +20,7 @@ def folded(regions: Regions) -> Table:
     acting = regions.rules | regions.missing
     for at, row in enumerate(table.rows):
         if regions.missing >> at & 1:
-            is_alone = table.hit is not Hit.COUNT and not regions.touching(at, acting)
+            is_alone = table.hit is not HitPolicy.COUNT and not regions.touching(at, acting)
             rows.append(
                 replace(row, section=Section.RULES)
                 if is_alone or table.hit in _MAY_OVERLAP
@@ -74,7 +74,9 @@ def _stretches(regions: Regions, at: int, box: Box, axis: int, only_dashes: bool
 def _is_harmless(regions: Regions, at: int, slab: Box) -> bool:
     hit, cover = regions.table.hit, 0
     regions.budget.spend(len(slab))
-    if hit in (Hit.ANY, Hit.FIRST) or (hit is Hit.PRIORITY and all(map(is_fixed, regions.alike))):
+    if hit in (HitPolicy.ANY, HitPolicy.FIRST) or (
+        hit is HitPolicy.PRIORITY and all(map(is_fixed, regions.alike))
+    ):
         near = regions.search.index.touching(slab, regions.rules & ~regions.beating(at))
         alike = near & regions.alike[regions.outcomes[at]]
         # A rule with the same outcome vouches for its box, unless an unlike one can beat it there.
@@ -103,7 +105,7 @@ def _joined_rules(regions: Regions) -> Iterator[Rule]:
     for group in groups:
         rules, rows = set_of(group), [regions.rows[at] for at in group]
         boxes = merged(regions.boxes[at] for at in group)
-        overlaps = regions.table.hit is not Hit.UNIQUE and any(
+        overlaps = regions.table.hit is not HitPolicy.UNIQUE and any(
             regions.touching(at, rules) for at in group
         )
         if overlaps or len(boxes) == len(group):

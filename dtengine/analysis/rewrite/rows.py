@@ -37,7 +37,7 @@ def without_idle_columns(table: Table) -> Table:
     ]
     rows = tuple(replace(row, cells=tuple(row.cells[c] for c in kept)) for row in table.rows)
     smaller = replace(table, conditions=tuple(table.conditions[c] for c in kept), rows=rows)
-    if table.world:
+    if table.grid:
         return smaller
     read = {name for part in smaller.parts() for name in names(part)}
     inputs = {name: _saying_null(smaller, name) for name in table.inputs if name in read}

@@ -8,9 +8,20 @@ from typing import TYPE_CHECKING
 
 from dtengine.analysis import BeyondAnalysis, Budget, Segments, below, lowest
 from dtengine.errors import DtengineError
-from dtengine.feel import Apply, Expr, Foreign, Test, Value, evaluate, identity, names, passes, walk
+from dtengine.feel import (
+    Apply,
+    Expr,
+    Test,
+    Unsupported,
+    Value,
+    evaluate,
+    hash_key,
+    names,
+    passes,
+    walk,
+)
 from dtengine.feel.functions import CLOCKS
-from dtengine.model import Domain, World
+from dtengine.model import Domain, GridSpec
 
 if TYPE_CHECKING:
     from dtengine.analysis.solver.z3_prover import Prover
@@ -23,16 +34,18 @@ _STEPS_AN_EVALUATION = 20
 
 
 class Solver:
-    def __init__(self, domains: Mapping[str, Domain], world: World | None, budget: Budget) -> None:
-        self.domains, self.world, self.budget = domains, world, budget
+    def __init__(
+        self, domains: Mapping[str, Domain], spec: GridSpec | None, budget: Budget
+    ) -> None:
+        self.domains, self.spec, self.budget = domains, spec, budget
         self._listing = cache(self._list)
         self._prover: Prover | None = None
 
     def tied(self, expr: Expr) -> frozenset[str]:
         """The inputs that it reads. One count of neighbours brings the others, which limit it."""
         read = frozenset(names(expr))
-        if self.world and self.world.tallies(read):
-            return read.union(self.world.tallies(self.domains))
+        if self.spec and self.spec.count_names(read):
+            return read.union(self.spec.count_names(self.domains))
         return read
 
     def understands(self, expr: Expr) -> bool:
@@ -58,14 +71,14 @@ class Solver:
         return self._prover
 
     def _list(self, inputs: frozenset[str]) -> "_Listing | None":
-        tallies = self.world.tallies(inputs) if self.world else []
-        choices = [self.world.surroundings(tallies)] if self.world else []
+        tallies = self.spec.count_names(inputs) if self.spec else []
+        choices = [self.spec.possible_counts(tallies)] if self.spec else []
         for name in sorted(inputs.difference(tallies)):
             values = Segments(self.domains[name]).values(FEW)
             if values is None:
                 return None
             choices.append([{name: value} for value in values])
-        if not self.world and math.prod(map(len, choices)) > FEW:
+        if not self.spec and math.prod(map(len, choices)) > FEW:
             return None
         return _Listing(map(_joined, product(*choices)), self.budget)
 
@@ -94,7 +107,7 @@ class _Listing:
         self.budget.spend(_STEPS_AN_EVALUATION * len(self.examples))
         found: dict[object, tuple[Value, int]] = {}
         for number, example in enumerate(self.examples):
-            key = identity(value := value_of(expr, example))
+            key = hash_key(value := value_of(expr, example))
             found[key] = value, found.get(key, (None, 0))[1] | 1 << number
         return list(found.values())
 
@@ -107,7 +120,7 @@ def value_of(expr: Expr, example: Example) -> Value:
 
 
 def _is_unknowable(part: Expr | Test) -> bool:
-    return isinstance(part, Foreign) or (isinstance(part, Apply) and part.function in CLOCKS)
+    return isinstance(part, Unsupported) or (isinstance(part, Apply) and part.function in CLOCKS)
 
 
 def _joined(parts: Iterable[Example]) -> Example:

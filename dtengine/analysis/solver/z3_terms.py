@@ -213,7 +213,7 @@ class Translator:
             case tree.Not(negated):
                 on_null = test.takes_null and not tree.names_null(negated)
                 return z3.If(subject.null, on_null, z3.Not(self.passes(subject, negated, bound)))
-            case tree.Holds(claim):
+            case tree.Predicate(claim):
                 return self.is_(self.term(claim, {**bound, SUBJECT: subject}), True)
         raise BeyondAnalysis
 

@@ -14,12 +14,12 @@ from dtengine.feel import (
     TRUE,
     Equals,
     Expr,
-    Holds,
     In,
     Kind,
     Literal,
     Name,
     Not,
+    Predicate,
     Test,
     Value,
     any_of,
@@ -72,7 +72,7 @@ def _cell(space: Space, table: Table, number: int, box: Box) -> Cell:
         for own, holds in claims:
             claim = _as_claim(subject, column.tests[own])
             parts.append(claim if holds else _denied(claim))
-        test = Holds(parts[0] if len(parts) == 1 else apply("and", *parts))
+        test = Predicate(parts[0] if len(parts) == 1 else apply("and", *parts))
         return Cell(unparse_test(test), test)
     if test is ANYTHING:
         return DASH
@@ -94,9 +94,9 @@ def _claims(space: Space, column: Column, box: Box) -> list[tuple[str, bool]]:
 
 def _as_claim(subject: Expr, test: Test) -> Expr:
     """A test with `?` in it cannot stand after `in`, so it is taken apart."""
-    if isinstance(test, Holds):
+    if isinstance(test, Predicate):
         return test.claim
-    if not any(isinstance(part, Holds) for part in walk(test)):
+    if not any(isinstance(part, Predicate) for part in walk(test)):
         return In(subject, test)
     if isinstance(test, Not):
         return apply("and", apply("!=", subject, NULL), _denied(_as_claim(subject, test.test)))
@@ -122,11 +122,11 @@ def _yes_no_words(space: Space, table: Table) -> dict[Test, str]:
 def _word(table: Table, number: int, value: Value) -> Expr:
     """A declared value goes by its bare name."""
     expr = table.conditions[number].expr
-    if table.world and expr == Name(CELL, Kind.NUMBER):
-        value = table.world.states[value].name
+    if table.grid and expr == Name(CELL, Kind.NUMBER):
+        value = table.grid.states[value].name
     elif not isinstance(expr, Name) or value not in table.inputs[expr.name].listed:
         return Literal(value)
-    is_word = isinstance(value, str) and (table.world or is_bare(value))
+    is_word = isinstance(value, str) and (table.grid or is_bare(value))
     return Name(value, Kind.TEXT) if is_word else Literal(value)
 
 

@@ -24,7 +24,7 @@ from dtengine.analysis.solver import Example
 from dtengine.analysis.space.search import Search
 from dtengine.analysis.space.space import Space
 from dtengine.feel import ANYTHING, FALSE, TRUE, Expr
-from dtengine.model import DASH, Hit, Rule, Section, Table, interpreter
+from dtengine.model import DASH, HitPolicy, Rule, Section, Table, interpreter
 
 
 class Regions:
@@ -112,10 +112,10 @@ class Regions:
         """The rows that win over this one wherever they match."""
         row = 1 << at
         if row & self.rules:
-            if self.table.hit is Hit.PRIORITY:
+            if self.table.hit is HitPolicy.PRIORITY:
                 above, level = self._ranks.get(self.outcomes[at], (0, 0))
                 return above | (level & below(at))
-            return self.rules & below(at) if self.table.hit is Hit.FIRST else 0
+            return self.rules & below(at) if self.table.hit is HitPolicy.FIRST else 0
         if row & self.missing:
             return self.rules
         return self.rules | self.missing | (self.open if row & self.otherwise else 0)
@@ -131,11 +131,11 @@ class Regions:
             return rows & ~beaten & ~(self.otherwise if sure & self.open else 0)
         sure &= self.rules
         beaten = self.missing | self.open | self.otherwise
-        if self.table.hit is Hit.FIRST:
+        if self.table.hit is HitPolicy.FIRST:
             beaten |= self.rules & ~below(lowest(sure) + 1)
-        elif self.table.hit is Hit.PRIORITY:
+        elif self.table.hit is HitPolicy.PRIORITY:
             beaten |= set_of(at for at in members(rows & self.rules) if self.beating(at) & sure)
-        elif self.table.hit is Hit.ANY:
+        elif self.table.hit is HitPolicy.ANY:
             beaten |= self.alike[self.outcomes[lowest(sure)]] ^ (1 << lowest(sure))
         return rows & ~beaten
 

@@ -31,7 +31,7 @@ class Space:
     ) -> None:
         tables, domains = list(tables), dict(inputs)
         self.budget, self.literal, self.inputs = budget, literal, inputs
-        self.solver = Solver(domains, None if literal else tables[0].world, budget)
+        self.solver = Solver(domains, None if literal else tables[0].grid, budget)
         self._usual = usual(inputs, tables[0])
         layout = Layout(domains, self.solver, literal)
         self.columns = {table: layout.add(table) for table in tables}
@@ -146,8 +146,8 @@ def usual(inputs: Mapping[str, Domain], table: Table) -> Example:
 
 
 def _usual(name: str, domain: Domain, table: Table) -> object:
-    if table.world and name == table.world.counts[0]:
-        return len(table.world.offsets)  # the other counts are 0, so all neighbours are empty
+    if table.grid and name == table.grid.counts[0]:
+        return len(table.grid.offsets)  # the other counts are 0, so all neighbours are empty
     if domain.kind not in SCALARS and domain.nullable:
         return None
     pieces = Segments(domain).pieces

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from dtengine.analysis import below, members
 from dtengine.analysis.diff import Verdict
-from dtengine.analysis.testgen.mutants import RowSlip, Slip
+from dtengine.analysis.testgen.mutants import Mutant, RowMutant
 from dtengine.errors import DecisionError, DtengineError
-from dtengine.feel import ANYTHING, Foreign, Inputs, Test, Value, passes, same
+from dtengine.feel import ANYTHING, Inputs, Test, Unsupported, Value, passes, same
 from dtengine.model import DASH, Rule, Table, column_value, decide_among
 
 
-class Pin(NamedTuple):
+class Assertion(NamedTuple):
     inputs: Mapping[str, Value]
     outputs: frozenset[str]  # those that the test looks at
 
@@ -35,15 +35,15 @@ def differ(one: Verdict, other: Verdict, outputs: Iterable[str]) -> bool:
 class Placed:
     """A pin, with the rows that it matches and what they decide."""
 
-    pin: Pin
+    pin: Assertion
     matching: int
     verdict: Verdict
 
 
-class Pins:
+class MutationCoverage:
     """A row's slip can show only on a pin that the row matches, or misses by the slipped cell."""
 
-    def __init__(self, table: Table, pins: Iterable[Pin] = ()) -> None:
+    def __init__(self, table: Table, pins: Iterable[Assertion] = ()) -> None:
         self.table = table
         self.placed: list[Placed] = []
         self._near: dict[tuple[int, int | None], list[Placed]] = defaultdict(list)
@@ -55,7 +55,7 @@ class Pins:
         for pin in pins:
             self.add(pin)
 
-    def add(self, pin: Pin) -> Placed:
+    def add(self, pin: Assertion) -> Placed:
         misses = [self._missing(column, pin.inputs) for column in range(len(self._rows_by_test))]
         once = twice = 0
         for missing in misses:
@@ -68,16 +68,16 @@ class Pins:
                 self._near[at, column].append(placed)
         return placed
 
-    def catching(self, slip: Slip, without: Container[Placed] = ()) -> Placed | None:
+    def catching(self, slip: Mutant, without: Container[Placed] = ()) -> Placed | None:
         near = self.placed
-        if isinstance(slip, RowSlip):
+        if isinstance(slip, RowMutant):
             columns = dict.fromkeys((None, slip.column))
             near = [placed for column in columns for placed in self._near[slip.at, column]]
         return next((p for p in near if p not in without and self._catches(p, slip)), None)
 
-    def _catches(self, placed: Placed, slip: Slip) -> bool:
+    def _catches(self, placed: Placed, slip: Mutant) -> bool:
         inputs, outputs = placed.pin
-        if not isinstance(slip, RowSlip):
+        if not isinstance(slip, RowMutant):
             return differ(placed.verdict, verdict(slip, slip.rows, inputs), outputs)
         if slip.row and slip.column is not None:
             fails = self._fails(slip.column, slip.row.cells[slip.column].test, inputs)
@@ -87,7 +87,7 @@ class Pins:
         rows = [slip.row if at == slip.at else self._matched[at] for at in places]
         return differ(placed.verdict, verdict(self.table, [*filter(None, rows)], inputs), outputs)
 
-    def _placed(self, pin: Pin, matching: int) -> Placed:
+    def _placed(self, pin: Assertion, matching: int) -> Placed:
         rows = [self._matched[at] for at in members(matching)]
         return Placed(pin, matching, verdict(self.table, rows, pin.inputs))
 
@@ -106,4 +106,6 @@ class Pins:
 
 def _as_matched(row: Rule) -> Rule:
     """A row that is known to match, with only the cells that the interpreter must still see."""
-    return replace(row, cells=tuple(c if isinstance(c.test, Foreign) else DASH for c in row.cells))
+    return replace(
+        row, cells=tuple(c if isinstance(c.test, Unsupported) else DASH for c in row.cells)
+    )

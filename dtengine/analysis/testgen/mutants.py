@@ -19,7 +19,6 @@ from dtengine.feel import (
     Apply,
     Equals,
     Expr,
-    Holds,
     In,
     Interval,
     Kind,
@@ -27,6 +26,7 @@ from dtengine.feel import (
     Name,
     Not,
     OneOf,
+    Predicate,
     Test,
     Value,
     exact,
@@ -48,7 +48,7 @@ _TICKS_A_SECOND = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class RowSlip:
+class RowMutant:
     at: int  # the row's place
     row: Rule | None  # what it becomes; None if it is lost
     column: int | None = None  # if a cell slipped
@@ -58,18 +58,18 @@ class RowSlip:
         return replace(table, rows=tuple(row for part in rows for row in part))
 
 
-Slip = RowSlip | Table  # a slip in a question or in `otherwise` touches the whole table
+Mutant = RowMutant | Table  # a slip in a question or in `otherwise` touches the whole table
 
 
-def slips(table: Table) -> Iterator[Slip]:
+def slips(table: Table) -> Iterator[Mutant]:
     """Those at a boundary come first: an input that shows one will show many of the others."""
     for at, row in enumerate(table.rows):
         for column, cell in enumerate(row.cells):
             for test in dict.fromkeys(_cells(table, table.conditions[column], cell.test)):
                 cells = _with(row.cells, column, Cell(unparse_test(test), test))
-                yield RowSlip(at, replace(row, cells=cells), column)
-        yield RowSlip(at, None)
-        yield from (RowSlip(at, replace(row, action=a)) for a in _actions(table, row.action))
+                yield RowMutant(at, replace(row, cells=cells), column)
+        yield RowMutant(at, None)
+        yield from (RowMutant(at, replace(row, action=a)) for a in _actions(table, row.action))
     yield from (replace(table, otherwise=action) for action in _actions(table, table.otherwise))
     for column, condition in enumerate(table.conditions):
         for expr in _exprs(condition.expr):
@@ -98,7 +98,7 @@ def _cells(table: Table, condition: Condition, test: Test) -> Iterator[Test]:
 def _few_values(table: Table, condition: Condition) -> list[Value] | None:
     name = condition.expr.name if isinstance(condition.expr, Name) else None
     domain = table.inputs[name] if name else YES_OR_NO if condition.is_yes_no else None
-    is_named = domain and (domain.listed or condition.is_yes_no or (table.world and name == CELL))
+    is_named = domain and (domain.listed or condition.is_yes_no or (table.grid and name == CELL))
     return Segments(domain).values(FEW) if domain and is_named else None
 
 
@@ -138,8 +138,8 @@ def _tests(test: Test, is_fine: bool = False) -> Iterator[Test]:
                 yield from (OneOf(_with(options, at, other)) for other in _tests(option, is_fine))
         case Not(inner):
             yield from (replace(test, test=other) for other in _tests(inner, is_fine))
-        case Holds(claim):
-            yield from map(Holds, _exprs(claim))
+        case Predicate(claim):
+            yield from map(Predicate, _exprs(claim))
 
 
 def _exprs(expr: Expr, is_fine: bool = False) -> Iterator[Expr]:

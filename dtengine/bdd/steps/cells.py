@@ -13,13 +13,13 @@ _COMPARISONS = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": ope
 
 
 def lone_cell(stage: Stage, state: str) -> None:
-    cell = state_of(stage.world, state)
+    cell = state_of(stage.spec, state)
     stage.set_once(CELL)
     stage.scene(Question).give([{CELL: cell}])
 
 
 def its_neighbours(stage: Stage, counts: Sequence[int | str], states: Sequence[str]) -> None:
-    names = [count_name(stage.world, state) for state in states]
+    names = [count_name(stage.spec, state) for state in states]
     if len(set(names)) < len(names):
         raise NotUnderstood(_("the same neighbours are counted twice"))
     stage.set_once(*names)
@@ -35,11 +35,11 @@ def cells_with_range(
     stage: Stage, state: str, how: str, count: int, other: int = 0, of: str = ""
 ) -> None:
     """Stands for every count in the range, each of which must do as the scenario says."""
-    possible = range(len(stage.world.offsets) + 1)
+    possible = range(len(stage.spec.offsets) + 1)
     counts = [other, count] if how == "or" else [n for n in possible if _COMPARISONS[how](n, count)]
     if not counts:
         raise StepFailure(_("no cell has such neighbours"))
-    name, cell = count_name(stage.world, of), state_of(stage.world, state)
+    name, cell = count_name(stage.spec, of), state_of(stage.spec, state)
     stage.set_once(CELL, name)
     stage.scene(Question).give([{CELL: cell, name: n} for n in counts], are_all=True)
 
@@ -50,7 +50,7 @@ def coin_shows(stage: Stage, side: str) -> None:
 
 
 def cell_becomes(stage: Stage, state: str, was: str = "") -> None:
-    fate, question = Fate.read(stage.world, state, was), stage.scene(Question)
+    fate, question = Fate.read(stage.spec, state, was), stage.scene(Question)
     if not question.is_put:
         raise NotUnderstood(_("no single cell was given; in a grid, say which cell is meant"))
     before = question.answered()[0].inputs.get(CELL)

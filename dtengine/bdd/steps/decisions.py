@@ -6,22 +6,22 @@ from dtengine.bdd.asking import Question
 from dtengine.bdd.stage import Drawing, NotUnderstood, Stage, unquoted
 from dtengine.bdd.values import input_value, refuse_unclear, state_of
 from dtengine.i18n import N_, _
-from dtengine.model import askable
-from dtengine.text import excerpt, fold, nearest, suggesting
+from dtengine.model import model_inputs
+from dtengine.text import excerpt, nearest, normalize, with_suggestion
 
 _NO_INPUT = N_("the table has no input `{name}`")
 _NO_OUTPUT = N_("the table has no output `{name}`")
 
 
 def one_input(stage: Stage, name: str, value: str) -> None:
-    name = _among(stage, askable(stage.table), name, _NO_INPUT)
+    name = _among(stage, model_inputs(stage.table), name, _NO_INPUT)
     given = input_value(stage.table, name, value)
     stage.set_once(name)
     stage.scene(Question).give([{name: given}])
 
 
 def many_inputs(stage: Stage, drawing: Drawing) -> None:
-    for name, value in _pairs(drawing, askable(stage.table)):
+    for name, value in _pairs(drawing, model_inputs(stage.table)):
         one_input(stage, name, value)
 
 
@@ -31,10 +31,10 @@ def decide(stage: Stage) -> None:
 
 def one_output(stage: Stage, name: str, value: str) -> None:
     table, output = stage.table, _among(stage, stage.table.outputs, name, _NO_OUTPUT)
-    if table.world and not stage.scene(Question).is_put:
+    if table.grid and not stage.scene(Question).is_put:
         raise NotUnderstood("")
-    if table.world:
-        value = str(state_of(table.world, value))
+    if table.grid:
+        value = str(state_of(table.grid, value))
     refuse_unclear(table, table.outputs[output], value)
     stage.scene(Question).expect(stage, output, value)
 
@@ -62,14 +62,14 @@ def _among(stage: Stage, names: Collection[str], typed: str, complaint: str) -> 
     if word in names or len(alike) == 1:
         return word if word in names else alike[0]
     # Words like none of the names may have been meant as another step altogether.
-    is_attempt = not (" " in word or stage.table.world) or nearest(word, names, 0.8)
+    is_attempt = not (" " in word or stage.table.grid) or nearest(word, names, 0.8)
     raise NotUnderstood(
-        suggesting(_(complaint, name=excerpt(word)), word, names) if is_attempt else ""
+        with_suggestion(_(complaint, name=excerpt(word)), word, names) if is_attempt else ""
     )
 
 
 def _plain(name: str) -> str:
-    return fold(name.replace("_", " ")).strip("¿?")
+    return normalize(name.replace("_", " ")).strip("¿?")
 
 
 def _pairs(drawing: Drawing, names: Collection[str]) -> list[tuple[str, str]]:

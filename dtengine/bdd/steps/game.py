@@ -31,7 +31,7 @@ def new_game(stage: Stage) -> None:
 
 def opened_game(stage: Stage, drawing: Drawing) -> None:
     """The pieces are placed in turn, as they would be."""
-    board = read_drawing(stage.world, drawing)
+    board = read_drawing(stage.spec, drawing)
     pieces = [squares(board == player) for player in Player]
     if any(len(own) != OPENING_PIECES for own in pieces):
         raise StepFailure(_("an opening has {n} pieces of each player", n=OPENING_PIECES))
@@ -40,7 +40,7 @@ def opened_game(stage: Stage, drawing: Drawing) -> None:
 
 
 def game_in_progress(stage: Stage, generation: int, drawing: Drawing) -> None:
-    board = read_drawing(stage.world, drawing)
+    board = read_drawing(stage.spec, drawing)
     stage.scene(Sitting).game = Game(_rules(stage, board), board, generation)
 
 
@@ -91,14 +91,14 @@ def has_pieces(stage: Stage, player: str, count: int) -> None:
 
 
 def position_is(stage: Stage, drawing: Drawing) -> None:
-    _expect(game := _game(stage), np.array_equal(game.board, read_drawing(stage.world, drawing)))
+    _expect(game := _game(stage), np.array_equal(game.board, read_drawing(stage.spec, drawing)))
 
 
 def marks_are(stage: Stage, drawing: Drawing) -> None:
     """As `play --step` draws them: `-B` for a black piece that dies, `+W` for a white one born."""
     game = _game(stage)
     lines = drawing.strip().splitlines() if isinstance(drawing, str) else map("".join, drawing)
-    drawn = marked_rows(game.board, game.next_board(), stage.world, colour=False)
+    drawn = marked_rows(game.board, game.next_board(), stage.spec, colour=False)
     said, found = (["".join(line.split()) for line in each] for each in (lines, drawn))
     _expect(game, said == found, marked=True)
 

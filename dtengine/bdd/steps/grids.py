@@ -21,7 +21,7 @@ from dtengine.model import NEIGHBOURS
 def drawn_grid(
     stage: Stage, drawing: Drawing, rows: int | None = None, columns: int | None = None
 ) -> None:
-    cells = read_drawing(stage.world, drawing)
+    cells = read_drawing(stage.spec, drawing)
     if rows is not None and cells.shape != (rows, columns):
         raise StepFailure(
             _("the drawing is {size} (rows x columns)", size="{}x{}".format(*cells.shape))
@@ -39,13 +39,13 @@ def named_pattern(stage: Stage, source: str, rows: int | None = None, columns: i
     name = unquoted(source)
     path = stage.file.parent / name
     is_shipped = name.lower() in shipped_patterns() and not path.is_file()
-    cells = load_pattern(name if is_shipped else path.absolute(), stage.world).cells
+    cells = load_pattern(name if is_shipped else path.absolute(), stage.spec).cells
     limits.SCENARIO_CELLS.enforce((rows or 0) * columns, family=GridError)
     _start(stage, cells if rows is None else centred(cells, rows, columns))
 
 
 def placed_cell(stage: Stage, state: str, row: int, column: int) -> None:
-    number, frame = state_of(stage.world, state), stage.scene(Board).drawn()
+    number, frame = state_of(stage.spec, state), stage.scene(Board).drawn()
     cells = frame.cells.copy()
     cells[_inside(cells, row, column)] = number
     _draw(stage, cells)
@@ -63,14 +63,14 @@ def generations_pass(stage: Stage, count: int | str = 1) -> None:
     question = stage.scene(Question)
     if not question.is_put:
         stage.scene(Board).advance(stage, int(count))
-    elif int(count) == 1 and question.answers is None and stage.world:
+    elif int(count) == 1 and question.answers is None and stage.spec:
         question.ask(stage)
     else:
         raise StepFailure(_("a single cell goes on for just one generation; draw a grid for more"))
 
 
 def grid_is(stage: Stage, drawing: Drawing) -> None:
-    expect_grid(stage, stage.scene(Board), read_drawing(stage.world, drawing))
+    expect_grid(stage, stage.scene(Board), read_drawing(stage.spec, drawing))
 
 
 def grid_is_unchanged(stage: Stage) -> None:
@@ -96,25 +96,25 @@ def centre_becomes(stage: Stage, state: str, was: str = "") -> None:
 
 
 def placed_cell_becomes(stage: Stage, row: int, column: int, state: str, was: str = "") -> None:
-    fate, board = Fate.read(stage.world, state, was), stage.scene(Board)
+    fate, board = Fate.read(stage.spec, state, was), stage.scene(Board)
     frame = board.evolved()
     place = (row - 1, column - 1) if stage.edges == "grow" else _inside(frame.cells, row, column)
     expect_cell(stage, board, place, fate.after(state_at(board.start or frame, place)))
 
 
 def population_is(stage: Stage, count: int | str, state: str = "") -> None:
-    world, board = stage.world, stage.scene(Board)
-    counted, cells = count_name(world, state), board.evolved().cells
+    spec, board = stage.spec, stage.scene(Board)
+    counted, cells = count_name(spec, state), board.evolved().cells
     found = np.count_nonzero(
-        cells if counted == NEIGHBOURS else cells == world.counts.index(counted)
+        cells if counted == NEIGHBOURS else cells == spec.counts.index(counted)
     )
-    if int(count) == 0 and counted in (NEIGHBOURS, count_name(world, "")):
+    if int(count) == 0 and counted in (NEIGHBOURS, count_name(spec, "")):
         expect_grid(stage, board, np.zeros_like(cells))
     elif found != int(count):
         message = ngettext(
             "there is {n}, not {count}", "there are {n}, not {count}", int(found), count=count
         )
-        raise StepFailure(message, *indented(picture(world, _("actual"), board.frame)))
+        raise StepFailure(message, *indented(picture(spec, _("actual"), board.frame)))
 
 
 def _start(stage: Stage, cells: Cells) -> None:

@@ -6,34 +6,34 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from dtengine.cli.common.output import say, styled
+from dtengine.cli.common.output import echo, styled
 from dtengine.grid.frame import Box, Frame
 from dtengine.grid.patterns.plaintext import grid_rows
-from dtengine.model import World
+from dtengine.model import GridSpec
 from dtengine.report.grids import caption, marked_rows, painted_rows
 
 _TAKE_SCREEN, _GIVE_BACK = "\x1b[?1049h\x1b[?25l", "\x1b[0m\x1b[?25h\x1b[?1049l"
 _HOME, _CLEAR_LINE, _CLEAR_BELOW = "\x1b[H", "\x1b[K", "\x1b[J"
 
 
-def animate(frames: Iterable[Frame], world: World, fps: int, marks: bool) -> None:
+def animate(frames: Iterable[Frame], spec: GridSpec, fps: int, marks: bool) -> None:
     """Where there is no terminal, the generations are printed one after another."""
     if not sys.stdout.isatty():
         for frame in frames:
-            say("\n".join([caption(frame), *grid_rows(frame.cells, world)]))
+            echo("\n".join([caption(frame), *grid_rows(frame.cells, spec)]))
         return
     with _whole_screen():
         before = None
         for frame in frames:
             due = time.monotonic() + 1 / fps
-            lines = [caption(frame), *_rows(before if marks else None, frame, world, marks)]
+            lines = [caption(frame), *_rows(before if marks else None, frame, spec, marks)]
             sys.stdout.write(_HOME + f"{_CLEAR_LINE}\n".join(lines) + _CLEAR_BELOW)
             sys.stdout.flush()
             time.sleep(max(0, due - time.monotonic()))
             before = frame
 
 
-def _rows(before: Frame | None, frame: Frame, world: World, marks: bool) -> list[str]:
+def _rows(before: Frame | None, frame: Frame, spec: GridSpec, marks: bool) -> list[str]:
     """As much of the grid's middle as the terminal holds, at two characters a cell."""
     (width, height), (rows, columns) = shutil.get_terminal_size(), frame.cells.shape
     tall, wide = min(rows, max(height - 1, 1)), min(columns, max((width - 1) // 2, 1))
@@ -41,8 +41,8 @@ def _rows(before: Frame | None, frame: Frame, world: World, marks: bool) -> list
     box, colour = Box(top, left, top + tall, left + wide), styled(sys.stdout)
     cells = frame.within(box).cells
     if marks or not colour:
-        return marked_rows((before or frame).within(box).cells, cells, world, colour)
-    return painted_rows(cells, world)
+        return marked_rows((before or frame).within(box).cells, cells, spec, colour)
+    return painted_rows(cells, spec)
 
 
 @contextmanager

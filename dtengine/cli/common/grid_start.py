@@ -3,18 +3,18 @@
 import sys
 from dataclasses import replace
 
-from dtengine.cli.common.output import remark
+from dtengine.cli.common.output import echo_err
 from dtengine.errors import GridError, Position, TableError, located
 from dtengine.export.golly import file_name, rule_string
 from dtengine.files import STDIN, display_name
 from dtengine.formats import rulestring
-from dtengine.formats.common import build
+from dtengine.formats.common import bind_table
 from dtengine.grid.automaton import Automaton
 from dtengine.grid.patterns.loading import centred, load_pattern
 from dtengine.grid.patterns.plaintext import Pattern
 from dtengine.grid.randomness import random_grid
 from dtengine.i18n import _
-from dtengine.model import World
+from dtengine.model import GridSpec
 from dtengine.runtime.transitions import transitions
 from dtengine.text import excerpt
 
@@ -22,19 +22,19 @@ RANDOM_SIZE = (20, 40)
 
 
 def starting_pattern(
-    world: World, grid: str | None, size: tuple[int, int] | None, density: float | None, seed: int
+    spec: GridSpec, grid: str | None, size: tuple[int, int] | None, density: float | None, seed: int
 ) -> Pattern:
     if size and min(size) < 0:
         raise GridError(_("a size cannot be negative"))
     if density is not None:
         if grid:
             raise GridError(_("give a grid or --random, but not both"))
-        return Pattern(random_grid(*size or RANDOM_SIZE, density, len(world.states), seed))
+        return Pattern(random_grid(*size or RANDOM_SIZE, density, len(spec.states), seed))
     if not grid and sys.stdin.isatty():
         raise GridError(_("name a grid file or a pattern such as `glider`, or give --random"))
-    pattern = load_pattern(grid or STDIN, world)
+    pattern = load_pattern(grid or STDIN, spec)
     if not grid and not pattern.cells.size and not (pattern.sized or pattern.form == "rle"):
-        remark(_("warning: no grid was named, and stdin holds none"))
+        echo_err(_("warning: no grid was named, and stdin holds none"))
     with located(Position(display_name(grid or STDIN)), GridError):
         return replace(pattern, cells=centred(pattern.cells, *size)) if size else pattern
 
@@ -51,14 +51,14 @@ def warn_of_another_rule(pattern: Pattern, automaton: Automaton) -> None:
             rule=excerpt(pattern.rule),
             table=automaton.table.name,
         )
-        remark(message)
+        echo_err(message)
 
 
 def _is_same_rule(rule: str, automaton: Automaton) -> bool:
     try:
-        draft = rulestring.read(rule)
+        raw = rulestring.read(rule)
     except TableError:
         return False
-    if draft:
-        return rule_string(transitions(build(draft))) == rule_name(automaton)
+    if raw:
+        return rule_string(transitions(bind_table(raw))) == rule_name(automaton)
     return rule.lower().replace("-", "") == file_name(automaton.table).replace("-", "")

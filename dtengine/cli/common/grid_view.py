@@ -10,7 +10,7 @@ from pathlib import PurePath
 from dtengine import limits
 from dtengine.cli.common.animation import animate
 from dtengine.cli.common.grid_start import rule_name
-from dtengine.cli.common.output import deliver, progress, remark, say, styled
+from dtengine.cli.common.output import echo, echo_err, progress, styled, write_output
 from dtengine.errors import GridError, Position
 from dtengine.files import STDIN
 from dtengine.grid.automaton import Automaton
@@ -67,30 +67,30 @@ class View:
         if self.why:
             self._why_data(automaton, first)  # a cell outside the grid is refused at once
         if self.animate:
-            animate(_frames(automaton, first, generations), automaton.world, self.fps, self.marks)
+            animate(_frames(automaton, first, generations), automaton.spec, self.fps, self.marks)
         before, last = _last_step(automaton, first, generations, self.explains)
         if self.suffix == ".json":
-            data = frame_data(last, automaton.world, pattern.symbols)
+            data = frame_data(last, automaton.spec, pattern.symbols)
             data |= marks_data(before, last) if self.marks else {}
             data |= {"why": self._why_data(automaton, before)} if self.why else {}
-            deliver(json.dumps(data, ensure_ascii=False) + "\n", self.output)
+            write_output(json.dumps(data, ensure_ascii=False) + "\n", self.output)
             return
         if self.suffix == ".gif":
-            deliver(_film(automaton, first, generations, self.fps), self.output)
+            write_output(_film(automaton, first, generations, self.fps), self.output)
         elif self.suffix == ".png":
             after = last.cells if self.marks else None
-            deliver(
-                png((before if self.marks else last).cells, automaton.world, after), self.output
+            write_output(
+                png((before if self.marks else last).cells, automaton.spec, after), self.output
             )
         elif self.marks and self._to_file:
-            deliver(marks_text(before, last, automaton.world, False) + "\n", self.output)
+            write_output(marks_text(before, last, automaton.spec, False) + "\n", self.output)
         elif self.marks:
-            say(marks_text(before, last, automaton.world, styled(sys.stdout)), styled=True)
+            echo(marks_text(before, last, automaton.spec, styled(sys.stdout)), styled=True)
         elif self._to_file or not self.animate or sys.stdout.isatty():
-            deliver(self._text(automaton, pattern, last), self.output)
+            write_output(self._text(automaton, pattern, last), self.output)
         if self.why:
             reason = why(automaton, before, self.why[0] - 1, self.why[1] - 1)
-            say(("" if self._to_file else "\n") + why_text(automaton.table, reason, *self.why))
+            echo(("" if self._to_file else "\n") + why_text(automaton.table, reason, *self.why))
 
     @property
     def _to_file(self) -> bool:
@@ -113,7 +113,7 @@ class View:
             pattern = replace(pattern, form="cells", symbols="")
         elif self.suffix == ".txt":
             pattern = replace(pattern, form="text")
-        return write_pattern(pattern, automaton.world)
+        return write_pattern(pattern, automaton.spec)
 
 
 def _last_step(
@@ -126,7 +126,7 @@ def _last_step(
         def hear(done: int, total: int) -> None:
             nonlocal hinted
             if automaton.engine.misses_numba and not hinted:
-                remark(_("note: long runs are far quicker with the extra `dtengine[fast]`"))
+                echo_err(_("note: long runs are far quicker with the extra `dtengine[fast]`"))
                 hinted = True
             advance(done, total)
 
@@ -149,4 +149,4 @@ def _film(automaton: Automaton, first: Frame, generations: int, fps: int) -> byt
             cell_pixels(box.shape, generations + 1)  # refuses a film that will be too large
             frames.append(frame)
             advance(len(frames), generations + 1)
-        return gif([frame.within(box).cells for frame in frames], automaton.world, 1000 // fps)
+        return gif([frame.within(box).cells for frame in frames], automaton.spec, 1000 // fps)

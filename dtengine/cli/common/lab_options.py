@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dtengine.cli.common.options import Function, Pair
-from dtengine.cli.common.output import remark
+from dtengine.cli.common.output import echo_err
 from dtengine.errors import DtengineError, Position
 from dtengine.i18n import _, ngettext
 from dtengine.lab.extras import install_command, installed
@@ -72,7 +72,7 @@ def output_path(output: str, suffixes: Sequence[str]) -> Path:
 def can_plot() -> bool:
     if not (present := installed("lab")):
         command = install_command("lab")
-        remark(_("warning: no plot will be drawn without matplotlib: {command}", command=command))
+        echo_err(_("warning: no plot will be drawn without matplotlib: {command}", command=command))
     return present
 
 
@@ -90,10 +90,10 @@ def running(output: Path, jobs: int | None, scheduler: str | None) -> Iterator["
         try:
             yield runner
         except KeyboardInterrupt:
-            remark(_("interrupted; the same command will carry on from {file}", file=path))
+            echo_err(_("interrupted; the same command will carry on from {file}", file=path))
             raise
     if runner.reused:
-        remark(
+        echo_err(
             ngettext(
                 "took {n} result from {file}",
                 "took {n} results from {file}",

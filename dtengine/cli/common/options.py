@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from dtengine.cli.common.output import remark
+from dtengine.cli.common.output import echo_err
 from dtengine.formats import load
 from dtengine.i18n import LANGUAGES, _, language, speak
 from dtengine.model import Table
@@ -67,5 +67,5 @@ def load_table(source: str, otherwise: str | None = None) -> Table:
             "warning: not read as the Life kata, since these questions are unknown: {questions}",
             questions=" ".join(table.unknown_questions),
         )
-        remark(f"{table.position}: {message}")
+        echo_err(f"{table.position}: {message}")
     return table

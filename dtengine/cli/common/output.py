@@ -18,9 +18,9 @@ QUIET_SECONDS = 0.7  # work that ends sooner shows no progress bar
 
 
 class Status(IntEnum):
-    WELL = 0
-    AT_FAULT = 1
-    UNUSABLE = 2
+    OK = 0
+    FAULT = 1
+    BAD_INPUT = 2
     UNDECIDED = 3
     INTERRUPTED = 130
     PIPE_CLOSED = 141
@@ -30,31 +30,31 @@ def status_of(reports: Iterable[Report], strict: bool = False) -> Status:
     failing = ("error", "warning") if strict else ("error",)
     codes = {code for r in reports for code, severity in r.counts if severity in failing}
     if codes - {"undecided"}:
-        return Status.AT_FAULT
-    return Status.UNDECIDED if codes else Status.WELL
+        return Status.FAULT
+    return Status.UNDECIDED if codes else Status.OK
 
 
 def styled(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
-def say(text: str = "", styled: bool = False) -> None:
+def echo(text: str = "", styled: bool = False) -> None:
     """Escape codes are spelled out, unless `styled` vouches that the only ones are ours."""
     print(text if styled else printable(text))
 
 
-def remark(text: str, styled: bool = False) -> None:
+def echo_err(text: str, styled: bool = False) -> None:
     sys.stdout.flush()  # keeps the order where both go to one place
     print(text if styled else printable(text), file=sys.stderr)
 
 
-def complain(error: DtengineError) -> None:
+def print_error(error: DtengineError) -> None:
     for each in (error, *error.others):
         where = f"{each.position}: " if str(each.position) else ""
-        remark(where + _("error: {message}", message=each.message))
+        echo_err(where + _("error: {message}", message=each.message))
 
 
-def deliver(content: str | bytes, file: str | None) -> None:
+def write_output(content: str | bytes, file: str | None) -> None:
     """A file's content: to that file, whole or not at all, or else to stdout."""
     if file and file != STDIN:
         write_atomically(file, content)

@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 import click
 
-from dtengine.cli.common.output import deliver, remark
+from dtengine.cli.common.output import echo_err, write_output
 from dtengine.errors import DtengineError, Position
 from dtengine.files import STDIN
 from dtengine.formats import FORMATS, by_suffix
@@ -48,5 +48,5 @@ def write_tables(tables: Sequence[Table], to: str | None, output: str | None) ->
     else:
         content = FORMATS[name].write(tables)
         for loss in FORMATS[name].losses(tables):
-            remark(_("warning: {message}", message=loss))
-    deliver(content, output)
+            echo_err(_("warning: {message}", message=loss))
+    write_output(content, output)

@@ -23,7 +23,7 @@ from dtengine.feel.functions.operators import (
 )
 from dtengine.feel.functions.signatures import call, define, on_fractions
 from dtengine.feel.numbers import number, power
-from dtengine.feel.values import ORDERED, Kind, Value, as_text, identity, place, same
+from dtengine.feel.values import ORDERED, Kind, Value, as_text, hash_key, same, sort_key
 
 LIST = Kind.LIST
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -102,8 +102,8 @@ define("number", (TEXT,), NUMBER, number)
 define("number", (TEXT, ANY, ANY), NUMBER, _grouped_number)
 
 for _kind in ORDERED:
-    _over_items("min", _kind, _kind, lambda *items: min(items, key=place))
-    _over_items("max", _kind, _kind, lambda *items: max(items, key=place))
+    _over_items("min", _kind, _kind, lambda *items: min(items, key=sort_key))
+    _over_items("max", _kind, _kind, lambda *items: max(items, key=sort_key))
 _over_items("sum", NUMBER, NUMBER, on_fractions(lambda *items: sum(items)))
 _over_items("mean", NUMBER, NUMBER, on_fractions(lambda *items: Fraction(sum(items), len(items))))
 _over_items("median", NUMBER, NUMBER, on_fractions(lambda *items: statistics.median(items)))
@@ -116,7 +116,7 @@ define("index of", (LIST, ANY), LIST, lambda xs, x: [n for n, y in enumerate(xs,
 define("flatten", (LIST,), LIST, _flatten)
 define("append", (LIST, ANY), LIST, lambda items, *more: [*items, *more], repeats=True)
 define("concatenate", (LIST,), LIST, lambda *lists: [x for xs in lists for x in xs], repeats=True)
-define("distinct values", (LIST,), LIST, lambda items: [*{identity(x): x for x in items}.values()])
+define("distinct values", (LIST,), LIST, lambda items: [*{hash_key(x): x for x in items}.values()])
 define("list contains", (LIST, ANY), BOOLEAN, lambda items, x: any(same(x, y) for y in items))
 
 define("string", (ANY,), TEXT, lambda value: None if value is None else as_text(value))

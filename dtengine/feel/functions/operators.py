@@ -9,7 +9,7 @@ from dtengine.feel import times
 from dtengine.feel.functions.signatures import define, on_fractions
 from dtengine.feel.numbers import power
 from dtengine.feel.times import TICK, Months, ticks
-from dtengine.feel.values import ORDERED, Kind, Value, kind_of, place, same
+from dtengine.feel.values import ORDERED, Kind, Value, kind_of, same, sort_key
 
 ANY, BOOLEAN, NUMBER, TEXT = Kind.ANY, Kind.BOOLEAN, Kind.NUMBER, Kind.TEXT
 DATE, TIME, DATE_TIME = Kind.DATE, Kind.TIME, Kind.DATE_TIME
@@ -58,7 +58,7 @@ def _first_true(*arms: Value) -> Value:
 
 
 def _compare(test: Callable[[Value, Value], Value]) -> Callable[..., Value]:
-    return lambda one, other: test(place(one), place(other))
+    return lambda one, other: test(sort_key(one), sort_key(other))
 
 
 def _shift(kind: Kind, span: Kind, run: Callable[[Value, Value, int], Value]) -> None:

@@ -1,14 +1,14 @@
 """What the formats share."""
 
 from dtengine.formats.common.actions import ActionReader
-from dtengine.formats.common.binder import build, check_policy, with_nulls
+from dtengine.formats.common.binder import bind_table, check_policy, with_nulls
 from dtengine.formats.common.document import (
     SETTINGS,
-    ColumnText,
-    Draft,
     NoTableError,
-    RowText,
-    StateText,
+    RawColumn,
+    RawRow,
+    RawState,
+    RawTable,
     Text,
 )
 from dtengine.formats.common.domains import TYPES, read_domain

@@ -8,8 +8,8 @@ from dtengine.errors import Position, TableError
 from dtengine.feel import Expr, Kind, Literal, Name, Scope, is_bare, name_text, parse, yes_or_no
 from dtengine.formats.common.rows import split_outside
 from dtengine.i18n import _
-from dtengine.model import CELL, UNDECLARED, Action, Domain, World
-from dtengine.text import excerpt, fold, suggesting
+from dtengine.model import CELL, UNDECLARED, Action, Domain, GridSpec
+from dtengine.text import excerpt, normalize, with_suggestion
 
 OUTCOME = "outcome"
 UNCHANGED = ("unchanged", "fica igual", "queda igual")
@@ -37,12 +37,12 @@ class ActionReader:
     """Reads a table's actions. Where no outputs are declared, it gathers them on the way."""
 
     def __init__(
-        self, scope: Scope, declared: dict[str, Domain], world: World | None, first_named: str
+        self, scope: Scope, declared: dict[str, Domain], spec: GridSpec | None, first_named: str
     ) -> None:
-        self.scope, self.world = scope, world
+        self.scope, self.spec = scope, spec
         self.outputs = dict(declared)
-        if world:
-            self.outputs = {first_named or CELL: world.inputs[CELL]}
+        if spec:
+            self.outputs = {first_named or CELL: spec.inputs[CELL]}
         self.is_closed = bool(self.outputs)
         self._known: dict[str, dict[str, Expr]] = {}
 
@@ -53,7 +53,7 @@ class ActionReader:
 
     def read_otherwise(self, text: str, position: Position) -> Action:
         """A bare value goes to the table's one output. It is spelled out, to serve in any row."""
-        bare = not assignments(text) and fold(text) not in UNCHANGED
+        bare = not assignments(text) and normalize(text) not in UNCHANGED
         if bare and len(self.outputs) == 1 and OUTCOME not in self.outputs:
             if self.is_closed:
                 value = self.read(text, position).expr(*self.outputs)
@@ -81,19 +81,19 @@ class ActionReader:
         if word in self.outputs:
             return word
         for name in self.outputs:
-            if fold(word) == fold(name) or (self.world and fold(word) == CELL):
+            if normalize(word) == normalize(name) or (self.spec and normalize(word) == CELL):
                 return name
         if self.is_closed:
             message = _("the table has no output `{name}`", name=excerpt(word))
-            raise TableError(suggesting(message, word, self.outputs))
+            raise TableError(with_suggestion(message, word, self.outputs))
         self.outputs[word] = UNDECLARED
         return word
 
     def _value(self, text: str, domain: Domain) -> Expr:
-        if self.world and fold(text) in UNCHANGED:
+        if self.spec and normalize(text) in UNCHANGED:
             return Name(CELL, Kind.NUMBER)
-        if self.world and is_bare(text) and " then " not in text and not self.scope.meaning(text):
-            states = ", ".join(f"{name} ({n})" for name, n in self.world.numbers.items())
+        if self.spec and is_bare(text) and " then " not in text and not self.scope.meaning(text):
+            states = ", ".join(f"{name} ({n})" for name, n in self.spec.numbers.items())
             message = _(
                 "`{text}` is not a state; the states are {states}",
                 text=excerpt(text),
@@ -107,7 +107,7 @@ class ActionReader:
         return parse(text, preferring(self.scope, domain))
 
     def _bare(self, text: str) -> dict[str, Expr]:
-        if fold(text) == UNCHANGED[0] and not self.world and not self.scope.meaning(text):
+        if normalize(text) == UNCHANGED[0] and not self.spec and not self.scope.meaning(text):
             raise TableError(_("`unchanged` is for grid tables, and this table has no states"))
         if not self.is_closed:
             return {self._output(OUTCOME): _literal_or_text(text)}

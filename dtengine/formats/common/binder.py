@@ -23,86 +23,82 @@ from dtengine.feel import (
 )
 from dtengine.formats.common import questions
 from dtengine.formats.common.actions import ActionReader, assignments
-from dtengine.formats.common.document import ColumnText, Draft
+from dtengine.formats.common.document import RawColumn, RawTable
 from dtengine.formats.common.rows import cells_and_action
 from dtengine.formats.common.rules import read_sections
-from dtengine.formats.common.settings import HITS, check_version, chosen, declared, declared_world
+from dtengine.formats.common.settings import HITS, check_version, chosen, declared, declared_grid
 from dtengine.i18n import LANGUAGES, _
-from dtengine.model import CELL, YES_OR_NO, Condition, Domain, Hit, Table, World
+from dtengine.model import CELL, YES_OR_NO, Condition, Domain, GridSpec, HitPolicy, Table
 
 
-def build(draft: Draft) -> Table:
-    if draft.builder:
-        return draft.builder(draft)
-    check_version(draft.settings.get("format"))
-    limits.ROWS.enforce(len(draft.rows), draft.position)
-    limits.COLUMNS.enforce(len(draft.columns or ()), draft.position)
-    inputs, outputs = declared(draft.inputs), declared(draft.outputs)
+def bind_table(raw: RawTable) -> Table:
+    if raw.builder:
+        return raw.builder(raw)
+    check_version(raw.settings.get("format"))
+    limits.ROWS.enforce(len(raw.rows), raw.position)
+    limits.COLUMNS.enforce(len(raw.columns or ()), raw.position)
+    inputs, outputs = declared(raw.inputs), declared(raw.outputs)
 
-    free = [c.question for c in draft.columns or () if not c.expression]
+    free = [c.question for c in raw.columns or () if not c.expression]
     unknown = [question for question in free if not questions.expression_for(question)]
     is_kata = bool(free) and not unknown and not inputs
-    world = declared_world(draft, questions.KATA if is_kata else None)
-    columns = _columns(draft, inputs, world)
-    if world:
-        inputs = world.inputs
+    spec = declared_grid(raw, questions.KATA if is_kata else None)
+    columns = _columns(raw, inputs, spec)
+    if spec:
+        inputs = spec.inputs
     else:
         inputs |= {n: YES_OR_NO for n in map(questions.input_name, free) if n not in inputs}
 
-    values = world.numbers if world else _declared_values([*inputs.values(), *outputs.values()])
-    scope = Scope(
-        {name: domain.kind for name, domain in inputs.items()}, values, hints=draft.unused
-    )
+    values = spec.numbers if spec else _declared_values([*inputs.values(), *outputs.values()])
+    scope = Scope({name: domain.kind for name, domain in inputs.items()}, values, hints=raw.unused)
     conditions = tuple(_condition(column, scope) for column in columns)
-    actions = ActionReader(
-        scope, outputs, world, _first_output(draft, len(columns)) if world else ""
-    )
-    rows = read_sections(draft, conditions, inputs, scope, actions)
+    actions = ActionReader(scope, outputs, spec, _first_output(raw, len(columns)) if spec else "")
+    rows = read_sections(raw, conditions, inputs, scope, actions)
     otherwise = None
-    if "otherwise" in draft.settings:
-        text, position = draft.settings["otherwise"]
+    if "otherwise" in raw.settings:
+        text, position = raw.settings["otherwise"]
         with located(position):
             otherwise = actions.read_otherwise(text.strip(), position)
 
     spoken = questions.language_of([column.question for column in columns])
-    name = draft.settings["name"].text if "name" in draft.settings else ""
+    name = raw.settings["name"].text if "name" in raw.settings else ""
     table = Table(
         name=" ".join(name.split()),
         inputs=inputs,
         outputs=actions.outputs,
         conditions=conditions,
         rows=rows,
-        hit=chosen(draft, "hit", HITS, Hit.ANY),
+        hit=chosen(raw, "hit", HITS, HitPolicy.ANY),
         otherwise=otherwise,
-        world=world,
-        language=chosen(draft, "language", {code: code for code in LANGUAGES}, spoken),
-        position=draft.position,
-        assumptions=tuple(draft.assumptions),
+        grid=spec,
+        language=chosen(raw, "language", {code: code for code in LANGUAGES}, spoken),
+        position=raw.position,
+        assumptions=tuple(raw.assumptions),
         unknown_questions=tuple(unknown) if len(unknown) < len(free) else (),
     )
-    with located(draft.settings["hit"].position if "hit" in draft.settings else draft.position):
+    with located(raw.settings["hit"].position if "hit" in raw.settings else raw.position):
         check_policy(table)
-    return replace(table, inputs=_grid_inputs(table, world) if world else with_nulls(table))
+    return replace(table, inputs=_grid_inputs(table, spec) if spec else with_nulls(table))
 
 
-def _columns(draft: Draft, inputs: Mapping[str, Domain], world: World | None) -> list[ColumnText]:
-    if draft.columns is None:
-        if world:
+def _columns(raw: RawTable, inputs: Mapping[str, Domain], spec: GridSpec | None) -> list[RawColumn]:
+    if raw.columns is None:
+        if spec:
             message = _("a grid table needs `conditions`, such as `[cell, neighbours]`")
-            raise TableError(message, draft.position)
-        declarations = zip(inputs, draft.inputs, strict=True)
-        return [ColumnText("", name_text(n), text.position) for n, (_n, text) in declarations]
-    return [_spelled_out(column, world) if world else column for column in draft.columns]
+            raise TableError(message, raw.position)
+        declarations = zip(inputs, raw.inputs, strict=True)
+        return [RawColumn("", name_text(n), text.position) for n, (_n, text) in declarations]
+    return [_spelled_out(column, spec) if spec else column for column in raw.columns]
 
 
-def _spelled_out(column: ColumnText, world: World) -> ColumnText:
+def _spelled_out(column: RawColumn, spec: GridSpec) -> RawColumn:
     if column.expression:
         return column
     expression = questions.expression_for(column.question)
-    if not expression or len(world.states) > 2:
+    if not expression or len(spec.states) > 2:
         message = _("in a grid table, `{question}` needs an expression", question=column.question)
         raise TableError(message, column.position)
-    for ours, theirs in zip(questions.KATA.states, world.states, strict=True):
+    for ours, theirs in zip(questions.KATA.states, spec.states, strict=True):
         if expression == f"{CELL} = {ours.name}":
             return column._replace(expression=f"{CELL} = {theirs.name}")
     return column._replace(expression=expression)
@@ -112,7 +108,7 @@ def _declared_values(domains: list[Domain]) -> dict[str, Value]:
     return {value: value for d in domains for value in d.listed if isinstance(value, str)}
 
 
-def _condition(column: ColumnText, scope: Scope) -> Condition:
+def _condition(column: RawColumn, scope: Scope) -> Condition:
     question, text = " ".join(column.question.split()), column.expression.strip()
     with located(column.position):
         if text:
@@ -124,21 +120,21 @@ def _condition(column: ColumnText, scope: Scope) -> Condition:
     return Condition(question, text, expr, expr.kind, column.position)
 
 
-def _first_output(draft: Draft, width: int) -> str:
+def _first_output(raw: RawTable, width: int) -> str:
     """A grid table's output has whatever name its first assignment gives it."""
-    for row in draft.rows:
+    for row in raw.rows:
         with suppress(TableError):  # it is reported when the row is read
             for name, _value in assignments(cells_and_action(row, width, True)[1] or ""):
                 return name
     with suppress(TableError):
-        for name, _value in assignments(draft.settings.get("otherwise", ("",))[0]):
+        for name, _value in assignments(raw.settings.get("otherwise", ("",))[0]):
             return name
     return ""
 
 
 def check_policy(table: Table) -> None:
-    ranked = table.hit in (Hit.PRIORITY, Hit.OUTPUT_ORDER)
-    if table.world and (ranked or table.hit.returns_many):
+    ranked = table.hit in (HitPolicy.PRIORITY, HitPolicy.OUTPUT_ORDER)
+    if table.grid and (ranked or table.hit.returns_many):
         raise TableError(_("a grid table's policy must be any, unique or first"))
     if ranked and not any(domain.listed for domain in table.outputs.values()):
         raise TableError(
@@ -150,18 +146,18 @@ def check_policy(table: Table) -> None:
         )
     if table.hit.returns_many and not table.hit.returns_lists and len(table.outputs) > 1:
         raise TableError(_("the policy `{hit}` takes only one output", hit=table.hit))
-    if table.hit is Hit.SUM:
+    if table.hit is HitPolicy.SUM:
         for rule in table.rules:
             assert rule.action
             with located(rule.position):
                 require(rule.action.expr(*table.outputs), Kind.NUMBER)
 
 
-def _grid_inputs(table: Table, world: World) -> dict[str, Domain]:
+def _grid_inputs(table: Table, spec: GridSpec) -> dict[str, Domain]:
     """Only the inputs that the table reads, so that the stepper counts nothing in vain."""
     read = {CELL}.union(*map(names, table.parts()))
-    limits.COUNTED_STATES.enforce(len(read & set(world.counts)), table.position)
-    return {name: domain for name, domain in world.inputs.items() if name in read}
+    limits.COUNTED_STATES.enforce(len(read & set(spec.counts)), table.position)
+    return {name: domain for name, domain in spec.inputs.items() if name in read}
 
 
 def with_nulls(table: Table) -> dict[str, Domain]:

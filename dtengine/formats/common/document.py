@@ -19,21 +19,21 @@ class Text(NamedTuple):
     position: Position
 
 
-class StateText(NamedTuple):
+class RawState(NamedTuple):
     name: str
     symbol: str
     colour: str
     position: Position
 
 
-class ColumnText(NamedTuple):
+class RawColumn(NamedTuple):
     question: str
     expression: str
     position: Position
 
 
 @dataclass
-class RowText:
+class RawRow:
     section: Section
     position: Position
     when: str | list[str]  # the cells: as one text, or already apart
@@ -47,16 +47,18 @@ class RowText:
 
 
 @dataclass
-class Draft:
+class RawTable:
     position: Position
     # format, name, hit, neighbourhood, otherwise and language
     settings: dict[str, Text] = field(default_factory=dict)
     inputs: list[tuple[str, Text]] = field(default_factory=list)
     outputs: list[tuple[str, Text]] = field(default_factory=list)
-    states: list[StateText] = field(default_factory=list)
-    columns: list[ColumnText] | None = None  # with none, each input is a column
-    rows: list[RowText] = field(default_factory=list)
-    builder: "Callable[[Draft], Table] | None" = None  # for DMN, which has its own rules of reading
+    states: list[RawState] = field(default_factory=list)
+    columns: list[RawColumn] | None = None  # with none, each input is a column
+    rows: list[RawRow] = field(default_factory=list)
+    builder: "Callable[[RawTable], Table] | None" = (
+        None  # for DMN, which has its own rules of reading
+    )
     unused: list[str] = field(default_factory=list)  # named above a staircase, but never read
     assumptions: list[str] = field(default_factory=list)  # what the reader inferred
 

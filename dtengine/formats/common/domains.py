@@ -13,7 +13,7 @@ from dtengine.feel import (
     Test,
     Value,
     constants,
-    identity,
+    hash_key,
     is_constant,
     kind_of,
     names_null,
@@ -24,7 +24,7 @@ from dtengine.feel import (
 from dtengine.formats.common.rows import masked, split_outside
 from dtengine.i18n import _
 from dtengine.model import Domain
-from dtengine.text import excerpt, suggesting
+from dtengine.text import excerpt, with_suggestion
 
 TYPES = {kind.value: Domain(kind, nullable=kind is Kind.ANY) for kind in Kind if kind != Kind.NULL}
 TYPES["integer"] = Domain(Kind.NUMBER, whole=True)
@@ -65,14 +65,14 @@ def _domain(text: str) -> Domain:
         "`{text}` is not a domain, such as `integer`, `number > 0`, `0..8` or `[red, green]`",
         text=excerpt(text),
     )
-    raise TableError(suggesting(message, text, TYPES))
+    raise TableError(with_suggestion(message, text, TYPES))
 
 
 def listed_domain(values: list[Value]) -> Domain:
     kinds = {kind_of(value) for value in values} - {Kind.NULL}
     if len(kinds) != 1:
         raise TableError(_("the values in a list must be of one type; put text in quotes"))
-    distinct = {identity(value): Equals(Literal(value)) for value in values}
+    distinct = {hash_key(value): Equals(Literal(value)) for value in values}
     return Domain(kinds.pop(), one_of([*distinct.values()]))
 
 

@@ -12,16 +12,16 @@ from typing import Any
 
 from dtengine.errors import Position
 from dtengine.feel import unquote
-from dtengine.formats.common.document import ColumnText
+from dtengine.formats.common.document import RawColumn
 from dtengine.formats.common.rows import masked
 from dtengine.i18n import LANGUAGES
-from dtengine.model import NEIGHBOURS, State, World
-from dtengine.text import fold
+from dtengine.model import NEIGHBOURS, GridSpec, State
+from dtengine.text import normalize
 
-KATA = World((State("dead", "."), State("alive", "*")))
+KATA = GridSpec((State("dead", "."), State("alive", "*")))
 
 
-def read_column(text: str, position: Position) -> ColumnText:
+def read_column(text: str, position: Position) -> RawColumn:
     """`Divisible by 4?  year % 4 = 0`, or either half alone."""
     end = masked(text).rfind("?") + 1
     question, expression = text[:end].strip(), text[end:].strip()
@@ -29,7 +29,7 @@ def read_column(text: str, position: Position) -> ColumnText:
         question = unquote(quoted[1])
     if not question and expression_for(expression):
         question, expression = f"{expression}?", ""
-    return ColumnText(question, expression, position)
+    return RawColumn(question, expression, position)
 
 
 def input_name(question: str) -> str:
@@ -53,7 +53,7 @@ def _phrases() -> dict[str, Any]:
 
 
 def _meaning(question: str, language: str) -> str | None:
-    phrases, asked = _phrases()[language], fold(input_name(question))
+    phrases, asked = _phrases()[language], normalize(input_name(question))
     for expression, pattern in phrases["states"].items():
         if re.fullmatch(pattern, asked):
             return str(expression)

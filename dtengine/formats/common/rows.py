@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dtengine import limits
 from dtengine.errors import Position, TableError
 from dtengine.feel import unparse_test, yes_or_no
-from dtengine.formats.common.document import RowText
+from dtengine.formats.common.document import RawRow
 from dtengine.i18n import _, ngettext
-from dtengine.model import Action, Cell, Rule, Section, Table, spelled
+from dtengine.model import Action, Cell, Rule, Section, Table, action_from
 
 DASHES = ("-", "–", "—", "−", "‐", "‑")  # editors and web pages swap one for another
 
@@ -59,7 +59,7 @@ def is_yes_no_cell(word: str) -> bool:
     return word in DASHES or yes_or_no(word) is not None
 
 
-def read_row(line: str, section: Section, position: Position) -> RowText:
+def read_row(line: str, section: Section, position: Position) -> RawRow:
     """Cuts off the note and the action. The cells are cut once the columns are known."""
     limits.ROW_LENGTH.enforce(len(line))
     mask = line if _UNENCLOSED.fullmatch(line) else masked(line)
@@ -69,11 +69,11 @@ def read_row(line: str, section: Section, position: Position) -> RowText:
     end, remark = (note.start(), line[note.end() :].strip()) if note else (len(line), "")
     if star and star.start() < end:
         when, then = line[: star.start()], line[star.end() : end].strip()
-        return RowText(section, position, when.strip(), then, remark, in_block=True)
-    return RowText(section, position, line[:end].strip(), None, remark, in_block=True)
+        return RawRow(section, position, when.strip(), then, remark, in_block=True)
+    return RawRow(section, position, line[:end].strip(), None, remark, in_block=True)
 
 
-def cells_and_action(row: RowText, width: int, all_yes_no: bool) -> tuple[list[str], str | None]:
+def cells_and_action(row: RawRow, width: int, all_yes_no: bool) -> tuple[list[str], str | None]:
     may_hold_action = row.in_block and row.then is None and all_yes_no
     cells, action = row.when, row.then
     if isinstance(cells, str):
@@ -91,7 +91,7 @@ def cells_and_action(row: RowText, width: int, all_yes_no: bool) -> tuple[list[s
     return cells, action
 
 
-def _miscount(cells: list[str], width: int, row: RowText, all_yes_no: bool) -> str:
+def _miscount(cells: list[str], width: int, row: RawRow, all_yes_no: bool) -> str:
     message = ngettext(
         "this row has {n} cell, but the table asks for {width}",
         "this row has {n} cells, but the table asks for {width}",
@@ -131,7 +131,7 @@ def cell_text(cell: Cell) -> str:
 def action_text(action: Action) -> str:
     if not _breaks_row(action.text, "—", _NOTE):
         return action.text
-    return spelled(action.assignments).text
+    return action_from(action.assignments).text
 
 
 def _breaks_row(text: str, separator: str, mark: re.Pattern[str]) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from dtengine.errors import DtengineError, Position, TableError, located
 from dtengine.feel import Equals, Literal, Name, Scope, parse_test, yes_or_no
 from dtengine.formats.common.actions import ActionReader, preferring
-from dtengine.formats.common.document import Draft, RowText
+from dtengine.formats.common.document import RawRow, RawTable
 from dtengine.formats.common.rows import DASHES, cells_and_action
 from dtengine.i18n import _
 from dtengine.model import DASH, UNDECLARED, Action, Cell, Condition, Domain, Rule, Section
@@ -56,7 +56,7 @@ class CellReader(dict[str, Cell]):
 
 
 def read_sections(
-    draft: Draft,
+    raw: RawTable,
     conditions: Sequence[Condition],
     inputs: Mapping[str, Domain],
     scope: Scope,
@@ -67,7 +67,7 @@ def read_sections(
     rows: list[Rule] = []
     waiting: list[int] = []  # rows that share the next action
     errors: list[DtengineError] = []
-    for number, row in enumerate(draft.rows, 1):
+    for number, row in enumerate(raw.rows, 1):
         try:
             with located(row.position):
                 texts, then = cells_and_action(row, len(columns), all_yes_no)
@@ -99,7 +99,7 @@ def read_sections(
     return tuple(rows)
 
 
-def _cells(row: RowText, texts: list[str], columns: list[CellReader]) -> tuple[Cell, ...]:
+def _cells(row: RawRow, texts: list[str], columns: list[CellReader]) -> tuple[Cell, ...]:
     cells = []
     try:
         for column, text in zip(columns, texts, strict=True):
@@ -110,7 +110,7 @@ def _cells(row: RowText, texts: list[str], columns: list[CellReader]) -> tuple[C
 
 
 def _action(
-    row: RowText, text: str | None, actions: ActionReader, position: Position
+    row: RawRow, text: str | None, actions: ActionReader, position: Position
 ) -> Action | None:
     if text is None:
         return None

@@ -7,15 +7,17 @@ from dtengine import limits
 from dtengine.errors import TableError, located
 from dtengine.feel import is_bare
 from dtengine.formats.common.actions import UNCHANGED
-from dtengine.formats.common.document import FORMAT_VERSION, Draft, StateText, Text
+from dtengine.formats.common.document import FORMAT_VERSION, RawState, RawTable, Text
 from dtengine.formats.common.domains import read_domain
 from dtengine.i18n import _
-from dtengine.model import CELL, COIN, NEIGHBOURS, Domain, Hit, Neighbourhood, State, World
-from dtengine.text import excerpt, fold, suggesting
+from dtengine.model import CELL, COIN, NEIGHBOURS, Domain, GridSpec, HitPolicy, Neighbourhood, State
+from dtengine.text import excerpt, normalize, with_suggestion
 
 Choice = TypeVar("Choice")
 
-HITS = {hit.value: hit for hit in Hit} | {hit.removeprefix("collect "): hit for hit in Hit}
+HITS = {hit.value: hit for hit in HitPolicy} | {
+    hit.removeprefix("collect "): hit for hit in HitPolicy
+}
 NEIGHBOURHOODS = {shape.value: shape for shape in Neighbourhood}
 
 
@@ -31,11 +33,11 @@ def check_version(version: Text | None) -> None:
         raise TableError(message, version.position)
 
 
-def chosen(draft: Draft, setting: str, choices: Mapping[str, Choice], default: Choice) -> Choice:
-    if setting not in draft.settings:
+def chosen(raw: RawTable, setting: str, choices: Mapping[str, Choice], default: Choice) -> Choice:
+    if setting not in raw.settings:
         return default
-    text, position = draft.settings[setting]
-    word = fold(text.replace("_", " ").replace("-", " "))
+    text, position = raw.settings[setting]
+    word = normalize(text.replace("_", " ").replace("-", " "))
     if word not in choices:
         message = _(
             "`{text}` is not a value of `{setting}`, which takes: {choices}",
@@ -43,7 +45,7 @@ def chosen(draft: Draft, setting: str, choices: Mapping[str, Choice], default: C
             setting=setting,
             choices=", ".join(dict.fromkeys(map(str, choices.values()))),
         )
-        raise TableError(suggesting(message, word, choices), position)
+        raise TableError(with_suggestion(message, word, choices), position)
     return choices[word]
 
 
@@ -61,35 +63,35 @@ def declared(declarations: list[tuple[str, Text]]) -> dict[str, Domain]:
     return domains
 
 
-def declared_world(draft: Draft, implied: World | None) -> World | None:
-    shape = chosen(draft, "neighbourhood", NEIGHBOURHOODS, Neighbourhood.MOORE)
-    if not draft.states and not implied:
-        if "neighbourhood" in draft.settings:
+def declared_grid(raw: RawTable, implied: GridSpec | None) -> GridSpec | None:
+    shape = chosen(raw, "neighbourhood", NEIGHBOURHOODS, Neighbourhood.MOORE)
+    if not raw.states and not implied:
+        if "neighbourhood" in raw.settings:
             message = _("a neighbourhood is for grid tables, and this table has no states")
-            raise TableError(message, draft.settings["neighbourhood"].position)
+            raise TableError(message, raw.settings["neighbourhood"].position)
         return None
-    if draft.inputs or draft.outputs:
+    if raw.inputs or raw.outputs:
         message = _("a grid table's inputs and output are implied, and cannot be declared")
-        raise TableError(message, (draft.inputs or draft.outputs)[0][1].position)
+        raise TableError(message, (raw.inputs or raw.outputs)[0][1].position)
     states: list[State] = []
-    for state in draft.states:
+    for state in raw.states:
         with located(state.position):
             states.append(_state(state, states))
     if len(states) == 1:
-        raise TableError(_("a grid table needs at least two states"), draft.states[0].position)
-    return World(implied.states if implied and not states else tuple(states), shape)
+        raise TableError(_("a grid table needs at least two states"), raw.states[0].position)
+    return GridSpec(implied.states if implied and not states else tuple(states), shape)
 
 
-def _state(state: StateText, earlier: list[State]) -> State:
+def _state(state: RawState, earlier: list[State]) -> State:
     name, symbol = " ".join(state.name.split()), state.symbol
     limits.STATES.enforce(len(earlier) + 1)
     reserved = (CELL, NEIGHBOURS, COIN, *UNCHANGED)
-    if not is_bare(name.replace("-", "_")) or "." in name or fold(name) in reserved:
+    if not is_bare(name.replace("-", "_")) or "." in name or normalize(name) in reserved:
         raise TableError(_("`{name}` cannot be a state's name", name=excerpt(name)))
     if len(symbol) != 1 or symbol.isspace() or not symbol.isprintable():
         raise TableError(
             _("the state `{name}` needs one visible character as its symbol", name=name)
         )
-    if any(fold(name) == fold(other.name) or symbol == other.symbol for other in earlier):
+    if any(normalize(name) == normalize(other.name) or symbol == other.symbol for other in earlier):
         raise TableError(_("the state `{name}` repeats another's name or symbol", name=name))
     return State(name, symbol, state.colour.strip())

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from dtengine.feel import Foreign, Name, Not, names_null, unparse, walk
+from dtengine.feel import Name, Not, Unsupported, names_null, unparse, walk
 from dtengine.formats.common.document import FORMAT_VERSION
 from dtengine.formats.common.questions import language_of
 from dtengine.formats.common.rows import action_text
 from dtengine.i18n import _
-from dtengine.model import Condition, Hit, Neighbourhood, Section, Table
+from dtengine.model import Condition, HitPolicy, Neighbourhood, Section, Table
 from dtengine.text import excerpt
 
 
@@ -16,10 +16,10 @@ def settings(table: Table) -> dict[str, str]:
     found = {"format": str(FORMAT_VERSION), "name": table.name}
     if {table.language, language_of([c.question for c in table.conditions])} != {"en"}:
         found["language"] = table.language
-    if table.hit is not Hit.ANY:
+    if table.hit is not HitPolicy.ANY:
         found["hit"] = table.hit.value
-    if table.world and table.world.neighbourhood is not Neighbourhood.MOORE:
-        found["neighbourhood"] = table.world.neighbourhood.value
+    if table.grid and table.grid.neighbourhood is not Neighbourhood.MOORE:
+        found["neighbourhood"] = table.grid.neighbourhood.value
     if table.otherwise:
         found["otherwise"] = action_text(table.otherwise)
     return found
@@ -27,7 +27,7 @@ def settings(table: Table) -> dict[str, str]:
 
 def declarations(table: Table) -> dict[str, dict[str, str]]:
     """The declared `inputs` and `outputs`, with their domains' text."""
-    if table.world:
+    if table.grid:
         return {}
     parts = {"inputs": table.inputs, "outputs": table.outputs}
     found = {
@@ -39,7 +39,7 @@ def declarations(table: Table) -> dict[str, dict[str, str]]:
 def columns_are_inputs(table: Table) -> bool:
     """Whether `conditions` can go unsaid."""
     bare = [c.expr.name for c in table.conditions if isinstance(c.expr, Name) and not c.question]
-    return not table.world and len(bare) == len(table.conditions) and bare == list(table.inputs)
+    return not table.grid and len(bare) == len(table.conditions) and bare == list(table.inputs)
 
 
 def expression_text(condition: Condition) -> str:
@@ -69,7 +69,7 @@ def _dmn_losses(table: Table) -> Iterator[str]:
     has_nulls = any(domain.nullable for domain in table.inputs.values())
     if has_nulls and not all(map(names_null, negations)):
         yield _("in DMN null passes `not(...)`; in this format it does not")
-    for text in dict.fromkeys(part.text for part in parts if isinstance(part, Foreign)):
+    for text in dict.fromkeys(part.text for part in parts if isinstance(part, Unsupported)):
         yield _(
             "`{text}` is not understood; mend it, or the file will not load", text=excerpt(text)
         )

@@ -8,7 +8,7 @@ from dtengine.formats.common.xml_document import Element, position
 from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.environment import Surroundings
 from dtengine.formats.dmn.expressions import Feel, operands
-from dtengine.formats.dmn.item_types import Type, spelled
+from dtengine.formats.dmn.item_types import Type, with_text
 from dtengine.i18n import _
 from dtengine.model import Condition, Domain
 
@@ -77,7 +77,7 @@ def condition(column: Column, feel: Feel, around: Surroundings) -> Condition:
     declared = _type(column, feel, around, None).domain
     if declared.kind is Kind.ANY or expr.kind not in (declared.kind, Kind.ANY):
         return found
-    return replace(found, kind=declared.kind, declared=spelled(declared))
+    return replace(found, kind=declared.kind, declared=with_text(declared))
 
 
 def fitted(type: Type, kinds: set[Kind]) -> Type:

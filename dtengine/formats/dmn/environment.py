@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from dtengine import limits
 from dtengine.feel import Kind, names
 from dtengine.formats.dmn.expressions import Feel
-from dtengine.formats.dmn.item_types import Type, Types, spelled
+from dtengine.formats.dmn.item_types import Type, Types, with_text
 from dtengine.i18n import _
 from dtengine.model import Requirement, Table
 
@@ -52,7 +52,7 @@ class Surroundings:
         limits.NESTING.enforce(max((r.source.depth for r in requires.values()), default=0))
         return replace(
             table,
-            inputs={name: spelled(type.domain) for name, type in types.items()},
+            inputs={name: with_text(type.domain) for name, type in types.items()},
             requires=requires,
             assumptions=tuple(dict.fromkeys([*table.assumptions, *assumed])),
         )

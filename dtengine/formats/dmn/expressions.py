@@ -9,7 +9,6 @@ from dtengine.feel import (
     Apply,
     Equals,
     Expr,
-    Foreign,
     Interval,
     Kind,
     Literal,
@@ -18,6 +17,7 @@ from dtengine.feel import (
     OneOf,
     Scope,
     Test,
+    Unsupported,
     names,
     parse,
     parse_test,
@@ -50,7 +50,7 @@ class Feel:
             try:
                 expr = self.scope.meaning(text) or parse(text or "null", self.scope)
             except TableError as error:
-                expr = Foreign(text, error.message)
+                expr = Unsupported(text, error.message)
             self._expressions[text] = expr
         return self._expressions[text]
 
@@ -67,7 +67,7 @@ class Feel:
             try:
                 self._tests[text, kind] = parse_test(text, self.scope, kind)
             except TableError as error:
-                self._tests[text, kind] = Foreign(text, error.message)
+                self._tests[text, kind] = Unsupported(text, error.message)
         return self._tests[text, kind]
 
     def refuse_strangers(self, node: Expr | Test, text: str, all_declared: bool) -> None:
@@ -110,5 +110,7 @@ def _values(node: Expr | Test) -> Iterator[Expr | Test]:
             yield node
 
 
-def _in_language(text: str, language: str) -> Foreign:
-    return Foreign(text, _("it is written in {language}, not in FEEL", language=language), language)
+def _in_language(text: str, language: str) -> Unsupported:
+    return Unsupported(
+        text, _("it is written in {language}, not in FEEL", language=language), language
+    )

@@ -76,7 +76,7 @@ class Type:
         return replace(self, domain=replace(self.domain, test=test, nullable=nullable))
 
 
-def spelled(domain: Domain) -> Domain:
+def with_text(domain: Domain) -> Domain:
     """With the declaration that a table in one of our own formats would have."""
     words = ["integer" if domain.whole else str(domain.kind)]
     words += [] if domain.test is ANYTHING else [unparse_test(domain.test)]

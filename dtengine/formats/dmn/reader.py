@@ -8,8 +8,8 @@ from functools import partial, reduce
 
 from dtengine import limits
 from dtengine.errors import DtengineError, TableError, located
-from dtengine.feel import Expr, Foreign, Kind, Literal, Name, Scope, apply
-from dtengine.formats.common import ActionReader, Draft, NoTableError, Text, split_outside
+from dtengine.feel import Expr, Kind, Literal, Name, Scope, Unsupported, apply
+from dtengine.formats.common import ActionReader, NoTableError, RawTable, Text, split_outside
 from dtengine.formats.common.xml_document import Element, position
 from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.environment import Surroundings
@@ -25,24 +25,26 @@ _CALL = re.compile(r"([^()]+)\((.*)\)", re.DOTALL)
 Outcome = Table | DtengineError
 
 
-def read(data: bytes, file: str) -> list[Draft]:
+def read(data: bytes, file: str) -> list[RawTable]:
     model = Model(xml.definitions(data, file), file)
     if not model.listed:
         raise NoTableError(_("this DMN file has no decision"), position(model.root, file))
-    drafts = []
+    raw_tables = []
     for element in filter(model.listed.__contains__, model.root.iter()):  # in the file's order
         name, table = model.listed[element]
         where = position(element, file)
-        drafts.append(Draft(where, {"name": Text(name, where)}, builder=partial(_finished, table)))
-    return drafts
+        raw_tables.append(
+            RawTable(where, {"name": Text(name, where)}, builder=partial(_finished, table))
+        )
+    return raw_tables
 
 
-def _finished(table: Outcome, draft: Draft) -> Table:
+def _finished(table: Outcome, raw: RawTable) -> Table:
     if isinstance(table, DtengineError):
         raise table
-    if "otherwise" not in draft.settings:
+    if "otherwise" not in raw.settings:
         return table
-    text, where = draft.settings["otherwise"]
+    text, where = raw.settings["otherwise"]
     scope = Scope({name: domain.kind for name, domain in table.inputs.items()})
     with located(where):
         action = ActionReader(scope, dict(table.outputs), None, "").read_otherwise(text, where)
@@ -109,7 +111,7 @@ class Model:
         where = position(element, self.file)
         limits.DECISIONS.enforce(self._count, where)
         self._list(element, name, error)
-        return formula(Foreign(name, str(error)), name, Type(), self._inputs, where)
+        return formula(Unsupported(name, str(error)), name, Type(), self._inputs, where)
 
     def _fed_by(self, around: Surroundings, decision: Element) -> Surroundings:
         """The standard knows a decision by its name; Camunda, by its id or its outputs' names."""
@@ -196,7 +198,7 @@ class Model:
         if written:
             texts = [text for text in split_outside(written[2], ",") if text]
             values = [around.feel({}).parsed(text) for text in texts]
-            if len(values) != len(parameters) or any(isinstance(v, Foreign) for v in values):
+            if len(values) != len(parameters) or any(isinstance(v, Unsupported) for v in values):
                 return None
             where = position(logic, self.file)
             tables = (formula(value, name, Type(), around, where) for value in values)
@@ -224,11 +226,11 @@ class Model:
         if function is not None:
             self._value(function, name, around)
 
-    def _unsupported(self, logic: Element, name: str, around: Surroundings) -> Foreign:
+    def _unsupported(self, logic: Element, name: str, around: Surroundings) -> Unsupported:
         """It cannot be run, but the tables inside it are still checked."""
         kind = xml.tag(logic)
         if kind not in _LOGIC:
-            return Foreign(name, _("it has no table and no expression"))
+            return Unsupported(name, _("it has no table and no expression"))
         inside = replace(around, all_declared=False)
         for number, table in enumerate(logic.iter("{*}decisionTable"), 1):
             own_name = f"{name}.{number}"
@@ -236,7 +238,7 @@ class Model:
                 self._list(table, own_name, decision_table(table, own_name, Type(), inside))
             except TableError as error:
                 self._list(table, own_name, error)
-        return Foreign(f"<{kind}>", _("DMN's <{element}> is not supported", element=kind))
+        return Unsupported(f"<{kind}>", _("DMN's <{element}> is not supported", element=kind))
 
 
 def _variable(holder: Element) -> Element | None:

@@ -6,15 +6,15 @@ from dataclasses import replace
 from dtengine import limits
 from dtengine.errors import Position, TableError, located
 from dtengine.feel import ANYTHING, NULL, Expr, Test, name_text, unparse, unparse_test
-from dtengine.formats.common import HITS, Draft, Text, check_policy, chosen, with_nulls
+from dtengine.formats.common import HITS, RawTable, Text, check_policy, chosen, with_nulls
 from dtengine.formats.common.xml_document import Element, position
 from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.columns import Column, condition, declarations, fitted
 from dtengine.formats.dmn.environment import Surroundings
 from dtengine.formats.dmn.expressions import Feel
-from dtengine.formats.dmn.item_types import Type, spelled
+from dtengine.formats.dmn.item_types import Type, with_text
 from dtengine.i18n import _
-from dtengine.model import DASH, Action, Cell, Condition, Domain, Hit, Rule, Section, Table
+from dtengine.model import DASH, Action, Cell, Condition, Domain, HitPolicy, Rule, Section, Table
 from dtengine.text import excerpt
 
 _NEEDS_RESPELLING = re.compile(r"\d,[\d.]|\n|//|/\*")  # our own rows would misread these
@@ -54,7 +54,7 @@ def formula(expr: Expr, name: str, gives: Type, around: Surroundings, where: Pos
     action = Action(f"{name_text(name)} = {unparse(expr)}", {name: expr}, where)
     rows = (Rule(1, Section.RULES, (), action, position=where),)
     return around.with_inputs(
-        _table(name, {name: _or_null(gives)}, where, (), rows, Hit.UNIQUE), {}
+        _table(name, {name: _or_null(gives)}, where, (), rows, HitPolicy.UNIQUE), {}
     )
 
 
@@ -69,21 +69,23 @@ def _table(
     where: Position,
     conditions: tuple[Condition, ...],
     rows: tuple[Rule, ...],
-    hit: Hit,
+    hit: HitPolicy,
 ) -> Table:
-    domains = {name: spelled(type.domain) for name, type in outputs.items()}
+    domains = {name: with_text(type.domain) for name, type in outputs.items()}
     doubts = tuple(doubt for type in outputs.values() for doubt in type.doubts)
     return Table(
         name, {}, domains, conditions, rows, hit, position=where, dmn=True, assumptions=doubts
     )
 
 
-def _hit(element: Element, file: str) -> Hit:
+def _hit(element: Element, file: str) -> HitPolicy:
     policy = element.get("hitPolicy") or "UNIQUE"
     if policy.upper() == "COLLECT":
         policy = f"{policy} {element.get('aggregation', '')}"
     where = position(element, file)
-    return chosen(Draft(where, {"hitPolicy": Text(policy, where)}), "hitPolicy", HITS, Hit.UNIQUE)
+    return chosen(
+        RawTable(where, {"hitPolicy": Text(policy, where)}), "hitPolicy", HITS, HitPolicy.UNIQUE
+    )
 
 
 def _entries(rule: Element, tag: str, wanted: int, file: str) -> list[Element]:

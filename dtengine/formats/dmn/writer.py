@@ -10,12 +10,12 @@ from dtengine.feel import (
     NULL,
     Equals,
     Expr,
-    Foreign,
     Kind,
     Name,
     Not,
     OneOf,
     Test,
+    Unsupported,
     names_null,
     options,
     unparse,
@@ -62,7 +62,7 @@ def losses(tables: Sequence[Table]) -> Iterator[str]:
 
 
 def _losses(table: Table, tables: Sequence[Table], shared: dict[str, Domain]) -> Iterator[str]:
-    if table.world:
+    if table.grid:
         yield _("DMN has no grids; the states become numbers, and the table a plain one")
     if any(not row.action for row in table.rows):
         yield _("other DMN tools will not see impossible rows, nor missing rows with no action")
@@ -151,7 +151,7 @@ def _fill(rule: Element, table: Table, row: Rule) -> None:
 def _add_feel(parent: Element, tag: str, node: Expr | Test, **attributes: str) -> None:
     """What came in another language goes out marked so, or it could be misread as FEEL."""
     text = unparse(node) if isinstance(node, Expr) else unparse_test(node)
-    language = node.language if isinstance(node, Foreign) else ""
+    language = node.language if isinstance(node, Unsupported) else ""
     add_text(parent, tag, text, expressionLanguage=language, **attributes)
 
 

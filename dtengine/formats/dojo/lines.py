@@ -16,7 +16,7 @@ from dtengine.formats.common import (
     words,
 )
 from dtengine.model import Section
-from dtengine.text import fold
+from dtengine.text import normalize
 
 # The first spelling is the one that we write.
 HEADINGS = {
@@ -37,7 +37,7 @@ HEADINGS = {
     },
 }
 SECTIONS = {
-    fold(spelling): (section, language)
+    normalize(spelling): (section, language)
     for language, sections in HEADINGS.items()
     for section, spellings in sections.items()
     for spelling in spellings
@@ -61,7 +61,9 @@ class Line(NamedTuple):
     def heading(self) -> tuple[Section, str] | None:
         """The section that it opens, and its language."""
         return (
-            SECTIONS.get(fold(self.text.strip(RULED + ":# \t"))) if len(self.text) < 200 else None
+            SECTIONS.get(normalize(self.text.strip(RULED + ":# \t")))
+            if len(self.text) < 200
+            else None
         )
 
     @property
@@ -103,7 +105,7 @@ def lines(text: str, file: str) -> Iterator[Line]:
 
 
 def is_cell(word: str, values: Collection[str]) -> bool:
-    return is_yes_no_cell(word) or bool(_TEST.match(word)) or fold(word.rstrip(",")) in values
+    return is_yes_no_cell(word) or bool(_TEST.match(word)) or normalize(word.rstrip(",")) in values
 
 
 def is_row(line: Line, width: int | None, inside: bool, values: Collection[str]) -> bool:

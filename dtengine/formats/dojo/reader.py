@@ -8,10 +8,10 @@ from dtengine.files import decode
 from dtengine.formats.common import (
     DASHES,
     SETTINGS,
-    ColumnText,
-    Draft,
     NoTableError,
-    StateText,
+    RawColumn,
+    RawState,
+    RawTable,
     Text,
     check_version,
     input_name,
@@ -23,14 +23,14 @@ from dtengine.formats.common import (
 from dtengine.formats.dojo.lines import RULED, SECTIONS, Line, is_cell, is_row, lines
 from dtengine.i18n import _
 from dtengine.model import Section
-from dtengine.text import excerpt, fold, suggesting
+from dtengine.text import excerpt, normalize, with_suggestion
 
 _DIRECTIVES = (*SETTINGS, "input", "output", "states", "rules")
 
 Declarations = list[tuple[str, Text]]
 
 
-def read(data: bytes, file: str) -> list[Draft]:
+def read(data: bytes, file: str) -> list[RawTable]:
     page = list(lines(decode(data, file), file))
     reader = _Reader()
     for line, following in zip(page, [*page[1:], None], strict=False):
@@ -41,11 +41,11 @@ def read(data: bytes, file: str) -> list[Draft]:
 
 class _Reader:
     def __init__(self) -> None:
-        self.tables: list[tuple[Draft, Declarations]] = []
-        self.open: Draft | None = None  # the table that rows now belong to
+        self.tables: list[tuple[RawTable, Declarations]] = []
+        self.open: RawTable | None = None  # the table that rows now belong to
         self.section = Section.RULES
         # What stands above the next staircase. A `name: domain` line may yet turn out to be prose.
-        self.next = Draft(NOWHERE)
+        self.next = RawTable(NOWHERE)
         self.offered: Declarations = []
         self.values: set[str] = set()  # declared ones, which can begin a row
         self.stray: Line | None = None
@@ -87,13 +87,13 @@ class _Reader:
         # A table of one column has no step to give it away.
         declared = (name for name, _domain in self.offered + self.next.inputs)
         computes = not line.declaration and (
-            self.next.states or any(_mentions(fold(line.text), name) for name in declared)
+            self.next.states or any(_mentions(normalize(line.text), name) for name in declared)
         )
         if not (computes or "?" in line.mask) or (self.open and self.is_row(line)):
             return False
         return bool(following.heading) or is_row(following, 1, False, self.values)
 
-    def bulleted_action(self, table: Draft, line: Line) -> str | None:
+    def bulleted_action(self, table: RawTable, line: Line) -> str | None:
         """An action on the line after its cells, as a web page lays it out."""
         if not table.columns or not table.rows or table.rows[-1].then is not None:
             return None
@@ -107,21 +107,21 @@ class _Reader:
         if self.open and line.text.startswith(tuple(dash * 2 for dash in DASHES)):
             heading = line.text.strip(RULED + " ")
             message = _("there is no section `{name}`", name=excerpt(heading))
-            raise TableError(suggesting(message, heading, SECTIONS))
+            raise TableError(with_suggestion(message, heading, SECTIONS))
         self.open = None
         if declaration := line.declaration:
             self.offered.append(declaration)
             self.learn(declaration[1].text.partition("[")[2])
 
     def learn(self, listed: str) -> None:
-        self.values.update(re.findall(r"(?:^|,)\s*([^\W\d]\w*)", fold(listed)))
+        self.values.update(re.findall(r"(?:^|,)\s*([^\W\d]\w*)", normalize(listed)))
 
     def directive(self, line: Line) -> None:
         word, value = re.findall(r"@(\w*)\s*:?\s*(.*)", line.text)[0]
         word, position = word.lower().replace("neighborhood", "neighbourhood"), line.position
         if word not in _DIRECTIVES:
             message = _("there is no directive `@{name}`", name=excerpt(word))
-            raise TableError(suggesting(message, word, _DIRECTIVES))
+            raise TableError(with_suggestion(message, word, _DIRECTIVES))
         if self.open and line.touches:
             raise _misplaced(position)
         self.open, self.next.position = None, position
@@ -143,19 +143,19 @@ class _Reader:
             self.next.settings[word] = Text(value, position)
             check_version(self.next.settings.get("format"))
 
-    def open_table(self, columns: list[ColumnText], line: Line) -> None:
-        self.open, self.next = self.next, Draft(NOWHERE)
+    def open_table(self, columns: list[RawColumn], line: Line) -> None:
+        self.open, self.next = self.next, RawTable(NOWHERE)
         self.open.position, self.open.columns = line.position, columns
         self.tables.append((self.open, self.offered))
         self.offered, self.section = [], Section.RULES
 
-    def open_section(self, table: Draft, line: Line, section: Section, language: str) -> None:
+    def open_section(self, table: RawTable, line: Line, section: Section, language: str) -> None:
         if any(row.section is section for row in table.rows):
             raise TableError(_("this section was opened before; keep its rows together"))
         self.section = section
         table.settings.setdefault("language", Text(language, line.position))
 
-    def finish(self, file: str) -> list[Draft]:
+    def finish(self, file: str) -> list[RawTable]:
         if not self.tables and self.next.position == NOWHERE:
             where = self.stray.position if self.stray else Position(file, 1)
             raise NoTableError(_("no table here: a staircase of questions, then its rows"), where)
@@ -164,12 +164,12 @@ class _Reader:
             raise TableError(message, self.stray.position)
         if self.next.position != NOWHERE:
             raise _misplaced(self.next.position)
-        for draft, offered in self.tables:
-            used = _expressions(draft) if offered else ""
-            draft.inputs += [(name, domain) for name, domain in offered if _mentions(used, name)]
-            draft.unused = [name for name, _domain in offered if not _mentions(used, name)]
-            draft.inputs.sort(key=lambda declaration: declaration[1].position.line or 0)
-        return [draft for draft, _offered in self.tables]
+        for raw, offered in self.tables:
+            used = _expressions(raw) if offered else ""
+            raw.inputs += [(name, domain) for name, domain in offered if _mentions(used, name)]
+            raw.unused = [name for name, _domain in offered if not _mentions(used, name)]
+            raw.inputs.sort(key=lambda declaration: declaration[1].position.line or 0)
+        return [raw for raw, _offered in self.tables]
 
 
 def _misplaced(position: Position) -> TableError:
@@ -177,22 +177,22 @@ def _misplaced(position: Position) -> TableError:
 
 
 def _mentions(text: str, name: str) -> bool:
-    return bool(re.search(rf"(?<!\w)(?<!\w\.){re.escape(fold(name))}(?!\w)", text))
+    return bool(re.search(rf"(?<!\w)(?<!\w\.){re.escape(normalize(name))}(?!\w)", text))
 
 
-def _expressions(draft: Draft) -> str:
+def _expressions(raw: RawTable) -> str:
     """All the text in which a table can use an input's name."""
-    texts = [column.expression or input_name(column.question) for column in draft.columns or ()]
-    texts += [str(row.when) for row in draft.rows if re.search(r"[^\W\d]", str(row.when))]
-    actions = [row.then or "" for row in draft.rows] + [draft.settings.get("otherwise", ("",))[0]]
+    texts = [column.expression or input_name(column.question) for column in raw.columns or ()]
+    texts += [str(row.when) for row in raw.rows if re.search(r"[^\W\d]", str(row.when))]
+    actions = [row.then or "" for row in raw.rows] + [raw.settings.get("otherwise", ("",))[0]]
     texts += [part.partition("=")[2] for action in actions for part in action.split(";")]
-    return fold(re.sub(r'"[^"\n]*"', "", "\n".join(dict.fromkeys(texts))))
+    return normalize(re.sub(r'"[^"\n]*"', "", "\n".join(dict.fromkeys(texts))))
 
 
-def _state(text: str, position: Position) -> StateText:
+def _state(text: str, position: Position) -> RawState:
     """`alive *`, or with a colour, `red R #d33`. A symbol such as `,` goes in quotes."""
     found = re.fullmatch(r'(.{1,100}?)[\s:=]+("\\?."|\S)(?:\s+(\S{2,}))?', text)
     if not found:
         raise TableError(_("write each state as a name and a symbol: `@states dead ., alive *`"))
     symbol = found[2] if len(found[2]) == 1 else unquote(found[2])
-    return StateText(found[1], symbol, found[3] or "", position)
+    return RawState(found[1], symbol, found[3] or "", position)

@@ -15,8 +15,8 @@ def write(tables: Sequence[Table]) -> str:
 
 def _lines(table: Table) -> Iterator[str]:
     yield from (f"@{setting} {value}" for setting, value in writing.settings(table).items())
-    if table.world:
-        yield f"@states {', '.join(map(_state, table.world.states))}"
+    if table.grid:
+        yield f"@states {', '.join(map(_state, table.grid.states))}"
     declared = writing.declarations(table)
     used = {name for c in table.conditions if c.text for name in names(c.expr)}
     for name, domain in declared.get("inputs", {}).items():

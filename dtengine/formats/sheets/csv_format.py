@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dtengine import limits
 from dtengine.errors import Position, TableError
 from dtengine.files import decode
-from dtengine.formats.common import Draft
+from dtengine.formats.common import RawTable
 from dtengine.formats.common.csv_dialect import SEPARATORS, CsvRows, guarded
 from dtengine.formats.sheets import reader, writer
 from dtengine.formats.sheets.sheet import Row, Sheet
@@ -17,7 +17,7 @@ from dtengine.model import Table
 _ENOUGH_FOR_SIGNS = 100_000  # characters
 
 
-def read(data: bytes, file: str) -> list[Draft]:
+def read(data: bytes, file: str) -> list[RawTable]:
     return reader.read(_sheets(data, file), file)
 
 

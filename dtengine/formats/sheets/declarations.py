@@ -4,35 +4,35 @@ from collections.abc import Container
 
 from dtengine.errors import TableError, located
 from dtengine.feel import KEYWORDS, Kind, Scope, Value, is_bare, yes_or_no
-from dtengine.formats.common import DASHES, Draft, Text, declared, questions, read_domain
+from dtengine.formats.common import DASHES, RawTable, Text, declared, questions, read_domain
 from dtengine.formats.sheets import inference
 from dtengine.formats.sheets.headings import Heading, as_expression, read_heading, unticked
 from dtengine.formats.sheets.layout import Field
 from dtengine.formats.sheets.preamble import cut_at_colon
 from dtengine.i18n import _
-from dtengine.text import excerpt, fold
+from dtengine.text import excerpt, normalize
 
 
-def declare(draft: Draft, conditions: list[Field], outputs: list[Field]) -> None:
+def declare(raw: RawTable, conditions: list[Field], outputs: list[Field]) -> None:
     """Fills in the draft's columns, inputs and outputs, and respells cells to suit."""
-    if draft.states or _is_kata(draft, conditions):
-        draft.columns = [questions.read_column(f.heading, f.position) for f in conditions]
+    if raw.states or _is_kata(raw, conditions):
+        raw.columns = [questions.read_column(f.heading, f.position) for f in conditions]
         return
     headings = [read_heading(field) for field in conditions]
-    known = [name for name, _domain in draft.inputs]
+    known = [name for name, _domain in raw.inputs]
     known += [h.name for h in headings if h.domain or h.column.question or _is_plain(h.name)]
     scope = Scope(dict.fromkeys(known, Kind.ANY))
     headings = [as_expression(h, f, scope) for h, f in zip(headings, conditions, strict=True)]
-    _require_distinct(headings, dict(draft.inputs))
-    draft.columns = [heading.column for heading in headings]
+    _require_distinct(headings, dict(raw.inputs))
+    raw.columns = [heading.column for heading in headings]
     scope = Scope(dict.fromkeys([*known, *(h.name for h in headings if h.name)], Kind.ANY))
     for heading, field in zip(headings, conditions, strict=True):
         if heading.name:
-            _input(draft, heading, field, scope)
-    scope = _scope(draft, outputs)
+            _input(raw, heading, field, scope)
+    scope = _scope(raw, outputs)
     has_marks = any(field.is_marked and any(field.cells) for field in outputs)
     for field in outputs:
-        _output(draft, field, scope, has_marks)
+        _output(raw, field, scope, has_marks)
 
 
 def output_name(field: Field) -> str:
@@ -44,9 +44,9 @@ def _is_plain(name: str) -> bool:
     return is_bare(name) and KEYWORDS.isdisjoint(name.lower().split())
 
 
-def _is_kata(draft: Draft, conditions: list[Field]) -> bool:
+def _is_kata(raw: RawTable, conditions: list[Field]) -> bool:
     asked = [questions.expression_for(field.heading) for field in conditions]
-    return bool(asked) and all(asked) and not draft.inputs
+    return bool(asked) and all(asked) and not raw.inputs
 
 
 def _require_distinct(headings: list[Heading], declared_above: Container[str]) -> None:
@@ -59,9 +59,9 @@ def _require_distinct(headings: list[Heading], declared_above: Container[str]) -
         seen.add(heading.name)
 
 
-def _input(draft: Draft, heading: Heading, field: Field, scope: Scope) -> None:
+def _input(raw: RawTable, heading: Heading, field: Field, scope: Scope) -> None:
     cells = field.distinct()
-    above = dict(draft.inputs).get(heading.name)
+    above = dict(raw.inputs).get(heading.name)
     if stated := (Text(heading.domain, field.position) if heading.domain else above):
         text, position = stated
         with located(position):
@@ -71,15 +71,15 @@ def _input(draft: Draft, heading: Heading, field: Field, scope: Scope) -> None:
         return  # a free question, which needs no declaration
     else:
         text, spellings = inference.infer_input(cells, scope)
-        draft.assumptions.append(_inferred(heading.name, text))
+        raw.assumptions.append(_inferred(heading.name, text))
     if heading.domain or not above:
-        draft.inputs.append((heading.name, Text(text, field.position)))
+        raw.inputs.append((heading.name, Text(text, field.position)))
     field.cells = [spellings.get(cell, cell) for cell in field.cells]
 
 
-def _scope(draft: Draft, outputs: list[Field]) -> Scope:
+def _scope(raw: RawTable, outputs: list[Field]) -> Scope:
     """What outcomes may name: the inputs, and the values that the sheet itself declares."""
-    inputs = declared(draft.inputs)
+    inputs = declared(raw.inputs)
     stated = [(output_name(f), Text(cut_at_colon(f.heading)[1], f.position)) for f in outputs]
     domains = declared([(name, domain) for name, domain in stated if domain.text])
     values: dict[str, Value] = {
@@ -91,18 +91,22 @@ def _scope(draft: Draft, outputs: list[Field]) -> Scope:
     return Scope({name: domain.kind for name, domain in inputs.items()}, values)
 
 
-def _output(draft: Draft, field: Field, scope: Scope, has_marks: bool) -> None:
+def _output(raw: RawTable, field: Field, scope: Scope, has_marks: bool) -> None:
     text = cut_at_colon(field.heading)[1]
     cells = {c: at for c, at in field.distinct().items() if c not in (*DASHES, "?", "?!")}
-    if field.is_marked and (cells or (has_marks and not text)) and fold(text) in ("", "boolean"):
+    if (
+        field.is_marked
+        and (cells or (has_marks and not text))
+        and normalize(text) in ("", "boolean")
+    ):
         spellings = dict.fromkeys(("", *DASHES), "false") | dict.fromkeys(cells, "true")
         text = Kind.BOOLEAN
     elif text:
         spellings = inference.declared_output(cells, read_domain(text), scope)
     else:
         text, spellings = inference.infer_output(cells, scope)
-        draft.assumptions.append(_inferred(output_name(field), text))
-    draft.outputs.append((output_name(field), Text(text, field.position)))
+        raw.assumptions.append(_inferred(output_name(field), text))
+    raw.outputs.append((output_name(field), Text(text, field.position)))
     field.cells = [spellings.get(cell, cell) for cell in field.cells]
 
 

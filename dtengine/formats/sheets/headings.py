@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from dtengine.errors import TableError, located
 from dtengine.feel import Name, Scope, name_text, names, parse
-from dtengine.formats.common import ColumnText, masked, questions
+from dtengine.formats.common import RawColumn, masked, questions
 from dtengine.formats.sheets.layout import Field
 from dtengine.formats.sheets.preamble import cut_at_colon
 
@@ -12,7 +12,7 @@ from dtengine.formats.sheets.preamble import cut_at_colon
 class Heading(NamedTuple):
     name: str  # of its input; none if the column is an expression
     domain: str
-    column: ColumnText
+    column: RawColumn
 
 
 def read_heading(field: Field) -> Heading:
@@ -25,7 +25,7 @@ def read_heading(field: Field) -> Heading:
                 column, domain = questions.read_column(field.heading, field.position), ""
             return Heading(name, domain, column)
     name = unticked(text)
-    return Heading(name, domain, ColumnText("", name_text(name), field.position))
+    return Heading(name, domain, RawColumn("", name_text(name), field.position))
 
 
 def as_expression(heading: Heading, field: Field, scope: Scope) -> Heading:
@@ -38,7 +38,7 @@ def as_expression(heading: Heading, field: Field, scope: Scope) -> Heading:
         return heading
     if isinstance(expr, Name) or not names(expr):
         return heading
-    return Heading("", "", ColumnText("", field.heading, field.position))
+    return Heading("", "", RawColumn("", field.heading, field.position))
 
 
 def unticked(name: str) -> str:

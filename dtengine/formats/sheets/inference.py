@@ -11,11 +11,11 @@ from typing import NamedTuple
 from dtengine.errors import Position, TableError, located
 from dtengine.feel import (
     Equals,
-    Holds,
     Interval,
     Kind,
     Not,
     OneOf,
+    Predicate,
     Scope,
     Test,
     constants,
@@ -29,7 +29,7 @@ from dtengine.feel import (
 from dtengine.formats.common import DASHES, split_outside
 from dtengine.i18n import N_, _
 from dtengine.model import Domain
-from dtengine.text import excerpt, fold
+from dtengine.text import excerpt, normalize
 
 Cells = Mapping[str, Position]  # a column's distinct cells, each with where it first stands
 
@@ -70,7 +70,7 @@ def infer_input(cells: Cells, scope: Scope) -> Inferred:
             for item in _items(text):
                 refuse_misreading(item)
                 if is_word(item):
-                    words.setdefault(fold(item), item)
+                    words.setdefault(normalize(item), item)
                     kinds.setdefault(Kind.TEXT, text)
                 else:
                     kinds |= {k: text for k in _kinds(item, scope) if k not in kinds}
@@ -91,7 +91,7 @@ def declared_input(cells: Cells, domain: Domain, scope: Scope) -> dict[str, str]
                     refuse_misreading(item)
                 elif not domain.listed and is_word(item) and not scope.meaning(item):
                     _refuse_wildcard(item, cells)
-                    spelled.setdefault(fold(item), literal(item))
+                    spelled.setdefault(normalize(item), literal(item))
     return _respelled(cells, spelled) if spelled else {}
 
 
@@ -107,7 +107,7 @@ def infer_output(cells: Cells, scope: Scope) -> Inferred:
         names_value = has_words and text.isidentifier() and is_word(text)
         kind = None if names_value else _kind(text, scope, position)
         if kind is None:
-            spellings[text] = literal(words.setdefault(fold(text), text))
+            spellings[text] = literal(words.setdefault(normalize(text), text))
         kinds.setdefault(kind or Kind.TEXT, text)
     is_open = kinds.pop(Kind.ANY, None)
     kinds.pop(Kind.NULL, None)
@@ -117,13 +117,13 @@ def infer_output(cells: Cells, scope: Scope) -> Inferred:
 
 def declared_output(cells: Cells, domain: Domain, scope: Scope) -> dict[str, str]:
     """The spellings for a declared output. An error names its own cell, not the row's action."""
-    listed = {fold(value): value for value in domain.listed if isinstance(value, str)}
+    listed = {normalize(value): value for value in domain.listed if isinstance(value, str)}
     spellings = {}
     for text, position in cells.items():
         if domain.kind is Kind.BOOLEAN and yes_or_no(text) is not None:
             continue
-        if fold(text) in listed:
-            spellings[text] = literal(text if text in domain.listed else listed[fold(text)])
+        if normalize(text) in listed:
+            spellings[text] = literal(text if text in domain.listed else listed[normalize(text)])
         elif _kind(text, scope, position) is None:
             if listed or domain.kind not in (Kind.TEXT, Kind.ANY):
                 with located(position):
@@ -134,7 +134,7 @@ def declared_output(cells: Cells, domain: Domain, scope: Scope) -> dict[str, str
 
 def are_yes_no(cells: Iterable[str]) -> bool:
     """Not if all are 1 or 0, which are numbers, nor if two letters would mean one answer."""
-    words = {fold(text) for text in cells} - {"null"}
+    words = {normalize(text) for text in cells} - {"null"}
     if words <= {"0", "1"} or any(yes_or_no(word) is None for word in words):
         return False
     answers = [yes_or_no(word) for word in words if len(word) == 1 and word.isalpha()]
@@ -160,8 +160,10 @@ def refuse_misreading(text: str) -> None:
 
 
 def _refuse_wildcard(text: str, cells: Cells) -> None:
-    word = fold(text)
-    if word in _ANY_VALUE or (word in MARKS and are_yes_no(c for c in cells if fold(c) != word)):
+    word = normalize(text)
+    if word in _ANY_VALUE or (
+        word in MARKS and are_yes_no(c for c in cells if normalize(c) != word)
+    ):
         message = _(
             "`{text}` could be a value, or mean any value; write `-` for any value, or list the"
             " column's values in its heading",
@@ -180,8 +182,8 @@ def _respelled(cells: Cells, spelled: Mapping[str, str]) -> dict[str, str]:
     spellings = {}
     for text in cells:
         items = _items(text)
-        if any(fold(item) in spelled for item in items):
-            body = ", ".join(spelled.get(fold(item), item) for item in items)
+        if any(normalize(item) in spelled for item in items):
+            body = ", ".join(spelled.get(normalize(item), item) for item in items)
             spellings[text] = f"not({body})" if _NEGATED.fullmatch(text) else body
     return spellings
 
@@ -209,7 +211,7 @@ def _compared(test: Test) -> list[Kind]:
             return [kind for option in options for kind in _compared(option)]
         case Not(negated):
             return _compared(negated)
-        case Holds() | Equals():
+        case Predicate() | Equals():
             kinds = set(map(kind_of, constants(test)))
             return [*kinds] if len(kinds) == 1 else []
     return []

@@ -13,7 +13,7 @@ from dtengine.formats.sheets.preamble import Block, Role, role
 from dtengine.formats.sheets.sheet import Row
 from dtengine.i18n import _
 from dtengine.model import Section
-from dtengine.text import fold
+from dtengine.text import normalize
 
 _RULE_LABEL = re.compile(r"(r|rule|regra|regla|case|caso|tc|t) ?#?\d+")
 _LABELS = ("", "#", "rule", "rules", "rule #", "rule no", "rule id", "regra", "regla", "no.")
@@ -42,7 +42,7 @@ class Field:
 
     @property
     def is_marked(self) -> bool:
-        return {fold(text) for text in set(self.cells)} - {"", "?", *DASHES} <= set(MARKS)
+        return {normalize(text) for text in set(self.cells)} - {"", "?", *DASHES} <= set(MARKS)
 
 
 @dataclass
@@ -63,7 +63,7 @@ class Layout:
         said = [set(cells) - {"", *DASHES} for cells in rules]
         blank = {at for at, texts in enumerate(said) if not texts and at in self.headed_else}
         return blank | {
-            at for at, t in enumerate(said) if len(t) == 1 and fold(t.pop()) in OTHERWISE
+            at for at, t in enumerate(said) if len(t) == 1 and normalize(t.pop()) in OTHERWISE
         }
 
 
@@ -84,7 +84,7 @@ def _by_rows(block: Block, left: int) -> Layout:
     sections, section = [], Section.RULES
     for row in body:
         texts = row.texts
-        if len(texts) == 1 and (opened := SECTIONS.get(fold(texts[0].strip(RULED + " :")))):
+        if len(texts) == 1 and (opened := SECTIONS.get(normalize(texts[0].strip(RULED + " :")))):
             section = opened[0]
         elif row.cells != header.cells:  # a long table may repeat its header
             rules.append(row)
@@ -107,7 +107,7 @@ def _by_rows(block: Block, left: int) -> Layout:
     layout = Layout(fields, sections, is_explicit=bool(block.band))
     if first.heading in _CORNERS and _counts(first.cells):
         layout.fields, layout.hit, layout.is_explicit = others, _CORNERS[first.heading], True
-    elif fold(first.heading) in _LABELS and len(others) > 1 and _are_labels(first):
+    elif normalize(first.heading) in _LABELS and len(others) > 1 and _are_labels(first):
         layout.fields = others
     return layout
 
@@ -120,19 +120,21 @@ def _are_labels(column: Field) -> bool:
     """With no heading, they must look the part: a condition may have lost its name."""
     filled = [text for text in column.cells if text]
     if not column.heading:
-        return _counts(filled) or all(_RULE_LABEL.fullmatch(fold(text)) for text in filled)
+        return _counts(filled) or all(_RULE_LABEL.fullmatch(normalize(text)) for text in filled)
     return len(set(filled)) == len(filled)
 
 
 def _rules_are_columns(block: Block, left: int) -> bool:
     header, *body = block.rows
-    corner = fold(header.at(left))
-    labels = [text for text in header.cells[left + 1 :] if text and fold(text) not in OTHERWISE]
+    corner = normalize(header.at(left))
+    labels = [
+        text for text in header.cells[left + 1 :] if text and normalize(text) not in OTHERWISE
+    ]
     return (
         any(_divider(row, header, left) == "output" for row in body)
         or (len(labels) > 1 and any(_is_starred(row, left) for row in body[1:]))
         or (len(labels) > 1 and _counts(labels) and (corner in _LABELS or role(corner) == "input"))
-        or (bool(labels) and all(_RULE_LABEL.fullmatch(fold(text)) for text in labels))
+        or (bool(labels) and all(_RULE_LABEL.fullmatch(normalize(text)) for text in labels))
     )
 
 
@@ -169,7 +171,9 @@ def _by_columns(block: Block, left: int) -> Layout:
             part, layout.is_explicit = divider, True
         else:
             layout.fields.append(line(row, part))
-    layout.headed_else = {n for n, at in enumerate(columns) if fold(header.at(at)) in OTHERWISE}
+    layout.headed_else = {
+        n for n, at in enumerate(columns) if normalize(header.at(at)) in OTHERWISE
+    }
     layout.is_explicit |= role(header.at(left)) == "input"
     return layout
 

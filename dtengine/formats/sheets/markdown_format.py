@@ -12,7 +12,7 @@ from itertools import islice
 from dtengine import limits
 from dtengine.errors import Position
 from dtengine.files import decode
-from dtengine.formats.common import Draft
+from dtengine.formats.common import RawTable
 from dtengine.formats.sheets import reader, writer
 from dtengine.formats.sheets.preamble import setting
 from dtengine.formats.sheets.sheet import Row, Sheet
@@ -27,7 +27,7 @@ _INLINE = re.compile(r"\\([!-/:-@\[-`{-~])|`([^`]++)`|(<br ?/?>)|&#?\w{1,30};", 
 _SPECIAL = re.compile(r"[\\|`~$]|\*(?! )|(?<!\w)_|_(?!\w)|<(?![ =\d])|\](?=[(\[])|&(?=#?\w)")
 
 
-def read(data: bytes, file: str) -> list[Draft]:
+def read(data: bytes, file: str) -> list[RawTable]:
     return reader.read(_sheets(data, file), file)
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 from dtengine.formats.common import HITS, SETTINGS, masked
 from dtengine.formats.sheets.inference import is_word
 from dtengine.formats.sheets.sheet import Row, Sheet
-from dtengine.text import fold, nearest
+from dtengine.text import nearest, normalize
 
 Role = Literal["input", "output", "note"]
 
@@ -33,7 +33,7 @@ class Block:
 
 
 def role(text: str) -> Role | None:
-    word = fold(text).rstrip(":")
+    word = normalize(text).rstrip(":")
     return next((name for name, words in _ROLES.items() if re.fullmatch(words, word)), None)
 
 
@@ -52,13 +52,13 @@ def setting(texts: list[str]) -> tuple[str, str] | None:
     else:
         return None
     word, _space, name = key.partition(" ")
-    if value and name and fold(word) in ("input", "state"):
-        return f"{fold(word)} {name}", value
-    return (_KEYS[fold(key)], value) if value and fold(key) in _KEYS else None
+    if value and name and normalize(word) in ("input", "state"):
+        return f"{normalize(word)} {name}", value
+    return (_KEYS[normalize(key)], value) if value and normalize(key) in _KEYS else None
 
 
 def _names_policy(key: str, value: str) -> bool:
-    return fold(key) == "hit policy" and bool(nearest(value, HITS))
+    return normalize(key) == "hit policy" and bool(nearest(value, HITS))
 
 
 def blocks(sheet: Sheet) -> list[Block]:

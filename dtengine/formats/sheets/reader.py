@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from dtengine import limits
 from dtengine.errors import Position, TableError
-from dtengine.formats.common import Draft, NoTableError, Text
+from dtengine.formats.common import NoTableError, RawTable, Text
 from dtengine.formats.sheets.detection import is_announced, shows_rules
 from dtengine.formats.sheets.layout import Layout, lay_out
 from dtengine.formats.sheets.preamble import Block, blocks
 from dtengine.formats.sheets.sheet import Sheet
-from dtengine.formats.sheets.tables import draft_of
+from dtengine.formats.sheets.tables import raw_table
 from dtengine.i18n import _
 
 
@@ -20,7 +20,7 @@ def holds_rules(sheets: Sequence[Sheet]) -> bool:
     return broken_early or any(shows_rules(*table) for table in _laid_out(sheets))
 
 
-def read(sheets: Sequence[Sheet], file: str) -> list[Draft]:
+def read(sheets: Sequence[Sheet], file: str) -> list[RawTable]:
     """Those that show rules. If none does, all are read, since someone named the file."""
     found = _laid_out(sheets)
     for sheet in sheets:
@@ -31,9 +31,9 @@ def read(sheets: Sequence[Sheet], file: str) -> list[Draft]:
         raise NoTableError(message, Position(file))
     signs = [shows_rules(block, layout) for block, layout in found]
     if not any(signs):
-        return _drafts(found)
-    drafts = _drafts([table for table, shows in zip(found, signs, strict=True) if shows])
-    drafts[0].assumptions += [
+        return _raw_tables(found)
+    raw_tables = _raw_tables([table for table, shows in zip(found, signs, strict=True) if shows])
+    raw_tables[0].assumptions += [
         _(
             "the table at {where} shows no sign of rules, and was passed over; to have it checked,"
             " head its output `* name`",
@@ -42,7 +42,7 @@ def read(sheets: Sequence[Sheet], file: str) -> list[Draft]:
         for (block, _layout), shows in zip(found, signs, strict=True)
         if not shows
     ]
-    return drafts
+    return raw_tables
 
 
 def _laid_out(sheets: Sequence[Sheet]) -> list[tuple[Block, Layout]]:
@@ -58,13 +58,13 @@ def _has_header(block: Block) -> bool:
     return bool(block.rows)
 
 
-def _drafts(found: list[tuple[Block, Layout]]) -> list[Draft]:
-    drafts = []
+def _raw_tables(found: list[tuple[Block, Layout]]) -> list[RawTable]:
+    raw_tables = []
     titles = Counter(block.sheet.title for block, _layout in found)
     for block, layout in found:
         if block.sheet.fault:
             raise block.sheet.fault
-        drafts.append(draft := draft_of(block, layout))
+        raw_tables.append(raw := raw_table(block, layout))
         if len(found) > 1 and block.sheet.title and titles[block.sheet.title] == 1:
-            draft.settings.setdefault("name", Text(block.sheet.title, draft.position))
-    return drafts
+            raw.settings.setdefault("name", Text(block.sheet.title, raw.position))
+    return raw_tables

@@ -5,7 +5,7 @@ from functools import partial
 from dtengine import limits
 from dtengine.errors import Position, TableError, located
 from dtengine.feel import name_text
-from dtengine.formats.common import DASHES, Draft, RowText, StateText, Text, check_version
+from dtengine.formats.common import DASHES, RawRow, RawState, RawTable, Text, check_version
 from dtengine.formats.common.csv_dialect import with_decimal_points
 from dtengine.formats.sheets.declarations import declare, output_name
 from dtengine.formats.sheets.headings import unticked
@@ -16,24 +16,24 @@ from dtengine.model import Section
 from dtengine.text import excerpt
 
 
-def draft_of(block: Block, layout: Layout) -> Draft:
-    draft = Draft(block.sheet.position(block.rows[0]))
-    _settings(draft, block, layout)
+def raw_table(block: Block, layout: Layout) -> RawTable:
+    raw = RawTable(block.sheet.position(block.rows[0]))
+    _settings(raw, block, layout)
     conditions, outputs = layout.having("input"), layout.having("output")
-    limits.COLUMNS.enforce(max(len(conditions), len(outputs)), draft.position)
-    limits.ROWS.enforce(len(layout.sections), draft.position)
+    limits.COLUMNS.enforce(max(len(conditions), len(outputs)), raw.position)
+    limits.ROWS.enforce(len(layout.sections), raw.position)
     require_headings(layout)
     if not outputs:
-        raise TableError(_("this table has no output; head one `* name`"), draft.position)
-    _assume(draft, block, layout)
+        raise TableError(_("this table has no output; head one `* name`"), raw.position)
+    _assume(raw, block, layout)
     if block.sheet.decimal_commas:
-        _use_decimal_points(draft, [*conditions, *outputs])
+        _use_decimal_points(raw, [*conditions, *outputs])
     fallbacks = layout.fallbacks()
     for field in conditions:
         field.cells = ["-" if rule in fallbacks else t for rule, t in enumerate(field.cells)]
         _require_filled(field)
     silent = {rule for rule in range(len(layout.sections)) if _says_nothing(outputs, rule)}
-    declare(draft, conditions, outputs)
+    declare(raw, conditions, outputs)
     names = [name_text(output_name(field)) for field in outputs]
     notes = layout.having("note")
     for rule, section in enumerate(layout.sections):
@@ -42,52 +42,52 @@ def draft_of(block: Block, layout: Layout) -> Draft:
         is_open = rule in silent and section is not Section.RULES
         then = "?" if is_open else _action(names, outputs, rule)
         if rule in fallbacks:
-            _set(draft, "otherwise", Text(then or "?", place(len(conditions))))
+            _set(raw, "otherwise", Text(then or "?", place(len(conditions))))
             continue
         note = "; ".join(field.cells[rule] for field in notes if field.cells[rule])
         when = [field.cells[rule] for field in conditions]
-        draft.rows.append(RowText(section, position, when, then, note, place=place))
-    return draft
+        raw.rows.append(RawRow(section, position, when, then, note, place=place))
+    return raw
 
 
 def _place(fields: list[Field], rule: int, column: int) -> Position:
     return fields[column].place(rule)
 
 
-def _settings(draft: Draft, block: Block, layout: Layout) -> None:
+def _settings(raw: RawTable, block: Block, layout: Layout) -> None:
     for key, value, row in block.settings:
         position = block.sheet.position(row)
         word, _space, name = key.partition(" ")
         if word == "input":
-            draft.inputs.append((unticked(name), Text(value, position)))
+            raw.inputs.append((unticked(name), Text(value, position)))
         elif word == "state":
-            draft.states.append(StateText(name, value[0], value[1:], position))
+            raw.states.append(RawState(name, value[0], value[1:], position))
         else:
-            _set(draft, key, Text(value, position))
-    check_version(draft.settings.get("format"))
+            _set(raw, key, Text(value, position))
+    check_version(raw.settings.get("format"))
     if layout.hit:
-        _set(draft, "hit", Text(layout.hit, draft.position))
+        _set(raw, "hit", Text(layout.hit, raw.position))
 
 
-def _set(draft: Draft, key: str, value: Text) -> None:
-    if key in draft.settings:
+def _set(raw: RawTable, key: str, value: Text) -> None:
+    if key in raw.settings:
         raise TableError(_("`{name}` is declared twice", name=key), value.position)
-    draft.settings[key] = value
+    raw.settings[key] = value
 
 
-def _assume(draft: Draft, block: Block, layout: Layout) -> None:
+def _assume(raw: RawTable, block: Block, layout: Layout) -> None:
     """Says what was left unread, and what was guessed from the order of the columns."""
     for row in block.titles[:10]:
         title = excerpt(", ".join(row.texts))
-        draft.assumptions.append(_("`{text}` was read as a title", text=title))
+        raw.assumptions.append(_("`{text}` was read as a title", text=title))
     for field in layout.having("note"):
         if role(field.heading) != "note":
-            draft.assumptions.append(_("`{name}` was read as a note", name=field.heading))
+            raw.assumptions.append(_("`{name}` was read as a note", name=field.heading))
     for field in () if layout.is_explicit else layout.having("output"):
-        draft.assumptions.append(_("`{name}` was taken as an output", name=field.heading))
+        raw.assumptions.append(_("`{name}` was taken as an output", name=field.heading))
 
 
-def _use_decimal_points(draft: Draft, fields: list[Field]) -> None:
+def _use_decimal_points(raw: RawTable, fields: list[Field]) -> None:
     changed = False
     for field in fields:
         spellings = {}
@@ -97,12 +97,12 @@ def _use_decimal_points(draft: Draft, fields: list[Field]) -> None:
         changed |= any(text != spelling for text, spelling in spellings.items())
         field.heading = spellings[field.heading]
         field.cells = [spellings.get(text, text) for text in field.cells]
-    if "otherwise" in draft.settings:
-        text, position = draft.settings["otherwise"]
+    if "otherwise" in raw.settings:
+        text, position = raw.settings["otherwise"]
         with located(position):
-            draft.settings["otherwise"] = Text(with_decimal_points(text), position)
+            raw.settings["otherwise"] = Text(with_decimal_points(text), position)
     if changed:
-        draft.assumptions.append(_("a comma between digits was read as a decimal mark"))
+        raw.assumptions.append(_("a comma between digits was read as a decimal mark"))
 
 
 def _require_filled(field: Field) -> None:

@@ -17,13 +17,13 @@ from dtengine.feel import (
     unparse,
     unparse_test,
 )
-from dtengine.formats.common import Draft, build, writing
+from dtengine.formats.common import RawTable, bind_table, writing
 from dtengine.formats.dojo import HEADINGS, SECTIONS
 from dtengine.formats.sheets.inference import MARKS, misreading
 from dtengine.formats.sheets.layout import OTHERWISE
 from dtengine.i18n import _
 from dtengine.model import Cell, Condition, Domain, Rule, Section, Table
-from dtengine.text import fold, printable
+from dtengine.text import normalize, printable
 
 _RESERVED = {*OTHERWISE, *SECTIONS, *MARKS}
 
@@ -31,8 +31,8 @@ _RESERVED = {*OTHERWISE, *SECTIONS, *MARKS}
 def preamble(table: Table) -> list[str]:
     """The lines above the header: settings, states, and inputs that head no column."""
     lines = [f"{key}: {value}" for key, value in writing.settings(table).items()]
-    if table.world:
-        lines += [f"state {s.name}: {s.symbol} {s.colour}" for s in table.world.states]
+    if table.grid:
+        lines += [f"state {s.name}: {s.symbol} {s.colour}" for s in table.grid.states]
     else:
         headed = _headed(table)
         above = {name: domain for name, domain in table.inputs.items() if name not in headed}
@@ -45,19 +45,19 @@ def rows(table: Table) -> list[list[str]]:
     headed = _headed(table)
     headings = [_heading(table, condition, headed) for condition in table.conditions]
     for name, domain in table.outputs.items():
-        headings.append(f"* {name_text(name)}" + ("" if table.world else f": {_domain(domain)}"))
+        headings.append(f"* {name_text(name)}" + ("" if table.grid else f": {_domain(domain)}"))
     found = [[*headings, "note"], *_body(table)]
     width = len(headings) + (any(row.note for row in table.rows) or len(headings) < 2)
     return [[_one_line(text) for text in [*row, *[""] * width][:width]] for row in found]
 
 
-def losses(tables: Sequence[Table], reread: Callable[[Table], list[Draft]]) -> list[str]:
+def losses(tables: Sequence[Table], reread: Callable[[Table], list[RawTable]]) -> list[str]:
     """What a sheet cannot hold. Each table is read back, so that no loss goes unnamed."""
     found = []
     for table in tables:
         try:
-            for draft in reread(table):
-                guesses = build(draft).assumptions
+            for raw in reread(table):
+                guesses = bind_table(raw).assumptions
                 found += [
                     _(
                         "`{table}` will read back with a guess: {guess}",
@@ -87,7 +87,7 @@ def _is_named(condition: Condition) -> bool:
 
 def _heading(table: Table, condition: Condition, headed: set[str]) -> str:
     question, expr = condition.question, condition.expr
-    if not question and isinstance(expr, Name) and expr.name in headed and not table.world:
+    if not question and isinstance(expr, Name) and expr.name in headed and not table.grid:
         return f"{name_text(expr.name)}: {_domain(table.inputs[expr.name])}"
     if question and not re.fullmatch(r"[¿\w][^:*\"`“()\[\]{}]*\?", question):
         question = f"{literal(question)}?"
@@ -114,7 +114,7 @@ def _body(table: Table) -> Iterator[list[str]]:
 def _cell(table: Table, cell: Cell) -> str:
     """As it was typed, unless a sheet would read that in another way."""
     text = cell.text
-    if table.dmn or fold(text) in _RESERVED or not text.isprintable() or _is_misread(text):
+    if table.dmn or normalize(text) in _RESERVED or not text.isprintable() or _is_misread(text):
         return unparse_test(cell.test) if not _is_misread(text) else _bracketed(text)
     return text
 
@@ -139,10 +139,10 @@ def _outcomes(table: Table, row: Rule) -> list[str]:
 
 def _outcome(table: Table, name: str, expr: Expr) -> str:
     value = expr.value if isinstance(expr, Literal) else None
-    if table.world and type(value) is int and 0 <= value < len(table.world.states):
-        return table.world.states[value].name
+    if table.grid and type(value) is int and 0 <= value < len(table.grid.states):
+        return table.grid.states[value].name
     is_listed = expr.kind is Kind.TEXT and value in table.outputs[name].listed
-    if is_listed and is_bare(str(value)) and fold(str(value)) not in _RESERVED:
+    if is_listed and is_bare(str(value)) and normalize(str(value)) not in _RESERVED:
         return str(value)
     return _bracketed(unparse(expr))
 

@@ -16,7 +16,7 @@ from openpyxl.utils.cell import range_boundaries
 from dtengine import limits
 from dtengine.errors import DtengineError, Position, TableError
 from dtengine.feel import literal
-from dtengine.formats.common import Draft
+from dtengine.formats.common import RawTable
 from dtengine.formats.sheets import reader
 from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.i18n import _
@@ -31,7 +31,7 @@ _UNCALCULATED = re.compile(
 _LAST_ROW = 2**20
 
 
-def read(data: bytes, file: str) -> list[Draft]:
+def read(data: bytes, file: str) -> list[RawTable]:
     return reader.read(_sheets(data, file), file)
 
 

@@ -9,11 +9,11 @@ from lxml import etree
 from dtengine import limits
 from dtengine.errors import Position, TableError
 from dtengine.formats.common import (
-    ColumnText,
-    Draft,
     NoTableError,
-    RowText,
-    StateText,
+    RawColumn,
+    RawRow,
+    RawState,
+    RawTable,
     Text,
     cell_text,
     check_version,
@@ -31,7 +31,7 @@ def schema() -> etree.XMLSchema:
     return etree.XMLSchema(etree.fromstring(Path(__file__).with_name("table.xsd").read_bytes()))
 
 
-def read(data: bytes, file: str) -> list[Draft]:
+def read(data: bytes, file: str) -> list[RawTable]:
     limits.ROWS.enforce(data.count(b"<rule "), Position(file))
     root = parse(data, file)
     if etree.QName(root).localname not in ("table", "tables"):
@@ -42,17 +42,17 @@ def read(data: bytes, file: str) -> list[Draft]:
     if not schema().validate(root):
         fault = schema().error_log[0]  # type: ignore[index]
         raise TableError(fault.message, Position(file, fault.line))
-    return [_draft(table, file) for table in root.iter("table")]
+    return [_raw_table(table, file) for table in root.iter("table")]
 
 
-def _draft(table: Element, file: str) -> Draft:
-    draft = Draft(position(table, file))
-    draft.settings = {str(key): Text(str(value), draft.position) for key, value in table.items()}
+def _raw_table(table: Element, file: str) -> RawTable:
+    raw = RawTable(position(table, file))
+    raw.settings = {str(key): Text(str(value), raw.position) for key, value in table.items()}
     for part in table:
         if part.tag == "otherwise":
-            draft.settings["otherwise"] = Text(part.text or "", position(part, file))
+            raw.settings["otherwise"] = Text(part.text or "", position(part, file))
         elif part.tag == "conditions":
-            draft.columns = []
+            raw.columns = []
         for item in part:
             text, where, name = (
                 (item.text or "").strip(),
@@ -60,22 +60,22 @@ def _draft(table: Element, file: str) -> Draft:
                 item.get("name", ""),
             )
             if item.tag == "state":
-                draft.states.append(
-                    StateText(name, item.get("symbol", ""), item.get("colour", ""), where)
+                raw.states.append(
+                    RawState(name, item.get("symbol", ""), item.get("colour", ""), where)
                 )
             elif item.tag == "input":
-                draft.inputs.append((name, Text(text, where)))
+                raw.inputs.append((name, Text(text, where)))
             elif item.tag == "output":
-                draft.outputs.append((name, Text(text, where)))
-            elif item.tag == "condition" and draft.columns is not None:
-                draft.columns.append(ColumnText(item.get("question", ""), text, where))
+                raw.outputs.append((name, Text(text, where)))
+            elif item.tag == "condition" and raw.columns is not None:
+                raw.columns.append(RawColumn(item.get("question", ""), text, where))
             else:
                 when, then = item.get("when", "").strip(), item.get("then")
-                row = RowText(
+                row = RawRow(
                     Section(part.tag), where, when, then and then.strip(), item.get("note", "")
                 )
-                draft.rows.append(row)
-    return draft
+                raw.rows.append(row)
+    return raw
 
 
 def write(tables: Sequence[Table]) -> str:
@@ -92,9 +92,9 @@ def _write_table(root: Element, table: Table) -> None:
     settings = writing.settings(table)
     otherwise = settings.pop("otherwise", None)
     element = _add(root, "table", **settings)
-    if table.world:
+    if table.grid:
         states = _add(element, "states")
-        for state in table.world.states:
+        for state in table.grid.states:
             _add(states, "state", name=state.name, symbol=state.symbol, colour=state.colour)
     for tag, domains in writing.declarations(table).items():
         part = _add(element, tag)

@@ -11,11 +11,11 @@ from dtengine.feel import literal
 from dtengine.files import decode
 from dtengine.formats.common import (
     SETTINGS,
-    ColumnText,
-    Draft,
     NoTableError,
-    RowText,
-    StateText,
+    RawColumn,
+    RawRow,
+    RawState,
+    RawTable,
     Text,
     check_version,
     read_column,
@@ -23,7 +23,7 @@ from dtengine.formats.common import (
 )
 from dtengine.i18n import _
 from dtengine.model import Section
-from dtengine.text import excerpt, suggesting
+from dtengine.text import excerpt, with_suggestion
 
 _KEYS = (*SETTINGS, "inputs", "outputs", "states", "conditions", *Section)
 _SPELLINGS = {"neighborhood": "neighbourhood", "color": "colour"}
@@ -33,7 +33,7 @@ _LOOKS_LIKE_TABLE = re.compile(
 )
 
 
-def read(data: bytes, file: str) -> list[Draft]:
+def read(data: bytes, file: str) -> list[RawTable]:
     text = decode(data, file)
     if not _LOOKS_LIKE_TABLE.search(text):
         raise NoTableError(_("no table here: there is no key `rules`"), Position(file, 1))
@@ -53,10 +53,10 @@ def read(data: bytes, file: str) -> list[Draft]:
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1
         raise TableError(_("YAML cannot hold a control character"), Position(file, line)) from None
-    drafts = [reader.table(document) for document in documents if document.value]
-    if not drafts:
+    raw_tables = [reader.table(document) for document in documents if document.value]
+    if not raw_tables:
         raise NoTableError(_("no table here: there is no key `rules`"), Position(file, 1))
-    return drafts
+    return raw_tables
 
 
 class _Reader:
@@ -101,30 +101,30 @@ class _Reader:
             name = _SPELLINGS.get(name, name)
             if name not in known:
                 message = _("there is no key `{name}` here", name=excerpt(name))
-                raise TableError(suggesting(message, name, known), self.at(key))
+                raise TableError(with_suggestion(message, name, known), self.at(key))
             if name in found:
                 raise TableError(_("`{name}` is declared twice", name=name), self.at(key))
             found[name] = value
         return found
 
-    def table(self, node: yaml.Node) -> Draft:
+    def table(self, node: yaml.Node) -> RawTable:
         for name, value in self.pairs(node):
             if self.scalar(name).lower() == "format":
                 check_version(Text(self.scalar(value), self.at(value)))
-        draft = Draft(self.at(node))
+        raw = RawTable(self.at(node))
         for key, value in self.fields(node, _KEYS).items():
             if key in SETTINGS:
-                draft.settings[key] = Text(self.scalar(value), self.at(value))
+                raw.settings[key] = Text(self.scalar(value), self.at(value))
             elif key in ("inputs", "outputs"):
                 declared = [(self.scalar(name), self.domain(d)) for name, d in self.pairs(value)]
-                setattr(draft, key, declared)
+                setattr(raw, key, declared)
             elif key == "states":
-                draft.states = [self.state(*pair) for pair in self.pairs(value)]
+                raw.states = [self.state(*pair) for pair in self.pairs(value)]
             elif key == "conditions":
-                draft.columns = self.columns(value)
+                raw.columns = self.columns(value)
             else:
-                draft.rows += self.rows(value, Section(key))
-        return draft
+                raw.rows += self.rows(value, Section(key))
+        return raw
 
     def domain(self, node: yaml.Node) -> Text:
         if not isinstance(node, yaml.SequenceNode):
@@ -134,24 +134,24 @@ class _Reader:
         ]
         return Text(f"[{', '.join(items)}]", self.at(node))
 
-    def state(self, name: yaml.Node, node: yaml.Node) -> StateText:
+    def state(self, name: yaml.Node, node: yaml.Node) -> RawState:
         looks = {"symbol": node}
         if isinstance(node, yaml.MappingNode):
             looks = self.fields(node, ("symbol", "colour"))
         symbol, colour = (self.scalar(looks[k]) if k in looks else "" for k in ("symbol", "colour"))
         if "colour" in looks and not colour:
             raise TableError(_("a colour that begins with `#` needs quotes in YAML"), self.at(node))
-        return StateText(self.scalar(name), symbol, colour, self.at(name))
+        return RawState(self.scalar(name), symbol, colour, self.at(name))
 
-    def columns(self, node: yaml.Node) -> list[ColumnText]:
+    def columns(self, node: yaml.Node) -> list[RawColumn]:
         if isinstance(node, yaml.SequenceNode):
             return [column for item in node.value for column in self.columns(item)]
         if isinstance(node, yaml.MappingNode):
-            return [ColumnText(self.scalar(q), self.scalar(e), self.at(q)) for q, e in node.value]
+            return [RawColumn(self.scalar(q), self.scalar(e), self.at(q)) for q, e in node.value]
         with located(self.at(node)):
             return [read_column(self.scalar(node), self.at(node))]
 
-    def rows(self, node: yaml.Node, section: Section) -> list[RowText]:
+    def rows(self, node: yaml.Node, section: Section) -> list[RawRow]:
         if isinstance(node, yaml.SequenceNode):
             return [self.row(item, section) for item in node.value]
         is_block = getattr(node, "style", "") == "|"
@@ -167,7 +167,7 @@ class _Reader:
                     rows.append(read_row(line, section, position))
         return rows
 
-    def row(self, node: yaml.Node, section: Section) -> RowText:
+    def row(self, node: yaml.Node, section: Section) -> RawRow:
         if not isinstance(node, yaml.MappingNode):
             raise self.not_rows(node)
         fields = self.fields(node, ("when", "then", "note"))
@@ -180,7 +180,7 @@ class _Reader:
             else self.scalar(when)
         )
         texts = {key: self.scalar(value) for key, value in fields.items()}
-        return RowText(section, self.at(node), cells, texts.get("then"), texts.get("note", ""))
+        return RawRow(section, self.at(node), cells, texts.get("then"), texts.get("note", ""))
 
     def cell(self, node: yaml.Node) -> str:
         """YAML takes `[2..5]` for a list, and a `-` on its own line for a list of nothing."""

@@ -27,8 +27,8 @@ def write(tables: Sequence[Table]) -> str:
 def _table(table: Table) -> yaml.Node:
     settings = {key: _text(value) for key, value in writing.settings(table).items()}
     entries = {key: value for key, value in settings.items() if key != "otherwise"}
-    if table.world:
-        entries["states"] = _mapping({state.name: _looks(state) for state in table.world.states})
+    if table.grid:
+        entries["states"] = _mapping({state.name: _looks(state) for state in table.grid.states})
     for part, domains in writing.declarations(table).items():
         entries[part] = _mapping({name: _domain(text) for name, text in domains.items()})
     if not writing.columns_are_inputs(table):

@@ -18,8 +18,8 @@ from dtengine.grid.patterns.plaintext import (
 )
 from dtengine.grid.shipped import shipped_patterns
 from dtengine.i18n import _
-from dtengine.model import World
-from dtengine.text import suggesting
+from dtengine.model import GridSpec
+from dtengine.text import with_suggestion
 
 _FOREIGN_STARTS = {
     "#Life 1.05": "Life 1.05",
@@ -31,39 +31,39 @@ _FOREIGN_SUFFIXES = {".gz": "gzip", ".zip": "zip", ".mc": "macrocell"}
 _BARE_RLE = re.compile(r"[\d\sbo$.A-X]*+!")
 
 
-def load_pattern(source: str | Path, world: World) -> Pattern:
+def load_pattern(source: str | Path, spec: GridSpec) -> Pattern:
     """`-` is stdin. A file here comes before a shipped name."""
     name = str(source)
     if name == STDIN or os.path.exists(name):  # noqa: PTH110 (Path.exists may raise)
         _refuse(_FOREIGN_SUFFIXES.get(PurePath(name).suffix.lower()), name)
-        return read_pattern(read_text(name), world, display_name(name))
+        return read_pattern(read_text(name), spec, display_name(name))
     if path := shipped_patterns().get(name.lower()):
-        return Pattern(read_pattern(read_text(path), world, str(path)).cells)
+        return Pattern(read_pattern(read_text(path), spec, str(path)).cells)
     message = _("there is no such file or shipped pattern")
-    raise GridError(suggesting(message, name, shipped_patterns()), Position(name))
+    raise GridError(with_suggestion(message, name, shipped_patterns()), Position(name))
 
 
-def read_pattern(text: str, world: World, file: str = "") -> Pattern:
+def read_pattern(text: str, spec: GridSpec, file: str = "") -> Pattern:
     start, suffix = text.lstrip(), PurePath(file).suffix.lower()
     _refuse(next((name for s, name in _FOREIGN_STARTS.items() if start.startswith(s)), None), file)
-    has_comment = start.startswith("!") and all(state.symbol != "!" for state in world.states)
-    is_rle = suffix == ".rle" or rle.HEADER.search(text) or _is_bare_rle(text, world)
+    has_comment = start.startswith("!") and all(state.symbol != "!" for state in spec.states)
+    is_rle = suffix == ".rle" or rle.HEADER.search(text) or _is_bare_rle(text, spec)
     if is_rle and not has_comment:
-        return rle.read(text, len(world.states), file)
+        return rle.read(text, len(spec.states), file)
     read = read_plaintext if has_comment or suffix == ".cells" else read_grid
-    pattern = read(text, world, Position(file))
+    pattern = read(text, spec, Position(file))
     if not pattern.sized:
-        refuse_spaces_for_cells(text, world, file)
+        refuse_spaces_for_cells(text, spec, file)
     return pattern
 
 
-def write_pattern(pattern: Pattern, world: World) -> str:
+def write_pattern(pattern: Pattern, spec: GridSpec) -> str:
     if pattern.form == "rle":
-        return rle.write(pattern, len(world.states))
+        return rle.write(pattern, len(spec.states))
     if pattern.form == "cells":
-        symbols = pattern.symbols or (".O" if len(world.states) == 2 else "")
+        symbols = pattern.symbols or (".O" if len(spec.states) == 2 else "")
         pattern = replace(pattern, title="", sized=False, symbols=symbols)
-    return write_grid(pattern, world)
+    return write_grid(pattern, spec)
 
 
 def centred(cells: Cells, rows: int, columns: int) -> Cells:
@@ -85,10 +85,10 @@ def centred(cells: Cells, rows: int, columns: int) -> Cells:
     return frame.within(Box(top, left, top + rows, left + columns)).cells
 
 
-def _is_bare_rle(text: str, world: World) -> bool:
+def _is_bare_rle(text: str, spec: GridSpec) -> bool:
     """With no header, it is known by its closing `!`."""
     body = re.sub(r"(?m)^#.*", "", text)
-    return bool(_BARE_RLE.match(body)) and all(state.symbol != "!" for state in world.states)
+    return bool(_BARE_RLE.match(body)) and all(state.symbol != "!" for state in spec.states)
 
 
 def _refuse(format: str | None, file: str) -> None:

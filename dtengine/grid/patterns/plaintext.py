@@ -10,7 +10,7 @@ from dtengine import limits
 from dtengine.errors import NOWHERE, GridError, Position
 from dtengine.grid.frame import Cells, blank
 from dtengine.i18n import _
-from dtengine.model import World
+from dtengine.model import GridSpec
 
 _TITLE = re.compile(r"(generation|gera[cç][aã]o|generaci[oó]n)\s*(\d{1,30})\s*:?", re.IGNORECASE)
 _SIZE = re.compile(r"(\d{1,30})(?:\s+|\s*[x×,]\s*)(\d{1,30})")
@@ -30,28 +30,28 @@ class Pattern:
     edges: str = ""  # likewise
 
 
-def symbols_of(world: World) -> str:
-    return "".join(state.symbol for state in world.states)
+def symbols_of(spec: GridSpec) -> str:
+    return "".join(state.symbol for state in spec.states)
 
 
-def grid_rows(cells: Cells, world: World, symbols: str = "") -> list[str]:
-    spelling = dict(enumerate(symbols or symbols_of(world)))
+def grid_rows(cells: Cells, spec: GridSpec, symbols: str = "") -> list[str]:
+    spelling = dict(enumerate(symbols or symbols_of(spec)))
     return [row.tobytes().decode("latin-1").translate(spelling) for row in cells]
 
 
-def read_grid(text: str, world: World, position: Position = NOWHERE) -> Pattern:
+def read_grid(text: str, spec: GridSpec, position: Position = NOWHERE) -> Pattern:
     """The kata's text, with or without its `Generation 1:` and `4 8` lines."""
     lines = [(n, line.strip()) for n, line in _numbered(text, position) if line.strip()]
     title = _TITLE.fullmatch(lines[0][1]) if lines else None
     lines = lines[bool(title) :]
     size = _SIZE.fullmatch(lines[0][1]) if lines else None
-    if size and set("".join(size[0].split())) <= set(symbols_of(world)) and not title:
+    if size and set("".join(size[0].split())) <= set(symbols_of(spec)) and not title:
         size = None  # a row, under a table whose symbols are digits
     rows = [(n, "".join(line.split())) for n, line in lines[bool(size) :]]
     shape = (len(rows), len(rows[0][1]) if rows else 0)
     for line, row in rows:
         if len(row) != shape[1]:
-            _states(row, world, _spellings(world, False), Position(position.file, line))
+            _states(row, spec, _spellings(spec, False), Position(position.file, line))
             message = _(
                 "this row has {found} cells, but the first has {wanted}",
                 found=len(row),
@@ -60,40 +60,40 @@ def read_grid(text: str, world: World, position: Position = NOWHERE) -> Pattern:
             raise GridError(message, Position(position.file, line))
     if size:
         shape = _promised((int(size[1]), int(size[2])), shape, Position(position.file, lines[0][0]))
-    cells, symbols = _filled(blank(*shape, position), rows, world, False, position.file)
+    cells, symbols = _filled(blank(*shape, position), rows, spec, False, position.file)
     word, generation = (title[1], int(title[2])) if title else ("", 0)
     return Pattern(cells, "text", generation, word, bool(size), symbols)
 
 
-def read_plaintext(text: str, world: World, position: Position = NOWHERE) -> Pattern:
+def read_plaintext(text: str, spec: GridSpec, position: Position = NOWHERE) -> Pattern:
     """A `.cells` file: `!` begins a comment, and rows may be short or empty."""
     lines = _numbered(text.rstrip(), position)
     rows = [(n, "".join(line.split())) for n, line in lines if not line.lstrip().startswith("!")]
     width = max((len(row) for _line, row in rows), default=0)
     cells = blank(len(rows) if width else 0, width, position)
-    cells, symbols = _filled(cells, rows if width else [], world, True, position.file)
+    cells, symbols = _filled(cells, rows if width else [], spec, True, position.file)
     return Pattern(cells, "cells", symbols=symbols)
 
 
-def refuse_spaces_for_cells(text: str, world: World, file: str) -> None:
+def refuse_spaces_for_cells(text: str, spec: GridSpec, file: str) -> None:
     """Spaces are passed over. Where no cell is drawn as empty, they may have been meant as such."""
     rows = [(n, line) for n, line in enumerate(text.split("\n"), 1) if not line.startswith("!")]
-    empty = {symbol for symbol, state in _spellings(world, True).items() if not state}
+    empty = {symbol for symbol, state in _spellings(spec, True).items() if not state}
     if any(symbol in row for _line, row in rows for symbol in empty):
         return
     for line, row in rows:
         if any(map(str.isspace, row.rstrip())) and not _TITLE.fullmatch(row.strip()):
             message = _(
                 "the drawing has a stray space; write `{symbol}` for an empty cell",
-                symbol=world.states[0].symbol,
+                symbol=spec.states[0].symbol,
             )
             raise GridError(message, Position(file, line))
 
 
-def write_grid(pattern: Pattern, world: World) -> str:
+def write_grid(pattern: Pattern, spec: GridSpec) -> str:
     lines = [f"{pattern.title} {pattern.generation}:"] if pattern.title else []
     lines += ["{} {}".format(*pattern.cells.shape)] if pattern.sized else []
-    return "".join(f"{line}\n" for line in lines + grid_rows(pattern.cells, world, pattern.symbols))
+    return "".join(f"{line}\n" for line in lines + grid_rows(pattern.cells, spec, pattern.symbols))
 
 
 def _numbered(text: str, position: Position) -> list[tuple[int, str]]:
@@ -114,34 +114,34 @@ def _promised(size: tuple[int, int], found: tuple[int, int], where: Position) ->
     return size
 
 
-def _spellings(world: World, plaintext: bool) -> dict[str, int]:
+def _spellings(spec: GridSpec, plaintext: bool) -> dict[str, int]:
     """The table's symbols, and the usual ones where they can mean only one thing."""
-    usual = {".": 0, "*": 1, "O": 1} if plaintext or len(world.states) == 2 else {".": 0}
-    return usual | {state.symbol: number for number, state in enumerate(world.states)}
+    usual = {".": 0, "*": 1, "O": 1} if plaintext or len(spec.states) == 2 else {".": 0}
+    return usual | {state.symbol: number for number, state in enumerate(spec.states)}
 
 
 def _filled(
-    cells: Cells, rows: list[tuple[int, str]], world: World, plaintext: bool, file: str
+    cells: Cells, rows: list[tuple[int, str]], spec: GridSpec, plaintext: bool, file: str
 ) -> tuple[Cells, str]:
     """The cells, and the symbols that they were written with."""
-    spellings, used = _spellings(world, plaintext), set[str]()
+    spellings, used = _spellings(spec, plaintext), set[str]()
     for number, (line, row) in enumerate(rows):
-        cells[number, : len(row)] = _states(row, world, spellings, Position(file, line))
+        cells[number, : len(row)] = _states(row, spec, spellings, Position(file, line))
         used.update(symbol for symbol in ".*O" if symbol in row)
-    symbols = list(symbols_of(world))
+    symbols = list(symbols_of(spec))
     for symbol in sorted(used.difference(symbols)) if len(symbols) == 2 else ():
         symbols[spellings[symbol]] = symbol
     return cells, "".join(symbols)
 
 
-def _states(row: str, world: World, spellings: dict[str, int], where: Position) -> Cells:
+def _states(row: str, spec: GridSpec, spellings: dict[str, int], where: Position) -> Cells:
     if strangers := set(row).difference(spellings):
         column = min(map(row.index, strangers))
         message = _(
             "unknown symbol `{symbol}` in column {column}; the table has {symbols}",
             symbol=row[column],
             column=column + 1,
-            symbols=", ".join(f"`{state.symbol}` ({state.name})" for state in world.states),
+            symbols=", ".join(f"`{state.symbol}` ({state.name})" for state in spec.states),
         )
         raise GridError(message, where)
     numbers = row.translate({ord(symbol): state for symbol, state in spellings.items()})

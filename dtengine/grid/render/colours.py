@@ -6,7 +6,7 @@ from PIL import ImageColor
 
 from dtengine.errors import TableError
 from dtengine.i18n import _
-from dtengine.model import State, World
+from dtengine.model import GridSpec, State
 
 Colour = tuple[int, int, int]
 PAPER: Colour = (244, 241, 232)
@@ -16,12 +16,12 @@ DEATH: Colour = (220, 50, 47)
 _GOLDEN_TURN = 0.618  # hues this far apart stay distinct, however many there are
 
 
-def colours(world: World) -> list[Colour]:
-    return [_colour(number, state) for number, state in enumerate(world.states)]
+def colours(spec: GridSpec) -> list[Colour]:
+    return [_colour(number, state) for number, state in enumerate(spec.states)]
 
 
-def hex_colours(world: World) -> list[str]:
-    return ["#{:02x}{:02x}{:02x}".format(*colour) for colour in colours(world)]
+def hex_colours(spec: GridSpec) -> list[str]:
+    return ["#{:02x}{:02x}{:02x}".format(*colour) for colour in colours(spec)]
 
 
 def _colour(number: int, state: State) -> Colour:

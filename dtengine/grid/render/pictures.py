@@ -12,23 +12,23 @@ from dtengine.grid.explanation import Mark, marks
 from dtengine.grid.frame import Cells
 from dtengine.grid.render.colours import BIRTH, DEATH, PAPER, colours
 from dtengine.i18n import _
-from dtengine.model import World
+from dtengine.model import GridSpec
 
 _WANTED_SIDE, _LARGEST_CELL, _SMALLEST_RULED_CELL = 640, 24, 6  # in pixels
 
 
-def png(cells: Cells, world: World, after: Cells | None = None) -> bytes:
+def png(cells: Cells, spec: GridSpec, after: Cells | None = None) -> bytes:
     """With the grid `after` it, deaths are red with a minus, and births blue with a plus."""
     marked, content = None if after is None else marks(cells, after), BytesIO()
-    _image(cells, world, cell_pixels(cells.shape, 1), marked).save(content, "PNG")
+    _image(cells, spec, cell_pixels(cells.shape, 1), marked).save(content, "PNG")
     return content.getvalue()
 
 
-def gif(grids: Sequence[Cells], world: World, milliseconds: int = 100) -> bytes:
+def gif(grids: Sequence[Cells], spec: GridSpec, milliseconds: int = 100) -> bytes:
     """A film that loops. The grids are of one size."""
     scale = cell_pixels(grids[0].shape, len(grids))
-    first, content = _image(grids[0], world, scale), BytesIO()
-    rest = (_image(cells, world, scale) for cells in grids[1:])
+    first, content = _image(grids[0], spec, scale), BytesIO()
+    rest = (_image(cells, spec, scale) for cells in grids[1:])
     first.save(
         content,
         "GIF",
@@ -53,8 +53,8 @@ def cell_pixels(shape: tuple[int, ...], frames: int) -> int:
     return max(1, min(_LARGEST_CELL, _WANTED_SIDE // max(shape), affordable))
 
 
-def _image(cells: Cells, world: World, scale: int, marked: Cells | None = None) -> Image.Image:
-    palette = colours(world)
+def _image(cells: Cells, spec: GridSpec, scale: int, marked: Cells | None = None) -> Image.Image:
+    palette = colours(spec)
     shade = 24 if sum(palette[0]) < 384 else -24
     ruling, birth, death, sign = range(len(palette), len(palette) + 4)
     extras = [[min(max(part + shade, 0), 255) for part in palette[0]], BIRTH, DEATH, PAPER]

@@ -54,7 +54,7 @@ def circuit(transitions: Transitions) -> Circuit:
 
 
 def _build(transitions: Transitions, order: list[int]) -> Circuit:
-    network, depth = Network(), (len(transitions.world.states) - 1).bit_length()
+    network, depth = Network(), (len(transitions.spec.states) - 1).bit_length()
     inputs = [_state(network, depth, 0, 0)]
     inputs += [_tally(network, depth, transitions, name) for name in transitions.tallies]
     switches = [wire for n in order for wire in inputs[n]]
@@ -79,7 +79,7 @@ def _state(network: Network, depth: int, down: int, right: int) -> list[Wire]:
 
 
 def _tally(network: Network, depth: int, transitions: Transitions, name: str) -> list[Wire]:
-    world = transitions.world
-    counted = {state: state in states_counted(world, name) for state in range(len(world.states))}
-    around = (_state(network, depth, *offset) for offset in world.offsets)
+    spec = transitions.spec
+    counted = {state: state in states_counted(spec, name) for state in range(len(spec.states))}
+    around = (_state(network, depth, *offset) for offset in spec.offsets)
     return network.count([network.realise(state, counted) for state in around])

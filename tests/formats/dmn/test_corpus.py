@@ -8,7 +8,7 @@ import dtengine
 from dtengine.analysis.diff import diff
 from dtengine.feel import as_json, as_text
 from dtengine.formats import FORMATS, gather, loads
-from dtengine.model import all_inputs
+from dtengine.model import resolve_inputs
 from dtengine.model.interpreter import matching
 
 
@@ -71,14 +71,16 @@ def test_every_example_reproduces(wild):
     assert len(examples) > 30
     for file, table, finding in examples:
         if finding.code == "gap":
-            assert not list(matching(table, table.rows, all_inputs(table, finding.example))), file
+            assert not list(matching(table, table.rows, resolve_inputs(table, finding.example))), (
+                file
+            )
             continue
         with pytest.raises(dtengine.DecisionError) as raised:
             dtengine.compile(table)(finding.example)
         if finding.code in ("conflict", "overlap") and raised.value.kind == "conflict":
             assert set(finding.rules) <= set(raised.value.rules), file
         else:  # another fault may come first, but the rows in question do match
-            rows = matching(table, table.rows, all_inputs(table, finding.example))
+            rows = matching(table, table.rows, resolve_inputs(table, finding.example))
             assert set(finding.rules) <= {row.number for row in rows}, file
 
 

@@ -19,7 +19,7 @@ DMN = FORMATS["dmn"]
 @pytest.fixture(scope="module")
 def plain_tables(root):
     found = gather([str(root / "tables"), str(root / "examples")])
-    tables = [table for table in found.tables if not table.world]
+    tables = [table for table in found.tables if not table.grid]
     assert len(tables) >= 5
     return tables
 

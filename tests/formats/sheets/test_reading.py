@@ -130,7 +130,7 @@ def test_marks_need_no_divider():
 
 def test_the_katas_questions_make_a_grid_table():
     table = one("Está vivo?,Tem 3 vizinhos?,célula\n-,1,1\n-,0,0\n")
-    assert table.world
+    assert table.grid
     assert check(table).complete
 
 

@@ -39,7 +39,7 @@ def assert_round_trip(tables, format):
     copies = loads(format.write(tables), f"copy{format.suffixes[0]}")
     for table, copy in zip(tables, copies, strict=True):
         assert diff(table, copy).equal
-        assert (copy.name, copy.hit, copy.world) == (table.name, table.hit, table.world)
+        assert (copy.name, copy.hit, copy.grid) == (table.name, table.hit, table.grid)
         assert [(r.section, r.note) for r in copy.rows] == [(r.section, r.note) for r in table.rows]
         assert [c.question for c in copy.conditions] == [c.question for c in table.conditions]
         assert copy.assumptions == ()
