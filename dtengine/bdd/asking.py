@@ -10,7 +10,7 @@ from dtengine.bdd.values import is_meant
 from dtengine.errors import DecisionError
 from dtengine.feel import Value
 from dtengine.i18n import _
-from dtengine.judge.answers import agree
+from dtengine.judge import agree
 from dtengine.model import CELL, COIN, NEIGHBOURS, GridSpec, resolve_inputs
 from dtengine.report import cell_text, neighbours, picture, value_text, values_text
 

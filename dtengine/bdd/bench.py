@@ -12,7 +12,7 @@ from dtengine.bdd.results import Settings
 from dtengine.errors import DtengineError, Position, TableError
 from dtengine.formats import by_suffix, load, rulestring, shipped_tables
 from dtengine.i18n import _
-from dtengine.judge.solution import Program, SolutionError
+from dtengine.judge import Adapter, SolutionError
 from dtengine.model import Table
 from dtengine.runtime import Decider
 from dtengine.text import excerpt, with_suggestion
@@ -45,7 +45,7 @@ class Bench(ExitStack):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.settings = settings
-        self.programs: dict[tuple[Subject, str], Program] = {}
+        self.programs: dict[tuple[Subject, str], Adapter] = {}
         # Why the solution is asked no more: it could not start, or it hung.
         self.setback: DtengineError | None = None
         self._written: dict[tuple[Position, str], Subject] = {}
@@ -64,8 +64,8 @@ class Bench(ExitStack):
     def _subject(self, source: str, otherwise: str | None) -> Subject:
         return Subject(load(source, otherwise=otherwise))
 
-    def program(self, subject: Subject, edges: str) -> Program:
-        from dtengine.judge.running import running
+    def program(self, subject: Subject, edges: str) -> Adapter:
+        from dtengine.judge.adapters import open_adapter
 
         assert self.settings.solution
         if self.setback:
@@ -73,7 +73,9 @@ class Bench(ExitStack):
             raise SolutionError(_("not tried, after this: {cause}", cause=cause))
         if (subject, edges) not in self.programs:
             try:
-                program = self.enter_context(running(self.settings.solution, subject.table, edges))
+                program = self.enter_context(
+                    open_adapter(self.settings.solution, subject.table, edges)
+                )
             except DtengineError as error:
                 self.setback = error
                 raise

@@ -13,7 +13,7 @@ from dtengine.errors import GridError
 from dtengine.grid.frame import Cells, Frame, Point
 from dtengine.grid.randomness import coins
 from dtengine.i18n import _
-from dtengine.judge.cells import Situation, situations
+from dtengine.judge import CountedCell, counted_cells
 from dtengine.model import COIN
 
 
@@ -88,7 +88,7 @@ def answers(stage: Stage, frame: Frame) -> dict[Point, Reply]:
     """What the table decides for each cell of the frame, in reading order."""
 
     @cache
-    def answer(situation: Situation, coin: bool) -> Reply:
+    def answer(situation: CountedCell, coin: bool) -> Reply:
         toss = {COIN: coin} if COIN in stage.table.inputs else {}
         return table_answer(stage, situation.inputs(stage.spec) | toss)
 
@@ -99,7 +99,7 @@ def answers(stage: Stage, frame: Frame) -> dict[Point, Reply]:
         (top + row, left + column): answer(
             situation, bool(tosses[row, column]) if stage.coin is None else stage.coin
         )
-        for (row, column), situation in situations(_grid(frame), stage.spec, stage.edges)
+        for (row, column), situation in counted_cells(_grid(frame), stage.spec, stage.edges)
     }
 
 

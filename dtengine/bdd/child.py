@@ -20,7 +20,7 @@ from dtengine.bdd.results import Outcome, Settings
 from dtengine.bdd.session import PLAY, Refusal, Session
 from dtengine.errors import DtengineError
 from dtengine.i18n import _, speak
-from dtengine.judge.solution import SolutionError
+from dtengine.judge import SolutionError
 
 Send = Callable[[object], None]
 

@@ -17,7 +17,7 @@ from dtengine.bdd.explaining import findings_lines
 from dtengine.bdd.results import Blame, Outcome
 from dtengine.bdd.stage import Stage, Step, StepFailure
 from dtengine.errors import DtengineError, TableError
-from dtengine.judge.process import TooSlowError
+from dtengine.judge import TooSlowError
 
 
 class Play:

@@ -10,7 +10,7 @@ import pytest_bdd
 from dtengine.bdd.results import EDGES, Settings
 from dtengine.bdd.session import CLAIMED, Session, perform_step
 from dtengine.errors import DtengineError
-from dtengine.judge.solution import Shape, Solution
+from dtengine.judge import Shape, Solution
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

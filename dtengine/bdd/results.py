@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from dtengine.errors import DtengineError
-from dtengine.judge.solution import Solution
+from dtengine.judge import Solution
 
 # `test`: under a solution, a scenario that the table itself does not pass.
 # `code`: the table passes the scenario, and the solution does not.

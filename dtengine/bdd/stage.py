@@ -11,7 +11,7 @@ from dtengine.bdd.bench import Bench, Subject
 from dtengine.bdd.phrasebook import phrases
 from dtengine.errors import DtengineError
 from dtengine.i18n import LANGUAGES, _
-from dtengine.judge.solution import Program
+from dtengine.judge import Adapter
 from dtengine.model import GridSpec, Table, model_inputs
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ class Stage:
         return self.table.grid
 
     @property
-    def program(self) -> Program:
+    def program(self) -> Adapter:
         """Edges that grow are our work: the solution gets a grid with room to spare."""
         return self.bench.program(self.subject, "wrap" if self.edges == "wrap" else "dead")
 

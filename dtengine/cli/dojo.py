@@ -9,7 +9,7 @@ from dtengine.dojo.referee import Standing, standing_of
 from dtengine.dojo.turns import Turns
 from dtengine.dojo.wording import Help, standing_text
 from dtengine.i18n import _
-from dtengine.judge.process import ending_cleanly
+from dtengine.judge.adapters import exit_on_signals
 
 
 @subcommand("dojo", "", "tuesday --minutes 7 --people A,B,C", "--once --hint")
@@ -25,7 +25,7 @@ from dtengine.judge.process import ending_cleanly
     help="The length of a turn; 0 for no timer.",
 )
 @click.option("--people", default="", metavar="NAME,NAME...", help="Who takes turns, or how many.")
-@ending_cleanly()
+@exit_on_signals()
 def command(
     path: Path, once: bool, hint: bool, answer: bool, minutes: float, people: str
 ) -> Status:

@@ -6,12 +6,11 @@ from dtengine.cli.common.options import load_table, otherwise_option, subcommand
 from dtengine.cli.common.output import Status, echo, echo_err, styled, write_output
 from dtengine.formats.dojo import writer as dojo_writer
 from dtengine.i18n import _
-from dtengine.judge.implemented import implemented
+from dtengine.judge import DEFAULT_TIMEOUT, NoAnswer, NoToss, Shape, Solution, Verdict
+from dtengine.judge.adapters import exit_on_signals
+from dtengine.judge.as_table import implemented
 from dtengine.judge.judge import Judge
-from dtengine.judge.process import ending_cleanly
-from dtengine.judge.solution import SECONDS, Shape, Solution
-from dtengine.judge.verdict import NoAnswer, NoToss, Verdict
-from dtengine.judge.wording import clash_lines, verdict_text
+from dtengine.judge.verdict_text import clash_lines, verdict_text
 from dtengine.model import Table
 
 
@@ -39,13 +38,13 @@ from dtengine.model import Table
 @click.option(
     "--timeout",
     type=click.FloatRange(0, 3600, min_open=True),
-    default=SECONDS,
+    default=DEFAULT_TIMEOUT,
     show_default=True,
     metavar="SECONDS",
     help="The time limit for each answer.",
 )
 @otherwise_option
-@ending_cleanly()
+@exit_on_signals()
 def command(
     source: str,
     words: tuple[str, ...],

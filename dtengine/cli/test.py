@@ -17,7 +17,7 @@ from dtengine.errors import DtengineError, Position
 from dtengine.files import STDIN, write_atomically
 from dtengine.formats import by_suffix, path_of
 from dtengine.i18n import _
-from dtengine.judge.solution import SECONDS, Shape, Solution
+from dtengine.judge import DEFAULT_TIMEOUT, Shape, Solution
 
 
 @subcommand(
@@ -41,7 +41,7 @@ from dtengine.judge.solution import SECONDS, Shape, Solution
 @click.option(
     "--timeout",
     type=click.FloatRange(0, 3600, min_open=True),
-    default=SECONDS,
+    default=DEFAULT_TIMEOUT,
     metavar="SECONDS",
     help="For each answer of the solution.",
 )

@@ -13,9 +13,8 @@ from dtengine.errors import DecisionError, TableError
 from dtengine.feel import Literal, Value, evaluate, literal, same
 from dtengine.formats import load, loads
 from dtengine.i18n import _
-from dtengine.judge.on_inputs import Case
-from dtengine.judge.solution import Values
-from dtengine.judge.trial_inputs import landmarks, simplicity
+from dtengine.judge import Values
+from dtengine.judge.trials import Case, landmarks, simplicity
 from dtengine.model import (
     CELL,
     COIN,

@@ -11,7 +11,7 @@ from dtengine.errors import DtengineError, Position, located
 from dtengine.files import read_text
 from dtengine.formats.common import Text, check_version
 from dtengine.i18n import _
-from dtengine.judge.solution import SECONDS, Shape, Solution
+from dtengine.judge import DEFAULT_TIMEOUT, Shape, Solution
 from dtengine.text import with_suggestion
 
 SETTINGS, LOG = "dojo.yaml", "dojo-log.md"
@@ -79,7 +79,7 @@ def _shape(given: Text | None) -> str | None:
 
 def _seconds(given: Text | None) -> float:
     if given is None:
-        return SECONDS
+        return DEFAULT_TIMEOUT
     if not (given.text.replace(".", "", 1).isdecimal() and 0 < float(given.text) <= 3600):
         raise DtengineError(
             _("the timeout must be a number of seconds, up to 3600"), given.position

@@ -18,7 +18,7 @@ from dtengine.dojo.symptoms import (
 )
 from dtengine.feel import hash_key, yes_or_no
 from dtengine.i18n import _, ngettext
-from dtengine.judge.on_inputs import Case
+from dtengine.judge.trials import Case
 from dtengine.model import Rule, Section, Table, decide, validate_inputs
 from dtengine.report import Line, draw, values_text
 

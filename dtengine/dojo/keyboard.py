@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 import click
 
-from dtengine.judge.process import in_background
+from dtengine.judge.adapters import in_background
 
 
 @contextmanager

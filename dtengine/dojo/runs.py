@@ -15,9 +15,9 @@ from dtengine.dojo.problem import Problem
 from dtengine.errors import DtengineError, Position
 from dtengine.files import read_text
 from dtengine.i18n import _
+from dtengine.judge import Failure, NoAnswer, WrongGrid, WrongOutputs
 from dtengine.judge.judge import Judge
-from dtengine.judge.verdict import Failure, NoAnswer, WrongGrid, WrongOutputs
-from dtengine.judge.wording import evidence, headline
+from dtengine.judge.verdict_text import evidence, headline
 from dtengine.model import decide
 from dtengine.report import draw, rule_line
 

@@ -16,7 +16,7 @@ from dtengine.dojo.runs import Results, is_own
 from dtengine.dojo.turns import Turns
 from dtengine.dojo.wording import Help
 from dtengine.errors import DtengineError
-from dtengine.judge.process import in_background
+from dtengine.judge.adapters import in_background
 from dtengine.watching import saves
 
 _TICK = 0.2  # seconds

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dtengine.dojo.attempt import Attempt
 from dtengine.dojo.problem import Problem
 from dtengine.i18n import _
-from dtengine.judge.on_inputs import Case
-from dtengine.judge.solution import Values
+from dtengine.judge import Values
+from dtengine.judge.trials import Case
 from dtengine.model import Section, Table
 from dtengine.report import Line, beside, draw, example_text, picture, rule_line
 

@@ -1,11 +1,18 @@
-"""Running anyone's solution in a child process, and holding it against a table.
+"""Tests a solution, in any language, against a table. Start reading at `judge.py`.
 
-    solution = Solution.parse("life.py:next_generation")    # or "node life.js"
-    with running(solution, table, edges="dead") as program:
-        program.next_grid(((0, 1, 0), (0, 1, 0)))           # rows of state numbers, in and out
-        list(program.decisions([{"year": 1900}]))           # [{"leap": False}]
-
-`Solution` and `SolutionError` are in `solution`, `running` is in `running`, and `judge.Judge` gives
-the verdict on a whole solution. A SolutionError is the solution's fault: it crashed, hung, exited
-or answered nonsense. The program can be asked again after one. Any other error is bad usage.
+`adapters` call the solution, and `trials` compare its answers with the table's. Those two folders,
+`judge`, `verdict_text` and `as_table` are slow to import, so import them by name.
 """
+
+from dtengine.judge.answers import agree
+from dtengine.judge.grid_oracle import CountedCell, counted_cells
+from dtengine.judge.solution import (
+    DEFAULT_TIMEOUT,
+    Adapter,
+    Shape,
+    Solution,
+    SolutionError,
+    TooSlowError,
+    Values,
+)
+from dtengine.judge.verdict import Failure, NoAnswer, NoToss, Verdict, WrongGrid, WrongOutputs

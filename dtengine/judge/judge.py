@@ -1,10 +1,9 @@
 """The verdict on a solution."""
 
 from dtengine.analysis.checks import require_sound
-from dtengine.judge.on_grids import GridTrial
-from dtengine.judge.on_inputs import InputTrial
-from dtengine.judge.running import running
+from dtengine.judge.adapters import open_adapter
 from dtengine.judge.solution import Solution, SolutionError
+from dtengine.judge.trials import GridTrial, InputTrial
 from dtengine.judge.verdict import NoAnswer, NoToss, Verdict, WrongGrid
 from dtengine.model import Table
 
@@ -20,7 +19,7 @@ class Judge:
     def verdict(self, solution: Solution, thorough: bool = False) -> Verdict:
         """`thorough` goes on past a wrong answer, to observe all that the solution does."""
         try:
-            with running(solution, self.table, self.edges) as program:
+            with open_adapter(solution, self.table, self.edges) as program:
                 verdict = self.trial.hold(program, thorough)
                 failure = verdict.failure
                 if failure and not isinstance(failure, NoToss) and failure.asked is not None:

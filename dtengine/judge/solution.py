@@ -18,7 +18,7 @@ Grid = tuple[tuple[int, ...], ...]  # rows of state numbers
 Place = tuple[int, int]  # row and column, from 0
 Values = Mapping[str, Value]
 
-SECONDS = 3.0  # to load, and then for each answer
+DEFAULT_TIMEOUT = 3.0  # to load, and then for each answer
 _FUNCTION = re.compile(r"(.+\.py)(?:::?([\w.]*))?", re.IGNORECASE)
 
 
@@ -41,6 +41,10 @@ class SolutionError(DtengineError):
     """The solution crashed, hung, exited, or gave something that is no answer."""
 
 
+class TooSlowError(SolutionError):
+    """Asking again would cost the whole time limit again."""
+
+
 @dataclass(frozen=True)
 class Solution:
     """A Python `file` and `function`, or else a `command`."""
@@ -49,7 +53,7 @@ class Solution:
     function: str = ""  # may be left out if the file defines just one
     command: tuple[str, ...] = ()
     shape: Shape | None = None  # None: the function's signature tells, or else a trial does
-    seconds: float = SECONDS
+    seconds: float = DEFAULT_TIMEOUT
     folder: Path = Path()  # where it runs, and where `file` is looked for
 
     @classmethod
@@ -57,7 +61,7 @@ class Solution:
         cls,
         text: str | Sequence[str],
         shape: str | None = None,
-        seconds: float = SECONDS,
+        seconds: float = DEFAULT_TIMEOUT,
         folder: Path = Path(),
     ) -> "Solution":
         """`FILE.py:FUNCTION`, or a command: as one line, quoted as in a shell, or as its words."""
@@ -80,7 +84,7 @@ class Solution:
         return shlex.join(self.command) or f"{self.file}:{self.function}".rstrip(":")
 
 
-class Program(Protocol):
+class Adapter(Protocol):
     """A solution that runs. Whatever it does wrong is a SolutionError."""
 
     def next_grid(self, grid: Grid) -> Grid:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dtengine.judge.cells import Fate, Situation
+from dtengine.judge.grid_oracle import CountedCell, Fate
 from dtengine.judge.solution import Grid, Place, SolutionError, Values
 from dtengine.model import Answer
 
@@ -13,7 +13,7 @@ class WrongGrid(NamedTuple):
     expected: Grid
     answer: Grid
     places: tuple[Place, ...]  # of the wrong cells
-    situation: Situation  # of the first of them
+    situation: CountedCell  # of the first of them
     fate: Fate  # what that one should have become, and why
 
 

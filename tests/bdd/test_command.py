@@ -11,7 +11,7 @@ import pytest
 
 from dtengine.bdd.results import Settings
 from dtengine.bdd.runner import run_features
-from dtengine.judge.solution import Solution
+from dtengine.judge import Solution
 from tests.bdd.playing import feature, outcome, plays
 
 BLINKER = "Given the grid [.../***/...]; When I tick; Then the grid is [.*./.*./.*.]"

@@ -17,7 +17,7 @@ from dtengine.dojo.folder import open_folder
 from dtengine.dojo.packs import katas
 from dtengine.dojo.session import Session
 from dtengine.dojo.turns import Turns
-from dtengine.judge.process import in_background
+from dtengine.judge.adapters import in_background
 from tests.benchmarks.process import cost_of
 from tests.dojo.room import Room
 

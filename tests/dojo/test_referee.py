@@ -6,7 +6,7 @@ import pytest
 
 from dtengine import load
 from dtengine.dojo.folder import open_folder
-from dtengine.judge.running import running
+from dtengine.judge.adapters import open_adapter
 from tests.dojo.room import Room
 
 
@@ -147,7 +147,7 @@ def test_plain_starter_code_in_other_languages(
 def test_grid_starter_code_in_other_languages_returns_its_grid(tmp_path, program, code, runner):
     program(runner)
     folder = open_folder(Room(tmp_path, "life", code).path)
-    with running(folder.solution, load("life")) as stub:
+    with open_adapter(folder.solution, load("life")) as stub:
         assert stub.next_grid(((0, 1, 1), (1, 0, 0))) == ((0, 1, 1), (1, 0, 0))
 
 

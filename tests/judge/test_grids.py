@@ -7,9 +7,9 @@ import pytest
 from dtengine import load
 from dtengine.analysis.diff import diff
 from dtengine.formats import loads
+from dtengine.judge import Solution
 from dtengine.judge.judge import Judge
-from dtengine.judge.solution import Solution
-from dtengine.judge.trial_grids import trial_grids
+from dtengine.judge.trials.sample_grids import trial_grids
 
 pytestmark = pytest.mark.usefixtures("solutions")
 

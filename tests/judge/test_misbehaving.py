@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from dtengine import load
-from dtengine.judge.running import running
-from dtengine.judge.solution import Solution, SolutionError
+from dtengine.judge import Solution, SolutionError
+from dtengine.judge.adapters import open_adapter
 
 RIGHT = "def f(alive, count):\n    return count == 3 or alive and count == 2\n"
 
@@ -115,7 +115,9 @@ def test_a_hanging_command_is_ended_with_its_children(cli, tmp_path):
 def test_a_program_can_be_asked_again_after_it_dies_and_leaves_no_files(tmp_path):
     source = "import os\ndef f(grid):\n  return os._exit(1) if grid == [[1]] else grid"
     Path(tmp_path, "mine.py").write_text(source)
-    with running(Solution.parse("mine.py:f", "numbers", folder=tmp_path), load("life")) as program:
+    with open_adapter(
+        Solution.parse("mine.py:f", "numbers", folder=tmp_path), load("life")
+    ) as program:
         with pytest.raises(SolutionError):
             program.next_grid(((1,),))
         assert program.next_grid(((0, 1),)) == ((0, 1),)

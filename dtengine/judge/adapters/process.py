@@ -14,7 +14,7 @@ from typing import IO
 from dtengine import limits
 from dtengine.errors import DtengineError
 from dtengine.i18n import _
-from dtengine.judge.solution import Solution, SolutionError
+from dtengine.judge.solution import Solution
 
 
 def in_background(work: Callable[..., object], *arguments: object) -> Thread:
@@ -25,7 +25,7 @@ def in_background(work: Callable[..., object], *arguments: object) -> Thread:
 
 
 @contextmanager
-def ending_cleanly() -> Iterator[None]:
+def exit_on_signals() -> Iterator[None]:
     """Being told to end, or losing the terminal, must not leave a solution running."""
     endings = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
     before = [
@@ -114,10 +114,6 @@ class Process:
         with suppress(OSError):
             self.stdin.close()
         return status
-
-
-class TooSlowError(SolutionError):
-    """Asking again would cost the whole time limit again."""
 
 
 def too_slow(solution: Solution) -> str:

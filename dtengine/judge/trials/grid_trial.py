@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from dtengine.i18n import _
-from dtengine.judge.cells import Oracle, Situation
-from dtengine.judge.process import TooSlowError
-from dtengine.judge.shrinking import smaller_grids
-from dtengine.judge.solution import Grid, Place, Program, SolutionError
-from dtengine.judge.trial_grids import trial_grids
+from dtengine.judge.grid_oracle import CountedCell, Oracle
+from dtengine.judge.solution import Adapter, Grid, Place, SolutionError, TooSlowError
+from dtengine.judge.trials.sample_grids import trial_grids
+from dtengine.judge.trials.shrinking import smaller_grids
 from dtengine.judge.verdict import NoAnswer, NoToss, Observation, Verdict, WrongGrid
 from dtengine.model import COIN, Table
 
@@ -21,7 +20,7 @@ class GridTrial:
     def __init__(self, table: Table, edges: str) -> None:
         self.table, self.oracle, self.grids = table, Oracle(table, edges), trial_grids(table)
 
-    def hold(self, program: Program, thorough: bool) -> Verdict:
+    def hold(self, program: Adapter, thorough: bool) -> Verdict:
         """It stops at the first wrong grid, unless it is to be `thorough`."""
         verdict, answers = Verdict(scope=self._scope()), {}
         failure: WrongGrid | NoAnswer | None = None
@@ -63,14 +62,14 @@ class GridTrial:
         )
         return WrongGrid(grid, expected, answer, tuple(fates), wrong[0][1], fates[wrong[0][0]])
 
-    def _ask(self, program: Program, grid: Grid) -> WrongGrid | NoAnswer | None:
+    def _ask(self, program: Adapter, grid: Grid) -> WrongGrid | NoAnswer | None:
         try:
             return self._mistake(grid, program.next_grid(grid))
         except SolutionError as error:
             return NoAnswer(grid, error)
 
     def _smallest(
-        self, program: Program, failure: WrongGrid | NoAnswer, notes: list[str]
+        self, program: Adapter, failure: WrongGrid | NoAnswer, notes: list[str]
     ) -> WrongGrid | NoAnswer:
         """Takes smaller grids for as long as one fails in the same way."""
         if _hangs(failure):
@@ -92,9 +91,11 @@ class GridTrial:
             notes.append(_("asked afresh, it gets this right: does it remember earlier calls?"))
         return failure
 
-    def _cells(self, answers: Mapping[Grid, Grid]) -> Iterator[tuple[Situation, int, Grid, Place]]:
+    def _cells(
+        self, answers: Mapping[Grid, Grid]
+    ) -> Iterator[tuple[CountedCell, int, Grid, Place]]:
         for grid, answer in answers.items():
-            for (row, column), situation in self.oracle.situations(grid):
+            for (row, column), situation in self.oracle.counted_cells(grid):
                 yield situation, answer[row][column], grid, (row, column)
 
     def _observations(self, answers: Mapping[Grid, Grid]) -> Iterator[Observation]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import reduce
 
 from dtengine.i18n import _
-from dtengine.judge.implemented import Implemented
+from dtengine.judge.as_table import Implemented
 from dtengine.judge.solution import Grid, Place, Solution
 from dtengine.judge.verdict import (
     Failure,

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from dtengine.judge.adapters.remote_function import Call, Parameter
 from dtengine.judge.answers import key
-from dtengine.judge.function import Call, Parameter
 from dtengine.judge.solution import Shape
 from dtengine.model import CELL, COIN, NEIGHBOURS, GridSpec
 

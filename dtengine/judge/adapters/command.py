@@ -11,9 +11,9 @@ from dtengine.errors import GridError, Position, located
 from dtengine.feel import as_json
 from dtengine.grid.patterns.plaintext import read_grid
 from dtengine.i18n import _
+from dtengine.judge.adapters.process import Capture, Process, in_background, too_slow
 from dtengine.judge.answers import grid_of, outputs_of, shown
-from dtengine.judge.process import Capture, Process, TooSlowError, in_background, too_slow
-from dtengine.judge.solution import Grid, Place, Solution, SolutionError, Values
+from dtengine.judge.solution import Grid, Place, Solution, SolutionError, TooSlowError, Values
 from dtengine.model import Table
 from dtengine.text import excerpt
 

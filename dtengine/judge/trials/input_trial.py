@@ -10,8 +10,8 @@ from dtengine.analysis.space import Regions
 from dtengine.errors import DecisionError
 from dtengine.i18n import _, ngettext
 from dtengine.judge.answers import agree
-from dtengine.judge.solution import Program, SolutionError, Values
-from dtengine.judge.trial_inputs import every_input, simplicity, telling_inputs
+from dtengine.judge.solution import Adapter, SolutionError, Values
+from dtengine.judge.trials.sample_inputs import every_input, simplicity, telling_inputs
 from dtengine.judge.verdict import NoAnswer, Observation, Verdict, WrongOutputs
 from dtengine.model import Answer, Table
 from dtengine.runtime import Decider
@@ -33,7 +33,7 @@ class InputTrial:
         self.cases = list(_decided(table, sorted(inputs, key=simplicity)))
         self.untried = [] if self.is_exhaustive else _untried(regions, self.cases)
 
-    def hold(self, program: Program, thorough: bool) -> Verdict:
+    def hold(self, program: Adapter, thorough: bool) -> Verdict:
         """The cases are in order of simplicity, so the first failure is the simplest."""
         verdict = Verdict(doubt=self._doubt(), scope=self._scope())
         deadline = time.monotonic() + _MOST_SECONDS

@@ -8,7 +8,7 @@ from dtengine.judge.solution import Grid, Place, Values
 from dtengine.model import CELL, COIN, GridSpec, Table, decide
 
 
-class Situation(NamedTuple):
+class CountedCell(NamedTuple):
     """All that a table can know of a cell, but for the coin."""
 
     state: int
@@ -18,7 +18,7 @@ class Situation(NamedTuple):
         return {CELL: self.state, **dict(zip(spec.counts, self.counts, strict=True))}
 
 
-def situations(grid: Grid, spec: GridSpec, edges: str) -> Iterator[tuple[Place, Situation]]:
+def counted_cells(grid: Grid, spec: GridSpec, edges: str) -> Iterator[tuple[Place, CountedCell]]:
     """In reading order."""
     framed = _framed(grid, edges)
     for row, cells in enumerate(grid):
@@ -26,7 +26,7 @@ def situations(grid: Grid, spec: GridSpec, edges: str) -> Iterator[tuple[Place, 
             around = [framed[row + 1 + down][column + 1 + right] for down, right in spec.offsets]
             yield (
                 (row, column),
-                Situation(state, tuple(map(around.count, range(len(spec.states))))),
+                CountedCell(state, tuple(map(around.count, range(len(spec.states))))),
             )
 
 
@@ -55,17 +55,17 @@ class Oracle:
         self.table, self.spec, self.edges = table, table.grid, edges
         self.fates = cache(self._fates)
 
-    def situations(self, grid: Grid) -> Iterator[tuple[Place, Situation]]:
-        return situations(grid, self.spec, self.edges)
+    def counted_cells(self, grid: Grid) -> Iterator[tuple[Place, CountedCell]]:
+        return counted_cells(grid, self.spec, self.edges)
 
-    def wrong_cells(self, grid: Grid, answer: Grid) -> list[tuple[Place, Situation]]:
+    def wrong_cells(self, grid: Grid, answer: Grid) -> list[tuple[Place, CountedCell]]:
         return [
             ((row, column), situation)
-            for (row, column), situation in self.situations(grid)
+            for (row, column), situation in self.counted_cells(grid)
             if answer[row][column] not in self.fates(situation)
         ]
 
-    def _fates(self, situation: Situation) -> dict[int, Fate]:
+    def _fates(self, situation: CountedCell) -> dict[int, Fate]:
         """By state. A solution tosses its own coin, so what either side gives is right."""
         fates: dict[int, Fate] = {}
         for coin in (False, True) if COIN in self.table.inputs else (None,):

@@ -13,14 +13,21 @@ from typing import IO, Any, NamedTuple
 from dtengine.errors import DtengineError, Position
 from dtengine.files import read_bytes
 from dtengine.i18n import _
-from dtengine.judge.process import Process, TooSlowError, in_background, too_slow
-from dtengine.judge.solution import Solution, SolutionError
+from dtengine.judge.adapters.process import Process, in_background, too_slow
+from dtengine.judge.solution import Solution, SolutionError, TooSlowError
 from dtengine.text import excerpt, with_suggestion
 
 _MOST_BATCHED = 128
 _GRACE = 0.5  # seconds for the child to say where it hangs, before it is killed
 # -B leaves no cache beside the solution, -P keeps our modules out of its way, -u loses no print.
-_CHILD = (sys.executable, "-B", "-P", "-u", "-Xutf8", str(Path(__file__).with_name("child.py")))
+_CHILD = (
+    sys.executable,
+    "-B",
+    "-P",
+    "-u",
+    "-Xutf8",
+    str(Path(__file__).with_name("function_server.py")),
+)
 
 
 class Parameter(NamedTuple):

@@ -5,15 +5,14 @@ from contextlib import contextmanager
 
 from dtengine.errors import DtengineError
 from dtengine.i18n import _
-from dtengine.judge import shapes
+from dtengine.judge.adapters import shapes
+from dtengine.judge.adapters.command import Command
+from dtengine.judge.adapters.python import OnCells, OnGrids, OnInputs
+from dtengine.judge.adapters.remote_function import Function
+from dtengine.judge.adapters.signatures import cell_inputs, is_size, told_shape
 from dtengine.judge.answers import key
-from dtengine.judge.cells import Oracle
-from dtengine.judge.command import Command
-from dtengine.judge.function import Function
-from dtengine.judge.process import TooSlowError
-from dtengine.judge.programs import OnCells, OnGrids, OnInputs
-from dtengine.judge.signatures import cell_inputs, is_size, told_shape
-from dtengine.judge.solution import Grid, Program, Shape, Solution, SolutionError
+from dtengine.judge.grid_oracle import Oracle
+from dtengine.judge.solution import Adapter, Grid, Shape, Solution, SolutionError, TooSlowError
 from dtengine.model import Table
 
 _PLAIN = (Shape.KEYWORDS, Shape.DICT)
@@ -23,7 +22,7 @@ _PROBE: Grid = ((0, 0, 0, 0, 0), (0, 1, 1, 1, 0), (0, 0, 1, 0, 0), (0, 0, 0, 0, 
 
 
 @contextmanager
-def running(solution: Solution, table: Table, edges: str = "dead") -> Iterator[Program]:
+def open_adapter(solution: Solution, table: Table, edges: str = "dead") -> Iterator[Adapter]:
     """`edges` matters to a function on one cell, whose neighbours we count."""
     if solution.command:
         yield Command(solution, table)
@@ -36,7 +35,7 @@ def running(solution: Solution, table: Table, edges: str = "dead") -> Iterator[P
         function.stop()
 
 
-def _on_inputs(function: Function, table: Table) -> Program:
+def _on_inputs(function: Function, table: Table) -> Adapter:
     required = [each for each in function.parameters if each.is_required]
     takes_dict = len(required) == 1 and (
         any(word in required[0].annotation.lower() for word in ("dict", "mapping"))
@@ -48,7 +47,7 @@ def _on_inputs(function: Function, table: Table) -> Program:
     return OnInputs(function, table, shape)
 
 
-def _on_grids(function: Function, table: Table, edges: str) -> Program:
+def _on_grids(function: Function, table: Table, edges: str) -> Adapter:
     assert table.grid
     required, states = [p for p in function.parameters if p.is_required], len(table.grid.states)
     if not required:

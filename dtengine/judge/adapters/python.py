@@ -9,11 +9,11 @@ from typing import Any
 from dtengine.errors import DtengineError, located
 from dtengine.feel import Value, to_python
 from dtengine.i18n import _
-from dtengine.judge import shapes
+from dtengine.judge.adapters import shapes
+from dtengine.judge.adapters.remote_function import Call, Function, Parameter
+from dtengine.judge.adapters.signatures import HEIGHT, bind, is_size, subject
 from dtengine.judge.answers import key, outputs_of, state_of
-from dtengine.judge.cells import Situation, situations
-from dtengine.judge.function import Call, Function, Parameter
-from dtengine.judge.signatures import HEIGHT, bind, is_size, subject
+from dtengine.judge.grid_oracle import CountedCell, counted_cells
 from dtengine.judge.solution import Grid, Place, Shape, SolutionError, Values
 from dtengine.model import CELL, COIN, NEIGHBOURS, GridSpec, Table
 from dtengine.text import with_suggestion
@@ -87,17 +87,17 @@ class OnCells(PythonProgram):
         self.edges, self.takes, self.random = edges, takes, Random(0)
 
     def next_grid(self, grid: Grid) -> Grid:
-        calls = [self.call(each) for _place, each in situations(grid, self.spec, self.edges)]
+        calls = [self.call(each) for _place, each in counted_cells(grid, self.spec, self.edges)]
         answers = iter(self.function.call(calls))
         with located(self.function.position, SolutionError):
             return tuple(tuple(state_of(next(answers)[0], self.spec) for _c in r) for r in grid)
 
     def call_text(self, asked: Any, place: Place | None = None) -> str:
-        cells = dict(situations(asked, self.spec, self.edges))
+        cells = dict(counted_cells(asked, self.spec, self.edges))
         is_known = place or len(cells) == 1
         return super().call_text(cells[place or (0, 0)]) if is_known else ""
 
-    def call(self, asked: Situation) -> Call:
+    def call(self, asked: CountedCell) -> Call:
         inputs = asked.inputs(self.spec) | {
             NEIGHBOURS: sum(asked.counts[1:]),
             COIN: self.random.random() < 0.5,
