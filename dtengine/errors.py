@@ -1,22 +1,10 @@
-"""Positions, and the one family of errors."""
+"""The one family of errors."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Literal
 
-
-@dataclass(frozen=True, slots=True)
-class Position:
-    file: str = ""
-    line: int | None = None
-    cell: str = ""  # in a spreadsheet, such as B7
-
-    def __str__(self) -> str:
-        return ":".join(str(part) for part in (self.file, self.line, self.cell) if part)
-
-
-NOWHERE = Position()
+from dtengine.position import NOWHERE, Position
 
 
 class DtengineError(Exception):
@@ -35,6 +23,10 @@ class DtengineError(Exception):
     @property
     def line(self) -> int | None:
         return self.position.line
+
+    @property
+    def column(self) -> int | None:
+        return self.position.column
 
     def __str__(self) -> str:
         where = str(self.position)
@@ -69,10 +61,15 @@ class DecisionError(DtengineError):
 
 @contextmanager
 def located(position: Position, family: type[DtengineError] = TableError) -> Iterator[None]:
-    """Gives a position to errors from code that sees only a piece of text."""
+    """Gives a position to errors from code that sees only a piece of text.
+
+    If such an error points at a part of its piece, the new position points at the same part.
+    """
     try:
         yield
     except DtengineError as error:
-        if error.position != NOWHERE and isinstance(error, family):
+        inner = error.position
+        if (inner.file or inner.line) and isinstance(error, family):
             raise
-        raise family(error.message, error.position if error.file else position) from None
+        where = inner if inner.file else position.find(inner.text, inner.span)
+        raise family(error.message, where) from None

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from dtengine import limits
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.i18n import _
+from dtengine.position import Position
 
 STDIN = "-"
 _NOT_OURS = ("node_modules", "__pycache__", "site-packages")

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from dtengine.errors import NOWHERE, DtengineError, Position, TableError
+from dtengine.errors import DtengineError, TableError
 from dtengine.i18n import N_, _
+from dtengine.position import NOWHERE, Position
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from dtengine.errors import NOWHERE, Position, TableError
+from dtengine.errors import TableError
 from dtengine.feel import Value
 from dtengine.model import Table
+from dtengine.position import NOWHERE, Position
 
 Severity = Literal["error", "warning", "note"]
 
@@ -27,6 +28,10 @@ class Finding:
     @property
     def line(self) -> int | None:
         return self.position.line
+
+    @property
+    def column(self) -> int | None:
+        return self.position.column
 
 
 @dataclass(frozen=True)

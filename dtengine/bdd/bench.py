@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 from dtengine.analysis import Report
 from dtengine.analysis.checks import check
 from dtengine.bdd.results import Settings
-from dtengine.errors import DtengineError, Position, TableError
+from dtengine.errors import DtengineError, TableError
 from dtengine.formats import by_suffix, load, rulestring, shipped_tables
 from dtengine.i18n import _
 from dtengine.judge import Adapter, SolutionError
 from dtengine.model import Table
+from dtengine.position import Position
 from dtengine.runtime import Decider
 from dtengine.text import excerpt, with_suggestion
 

@@ -10,8 +10,9 @@ from gherkin.errors import CompositeParserException, ParserException
 from gherkin.parser import Parser
 
 from dtengine import limits
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.i18n import LANGUAGES, _
+from dtengine.position import Position
 from dtengine.text import excerpt, normalize, with_suggestion
 
 Node = dict[str, Any]  # a part of the tree that Gherkin's parser makes

@@ -4,9 +4,10 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.files import STDIN, display_name, shipped, walk
 from dtengine.i18n import _
+from dtengine.position import Position
 
 PIPED = Path(display_name(STDIN))  # stands for a feature on stdin, in the working folder
 

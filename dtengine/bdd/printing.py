@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from dtengine.bdd.results import Coverage, Outcome, Run
-from dtengine.errors import Position
 from dtengine.i18n import N_, _
+from dtengine.position import Position
 from dtengine.report import paint
 from dtengine.text import excerpt, printable
 

@@ -9,9 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from dtengine.bdd.results import Coverage, Outcome, Run, Settings
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.files import STDIN, read_text
 from dtengine.i18n import _, language
+from dtengine.position import Position
 
 # The child finds modules where we do, and not in the user's folder.
 _START = "import sys; sys.path[:] = sys.argv[1:]; from dtengine.bdd.child import main; main()"

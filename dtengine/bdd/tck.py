@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 
-from dtengine.errors import DecisionError, DtengineError, Position
+from dtengine.errors import DecisionError, DtengineError
 from dtengine.feel import Kind, Value, kind_of, literal, read_value, same, times
 from dtengine.files import read_bytes
 from dtengine.formats.common.xml_document import Element, parse
@@ -13,6 +13,7 @@ from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.reader import Model
 from dtengine.i18n import _
 from dtengine.model import Table, whole_value
+from dtengine.position import Position
 from dtengine.runtime import Decider
 from dtengine.text import excerpt, with_suggestion
 

@@ -15,9 +15,10 @@ from dtengine.cli.common.output import (
     status_of,
     styled,
 )
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.formats import by_suffix, gather, path_of
 from dtengine.i18n import _, ngettext
+from dtengine.position import Position
 from dtengine.report import annotations, report_text, reports_json, summary_text
 
 

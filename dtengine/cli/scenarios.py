@@ -9,10 +9,11 @@ from dtengine.analysis.testgen import generate_cases
 from dtengine.bdd.writing import feature_text
 from dtengine.cli.common.options import load_table, otherwise_option, subcommand
 from dtengine.cli.common.output import Status, echo_err, progress, write_output
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.files import STDIN
 from dtengine.formats import path_of
 from dtengine.i18n import _, language
+from dtengine.position import Position
 
 
 @subcommand("scenarios", "life", "examples/leap.dt --lang pt -o bissexto.feature")

@@ -13,11 +13,12 @@ from dtengine.bdd.results import EDGES, Outcome, Run, Settings
 from dtengine.bdd.runner import run_features
 from dtengine.cli.common.options import otherwise_option, subcommand
 from dtengine.cli.common.output import Status, echo, echo_err, print_error, progress, styled
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.files import STDIN, write_atomically
 from dtengine.formats import by_suffix, path_of
 from dtengine.i18n import _
 from dtengine.judge import DEFAULT_TIMEOUT, Shape, Solution
+from dtengine.position import Position
 
 
 @subcommand(

@@ -7,11 +7,12 @@ from typing import Any
 import yaml
 
 from dtengine.dojo.packs import Pack, load_pack
-from dtengine.errors import DtengineError, Position, located
+from dtengine.errors import DtengineError, located
 from dtengine.files import read_text
 from dtengine.formats.common import Text, check_version
 from dtengine.i18n import _
 from dtengine.judge import DEFAULT_TIMEOUT, Shape, Solution
+from dtengine.position import Position
 from dtengine.text import with_suggestion
 
 SETTINGS, LOG = "dojo.yaml", "dojo-log.md"

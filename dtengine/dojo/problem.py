@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from dtengine.errors import NOWHERE, DtengineError, Position
+from dtengine.errors import DtengineError
+from dtengine.position import NOWHERE, Position
 
 
 class Problem(NamedTuple):

@@ -12,13 +12,14 @@ from dtengine.dojo.attempt import Attempt, reference_table
 from dtengine.dojo.folder import Folder
 from dtengine.dojo.packs import Stage
 from dtengine.dojo.problem import Problem
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.files import read_text
 from dtengine.i18n import _
 from dtengine.judge import Failure, NoAnswer, WrongGrid, WrongOutputs
 from dtengine.judge.judge import Judge
 from dtengine.judge.verdict_text import evidence, headline
 from dtengine.model import decide
+from dtengine.position import Position
 from dtengine.report import draw, rule_line
 
 Results = dict[tuple[str, str], Problem | None]  # by stage and goal

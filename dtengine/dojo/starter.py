@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from dtengine.dojo.folder import SETTINGS
 from dtengine.dojo.packs import Pack
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.files import read_text
 from dtengine.formats import load
 from dtengine.i18n import _, language
 from dtengine.model import Table
+from dtengine.position import Position
 
 _TEMPLATES = Path(__file__).with_name("starters")
 

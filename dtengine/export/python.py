@@ -117,11 +117,11 @@ class _Function:
                 rule,
                 f"hits.append({self.value(rule.action)})" if many else self.answer(rule.action),
             )
-        if many and (table.missing or table.otherwise or table.dmn):
+        if many and (table.missing or table.otherwise or table.dialect.null_without_match):
             yield from ("if hits:", f"    return {self.gathered()}")
         for row in sorted(table.missing, key=lambda row: not row.action):
             yield from self.clause(row, self.answer(row.action))
-        if table.otherwise or table.dmn or not many:
+        if table.otherwise or table.dialect.null_without_match or not many:
             yield self.answer(table.otherwise)
         else:
             yield f"return {self.gathered()}"
@@ -162,7 +162,11 @@ class _Function:
 
     def answer(self, action: Action | None) -> str:
         if action is None:
-            return "return None" if self.table.dmn else _raising("no rule decides this input")
+            return (
+                "return None"
+                if self.table.dialect.null_without_match
+                else _raising("no rule decides this input")
+            )
         return f"return {self.value(action, '[{}]' if self.table.hit.returns_lists else '{}')}"
 
     def value(self, action: Action | None, form: str = "{}") -> str:

@@ -1,6 +1,7 @@
 """The one expression language: a subset of FEEL, read by `parser` and run by `evaluate`."""
 
 from dtengine.feel.compose import any_of, apply, differs, require
+from dtengine.feel.dialect import DMN, NATIVE, Dialect
 from dtengine.feel.evaluator import Inputs, evaluate, passes
 from dtengine.feel.lexer import unquote
 from dtengine.feel.numbers import Number, exact, number

@@ -40,7 +40,7 @@ class Cursor:
             return False
         before, comma, after = self.tokens[self.at - 2 : self.at + 1]
         tight = before.start + len(before.text) == comma.start == after.start - 1
-        if tight and before.kind == after.kind == "number" and not self.scope.dmn:
+        if tight and before.kind == after.kind == "number" and not self.scope.dialect.tight_lists:
             message = _(
                 "`{a},{b}` could be one number or two; write `{a}.{b}` or `{a}, {b}`",
                 a=before.text,

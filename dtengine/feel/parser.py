@@ -119,7 +119,7 @@ class _Parser(Cursor):
     def negation(self, test: Test) -> Test:
         # In FEEL `null = 3` is false, so its negation holds; `null < 3` is null, and stays null.
         only_equals = all(isinstance(option, Equals) for option in options(test))
-        return Not(test, takes_null=self.scope.dmn and only_equals)
+        return Not(test, takes_null=self.scope.dialect.null_passes_not and only_equals)
 
     def equals(self, expr: Expr, kind: Kind) -> Test:
         if isinstance(expr, Literal) and expr.kind is Kind.LIST and kind is not Kind.LIST:

@@ -20,12 +20,14 @@ def resolve(path: list[str], scope: Scope) -> Expr:
         expr = scope.meaning(".".join(path[:length]))
         if expr and length == len(path):
             return expr
-        has_parts = TIMELINES if scope.open else (*TIMELINES, Kind.CONTEXT, Kind.ANY)
+        has_parts = (
+            TIMELINES if scope.dialect.undeclared_inputs else (*TIMELINES, Kind.CONTEXT, Kind.ANY)
+        )
         if expr and expr.kind in has_parts:
             for key in path[length:]:
                 expr = member(expr, key)
             return expr
-    if not scope.open:
+    if not scope.dialect.undeclared_inputs:
         raise scope.unknown(".".join(path))
     return Name(".".join(path), Kind.ANY)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from dtengine.errors import TableError
+from dtengine.feel.dialect import NATIVE, Dialect
 from dtengine.feel.functions import FUNCTIONS
 from dtengine.feel.tree import Expr, Literal, Name
 from dtengine.feel.values import Kind, Value
@@ -17,8 +18,7 @@ from dtengine.text import excerpt, nearest, normalize
 class Scope:
     inputs: Mapping[str, Kind] = field(default_factory=dict)
     values: Mapping[str, Value] = field(default_factory=dict)  # declared ones, such as `red`
-    open: bool = False  # an unknown name is an input that nobody declared
-    dmn: bool = False  # `2,3` is a list, and null passes `not(3)`
+    dialect: Dialect = NATIVE
     hints: Sequence[str] = ()  # other names that a misspelt one may be meant for
 
     def meaning(self, word: str) -> Expr | None:
@@ -28,7 +28,11 @@ class Scope:
         if word in self.values:
             return Literal(self.values[word])
         spellings = self._spellings.get(normalize(word), [])
-        return self.meaning(spellings[0]) if len(spellings) == 1 and not self.dmn else None
+        return (
+            self.meaning(spellings[0])
+            if len(spellings) == 1 and not self.dialect.exact_names
+            else None
+        )
 
     def unknown(self, word: str) -> TableError:
         guess = nearest(word, [*self.inputs, *self.values, *self.hints])

@@ -16,12 +16,13 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple, TextIO
 
 from dtengine import limits
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.feel import Kind
 from dtengine.files import STDIN, display_name, unreadable
 from dtengine.formats.common.csv_dialect import SEPARATORS, with_decimal_points
 from dtengine.i18n import _
 from dtengine.model import CELL, Table, model_inputs, read_typed
+from dtengine.position import Position
 from dtengine.text import excerpt, normalize, with_suggestion
 
 Lines = Iterator[tuple[int, str]]  # each with its number

@@ -4,13 +4,14 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.files import walk
 from dtengine.formats.common import NoTableError
 from dtengine.formats.loading import load_each, load_found
 from dtengine.formats.registry import by_suffix
 from dtengine.i18n import _
 from dtengine.model import Table
+from dtengine.position import Position
 
 _ONLY_FOR_TABLES = (".dt", ".dmn")
 

@@ -4,13 +4,14 @@ import os
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 
-from dtengine.errors import DtengineError, Position, TableError, located
+from dtengine.errors import DtengineError, TableError, located
 from dtengine.files import STDIN, display_name, read_bytes, shipped
 from dtengine.formats import rulestring
 from dtengine.formats.common import NoTableError, RawTable, Text, bind_table
 from dtengine.formats.registry import by_suffix, format_of
 from dtengine.i18n import _
 from dtengine.model import Table
+from dtengine.position import Position
 from dtengine.text import normalize, with_suggestion
 
 Source = str | os.PathLike[str]

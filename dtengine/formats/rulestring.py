@@ -4,10 +4,11 @@ import re
 from string import ascii_uppercase
 
 from dtengine import limits
-from dtengine.errors import Position, TableError
+from dtengine.errors import TableError
 from dtengine.formats.common import RawColumn, RawRow, RawState, RawTable, Text
 from dtengine.i18n import N_, _
 from dtengine.model import Section
+from dtengine.position import Position
 from dtengine.text import excerpt
 
 _STATES = r"(?:/?[CG](?P<states>\d{1,9})|/(?P<bare>\d{1,9}))?(?P<cross>V?)"

@@ -4,8 +4,9 @@ import json
 from enum import StrEnum
 from typing import Any, TypeVar
 
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.i18n import _
+from dtengine.position import Position
 
 Value = TypeVar("Value")
 Choice = TypeVar("Choice", bound=StrEnum)

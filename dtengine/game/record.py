@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dtengine import limits
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.files import display_name, read_text, write_atomically
 from dtengine.formats import FORMATS, loads
 from dtengine.game.fields import Fields
@@ -16,6 +16,7 @@ from dtengine.game.state import Game
 from dtengine.game.terms import Edges, First, Player, Seat, Stable
 from dtengine.i18n import _
 from dtengine.model import Table
+from dtengine.position import Position
 
 FORMAT = 1
 

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dtengine import limits
-from dtengine.errors import NOWHERE, GridError, Position
+from dtengine.errors import GridError
 from dtengine.i18n import _
+from dtengine.position import NOWHERE, Position
 
 Cells = NDArray[np.uint8]  # state numbers, by row and column
 Point = tuple[int, int]  # row and column, from 0

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dtengine.analysis import Box, merged
 from dtengine.analysis.rewrite import new_row, with_rows
 from dtengine.analysis.space import Axis, Regions, reading_order
-from dtengine.feel import Expr, Kind, Literal, Name, evaluate, hash_key, passes
+from dtengine.feel import NATIVE, Expr, Kind, Literal, Name, evaluate, hash_key, passes
 from dtengine.i18n import _
 from dtengine.judge.answers import agree
 from dtengine.judge.solution import Values
@@ -127,4 +127,6 @@ def _frame(table: Table) -> Table:
     """Its rows will share no input, and their outcomes may be anything."""
     outputs = table.outputs if table.grid else dict.fromkeys(table.outputs, UNDECLARED)
     name = f"{table.name}-as-coded"
-    return replace(table, name=name, outputs=outputs, hit=HitPolicy.ANY, otherwise=None, dmn=False)
+    return replace(
+        table, name=name, outputs=outputs, hit=HitPolicy.ANY, otherwise=None, dialect=NATIVE
+    )

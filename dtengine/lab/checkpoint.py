@@ -10,9 +10,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.files import write_atomically
 from dtengine.i18n import _
+from dtengine.position import Position
 
 FORMAT = 1
 _KIND = "dtengine lab checkpoint"

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.i18n import _
 from dtengine.lab.extras import install_command, installed
+from dtengine.position import Position
 
 CONNECT_SECONDS = 10
 

@@ -13,6 +13,7 @@ from dtengine.model.inputs import (
 from dtengine.model.interpreter import (
     Answer,
     Outputs,
+    cell_matches,
     column_value,
     decide,
     decide_among,
@@ -26,6 +27,7 @@ from dtengine.model.table import (
     Action,
     Cell,
     Condition,
+    Guess,
     HitPolicy,
     Requirement,
     Rule,

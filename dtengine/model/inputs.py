@@ -29,7 +29,12 @@ def model_inputs(table: Table) -> dict[str, Domain]:
     """All that a person may type: also the inputs of decisions that feed this one, and wholes."""
     tables = with_feeders(table)
     domains = {name: d for each in reversed(tables) for name, d in accepted_inputs(each).items()}
-    wholes = (name.partition(".")[0] for each in tables if each.dmn for name in each.inputs)
+    wholes = (
+        name.partition(".")[0]
+        for each in tables
+        if each.dialect.undeclared_inputs
+        for name in each.inputs
+    )
     return dict.fromkeys(wholes, Domain(Kind.CONTEXT)) | domains
 
 
@@ -46,11 +51,15 @@ def validate_inputs(
             continue
         if table.grid and name == CELL and isinstance(found, str):
             found = table.grid.numbers.get(found, found)
-        inputs[name] = None if found is None and table.dmn else validate_value(name, found, domain)
+        inputs[name] = (
+            None
+            if found is None and table.dialect.null_inputs
+            else validate_value(name, found, domain)
+        )
     if table.grid:
         inputs |= _counts(table.grid, inputs)
     for name, domain in table.inputs.items():
-        if name not in inputs and not (domain.nullable or table.dmn):
+        if name not in inputs and not (domain.nullable or table.dialect.null_inputs):
             message = _("the input `{name}` is absent", name=name)
             raise DecisionError(message, table.position)
         inputs.setdefault(name, None)

@@ -9,6 +9,7 @@ from dtengine.feel import (
     ANYTHING,
     NULL,
     Inputs,
+    Test,
     Unsupported,
     Value,
     evaluate,
@@ -59,7 +60,7 @@ def decide_among(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Answer:
         raise _fault("gap", N_("row {rows} leaves this input undecided, with `?`"), missing[:1])
     if table.otherwise:
         return _fallback(table, outcome(table, table.otherwise, inputs), [])
-    if table.dmn:
+    if table.dialect.null_without_match:
         return Answer(dict.fromkeys(table.outputs), ())
     if table.hit.returns_many:
         return _under_policy(table, [], inputs)
@@ -71,19 +72,23 @@ def column_value(table: Table, column: int, inputs: Inputs) -> Value:
     return inputs[name] if name in inputs else evaluate(table.conditions[column].expr, inputs)
 
 
+def cell_matches(table: Table, column: int, test: Test, inputs: Inputs) -> bool:
+    return test is ANYTHING or passes(column_value(table, column, inputs), test, inputs)
+
+
 def matching(table: Table, rows: Iterable[Rule], inputs: Inputs) -> Iterator[Rule]:
     return (row for row in rows if failing_column(table, row, inputs) is None)
 
 
 def failing_column(table: Table, row: Rule, inputs: Inputs) -> int | None:
-    """The column whose cell stops the row. Foreign ones come last: they may never be needed."""
+    """The column whose cell stops the row. Unsupported ones come last, if they are needed."""
 
-    def is_foreign(column: int) -> bool:
+    def is_unsupported(column: int) -> bool:
         return Unsupported in (type(row.cells[column].test), type(table.conditions[column].expr))
 
     asked = [column for column, cell in enumerate(row.cells) if cell.test is not ANYTHING]
-    for column in sorted(asked, key=is_foreign):
-        if not passes(column_value(table, column, inputs), row.cells[column].test, inputs):
+    for column in sorted(asked, key=is_unsupported):
+        if not cell_matches(table, column, row.cells[column].test, inputs):
             return column
     return None
 
@@ -93,7 +98,9 @@ def outcome(table: Table, action: Action | None, inputs: Inputs, *rows: int) -> 
     assert action
     outputs = {name: evaluate(action.expr(name), inputs) for name in table.outputs}
     for name, value in outputs.items():
-        meant = value is None and (table.dmn or (action.expr(name) == NULL and not table.grid))
+        meant = value is None and (
+            table.dialect.null_outputs or (action.expr(name) == NULL and not table.grid)
+        )
         if not meant and value not in table.outputs[name]:
             message = _(
                 "the outcome `{name} = {value}` is outside its domain, {domain}",

@@ -1,15 +1,26 @@
 """A decision table. Each part keeps its text, so that it can be written as it was typed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from dtengine.errors import NOWHERE, Position
-from dtengine.feel import ANYTHING, NULL, Expr, Kind, Name, Test, name_text, unparse
+from dtengine.feel import (
+    ANYTHING,
+    NATIVE,
+    NULL,
+    Dialect,
+    Expr,
+    Kind,
+    Name,
+    Test,
+    name_text,
+    unparse,
+)
 from dtengine.model.domain import Domain
 from dtengine.model.grid import GridSpec
+from dtengine.position import NOWHERE, Position
 
 
 class HitPolicy(StrEnum):
@@ -107,6 +118,21 @@ class Rule:
     action: Action | None
     note: str = ""
     position: Position = field(default=NOWHERE, compare=False)
+    # A function, since a large table has many cells, and few of their positions are ever needed.
+    locate: Callable[[int], Position] | None = field(default=None, compare=False, repr=False)
+
+    def position_of(self, column: int) -> Position:
+        """The position of a cell. The outputs are counted on, after the conditions."""
+        return self.locate(column) if self.locate else self.position
+
+
+class Guess(NamedTuple):
+    """Something that the file does not say, and how it was read. The report lists each one."""
+
+    message: str
+    position: Position = NOWHERE
+    warning: str = ""  # the code of a warning, if the author may well have meant something else
+    advice: str = ""
 
 
 class Requirement(NamedTuple):
@@ -131,10 +157,9 @@ class Table:
     grid: GridSpec | None = None  # for a grid table
     language: str = "en"
     position: Position = NOWHERE
-    dmn: bool = False  # decided as DMN says: an absent input is null, and so is no match
+    dialect: Dialect = NATIVE
     requires: Mapping[str, Requirement] = field(default_factory=dict)  # by the input's name
-    assumptions: tuple[str, ...] = ()  # what the reader inferred, for the report
-    unknown_questions: tuple[str, ...] = ()  # all that keeps this from being the kata's table
+    guesses: tuple[Guess, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Table {self.name!r}: {len(self.conditions)} columns, {len(self.rows)} rows>"
@@ -148,6 +173,14 @@ class Table:
         yield from {id(cell): cell.test for row in self.rows for cell in row.cells}.values()
         for action in {row.action for row in self.rows} | {self.otherwise}:
             yield from action.assignments.values() if action else ()
+
+    @property
+    def unknown_questions(self) -> list[str]:
+        """The questions that keep this from being the Life kata's table."""
+        unknown = [guess.position for guess in self.guesses if guess.warning == "unknown-question"]
+        return [
+            condition.question for condition in self.conditions if condition.position in unknown
+        ]
 
     @cached_property
     def depth(self) -> int:

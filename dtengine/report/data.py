@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from dtengine.analysis import Finding, Report
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.feel import as_json
+from dtengine.position import Position
 from dtengine.report.text import details
 from dtengine.text import printable
 

@@ -6,12 +6,13 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from dtengine import limits
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.files import decode, read_bytes
 from dtengine.formats import FORMATS, format_of, load, load_all, loads, path_of, shipped_tables
 from dtengine.game.fields import Fields
 from dtengine.i18n import _, language
 from dtengine.model import Table
+from dtengine.position import Position
 
 
 class Source(NamedTuple):

@@ -1,8 +1,9 @@
 import pytest
 
-from dtengine.errors import Position, TableError
+from dtengine.errors import TableError
 from dtengine.feel import Kind, Scope
 from dtengine.formats.sheets.inference import infer_input, infer_output
+from dtengine.position import Position
 
 SCOPE = Scope({"limit": Kind.NUMBER, "member": Kind.BOOLEAN})
 

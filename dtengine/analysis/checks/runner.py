@@ -16,12 +16,12 @@ from dtengine.analysis.checks import (
     bad_outcome,
     conflict,
     gap,
+    guesses,
     not_impossible,
     not_missing,
     overlap,
     redundant,
     undecided,
-    unknown_question,
     unreachable,
     unused_condition,
 )
@@ -43,7 +43,7 @@ def check(
     that are no fault. `progress` is called now and then with (done, total).
     """
     checks = _errors(table) | {
-        "unknown-question": unknown_question.find,
+        "guesses": guesses.find,
         "not-missing": not_missing.find,
         "unreachable": unreachable.find,
         "redundant": redundant.find,
@@ -130,7 +130,7 @@ def _run(regions: Regions, checks: Checks, notes: bool) -> Report:
 
 def assumptions(regions: Regions) -> Iterator[str]:
     table, space = regions.table, regions.space
-    yield from table.assumptions
+    yield from (guess.message for guess in table.guesses if not guess.warning)
     if space.literal:
         yield _("the columns are read as independent of each other")
     elif free := [f"`{c.question}`" for c in table.conditions if c.is_free]:

@@ -13,6 +13,7 @@ from dtengine.analysis.diff.equivalence import Difference, Verdict, Walk, verdic
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Space, usual
 from dtengine.errors import DecisionError
+from dtengine.feel import NATIVE
 from dtengine.i18n import _
 from dtengine.model import Table, resolve_inputs, with_feeders
 
@@ -70,7 +71,7 @@ def _compare_rows(a: Table, b: Table, progress: Progress | None) -> Comparison:
     if mismatch := alignment.mismatch(a, b):
         return Comparison(False, mismatch=mismatch)
     # DMN's null for no match is a gap here, as it is for `check`.
-    a, b = replace(a, dmn=False), replace(alignment.in_terms_of(a, b), dmn=False)
+    a, b = replace(a, dialect=NATIVE), replace(alignment.in_terms_of(a, b), dialect=NATIVE)
     found = list(islice(_domain_differences(a, b), MOST_DIFFERENCES + 1))
     joint = {
         name: alignment.shared_domain(a.inputs.get(name, domain), domain)

@@ -9,8 +9,8 @@ from dtengine.analysis import below, members
 from dtengine.analysis.diff import Verdict
 from dtengine.analysis.testgen.mutants import Mutant, RowMutant
 from dtengine.errors import DecisionError, DtengineError
-from dtengine.feel import ANYTHING, Inputs, Test, Unsupported, Value, passes, same
-from dtengine.model import DASH, Rule, Table, column_value, decide_among
+from dtengine.feel import Inputs, Test, Unsupported, Value, same
+from dtengine.model import DASH, Rule, Table, cell_matches, decide_among
 
 
 class Assertion(NamedTuple):
@@ -96,10 +96,8 @@ class MutationCoverage:
         return sum(rows for test, rows in tests if self._fails(column, test, inputs))
 
     def _fails(self, column: int, test: Test, inputs: Inputs) -> bool:
-        if test is ANYTHING:
-            return False
         try:
-            return not passes(column_value(self.table, column, inputs), test, inputs)
+            return not cell_matches(self.table, column, test, inputs)
         except DtengineError:  # a cell in another language: the interpreter says if it matters
             return False
 

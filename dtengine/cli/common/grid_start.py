@@ -4,7 +4,7 @@ import sys
 from dataclasses import replace
 
 from dtengine.cli.common.output import echo_err
-from dtengine.errors import GridError, Position, TableError, located
+from dtengine.errors import GridError, TableError, located
 from dtengine.export.golly import file_name, rule_string
 from dtengine.files import STDIN, display_name
 from dtengine.formats import rulestring
@@ -15,6 +15,7 @@ from dtengine.grid.patterns.plaintext import Pattern
 from dtengine.grid.randomness import random_grid
 from dtengine.i18n import _
 from dtengine.model import GridSpec
+from dtengine.position import Position
 from dtengine.runtime.transitions import transitions
 from dtengine.text import excerpt
 

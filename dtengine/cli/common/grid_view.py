@@ -11,7 +11,7 @@ from dtengine import limits
 from dtengine.cli.common.animation import animate
 from dtengine.cli.common.grid_start import rule_name
 from dtengine.cli.common.output import echo, echo_err, progress, styled, write_output
-from dtengine.errors import GridError, Position
+from dtengine.errors import GridError
 from dtengine.files import STDIN
 from dtengine.grid.automaton import Automaton
 from dtengine.grid.explanation import why
@@ -20,6 +20,7 @@ from dtengine.grid.patterns.loading import write_pattern
 from dtengine.grid.patterns.plaintext import Pattern
 from dtengine.grid.render.pictures import cell_pixels, gif, png
 from dtengine.i18n import _
+from dtengine.position import Position
 from dtengine.report.grids import frame_data, marks_data, marks_text, why_data, why_text
 
 SUFFIXES = (".txt", ".cells", ".rle", ".json", ".png", ".gif")

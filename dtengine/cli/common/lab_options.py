@@ -9,9 +9,10 @@ import click
 
 from dtengine.cli.common.options import Function, Pair
 from dtengine.cli.common.output import echo_err
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.i18n import _, ngettext
 from dtengine.lab.extras import install_command, installed
+from dtengine.position import Position
 
 if TYPE_CHECKING:
     from dtengine.lab.tasks import Runner

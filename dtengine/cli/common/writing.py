@@ -7,11 +7,12 @@ from pathlib import PurePath
 import click
 
 from dtengine.cli.common.output import echo_err, write_output
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.files import STDIN
 from dtengine.formats import FORMATS, by_suffix
 from dtengine.i18n import _
 from dtengine.model import Table
+from dtengine.position import Position
 
 # Source for other tools: these are compiled from a table, and cannot be read back.
 _COMPILERS = {"python": ".py", "golly": ".rule"}

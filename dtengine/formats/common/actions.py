@@ -4,11 +4,12 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from dtengine.errors import Position, TableError
+from dtengine.errors import TableError
 from dtengine.feel import Expr, Kind, Literal, Name, Scope, is_bare, name_text, parse, yes_or_no
 from dtengine.formats.common.rows import split_outside
 from dtengine.i18n import _
 from dtengine.model import CELL, UNDECLARED, Action, Domain, GridSpec
+from dtengine.position import Position
 from dtengine.text import excerpt, normalize, with_suggestion
 
 OUTCOME = "outcome"

@@ -1,6 +1,6 @@
 """From a draft to a table: the one place where the text of every format is understood."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -28,7 +28,7 @@ from dtengine.formats.common.rows import cells_and_action
 from dtengine.formats.common.rules import read_sections
 from dtengine.formats.common.settings import HITS, check_version, chosen, declared, declared_grid
 from dtengine.i18n import LANGUAGES, _
-from dtengine.model import CELL, YES_OR_NO, Condition, Domain, GridSpec, HitPolicy, Table
+from dtengine.model import CELL, YES_OR_NO, Condition, Domain, GridSpec, Guess, HitPolicy, Table
 
 
 def bind_table(raw: RawTable) -> Table:
@@ -73,12 +73,25 @@ def bind_table(raw: RawTable) -> Table:
         grid=spec,
         language=chosen(raw, "language", {code: code for code in LANGUAGES}, spoken),
         position=raw.position,
-        assumptions=tuple(raw.assumptions),
-        unknown_questions=tuple(unknown) if len(unknown) < len(free) else (),
+        guesses=(
+            *map(Guess, raw.assumptions),
+            *_unknown_questions(conditions, unknown if len(unknown) < len(free) else []),
+        ),
     )
     with located(raw.settings["hit"].position if "hit" in raw.settings else raw.position):
         check_policy(table)
     return replace(table, inputs=_grid_inputs(table, spec) if spec else with_nulls(table))
+
+
+def _unknown_questions(conditions: Sequence[Condition], unknown: list[str]) -> Iterator[Guess]:
+    for condition in conditions:
+        if condition.question in unknown:
+            message = _(
+                "`{question}` is not one of the Life kata's questions, so all are read as free",
+                question=condition.question,
+            )
+            advice = _("reword it, or give every question an expression")
+            yield Guess(message, condition.position, "unknown-question", advice)
 
 
 def _columns(raw: RawTable, inputs: Mapping[str, Domain], spec: GridSpec | None) -> list[RawColumn]:

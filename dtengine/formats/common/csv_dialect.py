@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from dtengine.errors import Position, TableError
+from dtengine.errors import TableError
 from dtengine.formats.sheets.sheet import Row
 from dtengine.i18n import _
+from dtengine.position import Position
 from dtengine.text import excerpt
 
 SEPARATORS = "\t;,|"

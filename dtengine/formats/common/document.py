@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dtengine.errors import Position, TableError
+from dtengine.errors import TableError
 from dtengine.model import Section, Table
+from dtengine.position import Position
 
 FORMAT_VERSION = 1
 

@@ -10,12 +10,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from dtengine.errors import Position
 from dtengine.feel import unquote
 from dtengine.formats.common.document import RawColumn
 from dtengine.formats.common.rows import masked
 from dtengine.i18n import LANGUAGES
 from dtengine.model import NEIGHBOURS, GridSpec, State
+from dtengine.position import Position
 from dtengine.text import normalize
 
 KATA = GridSpec((State("dead", "."), State("alive", "*")))

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 
 from dtengine import limits
-from dtengine.errors import Position, TableError
+from dtengine.errors import TableError
 from dtengine.feel import unparse_test, yes_or_no
 from dtengine.formats.common.document import RawRow
 from dtengine.i18n import _, ngettext
 from dtengine.model import Action, Cell, Rule, Section, Table, action_from
+from dtengine.position import Position
 
 DASHES = ("-", "–", "—", "−", "‐", "‑")  # editors and web pages swap one for another
 

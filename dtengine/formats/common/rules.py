@@ -4,13 +4,14 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from dtengine.errors import DtengineError, Position, TableError, located
+from dtengine.errors import DtengineError, TableError, located
 from dtengine.feel import Equals, Literal, Name, Scope, parse_test, yes_or_no
 from dtengine.formats.common.actions import ActionReader, preferring
 from dtengine.formats.common.document import RawRow, RawTable
 from dtengine.formats.common.rows import DASHES, cells_and_action
 from dtengine.i18n import _
 from dtengine.model import DASH, UNDECLARED, Action, Cell, Condition, Domain, Rule, Section
+from dtengine.position import Position
 from dtengine.text import excerpt
 
 MOST_ERRORS = 10

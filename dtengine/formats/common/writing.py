@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from dtengine.feel import Name, Not, Unsupported, names_null, unparse, walk
+from dtengine.feel import NATIVE, Name, Not, Unsupported, names_null, unparse, walk
 from dtengine.formats.common.document import FORMAT_VERSION
 from dtengine.formats.common.questions import language_of
 from dtengine.formats.common.rows import action_text
@@ -56,7 +56,7 @@ def sections(table: Table) -> list[Section]:
 def dmn_losses(tables: Sequence[Table]) -> Iterator[str]:
     """What a table that came from DMN loses in any other format."""
     for table in tables:
-        if table.dmn:
+        if table.dialect != NATIVE:
             yield from (f"{table.name}: {loss}" for loss in _dmn_losses(table))
 
 

@@ -3,8 +3,9 @@
 from lxml import etree
 
 from dtengine import limits
-from dtengine.errors import Position, TableError
+from dtengine.errors import TableError
 from dtengine.i18n import _
+from dtengine.position import Position
 
 Element = etree._Element
 

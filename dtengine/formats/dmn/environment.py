@@ -8,7 +8,7 @@ from dtengine.feel import Kind, names
 from dtengine.formats.dmn.expressions import Feel
 from dtengine.formats.dmn.item_types import Type, Types, with_text
 from dtengine.i18n import _
-from dtengine.model import Requirement, Table
+from dtengine.model import Guess, Requirement, Table
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,9 @@ class Surroundings:
             table,
             inputs={name: with_text(type.domain) for name, type in types.items()},
             requires=requires,
-            assumptions=tuple(dict.fromkeys([*table.assumptions, *assumed])),
+            guesses=tuple(
+                dict.fromkeys([*table.guesses, *(Guess(a, table.position) for a in assumed)])
+            ),
         )
 
     def _source(self, name: str) -> Requirement | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dtengine.errors import TableError
 from dtengine.feel import (
     ANYTHING,
+    DMN,
     Apply,
     Equals,
     Expr,
@@ -35,7 +36,7 @@ class Feel:
     """Reads text among the given names. Any other name is an input that nobody declared."""
 
     def __init__(self, kinds: Mapping[str, Kind]) -> None:
-        self.scope = Scope(kinds, open=True, dmn=True)
+        self.scope = Scope(kinds, dialect=DMN)
         self._tests: dict[tuple[str, Kind], Test] = {}
         self._expressions: dict[str, Expr] = {}
 

@@ -6,6 +6,7 @@ from dtengine import limits
 from dtengine.errors import TableError
 from dtengine.feel import (
     ANYTHING,
+    DMN,
     Kind,
     Scope,
     constants,
@@ -60,7 +61,7 @@ class Type:
         if text in ("", "-"):
             return self
         try:
-            test = parse_test(text, Scope(dmn=True), kind)
+            test = parse_test(text, Scope(dialect=DMN), kind)
         except TableError:
             test = None
         if test is None or not is_constant(test):

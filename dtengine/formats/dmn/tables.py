@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from dtengine import limits
-from dtengine.errors import Position, TableError, located
-from dtengine.feel import ANYTHING, NULL, Expr, Test, name_text, unparse, unparse_test
+from dtengine.errors import TableError, located
+from dtengine.feel import ANYTHING, DMN, NULL, Expr, Test, name_text, unparse, unparse_test
 from dtengine.formats.common import HITS, RawTable, Text, check_policy, chosen, with_nulls
 from dtengine.formats.common.xml_document import Element, position
 from dtengine.formats.dmn import elements as xml
@@ -14,7 +14,19 @@ from dtengine.formats.dmn.environment import Surroundings
 from dtengine.formats.dmn.expressions import Feel
 from dtengine.formats.dmn.item_types import Type, with_text
 from dtengine.i18n import _
-from dtengine.model import DASH, Action, Cell, Condition, Domain, HitPolicy, Rule, Section, Table
+from dtengine.model import (
+    DASH,
+    Action,
+    Cell,
+    Condition,
+    Domain,
+    Guess,
+    HitPolicy,
+    Rule,
+    Section,
+    Table,
+)
+from dtengine.position import Position
 from dtengine.text import excerpt
 
 _NEEDS_RESPELLING = re.compile(r"\d,[\d.]|\n|//|/\*")  # our own rows would misread these
@@ -74,7 +86,15 @@ def _table(
     domains = {name: with_text(type.domain) for name, type in outputs.items()}
     doubts = tuple(doubt for type in outputs.values() for doubt in type.doubts)
     return Table(
-        name, {}, domains, conditions, rows, hit, position=where, dmn=True, assumptions=doubts
+        name,
+        {},
+        domains,
+        conditions,
+        rows,
+        hit,
+        position=where,
+        dialect=DMN,
+        guesses=tuple(Guess(doubt, where) for doubt in doubts),
     )
 
 

@@ -68,7 +68,7 @@ def _losses(table: Table, tables: Sequence[Table], shared: dict[str, Domain]) ->
         yield _("other DMN tools will not see impossible rows, nor missing rows with no action")
     if any(row.action for row in table.missing):
         yield _("other DMN tools will take missing rows for ordinary rules")
-    if table.hit.returns_many and not (table.dmn or table.otherwise):
+    if table.hit.returns_many and not (table.dialect.null_without_match or table.otherwise):
         yield _("where no rule matches, DMN gives null, and not an empty list or a count of 0")
     if any(domain.whole for domain in table.inputs.values()):
         yield _("FEEL has no integers; other DMN tools will also accept fractions")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from dtengine import limits
-from dtengine.errors import Position, located
+from dtengine.errors import located
 from dtengine.formats.common import (
     DASHES,
     Text,
@@ -16,6 +16,7 @@ from dtengine.formats.common import (
     words,
 )
 from dtengine.model import Section
+from dtengine.position import Position
 from dtengine.text import normalize
 
 # The first spelling is the one that we write.

@@ -2,7 +2,7 @@
 
 import re
 
-from dtengine.errors import NOWHERE, Position, TableError, located
+from dtengine.errors import TableError, located
 from dtengine.feel import unquote
 from dtengine.files import decode
 from dtengine.formats.common import (
@@ -23,6 +23,7 @@ from dtengine.formats.common import (
 from dtengine.formats.dojo.lines import RULED, SECTIONS, Line, is_cell, is_row, lines
 from dtengine.i18n import _
 from dtengine.model import Section
+from dtengine.position import NOWHERE, Position
 from dtengine.text import excerpt, normalize, with_suggestion
 
 _DIRECTIVES = (*SETTINGS, "input", "output", "states", "rules")

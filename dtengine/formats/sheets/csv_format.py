@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator, Sequence
 
 from dtengine import limits
-from dtengine.errors import Position, TableError
+from dtengine.errors import TableError
 from dtengine.files import decode
 from dtengine.formats.common import RawTable
 from dtengine.formats.common.csv_dialect import SEPARATORS, CsvRows, guarded
@@ -13,6 +13,7 @@ from dtengine.formats.sheets import reader, writer
 from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.i18n import _
 from dtengine.model import Table
+from dtengine.position import Position
 
 _ENOUGH_FOR_SIGNS = 100_000  # characters
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from dtengine.errors import Position, TableError, located
+from dtengine.errors import TableError, located
 from dtengine.feel import (
     Equals,
     Interval,
@@ -29,6 +29,7 @@ from dtengine.feel import (
 from dtengine.formats.common import DASHES, split_outside
 from dtengine.i18n import N_, _
 from dtengine.model import Domain
+from dtengine.position import Position
 from dtengine.text import excerpt, normalize
 
 Cells = Mapping[str, Position]  # a column's distinct cells, each with where it first stands

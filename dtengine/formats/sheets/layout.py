@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from dtengine import limits
-from dtengine.errors import Position, TableError
+from dtengine.errors import TableError
 from dtengine.formats.common import DASHES
 from dtengine.formats.dojo import RULED, SECTIONS
 from dtengine.formats.sheets.inference import MARKS
@@ -13,6 +13,7 @@ from dtengine.formats.sheets.preamble import Block, Role, role
 from dtengine.formats.sheets.sheet import Row
 from dtengine.i18n import _
 from dtengine.model import Section
+from dtengine.position import Position
 from dtengine.text import normalize
 
 _RULE_LABEL = re.compile(r"(r|rule|regra|regla|case|caso|tc|t) ?#?\d+")

@@ -10,13 +10,13 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from dtengine import limits
-from dtengine.errors import Position
 from dtengine.files import decode
 from dtengine.formats.common import RawTable
 from dtengine.formats.sheets import reader, writer
 from dtengine.formats.sheets.preamble import setting
 from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.model import Table
+from dtengine.position import Position
 
 _FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}")
 _DELIMITER = re.compile(r"(?=.*\|)(?=.*[-–—])[-–—:|\s]+")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from dtengine import limits
-from dtengine.errors import Position, TableError
+from dtengine.errors import TableError
 from dtengine.formats.common import NoTableError, RawTable, Text
 from dtengine.formats.sheets.detection import is_announced, shows_rules
 from dtengine.formats.sheets.layout import Layout, lay_out
@@ -12,6 +12,7 @@ from dtengine.formats.sheets.preamble import Block, blocks
 from dtengine.formats.sheets.sheet import Sheet
 from dtengine.formats.sheets.tables import raw_table
 from dtengine.i18n import _
+from dtengine.position import Position
 
 
 def holds_rules(sheets: Sequence[Sheet]) -> bool:

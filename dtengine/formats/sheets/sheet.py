@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dtengine import limits
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
+from dtengine.position import Position
 
 _ENOUGH_FOR_SIGNS = 1000
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from dtengine import limits
-from dtengine.errors import Position, TableError, located
+from dtengine.errors import TableError, located
 from dtengine.feel import name_text
 from dtengine.formats.common import DASHES, RawRow, RawState, RawTable, Text, check_version
 from dtengine.formats.common.csv_dialect import with_decimal_points
@@ -13,6 +13,7 @@ from dtengine.formats.sheets.layout import Field, Layout, require_headings
 from dtengine.formats.sheets.preamble import Block, role
 from dtengine.i18n import _
 from dtengine.model import Section
+from dtengine.position import Position
 from dtengine.text import excerpt
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dtengine.errors import DtengineError
 from dtengine.feel import (
     ANYTHING,
+    NATIVE,
     Expr,
     Kind,
     Literal,
@@ -57,7 +58,7 @@ def losses(tables: Sequence[Table], reread: Callable[[Table], list[RawTable]]) -
     for table in tables:
         try:
             for raw in reread(table):
-                guesses = bind_table(raw).assumptions
+                guesses = [guess.message for guess in bind_table(raw).guesses if not guess.warning]
                 found += [
                     _(
                         "`{table}` will read back with a guess: {guess}",
@@ -91,7 +92,7 @@ def _heading(table: Table, condition: Condition, headed: set[str]) -> str:
         return f"{name_text(expr.name)}: {_domain(table.inputs[expr.name])}"
     if question and not re.fullmatch(r"[¿\w][^:*\"`“()\[\]{}]*\?", question):
         question = f"{literal(question)}?"
-    expression = unparse(expr) if table.dmn else writing.expression_text(condition)
+    expression = unparse(expr) if table.dialect != NATIVE else writing.expression_text(condition)
     return f"{question} {expression}".strip()
 
 
@@ -114,7 +115,12 @@ def _body(table: Table) -> Iterator[list[str]]:
 def _cell(table: Table, cell: Cell) -> str:
     """As it was typed, unless a sheet would read that in another way."""
     text = cell.text
-    if table.dmn or normalize(text) in _RESERVED or not text.isprintable() or _is_misread(text):
+    if (
+        table.dialect != NATIVE
+        or normalize(text) in _RESERVED
+        or not text.isprintable()
+        or _is_misread(text)
+    ):
         return unparse_test(cell.test) if not _is_misread(text) else _bracketed(text)
     return text
 

@@ -14,12 +14,13 @@ from openpyxl import load_workbook
 from openpyxl.utils.cell import range_boundaries
 
 from dtengine import limits
-from dtengine.errors import DtengineError, Position, TableError
+from dtengine.errors import DtengineError, TableError
 from dtengine.feel import literal
 from dtengine.formats.common import RawTable
 from dtengine.formats.sheets import reader
 from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.i18n import _
+from dtengine.position import Position
 
 # openpyxl's streaming reader shows neither merged cells nor formulas that lack a result, and its
 # other reader makes an object for every cell of a merge, however large.

@@ -7,7 +7,7 @@ from pathlib import Path
 from lxml import etree
 
 from dtengine import limits
-from dtengine.errors import Position, TableError
+from dtengine.errors import TableError
 from dtengine.formats.common import (
     NoTableError,
     RawColumn,
@@ -23,6 +23,7 @@ from dtengine.formats.common import (
 from dtengine.formats.common.xml_document import Element, parse, position
 from dtengine.i18n import _
 from dtengine.model import Section, Table
+from dtengine.position import Position
 from dtengine.text import printable
 
 

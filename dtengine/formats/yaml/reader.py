@@ -6,7 +6,7 @@ from collections.abc import Collection
 import yaml
 
 from dtengine import limits
-from dtengine.errors import Position, TableError, located
+from dtengine.errors import TableError, located
 from dtengine.feel import literal
 from dtengine.files import decode
 from dtengine.formats.common import (
@@ -23,6 +23,7 @@ from dtengine.formats.common import (
 )
 from dtengine.i18n import _
 from dtengine.model import Section
+from dtengine.position import Position
 from dtengine.text import excerpt, with_suggestion
 
 _KEYS = (*SETTINGS, "inputs", "outputs", "states", "conditions", *Section)

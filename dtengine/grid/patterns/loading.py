@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from pathlib import Path, PurePath
 
-from dtengine.errors import GridError, Position
+from dtengine.errors import GridError
 from dtengine.files import STDIN, display_name, read_text
 from dtengine.grid.frame import Box, Cells, Frame
 from dtengine.grid.patterns import rle
@@ -19,6 +19,7 @@ from dtengine.grid.patterns.plaintext import (
 from dtengine.grid.shipped import shipped_patterns
 from dtengine.i18n import _
 from dtengine.model import GridSpec
+from dtengine.position import Position
 from dtengine.text import with_suggestion
 
 _FOREIGN_STARTS = {

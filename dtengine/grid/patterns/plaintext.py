@@ -7,10 +7,11 @@ from typing import Literal
 import numpy as np
 
 from dtengine import limits
-from dtengine.errors import NOWHERE, GridError, Position
+from dtengine.errors import GridError
 from dtengine.grid.frame import Cells, blank
 from dtengine.i18n import _
 from dtengine.model import GridSpec
+from dtengine.position import NOWHERE, Position
 
 _TITLE = re.compile(r"(generation|gera[cç][aã]o|generaci[oó]n)\s*(\d{1,30})\s*:?", re.IGNORECASE)
 _SIZE = re.compile(r"(\d{1,30})(?:\s+|\s*[x×,]\s*)(\d{1,30})")

@@ -7,12 +7,13 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from dtengine.errors import GridError, Position, located
+from dtengine.errors import GridError, located
 from dtengine.formats import OTHER_TOPOLOGY, refuse_unsupported
 from dtengine.grid.frame import Box, Cells, Frame, require_size
 from dtengine.grid.patterns.plaintext import Pattern
 from dtengine.grid.patterns.rle_runs import UNKNOWN, runs_of
 from dtengine.i18n import _
+from dtengine.position import Position
 from dtengine.text import excerpt
 
 HEADER = re.compile(r"^[ \t]*x\s*=.*", re.MULTILINE | re.IGNORECASE)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dtengine import limits
-from dtengine.errors import GridError, Position, located
+from dtengine.errors import GridError, located
 from dtengine.feel import as_json
 from dtengine.grid.patterns.plaintext import read_grid
 from dtengine.i18n import _
@@ -15,6 +15,7 @@ from dtengine.judge.adapters.process import Capture, Process, in_background, too
 from dtengine.judge.answers import grid_of, outputs_of, shown
 from dtengine.judge.solution import Grid, Place, Solution, SolutionError, TooSlowError, Values
 from dtengine.model import Table
+from dtengine.position import Position
 from dtengine.text import excerpt
 
 _COMPLAINT = re.compile(r"error|exception|panic", re.IGNORECASE)

@@ -10,11 +10,12 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, Any, NamedTuple
 
-from dtengine.errors import DtengineError, Position
+from dtengine.errors import DtengineError
 from dtengine.files import read_bytes
 from dtengine.i18n import _
 from dtengine.judge.adapters.process import Process, in_background, too_slow
 from dtengine.judge.solution import Solution, SolutionError, TooSlowError
+from dtengine.position import Position
 from dtengine.text import excerpt, with_suggestion
 
 _MOST_BATCHED = 128

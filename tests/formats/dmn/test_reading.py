@@ -53,7 +53,7 @@ def test_versions(namespace):
 
 @pytest.mark.parametrize("file", ["t.dmn11.xml", ""])
 def test_dmn_is_known_by_its_content(file):
-    assert loads(model(SIZE), file)[0].dmn
+    assert y(loads(model(SIZE), file)[0]) is None
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,9 @@ def test_rules_as_rows(root):
     (gap,) = check(table).findings
     assert (gap.code, gap.example["zone"], gap.example["member"]) == ("gap", "abroad", False)
     assert decide(table, {"weight": 3, "zone": "national", "member": True}).outputs == {"price": 9}
-    assert "`zone: [local, national, abroad]` was inferred from its cells" in table.assumptions
+    assert (
+        "`zone: [local, national, abroad]` was inferred from its cells" in check(table).assumptions
+    )
 
 
 def test_rules_as_columns(root):

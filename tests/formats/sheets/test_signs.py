@@ -1,5 +1,6 @@
 import pytest
 
+from dtengine.analysis.checks import check
 from dtengine.formats import gather, load, loads
 
 
@@ -66,4 +67,4 @@ def test_a_named_file_needs_no_sign(tmp_path):
 
 def test_an_ordinary_table_beside_rules_is_named():
     (table,) = loads(OPTIONS + "\n" + markdown("age | band", "< 18 | child"), "t.md")
-    assert any("t.md:1:A1 shows no sign of rules" in text for text in table.assumptions)
+    assert any("t.md:1:A1 shows no sign of rules" in text for text in check(table).assumptions)

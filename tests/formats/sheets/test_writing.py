@@ -42,7 +42,7 @@ def assert_round_trip(tables, format):
         assert (copy.name, copy.hit, copy.grid) == (table.name, table.hit, table.grid)
         assert [(r.section, r.note) for r in copy.rows] == [(r.section, r.note) for r in table.rows]
         assert [c.question for c in copy.conditions] == [c.question for c in table.conditions]
-        assert copy.assumptions == ()
+        assert copy.guesses == ()
 
 
 def test_shipped_tables_and_examples(root, format):
