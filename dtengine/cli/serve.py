@@ -25,15 +25,13 @@ def command(source: str, port: int | None, no_browser: bool) -> None:
     # Imported here, so that `dtengine --help` does not wait for them.
     import webbrowser
 
-    from dtengine.web import server
-    from dtengine.web.app import workbench
-    from dtengine.web.sources import named
+    from dtengine.web import address, create_app, create_server, listen, open_source
 
-    given = named(source)
-    with server.listen(port) as listener:
-        address = server.address(listener)
-        echo(_("The workbench is at {address} (Ctrl-C stops it)", address=address))
+    given = open_source(source)
+    with listen(port) as listener:
+        url = address(listener)
+        echo(_("The workbench is at {address} (Ctrl-C stops it)", address=url))
         sys.stdout.flush()
         if not no_browser:  # a browser in the terminal would not return until it was closed
-            Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        server.serving(workbench(given, language())).run([listener])
+            Thread(target=webbrowser.open, args=[url], daemon=True).start()
+        create_server(create_app(given, language())).run([listener])

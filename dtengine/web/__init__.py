@@ -1,6 +1,9 @@
-"""The workbench: a page in `static/`, and the engine behind it.
+"""The workbench: a page in `static/`, and the server behind it. Start reading at `app.py`.
 
-The server keeps nothing. The page sends a table's text, a grid or a saved game with each question,
-`guard` turns away all other senders, and `app` hands the question to `tables`, `grids` or `games`.
-These routes are private to the page, and may change in any release.
+The server stores nothing: each request holds the table's text, the grid or the saved game.
+The routes are private to the page, and may change in any release.
 """
+
+from dtengine.web.app import create_app
+from dtengine.web.server import address, create_server, listen
+from dtengine.web.sources import open_source

@@ -1,4 +1,4 @@
-"""The routes: the page's files, and the questions that it may ask."""
+"""The web application: the page's files, and a handler for each route under `/api/`."""
 
 import json
 import mimetypes
@@ -21,35 +21,37 @@ from dtengine.game.fields import Fields
 from dtengine.grid.shipped import shipped_patterns
 from dtengine.i18n import LANGUAGES, _, language, speaking
 from dtengine.text import printable
-from dtengine.web import games, grids, sources, tables
-from dtengine.web.guard import guarded
+from dtengine.web.games import play_game
+from dtengine.web.grids import change_grid, describe_states, explain_cell
 from dtengine.web.phrases import PHRASES
-from dtengine.web.sources import Source
+from dtengine.web.same_origin import same_origin_only
+from dtengine.web.sources import Source, open_example, open_upload
+from dtengine.web.tables import check_table, complete_table, convert_table, simplify_table
 
-Question = Callable[[Fields], Mapping[str, object]]
+Handler = Callable[[Fields], Mapping[str, object]]
 
-QUESTIONS: dict[str, Question] = {
-    "example": sources.example,
-    "open": sources.upload,
-    "check": tables.checked,
-    "complete": tables.completed,
-    "simplify": tables.simplified,
-    "convert": tables.converted,
-    "world": grids.spec,
-    "grid": grids.changed,
-    "why": grids.explained,
-    "game": games.played,
+HANDLERS: dict[str, Handler] = {
+    "example": open_example,
+    "open": open_upload,
+    "check": check_table,
+    "complete": complete_table,
+    "simplify": simplify_table,
+    "convert": convert_table,
+    "world": describe_states,
+    "grid": change_grid,
+    "why": explain_cell,
+    "game": play_game,
 }
-_ONE_AT_A_TIME = Lock()  # the solver cannot be shared between threads
+_SOLVER_LOCK = Lock()  # the solver cannot be shared between threads
 
 
-def workbench(given: Source, usual_language: str = "en") -> ASGIApp:
-    # Some systems call it text/plain, and a browser runs no module of that type.
+def create_app(given: Source, default_language: str = "en") -> ASGIApp:
+    # Some systems serve .js files as text/plain, and a browser refuses to run those.
     mimetypes.add_type("text/javascript", ".js")
-    questions: dict[str, Question] = {"start": lambda _fields: _start(given), **QUESTIONS}
-    routes = [_route(name, question, usual_language) for name, question in questions.items()]
+    handlers: dict[str, Handler] = {"start": lambda _fields: _start(given), **HANDLERS}
+    routes = [_route(name, handler, default_language) for name, handler in handlers.items()]
     page = Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
-    return guarded(Starlette(routes=[*routes, page]))
+    return same_origin_only(Starlette(routes=[*routes, page]))
 
 
 def _start(given: Source) -> dict[str, object]:
@@ -63,17 +65,21 @@ def _start(given: Source) -> dict[str, object]:
     }
 
 
-def _route(name: str, question: Question, usual_language: str) -> Route:
+def _route(name: str, handler: Handler, default_language: str) -> Route:
+    def handle(body: bytes) -> str:
+        with _SOLVER_LOCK:
+            return json.dumps(handler(Fields.parse(body)))
+
     async def endpoint(request: Request) -> Response:
         wanted = request.headers.get("x-language")
-        with speaking(wanted if wanted in LANGUAGES else usual_language):
+        with speaking(wanted if wanted in LANGUAGES else default_language):
             try:
-                answer = await run_in_threadpool(_answer, question, await _body(request))
+                content = await run_in_threadpool(handle, await _body(request))
             except DtengineError as error:
                 return PlainTextResponse(printable(str(error)), 400)
             except ClientDisconnect:
                 return Response(status_code=400)
-        return Response(answer, media_type="application/json")
+        return Response(content, media_type="application/json")
 
     return Route(f"/api/{name}", endpoint, methods=["POST"])
 
@@ -84,8 +90,3 @@ async def _body(request: Request) -> bytes:
         body += chunk
         limits.REQUEST_BYTES.enforce(len(body))
     return bytes(body)
-
-
-def _answer(question: Question, body: bytes) -> str:
-    with _ONE_AT_A_TIME:
-        return json.dumps(question(Fields.parse(body)))

@@ -1,4 +1,4 @@
-"""The Game view's one question: what comes of this move, in this saved game?"""
+"""The handler of the Game tab: applies one action to a saved game."""
 
 from dtengine.game import players, record, wording
 from dtengine.game.fields import Fields
@@ -8,35 +8,35 @@ from dtengine.game.rules import GameError, immigration
 from dtengine.game.state import Game
 from dtengine.game.terms import Player, Seat
 from dtengine.i18n import _
-from dtengine.web.cells import cells_text, marks_text
+from dtengine.web.cell_encoding import cells_text, marks_text
 
 
-def played(fields: Fields) -> dict[str, object]:
-    """`at` asks to see an earlier position, and leaves the game as it is."""
+def play_game(fields: Fields) -> dict[str, object]:
+    """The field `at` selects an earlier position to show. It does not change the game."""
     if (action := fields.of("action", str)) == "new":
         match = record.agreed(fields, immigration())
     else:
         match = record.from_text(fields.of("record", str))
-        match = match._replace(game=_after(match, action, fields))
+        match = match._replace(game=_apply(match, action, fields))
     positions = [*past(match.game)]
     last = len(positions) - 1
     at = max(0, min(fields.of("at", int, last), last))
     return _position_view(positions[: at + 1], fields.of("marked", bool, False)) | {
         "record": record.as_text(match),
-        "awaits": _awaited(match) if at == last else "replay",
+        "awaits": _waiting_for(match) if at == last else "replay",
         "canUndo": any(move.player in players.humans(match.seats) for move in match.game.moves),
         "last": last,
     }
 
 
-def _after(match: Match, action: str, fields: Fields) -> Game:
+def _apply(match: Match, action: str, fields: Fields) -> Game:
     game, seats = match
-    is_the_computers = game.turn and seats[game.turn] is not Seat.HUMAN
-    if action == "place" and is_the_computers:
+    computer_moves = game.turn and seats[game.turn] is not Seat.HUMAN
+    if action == "place" and computer_moves:
         raise GameError(_("it is the computer's turn"))
     if action == "place":
         return game.place(fields.pair("square"))
-    if action == "advance" and game.turn and is_the_computers:
+    if action == "advance" and game.turn and computer_moves:
         return game.place(players.choose(seats[game.turn], game))
     if action == "advance":
         return game.step()
@@ -47,7 +47,7 @@ def _after(match: Match, action: str, fields: Fields) -> Game:
     raise GameError(_("there is no action `{name}`", name=action))
 
 
-def _awaited(match: Match) -> str:
+def _waiting_for(match: Match) -> str:
     game, seats = match
     if game.turn:
         return "human" if seats[game.turn] is Seat.HUMAN else "computer"

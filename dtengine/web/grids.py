@@ -1,6 +1,5 @@
-"""The Grid view's questions: what this table's world is, what comes next, and why."""
+"""The handlers of the Grid tab: describe the states, change the grid, and explain a cell."""
 
-from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -19,39 +18,38 @@ from dtengine.grid.shipped import shipped_patterns
 from dtengine.i18n import _
 from dtengine.model import Table
 from dtengine.report import cell_text
-from dtengine.web.cells import cells_text, marks_text, read_cells
-from dtengine.web.drawing import OTHERWISE, table_view
+from dtengine.web.cell_encoding import cells_text, marks_text, read_cells
 from dtengine.web.sources import Source
+from dtengine.web.table_view import OTHERWISE, table_view
 
-AHEAD = 7  # generations sent with a step: to ask costs the browser more than to draw
-DENSITY = 0.35  # of a random start, and of a sprinkling
+AHEAD = 7  # extra generations in the response to a step, because a request is slower than drawing
+DENSITY = 0.35  # of live cells, for Random and Sprinkle
 
 
-def spec(fields: Fields) -> dict[str, object]:
-    """Plain paper and ink are left to the page, which has a light pair and a dark one."""
-    automaton = _automaton(Source.sent(fields).table, Edges.DEAD, 0)
+def describe_states(fields: Fields) -> dict[str, object]:
+    """The default colours are left out, because the page has its own for light and dark."""
+    automaton = _automaton(Source.from_request(fields).table, Edges.DEAD, 0)
     states = automaton.spec.states
-    paints = zip(states, colours(automaton.spec), hex_colours(automaton.spec), strict=True)
+    coloured = zip(states, colours(automaton.spec), hex_colours(automaton.spec), strict=True)
     return {
-        "table": table_view(automaton.table, acting=True),
+        "table": table_view(automaton.table, impossible=False),
         "states": [
             {
                 "name": state.name,
                 "pen": _("Draw: {state}", state=state.name) if len(states) > 2 else _("Draw"),
-                "colour": spelled if state.colour or colour not in (PAPER, INK) else "",
+                "colour": hex_colour if state.colour or colour not in (PAPER, INK) else "",
                 "isGrey": len(set(colour)) == 1,
             }
-            for state, colour, spelled in paints
+            for state, colour, hex_colour in coloured
         ],
     }
 
 
-def changed(fields: Fields) -> dict[str, object]:
-    automaton = _sent_automaton(fields)
-    if not (action := _ACTIONS.get(name := fields.of("action", str))):
-        raise GridError(_("there is no action `{name}`", name=name))
-    frames, marked = [action(automaton, fields)], fields.of("marked", bool, False)
-    while name == "step" and len(frames) <= AHEAD:
+def change_grid(fields: Fields) -> dict[str, object]:
+    automaton, action = _request_automaton(fields), fields.of("action", str)
+    frames = [_apply(action, automaton, fields)]
+    marked = fields.of("marked", bool, False)
+    while action == "step" and len(frames) <= AHEAD:
         frames.append(automaton.advance(frames[-1]))
     first, *ahead = (_frame_view(automaton, frame, marked) for frame in frames)
     return first | {"ahead": ahead}
@@ -70,39 +68,47 @@ def _frame_view(automaton: Automaton, frame: Frame, marked: bool) -> dict[str, o
     }
 
 
-def explained(fields: Fields) -> dict[str, object]:
-    automaton, (row, column) = _sent_automaton(fields), fields.pair("square")
-    inputs, rules, state, _around = why(automaton, _sent(automaton, fields), row, column)
+def explain_cell(fields: Fields) -> dict[str, object]:
+    automaton, (row, column) = _request_automaton(fields), fields.pair("square")
+    inputs, rules, state, _around = why(automaton, _request_frame(automaton, fields), row, column)
     name, numbers = automaton.spec.states[state].name, [rule.number for rule in rules]
     if rules:
-        fate = _("Next: {state}, by row {rows}", state=name, rows=", ".join(map(str, numbers)))
+        outcome = _("Next: {state}, by row {rows}", state=name, rows=", ".join(map(str, numbers)))
     else:
-        fate = _("Next: {state}, since no row matches", state=name)
+        outcome = _("Next: {state}, since no row matches", state=name)
     notes = "; ".join(rule.note for rule in rules if rule.note)
     return {
         "cell": f"{row + 1},{column + 1}: {cell_text(automaton.spec, inputs)}",
-        "fate": f"{fate} ({notes})" if notes else fate,
+        "fate": f"{outcome} ({notes})" if notes else outcome,
         "rules": numbers or [OTHERWISE],
     }
 
 
-def _sent(automaton: Automaton, fields: Fields) -> Frame:
-    """The page's grid. It may have been drawn under a table that had more states."""
+def _request_frame(automaton: Automaton, fields: Fields) -> Frame:
+    """The user may have drawn the grid for an earlier table that had more states."""
     cells = read_cells(fields.of("cells", str), _size(fields))
     last = len(automaton.spec.states) - 1
     return automaton.frame(np.minimum(cells, last), fields.of("generation", int, 0))
 
 
-def _step(automaton: Automaton, fields: Fields) -> Frame:
-    return automaton.advance(_sent(automaton, fields))
-
-
-def _clear(_automaton: Automaton, fields: Fields) -> Frame:
-    return Frame(blank(*_size(fields)))
-
-
-def _random(automaton: Automaton, fields: Fields) -> Frame:
-    return Frame(random_grid(*_size(fields), DENSITY, len(automaton.spec.states), automaton.seed))
+def _apply(action: str, automaton: Automaton, fields: Fields) -> Frame:
+    match action:
+        case "look":
+            return _request_frame(automaton, fields)
+        case "step":
+            return automaton.advance(_request_frame(automaton, fields))
+        case "clear":
+            return Frame(blank(*_size(fields)))
+        case "random":
+            states = len(automaton.spec.states)
+            return Frame(random_grid(*_size(fields), DENSITY, states, automaton.seed))
+        case "pattern":
+            return _pattern(automaton, fields)
+        case "sprinkle":
+            return _sprinkle(automaton, fields)
+        case "resize":
+            return _resize(automaton, fields)
+    raise GridError(_("there is no action `{name}`", name=action))
 
 
 def _pattern(automaton: Automaton, fields: Fields) -> Frame:
@@ -121,7 +127,7 @@ def _pattern(automaton: Automaton, fields: Fields) -> Frame:
 
 def _sprinkle(automaton: Automaton, fields: Fields) -> Frame:
     """Brings to life some of the empty cells around a square."""
-    frame, (row, column) = _sent(automaton, fields), fields.pair("square")
+    frame, (row, column) = _request_frame(automaton, fields), fields.pair("square")
     rows, columns = frame.cells.shape
     if not (0 <= row < rows and 0 <= column < columns):
         raise GridError(_("that square is off the grid"))
@@ -133,21 +139,10 @@ def _sprinkle(automaton: Automaton, fields: Fields) -> Frame:
 
 
 def _resize(automaton: Automaton, fields: Fields) -> Frame:
-    """Keeps the middle."""
-    frame, (rows, columns) = _sent(automaton, fields), _size(fields, "to")
+    """Keeps the middle of the grid."""
+    frame, (rows, columns) = _request_frame(automaton, fields), _size(fields, "to")
     top, left = (frame.cells.shape[0] - rows) // 2, (frame.cells.shape[1] - columns) // 2
     return Frame(frame.within(Box(top, left, top + rows, left + columns)).cells, frame.generation)
-
-
-_ACTIONS: dict[str, Callable[[Automaton, Fields], Frame]] = {
-    "look": _sent,
-    "step": _step,
-    "clear": _clear,
-    "random": _random,
-    "pattern": _pattern,
-    "sprinkle": _sprinkle,
-    "resize": _resize,
-}
 
 
 def _size(fields: Fields, name: str = "size") -> tuple[int, int]:
@@ -158,9 +153,9 @@ def _size(fields: Fields, name: str = "size") -> tuple[int, int]:
     return size
 
 
-def _sent_automaton(fields: Fields) -> Automaton:
+def _request_automaton(fields: Fields) -> Automaton:
     edges, seed = fields.choice("edges", Edges), fields.of("seed", int)
-    return _automaton(Source.sent(fields).table, edges, seed)
+    return _automaton(Source.from_request(fields).table, edges, seed)
 
 
 @lru_cache(maxsize=8)

@@ -1,4 +1,4 @@
-"""Listening, on this computer alone."""
+"""The HTTP server. Only this computer can reach it."""
 
 import os
 import socket
@@ -11,19 +11,19 @@ from dtengine.errors import DtengineError
 from dtengine.i18n import _
 
 LOOPBACK = "127.0.0.1"
-USUAL_PORT = 8028  # a browser keeps edits by address, so the address had better repeat
+DEFAULT_PORT = 8028  # a browser stores edits by address, so the address should stay the same
 
 
 def listen(port: int | None) -> socket.socket:
     if port is None:
         with suppress(DtengineError):
-            return listen(USUAL_PORT)
+            return listen(DEFAULT_PORT)
     try:
         listener = socket.create_server((LOOPBACK, port or 0))
     except OSError as error:
         cause = os.strerror(error.errno or 0)
         raise DtengineError(_("port {n} cannot be used: {cause}", n=port, cause=cause)) from None
-    # Or each answer would wait 40 ms for more to send, which is longer than a frame.
+    # Without this, TCP delays each response by 40 ms, which is longer than a frame.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     return listener
 
@@ -32,7 +32,7 @@ def address(listener: socket.socket) -> str:
     return f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
 
 
-def serving(app: ASGIApp) -> uvicorn.Server:
+def create_server(app: ASGIApp) -> uvicorn.Server:
     config = uvicorn.Config(
         app, log_level="error", ws="none", lifespan="off", proxy_headers=False, server_header=False
     )

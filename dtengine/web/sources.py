@@ -1,4 +1,4 @@
-"""The text in the editor: where it comes from, and the tables in it."""
+"""The text in the editor: how it is opened, and the tables in it."""
 
 from base64 import b64decode
 from functools import lru_cache
@@ -16,12 +16,12 @@ from dtengine.position import Position
 
 
 class Source(NamedTuple):
-    file: str  # only a name: it gives the format, and nothing is ever read from it
+    file: str  # only gives the format; no file is ever read by this name
     text: str
-    choice: int = 0  # which of its tables is meant, from 0
+    choice: int = 0  # the chosen table, from 0
 
     @classmethod
-    def sent(cls, fields: Fields) -> "Source":
+    def from_request(cls, fields: Fields) -> "Source":
         return cls(fields.of("file", str), fields.of("text", str), fields.of("choice", int, 0))
 
     @property
@@ -29,54 +29,54 @@ class Source(NamedTuple):
         return _tables(self.file, self.text, language())
 
     @property
-    def place(self) -> int:
-        """The choice, or the last table if that one has been typed away."""
+    def chosen(self) -> int:
+        """`choice`, or the last table if the user has deleted the chosen one."""
         return max(0, min(self.choice, len(self.tables) - 1))
 
     @property
     def table(self) -> Table:
-        return self.tables[self.place]
+        return self.tables[self.chosen]
 
 
-def named(name: str) -> Source:
-    """What the command line names. A file with mistakes opens too, so that they can be mended."""
+def open_source(name: str) -> Source:
+    """Opens a TABLE argument. A file with mistakes opens too, so that the user can fix them."""
     path = path_of(name)
     if path is None:  # a rule string, or stdin
         return _as_dojo_text("table", load_all(name))
-    source = _opened(path.name, read_bytes(path))
+    source = _from_bytes(path.name, read_bytes(path))
     if "::" not in name:
         return source
-    places = [table.position for table in load_all(path)]
-    return source._replace(choice=places.index(load(name).position))
+    positions = [table.position for table in load_all(path)]
+    return source._replace(choice=positions.index(load(name).position))
 
 
-def example(fields: Fields) -> dict[str, object]:
+def open_example(fields: Fields) -> dict[str, object]:
     if not (path := shipped_tables().get(name := fields.of("name", str))):
         raise DtengineError(_("no table named `{name}` ships", name=name))
-    return _opened(path.name, read_bytes(path))._asdict()
+    return _from_bytes(path.name, read_bytes(path))._asdict()
 
 
-def upload(fields: Fields) -> dict[str, object]:
+def open_upload(fields: Fields) -> dict[str, object]:
     try:
         content = b64decode(fields.of("content", str), validate=True)
     except ValueError:
         raise DtengineError(_("the file did not arrive whole")) from None
-    source = _opened(file := fields.of("file", str), content)
+    source = _from_bytes(file := fields.of("file", str), content)
     message = _("{file} is shown as dojo text.", file=file) if source.file != file else ""
     return source._asdict() | {"message": message}
 
 
-def _opened(file: str, content: bytes) -> Source:
+def _from_bytes(file: str, content: bytes) -> Source:
     if format_of(file, content).name == "xlsx":
         return _as_dojo_text(PurePath(file).stem, loads(content, file))
-    return _editable(Source(file, decode(content, file)))
+    return _within_limits(Source(file, decode(content, file)))
 
 
 def _as_dojo_text(stem: str, tables: list[Table]) -> Source:
-    return _editable(Source(f"{stem}.dt", str(FORMATS["dojo"].write(tables))))
+    return _within_limits(Source(f"{stem}.dt", str(FORMATS["dojo"].write(tables))))
 
 
-def _editable(source: Source) -> Source:
+def _within_limits(source: Source) -> Source:
     limits.WORKBENCH_TEXT.enforce(len(source.text), Position(source.file))
     limits.WORKBENCH_LINES.enforce(source.text.count("\n"), Position(source.file))
     return source
@@ -84,5 +84,5 @@ def _editable(source: Source) -> Source:
 
 @lru_cache(maxsize=8)
 def _tables(file: str, text: str, _language: str) -> list[Table]:
-    """The language is part of the key, since a table holds remarks made while it was read."""
-    return loads(_editable(Source(file, text)).text, file)
+    """The language is part of the cache key, because a table holds translated remarks."""
+    return loads(_within_limits(Source(file, text)).text, file)

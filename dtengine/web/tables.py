@@ -1,4 +1,4 @@
-"""The Table view's questions: check this text, complete it, simplify it, convert it."""
+"""The handlers of the Table tab: check, complete, simplify and convert."""
 
 import time
 from base64 import b64encode
@@ -14,37 +14,37 @@ from dtengine.game.fields import Fields
 from dtengine.i18n import _
 from dtengine.model import Table
 from dtengine.report.rewriting import completed_text, refuted_text, simplified_text
-from dtengine.web.drawing import table_view
-from dtengine.web.reports import report_view, unreadable_view
+from dtengine.web.report_view import report_view, unreadable_view
 from dtengine.web.sources import Source
+from dtengine.web.table_view import table_view
 
 
-def checked(fields: Fields) -> dict[str, object]:
-    source = Source.sent(fields)
+def check_table(fields: Fields) -> dict[str, object]:
+    source = Source.from_request(fields)
     try:
         names = [table.name for table in source.tables]
     except DtengineError as error:
         return unreadable_view(error)
     report = check(source.table, progress=_deadline())
     drawn = table_view(source.table, report.findings)
-    return {**report_view(report), "table": drawn, "names": names, "choice": source.place}
+    return {**report_view(report), "table": drawn, "names": names, "choice": source.chosen}
 
 
-def completed(fields: Fields) -> dict[str, object]:
-    source = Source.sent(fields)
+def complete_table(fields: Fields) -> dict[str, object]:
+    source = Source.from_request(fields)
     result = complete(source.table, _deadline())
     added = completed_text(source.table, result)
     return _rewritten(source, result.table, added, *map(refuted_text, result.refuted))
 
 
-def simplified(fields: Fields) -> dict[str, object]:
-    source = Source.sent(fields)
+def simplify_table(fields: Fields) -> dict[str, object]:
+    source = Source.from_request(fields)
     result = simplify(source.table, _deadline())
     return _rewritten(source, result.table, simplified_text(source.table, result))
 
 
-def converted(fields: Fields) -> dict[str, object]:
-    source = Source.sent(fields)
+def convert_table(fields: Fields) -> dict[str, object]:
+    source = Source.from_request(fields)
     if not (format := FORMATS.get(name := fields.of("to", str))):
         raise DtengineError(_("there is no format `{name}`", name=name))
     content = format.write(source.tables)
@@ -63,6 +63,6 @@ def _rewritten(source: Source, new: Table, *remarks: str) -> dict[str, object]:
 
 
 def _deadline() -> Progress:
-    """Analysis reports its progress often, which is our chance to call it off."""
+    """A progress callback that stops the analysis when it has taken too long."""
     start = time.monotonic()
     return lambda _done, _total: limits.WORKBENCH_SECONDS.enforce(int(time.monotonic() - start))

@@ -3,9 +3,7 @@
 from contextlib import contextmanager
 from threading import Thread
 
-from dtengine.web import server
-from dtengine.web.app import workbench
-from dtengine.web.sources import named
+from dtengine.web import address, create_app, create_server, listen, open_source
 
 PROJECTOR = {"width": 1280, "height": 720}
 
@@ -13,12 +11,12 @@ PROJECTOR = {"width": 1280, "height": 720}
 @contextmanager
 def served(table="life"):
     """Gives the address."""
-    with server.listen(0) as listener:
-        running = server.serving(workbench(named(str(table))))
-        thread = Thread(target=running.run, args=[[listener]], daemon=True)
+    with listen(0) as listener:
+        server = create_server(create_app(open_source(str(table))))
+        thread = Thread(target=server.run, args=[[listener]], daemon=True)
         thread.start()
         try:
-            yield server.address(listener)
+            yield address(listener)
         finally:
-            running.should_exit = True
+            server.should_exit = True
             thread.join()

@@ -34,7 +34,7 @@ def unreadable_view(error: DtengineError) -> dict[str, object]:
 
 
 def _verdict(report: Report) -> dict[str, str]:
-    """The two halves of the terminal's summary, `name: verdict (facts)`."""
+    """Splits the summary that the terminal shows: `name: verdict (facts)`."""
     summary = summary_text(report).removeprefix(f"{printable(report.table.name)}: ")
     verdict, _bracket, facts = summary.partition("\n")[0].removesuffix(")").partition(" (")
     tone = "error" if report.count("error") else "good" if report.clean else "warning"
@@ -42,10 +42,10 @@ def _verdict(report: Report) -> dict[str, str]:
 
 
 def _finding(table: Table, finding: Finding) -> dict[str, object]:
-    example, is_hole = finding.example, finding.code == "gap" and not finding.rules
+    example, is_gap = finding.example, finding.code == "gap" and not finding.rules
     return _entry(finding.severity, finding.message, finding.line) | {
         "code": finding.code,
-        "help": _("add the row with an action, or press Complete") if is_hole else finding.help,
+        "help": _("add the row with an action, or press Complete") if is_gap else finding.help,
         "example": example_text(table, example) if example else None,
         "picture": _picture(table.grid, example) if example and table.grid else None,
     }
@@ -56,7 +56,7 @@ def _entry(tone: str, message: str, line: int | None) -> dict[str, object]:
 
 
 def _picture(spec: GridSpec, inputs: Mapping[str, Value]) -> list[dict[str, str]]:
-    """Nine squares, by rows."""
+    """The 3x3 squares around the cell, row by row."""
     states = dict(zip(spec.offsets, neighbours(spec, inputs), strict=True))
     states[0, 0] = inputs[CELL]
 

@@ -7,21 +7,21 @@ from dtengine.analysis import Finding
 from dtengine.i18n import N_, _
 from dtengine.model import Action, Rule, Section, Table
 
-OTHERWISE = 0  # the number by which the page knows that row
+OTHERWISE = 0  # the row number that the page uses for `otherwise`
 _TITLES = {Section.IMPOSSIBLE: N_("Impossible"), Section.MISSING: N_("Missing")}
 _NO_ACTION = {Section.IMPOSSIBLE: "?!", Section.MISSING: "?"}
 
 
-def table_view(table: Table, findings: Sequence[Finding] = (), acting: bool = False) -> object:
-    """A gap is drawn as the row that is not there. `acting` leaves out the impossible rows."""
+def table_view(table: Table, findings: Sequence[Finding] = (), impossible: bool = True) -> object:
+    """Each gap is drawn as a row too."""
     limits.WORKBENCH_CELLS.enforce(len(table.rows) * len(table.conditions), table.position)
-    tones = {number: f.severity for f in reversed(findings) for number in _blamed(f)}
+    tones = {number: f.severity for f in reversed(findings) for number in _marked_rows(f)}
     sections = {
         _(_TITLES[section]) if section in _TITLES else "": [
             _rule(table, rule, tones) for rule in table.section(section)
         ]
         for section in Section
-        if not (acting and section is Section.IMPOSSIBLE)
+        if impossible or section is not Section.IMPOSSIBLE
     }
     if table.otherwise:
         action = _action(table, table.otherwise)
@@ -35,8 +35,8 @@ def table_view(table: Table, findings: Sequence[Finding] = (), acting: bool = Fa
     }
 
 
-def _blamed(finding: Finding) -> tuple[int, ...]:
-    """An error is between all of its rows; a warning is about its first."""
+def _marked_rows(finding: Finding) -> tuple[int, ...]:
+    """An error is about all of its rows. A warning is about the first only."""
     return finding.rules if finding.severity == "error" else finding.rules[:1]
 
 
@@ -56,6 +56,6 @@ def _row(cells: Sequence[str], action: str, **more: object) -> dict[str, object]
 
 
 def _action(table: Table, action: Action) -> str:
-    """Where there is one output, its name is already in the heading."""
+    """Leaves out the name of a single output, because the heading shows it."""
     name, equals, value = action.text.partition("=")
     return value.strip() if equals and [name.strip()] == [*table.outputs] else action.text

@@ -1,4 +1,4 @@
-"""Grids on their way to and from the page: one character a cell, by rows."""
+"""A grid as the page sends and receives it: one character for each cell, row by row."""
 
 import numpy as np
 
