@@ -65,7 +65,8 @@ def table(text, suffix):
 
 def pattern(text):
     from dtengine import DtengineError, load
-    from dtengine.grid.patterns.loading import read_pattern, write_pattern
+    from dtengine.grid.patterns import write_pattern
+    from dtengine.grid.patterns.loading import read_pattern
 
     spec = load("wireworld").grid
     with suppress(DtengineError):

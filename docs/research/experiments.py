@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass, replace
 import numpy as np
 
 from dtengine import load
-from dtengine.grid.patterns.loading import centred
+from dtengine.grid.patterns import centred
 from dtengine.grid.randomness import random_grid
 from dtengine.lab import survey
 from dtengine.lab.arena import Arena, rules_of

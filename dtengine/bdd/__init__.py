@@ -1,14 +1,12 @@
-"""Gherkin scenarios, held against a table.
+"""Runs Gherkin scenarios against a table or a solution. Start at `runner.run_features`.
 
-    run = run_features(["features"], Settings(table="life.dt", solution=Solution.parse("life.py")))
-    for outcome in run.outcomes:     # file, line, name, passed, message, details, blame
-        ...
-    for coverage in run.coverage:    # one for each table that the scenarios asked
-        ...
-
-`run_features` is in `runner`, and its values are in `results`. It reads every file afresh.
-
-The way of a scenario: `feature` reads the file and `guards` vets it; pytest-bdd walks its steps;
-`plugin` hands each to the `library`, which finds it among the phrases (`wording`) and calls its
-function in `steps/` with the scenario's `stage`.
+runner/    runs features with pytest-bdd; `plugin.py` does so in a user's own pytest suite
+gherkin/   reads, lints and writes feature files
+steps/     the steps, each with its phrases in three languages
+support/   what the steps work with: the scenario's context, inputs and grids
+phrases/   matches a step's text to a phrase
+reports/   shows the `results` as text or JUnit XML, and measures coverage
+tck.py     runs DMN test files
 """
+
+from dtengine.bdd.results import EDGES, Run, ScenarioResult, Settings

@@ -8,7 +8,7 @@ import pytest
 import pytest_bdd
 
 from dtengine.bdd.results import EDGES, Settings
-from dtengine.bdd.session import CLAIMED, Session, perform_step
+from dtengine.bdd.runner.session import CLAIMED, Session, perform_step
 from dtengine.errors import DtengineError
 from dtengine.judge import Shape, Solution
 

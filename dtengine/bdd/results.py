@@ -25,7 +25,7 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ScenarioResult:
     """One scenario, or one row of an outline's examples."""
 
     file: str
@@ -40,7 +40,7 @@ class Outcome:
     seconds: float = 0
 
     @classmethod
-    def refusal(cls, error: DtengineError) -> "Outcome":
+    def refusal(cls, error: DtengineError) -> "ScenarioResult":
         others = tuple(map(str, error.others))
         return cls(
             error.file, error.line, Path(error.file).name, False, error.message, others, "file"
@@ -54,19 +54,19 @@ class Coverage:
     table: str
     rules: int
     cases: int
-    unpinned_rules: tuple[str, ...]  # each in words
-    unpinned_cases: tuple[str, ...]
+    uncovered_rules: tuple[str, ...]  # each in words
+    uncovered_cases: tuple[str, ...]
     doubt: str = ""  # why these figures are not proved, if they are not
 
     @property
     def percent(self) -> float:
-        pinned = self.cases - len(self.unpinned_cases)
+        pinned = self.cases - len(self.uncovered_cases)
         return 100 * pinned / self.cases if self.cases else 0
 
 
 @dataclass(frozen=True)
 class Run:
-    outcomes: tuple[Outcome, ...]
+    results: tuple[ScenarioResult, ...]
     coverage: tuple[Coverage, ...] = ()
     least_coverage: float = 0  # percent, of each table
 
@@ -81,9 +81,9 @@ class Run:
         return True if len(proved) == len(self.coverage) else None
 
     @property
-    def failures(self) -> list[Outcome]:
-        return [outcome for outcome in self.outcomes if not outcome.passed]
+    def failures(self) -> list[ScenarioResult]:
+        return [result for result in self.results if not result.passed]
 
     @property
     def passed(self) -> bool:
-        return bool(self.outcomes) and not self.failures
+        return bool(self.results) and not self.failures

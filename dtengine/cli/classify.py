@@ -13,7 +13,7 @@ from dtengine.files import STDIN
 from dtengine.i18n import N_, _
 
 if TYPE_CHECKING:
-    from dtengine.grid.classify.classification import Fate
+    from dtengine.grid.classify import Fate
 
 _KINDS = {
     "dies out": N_("dies out"),
@@ -63,7 +63,7 @@ def command(
     """
     from dtengine.cli.common.grid_start import starting_pattern, warn_of_another_rule
     from dtengine.grid.automaton import Automaton
-    from dtengine.grid.classify.classification import Kind, classify
+    from dtengine.grid.classify import Kind, classify
     from dtengine.runtime.transitions import grid_spec_of
 
     if source.partition("::")[0] == grid == STDIN:

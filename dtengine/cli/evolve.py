@@ -79,8 +79,8 @@ def command(
     Random search gets the same budget, and is reported too. Writes the best pattern, a GIF of it,
     a plot of the progress, and a checkpoint from which the same command resumes.
     """
-    from dtengine.grid.patterns.loading import centred
-    from dtengine.grid.render.pictures import cell_pixels
+    from dtengine.grid.patterns import centred
+    from dtengine.grid.render import cell_pixels
     from dtengine.lab.arena import Arena, rules_of
     from dtengine.lab.evolve import Contest
 
@@ -111,9 +111,8 @@ def command(
 
 def _pattern_files(contest: "Contest", grid: "Cells", path: Path) -> dict[Path, str | bytes]:
     from dtengine.cli.common.grid_start import rule_name
-    from dtengine.grid.patterns.loading import write_pattern
-    from dtengine.grid.patterns.plaintext import Pattern
-    from dtengine.grid.render.pictures import gif
+    from dtengine.grid.patterns import Pattern, write_pattern
+    from dtengine.grid.render import gif
 
     arena, automaton = contest.arena, contest.arena.automaton
     form = _FORMS[path.suffix.lower()]
@@ -127,7 +126,7 @@ def _pattern_files(contest: "Contest", grid: "Cells", path: Path) -> dict[Path, 
 def _data(
     contest: "Contest", evolution: "RandomSearch", baseline: "RandomSearch"
 ) -> dict[str, object]:
-    from dtengine.grid.patterns.plaintext import grid_rows
+    from dtengine.grid.patterns import grid_rows
 
     arena = contest.arena
 

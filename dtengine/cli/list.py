@@ -4,7 +4,7 @@ from dtengine.cli.common.options import subcommand
 from dtengine.cli.common.output import echo
 from dtengine.dojo.packs import katas
 from dtengine.formats import load_all, shipped_tables
-from dtengine.grid.shipped import description, shipped_patterns
+from dtengine.grid import description, shipped_patterns
 from dtengine.i18n import _, ngettext
 from dtengine.model import Table
 

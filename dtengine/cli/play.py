@@ -13,11 +13,11 @@ from dtengine.cli.common.options import Function, format_option, load_table, sub
 from dtengine.cli.common.output import Status, echo, echo_err, styled
 from dtengine.errors import DtengineError
 from dtengine.feel import as_json
-from dtengine.game.terms import USUAL_LIMIT, Edges, First, Player, Seat, Stable
+from dtengine.game import USUAL_LIMIT, Edges, First, Player, Seat, Stable
 from dtengine.i18n import _
 
 if TYPE_CHECKING:
-    from dtengine.game.record import Match
+    from dtengine.game import Match
 
 
 def _choice(name: str, default: StrEnum, help: str) -> Callable[[Function], Function]:
@@ -61,7 +61,7 @@ def command(
     population left when an immigration is due.
     """
     # Imported here, so that `dtengine --help` does not wait for numpy.
-    from dtengine.game.record import outcome_data
+    from dtengine.game import outcome_data
     from dtengine.game.terminal import Terminal
 
     if replay and (resume or save):

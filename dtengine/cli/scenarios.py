@@ -6,7 +6,7 @@ import click
 from dtengine.analysis import UndecidedError
 from dtengine.analysis.checks import check
 from dtengine.analysis.testgen import generate_cases
-from dtengine.bdd.writing import feature_text
+from dtengine.bdd.gherkin.writer import feature_text
 from dtengine.cli.common.options import load_table, otherwise_option, subcommand
 from dtengine.cli.common.output import Status, echo_err, progress, write_output
 from dtengine.errors import DtengineError

@@ -6,11 +6,9 @@ from pathlib import Path
 
 import click
 
-from dtengine.bdd.finding import is_feature, located
-from dtengine.bdd.junit import junit_xml
-from dtengine.bdd.printing import run_text
-from dtengine.bdd.results import EDGES, Outcome, Run, Settings
-from dtengine.bdd.runner import run_features
+from dtengine.bdd import EDGES, Run, ScenarioResult, Settings
+from dtengine.bdd.reports import junit_xml, run_text
+from dtengine.bdd.runner import is_feature, located, run_features
 from dtengine.cli.common.options import otherwise_option, subcommand
 from dtengine.cli.common.output import Status, echo, echo_err, print_error, progress, styled
 from dtengine.errors import DtengineError
@@ -92,7 +90,7 @@ def command(
                 run = run_features(paths, settings, advance)
         except DtengineError as error:
             if junit:  # or the last run's report would stand for this one
-                write_atomically(junit, junit_xml(Run((Outcome.refusal(error),))))
+                write_atomically(junit, junit_xml(Run((ScenarioResult.refusal(error),))))
             raise
         if fail_under is not None:
             run = replace(run, least_coverage=fail_under)
@@ -118,7 +116,7 @@ def _code_files(settings: Settings) -> list[Path]:
 
 
 def _status(run: Run) -> Status:
-    if any(outcome.blame == "file" for outcome in run.outcomes):
+    if any(result.blame == "file" for result in run.results):
         return Status.BAD_INPUT
     if run.failures or run.is_covered is False:
         return Status.FAULT

@@ -5,9 +5,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from dtengine.bdd.finding import files_under, is_feature
-from dtengine.bdd.results import Outcome, Settings
-from dtengine.bdd.runner import run_features
+from dtengine.bdd import ScenarioResult, Settings
+from dtengine.bdd.runner import files_under, is_feature, run_features
 from dtengine.dojo.attempt import Attempt, reference_table
 from dtengine.dojo.folder import Folder
 from dtengine.dojo.packs import Stage
@@ -31,7 +30,7 @@ def run_scenarios(folder: Folder, stages: Sequence[Stage]) -> Results:
         owners = {path: _owner(folder, path) for path in _features(folder.path)}
         due = [path for path, owner in owners.items() if owner in stages]
         outcomes = (
-            run_features([str(p.relative_to(folder.path)) for p in due], settings).outcomes
+            run_features([str(p.relative_to(folder.path)) for p in due], settings).results
             if due
             else ()
         )
@@ -63,7 +62,7 @@ def _owner(folder: Folder, feature: Path) -> Stage:
     return stages[0]
 
 
-def _first_failure(folder: Folder, stage: Stage, outcomes: list[Outcome]) -> Problem | None:
+def _first_failure(folder: Folder, stage: Stage, outcomes: list[ScenarioResult]) -> Problem | None:
     if not outcomes:
         return Problem(_("no scenario tests {table}", table=stage.table))
     for failed in (outcome for outcome in outcomes if not outcome.passed):

@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike
 
 from dtengine.errors import DecisionError, GridError
 from dtengine.grid.frame import Cells, Frame, Point, as_cells
-from dtengine.grid.stepping.bit_planes import pack, unpack
-from dtengine.grid.stepping.engine import Engine
+from dtengine.grid.stepping import Engine, pack, unpack
 from dtengine.i18n import _
 from dtengine.model import COIN, NEIGHBOURS, Table, validate_inputs
 from dtengine.runtime.transitions import transitions

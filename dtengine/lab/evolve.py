@@ -9,7 +9,7 @@ import numpy as np
 
 from dtengine.errors import GridError
 from dtengine.grid.frame import Cells
-from dtengine.grid.patterns.loading import centred
+from dtengine.grid.patterns import centred
 from dtengine.i18n import _
 from dtengine.lab.arena import Arena
 from dtengine.lab.breeding import Breeder

@@ -5,7 +5,7 @@ from itertools import islice
 import numpy as np
 
 from dtengine.grid.automaton import Automaton
-from dtengine.grid.classify.cycles import find_cycle
+from dtengine.grid.classify import find_cycle
 from dtengine.grid.frame import Cells
 
 STRIDE = 64  # generations after which the grids that have settled leave the batch

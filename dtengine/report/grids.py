@@ -6,8 +6,8 @@ import numpy as np
 
 from dtengine.grid.explanation import Mark, Why, marks
 from dtengine.grid.frame import Cells, Frame
-from dtengine.grid.patterns.plaintext import grid_rows
-from dtengine.grid.render.colours import colours
+from dtengine.grid.patterns import grid_rows
+from dtengine.grid.render import colours
 from dtengine.i18n import _
 from dtengine.model import GridSpec, Table
 from dtengine.report.examples import cell_text

@@ -17,8 +17,8 @@ from starlette.types import ASGIApp
 from dtengine import limits
 from dtengine.errors import DtengineError
 from dtengine.formats import FORMATS, shipped_tables
-from dtengine.game.fields import Fields
-from dtengine.grid.shipped import shipped_patterns
+from dtengine.game import Fields
+from dtengine.grid import shipped_patterns
 from dtengine.i18n import LANGUAGES, _, language, speaking
 from dtengine.text import printable
 from dtengine.web.games import play_game

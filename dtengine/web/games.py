@@ -1,12 +1,9 @@
 """The handler of the Game tab: applies one action to a saved game."""
 
-from dtengine.game import players, record, wording
-from dtengine.game.fields import Fields
+from dtengine.game import Fields, Match, Player, Seat, players, record, wording
 from dtengine.game.history import past, undone
-from dtengine.game.record import Match
 from dtengine.game.rules import GameError, immigration
 from dtengine.game.state import Game
-from dtengine.game.terms import Player, Seat
 from dtengine.i18n import _
 from dtengine.web.cell_encoding import cells_text, marks_text
 

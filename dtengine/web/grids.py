@@ -6,15 +6,14 @@ import numpy as np
 
 from dtengine import limits
 from dtengine.errors import GridError
-from dtengine.game.fields import Fields
-from dtengine.game.terms import Edges
+from dtengine.game import Edges, Fields
+from dtengine.grid import shipped_patterns
 from dtengine.grid.automaton import Automaton
 from dtengine.grid.explanation import why
 from dtengine.grid.frame import Box, Frame, blank
-from dtengine.grid.patterns.loading import centred, load_pattern
+from dtengine.grid.patterns import centred, load_pattern
 from dtengine.grid.randomness import random_grid
-from dtengine.grid.render.colours import INK, PAPER, colours, hex_colours
-from dtengine.grid.shipped import shipped_patterns
+from dtengine.grid.render import INK, PAPER, colours, hex_colours
 from dtengine.i18n import _
 from dtengine.model import Table
 from dtengine.report import cell_text

@@ -9,7 +9,7 @@ from dtengine import limits
 from dtengine.errors import DtengineError
 from dtengine.files import decode, read_bytes
 from dtengine.formats import FORMATS, format_of, load, load_all, loads, path_of, shipped_tables
-from dtengine.game.fields import Fields
+from dtengine.game import Fields
 from dtengine.i18n import _, language
 from dtengine.model import Table
 from dtengine.position import Position

@@ -10,7 +10,7 @@ from dtengine.analysis.checks import check
 from dtengine.analysis.rewrite import complete, simplify
 from dtengine.errors import DtengineError
 from dtengine.formats import FORMATS, format_of
-from dtengine.game.fields import Fields
+from dtengine.game import Fields
 from dtengine.i18n import _
 from dtengine.model import Table
 from dtengine.report.rewriting import completed_text, refuted_text, simplified_text

@@ -9,10 +9,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from dtengine.bdd.results import Settings
+from dtengine.bdd import Settings
 from dtengine.bdd.runner import run_features
 from dtengine.judge import Solution
-from tests.bdd.playing import feature, outcome, plays
+from tests.bdd.running import feature, run_scenarios, run_steps
 
 BLINKER = "Given the grid [.../***/...]; When I tick; Then the grid is [.*./.*./.*.]"
 LIFE = """
@@ -81,7 +81,7 @@ def test_other_peoples_features_pass_unedited_and_fail_with_any_expectation_chan
     assert set(changed.values()) == set(originals)
     assert [each.file for each in run.failures] == list(changed)
     assert {each.step.split()[0] for each in run.failures} == {"Then"}
-    assert len(run.outcomes) == 27 + len(changed)
+    assert len(run.results) == 27 + len(changed)
 
 
 def test_a_failure_is_short_and_goes_into_junit_xml(cli, root):
@@ -174,13 +174,13 @@ def test_a_scenario_that_contradicts_the_table_is_a_wrong_test_even_if_the_code_
     write("dojo/a.feature", feature("; Scenario:; ".join(steps)))
     settings = Settings(solution=Solution.parse("life.py:step"), folder=tmp_path / "dojo")
     run = run_features(["."], settings)
-    assert [(o.file, o.passed, o.blame) for o in run.outcomes] == [
+    assert [(o.file, o.passed, o.blame) for o in run.results] == [
         ("a.feature", True, ""),
         ("a.feature", False, "code"),
         ("a.feature", False, "test"),
     ]
-    assert run.outcomes[1].message == "the solution gives cell = dead, not alive"
-    assert len(run.coverage[0].unpinned_cases) == 16
+    assert run.results[1].message == "the solution gives cell = dead, not alive"
+    assert len(run.coverage[0].uncovered_cases) == 16
 
 
 @pytest.mark.parametrize(
@@ -196,8 +196,8 @@ def test_a_scenario_that_contradicts_the_table_is_a_wrong_test_even_if_the_code_
 )
 def test_every_kind_of_claim_holds_the_solution_to_it(steps):
     right, wrong = write("right.py", LIFE), write("wrong.py", LIFE.replace("(2, 3)", "(3,)"))
-    assert outcome(steps, solution=Solution.parse(right, "numbers")).message == ""
-    result = outcome(steps, solution=Solution.parse(wrong, "numbers"))
+    assert run_steps(steps, solution=Solution.parse(right, "numbers")).message == ""
+    result = run_steps(steps, solution=Solution.parse(wrong, "numbers"))
     assert result.blame == "code"
     assert result.details[-1].endswith("row 3  1 - - 1 - * cell = alive -- survives")
 
@@ -215,7 +215,7 @@ def test_a_solution_to_a_plain_table(root, body, blame):
     write("leap.py", f"def leap(year):\n    {body}\n")
     table = f'Given the table "{root}/examples/leap.dt"'
     steps = f"{table}; And year is 1900; When the table decides; Then leap is false"
-    result = outcome(steps, solution=Solution.parse("leap.py"))
+    result = run_steps(steps, solution=Solution.parse("leap.py"))
     assert (result.passed, result.blame) == (not blame, blame)
 
 
@@ -261,9 +261,9 @@ def test_a_feature_on_stdin(cli):
 def test_a_solution_that_hangs_is_waited_for_only_once():
     write("slow.py", "def fate(alive, neighbours):\n    while True:\n        pass\n")
     text = feature("; Scenario:; ".join([BLINKER] * 2))
-    first, second = plays(text, solution=Solution.parse("slow.py", seconds=2))
-    assert (first.outcome.blame, second.outcome.blame) == ("code", "code")
-    assert second.outcome.message == f"not tried, after this: {first.outcome.message}"
+    first, second = run_scenarios(text, solution=Solution.parse("slow.py", seconds=2))
+    assert (first.result.blame, second.result.blame) == ("code", "code")
+    assert second.result.message == f"not tried, after this: {first.result.message}"
 
 
 def test_a_linked_folder_is_run_and_a_loop_of_links_ends():
@@ -271,15 +271,15 @@ def test_a_linked_folder_is_run_and_a_loop_of_links_ends():
     write("more/b.feature", feature(BLINKER.replace("I tick", "2 generations pass")))
     Path("specs/more").symlink_to("../more")
     Path("more/back").symlink_to("../specs")
-    assert [each.passed for each in run_features(["specs"]).outcomes] == [True, False]
+    assert [each.passed for each in run_features(["specs"]).results] == [True, False]
 
 
 def test_a_solution_must_give_what_the_named_row_gives(root):
     shutil.copy(root / "examples/leap.dt", ".")
     code = Solution.parse(write("leap.py", "def leap(year): return year % 4 == 0"))
     steps = 'Given the table "leap.dt"; And year is {}; When the table decides; Then row {} decides'
-    assert outcome(steps.format(2024, 2), solution=code).passed
-    assert outcome(steps.format(1900, 3), solution=code).blame == "code"
+    assert run_steps(steps.format(2024, 2), solution=code).passed
+    assert run_steps(steps.format(1900, 3), solution=code).blame == "code"
 
 
 def test_what_is_given_must_be_tested_before_it_is_replaced():
@@ -299,13 +299,13 @@ def test_what_is_given_must_be_tested_before_it_is_replaced():
     texts = [*map(feature, lost + kept)]
     texts.append(texts[0].replace("Scenario:", "Background:").replace("And", "Scenario:\nGiven"))
     run = run_features(write(f"{n}.feature", text) for n, text in enumerate(texts))
-    assert [each.passed for each in run.outcomes] == [False] * len(lost) + [True] * 3
+    assert [each.passed for each in run.results] == [False] * len(lost) + [True] * 3
     assert all("replaces what line" in each.message for each in run.failures)
 
 
 def test_examples_that_no_step_reads_cannot_pass():
     write("a.feature", feature(f"{BLINKER}; Examples: [n/1/2]"))
-    assert {each.message for each in run_features(["a.feature"]).outcomes} == {
+    assert {each.message for each in run_features(["a.feature"]).results} == {
         "no step reads these examples; write `<n>` where a value belongs"
     }
 

@@ -6,12 +6,12 @@ import pytest
 from dtengine.analysis.checks import check
 from dtengine.analysis.diff import diff
 from dtengine.analysis.testgen import generate_cases
-from dtengine.bdd.writing import feature_text
+from dtengine.bdd.gherkin.writer import feature_text
 from dtengine.formats import load, load_all, loads, shipped_tables
 from dtengine.i18n import LANGUAGES
 from dtengine.model import HitPolicy
 from tests.bdd.mutants import mutants
-from tests.bdd.playing import coverage, feature, plays
+from tests.bdd.running import coverage, feature, run_scenarios
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 POLICY = """
@@ -61,14 +61,14 @@ def survivors(table):
     text = "\n\n".join(b for b in written(table).split("\n\n") if "The table itself" not in b)
     tried = list(mutants(table))
     assert tried
-    passing = (m for m in tried if all(play.outcome.passed for play in plays(text, m[1])))
+    passing = (m for m in tried if all(play.result.passed for play in run_scenarios(text, m[1])))
     return [edit for edit, mutant in passing if diff(table, mutant).equal is False]
 
 
 @pytest.mark.parametrize("table", SHIPPED + PLAIN, ids=lambda table: table.name)
 def test_the_feature_passes_has_full_coverage_and_kills_every_mutant(table):
     pinned = coverage(written(table), table)
-    assert (pinned.percent, pinned.unpinned_rules, pinned.doubt) == (100, (), "")
+    assert (pinned.percent, pinned.uncovered_rules, pinned.doubt) == (100, (), "")
     assert survivors(table) == []
 
 
@@ -104,7 +104,7 @@ def test_each_example_is_needed_for_full_coverage():
 )
 def test_only_what_is_asserted_is_pinned(steps, pinned):
     found = coverage(feature(f"Given the grid [.../***/...]; {steps}"))
-    assert found.cases - len(found.unpinned_cases) == pinned
+    assert found.cases - len(found.uncovered_cases) == pinned
 
 
 def test_an_output_that_no_step_looks_at_is_not_pinned():

@@ -152,7 +152,7 @@ def folder(tmp_path_factory):
 def under_test(folder):
     """By feature, the text of each scenario's failure, or None."""
     results = {name: [] for name in FEATURES}
-    for each in run_features([folder]).outcomes:
+    for each in run_features([folder]).results:
         failure = None if each.passed else "\n".join([each.message, *each.details])
         results[each.file.rpartition("/")[2].removesuffix(".feature")].append(failure)
     return results

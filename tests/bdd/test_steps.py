@@ -5,11 +5,11 @@ from inspect import Parameter, signature
 
 import pytest
 
-from dtengine.bdd import library
-from dtengine.bdd.phrasebook import phrases
-from dtengine.bdd.wording import Choice, Slot
+from dtengine.bdd.phrases import phrases
+from dtengine.bdd.phrases.notation import Choice, Slot
+from dtengine.bdd.steps import registry as library
 from dtengine.i18n import LANGUAGES
-from tests.bdd.playing import outcome
+from tests.bdd.running import run_steps
 
 ROW, COLUMN = "[.../***/...]", "[.*./.*./.*.]"
 RUN = f"Given the grid {ROW}; When 1 generation passes"
@@ -93,7 +93,7 @@ def in_checkout(root, monkeypatch):
 def test_each_claim_can_pass_and_can_fail(claim):
     before, rest = claim.rsplit("{", 1)
     choice, after = rest.split("}")
-    right, wrong = (outcome(before + each + after) for each in choice.split("|"))
+    right, wrong = (run_steps(before + each + after) for each in choice.split("|"))
     assert right.passed, right
     assert not wrong.passed
     assert "nearest known" not in "".join(wrong.details)
@@ -153,8 +153,8 @@ WORDINGS = {
 )
 def test_the_ways_that_people_word_the_three_basic_steps(language, steps):
     given, when, then = steps
-    assert outcome(f"{given} {ROW}; {when}; {then} {COLUMN}", language).message == ""
-    assert not outcome(f"{given} {ROW}; {when}; {then} {ROW}", language).passed
+    assert run_steps(f"{given} {ROW}; {when}; {then} {COLUMN}", language).message == ""
+    assert not run_steps(f"{given} {ROW}; {when}; {then} {ROW}", language).passed
 
 
 @pytest.mark.parametrize(
@@ -174,13 +174,16 @@ def test_the_ways_that_people_word_the_three_basic_steps(language, steps):
 )
 def test_the_ways_that_people_draw(drawing):
     assert (
-        outcome(f"Given the grid\n{drawing}; When I tick; Then the grid is [.*./.*.]").message == ""
+        run_steps(f"Given the grid\n{drawing}; When I tick; Then the grid is [.*./.*.]").message
+        == ""
     )
 
 
 def test_a_tables_own_symbols_come_first():
     table = 'Given the table\n"""\nstates: {dead: o, alive: "-"}\nconditions: [cell]\nrules: |\n  dead * cell = dead\n  alive * cell = alive\n"""'
-    assert outcome(f"{table}; And the grid [o--]; When I tick; Then there are 2 live cells").passed
+    assert run_steps(
+        f"{table}; And the grid [o--]; When I tick; Then there are 2 live cells"
+    ).passed
 
 
 @pytest.mark.parametrize(
@@ -206,7 +209,7 @@ def test_a_tables_own_symbols_come_first():
     ],
 )
 def test_an_unknown_or_negated_step_fails_with_the_nearest_known(steps, message, nearest):
-    result = outcome(steps)
+    result = run_steps(steps)
     assert not result.passed
     assert message in result.message
     assert result.details[-1].endswith(f": {nearest}")
@@ -244,20 +247,20 @@ def test_an_unknown_or_negated_step_fails_with_the_nearest_known(steps, message,
     ],
 )
 def test_what_would_be_a_guess_is_refused(steps, message):
-    result = outcome(steps)
+    result = run_steps(steps)
     assert not result.passed
     assert message in result.message
 
 
 def test_the_seed_fixes_the_coins():
     steps = f"{STRAINS}; And the grid [RRR/.../GGG]; And the seed is {{}}; When I tick; Then the centre cell is red"
-    verdicts = [outcome(steps.format(seed)).passed for seed in [*range(12)] * 2]
+    verdicts = [run_steps(steps.format(seed)).passed for seed in [*range(12)] * 2]
     assert verdicts[:12] == verdicts[12:]
     assert set(verdicts) == {True, False}
 
 
 def test_a_wrong_grid_shows_both_grids_the_first_cell_that_differs_and_its_rule():
-    result = outcome(f"{RUN}; Then the grid is [.*./**./.**]")
+    result = run_steps(f"{RUN}; Then the grid is [.*./**./.**]")
     assert result.message == "row 2, column 1 is dead, not alive"
     assert result.details[:4] == (
         "   expected     actual",
@@ -283,7 +286,7 @@ def test_every_phrase_fits_its_function(language):
         function, _drawing = library._function(subject, name)
         parameters = dict(signature(function).parameters)
         required = {n for n, p in parameters.items() if p.default is Parameter.empty}
-        assert required - {"stage", "drawing"} <= set(slots(phrase)) <= set(parameters), name
+        assert required - {"context", "drawing"} <= set(slots(phrase)) <= set(parameters), name
 
 
 def test_every_step_is_worded_in_every_language():

@@ -4,10 +4,10 @@ import sys
 import time
 from collections import Counter
 
+from dtengine.game import Player, Seat
 from dtengine.game.players import choose
 from dtengine.game.rules import Rules, immigration
 from dtengine.game.state import Game
-from dtengine.game.terms import Player, Seat
 
 TARGET = 0.8
 

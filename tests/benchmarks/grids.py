@@ -18,7 +18,7 @@ import numpy as np
 from dtengine import Automaton, load
 from dtengine.export.golly import write
 from dtengine.grid.randomness import random_grid
-from dtengine.grid.stepping.bit_planes import pack
+from dtengine.grid.stepping import pack
 from tests.grid.golly import write_soup
 
 SIDE, GENERATIONS = 2048, 1000

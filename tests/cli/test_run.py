@@ -8,7 +8,8 @@ import sys
 import pytest
 from PIL import Image
 
-from dtengine.grid.render.colours import BIRTH, DEATH, INK, PAPER
+from dtengine.grid.render import INK, PAPER
+from dtengine.grid.render.colours import BIRTH, DEATH
 
 ANSWER = "Generation 2:\n4 8\n........\n...**...\n...**...\n........\n"
 

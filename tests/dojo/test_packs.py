@@ -9,7 +9,7 @@ from rich.console import Console
 
 import dtengine
 from dtengine.analysis.diff import diff
-from dtengine.bdd.results import Settings
+from dtengine.bdd import Settings
 from dtengine.bdd.runner import run_features
 from dtengine.dojo.goals import TABLE_GOALS
 from dtengine.dojo.packs import katas, load_pack
@@ -129,4 +129,4 @@ def test_every_feature_passes_on_the_references_in_every_language(tmp_path):
             room.edit("immigration.dt", "red R, blue B", f"red {red}, blue {blue}")
     run = run_features([tmp_path], Settings(coverage=False))
     assert not run.failures
-    assert len({outcome.file for outcome in run.outcomes}) == (len(KATAS) + 1) * len(LANGUAGES)
+    assert len({outcome.file for outcome in run.results}) == (len(KATAS) + 1) * len(LANGUAGES)

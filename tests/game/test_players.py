@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 
-from dtengine.game import openings
+from dtengine.game import Edges, Player, Seat, openings
 from dtengine.game.players import choose
 from dtengine.game.state import Game
-from dtengine.game.terms import Edges, Player, Seat
 from tests.game.games import BOAT, FAR_BOAT, new, opened, played_out, run_on
 
 

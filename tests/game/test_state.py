@@ -7,10 +7,10 @@ import pytest
 
 from dtengine.errors import DtengineError
 from dtengine.formats import load, loads
+from dtengine.game import Player, Seat
 from dtengine.game.history import past, undone
 from dtengine.game.rules import GameError, Rules
 from dtengine.game.state import Game
-from dtengine.game.terms import Player, Seat
 from tests.game.games import BOAT, DIAGONAL, FAR_BOAT, new, opened, played_out, run_on
 
 FROZEN = "@states dead ., black B, white W\ncell\n- * unchanged\n"

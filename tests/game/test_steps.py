@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.bdd.playing import outcome
+from tests.bdd.running import run_steps
 
 TABLE = 'Given the table "immigration"'
 BLOCKS = f"{TABLE}; And a game at generation 9 like this [BB...W./BB..W.W/.....WW/.......]"
@@ -42,12 +42,12 @@ TRANSLATED = {
 @pytest.mark.parametrize("claim", CLAIMS)
 def test_each_step_can_pass_and_can_fail(claim):
     before, right, wrong, after = re.split("[{|}]", claim)
-    assert outcome(before + right + after).message == ""
-    failure = outcome(before + wrong + after)
+    assert run_steps(before + right + after).message == ""
+    failure = run_steps(before + wrong + after)
     assert not failure.passed
     assert "nearest known" not in "".join(failure.details)
 
 
 @pytest.mark.parametrize("language", TRANSLATED)
 def test_the_steps_in_the_other_languages(language):
-    assert outcome(TRANSLATED[language], language).message == ""
+    assert run_steps(TRANSLATED[language], language).message == ""

@@ -4,8 +4,7 @@ import subprocess
 
 import numpy as np
 
-from dtengine.grid.patterns import rle
-from dtengine.grid.patterns.plaintext import Pattern
+from dtengine.grid.patterns import Pattern, rle
 
 
 def write_soup(path, cells, states, rule, edges=""):

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from dtengine import Automaton, load
-from dtengine.grid.classify.classification import classify
+from dtengine.grid.classify import classify
 from dtengine.grid.classify.orbits import changes, overlaid
 from dtengine.grid.classify.spaceships import Flight, islands
 from dtengine.grid.frame import Frame
-from dtengine.grid.patterns.loading import centred, load_pattern
+from dtengine.grid.patterns import centred, load_pattern
 from dtengine.grid.randomness import random_grid
 
 LIFE = Automaton(load("life"), "grow")

@@ -6,9 +6,9 @@ import pytest
 
 from dtengine import Automaton, check, load
 from dtengine.formats import loads
-from dtengine.grid.classify.cycles import find_cycle
-from dtengine.grid.patterns.loading import load_pattern
-from dtengine.grid.shipped import description, shipped_patterns
+from dtengine.grid import description, shipped_patterns
+from dtengine.grid.classify import find_cycle
+from dtengine.grid.patterns import load_pattern
 from tests.grid.naive import drawn
 
 ENDLESS = Automaton(load("life"), "grow")

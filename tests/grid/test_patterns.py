@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from dtengine import DtengineError, GridError, load
-from dtengine.grid.patterns.loading import centred, load_pattern, read_pattern, write_pattern
-from dtengine.grid.patterns.plaintext import Pattern, grid_rows
+from dtengine.grid.patterns import Pattern, centred, grid_rows, load_pattern, write_pattern
+from dtengine.grid.patterns.loading import read_pattern
 from dtengine.grid.randomness import random_grid
 
 LIFE = load("life").grid

@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 
 from dtengine import Automaton, load
-from dtengine.grid.classify.cycles import find_cycle
-from dtengine.grid.patterns.loading import load_pattern
+from dtengine.grid.classify import find_cycle
+from dtengine.grid.patterns import load_pattern
 from dtengine.lab.arena import Arena, rules_of
 from dtengine.lab.evolve import Contest, Scoring
 from dtengine.lab.measures import block_entropy

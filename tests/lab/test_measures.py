@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from dtengine import load
-from dtengine.grid.classify.cycles import find_cycle
+from dtengine.grid.classify import find_cycle
 from dtengine.grid.randomness import random_grid
 from dtengine.lab import measures
 from dtengine.lab.arena import Arena, rules_of

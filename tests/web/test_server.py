@@ -14,8 +14,8 @@ import pytest
 from dtengine import limits
 from dtengine.errors import DtengineError
 from dtengine.formats import FORMATS, load, shipped_tables
-from dtengine.game.fields import Fields
-from dtengine.grid.shipped import shipped_patterns
+from dtengine.game import Fields
+from dtengine.grid import shipped_patterns
 from dtengine.web import listen, open_source
 from dtengine.web.app import HANDLERS
 from dtengine.web.phrases import PHRASES

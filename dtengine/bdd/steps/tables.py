@@ -4,8 +4,15 @@ from dataclasses import dataclass, replace
 
 from dtengine.analysis import Finding, Report
 from dtengine.analysis.diff import diff
-from dtengine.bdd.explaining import findings_lines, indented
-from dtengine.bdd.stage import Drawing, NotUnderstood, Stage, StepFailure, unquoted
+from dtengine.bdd.support import (
+    Context,
+    NotUnderstood,
+    StepArgument,
+    StepFailure,
+    findings_lines,
+    indented,
+    unquoted,
+)
 from dtengine.errors import TableError
 from dtengine.formats import loads
 from dtengine.i18n import _, ngettext
@@ -19,71 +26,73 @@ class Checking:
     literal: bool = False
 
 
-def named_table(stage: Stage, source: str, otherwise: str | None = None) -> None:
-    stage.use(stage.bench.named(unquoted(source), stage.file, otherwise and unquoted(otherwise)))
+def named_table(context: Context, source: str, otherwise: str | None = None) -> None:
+    context.use(
+        context.resources.named(unquoted(source), context.file, otherwise and unquoted(otherwise))
+    )
 
 
-def written_table(stage: Stage, drawing: Drawing) -> None:
+def written_table(context: Context, drawing: StepArgument) -> None:
     if not isinstance(drawing, str):
         raise NotUnderstood(_("write the table in a doc string, as it would be in a file"))
     # With blank lines above it, each row keeps the line number that it has in the feature.
-    text = "\n" * (stage.line + 1) + drawing
-    table, *others = loads(text, str(stage.file), otherwise=stage.bench.settings.otherwise)
+    text = "\n" * (context.line + 1) + drawing
+    table, *others = loads(text, str(context.file), otherwise=context.resources.settings.otherwise)
     if others:
         raise TableError(_("a doc string can hold only one table"), others[0].position)
-    stage.use(stage.bench.written(table, drawing))
+    context.use(context.resources.written(table, drawing))
 
 
-def check_table(stage: Stage, reading: str = "") -> None:
-    stage.scene(Checking).literal = reading == "literal"
+def check_table(context: Context, reading: str = "") -> None:
+    context.get(Checking).literal = reading == "literal"
 
 
-def is_clean(stage: Stage) -> None:
-    if not (report := _report(stage)).clean:
+def is_clean(context: Context) -> None:
+    if not (report := _report(context)).clean:
         raise _failure(_("the table is not clean"), report, list(report.findings))
 
 
-def is_consistent(stage: Stage) -> None:
-    if not (report := _decided(stage)).consistent:
+def is_consistent(context: Context) -> None:
+    if not (report := _decided(context)).consistent:
         errors = [f for f in report.findings if f.severity == "error" and f.code != "gap"]
         raise _failure(_("the table is not proved consistent"), report, errors)
 
 
-def has_gaps(stage: Stage, count: int | str | None = None) -> None:
-    found = _count(report := _decided(stage), "gap")
+def has_gaps(context: Context, count: int | str | None = None) -> None:
+    found = _count(report := _decided(context), "gap")
     if not _is_as_said(found, count):
         message = ngettext("the table has {n} gap", "the table has {n} gaps", found)
         raise _failure(message, report, _errors(report, "gap"))
 
 
-def has_conflicts(stage: Stage, count: int | str | None = None) -> None:
-    found = _count(report := _decided(stage), *_CONFLICTS)
+def has_conflicts(context: Context, count: int | str | None = None) -> None:
+    found = _count(report := _decided(context), *_CONFLICTS)
     if not _is_as_said(found, count):
         message = ngettext("the table has {n} conflict", "the table has {n} conflicts", found)
         raise _failure(message, report, _errors(report, *_CONFLICTS))
 
 
-def gaps_are(stage: Stage, drawing: Drawing) -> None:
+def gaps_are(context: Context, drawing: StepArgument) -> None:
     """Each line is a gap's row, as `check` spells it. Their order does not matter."""
     lines = drawing.split("\n") if isinstance(drawing, str) else map(" ".join, drawing)
     said = sorted(" ".join(line.replace("|", " ").split()) for line in lines if line.strip())
-    report = _decided(stage)
+    report = _decided(context)
     found = [" ".join(finding.row or ()) for finding in _errors(report, "gap")]
     if said != sorted(found) or len(found) != _count(report, "gap"):
         message = _("the gaps are these instead:") if found else _("the table has no gaps")
         raise StepFailure(message, *indented(found))
 
 
-def rows_conflict(stage: Stage, one: int, other: int) -> None:
-    conflicts = _errors(report := _decided(stage), *_CONFLICTS)
+def rows_conflict(context: Context, one: int, other: int) -> None:
+    conflicts = _errors(report := _decided(context), *_CONFLICTS)
     if not any({one, other} == set(finding.rules) for finding in conflicts):
         message = _("no conflict was found between rows {one} and {other}", one=one, other=other)
         raise _failure(message, report, conflicts)
 
 
-def impossible_rows_are_proved(stage: Stage, count: int | None = None) -> None:
-    report = _decided(stage)
-    proved, claimed = len(report.proved_impossible), len(stage.table.impossible)
+def impossible_rows_are_proved(context: Context, count: int | None = None) -> None:
+    report = _decided(context)
+    proved, claimed = len(report.proved_impossible), len(context.table.impossible)
     if proved != claimed or not _is_as_said(proved, count):
         message = _(
             "{proved} of {claimed} impossible rows are proved", proved=proved, claimed=claimed
@@ -91,22 +100,22 @@ def impossible_rows_are_proved(stage: Stage, count: int | None = None) -> None:
         raise _failure(message, report, _errors(report, "not-impossible"))
 
 
-def is_equivalent(stage: Stage, source: str) -> None:
-    other = stage.bench.named(unquoted(source), stage.file).table
-    comparison = diff(stage.table, other)
+def is_equivalent(context: Context, source: str) -> None:
+    other = context.resources.named(unquoted(source), context.file).table
+    comparison = diff(context.table, other)
     if not comparison.equal:
         first = replace(comparison, differences=comparison.differences[:1])
-        lines = comparison_lines(first, stage.table, (stage.table.name, other.name))
+        lines = comparison_lines(first, context.table, (context.table.name, other.name))
         raise StepFailure(_("the tables are not proved equal"), *lines)
 
 
-def _report(stage: Stage) -> Report:
-    return stage.subject.report(stage.scene(Checking).literal)
+def _report(context: Context) -> Report:
+    return context.subject.report(context.get(Checking).literal)
 
 
-def _decided(stage: Stage) -> Report:
+def _decided(context: Context) -> Report:
     """No claim rests on a check that did not finish."""
-    if undecided := _errors(report := _report(stage), "undecided"):
+    if undecided := _errors(report := _report(context), "undecided"):
         raise _failure(
             _("this is undecided: it could be neither proved nor refuted"), report, undecided
         )

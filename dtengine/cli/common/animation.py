@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from dtengine.cli.common.output import echo, styled
 from dtengine.grid.frame import Box, Frame
-from dtengine.grid.patterns.plaintext import grid_rows
+from dtengine.grid.patterns import grid_rows
 from dtengine.model import GridSpec
 from dtengine.report.grids import caption, marked_rows, painted_rows
 

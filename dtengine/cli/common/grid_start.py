@@ -10,8 +10,7 @@ from dtengine.files import STDIN, display_name
 from dtengine.formats import rulestring
 from dtengine.formats.common import bind_table
 from dtengine.grid.automaton import Automaton
-from dtengine.grid.patterns.loading import centred, load_pattern
-from dtengine.grid.patterns.plaintext import Pattern
+from dtengine.grid.patterns import Pattern, centred, load_pattern
 from dtengine.grid.randomness import random_grid
 from dtengine.i18n import _
 from dtengine.model import GridSpec

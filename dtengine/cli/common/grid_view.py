@@ -16,9 +16,8 @@ from dtengine.files import STDIN
 from dtengine.grid.automaton import Automaton
 from dtengine.grid.explanation import why
 from dtengine.grid.frame import Frame
-from dtengine.grid.patterns.loading import write_pattern
-from dtengine.grid.patterns.plaintext import Pattern
-from dtengine.grid.render.pictures import cell_pixels, gif, png
+from dtengine.grid.patterns import Pattern, write_pattern
+from dtengine.grid.render import cell_pixels, gif, png
 from dtengine.i18n import _
 from dtengine.position import Position
 from dtengine.report.grids import frame_data, marks_data, marks_text, why_data, why_text

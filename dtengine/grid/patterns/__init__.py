@@ -1,1 +1,4 @@
 """Pattern files."""
+
+from dtengine.grid.patterns.loading import centred, load_pattern, write_pattern
+from dtengine.grid.patterns.plaintext import Pattern, grid_rows, read_grid, symbols_of

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dtengine import limits
 from dtengine.errors import GridError, located
 from dtengine.feel import as_json
-from dtengine.grid.patterns.plaintext import read_grid
+from dtengine.grid.patterns import read_grid
 from dtengine.i18n import _
 from dtengine.judge.adapters.process import Capture, Process, in_background, too_slow
 from dtengine.judge.answers import grid_of, outputs_of, shown

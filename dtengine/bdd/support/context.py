@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from dtengine.analysis.testgen import Assertion
-from dtengine.bdd.bench import Bench, Subject
-from dtengine.bdd.phrasebook import phrases
+from dtengine.bdd.phrases import phrases
+from dtengine.bdd.support.resources import LoadedTable, Resources
 from dtengine.errors import DtengineError
 from dtengine.i18n import LANGUAGES, _
 from dtengine.judge import Adapter
@@ -17,7 +17,7 @@ from dtengine.model import GridSpec, Table, model_inputs
 if TYPE_CHECKING:
     from dtengine.grid.automaton import Automaton
 
-Drawing = str | Sequence[Sequence[str]]  # a doc string, or a data table's rows
+StepArgument = str | Sequence[Sequence[str]]  # a doc string, or a data table's rows
 Scene = TypeVar("Scene")
 
 
@@ -26,7 +26,7 @@ class Step(NamedTuple):
     keyword: str
     text: str
     line: int
-    drawing: Drawing | None = None
+    drawing: StepArgument | None = None
     is_background: bool = False
 
 
@@ -46,25 +46,27 @@ def unquoted(text: str) -> str:
     return text[1:-1] if len(text) > 1 and text[0] + text[-1] in ('""', "''", "“”", "«»") else text
 
 
-class Stage:
+class Context:
     """With `on_solution`, the solution answers in the table's place."""
 
-    def __init__(self, bench: Bench, file: Path, language: str, on_solution: bool = False) -> None:
-        self.bench, self.file = bench, file
+    def __init__(
+        self, resources: Resources, file: Path, language: str, on_solution: bool = False
+    ) -> None:
+        self.resources, self.file = resources, file
         self.language = language if language in LANGUAGES else "en"
         self.line = 0  # of the step being performed
         self.on_solution = on_solution
-        self.edges, self.seed = bench.settings.edges, 0
+        self.edges, self.seed = resources.settings.edges, 0
         self.coin: bool | None = None  # if a step has said how it falls
-        self.pins: list[tuple[Subject, Assertion]] = []
-        self.asked: dict[Subject, None] = {}  # the tables that have had to decide, in order
+        self.assertions: list[tuple[LoadedTable, Assertion]] = []
+        self.asked: dict[LoadedTable, None] = {}  # the tables that have had to decide, in order
         self.untested: dict[object, int] = {}  # what this run of `Given`s has set, and on what line
         self._scenes: dict[type, object] = {}
 
     @cached_property
-    def subject(self) -> Subject:
+    def subject(self) -> LoadedTable:
         """The table under test, until a step names another."""
-        return self.bench.default()
+        return self.resources.default()
 
     @property
     def table(self) -> Table:
@@ -81,28 +83,28 @@ class Stage:
     @property
     def program(self) -> Adapter:
         """Edges that grow are our work: the solution gets a grid with room to spare."""
-        return self.bench.program(self.subject, "wrap" if self.edges == "wrap" else "dead")
+        return self.resources.program(self.subject, "wrap" if self.edges == "wrap" else "dead")
 
     @property
     def automaton(self) -> "Automaton":
         self.asked[self.subject] = None
         return self.subject.automaton(self.edges, self.seed)
 
-    def scene(self, kind: type[Scene]) -> Scene:
+    def get(self, kind: type[Scene]) -> Scene:
         """What a module of steps keeps from one step to the next. It starts as `kind()`."""
         if kind not in self._scenes:
             self._scenes[kind] = kind()
-        scene = self._scenes[kind]
-        assert isinstance(scene, kind)
-        return scene
+        get = self._scenes[kind]
+        assert isinstance(get, kind)
+        return get
 
     def clear(self, kind: type) -> None:
         self._scenes.pop(kind, None)
 
-    def use(self, subject: Subject) -> None:
+    def use(self, subject: LoadedTable) -> None:
         """Nothing that was drawn or decided under one table carries over to the next."""
-        self.set_once(Subject)
-        self.subject, self.untested = subject, {Subject: self.line}
+        self.set_once(LoadedTable)
+        self.subject, self.untested = subject, {LoadedTable: self.line}
         self._scenes.clear()
 
     def set_once(self, *things: object) -> None:
@@ -113,10 +115,10 @@ class Stage:
                     _("this replaces what line {line} gave, before anything tests it", line=line)
                 )
 
-    def pin(self, pins: Iterable[Assertion]) -> None:
+    def cover(self, assertions: Iterable[Assertion]) -> None:
         """Notes decisions that a step has just checked, for coverage."""
         self.asked[self.subject] = None
-        self.pins += [(self.subject, pin) for pin in pins]
+        self.assertions += [(self.subject, cover) for cover in assertions]
 
     def names(self) -> list[str]:
         """The table's own words."""

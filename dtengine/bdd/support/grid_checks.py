@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from dtengine.bdd.board import Board, answers
-from dtengine.bdd.explaining import indented
-from dtengine.bdd.stage import Stage, StepFailure
+from dtengine.bdd.support.context import Context, StepFailure
+from dtengine.bdd.support.explanations import indented
+from dtengine.bdd.support.simulation import Simulation, answers
 from dtengine.grid.frame import Box, Cells, Frame, Point
-from dtengine.grid.patterns.plaintext import grid_rows
+from dtengine.grid.patterns import grid_rows
 from dtengine.i18n import _
 from dtengine.model import GridSpec
 from dtengine.report import beside
@@ -14,7 +14,7 @@ from dtengine.report import beside
 _ROWS_SHOWN, _COLUMNS_SHOWN = 16, 18
 
 
-def expect_grid(stage: Stage, board: Board, cells: Cells) -> None:
+def expect_grid(context: Context, board: Simulation, cells: Cells) -> None:
     frame = board.evolved()
     expected = frame._replace(cells=cells)
     if cells.shape != frame.cells.shape:
@@ -23,16 +23,16 @@ def expect_grid(stage: Stage, board: Board, cells: Cells) -> None:
             actual="{}x{}".format(*frame.cells.shape),
             expected="{}x{}".format(*cells.shape),
         )
-        raise StepFailure(message, *_side_by_side(stage.spec, expected, frame))
+        raise StepFailure(message, *_side_by_side(context.spec, expected, frame))
     for row, column in np.argwhere(cells != frame.cells)[:1].tolist():
-        raise _failure(stage, board, expected, (frame.origin[0] + row, frame.origin[1] + column))
-    board.pin(stage)
+        raise _failure(context, board, expected, (frame.origin[0] + row, frame.origin[1] + column))
+    board.cover(context)
 
 
-def expect_cell(stage: Stage, board: Board, place: Point, state: int) -> None:
+def expect_cell(context: Context, board: Simulation, place: Point, state: int) -> None:
     if state_at(board.evolved(), place) != state:
-        raise _failure(stage, board, None, place, state)
-    board.pin(stage, place)
+        raise _failure(context, board, None, place, state)
+    board.cover(context, place)
 
 
 def state_at(frame: Frame, place: Point) -> int:
@@ -68,9 +68,9 @@ def _side_by_side(
 
 
 def _failure(
-    stage: Stage, board: Board, expected: Frame | None, place: Point, state: int = 0
+    context: Context, board: Simulation, expected: Frame | None, place: Point, state: int = 0
 ) -> StepFailure:
-    spec, frame = stage.spec, board.frame
+    spec, frame = context.spec, board.frame
     actual = state_at(frame, place)
     message = _(
         "row {row}, column {column} is {actual}, not {expected}",
@@ -84,14 +84,14 @@ def _failure(
     else:
         before = picture(spec, _("before"), board.before or frame, place)
         lines = indented(beside(before, picture(spec, _("after"), frame, place)))
-    decided = answers(stage, board.before).get(place) if board.before else None
-    if board.departure and (not decided or decided.state == actual):
+    decided = answers(context, board.before).get(place) if board.before else None
+    if board.first_wrong_cell and (not decided or decided.state == actual):
         return StepFailure(
             message,
             *lines,
             _("the solution had left the table earlier, on:"),
-            *board.departure.reasons(stage),
+            *board.first_wrong_cell.reasons(context),
         )
     if decided:
-        lines += [_("a generation before, it was:"), *decided.reasons(stage)]
+        lines += [_("a generation before, it was:"), *decided.reasons(context)]
     return StepFailure(message, *lines)

@@ -13,11 +13,11 @@ import pytest
 import pytest_bdd
 
 from dtengine.analysis.testgen import Assertion
-from dtengine.bdd.bench import Subject, shown
-from dtengine.bdd.coverage import coverage_of
-from dtengine.bdd.finding import PIPED, files_to_run, is_dmn_tests
-from dtengine.bdd.results import Outcome, Settings
-from dtengine.bdd.session import PLAY, Refusal, Session
+from dtengine.bdd.reports.coverage import coverage_of
+from dtengine.bdd.results import ScenarioResult, Settings
+from dtengine.bdd.runner.discovery import PIPED, files_to_run, is_dmn_tests
+from dtengine.bdd.runner.session import PLAY, RefusedFile, Session
+from dtengine.bdd.support import LoadedTable, shown
 from dtengine.errors import DtengineError
 from dtengine.i18n import _, speak
 from dtengine.judge import SolutionError
@@ -46,13 +46,13 @@ class _Run(Session):
     def __init__(self, features: list[Path], settings: Settings, send: Send) -> None:
         super().__init__(settings, alone=True)
         self.features, self.send = features, send
-        self.pins: dict[Subject, list[Assertion]] = {}
+        self.assertions: dict[LoadedTable, list[Assertion]] = {}
         self.has_failures = False
         self.unheard = -1  # the scenarios that have yet to report
 
-    def report(self, outcome: Outcome) -> None:
-        self.has_failures |= not outcome.passed
-        self.send(outcome)
+    def report(self, result: ScenarioResult) -> None:
+        self.has_failures |= not result.passed
+        self.send(result)
 
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
         if isinstance(collector, pytest.Module):
@@ -62,8 +62,8 @@ class _Run(Session):
     def _tests(self, path: str) -> Iterator[object]:
         try:
             file = self.read(path)
-        except Refusal as refusal:
-            self.report(refusal.outcome)
+        except RefusedFile as refusal:
+            self.report(refusal.result)
             return
         scenarios = file.parts("scenario")
         for examples in (examples for scenario in scenarios for examples in scenario["examples"]):
@@ -85,16 +85,16 @@ class _Run(Session):
         if call.when != "call":
             return
         play = item.stash[PLAY]
-        outcome = replace(play.outcome, seconds=call.duration)
-        if call.excinfo and outcome.passed:
+        result = replace(play.result, seconds=call.duration)
+        if call.excinfo and result.passed:
             message = _("dtengine itself failed: {cause}", cause=call.excinfo.exconly())
-            outcome = replace(outcome, passed=False, message=message)
+            result = replace(result, passed=False, message=message)
         else:
-            for subject in play.stage.asked:
-                self.pins.setdefault(subject, [])
-            for subject, pin in play.pins:
-                self.pins[subject].append(pin)
-        self.report(outcome)
+            for subject in play.context.asked:
+                self.assertions.setdefault(subject, [])
+            for subject, cover in play.assertions:
+                self.assertions[subject].append(cover)
+        self.report(result)
         self.unheard -= 1
 
 
@@ -104,32 +104,32 @@ def _run(names: list[str], piped: str | None, settings: Settings, send: Send) ->
     if piped is not None:
         run.texts[str(PIPED.resolve())] = piped
     if run.features:
-        run.bench.default()  # a wrong `--table` is bad usage, even if no feature needs it
+        run.resources.default()  # a wrong `--table` is bad usage, even if no feature needs it
         pytest.main([*_BARE, __file__], plugins=[run])
         if run.unheard:
             raise DtengineError(_("the run stopped before its end, so it has no verdict"))
     for file in (file for file in files if file not in run.features):
-        for outcome in _dmn_outcomes(shown(file)):
-            run.report(outcome)
-    if run.bench.setback and not isinstance(run.bench.setback, SolutionError):
-        raise run.bench.setback
-    if settings.solution and not run.bench.programs and not run.has_failures:
+        for result in _dmn_outcomes(shown(file)):
+            run.report(result)
+    if run.resources.solution_error and not isinstance(run.resources.solution_error, SolutionError):
+        raise run.resources.solution_error
+    if settings.solution and not run.resources.programs and not run.has_failures:
         raise DtengineError(_("no scenario asks anything of the solution, so it is not tested"))
-    for subject, pins in run.pins.items() if settings.coverage is not False else ():
-        send(coverage_of(subject.table, pins, if_quick=not settings.coverage))
+    for subject, assertions in run.assertions.items() if settings.coverage is not False else ():
+        send(coverage_of(subject.table, assertions, if_quick=not settings.coverage))
 
 
-def _dmn_outcomes(file: str) -> Iterator[Outcome]:
+def _dmn_outcomes(file: str) -> Iterator[ScenarioResult]:
     from dtengine.bdd.tck import run_tck
 
     try:
         cases = run_tck(Path(file))
     except DtengineError as error:
-        yield Outcome.refusal(error)
+        yield ScenarioResult.refusal(error)
         return
     for name, line, failure in cases:
         message, *details = (failure or "").split("\n")
-        yield Outcome(file, line, name, failure is None, message, tuple(details), start=line)
+        yield ScenarioResult(file, line, name, failure is None, message, tuple(details), start=line)
 
 
 def main() -> None:

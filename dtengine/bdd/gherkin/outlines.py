@@ -7,7 +7,7 @@ from typing import Any
 
 from dtengine import limits
 from dtengine.analysis.testgen import Case, verdict
-from dtengine.bdd.values import find_state, value_spelling
+from dtengine.bdd.support import find_state, value_spelling
 from dtengine.model import CELL, COIN, NEIGHBOURS, Table, accepted_inputs
 from dtengine.report import neighbours
 

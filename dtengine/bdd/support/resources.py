@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from dtengine.grid.automaton import Automaton
 
 
-class Subject:
+class LoadedTable:
     """A table under test, with all that is worked out from it."""
 
     def __init__(self, table: Table) -> None:
@@ -42,35 +42,35 @@ class Subject:
         return Automaton(self.table, edges=edges, seed=seed)
 
 
-class Bench(ExitStack):
+class Resources(ExitStack):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.settings = settings
-        self.programs: dict[tuple[Subject, str], Adapter] = {}
+        self.programs: dict[tuple[LoadedTable, str], Adapter] = {}
         # Why the solution is asked no more: it could not start, or it hung.
-        self.setback: DtengineError | None = None
-        self._written: dict[tuple[Position, str], Subject] = {}
+        self.solution_error: DtengineError | None = None
+        self._written: dict[tuple[Position, str], LoadedTable] = {}
         self._load = cache(self._subject)
 
-    def default(self) -> Subject:
+    def default(self) -> LoadedTable:
         return self._load(_beside(self.settings.table, Path.cwd()), self.settings.otherwise)
 
-    def named(self, source: str, feature: Path, otherwise: str | None = None) -> Subject:
+    def named(self, source: str, feature: Path, otherwise: str | None = None) -> LoadedTable:
         return self._load(_beside(source, feature.parent), otherwise or self.settings.otherwise)
 
-    def written(self, table: Table, text: str) -> Subject:
+    def written(self, table: Table, text: str) -> LoadedTable:
         """A table in a background is one table, however many scenarios read it."""
-        return self._written.setdefault((table.position, text), Subject(table))
+        return self._written.setdefault((table.position, text), LoadedTable(table))
 
-    def _subject(self, source: str, otherwise: str | None) -> Subject:
-        return Subject(load(source, otherwise=otherwise))
+    def _subject(self, source: str, otherwise: str | None) -> LoadedTable:
+        return LoadedTable(load(source, otherwise=otherwise))
 
-    def program(self, subject: Subject, edges: str) -> Adapter:
+    def program(self, subject: LoadedTable, edges: str) -> Adapter:
         from dtengine.judge.adapters import open_adapter
 
         assert self.settings.solution
-        if self.setback:
-            cause = str(self.setback).partition("\n")[0]
+        if self.solution_error:
+            cause = str(self.solution_error).partition("\n")[0]
             raise SolutionError(_("not tried, after this: {cause}", cause=cause))
         if (subject, edges) not in self.programs:
             try:
@@ -78,7 +78,7 @@ class Bench(ExitStack):
                     open_adapter(self.settings.solution, subject.table, edges)
                 )
             except DtengineError as error:
-                self.setback = error
+                self.solution_error = error
                 raise
             self.programs[subject, edges] = program
         return self.programs[subject, edges]

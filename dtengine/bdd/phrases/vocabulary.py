@@ -8,5 +8,5 @@ from typing import Any
 
 @cache
 def phrases(subject: str) -> dict[str, Any]:
-    path = Path(__file__).with_name("steps") / f"{subject}.toml"
+    path = Path(__file__).parents[1] / "steps" / f"{subject}.toml"
     return tomllib.loads(path.read_text(encoding="utf-8"))

@@ -16,7 +16,7 @@ QUICK_CELLS = 600
 OTHERWISE = 0  # among row numbers
 
 
-def coverage_of(table: Table, pins: Iterable[Assertion], if_quick: bool = False) -> Coverage:
+def coverage_of(table: Table, assertions: Iterable[Assertion], if_quick: bool = False) -> Coverage:
     if if_quick and len(table.rows) * len(table.conditions) > QUICK_CELLS:
         doubt = _("for a table this large, it is worked out only under --coverage")
         return Coverage(table.name, 0, 0, (), (), doubt)
@@ -24,15 +24,15 @@ def coverage_of(table: Table, pins: Iterable[Assertion], if_quick: bool = False)
         found = generate_cases(table)
     except DtengineError as error:
         return Coverage(table.name, 0, 0, (), (), doubt=error.message)
-    placed = MutationCoverage(table, _merged(pins))
+    placed = MutationCoverage(table, _merged(assertions))
     rules = {number for case in found.cases for number in deciding(table, case.verdict)}
     pinned = {number for each in placed.placed for number in deciding(table, each.verdict)}
     return Coverage(
         table.name,
         rules=len(rules),
         cases=len(found.cases),
-        unpinned_rules=tuple(_rule_text(table, number) for number in sorted(rules - pinned)),
-        unpinned_cases=tuple(_case_text(table, case) for case in found.uncovered(placed)),
+        uncovered_rules=tuple(_rule_text(table, number) for number in sorted(rules - pinned)),
+        uncovered_cases=tuple(_case_text(table, case) for case in found.uncovered(placed)),
         doubt="" if found.are_all else _("the table may have more cases than could be found"),
     )
 
@@ -42,10 +42,10 @@ def deciding(table: Table, verdict: Verdict) -> tuple[int, ...]:
     return (OTHERWISE,) if is_otherwise else verdict.rules
 
 
-def _merged(pins: Iterable[Assertion]) -> Iterable[Assertion]:
+def _merged(assertions: Iterable[Assertion]) -> Iterable[Assertion]:
     """Each input once, with all the outputs that any step looked at."""
     found: dict[object, Assertion] = {}
-    for inputs, outputs in pins:
+    for inputs, outputs in assertions:
         key = hash_key(dict(inputs))
         found[key] = Assertion(inputs, outputs | found[key].outputs if key in found else outputs)
     return found.values()

@@ -4,8 +4,8 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from dtengine.bdd.phrasebook import phrases
-from dtengine.bdd.stage import NotUnderstood, StepFailure, unquoted
+from dtengine.bdd.phrases import phrases
+from dtengine.bdd.support.context import NotUnderstood, StepFailure, unquoted
 from dtengine.feel import (
     Kind,
     Literal,
@@ -65,7 +65,7 @@ def count_name(spec: GridSpec, word: str) -> str:
     return spec.counts[state_of(spec, word)]
 
 
-class Fate(NamedTuple):
+class ExpectedState(NamedTuple):
     """What a step says of a cell. `survives` and `stays dead` speak of its past too."""
 
     spec: GridSpec
@@ -73,7 +73,7 @@ class Fate(NamedTuple):
     was: str
 
     @classmethod
-    def read(cls, spec: GridSpec, state: str, was: str) -> "Fate":
+    def read(cls, spec: GridSpec, state: str, was: str) -> "ExpectedState":
         return cls(spec, None if (state, was) == ("same", "alive") else state_of(spec, state), was)
 
     def after(self, before: int) -> int:

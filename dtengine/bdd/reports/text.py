@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from dtengine.bdd.results import Coverage, Outcome, Run
+from dtengine.bdd.results import Coverage, Run, ScenarioResult
 from dtengine.i18n import N_, _
 from dtengine.position import Position
 from dtengine.report import paint
 from dtengine.text import excerpt, printable
 
-MOST_UNPINNED = 5
+MOST_UNCOVERED = 5
 _LABELS = {
     "": N_("failed"),
     "test": N_("wrong test"),
@@ -19,10 +19,10 @@ _LABELS = {
 
 def run_text(run: Run, verbose: bool = False, colour: bool = False) -> str:
     """Failures, then coverage, and last of all the count."""
-    passes = [_passed_text(outcome, colour) for outcome in run.outcomes if outcome.passed]
+    passes = [_passed_text(result, colour) for result in run.results if result.passed]
     blocks = ["\n".join(passes)] if verbose and passes else []
     blocks += failures_text(run.failures, colour)
-    most = None if verbose else 0 if run.failures else MOST_UNPINNED  # failures come first
+    most = None if verbose else 0 if run.failures else MOST_UNCOVERED  # failures come first
     ending = [coverage_text(coverage, most) for coverage in run.coverage]
     if not run.is_covered:
         ending.append(paint(shortfall_text(run), "error", colour))
@@ -36,39 +36,39 @@ def shortfall_text(run: Run) -> str:
     return _("undecided: coverage is not proved to reach {least}%", least=least)
 
 
-def _passed_text(outcome: Outcome, colour: bool) -> str:
-    where = printable(str(Position(outcome.file, outcome.line)))
-    return f"{where}: {paint(_('passed'), 'good', colour)}: {printable(outcome.name)}"
+def _passed_text(result: ScenarioResult, colour: bool) -> str:
+    where = printable(str(Position(result.file, result.line)))
+    return f"{where}: {paint(_('passed'), 'good', colour)}: {printable(result.name)}"
 
 
-def failure_text(outcome: Outcome, colour: bool = False, in_full: bool = True) -> str:
-    label = paint(_(_LABELS[outcome.blame]), "error", colour)
-    where = printable(str(Position(outcome.file, outcome.line)))
-    if outcome.blame == "file":
-        title, lines = outcome.message, list(outcome.details)
+def failure_text(result: ScenarioResult, colour: bool = False, in_full: bool = True) -> str:
+    label = paint(_(_LABELS[result.blame]), "error", colour)
+    where = printable(str(Position(result.file, result.line)))
+    if result.blame == "file":
+        title, lines = result.message, list(result.details)
     else:
-        title = excerpt(outcome.name, 100) or _("a scenario with no name")
-        lines = [*filter(None, [excerpt(outcome.step, 200)]), outcome.message]
-        lines += outcome.details if in_full else []
+        title = excerpt(result.name, 100) or _("a scenario with no name")
+        lines = [*filter(None, [excerpt(result.step, 200)]), result.message]
+        lines += result.details if in_full else []
     body = (printable(f"  {line}".rstrip()) for line in lines)
     return "\n".join([f"{where}: {label}: {paint(title, 'strong', colour)}", *body])
 
 
-def failures_text(failures: Sequence[Outcome], colour: bool = False) -> Iterator[str]:
+def failures_text(failures: Sequence[ScenarioResult], colour: bool = False) -> Iterator[str]:
     """One broken table fails many scenarios alike: its findings are shown once."""
     seen = set()
-    for outcome in failures:
-        cause = outcome.message, outcome.details
-        yield failure_text(outcome, colour, in_full=cause not in seen)
+    for result in failures:
+        cause = result.message, result.details
+        yield failure_text(result, colour, in_full=cause not in seen)
         seen.add(cause)
 
 
-def coverage_text(coverage: Coverage, most: int | None = MOST_UNPINNED) -> str:
+def coverage_text(coverage: Coverage, most: int | None = MOST_UNCOVERED) -> str:
     """Lists at most so many of the rules, and of the cases, that no scenario pins."""
     lines = [_coverage_title(coverage)]
     if coverage.doubt:
         lines.append(_("undecided: {reason}", reason=coverage.doubt))
-    for uncovered in (coverage.unpinned_rules, coverage.unpinned_cases) if most != 0 else ():
+    for uncovered in (coverage.uncovered_rules, coverage.uncovered_cases) if most != 0 else ():
         lines += [_("no scenario pins {what}", what=each) for each in uncovered[:most]]
         if more := len(uncovered) - len(uncovered[:most]):
             lines.append(_("... and {n} more, which -v lists", n=more))
@@ -82,9 +82,9 @@ def _coverage_title(coverage: Coverage) -> str:
         "coverage of {table}: {pinned_rules} of {rules} rules,"
         " {pinned_cases} of {cases} cases ({percent}%)",
         table=coverage.table,
-        pinned_rules=coverage.rules - len(coverage.unpinned_rules),
+        pinned_rules=coverage.rules - len(coverage.uncovered_rules),
         rules=coverage.rules,
-        pinned_cases=coverage.cases - len(coverage.unpinned_cases),
+        pinned_cases=coverage.cases - len(coverage.uncovered_cases),
         cases=coverage.cases,
         percent=int(coverage.percent),
     )
@@ -92,5 +92,5 @@ def _coverage_title(coverage: Coverage) -> str:
 
 def summary_text(run: Run, colour: bool = False) -> str:
     failed = len(run.failures)
-    text = f"{len(run.outcomes) - failed} passed, {failed} failed"  # programs read this line
+    text = f"{len(run.results) - failed} passed, {failed} failed"  # programs read this line
     return paint(text, "good" if run.passed else "error", colour)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import cache, partial
 from textwrap import dedent
 
-from dtengine.bdd.stage import Drawing, StepFailure
-from dtengine.bdd.values import find_state
+from dtengine.bdd.support.context import StepArgument, StepFailure
+from dtengine.bdd.support.values import find_state
 from dtengine.errors import GridError
 from dtengine.grid.frame import Cells
-from dtengine.grid.patterns.plaintext import read_grid, symbols_of
+from dtengine.grid.patterns import read_grid, symbols_of
 from dtengine.i18n import _
 from dtengine.model import GridSpec
 from dtengine.text import excerpt
@@ -20,7 +20,7 @@ _KATA_HEADER = re.compile(
 )
 
 
-def read_drawing(spec: GridSpec, drawing: Drawing) -> Cells:
+def read_drawing(spec: GridSpec, drawing: StepArgument) -> Cells:
     """Each cell is put in the table's own symbol, and the whole is then read as the kata's text."""
     header = ""
     if isinstance(drawing, str) and (found := _KATA_HEADER.match(drawing)):
@@ -35,7 +35,7 @@ def read_drawing(spec: GridSpec, drawing: Drawing) -> Cells:
         raise StepFailure(_("in the drawing, {cause}", cause=error.message)) from None
 
 
-def _words(spec: GridSpec, drawing: Drawing) -> Sequence[Sequence[str]]:
+def _words(spec: GridSpec, drawing: StepArgument) -> Sequence[Sequence[str]]:
     if isinstance(drawing, str):
         lines = dedent(drawing).strip("\n").splitlines()
         return [_line_words(spec, line.rstrip()) for line in lines]

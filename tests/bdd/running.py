@@ -5,13 +5,12 @@ from functools import cache
 
 from gherkin.pickles.compiler import Compiler
 
-from dtengine.bdd import guards
-from dtengine.bdd.bench import Bench, Subject
-from dtengine.bdd.coverage import coverage_of
-from dtengine.bdd.feature import read_feature
-from dtengine.bdd.playing import Play
-from dtengine.bdd.results import Outcome, Settings
-from dtengine.bdd.stage import Step
+from dtengine.bdd import ScenarioResult, Settings
+from dtengine.bdd.gherkin import lint as guards
+from dtengine.bdd.gherkin.reader import read_feature
+from dtengine.bdd.reports.coverage import coverage_of
+from dtengine.bdd.runner.scenario import ScenarioRun
+from dtengine.bdd.support import LoadedTable, Resources, Step
 
 KINDS = {"Context": "given", "Action": "when", "Outcome": "then"}
 
@@ -34,15 +33,15 @@ def _step(step):
     )
 
 
-def plays(text, table=None, **settings):
+def run_scenarios(text, table=None, **settings):
     """Each scenario in turn, once it has run. `table` is a Table for a feature that names none."""
     language, scenarios = scenarios_of(text)
-    with Bench(Settings(**settings)) as bench:
-        subject = table and Subject(table)
+    with Resources(Settings(**settings)) as resources:
+        subject = table and LoadedTable(table)
         for steps in scenarios:
-            play = Play(bench, Outcome("test.feature", 1, "", True), language)
+            play = ScenarioRun(resources, ScenarioResult("test.feature", 1, "", True), language)
             if subject:
-                play.stage.use(subject)
+                play.context.use(subject)
             for step in steps:
                 play.perform(step)
             play.try_solution()
@@ -64,12 +63,14 @@ def feature(steps, language="en"):
     return f"# language: {language}\n{heading[language]}\n{body}\n"
 
 
-def outcome(steps, language="en", **settings):
-    (play,) = plays(feature(steps, language), **settings)
-    return play.outcome
+def run_steps(steps, language="en", **settings):
+    (play,) = run_scenarios(feature(steps, language), **settings)
+    return play.result
 
 
 def coverage(text, table=None):
-    ran = list(plays(text, table))
-    assert [play.outcome for play in ran if not play.outcome.passed] == []
-    return coverage_of(ran[-1].stage.table, [pin for play in ran for _subject, pin in play.pins])
+    ran = list(run_scenarios(text, table))
+    assert [play.result for play in ran if not play.result.passed] == []
+    return coverage_of(
+        ran[-1].context.table, [cover for play in ran for _subject, cover in play.assertions]
+    )

@@ -13,7 +13,7 @@ from pytest_bdd.gherkin_parser import GherkinDocument
 from pytest_bdd.parser import FeatureParser, Step
 from pytest_bdd.scenario import get_step_function
 
-from dtengine.bdd.feature import Node
+from dtengine.bdd.gherkin.reader import Node
 
 
 def read_features_with(read: Callable[[str, str], Node], patch: pytest.MonkeyPatch) -> list[str]:

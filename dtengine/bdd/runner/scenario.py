@@ -11,47 +11,47 @@ from typing import Any
 
 from dtengine.analysis import FaultyTableError
 from dtengine.analysis.testgen import Assertion
-from dtengine.bdd import library
-from dtengine.bdd.bench import Bench, Subject
-from dtengine.bdd.explaining import findings_lines
-from dtengine.bdd.results import Blame, Outcome
-from dtengine.bdd.stage import Stage, Step, StepFailure
+from dtengine.bdd.results import Blame, ScenarioResult
+from dtengine.bdd.steps import registry as library
+from dtengine.bdd.support import Context, LoadedTable, Resources, Step, StepFailure, findings_lines
 from dtengine.errors import DtengineError, TableError
 from dtengine.judge import TooSlowError
 
 
-class Play:
+class ScenarioRun:
     """`outcome` names the scenario, and says that it passed until a step fails."""
 
-    def __init__(self, bench: Bench, outcome: Outcome, language: str) -> None:
-        self.bench, self.outcome = bench, outcome
-        self.stage = Stage(bench, Path(outcome.file), language)
+    def __init__(self, resources: Resources, result: ScenarioResult, language: str) -> None:
+        self.resources, self.result = resources, result
+        self.context = Context(resources, Path(result.file), language)
         self.steps: list[Step] = []
 
     @property
-    def pins(self) -> list[tuple[Subject, Assertion]]:
+    def assertions(self) -> list[tuple[LoadedTable, Assertion]]:
         """A right test pins its cases even while the code fails it."""
-        return self.stage.pins if self.outcome.passed or self.outcome.blame == "code" else []
+        return self.context.assertions if self.result.passed or self.result.blame == "code" else []
 
     def refuse(self, fault: DtengineError) -> None:
         self._fail(line=fault.line, message=fault.message, blame=self._blame_on_table)
 
     def perform(self, step: Step) -> None:
         self.steps.append(step)
-        if self.outcome.passed:
+        if self.result.passed:
             with self._watching(step, self._blame_on_table):
-                library.perform(self.stage, step)
+                library.perform(self.context, step)
 
     def try_solution(self) -> None:
-        stage = Stage(self.bench, self.stage.file, self.stage.language, on_solution=True)
+        context = Context(
+            self.resources, self.context.file, self.context.language, on_solution=True
+        )
         for step in self.steps:
-            if self.bench.settings.solution and self.outcome.passed:
+            if self.resources.settings.solution and self.result.passed:
                 with self._watching(step, "code"):
-                    library.perform(stage, step)
+                    library.perform(context, step)
 
     @property
     def _blame_on_table(self) -> Blame:
-        return "test" if self.bench.settings.solution else ""
+        return "test" if self.resources.settings.solution else ""
 
     @contextmanager
     def _watching(self, step: Step, blame: Blame) -> Iterator[None]:
@@ -59,7 +59,7 @@ class Play:
             yield
         except DtengineError as error:
             if isinstance(error, TooSlowError):
-                self.bench.setback = error
+                self.resources.solution_error = error
             message, *rest = str(error).split("\n")
             self._fail(
                 line=step.line,
@@ -71,7 +71,7 @@ class Play:
             )
 
     def _fail(self, **how: Any) -> None:
-        self.outcome = replace(self.outcome, passed=False, **how)
+        self.result = replace(self.result, passed=False, **how)
 
 
 def _details(error: DtengineError) -> list[str]:

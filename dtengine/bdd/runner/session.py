@@ -6,31 +6,31 @@ from weakref import WeakKeyDictionary
 import pytest
 from pytest_bdd import parser, parsers
 
-from dtengine.bdd import guards, seam
-from dtengine.bdd.bench import Bench, shown
-from dtengine.bdd.feature import FeatureFile, read_feature
-from dtengine.bdd.library import KINDS
-from dtengine.bdd.playing import Play
-from dtengine.bdd.printing import failure_text
-from dtengine.bdd.results import Outcome, Settings
-from dtengine.bdd.stage import Step
+from dtengine.bdd.gherkin import lint as guards
+from dtengine.bdd.gherkin.reader import FeatureFile, read_feature
+from dtengine.bdd.reports import failure_text
+from dtengine.bdd.results import ScenarioResult, Settings
+from dtengine.bdd.runner import pytest_bdd_compat as seam
+from dtengine.bdd.runner.scenario import ScenarioRun
+from dtengine.bdd.steps import KINDS
+from dtengine.bdd.support import Resources, Step, shown
 from dtengine.errors import DtengineError
 from dtengine.files import read_text
 from dtengine.i18n import _
 
-PLAY = pytest.StashKey[Play]()
+PLAY = pytest.StashKey[ScenarioRun]()
 _STEP = pytest.StashKey[parser.Step]()
 _FIRST_LINE = pytest.StashKey[int]()
 _LAST_STEP = pytest.StashKey[parser.Step]()
 _FIRST_READ: WeakKeyDictionary[parser.Feature, list[str]] = WeakKeyDictionary()
 
 
-class Refusal(pytest.Collector.CollectError):
+class RefusedFile(pytest.Collector.CollectError):
     """A feature file that will not be run. pytest shows this kind of error with no traceback."""
 
     def __init__(self, error: DtengineError) -> None:
-        self.outcome = Outcome.refusal(error)
-        super().__init__(failure_text(self.outcome))
+        self.result = ScenarioResult.refusal(error)
+        super().__init__(failure_text(self.result))
 
 
 class _Claim(parsers.StepParser):
@@ -59,7 +59,7 @@ class Session:
     NAME = "dtengine-session"
 
     def __init__(self, settings: Settings, alone: bool = False) -> None:
-        self.bench, self.alone = Bench(settings), alone
+        self.resources, self.alone = Resources(settings), alone
         self.texts: dict[str, str] = {}  # by path, features that are in no file
         self._files: dict[str, FeatureFile] = {}
         self._outlines: dict[tuple[str, int], guards.Vetted] = {}
@@ -71,7 +71,7 @@ class Session:
                 file = read_feature(self._text(path, encoding), name)
                 self._outlines |= {(path, line): v for line, v in guards.vet(file).items()}
             except DtengineError as error:
-                raise Refusal(error) from None
+                raise RefusedFile(error) from None
             self._files[path] = file
         return self._files[path]
 
@@ -83,8 +83,8 @@ class Session:
         )
 
     def pytest_configure(self, config: pytest.Config) -> None:
-        config.add_cleanup(self.bench.close)
-        patch = self.bench.enter_context(pytest.MonkeyPatch.context())
+        config.add_cleanup(self.resources.close)
+        patch = self.resources.enter_context(pytest.MonkeyPatch.context())
         # A test module that itself names this plugin has bound its scenarios by now.
         for path in seam.read_features_with(lambda *file: self.read(*file).document, patch):
             if Path(path).is_relative_to(config.rootpath):
@@ -98,8 +98,8 @@ class Session:
         vetted = self._outlines[feature.filename, scenario.line_number]
         line, row = _example(request.node, vetted) or (scenario.line_number, {})
         name = f"{scenario.name} [{', '.join(row.values())}]".strip() if row else scenario.name
-        outcome = Outcome(self._files[feature.filename].name, line, name, True, start=line)
-        play = request.node.stash[PLAY] = Play(self.bench, outcome, feature.language)
+        result = ScenarioResult(self._files[feature.filename].name, line, name, True, start=line)
+        play = request.node.stash[PLAY] = ScenarioRun(self.resources, result, feature.language)
         request.node.stash[_FIRST_LINE] = scenario.line_number
         if vetted.fault:
             play.refuse(vetted.fault)
@@ -144,9 +144,9 @@ def _require_whole(feature: parser.Feature, file: FeatureFile) -> None:
         pytest.fail(message, pytrace=False)
 
 
-def _stop_if_failed(play: Play) -> None:
-    if not play.outcome.passed:
-        pytest.fail(failure_text(play.outcome), pytrace=False)
+def _stop_if_failed(play: ScenarioRun) -> None:
+    if not play.result.passed:
+        pytest.fail(failure_text(play.result), pytrace=False)
 
 
 def _example(item: pytest.Item, vetted: guards.Vetted) -> tuple[int, dict[str, str]] | None:

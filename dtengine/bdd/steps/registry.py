@@ -14,10 +14,8 @@ from inspect import Parameter, signature
 from typing import NamedTuple
 
 from dtengine import limits
-from dtengine.bdd.nearest import Guesser
-from dtengine.bdd.phrasebook import phrases
-from dtengine.bdd.stage import NotUnderstood, Stage, Step, StepFailure
-from dtengine.bdd.wording import Phrase, Sentence, parse
+from dtengine.bdd.phrases import Guesser, Phrase, Sentence, parse, phrases
+from dtengine.bdd.support import Context, NotUnderstood, Step, StepFailure
 from dtengine.errors import DtengineError
 from dtengine.i18n import LANGUAGES, _
 from dtengine.text import excerpt, normalize
@@ -38,21 +36,21 @@ class Meaning(NamedTuple):
     arguments: dict[str, object]
 
 
-def perform(stage: Stage, step: Step) -> None:
+def perform(context: Context, step: Step) -> None:
     """Words outrank slots: `the cell is dead` is a cell's step before it is `{name} is {value}`."""
     limits.STEP_WORDS.enforce(len(Sentence(step.text, {}).words), family=DtengineError)
-    stage.line, doubts = step.line, []
-    for definition, arguments in meanings(step.kind, step.text, stage.language):
+    context.line, doubts = step.line, []
+    for definition, arguments in meanings(step.kind, step.text, context.language):
         function, drawing = _function(definition.subject, definition.name)
         try:
-            function(stage, **arguments, **_drawing(step, drawing))
+            function(context, **arguments, **_drawing(step, drawing))
         except NotUnderstood as doubt:
             doubts.append(doubt.message)
         else:
             if step.kind != "given" or step.is_background:  # a scenario may vary its background
-                stage.untested.clear()
+                context.untested.clear()
             return
-    raise _unknown(stage, step, next(filter(None, doubts), ""))
+    raise _unknown(context, step, next(filter(None, doubts), ""))
 
 
 @lru_cache(maxsize=4096)
@@ -120,9 +118,9 @@ def _drawing(step: Step, wanted: Parameter | None) -> dict[str, object]:
     return {} if step.drawing is None else {"drawing": step.drawing}
 
 
-def _unknown(stage: Stage, step: Step, doubt: str) -> StepFailure:
-    kind, text = nearest(step.kind, step.text, stage.language, stage.names())
-    keywords = phrases("words")["keywords"][stage.language]
+def _unknown(context: Context, step: Step, doubt: str) -> StepFailure:
+    kind, text = nearest(step.kind, step.text, context.language, context.names())
+    keywords = phrases("words")["keywords"][context.language]
     said, known = normalize(step.text.rstrip(":. ")), normalize(text)
     if (kind, known) == (step.kind, said):
         return StepFailure(doubt)

@@ -6,8 +6,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from dtengine.bdd import library
-from dtengine.bdd.feature import (
+from dtengine.bdd.gherkin.reader import (
     HEADINGS,
     STEP_KEYWORDS,
     FeatureFile,
@@ -16,6 +15,7 @@ from dtengine.bdd.feature import (
     keywords,
     line_of,
 )
+from dtengine.bdd.steps import registry as library
 from dtengine.errors import DtengineError
 from dtengine.i18n import LANGUAGES, _
 from dtengine.text import excerpt, nearest, normalize, with_suggestion

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from dtengine.bdd.wording import Choice, Phrase, Sentence, Slot, folded
+from dtengine.bdd.phrases.notation import Choice, Phrase, Sentence, Slot, folded
 from dtengine.text import nearest
 
 _DROP, _ADD, _BLANK, _FILL = 1.0, 1.0, 1.5, 0.1

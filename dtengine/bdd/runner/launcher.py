@@ -8,14 +8,16 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from dtengine.bdd.results import Coverage, Outcome, Run, Settings
+from dtengine.bdd.results import Coverage, Run, ScenarioResult, Settings
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN, read_text
 from dtengine.i18n import _, language
 from dtengine.position import Position
 
 # The child finds modules where we do, and not in the user's folder.
-_START = "import sys; sys.path[:] = sys.argv[1:]; from dtengine.bdd.child import main; main()"
+_START = (
+    "import sys; sys.path[:] = sys.argv[1:]; from dtengine.bdd.runner.worker import main; main()"
+)
 _SECONDS_TO_TIDY = 2
 
 
@@ -30,7 +32,7 @@ def run_features(
     or pytest plugin. A file that cannot be run is an `Outcome` that failed. DtengineError is for
     bad usage: a path that is not there, or no scenario at all.
     """
-    outcomes: list[Outcome] = []
+    results: list[ScenarioResult] = []
     coverage: list[Coverage] = []
     names, total = [*map(str, paths)], 0
     piped = read_text(STDIN) if STDIN in names else None
@@ -38,14 +40,14 @@ def run_features(
         match message:
             case int():
                 total = message
-            case Outcome():
-                outcomes.append(message)
-                progress(len(outcomes), max(total, len(outcomes)))
+            case ScenarioResult():
+                results.append(message)
+                progress(len(results), max(total, len(results)))
             case Coverage():
                 coverage.append(message)
             case (str(text), Position() as position):
                 raise DtengineError(text, position)
-    return Run(tuple(outcomes), tuple(coverage))
+    return Run(tuple(results), tuple(coverage))
 
 
 def _messages(request: object, folder: Path) -> Iterator[object]:

@@ -7,8 +7,8 @@ import numpy as np
 
 from dtengine import limits
 from dtengine.analysis.testgen import Assertion
-from dtengine.bdd.asking import Reply, table_answer
-from dtengine.bdd.stage import NotUnderstood, Stage, StepFailure
+from dtengine.bdd.support.context import Context, NotUnderstood, StepFailure
+from dtengine.bdd.support.evaluation import Evaluation, table_answer
 from dtengine.errors import GridError
 from dtengine.grid.frame import Cells, Frame, Point
 from dtengine.grid.randomness import coins
@@ -17,7 +17,7 @@ from dtengine.judge import CountedCell, counted_cells
 from dtengine.model import COIN
 
 
-class Board:
+class Simulation:
     def __init__(self) -> None:
         self.draw(np.zeros((0, 0), np.uint8))
 
@@ -26,8 +26,12 @@ class Board:
         self.first = self.frame = Frame(cells)
         self.start: Frame | None = None  # before the last `When`
         self.before: Frame | None = None  # one generation ago
-        self.spelt_out = {0}  # the generations that the scenario has drawn, or checked, in full
-        self.departure: Reply | None = None  # the first cell in which a solution left the table
+        self.known_generations = {
+            0
+        }  # the generations that the scenario has drawn, or checked, in full
+        self.first_wrong_cell: Evaluation | None = (
+            None  # the first cell in which a solution left the table
+        )
 
     def drawn(self) -> Frame:
         if not self.frame.cells.size:
@@ -41,76 +45,76 @@ class Board:
             raise StepFailure(_("no generation has passed yet: a `When` step must come first"))
         return frame
 
-    def advance(self, stage: Stage, count: int) -> None:
+    def advance(self, context: Context, count: int) -> None:
         limits.SCENARIO_GENERATIONS.enforce(count, family=GridError)
-        automaton = stage.automaton
+        automaton = context.automaton
         self.start = self.drawn()
-        is_by_cell = stage.on_solution or stage.coin is not None
+        is_by_cell = context.on_solution or context.coin is not None
         if count > 1 and not is_by_cell:
             self.frame, count = automaton.advance(self.frame, count - 1), 1
         for _generation in range(count):
             self.before = self.frame
-            frame = self._by_cell(stage) if is_by_cell else automaton.advance(self.frame)
+            frame = self._by_cell(context) if is_by_cell else automaton.advance(self.frame)
             self.frame = frame.within(self.first.box.joined(frame.cropped().box))
 
-    def pin(self, stage: Stage, place: Point | None = None) -> None:
+    def cover(self, context: Context, place: Point | None = None) -> None:
         """A check pins the decisions behind it only if the generation before is spelt out too."""
         if (
             self.before
-            and self.before.generation in self.spelt_out
-            and stage.bench.settings.coverage is not False
+            and self.before.generation in self.known_generations
+            and context.resources.settings.coverage is not False
         ):
-            decided = answers(stage, self.before)
-            _pin(stage, (answer for at, answer in decided.items() if place in (None, at)))
+            decided = answers(context, self.before)
+            _pin(context, (answer for at, answer in decided.items() if place in (None, at)))
         if place is None:
-            self.spelt_out.add(self.frame.generation)
+            self.known_generations.add(self.frame.generation)
 
-    def _by_cell(self, stage: Stage) -> Frame:
+    def _by_cell(self, context: Context) -> Frame:
         """The next frame: from the solution, or else with the coin as the scenario fixed it."""
-        frame = _roomy(stage, self.frame)
-        decided = answers(stage, self.frame).values()
+        frame = _roomy(context, self.frame)
+        decided = answers(context, self.frame).values()
         states = [answer.state for answer in decided]
-        if stage.on_solution:
-            given = stage.program.next_grid(_grid(frame))
+        if context.on_solution:
+            given = context.program.next_grid(_grid(frame))
             pairs = zip(decided, (state for row in given for state in row), strict=True)
-            states = [self._held(stage, answer, state) for answer, state in pairs]
+            states = [self._held(context, answer, state) for answer, state in pairs]
         cells = np.array(states, np.uint8).reshape(frame.cells.shape)
         return Frame(cells, frame.generation + 1, frame.origin)
 
-    def _held(self, stage: Stage, right: Reply, state: int) -> int:
-        if right.allows(stage, state):
+    def _held(self, context: Context, right: Evaluation, state: int) -> int:
+        if right.allows(context, state):
             return right.state
-        self.departure = self.departure or right
+        self.first_wrong_cell = self.first_wrong_cell or right
         return state
 
 
-def answers(stage: Stage, frame: Frame) -> dict[Point, Reply]:
+def answers(context: Context, frame: Frame) -> dict[Point, Evaluation]:
     """What the table decides for each cell of the frame, in reading order."""
 
     @cache
-    def answer(situation: CountedCell, coin: bool) -> Reply:
-        toss = {COIN: coin} if COIN in stage.table.inputs else {}
-        return table_answer(stage, situation.inputs(stage.spec) | toss)
+    def answer(situation: CountedCell, coin: bool) -> Evaluation:
+        toss = {COIN: coin} if COIN in context.table.inputs else {}
+        return table_answer(context, situation.inputs(context.spec) | toss)
 
-    frame = _roomy(stage, frame)
+    frame = _roomy(context, frame)
     top, left, bottom, right = frame.box
-    tosses = coins(stage.seed, frame.generation, *np.ogrid[top:bottom, left:right])
+    tosses = coins(context.seed, frame.generation, *np.ogrid[top:bottom, left:right])
     return {
         (top + row, left + column): answer(
-            situation, bool(tosses[row, column]) if stage.coin is None else stage.coin
+            situation, bool(tosses[row, column]) if context.coin is None else context.coin
         )
-        for (row, column), situation in counted_cells(_grid(frame), stage.spec, stage.edges)
+        for (row, column), situation in counted_cells(_grid(frame), context.spec, context.edges)
     }
 
 
-def _roomy(stage: Stage, frame: Frame) -> Frame:
-    return frame.within(frame.box.widened(1)) if stage.edges == "grow" else frame
+def _roomy(context: Context, frame: Frame) -> Frame:
+    return frame.within(frame.box.widened(1)) if context.edges == "grow" else frame
 
 
 def _grid(frame: Frame) -> tuple[tuple[int, ...], ...]:
     return tuple(map(tuple, frame.cells.tolist()))
 
 
-def _pin(stage: Stage, decided: Iterable[Reply]) -> None:
+def _pin(context: Context, decided: Iterable[Evaluation]) -> None:
     distinct = {id(answer): answer for answer in decided}.values()
-    stage.pin(Assertion(answer.inputs, frozenset(answer.outputs)) for answer in distinct)
+    context.cover(Assertion(answer.inputs, frozenset(answer.outputs)) for answer in distinct)

@@ -7,9 +7,9 @@ from dtengine import limits
 from dtengine.analysis import Report
 from dtengine.analysis.space import SCALARS
 from dtengine.analysis.testgen import Case, Suite
-from dtengine.bdd.coverage import OTHERWISE, deciding
-from dtengine.bdd.outlines import CellOutline, InputsOutline, Outline, data_table
-from dtengine.bdd.phrasebook import phrases
+from dtengine.bdd.gherkin.outlines import CellOutline, InputsOutline, Outline, data_table
+from dtengine.bdd.phrases import phrases
+from dtengine.bdd.reports.coverage import OTHERWISE, deciding
 from dtengine.feel import kind_of, sort_key
 from dtengine.model import Table
 from dtengine.text import printable

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from dtengine.analysis.testgen import Assertion
-from dtengine.bdd.explaining import indented, rule_lines
-from dtengine.bdd.stage import Stage, StepFailure
-from dtengine.bdd.values import is_meant
+from dtengine.bdd.support.context import Context, StepFailure
+from dtengine.bdd.support.explanations import indented, rule_lines
+from dtengine.bdd.support.values import is_meant
 from dtengine.errors import DecisionError
 from dtengine.feel import Value
 from dtengine.i18n import _
@@ -18,7 +18,7 @@ Inputs = Mapping[str, Value]
 
 
 @dataclass(frozen=True)
-class Reply:
+class Evaluation:
     inputs: Inputs
     outputs: Inputs = field(default_factory=dict)
     rules: tuple[int, ...] = ()
@@ -37,16 +37,16 @@ class Reply:
         (state,) = self.outputs.values()
         return int(state)
 
-    def allows(self, stage: Stage, state: int) -> bool:
+    def allows(self, context: Context, state: int) -> bool:
         """A solution tosses its own coin, so what the other side would give is right too."""
         if state == self.state or COIN not in self.inputs:
             return state == self.state
-        other = table_answer(stage, {**self.inputs, COIN: not self.inputs[COIN]})
+        other = table_answer(context, {**self.inputs, COIN: not self.inputs[COIN]})
         return not other.fault and state == other.state
 
-    def reasons(self, stage: Stage) -> list[str]:
+    def reasons(self, context: Context) -> list[str]:
         """The input, and the rows that decided it."""
-        table = stage.table
+        table = context.table
         if table.grid and CELL in self.inputs:
             top, middle, bottom = picture(table.grid, self.inputs)
             words = cell_text(table.grid, self.inputs)
@@ -55,41 +55,41 @@ class Reply:
             lines = [_("the input: {values}", values=values_text(table, self.inputs))]
         return lines + (rule_lines(table, self.rules) if self.rules or not self.fault else [])
 
-    def failure(self, stage: Stage, message: str) -> StepFailure:
-        return StepFailure(message, *(self.reasons(stage) if self.is_admitted else ()))
+    def failure(self, context: Context, message: str) -> StepFailure:
+        return StepFailure(message, *(self.reasons(context) if self.is_admitted else ()))
 
-    def mismatch(self, stage: Stage, output: str, expected: str) -> StepFailure:
-        actual = value_text(stage.table, output, self.outputs.get(output))
+    def mismatch(self, context: Context, output: str, expected: str) -> StepFailure:
+        actual = value_text(context.table, output, self.outputs.get(output))
         values = {"name": output, "expected": expected, "actual": actual}
-        if stage.on_solution:
+        if context.on_solution:
             message = _("the solution gives {name} = {actual}, not {expected}", **values)
         else:
             message = _("the table gives {name} = {actual}, not {expected}", **values)
-        return self.failure(stage, message)
+        return self.failure(context, message)
 
-    def hold_to_table(self, stage: Stage) -> None:
-        for output, right in table_answer(stage, self.inputs).outputs.items():
+    def hold_to_table(self, context: Context) -> None:
+        for output, right in table_answer(context, self.inputs).outputs.items():
             if not agree(right, self.outputs.get(output)):
-                raise self.mismatch(stage, output, value_text(stage.table, output, right))
+                raise self.mismatch(context, output, value_text(context.table, output, right))
 
 
-def table_answer(stage: Stage, given: Inputs) -> Reply:
+def table_answer(context: Context, given: Inputs) -> Evaluation:
     try:
-        inputs = resolve_inputs(stage.table, given)
+        inputs = resolve_inputs(context.table, given)
     except DecisionError as fault:
-        return Reply(given, fault=fault, is_admitted=False)
+        return Evaluation(given, fault=fault, is_admitted=False)
     try:
-        return Reply(inputs, *stage.subject.decider.decide(given))
+        return Evaluation(inputs, *context.subject.decider.decide(given))
     except DecisionError as fault:
-        return Reply(inputs, {}, fault.rules, fault)
+        return Evaluation(inputs, {}, fault.rules, fault)
 
 
-class Question:
+class GivenInputs:
     """The inputs given so far. A step such as `fewer than 2 neighbours` makes several cases."""
 
     def __init__(self) -> None:
         self.cases: list[Inputs] = [{}]
-        self.answers: list[Reply] | None = None
+        self.answers: list[Evaluation] | None = None
         self.has_all_neighbours = False  # so that there are none of the states left unmentioned
 
     @property
@@ -105,43 +105,43 @@ class Question:
         self.answers = None
         self.has_all_neighbours |= are_all
 
-    def ask(self, stage: Stage) -> None:
+    def ask(self, context: Context) -> None:
         """Where the coin's side is not given, the scenario must hold for both."""
-        stage.asked[stage.subject] = None
+        context.asked[context.subject] = None
         cases = self.cases
-        if spec := stage.table.grid:
-            sides = (True, False) if stage.coin is None else (stage.coin,)
-            tosses = [{COIN: side} for side in sides] if COIN in stage.table.inputs else [{}]
+        if spec := context.table.grid:
+            sides = (True, False) if context.coin is None else (context.coin,)
+            tosses = [{COIN: side} for side in sides] if COIN in context.table.inputs else [{}]
             cases = [{**toss, **self._filled(spec, case)} for case in cases for toss in tosses]
-        self.answers = [table_answer(stage, case) for case in cases]
-        if stage.on_solution:
-            self.answers = [a if a.fault else _solution_answer(stage, a) for a in self.answers]
+        self.answers = [table_answer(context, case) for case in cases]
+        if context.on_solution:
+            self.answers = [a if a.fault else _solution_answer(context, a) for a in self.answers]
 
-    def answered(self) -> list[Reply]:
+    def answered(self) -> list[Evaluation]:
         if self.answers is None:
             raise StepFailure(_("nothing has been decided yet: a `When` step must come first"))
         return self.answers
 
-    def expect(self, stage: Stage, output: str, text: str) -> None:
-        table = stage.table
+    def expect(self, context: Context, output: str, text: str) -> None:
+        table = context.table
         for answer in self.answered():
             if answer.fault:
-                raise answer.failure(stage, answer.fault.message)
+                raise answer.failure(context, answer.fault.message)
             if not is_meant(text, answer.outputs.get(output), table.outputs[output]):
                 expected = value_text(table, output, int(text)) if table.grid else text
-                raise answer.mismatch(stage, output, expected)
-        stage.pin(Assertion(answer.inputs, frozenset([output])) for answer in self.answered())
+                raise answer.mismatch(context, output, expected)
+        context.cover(Assertion(answer.inputs, frozenset([output])) for answer in self.answered())
 
-    def expect_fault(self, stage: Stage, kind: str) -> None:
+    def expect_fault(self, context: Context, kind: str) -> None:
         for answer in self.answered():
             if answer.fault_kind != kind:
                 message = _(
                     "the table decides it: {values}",
-                    values=values_text(stage.table, answer.outputs),
+                    values=values_text(context.table, answer.outputs),
                 )
-                raise answer.failure(stage, answer.fault.message if answer.fault else message)
-        stage.pin(
-            Assertion(a.inputs, frozenset(stage.table.outputs))
+                raise answer.failure(context, answer.fault.message if answer.fault else message)
+        context.cover(
+            Assertion(a.inputs, frozenset(context.table.outputs))
             for a in self.answered()
             if a.is_admitted
         )
@@ -153,16 +153,16 @@ class Question:
         return {**dict.fromkeys(spec.counts[1:], 0), **case}
 
 
-def _solution_answer(stage: Stage, right: Reply) -> Reply:
-    spec = stage.table.grid
+def _solution_answer(context: Context, right: Evaluation) -> Evaluation:
+    spec = context.table.grid
     if not spec:
-        return replace(right, outputs=next(stage.program.decisions([right.inputs])))
+        return replace(right, outputs=next(context.program.decisions([right.inputs])))
     states = dict(zip(spec.offsets, neighbours(spec, right.inputs), strict=True))
     states[0, 0] = right.inputs.get(CELL, 0)
     grid = tuple(
         tuple(states.get((down, across), 0) for across in (-1, 0, 1)) for down in (-1, 0, 1)
     )
-    state = stage.program.next_grid(grid)[1][1]
-    if right.allows(stage, state):
+    state = context.program.next_grid(grid)[1][1]
+    if right.allows(context, state):
         return right
     return replace(right, outputs=dict.fromkeys(right.outputs, state))

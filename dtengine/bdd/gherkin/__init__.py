@@ -1,0 +1,4 @@
+"""Feature files: `reader` parses one, `lint` checks it, and `writer` makes one from a table.
+
+Each is slow to import, so they are imported by name.
+"""

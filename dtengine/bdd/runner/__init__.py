@@ -1,0 +1,8 @@
+"""Runs features. `launcher` starts a `worker` process, which runs a pytest session.
+
+`session` holds the pytest hooks, and gives each step to a `scenario.ScenarioRun`. These three
+modules are slow to import, so they are imported by name.
+"""
+
+from dtengine.bdd.runner.discovery import files_under, is_feature, located
+from dtengine.bdd.runner.launcher import run_features
