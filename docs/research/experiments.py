@@ -8,11 +8,11 @@ from dtengine import load
 from dtengine.grid.patterns import centred
 from dtengine.grid.randomness import random_grid
 from dtengine.lab import survey
-from dtengine.lab.arena import Arena, rules_of
-from dtengine.lab.breeding import Breeder
-from dtengine.lab.evolve import Contest, heat
+from dtengine.lab.evolve import SearchComparison, heat
+from dtengine.lab.genetic_operators import GeneticOperators
 from dtengine.lab.measures import profile
 from dtengine.lab.settling import settle
+from dtengine.lab.simulation import Simulation, table_text_of
 
 TABLES = ("life", "two-strains")
 EDGES = ("dead", "wrap")
@@ -30,16 +30,16 @@ SOUPS_AT_ONCE, PATTERNS_AT_ONCE = 20, 40
 class Scale:
     soups: int = 200
     seeds: int = 10
-    budget: int = Contest.budget
+    budget: int = SearchComparison.budget
     patterns: int = 400
     rules: int = 1000
     rules_in_depth: int = 60
     patterns_a_rule: int = 30
     side: int = 64
 
-    def arena(self, rules, edges="dead", generations=JUDGED_AT, seed=0):
-        text = rules_of(load(rules)) if rules in TABLES else rules
-        return Arena(text, (self.side, self.side), edges, generations, seed)
+    def simulation(self, rules, edges="dead", generations=JUDGED_AT, seed=0):
+        text = table_text_of(load(rules)) if rules in TABLES else rules
+        return Simulation(text, (self.side, self.side), edges, generations, seed)
 
     @property
     def box(self):
@@ -50,7 +50,7 @@ class Scale:
 class Soups:
     """For each random start: when it settles, and how many strains are left."""
 
-    arena: Arena
+    simulation: Simulation
     density: float
     seeds: tuple[int, ...]
 
@@ -58,10 +58,12 @@ class Soups:
         return ["soups", astuple(self)]
 
     def __call__(self):
-        automaton = self.arena.automaton
+        automaton = self.simulation.automaton
         states = len(automaton.spec.states)
-        grids = [random_grid(*self.arena.size, self.density, states, seed) for seed in self.seeds]
-        times, ends = settle(automaton, np.stack(grids), self.arena.generations)
+        grids = [
+            random_grid(*self.simulation.size, self.density, states, seed) for seed in self.seeds
+        ]
+        times, ends = settle(automaton, np.stack(grids), self.simulation.generations)
         return [
             [LIMIT if time is None else time, len(np.unique(end[end > 0]))]
             for time, end in zip(times, ends, strict=True)
@@ -72,21 +74,23 @@ class Soups:
 class Aftermath:
     """For each pattern: its heat when `evolve` would judge it, and the run that follows."""
 
-    arena: Arena
+    simulation: Simulation
     patterns: list
 
     def hash_key(self):
         return ["aftermath", astuple(self), FOLLOWED_FOR]
 
     def __call__(self):
-        arena, automaton = self.arena, self.arena.automaton
-        grids = np.stack([centred(np.array(p, np.uint8), *arena.size) for p in self.patterns])
-        judged = automaton.run_batch(grids, arena.generations)
+        simulation, automaton = self.simulation, self.simulation.automaton
+        grids = np.stack([centred(np.array(p, np.uint8), *simulation.size) for p in self.patterns])
+        judged = automaton.run_batch(grids, simulation.generations)
         later = zip(range(FOLLOWED_FOR + 1), automaton.batches(judged, JUDGED_AT), strict=False)
         histories = np.stack([batch for _generation, batch in later], axis=1)
         return [
             profile(history, automaton.spec) | {"heat": score, "population": int(cells.sum())}
-            for history, score, cells in zip(histories, heat(arena, grids), judged > 0, strict=True)
+            for history, score, cells in zip(
+                histories, heat(simulation, grids), judged > 0, strict=True
+            )
         ]
 
 
@@ -102,9 +106,9 @@ def soups(runner, scale):
     """By start and edges, an array with a row for each soup."""
 
     def outcomes(table, density, edges):
-        arena = scale.arena(table, edges, LIMIT)
+        simulation = scale.simulation(table, edges, LIMIT)
         batches = in_batches(tuple(range(scale.soups)), SOUPS_AT_ONCE)
-        tasks = [Soups(replace(arena, seed=seeds[0]), density, seeds) for seeds in batches]
+        tasks = [Soups(replace(simulation, seed=seeds[0]), density, seeds) for seeds in batches]
         return np.array(joined(runner.results(tasks)))
 
     return {(name, e): outcomes(*start, e) for e in EDGES for name, start in STARTS.items()}
@@ -112,14 +116,17 @@ def soups(runner, scale):
 
 def contests(runner, scale, table):
     """For each seed, the best of evolution and the best of random search."""
-    arenas = [scale.arena(table, seed=seed) for seed in range(scale.seeds)]
-    played = (Contest(arena, "heat", scale.box, scale.budget).run(runner) for arena in arenas)
+    simulations = [scale.simulation(table, seed=seed) for seed in range(scale.seeds)]
+    played = (
+        SearchComparison(simulation, "heat", scale.box, scale.budget).run(runner)
+        for simulation in simulations
+    )
     return [[search.best for search in searches] for searches in played]
 
 
 def evolved_patterns(runner, scale, table, results):
     tasks = [
-        Aftermath(scale.arena(table, seed=seed), [evolved.pattern.tolist()])
+        Aftermath(scale.simulation(table, seed=seed), [evolved.pattern.tolist()])
         for seed, (evolved, _random) in enumerate(results)
     ]
     return joined(runner.results(tasks))
@@ -131,10 +138,11 @@ def random_patterns(runner, scale, table):
 
 def across_rules(runner, scale):
     """What `dtengine survey --sample N` measures."""
-    arenas = [
-        scale.arena(rule, "wrap", Arena.generations) for rule in survey.sample(scale.rules, 0)
+    simulations = [
+        scale.simulation(rule, "wrap", Simulation.generations)
+        for rule in survey.sample(scale.rules, 0)
     ]
-    return runner.results([survey.Measuring(arena, 0.5) for arena in arenas])
+    return runner.results([survey.SurveyTask(simulation, 0.5) for simulation in simulations])
 
 
 def within_rules(runner, scale):
@@ -144,7 +152,9 @@ def within_rules(runner, scale):
 
 
 def _random_tasks(scale, rules, count):
-    arena = scale.arena(rules)
-    breeder = Breeder(scale.box, len(arena.automaton.spec.states), np.random.default_rng(0))
-    patterns = [breeder.random().tolist() for _each in range(count)]
-    return [Aftermath(arena, batch) for batch in in_batches(patterns, PATTERNS_AT_ONCE)]
+    simulation = scale.simulation(rules)
+    operators = GeneticOperators(
+        scale.box, len(simulation.automaton.spec.states), np.random.default_rng(0)
+    )
+    patterns = [operators.random().tolist() for _each in range(count)]
+    return [Aftermath(simulation, batch) for batch in in_batches(patterns, PATTERNS_AT_ONCE)]

@@ -7,7 +7,7 @@ from docs.research.experiments import FOLLOWED_FOR, JUDGED_AT, TABLES
 from docs.research.verdicts import answer, comparison, shown, side, table, trend
 from dtengine.lab import plots, survey
 from dtengine.lab.statistics import bootstrap, proportion, rank_correlation
-from dtengine.lab.wording import LABELS
+from dtengine.lab.text import LABELS
 
 COMPLEXITY = ("rule_use_variance", "multi_information")
 

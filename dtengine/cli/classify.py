@@ -13,7 +13,7 @@ from dtengine.files import STDIN
 from dtengine.i18n import N_, _
 
 if TYPE_CHECKING:
-    from dtengine.grid.classify import Fate
+    from dtengine.grid.classify import Classification
 
 _KINDS = {
     "dies out": N_("dies out"),
@@ -63,7 +63,7 @@ def command(
     """
     from dtengine.cli.common.grid_start import starting_pattern, warn_of_another_rule
     from dtengine.grid.automaton import Automaton
-    from dtengine.grid.classify import Kind, classify
+    from dtengine.grid.classify import PatternKind, classify
     from dtengine.runtime.transitions import grid_spec_of
 
     if source.partition("::")[0] == grid == STDIN:
@@ -75,30 +75,30 @@ def command(
     if size and automaton.edges == "grow":
         echo_err(_("warning: --size sets no bounds without --edges dead or --edges wrap"))
     with progress(_("Classifying")) as advance:
-        fate = classify(automaton, pattern.cells, limit, advance)
-    echo(json.dumps(asdict(fate)) if format == "json" else _text(fate))
-    if fate.by_chance:
+        result = classify(automaton, pattern.cells, limit, advance)
+    echo(json.dumps(asdict(result)) if format == "json" else _text(result))
+    if result.by_chance:
         echo_err(_("note: the coin had a say, so another --seed may end otherwise"))
-    if fate.kind is Kind.NOT_SETTLED and fate.generations < limit:
+    if result.kind is PatternKind.NOT_SETTLED and result.generations < limit:
         echo_err(_("note: stopped before the limit, since the pattern grew too large to follow"))
-    return Status.UNDECIDED if fate.kind is Kind.NOT_SETTLED else Status.OK
+    return Status.UNDECIDED if result.kind is PatternKind.NOT_SETTLED else Status.OK
 
 
-def _text(fate: "Fate") -> str:
-    unsettled = _("not settled by generation {generation}", generation=fate.generations)
+def _text(result: "Classification") -> str:
+    unsettled = _("not settled by generation {generation}", generation=result.generations)
     moved = None
-    if fate.displacement and any(fate.displacement):
+    if result.displacement and any(result.displacement):
         moved = _(
-            "{down} down, {right} right", down=fate.displacement[0], right=fate.displacement[1]
+            "{down} down, {right} right", down=result.displacement[0], right=result.displacement[1]
         )
     figures = {
-        _("period"): fate.period,
+        _("period"): result.period,
         _("displacement"): moved,
-        _("heat"): f"{fate.heat:.2f}",
-        _("lifespan"): fate.lifespan,
-        _("population"): fate.population,
-        _("spaceships"): fate.spaceships or None,
+        _("heat"): f"{result.heat:.2f}",
+        _("lifespan"): result.lifespan,
+        _("population"): result.population,
+        _("spaceships"): result.spaceships or None,
     }
     width = max(map(len, figures))
     lines = [f"  {name:{width}}  {value}" for name, value in figures.items() if value is not None]
-    return "\n".join([_(_KINDS[fate.kind]) if fate.kind in _KINDS else unsettled, *lines])
+    return "\n".join([_(_KINDS[result.kind]) if result.kind in _KINDS else unsettled, *lines])

@@ -20,7 +20,7 @@ from dtengine.i18n import _
 
 if TYPE_CHECKING:
     from dtengine.grid.frame import Cells
-    from dtengine.lab.evolve import Contest, RandomSearch
+    from dtengine.lab.evolve import RandomSearch, SearchComparison
 
 _GENERATIONS = {"heat": 100, "lifespan": 5000, "entropy": 100}
 _FORMS: dict[str, Literal["text", "cells", "rle"]] = {
@@ -81,18 +81,21 @@ def command(
     """
     from dtengine.grid.patterns import centred
     from dtengine.grid.render import cell_pixels
-    from dtengine.lab.arena import Arena, rules_of
-    from dtengine.lab.evolve import Contest
+    from dtengine.lab.evolve import SearchComparison
+    from dtengine.lab.simulation import Simulation, table_text_of
 
-    path, rules = output_path(output, list(_FORMS)), rules_of(load_table(source, otherwise))
-    arena = Arena(rules, size, edges, generations or _GENERATIONS[objective], seed)
-    contest, plots = Contest(arena, objective, box or size, budget, population), can_plot()
+    path, rules = output_path(output, list(_FORMS)), table_text_of(load_table(source, otherwise))
+    simulation = Simulation(rules, size, edges, generations or _GENERATIONS[objective], seed)
+    comparison, plots = (
+        SearchComparison(simulation, objective, box or size, budget, population),
+        can_plot(),
+    )
     cell_pixels(size, 1)  # a grid that makes no GIF is refused before the search, not after it
     with running(path, jobs, scheduler) as runner, progress(_("Evolving")) as advance:
-        evolution, baseline = contest.run(runner, advance)
+        evolution, baseline = comparison.run(runner, advance)
     # What the user wants is the best pattern, whichever search found it.
     winner = max(evolution, baseline, key=lambda search: search.best.score)
-    files = _pattern_files(contest, centred(winner.best.pattern, *size), path)
+    files = _pattern_files(comparison, centred(winner.best.pattern, *size), path)
     if plots:
         from dtengine.lab.plots import progress_plot
 
@@ -100,60 +103,64 @@ def command(
     for file, content in files.items():
         write_atomically(file, content)
     if format == "json":
-        echo(json.dumps({**_data(contest, evolution, baseline), "files": list(map(str, files))}))
+        echo(json.dumps({**_data(comparison, evolution, baseline), "files": list(map(str, files))}))
     else:
-        echo(_text(contest, evolution, baseline))
-    if objective == "lifespan" and winner.best.score == arena.generations:
+        echo(_text(comparison, evolution, baseline))
+    if objective == "lifespan" and winner.best.score == simulation.generations:
         echo_err(_("note: the best pattern was not seen to settle; a larger -n may tell more"))
     echo_err(_("wrote {files}", files=", ".join(map(str, files))))
     return Status.OK
 
 
-def _pattern_files(contest: "Contest", grid: "Cells", path: Path) -> dict[Path, str | bytes]:
+def _pattern_files(
+    comparison: "SearchComparison", grid: "Cells", path: Path
+) -> dict[Path, str | bytes]:
     from dtengine.cli.common.grid_start import rule_name
     from dtengine.grid.patterns import Pattern, write_pattern
     from dtengine.grid.render import gif
 
-    arena, automaton = contest.arena, contest.arena.automaton
+    simulation, automaton = comparison.simulation, comparison.simulation.automaton
     form = _FORMS[path.suffix.lower()]
-    pattern = Pattern(grid, form, rule=rule_name(automaton), edges=arena.edges)
+    pattern = Pattern(grid, form, rule=rule_name(automaton), edges=simulation.edges)
     return {
         path: write_pattern(pattern, automaton.spec),
-        path.with_suffix(".gif"): gif(arena.film(grid), automaton.spec),
+        path.with_suffix(".gif"): gif(simulation.film(grid), automaton.spec),
     }
 
 
 def _data(
-    contest: "Contest", evolution: "RandomSearch", baseline: "RandomSearch"
+    comparison: "SearchComparison", evolution: "RandomSearch", baseline: "RandomSearch"
 ) -> dict[str, object]:
     from dtengine.grid.patterns import grid_rows
 
-    arena = contest.arena
+    simulation = comparison.simulation
 
     def outcome(search: "RandomSearch") -> dict[str, object]:
-        rows = grid_rows(search.best.pattern, arena.automaton.spec)
+        rows = grid_rows(search.best.pattern, simulation.automaton.spec)
         return {"score": search.best.score, "evaluations": search.tried, "rows": rows}
 
     return {
-        "objective": contest.objective,
-        "generations": arena.generations,
-        "size": arena.size,
-        "edges": arena.edges,
-        "seed": arena.seed,
-        "budget": contest.budget,
+        "objective": comparison.objective,
+        "generations": simulation.generations,
+        "size": simulation.size,
+        "edges": simulation.edges,
+        "seed": simulation.seed,
+        "budget": comparison.budget,
         "evolution": outcome(evolution),
         "random": outcome(baseline),
     }
 
 
-def _text(contest: "Contest", evolution: "RandomSearch", baseline: "RandomSearch") -> str:
-    from dtengine.lab.wording import LABELS
+def _text(
+    comparison: "SearchComparison", evolution: "RandomSearch", baseline: "RandomSearch"
+) -> str:
+    from dtengine.lab.text import LABELS
 
     title = _(
         "best {objective} of {budget} patterns each, by generation {generations}",
-        objective=_(LABELS[contest.objective]),
-        budget=contest.budget,
-        generations=contest.arena.generations,
+        objective=_(LABELS[comparison.objective]),
+        budget=comparison.budget,
+        generations=comparison.simulation.generations,
     )
     scores = {_("evolution"): evolution.best.score, _("random search"): baseline.best.score}
     width = max(map(len, scores))

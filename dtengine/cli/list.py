@@ -4,7 +4,7 @@ from dtengine.cli.common.options import subcommand
 from dtengine.cli.common.output import echo
 from dtengine.dojo.packs import katas
 from dtengine.formats import load_all, shipped_tables
-from dtengine.grid import description, shipped_patterns
+from dtengine.grid import pattern_description, shipped_patterns
 from dtengine.i18n import _, ngettext
 from dtengine.model import Table
 
@@ -15,7 +15,10 @@ def command() -> None:
     tables = {name: _described(load_all(path)) for name, path in shipped_tables().items()}
     _section(_("Tables"), tables)
     echo()
-    _section(_("Patterns"), {name: description(path) for name, path in shipped_patterns().items()})
+    _section(
+        _("Patterns"),
+        {name: pattern_description(path) for name, path in shipped_patterns().items()},
+    )
     echo()
     _section(_("Katas"), katas())
 

@@ -13,11 +13,18 @@ from dtengine.cli.common.options import Function, format_option, load_table, sub
 from dtengine.cli.common.output import Status, echo, echo_err, styled
 from dtengine.errors import DtengineError
 from dtengine.feel import as_json
-from dtengine.game import USUAL_LIMIT, Edges, First, Player, Seat, Stable
+from dtengine.game import (
+    DEFAULT_LIMIT,
+    Edges,
+    ImmigrationOrder,
+    Player,
+    PlayerType,
+    StableBoardRule,
+)
 from dtengine.i18n import _
 
 if TYPE_CHECKING:
-    from dtengine.game import Match
+    from dtengine.game.saving import SavedGame
 
 
 def _choice(name: str, default: StrEnum, help: str) -> Callable[[Function], Function]:
@@ -32,16 +39,16 @@ def _choice(name: str, default: StrEnum, help: str) -> Callable[[Function], Func
     "--black computer --white random --seed 1 --format json",
     "--replay game.json",
 )
-@_choice("--black", Seat.HUMAN, "Who plays Black, which opens.")
-@_choice("--white", Seat.COMPUTER, "Who plays White.")
+@_choice("--black", PlayerType.HUMAN, "Who plays Black, which opens.")
+@_choice("--white", PlayerType.COMPUTER, "Who plays White.")
 @click.option("--size", metavar="ROWSxCOLS", default="25x25", show_default=True, help="The board.")
 @_choice("--edges", Edges.DEAD, "What lies beyond the board.")
-@_choice("--first", First.LARGER, "Which population immigrates first.")
-@_choice("--stable", Stable.CONTINUE, "What comes of a board that no longer changes.")
+@_choice("--first", ImmigrationOrder.LARGER, "Which population immigrates first.")
+@_choice("--stable", StableBoardRule.CONTINUE, "What comes of a board that no longer changes.")
 @click.option(
     "--limit",
     metavar="N",
-    default=USUAL_LIMIT,
+    default=DEFAULT_LIMIT,
     show_default=True,
     help="The generation at which the larger population wins.",
 )
@@ -61,17 +68,17 @@ def command(
     population left when an immigration is due.
     """
     # Imported here, so that `dtengine --help` does not wait for numpy.
-    from dtengine.game import outcome_data
+    from dtengine.game.saving import outcome_data
     from dtengine.game.terminal import Terminal
 
     if replay and (resume or save):
         raise DtengineError(_("--replay only shows a game; it cannot go with --resume or --save"))
     saved = replay or resume
-    game, seats = _resumed(saved, terms) if saved else _new(terms)
+    game, player_types = _resumed(saved, terms) if saved else _new(terms)
     as_text = format == "text"
     show = partial(echo if as_text else echo_err, styled=True)
     colour = styled(sys.stdout if as_text else sys.stderr)
-    terminal = Terminal(game, seats, show, _ask, stepping=step, colour=colour, file=save)
+    terminal = Terminal(game, player_types, show, _ask, stepping=step, colour=colour, file=save)
     status = Status.OK
     try:
         terminal.replay() if replay else terminal.play()
@@ -83,8 +90,8 @@ def command(
     return status
 
 
-def _new(terms: dict[str, Any]) -> "Match":
-    from dtengine.game import fields, record, rules
+def _new(terms: dict[str, Any]) -> "SavedGame":
+    from dtengine.game import json_object, rules, saving
 
     size = re.fullmatch(r"(\d{1,9})(?:\s*[x×]\s*(\d{1,9}))?", terms["size"].strip().lower())
     if not size:
@@ -92,22 +99,24 @@ def _new(terms: dict[str, Any]) -> "Match":
     seed = secrets.randbelow(10**6) if terms["seed"] is None else terms["seed"]
     terms = terms | {"size": [int(size[1]), int(size[2] or size[1])], "seed": seed}
     table = load_table(terms["table"]) if terms["table"] else rules.immigration()
-    return record.agreed(fields.Fields(terms), table)
+    return saving.new_game(json_object.JsonObject(terms), table)
 
 
-def _resumed(file: str, terms: dict[str, Any]) -> "Match":
+def _resumed(file: str, terms: dict[str, Any]) -> "SavedGame":
     """The players may change; the rules may not."""
-    from dtengine.game import record
+    from dtengine.game import saving
 
     source = click.get_current_context().get_parameter_source
     given = {name: terms[name] for name in terms if source(name) is not ParameterSource.DEFAULT}
-    game, seats = record.resume(file)
-    seats = {player: Seat(given.pop(player.key, seats[player])) for player in Player}
+    game, player_types = saving.resume(file)
+    player_types = {
+        player: PlayerType(given.pop(player.key, player_types[player])) for player in Player
+    }
     if given:
         raise DtengineError(
             _("a saved game keeps its own rules; leave out --{name}", name=min(given))
         )
-    return record.Match(game, seats)
+    return saving.SavedGame(game, player_types)
 
 
 def _ask(prompt: str) -> str:

@@ -68,15 +68,19 @@ def command(
     Writes a CSV of the measures, one of their rank correlations, scatter plots, and a checkpoint
     from which the same command resumes.
     """
-    from dtengine.lab import survey, wording
-    from dtengine.lab.arena import Arena, rules_of
+    from dtengine.lab import survey
+    from dtengine.lab import text as wording
+    from dtengine.lab.simulation import Simulation, table_text_of
 
     path = output_path(output, [".csv"])
-    tables = [(source, rules_of(load_table(source, otherwise))) for source in sources]
+    tables = [(source, table_text_of(load_table(source, otherwise))) for source in sources]
     tables += [(rule, rule) for rule in survey.sample(_count(sources, count, everything), seed)]
     names = [name for name, _rules in tables]
-    arenas = [Arena(rules, size, edges, generations, seed) for _name, rules in tables]
-    tasks, plots = [survey.Measuring(arena, density) for arena in arenas], can_plot()
+    simulations = [Simulation(rules, size, edges, generations, seed) for _name, rules in tables]
+    tasks, plots = (
+        [survey.SurveyTask(simulation, density) for simulation in simulations],
+        can_plot(),
+    )
     with running(path, jobs, scheduler) as runner, progress(_("Surveying")) as advance:
         rows = runner.results(tasks, advance)
     correlations = survey.correlations(rows, seed)

@@ -1,11 +1,15 @@
-"""Immigration, Don Woods's Game of Life for two.
+"""Immigration, Don Woods's Game of Life for two. Start at `state.py`, which holds the game itself.
 
-`terms` and `rules` hold what the players agree on, and `state` the game itself: a value, with two
-moves. The table decides every birth and death. `players` choose squares, `history` and `record`
-undo, save and replay, and `terminal` is the conversation of `dtengine play`.
+These modules need numpy, so import them by name: `rules`, `state`, `players`, `history`, `saving`,
+`text` and `terminal`.
 """
 
-from dtengine.game.drawing import position_text
-from dtengine.game.fields import Fields
-from dtengine.game.record import Match, outcome_data
-from dtengine.game.terms import USUAL_LIMIT, Edges, First, Player, Seat, Stable
+from dtengine.game.json_object import JsonObject
+from dtengine.game.options import (
+    DEFAULT_LIMIT,
+    Edges,
+    ImmigrationOrder,
+    Player,
+    PlayerType,
+    StableBoardRule,
+)

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from dtengine.game import openings
 from dtengine.game.openings import Plan, filled, squares
+from dtengine.game.options import Edges, Player
 from dtengine.game.rules import INTERVAL
 from dtengine.game.state import Game, Square
-from dtengine.game.terms import Edges, Player
 from dtengine.grid.frame import Cells
 
 Scores = NDArray[np.float64]
@@ -26,13 +26,13 @@ WEIGHTS = (1.0, 0.6, 0.3)  # of the coming immigrations: the players can change 
 VICTORY = 10.0
 
 
-def choose(game: Game, chance: Random) -> Square:
+def choose(game: Game, rng: Random) -> Square:
     # An automaton that has worked for long stops to compile itself. A fresh one never does.
     game = replace(game, rules=replace(game.rules))
     has_more_to_come = game.due.count(game.due[0]) > 1
-    if has_more_to_come and (plans := openings.plans(game, chance)):
-        return chance.choice(_best_opening(game, plans))
-    return _best_piece(game, chance)
+    if has_more_to_come and (plans := openings.plans(game, rng)):
+        return rng.choice(_best_opening(game, plans))
+    return _best_piece(game, rng)
 
 
 def near(game: Game, pieces: NDArray[np.bool_], reach: int) -> NDArray[np.bool_]:
@@ -53,28 +53,28 @@ def _best_opening(game: Game, plans: list[Plan]) -> Plan:
     return plans[np.argmax(_scores(game, filled(alone, plans, player), player))]
 
 
-def _best_piece(game: Game, chance: Random) -> Square:
+def _best_piece(game: Game, rng: Random) -> Square:
     player, boards_allowed = game.due[0], EFFORT // game.board.size
-    choices = _single_pieces(game, game.board, chance)[: boards_allowed // 3]
+    choices = _single_pieces(game, game.board, rng)[: boards_allowed // 3]
     boards = filled(game.board, choices, player)
     best: list[int] = np.argsort(-_scores(game, boards, player), stable=True)[:FINALISTS].tolist()
     if game.due == (player, player.other):  # the opponent has the last word
         replies = (boards_allowed - len(choices)) // FINALISTS
-        best = sorted(best, key=lambda at: -_after_best_reply(game, boards[at], replies, chance))
+        best = sorted(best, key=lambda at: -_after_best_reply(game, boards[at], replies, rng))
     return choices[best[0]][0]
 
 
-def _single_pieces(game: Game, board: Cells, chance: Random) -> list[Plan]:
+def _single_pieces(game: Game, board: Cells, rng: Random) -> list[Plan]:
     """Each empty square that matters, and one that does not: the way to leave well alone."""
     matters = near(game, board > 0, REACH)
     found = squares(matters & (board == 0))
-    chance.shuffle(found)
+    rng.shuffle(found)
     return [(square,) for square in squares(~matters)[:1] + found]
 
 
-def _after_best_reply(game: Game, board: Cells, most: int, chance: Random) -> float:
+def _after_best_reply(game: Game, board: Cells, most: int, rng: Random) -> float:
     player = game.due[0]
-    replies = _single_pieces(game, board, chance)[:most]
+    replies = _single_pieces(game, board, rng)[:most]
     return float(_scores(game, filled(board, replies, player.other), player).min())
 
 

@@ -6,9 +6,9 @@ from random import Random
 
 import numpy as np
 
-from dtengine.game.rules import INTERVAL, OPENING_PIECES, Rules
+from dtengine.game.options import Player
+from dtengine.game.rules import INTERVAL, OPENING_PIECES, GameRules
 from dtengine.game.state import Game, Square
-from dtengine.game.terms import Player
 from dtengine.grid.frame import Cells
 
 Plan = tuple[Square, ...]  # squares that one player means to fill
@@ -17,22 +17,22 @@ _BOX = 4  # the patterns tried are all that fit a square of this side
 _MARGIN = 6  # room for them to grow in
 
 
-def plans(game: Game, chance: Random) -> list[Plan]:
+def plans(game: Game, rng: Random) -> list[Plan]:
     """The ways in which the player to move can still finish a living pattern, shuffled."""
     own, empty = set(squares(game.board == game.due[0])), squares(game.board == 0)
     usable, found = own.union(empty), []
     for pattern in living_patterns(game.rules):
         for top, left in pattern:  # each of its pieces in turn is laid on one square
-            row, column = min(own) if own else chance.choice(empty)
+            row, column = min(own) if own else rng.choice(empty)
             placed = {(row + down - top, column + right - left) for down, right in pattern}
             if own < placed <= usable:
                 found.append(tuple(sorted(placed - own)))
-    chance.shuffle(found)
+    rng.shuffle(found)
     return found
 
 
 @lru_cache(maxsize=8)
-def living_patterns(rules: Rules) -> list[Plan]:
+def living_patterns(rules: GameRules) -> list[Plan]:
     """Those that, left alone, still have a piece at the second immigration."""
     every = combinations(product(range(_BOX), range(_BOX)), OPENING_PIECES)
     patterns = [pattern for pattern in every if _is_in_the_corner(pattern)]

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from dtengine import limits
 from dtengine.errors import DtengineError, TableError
 from dtengine.formats import load, shipped_tables
-from dtengine.game.terms import USUAL_LIMIT, Edges, First, Player, Stable
+from dtengine.game.options import DEFAULT_LIMIT, Edges, ImmigrationOrder, Player, StableBoardRule
 from dtengine.grid.automaton import Automaton
 from dtengine.i18n import _
 from dtengine.model import Table
@@ -26,13 +26,13 @@ def immigration() -> Table:
 
 
 @dataclass(frozen=True)
-class Rules:
+class GameRules:
     table: Table
     size: tuple[int, int] = (25, 25)
     edges: Edges = Edges.DEAD
-    first: First = First.LARGER
-    stable: Stable = Stable.CONTINUE
-    limit: int = USUAL_LIMIT  # the generation at which the larger population wins
+    first: ImmigrationOrder = ImmigrationOrder.LARGER
+    stable: StableBoardRule = StableBoardRule.CONTINUE
+    limit: int = DEFAULT_LIMIT  # the generation at which the larger population wins
     seed: int = 0  # for the computer's choices, and the table's coins
 
     def __post_init__(self) -> None:

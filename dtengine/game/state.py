@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dtengine.game.rules import INTERVAL, OPENING_PIECES, GameError, Rules
-from dtengine.game.terms import First, Player, Stable
+from dtengine.game.options import ImmigrationOrder, Player, StableBoardRule
+from dtengine.game.rules import INTERVAL, OPENING_PIECES, GameError, GameRules
 from dtengine.grid.frame import Cells
 from dtengine.i18n import _
 
@@ -34,7 +34,7 @@ class Result(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Game:
-    rules: Rules
+    rules: GameRules
     board: Cells
     generation: int = 0
     due: tuple[Player, ...] = ()  # who has a piece to place before the next generation, in order
@@ -42,7 +42,7 @@ class Game:
     result: Result | None = None
 
     @classmethod
-    def new(cls, rules: Rules) -> "Game":
+    def new(cls, rules: GameRules) -> "Game":
         return cls(rules, np.zeros(rules.size, np.uint8), due=(*Player,) * OPENING_PIECES)
 
     @property
@@ -86,14 +86,14 @@ class Game:
             return Result(None, Reason.EXTINCT)
         if len(living) == 1:  # it has yet to last until the immigration
             return None if self.generation % INTERVAL else Result(living[0], Reason.ALONE)
-        if is_stable and self.rules.stable is not Stable.CONTINUE:
-            is_draw = self.rules.stable is Stable.DRAW
+        if is_stable and self.rules.stable is not StableBoardRule.CONTINUE:
+            is_draw = self.rules.stable is StableBoardRule.DRAW
             return Result(None if is_draw else self.majority, Reason.STABLE)
         return Result(self.majority, Reason.LIMIT) if self.generation >= self.rules.limit else None
 
     def _immigrants(self) -> tuple[Player, ...]:
         if larger := self.majority:
-            first = larger if self.rules.first is First.LARGER else larger.other
+            first = larger if self.rules.first is ImmigrationOrder.LARGER else larger.other
         else:  # to place last is an advantage, so between equals it changes hands
             first = self.moves[-1].player if self.moves else Player.BLACK
         return (first, first.other)[: np.count_nonzero(self.board == 0)]

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from dtengine.errors import DtengineError
-from dtengine.game import players, record, wording
-from dtengine.game.drawing import position_text
-from dtengine.game.history import past, undone
-from dtengine.game.players import Seats
+from dtengine.game import players, saving
+from dtengine.game.history import positions_so_far, undo
+from dtengine.game.options import PlayerType
+from dtengine.game.players import PlayerTypes
 from dtengine.game.rules import INTERVAL, GameError
 from dtengine.game.state import Game
-from dtengine.game.terms import Seat
+from dtengine.game.text import move_text, position_text, status_text
 from dtengine.i18n import N_, _
 from dtengine.text import excerpt, normalize, printable, with_suggestion
 
@@ -39,7 +39,7 @@ _HELP = N_(
 @dataclass
 class Terminal:
     game: Game
-    seats: Seats
+    player_types: PlayerTypes
     show: Callable[[str], None]  # is given only text that is safe to print
     ask: Callable[[str], str]  # raises EOFError when there are no more answers
     stepping: bool = False
@@ -60,18 +60,18 @@ class Terminal:
 
     def replay(self) -> None:
         """Shows each move, and the board once the pieces are placed, or at every generation."""
-        for before, game in pairwise(past(self.game)):
+        for before, game in pairwise(positions_so_far(self.game)):
             if before.turn:
-                self._tell(wording.move_text(game.moves[-1]))
+                self._tell(move_text(game.moves[-1]))
             elif self.stepping or before.generation % INTERVAL == 0:
                 self._draw(before)
         self._conclude()
 
     def _take_turn(self) -> None:
         turn = self.game.turn
-        if turn and self.seats[turn] is not Seat.HUMAN:
-            self.game = self.game.place(players.choose(self.seats[turn], self.game))
-            self._tell(wording.move_text(self.game.moves[-1]))
+        if turn and self.player_types[turn] is not PlayerType.HUMAN:
+            self.game = self.game.place(players.choose(self.player_types[turn], self.game))
+            self._tell(move_text(self.game.moves[-1]))
         elif turn or self.stepping:
             self._draw(self.game)
             self._converse()
@@ -82,7 +82,7 @@ class Terminal:
         """Asks until there is something new to show."""
         before = self.game
         if before.turn:
-            self._tell(wording.status(before))
+            self._tell(status_text(before))
         while self.game is before and not self.has_left and (before.turn or self.stepping):
             try:
                 self._obey(self.ask(self._prompt()).strip())
@@ -100,7 +100,7 @@ class Terminal:
         if square := _SQUARE.fullmatch(line):
             self.game = self.game.place((int(square[1]) - 1, int(square[2]) - 1))
         elif command == "undo":
-            self.game = undone(self.game, players.humans(self.seats))
+            self.game = undo(self.game, players.humans(self.player_types))
         elif normalize(word) in _SPELLINGS["save"]:
             self._save(rest.strip())
         elif command == "quit":
@@ -124,16 +124,16 @@ class Terminal:
     def _save(self, file: str) -> None:
         if not (file := file or self.file or ""):
             raise GameError(_("name the file, as in `save game.json`"))
-        record.save(record.Match(self.game, self.seats), file)
+        saving.save(saving.SavedGame(self.game, self.player_types), file)
         self._tell(_("Saved in {file}.", file=file))
 
     def _keep(self) -> None:
         if self.file:
-            record.save(record.Match(self.game, self.seats), self.file)
+            saving.save(saving.SavedGame(self.game, self.player_types), self.file)
 
     def _conclude(self) -> None:
         self._draw(self.game)
-        self._tell(wording.status(self.game))
+        self._tell(status_text(self.game))
 
     def _draw(self, game: Game) -> None:
         marked = self.stepping and not game.due and not game.result

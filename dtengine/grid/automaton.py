@@ -80,7 +80,7 @@ class Automaton:
             (cells,) = self._bounded(frame.cells[None], span, frame.origin, progress)
             return Frame(cells, span.stop, frame.origin)
         living = self._unbounded(frame.cropped(), span, progress)
-        return living.within(frame.box.joined(living.box))
+        return living.within(frame.bounds.union(living.bounds))
 
     def frames(self, cells: ArrayLike, start: int = 0) -> Iterator[Frame]:
         """The given generation and every one after it, without end."""
@@ -90,7 +90,7 @@ class Automaton:
                 yield Frame(grids[0], generation)
         living = first.cropped()
         while True:
-            yield living.within(first.box.joined(living.box))
+            yield living.within(first.bounds.union(living.bounds))
             living = self._unbounded(living, _span(living.generation, 1))
 
     def run_batch(self, grids: ArrayLike, generations: int = 1, start: int = 0) -> Cells:
@@ -158,7 +158,7 @@ class Automaton:
         """Life spreads a cell a generation at most, so a margin of n is endless for n of them."""
         while living.generation < span.stop and living.cells.size:
             stride = min(span.stop - living.generation, 16 + min(living.cells.shape) // 32)
-            roomy = living.within(living.box.widened(stride))
+            roomy = living.within(living.bounds.widened(stride))
             (cells,) = self._bounded(
                 roomy.cells[None], _span(roomy.generation, stride), roomy.origin
             )

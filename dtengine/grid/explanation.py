@@ -14,7 +14,7 @@ from dtengine.model import Rule, decide
 from dtengine.runtime.transitions import next_state
 
 
-class Why(NamedTuple):
+class CellExplanation(NamedTuple):
     inputs: dict[str, Any]  # `cell`, and the counts and coin that the table reads
     rules: tuple[Rule, ...]  # the rows that decided; none if `otherwise` did
     state: int  # the next one
@@ -28,20 +28,20 @@ class Mark(IntEnum):
     CHANGE = 3  # from one non-empty state to another
 
 
-def why(automaton: Automaton, frame: Frame, row: int, column: int) -> Why:
+def explain_cell(automaton: Automaton, frame: Frame, row: int, column: int) -> CellExplanation:
     """How a cell of this frame gets its next state. Places count from 0, as `origin` does."""
-    box, table, transitions = frame.box, automaton.table, automaton.transitions
-    inside = box.top <= row < box.bottom and box.left <= column < box.right
+    bounds, table, transitions = frame.bounds, automaton.table, automaton.transitions
+    inside = bounds.top <= row < bounds.bottom and bounds.left <= column < bounds.right
     if not inside and automaton.edges != "grow":
         message = _(
             "there is no cell {row},{column} in a grid of {rows}x{columns}",
             row=row + 1,
             column=column + 1,
-            rows=box.shape[0],
-            columns=box.shape[1],
+            rows=bounds.shape[0],
+            columns=bounds.shape[1],
         )
         raise GridError(message)
-    around = _around(frame, row - box.top, column - box.left, automaton.edges == "wrap")
+    around = _around(frame, row - bounds.top, column - bounds.left, automaton.edges == "wrap")
     counts = transitions.counts(
         around[1 + down, 1 + right] for down, right in automaton.spec.offsets
     )
@@ -49,7 +49,7 @@ def why(automaton: Automaton, frame: Frame, row: int, column: int) -> Why:
     inputs = dict(zip(transitions.inputs, (int(around[1, 1]), *counts, coin), strict=False))
     decision = decide(table, inputs)
     rules = tuple(table.rows[number - 1] for number in decision.rules)
-    return Why(inputs, rules, next_state(table, decision.outputs), around)
+    return CellExplanation(inputs, rules, next_state(table, decision.outputs), around)
 
 
 def marks(before: Cells, after: Cells) -> Cells:

@@ -14,7 +14,7 @@ Cells = NDArray[np.uint8]  # state numbers, by row and column
 Point = tuple[int, int]  # row and column, from 0
 
 
-class Box(NamedTuple):
+class Rectangle(NamedTuple):
     top: int
     left: int
     bottom: int  # one past the last row
@@ -24,14 +24,16 @@ class Box(NamedTuple):
     def shape(self) -> tuple[int, int]:
         return self.bottom - self.top, self.right - self.left
 
-    def widened(self, margin: int) -> "Box":
-        return Box(self.top - margin, self.left - margin, self.bottom + margin, self.right + margin)
+    def widened(self, margin: int) -> "Rectangle":
+        return Rectangle(
+            self.top - margin, self.left - margin, self.bottom + margin, self.right + margin
+        )
 
-    def joined(self, other: "Box") -> "Box":
+    def union(self, other: "Rectangle") -> "Rectangle":
         """The least box that holds both."""
         if 0 in other.shape or 0 in self.shape:
             return self if 0 in other.shape else other
-        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+        return Rectangle(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
 
 
 class Frame(NamedTuple):
@@ -44,9 +46,9 @@ class Frame(NamedTuple):
         return int(np.count_nonzero(self.cells))
 
     @property
-    def box(self) -> Box:
+    def bounds(self) -> Rectangle:
         (top, left), (rows, columns) = self.origin, self.cells.shape
-        return Box(top, left, top + rows, left + columns)
+        return Rectangle(top, left, top + rows, left + columns)
 
     def cropped(self) -> "Frame":
         """Without its empty margins."""
@@ -57,16 +59,16 @@ class Frame(NamedTuple):
         cells = self.cells[top : rows[-1] + 1, left : columns[-1] + 1]
         return Frame(cells, self.generation, (self.origin[0] + top, self.origin[1] + left))
 
-    def within(self, box: Box) -> "Frame":
+    def within(self, bounds: Rectangle) -> "Frame":
         """What a window on the plane shows of this frame."""
-        cells, own = blank(*box.shape), self.box
-        shared = Box(*map(max, own[:2], box[:2]), *map(min, own[2:], box[2:]))
+        cells, own = blank(*bounds.shape), self.bounds
+        shared = Rectangle(*map(max, own[:2], bounds[:2]), *map(min, own[2:], bounds[2:]))
         if min(shared.shape) > 0:
-            cells[_slices(shared, box)] = self.cells[_slices(shared, own)]
-        return Frame(cells, self.generation, (box.top, box.left))
+            cells[_slices(shared, bounds)] = self.cells[_slices(shared, own)]
+        return Frame(cells, self.generation, (bounds.top, bounds.left))
 
 
-def _slices(part: Box, whole: Box) -> tuple[slice, slice]:
+def _slices(part: Rectangle, whole: Rectangle) -> tuple[slice, slice]:
     rows = slice(part.top - whole.top, part.bottom - whole.top)
     return rows, slice(part.left - whole.left, part.right - whole.left)
 

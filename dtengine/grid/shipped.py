@@ -9,6 +9,6 @@ def shipped_patterns() -> dict[str, Path]:
     return {path.stem: path for path in sorted((shipped("tables") / "patterns").glob("*.*"))}
 
 
-def description(path: Path) -> str:
+def pattern_description(path: Path) -> str:
     """What a shipped pattern's first line says of it."""
     return read_text(path).partition("\n")[0].removeprefix("#C").removeprefix("!").strip()

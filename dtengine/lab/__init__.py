@@ -1,1 +1,5 @@
-"""Experiments on grid tables: evolving patterns, and surveying rules."""
+"""Experiments on grid tables. Start at `evolve.py` or `survey.py`.
+
+Both split their work into `tasks`, which `workers` run and a `checkpoint` stores. Most modules need
+numpy, and `plots` needs matplotlib, so import them by name.
+"""

@@ -11,10 +11,10 @@ from dtengine.errors import GridError
 from dtengine.grid.frame import Cells
 from dtengine.grid.patterns import centred
 from dtengine.i18n import _
-from dtengine.lab.arena import Arena
-from dtengine.lab.breeding import Breeder
+from dtengine.lab.genetic_operators import GeneticOperators
 from dtengine.lab.measures import block_entropy, rounded
 from dtengine.lab.settling import settle
+from dtengine.lab.simulation import Simulation
 from dtengine.lab.tasks import Advance, Runner, quietly
 
 BATCH = 64  # patterns that a worker steps together
@@ -22,44 +22,44 @@ PARENTS = 1 / 16  # of the population
 RETRIES = 10  # to breed a child that is new; a tiny box may have none left
 
 
-def heat(arena: Arena, grids: Cells) -> list[float]:
+def heat(simulation: Simulation, grids: Cells) -> list[float]:
     """The cells that change in the step after the last generation."""
-    last = arena.automaton.run_batch(grids, arena.generations)
-    changed = arena.automaton.run_batch(last, 1, arena.generations) != last
+    last = simulation.automaton.run_batch(grids, simulation.generations)
+    changed = simulation.automaton.run_batch(last, 1, simulation.generations) != last
     return [int(np.count_nonzero(grid)) for grid in changed]
 
 
-def lifespan(arena: Arena, grids: Cells) -> list[float]:
+def lifespan(simulation: Simulation, grids: Cells) -> list[float]:
     """The generation in which it settles, or the last one if it has not."""
-    times, _ends = settle(arena.automaton, grids, arena.generations)
-    return [arena.generations if time is None else time for time in times]
+    times, _ends = settle(simulation.automaton, grids, simulation.generations)
+    return [simulation.generations if time is None else time for time in times]
 
 
-def entropy(arena: Arena, grids: Cells) -> list[float]:
+def entropy(simulation: Simulation, grids: Cells) -> list[float]:
     """The block entropy of the last generation."""
-    automaton = arena.automaton
-    last = automaton.run_batch(grids, arena.generations)
+    automaton = simulation.automaton
+    last = automaton.run_batch(grids, simulation.generations)
     return [rounded(block_entropy(grid[None], len(automaton.spec.states))) for grid in last]
 
 
-OBJECTIVES: dict[str, Callable[[Arena, Cells], list[float]]] = {
+OBJECTIVES: dict[str, Callable[[Simulation, Cells], list[float]]] = {
     objective.__name__: objective for objective in (heat, lifespan, entropy)
 }
 
 
 @dataclass(frozen=True)
-class Scoring:
-    arena: Arena
+class ScoringTask:
+    simulation: Simulation
     objective: str
     patterns: Cells
 
     def hash_key(self) -> object:
         digest = _digest(self.patterns).hex()
-        return ["score", astuple(self.arena), self.objective, self.patterns.shape, digest]
+        return ["score", astuple(self.simulation), self.objective, self.patterns.shape, digest]
 
     def __call__(self) -> list[float]:
-        grids = np.stack([centred(pattern, *self.arena.size) for pattern in self.patterns])
-        return OBJECTIVES[self.objective](self.arena, grids)
+        grids = np.stack([centred(pattern, *self.simulation.size) for pattern in self.patterns])
+        return OBJECTIVES[self.objective](self.simulation, grids)
 
 
 class Scored(NamedTuple):
@@ -69,7 +69,7 @@ class Scored(NamedTuple):
 
 @dataclass
 class RandomSearch:
-    breeder: Breeder
+    operators: GeneticOperators
     keep: int = 1
     leaders: list[Scored] = field(default_factory=list)
     progress: list[tuple[int, float]] = field(default_factory=list)  # patterns tried, best score
@@ -83,7 +83,7 @@ class RandomSearch:
         return self.progress[-1][0] if self.progress else 0
 
     def propose(self, count: int) -> list[Cells]:
-        return [self.breeder.random() for _each in range(count)]
+        return [self.operators.random() for _each in range(count)]
 
     def learn(self, scored: list[Scored]) -> None:
         """One leader for each score, the newest: that keeps them varied, and lets them drift."""
@@ -107,8 +107,8 @@ class Evolution(RandomSearch):
     def _new_child(self) -> Cells:
         for _attempt in range(RETRIES):
             # The better of two draws is the parent, and the other its mate.
-            parent, mate = sorted(self.breeder.chance.integers(len(self.leaders), size=2))
-            child = self.breeder.child(self.leaders[parent].pattern, self.leaders[mate].pattern)
+            parent, mate = sorted(self.operators.rng.integers(len(self.leaders), size=2))
+            child = self.operators.child(self.leaders[parent].pattern, self.leaders[mate].pattern)
             if _digest(child) not in self.born:
                 break
         self.born.add(_digest(child))
@@ -120,22 +120,22 @@ def _digest(cells: Cells) -> bytes:
 
 
 @dataclass(frozen=True)
-class Contest:
-    arena: Arena
+class SearchComparison:
+    simulation: Simulation
     objective: str = "heat"
     box: tuple[int, int] = (64, 64)
     budget: int = 3000  # patterns that each search may try
     population: int = 64
 
     def __post_init__(self) -> None:
-        if any(side > room for side, room in zip(self.box, self.arena.size, strict=True)):
+        if any(side > room for side, room in zip(self.box, self.simulation.size, strict=True)):
             raise GridError(_("the box does not fit in the grid"))
-        self.arena.require_room(self.population)
+        self.simulation.require_room(self.population)
 
     def run(self, runner: Runner, advance: Advance = quietly) -> tuple[Evolution, RandomSearch]:
         """The searches are seeded, so a checkpoint of the scores is enough to resume them."""
-        evolution = Evolution(self._breeder(0), keep=max(2, int(self.population * PARENTS)))
-        searches = evolution, RandomSearch(self._breeder(1))
+        evolution = Evolution(self._operators(0), keep=max(2, int(self.population * PARENTS)))
+        searches = evolution, RandomSearch(self._operators(1))
         while count := min(self.population, self.budget - evolution.tried):
             broods = [search.propose(count) for search in searches]
             tasks = [task for brood in broods for task in self._scorings(brood)]
@@ -145,10 +145,12 @@ class Contest:
             advance(evolution.tried, self.budget)
         return searches
 
-    def _breeder(self, stream: int) -> Breeder:
-        states = len(self.arena.automaton.spec.states)
-        return Breeder(self.box, states, np.random.default_rng([self.arena.seed, stream]))
+    def _operators(self, stream: int) -> GeneticOperators:
+        states = len(self.simulation.automaton.spec.states)
+        return GeneticOperators(
+            self.box, states, np.random.default_rng([self.simulation.seed, stream])
+        )
 
-    def _scorings(self, brood: list[Cells]) -> list[Scoring]:
+    def _scorings(self, brood: list[Cells]) -> list[ScoringTask]:
         batches = (brood[start : start + BATCH] for start in range(0, len(brood), BATCH))
-        return [Scoring(self.arena, self.objective, np.stack(batch)) for batch in batches]
+        return [ScoringTask(self.simulation, self.objective, np.stack(batch)) for batch in batches]

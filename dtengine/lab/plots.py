@@ -10,7 +10,7 @@ from PIL import Image
 from dtengine.i18n import _
 from dtengine.lab.evolve import RandomSearch
 from dtengine.lab.survey import Correlation, Row
-from dtengine.lab.wording import LABELS, interval_text
+from dtengine.lab.text import LABELS, interval_text
 
 BLUE, ORANGE = "#1f6fb2", "#d9730d"
 

@@ -36,8 +36,8 @@ def bootstrap(statistic: Callable[[Picks], float], size: int, seed: int = 0) -> 
     """`statistic` is given which observations to use, and answers NaN where it has no value."""
     if size < FEWEST or np.isnan(value := statistic(np.arange(size))):
         return None
-    chance = np.random.default_rng(seed)
-    values = [statistic(chance.integers(size, size=size)) for _each in range(RESAMPLES)]
+    rng = np.random.default_rng(seed)
+    values = [statistic(rng.integers(size, size=size)) for _each in range(RESAMPLES)]
     low, high = np.nanpercentile(values, [2.5, 97.5])
     return Estimate(float(value), float(low), float(high))
 

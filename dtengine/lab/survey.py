@@ -9,8 +9,8 @@ import numpy as np
 from dtengine.errors import GridError
 from dtengine.grid.randomness import random_grid
 from dtengine.i18n import _
-from dtengine.lab.arena import Arena
 from dtengine.lab.measures import profile
+from dtengine.lab.simulation import Simulation
 from dtengine.lab.statistics import Estimate, rank_correlation
 
 Row = Mapping[str, Any]
@@ -39,26 +39,28 @@ def sample(size: int, seed: int) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Measuring:
-    arena: Arena
+class SurveyTask:
+    simulation: Simulation
     density: float
 
     def __post_init__(self) -> None:
         if not 0 <= self.density <= 1:
             raise GridError(_("a density is a number from 0 to 1"))
-        self.arena.require_room(self.arena.generations)
+        self.simulation.require_room(self.simulation.generations)
 
     def hash_key(self) -> object:
-        return ["measure", astuple(self.arena), self.density]
+        return ["measure", astuple(self.simulation), self.density]
 
     def __call__(self) -> Row:
-        arena, automaton = self.arena, self.arena.automaton
-        start = random_grid(*arena.size, self.density, len(automaton.spec.states), arena.seed)
-        history, time = arena.history(start)
+        simulation, automaton = self.simulation, self.simulation.automaton
+        start = random_grid(
+            *simulation.size, self.density, len(automaton.spec.states), simulation.seed
+        )
+        history, time = simulation.history(start)
         return {
             **profile(history, automaton.spec),
             # What has not settled outlasts all that has, which is all that a rank needs.
-            "time_to_settle": arena.generations if time is None else time,
+            "time_to_settle": simulation.generations if time is None else time,
             "settled": time is not None,
         }
 

@@ -4,10 +4,10 @@ from itertools import groupby
 
 import numpy as np
 
-from dtengine.grid.explanation import Mark, Why, marks
+from dtengine.grid.explanation import CellExplanation, Mark, marks
 from dtengine.grid.frame import Cells, Frame
 from dtengine.grid.patterns import grid_rows
-from dtengine.grid.render import colours
+from dtengine.grid.render import state_colours
 from dtengine.i18n import _
 from dtengine.model import GridSpec, Table
 from dtengine.report.examples import cell_text
@@ -48,7 +48,7 @@ def marks_text(before: Frame, after: Frame, spec: GridSpec, colour: bool) -> str
 
 def painted_rows(cells: Cells, spec: GridSpec) -> list[str]:
     """Squares of the states' colours, from the 6x6x6 cube that every colour terminal has."""
-    cube = ([max(0, round((part - 55) / 40)) for part in colour] for colour in colours(spec))
+    cube = ([max(0, round((part - 55) / 40)) for part in colour] for colour in state_colours(spec))
     inks = [f"\x1b[48;5;{16 + 36 * red + 6 * green + blue}m" for red, green, blue in cube]
     return [
         "".join(inks[state] + "  " * len(list(run)) for state, run in groupby(row)) + "\x1b[0m"
@@ -56,7 +56,7 @@ def painted_rows(cells: Cells, spec: GridSpec) -> list[str]:
     ]
 
 
-def why_text(table: Table, why: Why, row: int, column: int) -> str:
+def why_text(table: Table, why: CellExplanation, row: int, column: int) -> str:
     spec = table.grid
     assert spec
     top, middle, bottom = (" ".join(symbols) for symbols in grid_rows(why.around, spec))
@@ -96,7 +96,7 @@ def marks_data(before: Frame, after: Frame) -> dict[str, object]:
     }
 
 
-def why_data(why: Why) -> dict[str, object]:
+def why_data(why: CellExplanation) -> dict[str, object]:
     rules = [rule.number for rule in why.rules]
     lines = [rule.position.line for rule in why.rules]
     return {"inputs": why.inputs, "state": why.state, "rules": rules, "lines": lines}

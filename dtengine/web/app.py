@@ -17,7 +17,7 @@ from starlette.types import ASGIApp
 from dtengine import limits
 from dtengine.errors import DtengineError
 from dtengine.formats import FORMATS, shipped_tables
-from dtengine.game import Fields
+from dtengine.game import JsonObject
 from dtengine.grid import shipped_patterns
 from dtengine.i18n import LANGUAGES, _, language, speaking
 from dtengine.text import printable
@@ -28,7 +28,7 @@ from dtengine.web.same_origin import same_origin_only
 from dtengine.web.sources import Source, open_example, open_upload
 from dtengine.web.tables import check_table, complete_table, convert_table, simplify_table
 
-Handler = Callable[[Fields], Mapping[str, object]]
+Handler = Callable[[JsonObject], Mapping[str, object]]
 
 HANDLERS: dict[str, Handler] = {
     "example": open_example,
@@ -68,7 +68,7 @@ def _start(given: Source) -> dict[str, object]:
 def _route(name: str, handler: Handler, default_language: str) -> Route:
     def handle(body: bytes) -> str:
         with _SOLVER_LOCK:
-            return json.dumps(handler(Fields.parse(body)))
+            return json.dumps(handler(JsonObject.parse(body)))
 
     async def endpoint(request: Request) -> Response:
         wanted = request.headers.get("x-language")

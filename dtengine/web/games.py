@@ -1,53 +1,57 @@
 """The handler of the Game tab: applies one action to a saved game."""
 
-from dtengine.game import Fields, Match, Player, Seat, players, record, wording
-from dtengine.game.history import past, undone
+from dtengine.game import JsonObject, Player, PlayerType, players, saving
+from dtengine.game.history import positions_so_far, undo
 from dtengine.game.rules import GameError, immigration
+from dtengine.game.saving import SavedGame
 from dtengine.game.state import Game
+from dtengine.game.text import detail_text, headline_text
 from dtengine.i18n import _
 from dtengine.web.cell_encoding import cells_text, marks_text
 
 
-def play_game(fields: Fields) -> dict[str, object]:
+def play_game(fields: JsonObject) -> dict[str, object]:
     """The field `at` selects an earlier position to show. It does not change the game."""
-    if (action := fields.of("action", str)) == "new":
-        match = record.agreed(fields, immigration())
+    if (action := fields.get("action", str)) == "new":
+        match = saving.new_game(fields, immigration())
     else:
-        match = record.from_text(fields.of("record", str))
+        match = saving.from_text(fields.get("record", str))
         match = match._replace(game=_apply(match, action, fields))
-    positions = [*past(match.game)]
+    positions = [*positions_so_far(match.game)]
     last = len(positions) - 1
-    at = max(0, min(fields.of("at", int, last), last))
-    return _position_view(positions[: at + 1], fields.of("marked", bool, False)) | {
-        "record": record.as_text(match),
+    at = max(0, min(fields.get("at", int, last), last))
+    return _position_view(positions[: at + 1], fields.get("marked", bool, False)) | {
+        "record": saving.as_text(match),
         "awaits": _waiting_for(match) if at == last else "replay",
-        "canUndo": any(move.player in players.humans(match.seats) for move in match.game.moves),
+        "canUndo": any(
+            move.player in players.humans(match.player_types) for move in match.game.moves
+        ),
         "last": last,
     }
 
 
-def _apply(match: Match, action: str, fields: Fields) -> Game:
-    game, seats = match
-    computer_moves = game.turn and seats[game.turn] is not Seat.HUMAN
+def _apply(match: SavedGame, action: str, fields: JsonObject) -> Game:
+    game, player_types = match
+    computer_moves = game.turn and player_types[game.turn] is not PlayerType.HUMAN
     if action == "place" and computer_moves:
         raise GameError(_("it is the computer's turn"))
     if action == "place":
         return game.place(fields.pair("square"))
     if action == "advance" and game.turn and computer_moves:
-        return game.place(players.choose(seats[game.turn], game))
+        return game.place(players.choose(player_types[game.turn], game))
     if action == "advance":
         return game.step()
     if action == "undo":
-        return undone(game, players.humans(seats))
+        return undo(game, players.humans(player_types))
     if action == "look":
         return game
     raise GameError(_("there is no action `{name}`", name=action))
 
 
-def _waiting_for(match: Match) -> str:
-    game, seats = match
+def _waiting_for(match: SavedGame) -> str:
+    game, player_types = match
     if game.turn:
-        return "human" if seats[game.turn] is Seat.HUMAN else "computer"
+        return "human" if player_types[game.turn] is PlayerType.HUMAN else "computer"
     return "nothing" if game.result else "generation"
 
 
@@ -66,6 +70,6 @@ def _position_view(positions: list[Game], marked: bool) -> dict[str, object]:
         "history": [[*map(each.population, Player)] for each in by_generation.values()],
         "player": player.key if player else "",
         "isOver": bool(game.result),
-        "headline": wording.headline(game),
-        "detail": wording.detail(game),
+        "headline": headline_text(game),
+        "detail": detail_text(game),
     }

@@ -6,14 +6,13 @@ import numpy as np
 
 from dtengine import limits
 from dtengine.errors import GridError
-from dtengine.game import Edges, Fields
-from dtengine.grid import shipped_patterns
+from dtengine.game import Edges, JsonObject
+from dtengine.grid import explanation, shipped_patterns
 from dtengine.grid.automaton import Automaton
-from dtengine.grid.explanation import why
-from dtengine.grid.frame import Box, Frame, blank
+from dtengine.grid.frame import Frame, Rectangle, blank
 from dtengine.grid.patterns import centred, load_pattern
 from dtengine.grid.randomness import random_grid
-from dtengine.grid.render import INK, PAPER, colours, hex_colours
+from dtengine.grid.render import INK, PAPER, hex_colours, state_colours
 from dtengine.i18n import _
 from dtengine.model import Table
 from dtengine.report import cell_text
@@ -25,11 +24,11 @@ AHEAD = 7  # extra generations in the response to a step, because a request is s
 DENSITY = 0.35  # of live cells, for Random and Sprinkle
 
 
-def describe_states(fields: Fields) -> dict[str, object]:
+def describe_states(fields: JsonObject) -> dict[str, object]:
     """The default colours are left out, because the page has its own for light and dark."""
     automaton = _automaton(Source.from_request(fields).table, Edges.DEAD, 0)
     states = automaton.spec.states
-    coloured = zip(states, colours(automaton.spec), hex_colours(automaton.spec), strict=True)
+    coloured = zip(states, state_colours(automaton.spec), hex_colours(automaton.spec), strict=True)
     return {
         "table": table_view(automaton.table, impossible=False),
         "states": [
@@ -44,10 +43,10 @@ def describe_states(fields: Fields) -> dict[str, object]:
     }
 
 
-def change_grid(fields: Fields) -> dict[str, object]:
-    automaton, action = _request_automaton(fields), fields.of("action", str)
+def change_grid(fields: JsonObject) -> dict[str, object]:
+    automaton, action = _request_automaton(fields), fields.get("action", str)
     frames = [_apply(action, automaton, fields)]
-    marked = fields.of("marked", bool, False)
+    marked = fields.get("marked", bool, False)
     while action == "step" and len(frames) <= AHEAD:
         frames.append(automaton.advance(frames[-1]))
     first, *ahead = (_frame_view(automaton, frame, marked) for frame in frames)
@@ -67,9 +66,11 @@ def _frame_view(automaton: Automaton, frame: Frame, marked: bool) -> dict[str, o
     }
 
 
-def explain_cell(fields: Fields) -> dict[str, object]:
+def explain_cell(fields: JsonObject) -> dict[str, object]:
     automaton, (row, column) = _request_automaton(fields), fields.pair("square")
-    inputs, rules, state, _around = why(automaton, _request_frame(automaton, fields), row, column)
+    inputs, rules, state, _around = explanation.explain_cell(
+        automaton, _request_frame(automaton, fields), row, column
+    )
     name, numbers = automaton.spec.states[state].name, [rule.number for rule in rules]
     if rules:
         outcome = _("Next: {state}, by row {rows}", state=name, rows=", ".join(map(str, numbers)))
@@ -83,14 +84,14 @@ def explain_cell(fields: Fields) -> dict[str, object]:
     }
 
 
-def _request_frame(automaton: Automaton, fields: Fields) -> Frame:
+def _request_frame(automaton: Automaton, fields: JsonObject) -> Frame:
     """The user may have drawn the grid for an earlier table that had more states."""
-    cells = read_cells(fields.of("cells", str), _size(fields))
+    cells = read_cells(fields.get("cells", str), _size(fields))
     last = len(automaton.spec.states) - 1
-    return automaton.frame(np.minimum(cells, last), fields.of("generation", int, 0))
+    return automaton.frame(np.minimum(cells, last), fields.get("generation", int, 0))
 
 
-def _apply(action: str, automaton: Automaton, fields: Fields) -> Frame:
+def _apply(action: str, automaton: Automaton, fields: JsonObject) -> Frame:
     match action:
         case "look":
             return _request_frame(automaton, fields)
@@ -110,9 +111,9 @@ def _apply(action: str, automaton: Automaton, fields: Fields) -> Frame:
     raise GridError(_("there is no action `{name}`", name=action))
 
 
-def _pattern(automaton: Automaton, fields: Fields) -> Frame:
+def _pattern(automaton: Automaton, fields: JsonObject) -> Frame:
     """The grid doubles until the pattern fits."""
-    if not (path := shipped_patterns().get(name := fields.of("name", str))):
+    if not (path := shipped_patterns().get(name := fields.get("name", str))):
         raise GridError(_("no pattern named `{name}` ships", name=name))
     try:
         cells = load_pattern(path, automaton.spec).cells
@@ -124,7 +125,7 @@ def _pattern(automaton: Automaton, fields: Fields) -> Frame:
     return Frame(centred(cells, rows, columns))
 
 
-def _sprinkle(automaton: Automaton, fields: Fields) -> Frame:
+def _sprinkle(automaton: Automaton, fields: JsonObject) -> Frame:
     """Brings to life some of the empty cells around a square."""
     frame, (row, column) = _request_frame(automaton, fields), fields.pair("square")
     rows, columns = frame.cells.shape
@@ -132,19 +133,21 @@ def _sprinkle(automaton: Automaton, fields: Fields) -> Frame:
         raise GridError(_("that square is off the grid"))
     down, right = np.ogrid[-row : rows - row, -column : columns - column]
     within = np.hypot(down, right) <= 2.5 + rows / 32
-    states, seed = len(automaton.spec.states), fields.of("chance", int)
+    states, seed = len(automaton.spec.states), fields.get("chance", int)
     drops = random_grid(rows, columns, DENSITY, states, seed)
     return frame._replace(cells=np.where(within & (frame.cells == 0), drops, frame.cells))
 
 
-def _resize(automaton: Automaton, fields: Fields) -> Frame:
+def _resize(automaton: Automaton, fields: JsonObject) -> Frame:
     """Keeps the middle of the grid."""
     frame, (rows, columns) = _request_frame(automaton, fields), _size(fields, "to")
     top, left = (frame.cells.shape[0] - rows) // 2, (frame.cells.shape[1] - columns) // 2
-    return Frame(frame.within(Box(top, left, top + rows, left + columns)).cells, frame.generation)
+    return Frame(
+        frame.within(Rectangle(top, left, top + rows, left + columns)).cells, frame.generation
+    )
 
 
-def _size(fields: Fields, name: str = "size") -> tuple[int, int]:
+def _size(fields: JsonObject, name: str = "size") -> tuple[int, int]:
     size = fields.pair(name)
     limits.WORKBENCH_SIDE.enforce(max(size), family=GridError)
     if min(size) < 1:
@@ -152,8 +155,8 @@ def _size(fields: Fields, name: str = "size") -> tuple[int, int]:
     return size
 
 
-def _request_automaton(fields: Fields) -> Automaton:
-    edges, seed = fields.choice("edges", Edges), fields.of("seed", int)
+def _request_automaton(fields: JsonObject) -> Automaton:
+    edges, seed = fields.choice("edges", Edges), fields.get("seed", int)
     return _automaton(Source.from_request(fields).table, edges, seed)
 
 

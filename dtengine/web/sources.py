@@ -9,7 +9,7 @@ from dtengine import limits
 from dtengine.errors import DtengineError
 from dtengine.files import decode, read_bytes
 from dtengine.formats import FORMATS, format_of, load, load_all, loads, path_of, shipped_tables
-from dtengine.game import Fields
+from dtengine.game import JsonObject
 from dtengine.i18n import _, language
 from dtengine.model import Table
 from dtengine.position import Position
@@ -21,8 +21,8 @@ class Source(NamedTuple):
     choice: int = 0  # the chosen table, from 0
 
     @classmethod
-    def from_request(cls, fields: Fields) -> "Source":
-        return cls(fields.of("file", str), fields.of("text", str), fields.of("choice", int, 0))
+    def from_request(cls, fields: JsonObject) -> "Source":
+        return cls(fields.get("file", str), fields.get("text", str), fields.get("choice", int, 0))
 
     @property
     def tables(self) -> list[Table]:
@@ -50,18 +50,18 @@ def open_source(name: str) -> Source:
     return source._replace(choice=positions.index(load(name).position))
 
 
-def open_example(fields: Fields) -> dict[str, object]:
-    if not (path := shipped_tables().get(name := fields.of("name", str))):
+def open_example(fields: JsonObject) -> dict[str, object]:
+    if not (path := shipped_tables().get(name := fields.get("name", str))):
         raise DtengineError(_("no table named `{name}` ships", name=name))
     return _from_bytes(path.name, read_bytes(path))._asdict()
 
 
-def open_upload(fields: Fields) -> dict[str, object]:
+def open_upload(fields: JsonObject) -> dict[str, object]:
     try:
-        content = b64decode(fields.of("content", str), validate=True)
+        content = b64decode(fields.get("content", str), validate=True)
     except ValueError:
         raise DtengineError(_("the file did not arrive whole")) from None
-    source = _from_bytes(file := fields.of("file", str), content)
+    source = _from_bytes(file := fields.get("file", str), content)
     message = _("{file} is shown as dojo text.", file=file) if source.file != file else ""
     return source._asdict() | {"message": message}
 

@@ -10,7 +10,7 @@ from dtengine.analysis.checks import check
 from dtengine.analysis.rewrite import complete, simplify
 from dtengine.errors import DtengineError
 from dtengine.formats import FORMATS, format_of
-from dtengine.game import Fields
+from dtengine.game import JsonObject
 from dtengine.i18n import _
 from dtengine.model import Table
 from dtengine.report.rewriting import completed_text, refuted_text, simplified_text
@@ -19,7 +19,7 @@ from dtengine.web.sources import Source
 from dtengine.web.table_view import table_view
 
 
-def check_table(fields: Fields) -> dict[str, object]:
+def check_table(fields: JsonObject) -> dict[str, object]:
     source = Source.from_request(fields)
     try:
         names = [table.name for table in source.tables]
@@ -30,22 +30,22 @@ def check_table(fields: Fields) -> dict[str, object]:
     return {**report_view(report), "table": drawn, "names": names, "choice": source.chosen}
 
 
-def complete_table(fields: Fields) -> dict[str, object]:
+def complete_table(fields: JsonObject) -> dict[str, object]:
     source = Source.from_request(fields)
     result = complete(source.table, _deadline())
     added = completed_text(source.table, result)
     return _rewritten(source, result.table, added, *map(refuted_text, result.refuted))
 
 
-def simplify_table(fields: Fields) -> dict[str, object]:
+def simplify_table(fields: JsonObject) -> dict[str, object]:
     source = Source.from_request(fields)
     result = simplify(source.table, _deadline())
     return _rewritten(source, result.table, simplified_text(source.table, result))
 
 
-def convert_table(fields: Fields) -> dict[str, object]:
+def convert_table(fields: JsonObject) -> dict[str, object]:
     source = Source.from_request(fields)
-    if not (format := FORMATS.get(name := fields.of("to", str))):
+    if not (format := FORMATS.get(name := fields.get("to", str))):
         raise DtengineError(_("there is no format `{name}`", name=name))
     content = format.write(source.tables)
     return {

@@ -4,23 +4,23 @@ import sys
 import time
 from collections import Counter
 
-from dtengine.game import Player, Seat
+from dtengine.game import Player, PlayerType
 from dtengine.game.players import choose
-from dtengine.game.rules import Rules, immigration
+from dtengine.game.rules import GameRules, immigration
 from dtengine.game.state import Game
 
 TARGET = 0.8
 
 
 def play(seed, computer, thinking):
-    game = Game.new(Rules(immigration(), seed=seed))
+    game = Game.new(GameRules(immigration(), seed=seed))
     while not game.result:
         if game.turn is computer:
             start = time.process_time()
-            game = game.place(choose(Seat.COMPUTER, game))
+            game = game.place(choose(PlayerType.COMPUTER, game))
             thinking.append(time.process_time() - start)
         else:
-            game = game.place(choose(Seat.RANDOM, game)) if game.turn else game.step()
+            game = game.place(choose(PlayerType.RANDOM, game)) if game.turn else game.step()
     return game.result
 
 

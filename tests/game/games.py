@@ -1,7 +1,7 @@
 """Games to test with."""
 
 from dtengine.game import players
-from dtengine.game.rules import Rules, immigration
+from dtengine.game.rules import GameRules, immigration
 from dtengine.game.state import Game
 
 # Black's boat lasts, and White's diagonal is gone by generation 3. Squares count from 1.
@@ -15,7 +15,7 @@ def in_turn(black, white):
 
 
 def new(**rules):
-    return Game.new(Rules(immigration(), **rules))
+    return Game.new(GameRules(immigration(), **rules))
 
 
 def opened(black, white, **rules):
@@ -32,7 +32,7 @@ def run_on(game):
     return game
 
 
-def played_out(game, seat):
+def played_out(game, player_type):
     while not (game := run_on(game)).result:
-        game = game.place(players.choose(seat, game))
+        game = game.place(players.choose(player_type, game))
     return game

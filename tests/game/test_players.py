@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from dtengine.game import Edges, Player, Seat, openings
+from dtengine.game import Edges, Player, PlayerType, openings
 from dtengine.game.players import choose
 from dtengine.game.state import Game
 from tests.game.games import BOAT, FAR_BOAT, new, opened, played_out, run_on
@@ -18,7 +18,7 @@ def test_living_patterns_are_found_by_running_the_table():
 def test_the_random_player_opens_with_a_living_pattern(seed):
     game = new(seed=seed)
     while game.due:
-        game = game.place(choose(Seat.RANDOM, game))
+        game = game.place(choose(PlayerType.RANDOM, game))
     pieces = np.argwhere(game.board == Player.BLACK)
     shape = tuple(map(tuple, (pieces - pieces.min(axis=0)).tolist()))
     assert shape in openings.living_patterns(game.rules)
@@ -28,14 +28,14 @@ def test_the_random_player_opens_with_a_living_pattern(seed):
 def test_the_random_player_adds_pieces_beside_its_own(seed):
     game = run_on(opened(BOAT, FAR_BOAT, seed=seed))
     own = np.argwhere(game.board == game.turn)
-    assert np.abs(own - choose(Seat.RANDOM, game)).max(axis=1).min() == 1
+    assert np.abs(own - choose(PlayerType.RANDOM, game)).max(axis=1).min() == 1
 
 
 def test_the_computer_finds_the_piece_that_wins():
     board = np.zeros((12, 12), np.uint8)
     board[1:3, 1:3], board[8:10, 8:10] = Player.BLACK, Player.WHITE
     game = Game(new(size=(12, 12)).rules, board, 10, due=(Player.WHITE,))
-    assert run_on(game.place(choose(Seat.COMPUTER, game))).result.winner is Player.WHITE
+    assert run_on(game.place(choose(PlayerType.COMPUTER, game))).result.winner is Player.WHITE
 
 
 def test_the_computer_allows_for_the_reply():
@@ -43,18 +43,20 @@ def test_the_computer_allows_for_the_reply():
     board = np.zeros((12, 12), np.uint8)
     board[1:3, 1:3], board[8:10, 8:10] = Player.BLACK, Player.WHITE
     game = Game(new(size=(12, 12)).rules, board, 10, due=(Player.BLACK, Player.WHITE))
-    game = game.place(choose(Seat.COMPUTER, game))
+    game = game.place(choose(PlayerType.COMPUTER, game))
     endings = [run_on(game.place(reply)).result for reply in openings.squares(game.board == 0)]
     assert Player.WHITE not in [ending.winner for ending in endings if ending]
 
 
-@pytest.mark.parametrize("seat", [Seat.COMPUTER, Seat.RANDOM])
+@pytest.mark.parametrize("seat", [PlayerType.COMPUTER, PlayerType.RANDOM])
 @pytest.mark.parametrize(("size", "edges"), [((4, 4), Edges.DEAD), ((4, 9), Edges.WRAP)])
-def test_a_seed_gives_one_legal_game_on_any_board(seat, size, edges):
-    one, again = (played_out(new(size=size, edges=edges, limit=20, seed=7), seat) for _ in "12")
+def test_a_seed_gives_one_legal_game_on_any_board(player_type, size, edges):
+    one, again = (
+        played_out(new(size=size, edges=edges, limit=20, seed=7), player_type) for _ in "12"
+    )
     assert len(one.moves) >= 10
     assert one.moves == again.moves
 
 
 def test_seeds_differ():
-    assert len({choose(Seat.COMPUTER, new(seed=seed)) for seed in range(2)}) > 1
+    assert len({choose(PlayerType.COMPUTER, new(seed=seed)) for seed in range(2)}) > 1

@@ -8,7 +8,7 @@ import pytest
 
 from dtengine import Automaton, DecisionError, GridError, TableError, load
 from dtengine.formats import loads
-from dtengine.grid.frame import Box
+from dtengine.grid.frame import Rectangle
 from dtengine.grid.randomness import coins, random_grid
 from dtengine.model import decide
 from tests.grid import naive
@@ -202,9 +202,9 @@ def test_the_coin_is_the_same_however_the_run_is_made():
     assert np.array_equal(whole, strains.run(strains.run(cells, 8), 12, start=8))
     assert np.array_equal(whole, next(islice(strains.frames(cells), 20, None)).cells)
     assert np.array_equal(whole, strains.run_batch([cells.T, cells], 20)[1])
-    roomy = strains.frame(cells).within(Box(-45, -45, 100, 170))
+    roomy = strains.frame(cells).within(Rectangle(-45, -45, 100, 170))
     growing = Automaton(table, "grow", seed=3)
-    grown = growing.advance(growing.frame(cells), 40).within(roomy.box)
+    grown = growing.advance(growing.frame(cells), 40).within(roomy.bounds)
     assert np.array_equal(grown.cells, strains.advance(roomy, 40).cells)
 
 

@@ -7,7 +7,7 @@ import pytest
 from dtengine import Automaton, load
 from dtengine.grid.classify import classify
 from dtengine.grid.classify.orbits import changes, overlaid
-from dtengine.grid.classify.spaceships import Flight, islands
+from dtengine.grid.classify.spaceships import SplitPattern, islands
 from dtengine.grid.frame import Frame
 from dtengine.grid.patterns import centred, load_pattern
 from dtengine.grid.randomness import random_grid
@@ -35,8 +35,8 @@ def test_the_published_facts(shared):
     facts = json.loads((shared / "corpus/life-facts.json").read_text())
     assert facts
     for fact in facts:
-        fate = classify(LIFE, drawn(fact["cells"]), 10_000)
-        found = {**vars(fate), "displacement": list(fate.displacement or ())}
+        result = classify(LIFE, drawn(fact["cells"]), 10_000)
+        found = {**vars(result), "displacement": list(result.displacement or ())}
         expected = {key: fact[key] for key in fact.keys() - {"name", "cells"}}
         if "heat" in fact:
             expected["heat"] = pytest.approx(fact["heat"], abs=0.005)
@@ -54,22 +54,22 @@ def test_the_published_facts(shared):
     ],
 )
 def test_each_kind(name, kind, period, lifespan, population):
-    fate = classify(LIFE, named(name), 2000)
-    assert (fate.kind, fate.period, fate.lifespan) == (kind, period, lifespan)
-    assert fate.population == population
+    result = classify(LIFE, named(name), 2000)
+    assert (result.kind, result.period, result.lifespan) == (kind, period, lifespan)
+    assert result.population == population
 
 
 @pytest.mark.parametrize("edges", ["grow", "dead", "wrap"])
 @pytest.mark.parametrize("shape", [(0, 0), (3, 3)])
 def test_nothing_has_died_out_already(edges, shape):
-    fate = classify(Automaton(load("life"), edges), np.zeros(shape), 10)
-    assert (fate.kind, fate.lifespan, fate.population) == ("dies out", 0, 0)
+    result = classify(Automaton(load("life"), edges), np.zeros(shape), 10)
+    assert (result.kind, result.lifespan, result.population) == ("dies out", 0, 0)
 
 
 def test_a_gun_never_settles_though_its_core_repeats():
-    fate = classify(LIFE, named("gosper-gun"), 600)
-    assert (fate.kind, fate.lifespan, fate.generations) == ("not settled", None, 600)
-    assert fate.population == np.count_nonzero(LIFE.run(named("gosper-gun"), 600))
+    result = classify(LIFE, named("gosper-gun"), 600)
+    assert (result.kind, result.lifespan, result.generations) == ("not settled", None, 600)
+    assert result.population == np.count_nonzero(LIFE.run(named("gosper-gun"), 600))
 
 
 def test_a_glider_bound_for_a_distant_block_has_not_escaped():
@@ -79,8 +79,8 @@ def test_a_glider_bound_for_a_distant_block_has_not_escaped():
 
 
 def test_a_glider_that_misses_was_always_escaping():
-    fate = classify(LIFE, placed((drawn(GLIDER), 0, 0), (drawn("OO/OO"), 40, 52)), 1000)
-    assert (fate.kind, fate.lifespan, fate.period, fate.spaceships) == ("settles", 0, 1, 1)
+    result = classify(LIFE, placed((drawn(GLIDER), 0, 0), (drawn("OO/OO"), 40, 52)), 1000)
+    assert (result.kind, result.lifespan, result.period, result.spaceships) == ("settles", 0, 1, 1)
 
 
 def test_gliders_that_will_collide_have_not_escaped():
@@ -91,8 +91,13 @@ def test_gliders_that_will_collide_have_not_escaped():
 
 def test_gliders_that_part_have_no_one_displacement():
     cells = placed((drawn(GLIDER)[::-1, ::-1], 0, 0), (drawn(GLIDER), 9, 9))
-    fate = classify(LIFE, cells, 200)
-    assert (fate.kind, fate.displacement, fate.spaceships, fate.heat) == ("settles", None, 2, 8)
+    result = classify(LIFE, cells, 200)
+    assert (result.kind, result.displacement, result.spaceships, result.heat) == (
+        "settles",
+        None,
+        2,
+        8,
+    )
 
 
 def test_a_glider_on_a_torus_is_a_spaceship_and_in_a_box_becomes_a_block():
@@ -104,8 +109,8 @@ def test_a_glider_on_a_torus_is_a_spaceship_and_in_a_box_becomes_a_block():
 
 
 def test_a_grid_that_flashes_has_not_died_out():
-    fate = classify(Automaton(load("B0/S"), "dead"), np.zeros((3, 3)), 10)
-    assert (fate.kind, fate.period, fate.heat) == ("oscillator", 2, 9)
+    result = classify(Automaton(load("B0/S"), "dead"), np.zeros((3, 3)), 10)
+    assert (result.kind, result.period, result.heat) == ("oscillator", 2, 9)
 
 
 def test_a_repeat_by_luck_is_no_cycle(tmp_path):
@@ -113,19 +118,19 @@ def test_a_repeat_by_luck_is_no_cycle(tmp_path):
         'states: {dead: ".", red: R, green: G}\nconditions: [cell, coin]\nrules: |\n'
         "  dead | - * cell = dead\n  red, green | 1 * cell = red\n  red, green | 0 * cell = green\n"
     )
-    fate = classify(Automaton(load(tmp_path / "flicker.yaml"), "grow"), [[1]], 200)
-    assert (fate.kind, fate.by_chance) == ("not settled", True)
+    result = classify(Automaton(load(tmp_path / "flicker.yaml"), "grow"), [[1]], 200)
+    assert (result.kind, result.by_chance) == ("not settled", True)
 
 
 def test_one_strain_alone_needs_no_coin():
-    fate = classify(Automaton(load("two-strains"), "grow"), 2 * drawn(GLIDER), 20)
-    assert (fate.kind, fate.by_chance) == ("spaceship", False)
+    result = classify(Automaton(load("two-strains"), "grow"), 2 * drawn(GLIDER), 20)
+    assert (result.kind, result.by_chance) == ("spaceship", False)
 
 
 def test_an_explosion_stops_early():
-    fate = classify(Automaton(load("B1/S"), "grow"), [[1]], 100_000)
-    assert fate.kind == "not settled"
-    assert fate.generations < 1000
+    result = classify(Automaton(load("B1/S"), "grow"), [[1]], 100_000)
+    assert result.kind == "not settled"
+    assert result.generations < 1000
 
 
 @pytest.mark.parametrize(("table", "seed"), [("life", 3), ("two-strains", 1), ("B2/S/C3", 2)])
@@ -133,15 +138,15 @@ def test_the_core_and_its_ships_are_always_the_true_pattern(table, seed):
     automaton = Automaton(load(table), "grow", seed)
     cells = random_grid(20, 20, 0.4, len(automaton.spec.states), seed)
     cells = placed((drawn(GLIDER), 0, 0), (cells, 40, 40))
-    flight, most = Flight(automaton, automaton.frame(cells)), 0
+    pattern, most = SplitPattern(automaton, automaton.frame(cells)), 0
     for true in islice(automaton.frames(cells), 260):
-        whole = flight.core
-        for ship in flight.ships:
+        whole = pattern.core
+        for ship in pattern.ships:
             whole = overlaid(whole, ship.at(true.generation))
         assert not changes(whole, true)
-        most = max(most, len(flight.ships))
-        flight.step()
-        flight.sort_out()
+        most = max(most, len(pattern.ships))
+        pattern.step()
+        pattern.regroup()
     assert most
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from dtengine import Automaton, check, load
 from dtengine.formats import loads
-from dtengine.grid import description, shipped_patterns
+from dtengine.grid import pattern_description, shipped_patterns
 from dtengine.grid.classify import find_cycle
 from dtengine.grid.patterns import load_pattern
 from tests.grid.naive import drawn
@@ -25,9 +25,10 @@ def test_the_known_facts_of_life(shared):
             cycle = find_cycle(ENDLESS, cells, 10)
             assert cycle[:3] == (0, fact["period"], tuple(fact["displacement"]))
             frames = list(islice(ENDLESS.frames(cells), cycle.period + 1))
-            box = frames[0].box.widened(2)
+            bounds = frames[0].bounds.widened(2)
             changes = [
-                (a.within(box).cells != b.within(box).cells).sum() for a, b in pairwise(frames)
+                (a.within(bounds).cells != b.within(bounds).cells).sum()
+                for a, b in pairwise(frames)
             ]
             assert np.mean(changes) == pytest.approx(fact["heat"], abs=1e-3)
         else:
@@ -50,7 +51,10 @@ def test_the_known_facts_of_life(shared):
     ],
 )
 def test_shipped_patterns_do_what_they_say(name, start, period, displacement):
-    cycle, said = find_cycle(ENDLESS, shipped(name), 200), description(shipped_patterns()[name])
+    cycle, said = (
+        find_cycle(ENDLESS, shipped(name), 200),
+        pattern_description(shipped_patterns()[name]),
+    )
     assert cycle[:3] == (start, period, displacement)
     kinds = ("Dies out" in said, "still life" in said, "spaceship" in said)
     assert (cycle.dies_out, cycle.is_still, cycle.moves) == kinds

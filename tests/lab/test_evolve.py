@@ -7,25 +7,31 @@ from PIL import Image
 from dtengine import Automaton, load
 from dtengine.grid.classify import find_cycle
 from dtengine.grid.patterns import load_pattern
-from dtengine.lab.arena import Arena, rules_of
-from dtengine.lab.evolve import Contest, Scoring
+from dtengine.lab.evolve import ScoringTask, SearchComparison
 from dtengine.lab.measures import block_entropy
+from dtengine.lab.simulation import Simulation, table_text_of
 
 SMALL = ["--size", "16x16", "-n", "20", "--budget", "150", "--seed", "3"]
 
 
 @pytest.mark.parametrize("table", ["life", "two-strains"])
 def test_evolution_beats_random_search(table, runner):
-    arenas = [Arena(rules_of(load(table)), (32, 32), "dead", 20, seed) for seed in range(2)]
-    for arena in arenas:
-        evolution, baseline = Contest(arena, "heat", (16, 16), 1280).run(runner)
+    simulations = [
+        Simulation(table_text_of(load(table)), (32, 32), "dead", 20, seed) for seed in range(2)
+    ]
+    for simulation in simulations:
+        evolution, baseline = SearchComparison(simulation, "heat", (16, 16), 1280).run(runner)
         assert evolution.best.score > baseline.best.score
 
 
 def test_each_search_spends_exactly_its_budget(runner, monkeypatch):
-    scored, score = [], Scoring.__call__
-    monkeypatch.setattr(Scoring, "__call__", lambda s: scored.append(len(s.patterns)) or score(s))
-    searches = Contest(Arena("B3/S23", (12, 12), "dead", 5), "heat", (5, 7), 230, 100).run(runner)
+    scored, score = [], ScoringTask.__call__
+    monkeypatch.setattr(
+        ScoringTask, "__call__", lambda s: scored.append(len(s.patterns)) or score(s)
+    )
+    searches = SearchComparison(
+        Simulation("B3/S23", (12, 12), "dead", 5), "heat", (5, 7), 230, 100
+    ).run(runner)
     assert [search.tried for search in searches] == [230, 230]
     assert sum(scored) == 460
 

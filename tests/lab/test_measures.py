@@ -8,8 +8,8 @@ from dtengine import load
 from dtengine.grid.classify import find_cycle
 from dtengine.grid.randomness import random_grid
 from dtengine.lab import measures
-from dtengine.lab.arena import Arena, rules_of
 from dtengine.lab.settling import settle
+from dtengine.lab.simulation import Simulation, table_text_of
 from dtengine.lab.statistics import proportion, rank_correlation
 
 SPEC = load("life").grid
@@ -62,23 +62,23 @@ def test_the_measures_agree_with_counting_by_hand(rule):
 
 @pytest.mark.parametrize("table", ["life", "two-strains"])
 def test_settling_agrees_with_following_each_grid_alone(table):
-    arena = Arena(rules_of(load(table)), (12, 12), "wrap", 100, seed=4)
-    automaton = arena.automaton
+    simulation = Simulation(table_text_of(load(table)), (12, 12), "wrap", 100, seed=4)
+    automaton = simulation.automaton
     grids = np.stack([random_grid(12, 12, 0.5, len(automaton.spec.states), n) for n in range(12)])
     expected = [cycle and cycle.start for cycle in (find_cycle(automaton, g, 100) for g in grids)]
     assert None in expected and any(expected)
     assert settle(automaton, grids, 100)[0] == expected
     for grid, time in zip(grids, expected, strict=True):
-        history, settled = arena.history(grid)
+        history, settled = simulation.history(grid)
         assert (len(history), settled) == (101, time)
         assert np.array_equal(history[-1], automaton.run(grid, 100))
 
 
 def test_rank_correlation_agrees_with_scipy_where_there_are_ties():
     stats = pytest.importorskip("scipy.stats")
-    chance = np.random.default_rng(1)
-    x = chance.integers(8, size=150)
-    y = x + chance.integers(12, size=150)
+    rng = np.random.default_rng(1)
+    x = rng.integers(8, size=150)
+    y = x + rng.integers(12, size=150)
     ours = rank_correlation(x, y)
     theirs = stats.bootstrap(
         (x, y),

@@ -14,7 +14,7 @@ import pytest
 from dtengine import limits
 from dtengine.errors import DtengineError
 from dtengine.formats import FORMATS, load, shipped_tables
-from dtengine.game import Fields
+from dtengine.game import JsonObject
 from dtengine.grid import shipped_patterns
 from dtengine.web import listen, open_source
 from dtengine.web.app import HANDLERS
@@ -100,7 +100,7 @@ def test_work_stops_when_its_time_is_up(monkeypatch, route):
         time, "monotonic", lambda: next(minutes) if threading.get_ident() == thread else real()
     )
     with pytest.raises(DtengineError, match="past the limit of 15 seconds"):
-        HANDLERS[route](Fields(LIFE))
+        HANDLERS[route](JsonObject(LIFE))
 
 
 @pytest.mark.parametrize(

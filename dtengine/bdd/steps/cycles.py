@@ -17,7 +17,7 @@ PATIENCE = 1_000  # generations, unless the step names more
 def is_still(context: Context) -> None:
     frame = context.get(Simulation).drawn()
     later = _later(context, 1)
-    expect_grid(context, later, frame.within(later.frame.box.joined(frame.box)).cells)
+    expect_grid(context, later, frame.within(later.frame.bounds.union(frame.bounds)).cells)
     cycle = _cycle(context, frame, 1)
     if not cycle.is_still:
         raise _refuted(cycle)
@@ -73,7 +73,9 @@ def _follow(context: Context, frame: Frame, generations: int) -> None:
     for _generation in range(generations if context.on_solution else 0):
         right = context.automaton.advance(board.frame)
         board.advance(context, 1)
-        expect_grid(context, board, right.within(board.frame.box.joined(right.cropped().box)).cells)
+        expect_grid(
+            context, board, right.within(board.frame.bounds.union(right.cropped().bounds)).cells
+        )
 
 
 def _refuted(cycle: Cycle) -> StepFailure:

@@ -7,11 +7,12 @@ import numpy as np
 
 from dtengine.bdd.support import Context, NotUnderstood, StepArgument, StepFailure, indented
 from dtengine.bdd.support.drawings import read_drawing
-from dtengine.game import Edges, First, Player, Stable, position_text, wording
-from dtengine.game.history import replayed
+from dtengine.game import Edges, ImmigrationOrder, Player, StableBoardRule
+from dtengine.game.history import replay_moves
 from dtengine.game.openings import squares
-from dtengine.game.rules import OPENING_PIECES, GameError, Rules
+from dtengine.game.rules import OPENING_PIECES, GameError, GameRules
 from dtengine.game.state import Game
+from dtengine.game.text import position_text, status_text
 from dtengine.grid.frame import Cells
 from dtengine.i18n import _
 from dtengine.report.grids import marked_rows
@@ -33,7 +34,7 @@ def opened_game(context: Context, drawing: StepArgument) -> None:
     if any(len(own) != OPENING_PIECES for own in pieces):
         raise StepFailure(_("an opening has {n} pieces of each player", n=OPENING_PIECES))
     in_turn = [square for pair in zip(*pieces, strict=True) for square in pair]
-    context.get(Sitting).game = replayed(_rules(context, board), in_turn, 0)
+    context.get(Sitting).game = replay_moves(_rules(context, board), in_turn, 0)
 
 
 def game_in_progress(context: Context, generation: int, drawing: StepArgument) -> None:
@@ -42,11 +43,11 @@ def game_in_progress(context: Context, generation: int, drawing: StepArgument) -
 
 
 def who_is_first(context: Context, first: str) -> None:
-    _agree(context, first=First(first))
+    _agree(context, first=ImmigrationOrder(first))
 
 
 def stability_ends_it(context: Context, stable: str) -> None:
-    _agree(context, stable=Stable(stable))
+    _agree(context, stable=StableBoardRule(stable))
 
 
 def last_generation(context: Context, limit: int) -> None:
@@ -109,11 +110,11 @@ def goes_on(context: Context) -> None:
     _expect(game := _game(context), game.result is None)
 
 
-def _rules(context: Context, board: Cells | None = None) -> Rules:
+def _rules(context: Context, board: Cells | None = None) -> GameRules:
     if context.edges not in [*Edges]:
         raise StepFailure(_("the game's board cannot grow"))
-    size = Rules.size if board is None else (len(board), len(board[0]))
-    return Rules(context.table, size, Edges(context.edges), seed=context.seed)
+    size = GameRules.size if board is None else (len(board), len(board[0]))
+    return GameRules(context.table, size, Edges(context.edges), seed=context.seed)
 
 
 def _agree(context: Context, **terms: Any) -> None:
@@ -136,5 +137,5 @@ def _player(name: str) -> Player | None:
 
 def _expect(game: Game, is_so: bool, marked: bool = False) -> None:
     if not is_so:
-        lines = [*position_text(game, marked).split("\n"), wording.status(game)]
+        lines = [*position_text(game, marked).split("\n"), status_text(game)]
         raise StepFailure(_("the game stands otherwise:"), *indented(lines))

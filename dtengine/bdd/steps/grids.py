@@ -86,7 +86,7 @@ def grid_is_unchanged(context: Context) -> None:
     frame, start = board.evolved(), board.start
     assert start
     is_known = start.generation in board.known_generations
-    expect_grid(context, board, start.within(frame.box.joined(start.box)).cells)
+    expect_grid(context, board, start.within(frame.bounds.union(start.bounds)).cells)
     if not is_known:
         board.known_generations.discard(frame.generation)
 

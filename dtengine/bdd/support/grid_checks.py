@@ -5,7 +5,7 @@ import numpy as np
 from dtengine.bdd.support.context import Context, StepFailure
 from dtengine.bdd.support.explanations import indented
 from dtengine.bdd.support.simulation import Simulation, answers
-from dtengine.grid.frame import Box, Cells, Frame, Point
+from dtengine.grid.frame import Cells, Frame, Point, Rectangle
 from dtengine.grid.patterns import grid_rows
 from dtengine.i18n import _
 from dtengine.model import GridSpec
@@ -37,27 +37,29 @@ def expect_cell(context: Context, board: Simulation, place: Point, state: int) -
 
 def state_at(frame: Frame, place: Point) -> int:
     row, column = place
-    return int(frame.within(Box(row, column, row + 1, column + 1)).cells[0, 0])
+    return int(frame.within(Rectangle(row, column, row + 1, column + 1)).cells[0, 0])
 
 
 def picture(spec: GridSpec, title: str, frame: Frame, marked: Point | None = None) -> list[str]:
     """The marked cell stands in brackets. Of a large grid, only the part around it is shown."""
-    window = _window(frame.box, marked or frame.origin)
+    window = _window(frame.bounds, marked or frame.origin)
     lines = [f" {' '.join(row)} " for row in grid_rows(frame.within(window).cells, spec)]
     if marked:
         row, at = marked[0] - window.top, 2 * (marked[1] - window.left)
         lines[row] = f"{lines[row][:at]}[{lines[row][at + 1]}]{lines[row][at + 3 :]}"
     return [
-        f" {title}" if window == frame.box else " " + _("{title} (in part)", title=title),
+        f" {title}" if window == frame.bounds else " " + _("{title} (in part)", title=title),
         *lines,
     ]
 
 
-def _window(box: Box, centre: Point) -> Box:
-    box = box.joined(Box(*centre, centre[0] + 1, centre[1] + 1))
+def _window(box: Rectangle, centre: Point) -> Rectangle:
+    box = box.union(Rectangle(*centre, centre[0] + 1, centre[1] + 1))
     top = max(box.top, min(centre[0] - _ROWS_SHOWN // 2, box.bottom - _ROWS_SHOWN))
     left = max(box.left, min(centre[1] - _COLUMNS_SHOWN // 2, box.right - _COLUMNS_SHOWN))
-    return Box(top, left, min(top + _ROWS_SHOWN, box.bottom), min(left + _COLUMNS_SHOWN, box.right))
+    return Rectangle(
+        top, left, min(top + _ROWS_SHOWN, box.bottom), min(left + _COLUMNS_SHOWN, box.right)
+    )
 
 
 def _side_by_side(

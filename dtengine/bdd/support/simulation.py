@@ -55,7 +55,7 @@ class Simulation:
         for _generation in range(count):
             self.before = self.frame
             frame = self._by_cell(context) if is_by_cell else automaton.advance(self.frame)
-            self.frame = frame.within(self.first.box.joined(frame.cropped().box))
+            self.frame = frame.within(self.first.bounds.union(frame.cropped().bounds))
 
     def cover(self, context: Context, place: Point | None = None) -> None:
         """A check pins the decisions behind it only if the generation before is spelt out too."""
@@ -97,7 +97,7 @@ def answers(context: Context, frame: Frame) -> dict[Point, Evaluation]:
         return table_answer(context, situation.inputs(context.spec) | toss)
 
     frame = _roomy(context, frame)
-    top, left, bottom, right = frame.box
+    top, left, bottom, right = frame.bounds
     tosses = coins(context.seed, frame.generation, *np.ogrid[top:bottom, left:right])
     return {
         (top + row, left + column): answer(
@@ -108,7 +108,7 @@ def answers(context: Context, frame: Frame) -> dict[Point, Evaluation]:
 
 
 def _roomy(context: Context, frame: Frame) -> Frame:
-    return frame.within(frame.box.widened(1)) if context.edges == "grow" else frame
+    return frame.within(frame.bounds.widened(1)) if context.edges == "grow" else frame
 
 
 def _grid(frame: Frame) -> tuple[tuple[int, ...], ...]:

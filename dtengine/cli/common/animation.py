@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from dtengine.cli.common.output import echo, styled
-from dtengine.grid.frame import Box, Frame
+from dtengine.grid.frame import Frame, Rectangle
 from dtengine.grid.patterns import grid_rows
 from dtengine.model import GridSpec
 from dtengine.report.grids import caption, marked_rows, painted_rows
@@ -38,10 +38,10 @@ def _rows(before: Frame | None, frame: Frame, spec: GridSpec, marks: bool) -> li
     (width, height), (rows, columns) = shutil.get_terminal_size(), frame.cells.shape
     tall, wide = min(rows, max(height - 1, 1)), min(columns, max((width - 1) // 2, 1))
     top, left = frame.origin[0] + (rows - tall) // 2, frame.origin[1] + (columns - wide) // 2
-    box, colour = Box(top, left, top + tall, left + wide), styled(sys.stdout)
-    cells = frame.within(box).cells
+    bounds, colour = Rectangle(top, left, top + tall, left + wide), styled(sys.stdout)
+    cells = frame.within(bounds).cells
     if marks or not colour:
-        return marked_rows((before or frame).within(box).cells, cells, spec, colour)
+        return marked_rows((before or frame).within(bounds).cells, cells, spec, colour)
     return painted_rows(cells, spec)
 
 

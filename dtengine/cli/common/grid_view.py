@@ -14,7 +14,7 @@ from dtengine.cli.common.output import echo, echo_err, progress, styled, write_o
 from dtengine.errors import GridError
 from dtengine.files import STDIN
 from dtengine.grid.automaton import Automaton
-from dtengine.grid.explanation import why
+from dtengine.grid.explanation import explain_cell
 from dtengine.grid.frame import Frame
 from dtengine.grid.patterns import Pattern, write_pattern
 from dtengine.grid.render import cell_pixels, gif, png
@@ -89,7 +89,7 @@ class View:
         elif self._to_file or not self.animate or sys.stdout.isatty():
             write_output(self._text(automaton, pattern, last), self.output)
         if self.why:
-            reason = why(automaton, before, self.why[0] - 1, self.why[1] - 1)
+            reason = explain_cell(automaton, before, self.why[0] - 1, self.why[1] - 1)
             echo(("" if self._to_file else "\n") + why_text(automaton.table, reason, *self.why))
 
     @property
@@ -98,7 +98,7 @@ class View:
 
     def _why_data(self, automaton: Automaton, before: Frame) -> dict[str, object]:
         assert self.why
-        return why_data(why(automaton, before, self.why[0] - 1, self.why[1] - 1))
+        return why_data(explain_cell(automaton, before, self.why[0] - 1, self.why[1] - 1))
 
     def _text(self, automaton: Automaton, given: Pattern, last: Frame) -> str:
         # An RLE file stays unbounded unless it came with bounds, or wraps.
@@ -134,7 +134,7 @@ def _last_step(
     if not both:
         return before, before
     last = automaton.advance(before)
-    return before.within(last.box), last
+    return before.within(last.bounds), last
 
 
 def _frames(automaton: Automaton, first: Frame, generations: int) -> Iterator[Frame]:
@@ -142,11 +142,11 @@ def _frames(automaton: Automaton, first: Frame, generations: int) -> Iterator[Fr
 
 
 def _film(automaton: Automaton, first: Frame, generations: int, fps: int) -> bytes:
-    frames, box = [], first.box
+    frames, bounds = [], first.bounds
     with progress(_("Filming")) as advance:
         for frame in _frames(automaton, first, generations):
-            box = box.joined(frame.box)
-            cell_pixels(box.shape, generations + 1)  # refuses a film that will be too large
+            bounds = bounds.union(frame.bounds)
+            cell_pixels(bounds.shape, generations + 1)  # refuses a film that will be too large
             frames.append(frame)
             advance(len(frames), generations + 1)
-        return gif([frame.within(box).cells for frame in frames], automaton.spec, 1000 // fps)
+        return gif([frame.within(bounds).cells for frame in frames], automaton.spec, 1000 // fps)

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from dtengine import limits
 from dtengine.grid.automaton import Automaton, Progress
 from dtengine.grid.classify.orbits import Orbit, changes, orbit_of, overlaid
-from dtengine.grid.classify.spaceships import Flight
+from dtengine.grid.classify.spaceships import SplitPattern
 from dtengine.grid.frame import Frame, Point
 
 RECENT = 100  # generations over which the heat of an unsettled pattern is taken
@@ -32,7 +32,7 @@ class Sighting(NamedTuple):
     ships: tuple[Orbit, ...]
 
 
-class Kind(StrEnum):
+class PatternKind(StrEnum):
     DIES_OUT = "dies out"
     STILL_LIFE = "still life"
     OSCILLATOR = "oscillator"
@@ -42,8 +42,8 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Fate:
-    kind: Kind
+class Classification:
+    kind: PatternKind
     period: int | None  # of what stays in place; if nothing does, of what flies
     displacement: Point | None  # in a period; None also where ships fly different ways
     heat: float  # mean cells changed a generation, in the end
@@ -56,12 +56,12 @@ class Fate:
 
 def classify(
     automaton: Automaton, cells: ArrayLike, limit: int, progress: Progress | None = None
-) -> Fate:
-    flight, log = Flight(automaton, automaton.frame(cells)), list[Sighting]()
-    room = max(limits.CLASSIFIED_CELLS.most, 4 * flight.core.cells.size)
+) -> Classification:
+    pattern, log = SplitPattern(automaton, automaton.frame(cells)), list[Sighting]()
+    room = max(limits.CLASSIFIED_CELLS.most, 4 * pattern.core.cells.size)
     repeats, heats = _Repeats(automaton), deque[float](maxlen=RECENT)
     while True:
-        core, ships = flight.core, flight.ships
+        core, ships = pattern.core, pattern.ships
         log.append(Sighting(_shape(core), core.origin, ships))
         if orbit := repeats.orbit(core, log):
             is_void = not any(phase.population for phase in orbit.phases)
@@ -69,12 +69,12 @@ def classify(
             if is_void or all(orbit.never_meets(s, core.generation) for s in ships):
                 return replace(_settled(automaton, parts, log), by_chance=repeats.tossed)
         if core.generation >= limit or core.cells.size > room:
-            return replace(_unsettled(flight, heats), by_chance=repeats.tossed)
-        flight.step()
-        heats.append(changes(core, flight.core) + sum(ship.heat for ship in ships))
-        flight.sort_out()
+            return replace(_unsettled(pattern, heats), by_chance=repeats.tossed)
+        pattern.step()
+        heats.append(changes(core, pattern.core) + sum(ship.heat for ship in ships))
+        pattern.regroup()
         if progress:
-            progress(flight.core.generation, limit)
+            progress(pattern.core.generation, limit)
 
 
 class _Repeats:
@@ -102,16 +102,16 @@ def _shape(frame: Frame) -> Shape:
     return frame.cells.shape, blake2b(frame.cells.tobytes(), digest_size=16).digest()
 
 
-def _unsettled(flight: Flight, heats: Sequence[float]) -> Fate:
-    now, heat = flight.core.generation, fmean(heats or [0])
-    population = flight.core.population + sum(ship.at(now).population for ship in flight.ships)
-    return Fate(Kind.NOT_SETTLED, None, None, heat, None, population, None, now)
+def _unsettled(pattern: SplitPattern, heats: Sequence[float]) -> Classification:
+    now, heat = pattern.core.generation, fmean(heats or [0])
+    population = pattern.core.population + sum(ship.at(now).population for ship in pattern.ships)
+    return Classification(PatternKind.NOT_SETTLED, None, None, heat, None, population, None, now)
 
 
-def _settled(automaton: Automaton, parts: list[Orbit], log: Sequence[Sighting]) -> Fate:
+def _settled(automaton: Automaton, parts: list[Orbit], log: Sequence[Sighting]) -> Classification:
     lifespan = _lifespan(automaton, parts, log)
     if not parts:
-        return Fate(Kind.DIES_OUT, None, None, 0.0, lifespan, 0, 0, len(log) - 1)
+        return Classification(PatternKind.DIES_OUT, None, None, 0.0, lifespan, 0, 0, len(log) - 1)
     heat = sum(part.heat for part in parts)
     population = sum(part.at(lifespan).population for part in parts)
     if automaton.edges == "wrap":
@@ -120,14 +120,16 @@ def _settled(automaton: Automaton, parts: list[Orbit], log: Sequence[Sighting]) 
     period, velocities = lcm(*(part.period for part in main)), {part.velocity for part in main}
     down, right = (int(speed * period) for speed in main[0].velocity)
     if lifespan or len({part.velocity for part in parts}) > 1:
-        kind = Kind.SETTLES
+        kind = PatternKind.SETTLES
     elif down or right:
-        kind = Kind.SPACESHIP
+        kind = PatternKind.SPACESHIP
     else:
-        kind = Kind.OSCILLATOR if period > 1 else Kind.STILL_LIFE
+        kind = PatternKind.OSCILLATOR if period > 1 else PatternKind.STILL_LIFE
     displacement = (down, right) if len(velocities) == 1 else None
     ships = sum(part.moves for part in parts)
-    return Fate(kind, period, displacement, heat, lifespan, population, ships, len(log) - 1)
+    return Classification(
+        kind, period, displacement, heat, lifespan, population, ships, len(log) - 1
+    )
 
 
 def _lifespan(automaton: Automaton, parts: list[Orbit], log: Sequence[Sighting]) -> int:

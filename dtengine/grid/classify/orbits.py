@@ -8,7 +8,7 @@ from functools import cached_property, reduce
 import numpy as np
 
 from dtengine.grid.automaton import Automaton
-from dtengine.grid.frame import Box, Frame, Point
+from dtengine.grid.frame import Frame, Point, Rectangle
 
 APART = 3  # cells this far from each other share no neighbour, so neither can affect the other
 
@@ -53,8 +53,8 @@ class Orbit:
         """On each axis, the first and last cell of any phase, carried back to generation 0."""
         return [
             (
-                min(phase.box[axis] - speed * phase.generation for phase in self.phases),
-                max(phase.box[axis + 2] - 1 - speed * phase.generation for phase in self.phases),
+                min(phase.bounds[axis] - speed * phase.generation for phase in self.phases),
+                max(phase.bounds[axis + 2] - 1 - speed * phase.generation for phase in self.phases),
             )
             for axis, speed in enumerate(self.velocity)
         ]
@@ -75,21 +75,21 @@ def trimmed(automaton: Automaton, frame: Frame) -> Frame:
 
 
 def changes(before: Frame, after: Frame) -> int:
-    box = before.box.joined(after.box)
-    return int(np.count_nonzero(before.within(box).cells != after.within(box).cells))
+    bounds = before.bounds.union(after.bounds)
+    return int(np.count_nonzero(before.within(bounds).cells != after.within(bounds).cells))
 
 
-def box_of(frames: Iterable[Frame]) -> Box:
-    return reduce(Box.joined, (frame.box for frame in frames))
+def bounds_of(frames: Iterable[Frame]) -> Rectangle:
+    return reduce(Rectangle.union, (frame.bounds for frame in frames))
 
 
-def distance(a: Box, b: Box) -> int:
+def distance(a: Rectangle, b: Rectangle) -> int:
     """In king's moves, between the nearest cells of two boxes."""
     return max(a.top - b.bottom, b.top - a.bottom, a.left - b.right, b.left - a.right) + 1
 
 
 def overlaid(a: Frame, b: Frame) -> Frame:
     """Both patterns, less the cells that they share: this adds a part, and also takes one away."""
-    box = a.box.joined(b.box)
-    cells = a.within(box).cells ^ b.within(box).cells
-    return Frame(cells, a.generation, (box.top, box.left)).cropped()
+    bounds = a.bounds.union(b.bounds)
+    cells = a.within(bounds).cells ^ b.within(bounds).cells
+    return Frame(cells, a.generation, (bounds.top, bounds.left)).cropped()

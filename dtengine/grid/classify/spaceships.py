@@ -13,13 +13,13 @@ from dtengine.grid.classify.cycles import Cycle, find_cycle
 from dtengine.grid.classify.orbits import (
     APART,
     Orbit,
-    box_of,
+    bounds_of,
     distance,
     orbit_of,
     overlaid,
     trimmed,
 )
-from dtengine.grid.frame import Box, Frame
+from dtengine.grid.frame import Frame, Rectangle
 
 LOOK_EVERY = 32  # generations
 # At the least effort. Every second look doubles these, every fourth doubles them again, and so on.
@@ -27,7 +27,7 @@ TILE, LONGEST_PERIOD, MOST_CELLS = 4, 8, 64
 MOST_EFFORT = 16
 
 
-class Flight:
+class SplitPattern:
     def __init__(self, automaton: Automaton, frame: Frame) -> None:
         self.automaton = automaton
         self.core = trimmed(automaton, frame)
@@ -38,7 +38,7 @@ class Flight:
     def step(self) -> None:
         self.core = trimmed(self.automaton, self.automaton.advance(self.core))
 
-    def sort_out(self) -> None:
+    def regroup(self) -> None:
         """Sets ships aside, and puts them back. It is due after every step."""
         looks, remainder = divmod(self.core.generation, LOOK_EVERY)
         if self.automaton.edges == "grow" and looks and not remainder:
@@ -55,8 +55,8 @@ class Flight:
     def _recall(self) -> None:
         now = self.core.generation
         while self.ships and self.core.cells.size:
-            box = self.core.box
-            gaps = {ship: distance(ship.at(now).box, box) for ship in self.ships}
+            bounds = self.core.bounds
+            gaps = {ship: distance(ship.at(now).bounds, bounds) for ship in self.ships}
             nearest = min(gaps, key=gaps.__getitem__)
             if gaps[nearest] >= APART:
                 # A gap closes by one cell from each side, at most.
@@ -69,8 +69,8 @@ class Flight:
         """From the rim inwards. A ship that is escaping will reach the rim in time."""
         left = dict(enumerate(islands(self.core, TILE * effort)))
         while left:
-            rim = box_of(left.values())
-            outer = [n for n, island in left.items() if any(map(int.__eq__, island.box, rim))]
+            rim = bounds_of(left.values())
+            outer = [n for n, island in left.items() if any(map(int.__eq__, island.bounds, rim))]
             ships = {n: ship for n in outer if (ship := self._as_ship(left[n], effort))}
             if not ships:
                 return
@@ -92,7 +92,7 @@ class Flight:
 def islands(frame: Frame, tile: int) -> Iterator[Frame]:
     """Groups of cells, more than `tile` apart: those whose tiles of that side touch."""
     (top, left), (rows, columns) = frame.origin, (-(-side // tile) for side in frame.cells.shape)
-    padded = frame.within(Box(top, left, top + rows * tile, left + columns * tile)).cells
+    padded = frame.within(Rectangle(top, left, top + rows * tile, left + columns * tile)).cells
     tiles = padded.reshape(rows, tile, columns, tile)
     for group in _touching({(r, c) for r, c in np.argwhere(tiles.any(axis=(1, 3))).tolist()}):
         places = np.array(group)

@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 
 from dtengine.errors import GridError
 from dtengine.files import STDIN, display_name, read_text
-from dtengine.grid.frame import Box, Cells, Frame
+from dtengine.grid.frame import Cells, Frame, Rectangle
 from dtengine.grid.patterns import rle
 from dtengine.grid.patterns.plaintext import (
     Pattern,
@@ -83,7 +83,7 @@ def centred(cells: Cells, rows: int, columns: int) -> Cells:
         )
         raise GridError(message)
     top, left = -((rows - height) // 2), -((columns - width) // 2)
-    return frame.within(Box(top, left, top + rows, left + columns)).cells
+    return frame.within(Rectangle(top, left, top + rows, left + columns)).cells
 
 
 def _is_bare_rle(text: str, spec: GridSpec) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from dtengine.errors import GridError, located
 from dtengine.formats import OTHER_TOPOLOGY, refuse_unsupported
-from dtengine.grid.frame import Box, Cells, Frame, require_size
+from dtengine.grid.frame import Cells, Frame, Rectangle, require_size
 from dtengine.grid.patterns.plaintext import Pattern
 from dtengine.grid.patterns.rle_runs import UNKNOWN, runs_of
 from dtengine.i18n import _
@@ -111,7 +111,7 @@ def _bounded(pattern: Pattern, bounds: str, text: str, where: Position) -> Patte
     origin = (int(place[2]), int(place[1])) if place else (-(height // 2), -(width // 2))
     given = Frame(pattern.cells, origin=origin)
     top, left = -(rows // 2), -(columns // 2)
-    whole = given.within(Box(top, left, top + rows, left + columns))
+    whole = given.within(Rectangle(top, left, top + rows, left + columns))
     if whole.population != given.population:
         raise GridError(_("the pattern lies outside its bounds, `{bounds}`", bounds=bounds), where)
     return replace(pattern, cells=whole.cells, edges="wrap" if found[1] in "Tt" else "dead")

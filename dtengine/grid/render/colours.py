@@ -16,12 +16,12 @@ DEATH: Colour = (220, 50, 47)
 _GOLDEN_TURN = 0.618  # hues this far apart stay distinct, however many there are
 
 
-def colours(spec: GridSpec) -> list[Colour]:
+def state_colours(spec: GridSpec) -> list[Colour]:
     return [_colour(number, state) for number, state in enumerate(spec.states)]
 
 
 def hex_colours(spec: GridSpec) -> list[str]:
-    return ["#{:02x}{:02x}{:02x}".format(*colour) for colour in colours(spec)]
+    return ["#{:02x}{:02x}{:02x}".format(*colour) for colour in state_colours(spec)]
 
 
 def _colour(number: int, state: State) -> Colour:

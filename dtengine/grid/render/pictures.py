@@ -10,7 +10,7 @@ from dtengine import limits
 from dtengine.errors import GridError
 from dtengine.grid.explanation import Mark, marks
 from dtengine.grid.frame import Cells
-from dtengine.grid.render.colours import BIRTH, DEATH, PAPER, colours
+from dtengine.grid.render.colours import BIRTH, DEATH, PAPER, state_colours
 from dtengine.i18n import _
 from dtengine.model import GridSpec
 
@@ -54,7 +54,7 @@ def cell_pixels(shape: tuple[int, ...], frames: int) -> int:
 
 
 def _image(cells: Cells, spec: GridSpec, scale: int, marked: Cells | None = None) -> Image.Image:
-    palette = colours(spec)
+    palette = state_colours(spec)
     shade = 24 if sum(palette[0]) < 384 else -24
     ruling, birth, death, sign = range(len(palette), len(palette) + 4)
     extras = [[min(max(part + shade, 0), 255) for part in palette[0]], BIRTH, DEATH, PAPER]

@@ -1,4 +1,8 @@
-"""Stepping a grid: a circuit of logic gates runs over bit planes."""
+"""Computes generations fast. Start at `engine.py`.
+
+The table becomes a `circuit` of logic `gates`, and the grid becomes `bit_planes`. One machine
+instruction then computes a gate for 64 cells. numpy runs the circuit, or Numba for a long job.
+"""
 
 from dtengine.grid.stepping.bit_planes import pack, unpack
 from dtengine.grid.stepping.engine import Engine

@@ -1,120 +1,85 @@
-"""A network of logic gates. Each works on a whole word, and so on 64 cells at once."""
+"""A table's transitions as one circuit, and that circuit as lines of Python."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
-import numpy as np
+from dtengine.grid.stepping.gates import OFF, ON, Gate, Network, Tap, Wire
+from dtengine.runtime.transitions import Transitions, states_counted
 
-Wire = int  # the gate that drives it, by its place in `Network.gates`
-OFF, ON = -1, -2
-
-
-class Tap(NamedTuple):
-    """An input: one bit of the state of the cell so many rows down and columns right."""
-
-    plane: int
-    down: int
-    right: int
+_MANY_CASES = 5_000  # past this, a second order of expansion costs more than it saves
 
 
-class Gate(NamedTuple):
-    operator: str
-    operands: tuple[Wire, ...]
+@dataclass(frozen=True)
+class Circuit:
+    """`outputs` are the bits of the next state.
 
+    With a coin they are those for tails, and then, for each, whether heads would flip it.
+    """
 
-class Network:
-    def __init__(self) -> None:
-        self.gates: list[Tap | Gate] = []
-        self._wires: dict[Tap | Gate, Wire] = {}
+    network: Network
+    depth: int  # bits in a state
+    outputs: tuple[Wire, ...]
 
-    def wire(self, gate: Tap | Gate) -> Wire:
-        """A gate that is asked for twice is built once."""
-        if gate not in self._wires:
-            self._wires[gate] = len(self.gates)
-            self.gates.append(gate)
-        return self._wires[gate]
+    @cached_property
+    def wires(self) -> list[Wire]:
+        return self.network.needed(self.outputs)
 
-    def invert(self, a: Wire) -> Wire:
-        return {OFF: ON, ON: OFF}[a] if a < 0 else self.wire(Gate("~", (a,)))
+    def lines(self, read: Callable[[Tap], str], write: Callable[[int], str]) -> Iterator[str]:
+        """Statements, given how to spell an input and an output.
 
-    def both(self, a: Wire, b: Wire) -> Wire:
-        a, b = sorted((a, b))
-        return b if a in (ON, b) else OFF if a == OFF else self.wire(Gate("&", (a, b)))
-
-    def either(self, a: Wire, b: Wire) -> Wire:
-        a, b = sorted((a, b))
-        return b if a in (OFF, b) else ON if a == ON else self.wire(Gate("|", (a, b)))
-
-    def differ(self, a: Wire, b: Wire) -> Wire:
-        a, b = sorted((a, b))
-        if a < 0:
-            return b if a == OFF else self.invert(b)
-        return OFF if a == b else self.wire(Gate("^", (a, b)))
-
-    def choose(self, switch: Wire, low: Wire, high: Wire) -> Wire:
-        """`high` where the switch is on, and `low` elsewhere."""
-        if high == OFF:
-            return self.both(self.invert(switch), low)
-        if high == ON:
-            return self.either(switch, low)
-        if low == ON:
-            return self.either(self.invert(switch), high)
-        return self.differ(low, self.both(switch, self.differ(low, high)))
-
-    def count(self, wires: Sequence[Wire]) -> list[Wire]:
-        """How many of the wires are on, in binary, lowest bit first.
-
-        An adder turns three bits of one weight into one of that weight and one of the next.
+        A name is used again once its value is spent, which keeps numpy's arrays in the cache.
         """
-        digits, level = [], list(wires)
-        while level:
-            carries = []
-            while len(level) > 1:
-                a, b, c, *level = [*level, OFF] if len(level) == 2 else level
-                half = self.differ(a, b)
-                level.append(self.differ(half, c))
-                carries.append(self.either(self.both(a, b), self.both(half, c)))
-            digits.append(level[0])
-            level = carries
-        return digits
-
-    def realise(self, switches: Sequence[Wire], cases: Mapping[int, int]) -> Wire:
-        """A wire that is on where a case says so. Bit i of a case's key is `switches[i]`.
-
-        This is Shannon's expansion: split on the highest switch, and realise each half.
-        Keys that are absent cannot occur, so halves that never disagree need no split.
-        """
-
-        @cache
-        def expand(size: int, on: int, off: int) -> Wire:
-            if not on or not off:
-                return ON if on else OFF
-            half = 1 << size - 1
-            on_high, off_high = on >> half, off >> half
-            on_low, off_low = on ^ on_high << half, off ^ off_high << half
-            if not (on_low & off_high or on_high & off_low):
-                return expand(size - 1, on_low | on_high, off_low | off_high)
-            low, high = expand(size - 1, on_low, off_low), expand(size - 1, on_high, off_high)
-            return self.choose(switches[size - 1], low, high)
-
-        on = _bit_set([key for key, value in cases.items() if value])
-        off = _bit_set([key for key, value in cases.items() if not value])
-        wire = expand(len(switches), on, off)
-        expand.cache_clear()
-        return wire
-
-    def needed(self, outputs: Iterable[Wire]) -> list[Wire]:
-        """The wires that the outputs depend on, each after its operands."""
-        wanted = set(outputs)
-        for wire in reversed(range(len(self.gates))):
-            if wire in wanted and isinstance(gate := self.gates[wire], Gate):
-                wanted.update(gate.operands)
-        return sorted(wanted - {ON, OFF})
+        gates = {wire: self.network.gates[wire] for wire in self.wires}
+        last_use = {o: w for w, g in gates.items() if isinstance(g, Gate) for o in g.operands}
+        names, spare = {OFF: "OFF", ON: "ON"}, list[str]()
+        for wire, gate in gates.items():
+            if isinstance(gate, Tap):
+                names[wire] = f"tap{wire}"
+                yield f"tap{wire} = {read(gate)}"
+                continue
+            spent = (o for o in gate.operands if last_use[o] == wire and o not in self.outputs)
+            spare += [names[o] for o in spent if isinstance(gates[o], Gate)]
+            names[wire] = spare.pop() if spare else f"gate{wire}"
+            *left, right = (names[operand] for operand in gate.operands)
+            yield " ".join([names[wire], "=", *left, gate.operator, right])
+        yield from (f"{write(n)} = {names[wire]}" for n, wire in enumerate(self.outputs))
 
 
-def _bit_set(members: list[int]) -> int:
-    places = np.array(members, np.int64)
-    octets = np.zeros(max(members, default=0) // 8 + 1, np.uint8)
-    np.bitwise_or.at(octets, places >> 3, (1 << (places & 7)).astype(np.uint8))
-    return int.from_bytes(octets.tobytes(), "little")
+def circuit(transitions: Transitions) -> Circuit:
+    """The order of expansion decides the size, so the cell is tried first and last."""
+    inputs = list(range(1 + len(transitions.tallies)))
+    orders = [inputs, inputs[::-1]][len(transitions.next_states) > _MANY_CASES :]
+    return min((_build(transitions, order) for order in orders), key=lambda c: len(c.wires))
+
+
+def _build(transitions: Transitions, order: list[int]) -> Circuit:
+    network, depth = Network(), (len(transitions.spec.states) - 1).bit_length()
+    inputs = [_state(network, depth, 0, 0)]
+    inputs += [_tally(network, depth, transitions, name) for name in transitions.tallies]
+    switches = [wire for n in order for wire in inputs[n]]
+    places = [(n, sum(len(inputs[m]) for m in order[: order.index(n)])) for n in order]
+
+    sides: tuple[dict[int, int], ...] = ({}, {})
+    for case, state in transitions.next_states.items():
+        key = sum(case[n] << place for n, place in places)
+        sides[transitions.has_coin and case[-1]][key] = state
+    tails, heads = sides
+    wanted = [tails, {key: tails[key] ^ heads[key] for key in heads}] if heads else [tails]
+    outputs = (
+        network.realise(switches, {key: state >> bit & 1 for key, state in states.items()})
+        for states in wanted
+        for bit in range(depth)
+    )
+    return Circuit(network, depth, tuple(outputs))
+
+
+def _state(network: Network, depth: int, down: int, right: int) -> list[Wire]:
+    return [network.wire(Tap(plane, down, right)) for plane in range(depth)]
+
+
+def _tally(network: Network, depth: int, transitions: Transitions, name: str) -> list[Wire]:
+    spec = transitions.spec
+    counted = {state: state in states_counted(spec, name) for state in range(len(spec.states))}
+    around = (_state(network, depth, *offset) for offset in spec.offsets)
+    return network.count([network.realise(state, counted) for state in around])

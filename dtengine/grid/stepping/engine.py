@@ -6,8 +6,8 @@ import numpy as np
 
 from dtengine.grid.frame import Point
 from dtengine.grid.randomness import Words
+from dtengine.grid.stepping.circuit import circuit
 from dtengine.grid.stepping.numpy_stepper import WORDS_AT_ONCE, Stepper, toss
-from dtengine.grid.stepping.synthesis import circuit
 from dtengine.runtime.transitions import Transitions
 
 # Rough costs, in seconds. They choose the stepper, and never change a result.

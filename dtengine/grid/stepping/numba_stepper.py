@@ -11,9 +11,9 @@ import numba
 import numpy as np
 
 from dtengine.grid.randomness import Words
-from dtengine.grid.stepping.circuit import Tap
+from dtengine.grid.stepping.circuit import Circuit
+from dtengine.grid.stepping.gates import Tap
 from dtengine.grid.stepping.numpy_stepper import Stepper, define
-from dtengine.grid.stepping.synthesis import Circuit
 
 STRIDE = 64  # generations that a strip runs alone
 STRIP_COLUMNS = 1024

@@ -8,8 +8,8 @@ import numpy as np
 from dtengine.grid.frame import Point
 from dtengine.grid.randomness import Words, coins
 from dtengine.grid.stepping.bit_planes import fill_halo
-from dtengine.grid.stepping.circuit import Tap
-from dtengine.grid.stepping.synthesis import Circuit
+from dtengine.grid.stepping.circuit import Circuit
+from dtengine.grid.stepping.gates import Tap
 
 WORDS_AT_ONCE = 8_000  # few enough that the gates' arrays stay in the cache
 

@@ -8,12 +8,12 @@ from dtengine import limits
 from dtengine.errors import DtengineError
 from dtengine.files import display_name, read_text, write_atomically
 from dtengine.formats import FORMATS, loads
-from dtengine.game.fields import Fields
-from dtengine.game.history import replayed
-from dtengine.game.players import Seats
-from dtengine.game.rules import GameError, Rules
+from dtengine.game.history import replay_moves
+from dtengine.game.json_object import JsonObject
+from dtengine.game.options import Edges, ImmigrationOrder, Player, PlayerType, StableBoardRule
+from dtengine.game.players import PlayerTypes
+from dtengine.game.rules import GameError, GameRules
 from dtengine.game.state import Game
-from dtengine.game.terms import Edges, First, Player, Seat, Stable
 from dtengine.i18n import _
 from dtengine.model import Table
 from dtengine.position import Position
@@ -21,32 +21,32 @@ from dtengine.position import Position
 FORMAT = 1
 
 # The workbench reads its game again at every move, and equal rules can share one automaton.
-_rules = lru_cache(maxsize=4)(Rules)
+_rules = lru_cache(maxsize=4)(GameRules)
 
 
-class Match(NamedTuple):
+class SavedGame(NamedTuple):
     game: Game
-    seats: Seats
+    player_types: PlayerTypes
 
 
-def save(match: Match, path: str) -> None:
+def save(match: SavedGame, path: str) -> None:
     write_atomically(path, as_text(match))
 
 
-def resume(path: str) -> Match:
+def resume(path: str) -> SavedGame:
     return from_text(read_text(path), display_name(path))
 
 
-def as_text(match: Match) -> str:
+def as_text(match: SavedGame) -> str:
     lines = (f'  "{key}": {json.dumps(value)}' for key, value in as_data(match).items())
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def as_data(match: Match) -> dict[str, object]:
+def as_data(match: SavedGame) -> dict[str, object]:
     game, rules = match.game, match.game.rules
     return {
         "format": FORMAT,
-        **{player.key: match.seats[player] for player in Player},
+        **{player.key: match.player_types[player] for player in Player},
         "size": rules.size,
         "edges": rules.edges,
         "first": rules.first,
@@ -70,39 +70,39 @@ def outcome_data(game: Game) -> dict[str, object]:
     }
 
 
-def from_text(text: str, file: str = "") -> Match:
+def from_text(text: str, file: str = "") -> SavedGame:
     try:
         limits.SAVED_GAME.enforce(len(text))
-        return _match(Fields.parse(text))
+        return _match(JsonObject.parse(text))
     except DtengineError as error:
         message = _("this is not a saved game that can be played: {cause}", cause=error.message)
         raise GameError(message, Position(file, None if error.file else error.line)) from None
 
 
-def agreed(fields: Fields, table: Table) -> Match:
+def new_game(fields: JsonObject, table: Table) -> SavedGame:
     """A new game, with the options that the fields give."""
     rules = _rules(
         table,
         fields.pair("size"),
         fields.choice("edges", Edges),
-        fields.choice("first", First),
-        fields.choice("stable", Stable),
-        fields.of("limit", int),
-        fields.of("seed", int),
+        fields.choice("first", ImmigrationOrder),
+        fields.choice("stable", StableBoardRule),
+        fields.get("limit", int),
+        fields.get("seed", int),
     )
-    seats = {player: fields.choice(player.key, Seat) for player in Player}
-    return Match(Game.new(rules), seats)
+    player_types = {player: fields.choice(player.key, PlayerType) for player in Player}
+    return SavedGame(Game.new(rules), player_types)
 
 
-def _match(fields: Fields) -> Match:
-    if (version := fields.of("format", int, FORMAT)) != FORMAT:
+def _match(fields: JsonObject) -> SavedGame:
+    if (version := fields.get("format", int, FORMAT)) != FORMAT:
         raise GameError(_("it has format {n}, and this release reads only format 1", n=version))
-    new, seats = agreed(fields, _table(fields.of("table", str)))
+    new, player_types = new_game(fields, _table(fields.get("table", str)))
     squares = [(row - 1, column - 1) for row, column in fields.pairs("moves")]
-    game = replayed(new.rules, squares, generation := fields.of("generation", int))
+    game = replay_moves(new.rules, squares, generation := fields.get("generation", int))
     if game.generation != generation:
         raise GameError(_("its moves go on past generation {n}", n=generation))
-    return Match(game, seats)
+    return SavedGame(game, player_types)
 
 
 @lru_cache(maxsize=4)

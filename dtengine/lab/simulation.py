@@ -20,7 +20,7 @@ MOST_FRAMES = 201
 
 
 @dataclass(frozen=True)
-class Arena:
+class Simulation:
     rules: str  # a rule string, or a whole table as YAML: a worker may not have the file
     size: tuple[int, int] = (64, 64)
     edges: str = "wrap"
@@ -57,7 +57,7 @@ class Arena:
         return grids
 
 
-def rules_of(table: Table) -> str:
+def table_text_of(table: Table) -> str:
     """The table as text. One with errors is refused here, where its findings can be shown."""
     Automaton(table)
     source = table.position.file

@@ -2,7 +2,7 @@
 
 from enum import IntEnum, StrEnum
 
-USUAL_LIMIT = 200  # generations
+DEFAULT_LIMIT = 200  # generations
 
 
 class Player(IntEnum):
@@ -25,14 +25,14 @@ class Edges(StrEnum):
     WRAP = "wrap"
 
 
-class First(StrEnum):
+class ImmigrationOrder(StrEnum):
     """Which population immigrates first."""
 
     LARGER = "larger"
     SMALLER = "smaller"
 
 
-class Stable(StrEnum):
+class StableBoardRule(StrEnum):
     """What comes of a generation with no births and no deaths."""
 
     CONTINUE = "continue"
@@ -40,7 +40,7 @@ class Stable(StrEnum):
     MAJORITY = "majority"
 
 
-class Seat(StrEnum):
+class PlayerType(StrEnum):
     HUMAN = "human"
     COMPUTER = "computer"
     RANDOM = "random"

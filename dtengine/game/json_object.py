@@ -12,12 +12,12 @@ Value = TypeVar("Value")
 Choice = TypeVar("Choice", bound=StrEnum)
 
 
-class Fields:
+class JsonObject:
     def __init__(self, data: dict[str, Any]) -> None:
         self._data = data
 
     @classmethod
-    def parse(cls, text: str | bytes) -> "Fields":
+    def parse(cls, text: str | bytes) -> "JsonObject":
         try:
             data = json.loads(text)
         except (ValueError, RecursionError) as error:
@@ -27,14 +27,14 @@ class Fields:
             raise DtengineError(_("it is not a JSON object"))
         return cls(data)
 
-    def of(self, name: str, kind: type[Value], default: Value | None = None) -> Value:
+    def get(self, name: str, kind: type[Value], default: Value | None = None) -> Value:
         value = self._data.get(name, default)
         if type(value) is not kind:
             raise _unfit(name)
         return value
 
     def choice(self, name: str, kind: type[Choice]) -> Choice:
-        if self.of(name, str) not in [*kind]:
+        if self.get(name, str) not in [*kind]:
             message = _("`{name}` must be one of: {choices}", name=name, choices=", ".join(kind))
             raise DtengineError(message)
         return kind(self._data[name])
@@ -43,7 +43,7 @@ class Fields:
         return _pair(self._data.get(name), name)
 
     def pairs(self, name: str) -> list[tuple[int, int]]:
-        return [_pair(each, name) for each in self.of(name, list)]
+        return [_pair(each, name) for each in self.get(name, list)]
 
 
 def _pair(value: object, name: str) -> tuple[int, int]:
