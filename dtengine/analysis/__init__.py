@@ -24,6 +24,6 @@ from dtengine.analysis.findings import (
     UndecidedError,
 )
 from dtengine.analysis.index import Index, rows_by_segment
-from dtengine.analysis.intervals import USUAL, Piece
+from dtengine.analysis.intervals import DEFAULTS, Segment
 from dtengine.analysis.outcomes import Outcome, disagree, is_fixed, is_untyped, outcome_of, outside
 from dtengine.analysis.segments import Segments

@@ -11,7 +11,7 @@ from dtengine.feel import TICKS_A_DAY, TIMELINES, Kind, Months, Number, Value, t
 from dtengine.model import Domain
 
 # The values that examples stay near, when nothing else speaks for one.
-USUAL: dict[Kind, Value] = {
+DEFAULTS: dict[Kind, Value] = {
     Kind.NUMBER: 0,
     Kind.DATE: date(2000, 1, 1),
     Kind.TIME: time(),
@@ -22,7 +22,7 @@ USUAL: dict[Kind, Value] = {
 _ROUND_TICKS = (TICKS_A_DAY, 3_600_000_000, 60_000_000, 1_000_000, 1)
 
 
-class Piece(NamedTuple):
+class Segment(NamedTuple):
     """One value; or all that lie strictly between two, where None stands for no end."""
 
     sample: Value
@@ -31,29 +31,29 @@ class Piece(NamedTuple):
     high: Value = None
 
 
-def in_order(domain: Domain, cuts: Sequence[Value]) -> Iterator[Piece]:
+def in_order(domain: Domain, cuts: Sequence[Value]) -> Iterator[Segment]:
     """Between, at, between ... at, between: all that hold a value of the domain's type."""
     for low, high in zip([None, *cuts], [*cuts, None], strict=True):
         if (sample := _between(domain, low, high)) is not None:
-            yield Piece(sample, False, low, high)
+            yield Segment(sample, False, low, high)
         if high is not None and (not domain.whole or isinstance(high, int)):
-            yield Piece(high)
+            yield Segment(high)
 
 
-def by_name(domain: Domain, mentioned: Sequence[Value]) -> list[Piece]:
+def by_name(domain: Domain, mentioned: Sequence[Value]) -> list[Segment]:
     """For values with no order: each one that is named, and then all the rest as one."""
     if domain.kind is Kind.BOOLEAN:
-        return [Piece(value) for value in (True, False) if value in domain]
+        return [Segment(value) for value in (True, False) if value in domain]
     if domain.listed:
-        return [Piece(value) for value in domain.listed]
+        return [Segment(value) for value in domain.listed]
     unused = (f"other {n}" if n else "other" for n in count())
     empty: dict[Kind, Value] = {Kind.LIST: [], Kind.CONTEXT: {}}
     other = empty.get(domain.kind, next(text for text in unused if text not in mentioned))
-    pieces = [*map(Piece, mentioned), Piece(other, is_point=False)]
-    return [piece for piece in pieces if piece.sample in domain]
+    items = [*map(Segment, mentioned), Segment(other, is_point=False)]
+    return [piece for piece in items if piece.sample in domain]
 
 
-def whole_numbers(piece: Piece) -> range | None:
+def whole_numbers(piece: Segment) -> range | None:
     """The integers in a piece of a line of numbers; None if they never end."""
     if piece.is_point:
         return range(piece.sample, piece.sample + 1)
@@ -73,7 +73,7 @@ def _between(domain: Domain, low: Value, high: Value) -> Value:
             last + 1 if high is None else ticks(high),
         )
         units = (1,) if domain.kind in (Kind.DATE, Kind.MONTHS) else _ROUND_TICKS
-        aim = ticks(next(end for end in (low, high, USUAL[domain.kind]) if end is not None))
+        aim = ticks(next(end for end in (low, high, DEFAULTS[domain.kind]) if end is not None))
         found = (_nearest(aim, start, stop, unit) for unit in units)
         return next((moment(tick) for tick in found if tick is not None), None)
     if (sample := _nearest(0, low, high, 1)) is not None or domain.whole:

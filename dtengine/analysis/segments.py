@@ -7,7 +7,7 @@ from operator import or_
 
 from dtengine.analysis import intervals
 from dtengine.analysis.boxes import below, members, runs, set_of
-from dtengine.analysis.intervals import Piece
+from dtengine.analysis.intervals import Segment
 from dtengine.feel import (
     ANYTHING,
     NULL,
@@ -50,26 +50,26 @@ class Segments:
         )
         self.cuts = sorted(mentioned, key=sort_key) if self.is_ordered else []
         if self.is_ordered:
-            self.pieces = list(intervals.in_order(domain, self.cuts))
+            self.items = list(intervals.in_order(domain, self.cuts))
             self._number()
             inside = runs(self.mask(domain.test))
-            self.pieces = [piece for start, stop in inside for piece in self.pieces[start:stop]]
+            self.items = [piece for start, stop in inside for piece in self.items[start:stop]]
         else:
-            self.pieces = intervals.by_name(domain, mentioned)
+            self.items = intervals.by_name(domain, mentioned)
         if domain.nullable:
-            self.pieces.append(Piece(None))
+            self.items.append(Segment(None))
         self._number()
 
     def keep(self, mask: int) -> None:
         """Drops the segments that the column's expression can never reach."""
-        self.pieces = [self.pieces[segment] for segment in members(mask)]
+        self.items = [self.items[segment] for segment in members(mask)]
         self._number()
 
     def _number(self) -> None:
-        self.full = below(len(self.pieces))
-        self._points = {hash_key(p.sample): n for n, p in enumerate(self.pieces) if p.is_point}
+        self.full = below(len(self.items))
+        self._points = {hash_key(p.sample): n for n, p in enumerate(self.items) if p.is_point}
         self.null = self._mask_of([None])
-        ordered = self.pieces if self.is_ordered else []
+        ordered = self.items if self.is_ordered else []
         self._places = [sort_key(piece.sample) for piece in ordered if piece.sample is not None]
 
     def _mask_of(self, values: list[Value]) -> int:
@@ -114,11 +114,11 @@ class Segments:
         """None if the mask holds "all the rest", which has no name."""
         if self.is_ordered and not self.domain.listed:
             return [test for run in runs(mask) for test in self._run(*run, leaf)]
-        chosen = [self.pieces[segment] for segment in members(mask)]
+        chosen = [self.items[segment] for segment in members(mask)]
         return [Equals(leaf(p.sample)) for p in chosen] if all(p.is_point for p in chosen) else None
 
     def _run(self, start: int, stop: int, leaf: Leaf) -> list[Test]:
-        first, last = self.pieces[start], self.pieces[stop - 1]
+        first, last = self.items[start], self.items[stop - 1]
         low = first.sample if first.is_point else first.low
         high = last.sample if last.is_point else last.high
         if first is last and first.is_point:
@@ -146,7 +146,7 @@ class Segments:
     def values(self, most: int) -> list[Value] | None:
         """Every value of the domain; None if there are more than `most`."""
         found: list[Value] = []
-        for piece in self.pieces:
+        for piece in self.items:
             span = (
                 intervals.whole_numbers(piece) if self.domain.whole and not piece.is_point else None
             )

@@ -8,7 +8,7 @@ from pathlib import Path
 from dtengine.analysis import Finding
 from dtengine.analysis.checks import errors_of
 from dtengine.analysis.diff import alignment
-from dtengine.analysis.space import Regions, usual
+from dtengine.analysis.space import Regions, default_inputs
 from dtengine.errors import DecisionError, TableError
 from dtengine.feel import Literal, Value, evaluate, literal, same
 from dtengine.formats import load, loads
@@ -130,7 +130,10 @@ def _cells(table: Table) -> list[Values]:
 
 @cache
 def _landmarks(reference: Table) -> list[Values]:
-    found = [usual(reference.inputs, reference), *landmarks(Regions.of(reference), most_ties=20)]
+    found = [
+        default_inputs(reference.inputs, reference),
+        *landmarks(Regions.of(reference), most_ties=20),
+    ]
     return sorted(found, key=simplicity)
 
 

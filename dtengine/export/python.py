@@ -130,7 +130,7 @@ class _Function:
         table = self.table
         if table.hit not in (HitPolicy.PRIORITY, HitPolicy.OUTPUT_ORDER):
             return table.rules
-        if not all(map(is_fixed, self.regions.alike)):
+        if not all(map(is_fixed, self.regions.by_outcome)):
             raise TableError(_("in Python, only fixed outcomes can be ranked"), table.position)
         return sorted(table.rules, key=lambda rule: rank(table, rule, {}))
 

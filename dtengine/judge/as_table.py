@@ -81,7 +81,7 @@ def _clash(alike: list[Observation]) -> Clash:
 def _segment(axis: Axis, inputs: Values) -> int:
     if axis.is_free:
         return axis.segments.full
-    value, masks = evaluate(axis.expr, inputs), (1 << n for n in range(len(axis.segments.pieces)))
+    value, masks = evaluate(axis.expr, inputs), (1 << n for n in range(len(axis.segments.items)))
     return next(mask for mask in masks if passes(value, axis.segments.test(mask), {}))
 
 

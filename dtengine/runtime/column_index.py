@@ -15,8 +15,8 @@ class Lookup:
         distinct = {id(test): test for test in tests}
         segments = Segments(domain, distinct.values())
         masks = {key: segments.mask(test) for key, test in distinct.items()}
-        sets = rows_by_segment([masks[id(test)] for test in tests], len(segments.pieces))
-        by_piece = list(zip(segments.pieces, sets, strict=True))
+        sets = rows_by_segment([masks[id(test)] for test in tests], len(segments.items))
+        by_piece = list(zip(segments.items, sets, strict=True))
         self.at_point = {hash_key(piece.sample): rows for piece, rows in by_piece if piece.is_point}
         # The stretch before each cut, and the one after the last. Without order there is just one.
         self.cuts = [sort_key(cut) for cut in segments.cuts]

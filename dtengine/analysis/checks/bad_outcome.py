@@ -26,7 +26,7 @@ def find(regions: Regions) -> Iterator[Finding]:
             if (claim := fault(output, expr)) == FALSE:
                 continue
             with regions.doubting():
-                if (example := regions.witness(1 << at, regions.beating(at), claim)) is not None:
+                if (example := regions.witness(1 << at, regions.overriding(at), claim)) is not None:
                     message = _(
                         "`{name}` can be {value}, which is outside its domain, {domain}",
                         name=output,

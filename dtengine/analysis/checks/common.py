@@ -39,5 +39,5 @@ def touching_pairs(
     for first in members(rows):
         later = rows & ~below(first)
         if but_alike:
-            later &= ~regions.alike.get(regions.outcomes[first], 0)
+            later &= ~regions.by_outcome.get(regions.outcomes[first], 0)
         yield from ((first, second) for second in members(regions.touching(first, later)))

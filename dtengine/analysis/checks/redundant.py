@@ -32,7 +32,7 @@ def find(regions: Regions) -> Iterator[Finding]:
                 severity, message = "note", _("`otherwise` decides the same as row {n}", n=n)
             example = None
             with regions.doubting():
-                example = regions.witness(1 << at, regions.beating(at))
+                example = regions.witness(1 << at, regions.overriding(at))
             found.append(
                 finding(regions, "redundant", severity, message, _("remove it"), [at], example)
             )
@@ -57,7 +57,7 @@ def _is_needed(regions: Regions, at: int, others: int) -> bool:
     """Whether, somewhere, another row would give something else in its place, or none would."""
     rule, shield = (
         1 << at,
-        (regions.beating(at) | _stand_ins(regions, at)) & others & ~regions.doubtful,
+        (regions.overriding(at) | _stand_ins(regions, at)) & others & ~regions.doubtful,
     )
     # One look at a place where the rule decides is usually enough.
     spot = corner(regions.foothold(at) or ())
@@ -67,7 +67,7 @@ def _is_needed(regions: Regions, at: int, others: int) -> bool:
         if not there or any(_change(regions, at, heir) is TRUE for heir in heirs):
             return True
     for heir in members(regions.touching(at, others & ~shield)):
-        outside = shield | (regions.beating(heir) & others)
+        outside = shield | (regions.overriding(heir) & others)
         if regions.exists(rule | 1 << heir, outside, _change(regions, at, heir)):
             return True
     return regions.exists(rule, others)
@@ -78,9 +78,9 @@ def _stand_ins(regions: Regions, at: int) -> int:
     hit, outcome = regions.table.hit, regions.outcomes[at]
     if hit in (HitPolicy.MIN, HitPolicy.MAX) and is_fixed(outcome):
         sign, value = "<=" if hit is HitPolicy.MIN else ">=", value_of(outcome[0], {})
-        fixed = ((other, rules) for other, rules in regions.alike.items() if is_fixed(other))
+        fixed = ((other, rules) for other, rules in regions.by_outcome.items() if is_fixed(other))
         return sum(rules for other, rules in fixed if call(sign, [value_of(other[0], {}), value]))
-    return regions.alike[outcome] if hit.must_agree else 0
+    return regions.by_outcome[outcome] if hit.must_agree else 0
 
 
 def _change(regions: Regions, at: int, heir: int) -> Expr:

@@ -34,7 +34,7 @@ def find(regions: Regions) -> Iterator[Finding]:
 
 def _winners(regions: Regions, at: int) -> list[int]:
     """The rules that hide it, unless they are too many to be of help."""
-    touching = regions.touching(at, regions.beating(at) & ~regions.doubtful)
+    touching = regions.touching(at, regions.overriding(at) & ~regions.doubtful)
     if whole := regions.search.index.containing(regions.boxes[at], touching):
         return [next(members(whole))]
     return [*members(touching)] if touching.bit_count() <= MOST_WINNERS_NAMED else []

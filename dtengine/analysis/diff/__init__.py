@@ -1,4 +1,4 @@
 """Whether two tables decide the same."""
 
 from dtengine.analysis.diff.comparison import Comparison, diff
-from dtengine.analysis.diff.equivalence import Verdict
+from dtengine.analysis.diff.equivalence import Verdict, verdict_of

@@ -68,7 +68,7 @@ def _renamed(node: Any, names: Mapping[str, str]) -> Any:
 def strays(one: Domain, other: Domain) -> Iterator[Value]:
     """Values of one domain that the other lacks; at least one, if there is any."""
     comparable = [other.test] if one.kind in (other.kind, Kind.ANY) else []
-    for piece in Segments(one, comparable).pieces:
+    for piece in Segments(one, comparable).items:
         probes = [piece.sample]
         if one.kind is Kind.NUMBER and not piece.is_point:  # is there more than integers here?
             room = (
@@ -86,4 +86,4 @@ def shared_domain(one: Domain, other: Domain) -> Domain | None:
         return None
     both = one.test if one.test == other.test else Not(OneOf((Not(one.test), Not(other.test))))
     domain = Domain(one.kind, both, one.whole or other.whole, one.nullable and other.nullable)
-    return domain if one.kind not in SCALARS or Segments(domain).pieces else None
+    return domain if one.kind not in SCALARS or Segments(domain).items else None

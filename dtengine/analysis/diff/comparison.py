@@ -11,7 +11,7 @@ from dtengine.analysis.checks import assumptions
 from dtengine.analysis.diff import alignment
 from dtengine.analysis.diff.equivalence import Difference, Verdict, Walk, verdict_of
 from dtengine.analysis.solver import Example
-from dtengine.analysis.space import Space, usual
+from dtengine.analysis.space import Space, default_inputs
 from dtengine.errors import DecisionError
 from dtengine.feel import NATIVE
 from dtengine.i18n import _
@@ -59,7 +59,7 @@ def _compare_feeders(
 def _fed(a: Table, b: Table, given: Example) -> Difference | None:
     """Both tables on an input, with the decisions that feed them left to do their work."""
     own = {n: d for t in with_feeders(a, b) for n, d in t.inputs.items() if n not in t.requires}
-    example = usual(own, a) | given
+    example = default_inputs(own, a) | given
     with suppress(DecisionError):
         return Difference(
             example, *(verdict_of(t, t.rows, resolve_inputs(t, example)) for t in (a, b))
@@ -100,6 +100,6 @@ def _domain_differences(a: Table, b: Table) -> Iterator[Difference]:
     for one, other in ((a, b), (b, a)):
         for name in (name for name in one.inputs if name in other.inputs):
             for value in islice(alignment.strays(one.inputs[name], other.inputs[name]), 1):
-                example = usual({**other.inputs, **one.inputs}, one) | {name: value}
+                example = default_inputs({**other.inputs, **one.inputs}, one) | {name: value}
                 verdict = verdict_of(one, one.rows, {n: example[n] for n in one.inputs})
                 yield Difference(example, *((verdict, refusal) if one is a else (refusal, verdict)))

@@ -17,7 +17,7 @@ from dtengine.analysis import (
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Regions, Search, Space
 from dtengine.errors import DecisionError, Fault
-from dtengine.feel import Expr, any_of, hash_key, same
+from dtengine.feel import Expr, Inputs, any_of, hash_key, same
 from dtengine.model import HitPolicy, Outputs, Rule, Table, decide_among
 
 
@@ -39,7 +39,7 @@ class Difference(NamedTuple):
     b: Verdict
 
 
-def verdict_of(table: Table, rows: Sequence[Rule], inputs: Example) -> Verdict:
+def verdict_of(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Verdict:
     try:
         return Verdict(*decide_among(table, rows, inputs))
     except DecisionError as error:

@@ -66,7 +66,7 @@ def _stretches(regions: Regions, at: int, box: Box, axis: int, only_dashes: bool
         return [full]
     regions.budget.spend(len(box))
     alike = regions.search.index.touching(
-        with_mask(box, axis, full), regions.alike[regions.outcomes[at]]
+        with_mask(box, axis, full), regions.by_outcome[regions.outcomes[at]]
     )
     return [*dict.fromkeys(regions.boxes[other][axis] for other in members(alike))]
 
@@ -75,15 +75,15 @@ def _is_harmless(regions: Regions, at: int, slab: Box) -> bool:
     hit, cover = regions.table.hit, 0
     regions.budget.spend(len(slab))
     if hit in (HitPolicy.ANY, HitPolicy.FIRST) or (
-        hit is HitPolicy.PRIORITY and all(map(is_fixed, regions.alike))
+        hit is HitPolicy.PRIORITY and all(map(is_fixed, regions.by_outcome))
     ):
-        near = regions.search.index.touching(slab, regions.rules & ~regions.beating(at))
-        alike = near & regions.alike[regions.outcomes[at]]
+        near = regions.search.index.touching(slab, regions.rules & ~regions.overriding(at))
+        alike = near & regions.by_outcome[regions.outcomes[at]]
         # A rule with the same outcome vouches for its box, unless an unlike one can beat it there.
         vouching = set_of(
-            other for other in members(alike) if not regions.beating(other) & near & ~alike
+            other for other in members(alike) if not regions.overriding(other) & near & ~alike
         )
-        cover = regions.beating(at) | vouching
+        cover = regions.overriding(at) | vouching
     return next(regions.search.holes(slab, cover | regions.assumed), None) is None
 
 
@@ -96,7 +96,7 @@ def joined(regions: Regions) -> Table:
 
 
 def _joined_rules(regions: Regions) -> Iterator[Rule]:
-    groups = [[*members(rules)] for rules in regions.alike.values()]
+    groups = [[*members(rules)] for rules in regions.by_outcome.values()]
     if regions.table.hit.returns_lists:  # the order shows in the result, so only neighbours join
         groups = [
             [*run]

@@ -75,6 +75,6 @@ def _with_notes(new: Table, old: Table) -> Table:
 def _forebears(old: Regions, box: Box, outcome: Outcome) -> list[int]:
     """The old rules whose work a new one took over: whole, or failing that, in part."""
     possible = old.space.possible
-    alike = members(old.search.index.touching(box, old.alike.get(outcome, 0)))
+    alike = members(old.search.index.touching(box, old.by_outcome.get(outcome, 0)))
     in_part = [at for at in alike if possible(meet(box, old.boxes[at]))]
     return [at for at in in_part if not any(map(possible, minus(old.boxes[at], box)))] or in_part

@@ -6,7 +6,7 @@ from functools import cache
 
 import z3
 
-from dtengine.analysis import USUAL, BeyondAnalysis, Budget
+from dtengine.analysis import DEFAULTS, BeyondAnalysis, Budget
 from dtengine.analysis.solver.z3_terms import Formula, Term, Translator
 from dtengine.feel import TIMELINES, Expr, Kind, Test, Value, exact, ticks
 from dtengine.model import Domain
@@ -76,7 +76,7 @@ class Prover:
         """What an example should be like, from everyday values down to any decimals."""
         terms = [self.variable(name) for name in inputs]
         reals = [t.value for t in terms if t.kind is Kind.NUMBER and t.value.is_real()]
-        everyday = [t.value > ticks(USUAL[t.kind]) for t in terms if t.kind in TIMELINES]
+        everyday = [t.value > ticks(DEFAULTS[t.kind]) for t in terms if t.kind in TIMELINES]
         everyday += [t.value > 0 for t in terms if t.kind is Kind.NUMBER]
         everyday += [z3.Not(t.null) for t in terms]
         everyday += map(z3.IsInt, reals)

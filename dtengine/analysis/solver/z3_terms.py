@@ -175,12 +175,12 @@ class Translator:
         """The operations that are null if any operand is."""
         values, kinds = [term.value for term in terms], tuple(term.kind for term in terms)
         nulls = [term.null for term in terms]
-        alike = len(set(kinds)) == 1 and kinds[0] is not Kind.NULL
-        if function in COMPARISONS and alike:
+        same_kind = len(set(kinds)) == 1 and kinds[0] is not Kind.NULL
+        if function in COMPARISONS and same_kind:
             value = COMPARISONS[function](*values)
-        elif function in _FOLDS and alike:
+        elif function in _FOLDS and same_kind:
             value = reduce(_FOLDS[function], values)
-        elif alike and kinds[0] is Kind.NUMBER and (function, len(terms)) in _ON_NUMBERS:
+        elif same_kind and kinds[0] is Kind.NUMBER and (function, len(terms)) in _ON_NUMBERS:
             value = _ON_NUMBERS[function, len(terms)](*values)
             nulls += [values[1] == 0] if function in ("/", "modulo") else []
         elif (function, kinds) in _BY_KINDS:

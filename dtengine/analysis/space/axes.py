@@ -66,7 +66,7 @@ class Layout:
         for axis in self.axes:
             axis.segments = segments = Segments(axis.domain, axis.tests)
             if not isinstance(axis.expr, Name):
-                reached = set_of(n for n in range(len(segments.pieces)) if self._reaches(axis, n))
+                reached = set_of(n for n in range(len(segments.items)) if self._reaches(axis, n))
                 # Yes and no both stay, so that `complete` can call one of them impossible.
                 kept = reached | (0b11 if axis.domain.kind is Kind.BOOLEAN else 0)
                 axis.is_partial = kept != reached

@@ -88,7 +88,7 @@ class Regions:
         )
 
     @cached_property
-    def alike(self) -> dict[Outcome, int]:
+    def by_outcome(self) -> dict[Outcome, int]:
         """The rules with each outcome."""
         found: dict[Outcome, int] = {}
         for at in members(self.rules):
@@ -98,17 +98,19 @@ class Regions:
     @cached_property
     def _ranks(self) -> dict[Outcome, tuple[int, int]]:
         """For each fixed outcome, the rules that rank above it, and those that rank with it."""
-        fixed = ((outcome, rules) for outcome, rules in self.alike.items() if is_fixed(outcome))
+        fixed = (
+            (outcome, rules) for outcome, rules in self.by_outcome.items() if is_fixed(outcome)
+        )
         ranks = {
             o: interpreter.rank(self.table, self.rows[lowest(rules)], {}) for o, rules in fixed
         }
         level: dict[tuple[int, ...], int] = {}
         for outcome, rank in ranks.items():
-            level[rank] = level.get(rank, 0) | self.alike[outcome]
+            level[rank] = level.get(rank, 0) | self.by_outcome[outcome]
         above = {rank: sum(rules for r, rules in level.items() if r < rank) for rank in level}
         return {outcome: (above[rank], level[rank]) for outcome, rank in ranks.items()}
 
-    def beating(self, at: int) -> int:
+    def overriding(self, at: int) -> int:
         """The rows that win over this one wherever they match."""
         row = 1 << at
         if row & self.rules:
@@ -134,9 +136,9 @@ class Regions:
         if self.table.hit is HitPolicy.FIRST:
             beaten |= self.rules & ~below(lowest(sure) + 1)
         elif self.table.hit is HitPolicy.PRIORITY:
-            beaten |= set_of(at for at in members(rows & self.rules) if self.beating(at) & sure)
+            beaten |= set_of(at for at in members(rows & self.rules) if self.overriding(at) & sure)
         elif self.table.hit is HitPolicy.ANY:
-            beaten |= self.alike[self.outcomes[lowest(sure)]] ^ (1 << lowest(sure))
+            beaten |= self.by_outcome[self.outcomes[lowest(sure)]] ^ (1 << lowest(sure))
         return rows & ~beaten
 
     def touching(self, at: int, rows: int) -> int:
@@ -183,7 +185,7 @@ class Regions:
     def foothold(self, at: int) -> Box | None:
         """A box in which the row decides; None if it is proved that there is none."""
         if at not in self._footholds:
-            self._footholds[at] = next(self._holes(1 << at, self.beating(at)), None)
+            self._footholds[at] = next(self._holes(1 << at, self.overriding(at)), None)
         return self._footholds[at]
 
     def is_reached(self, at: int) -> bool:

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from dtengine import limits
-from dtengine.analysis import Box, Budget, OverBudget, Piece, Segments, Undecided, lowest
+from dtengine.analysis import Box, Budget, OverBudget, Segment, Segments, Undecided, lowest
 from dtengine.analysis.solver import Claim, Example, Solver, value_of
 from dtengine.analysis.space.axes import SCALARS, Layout
 from dtengine.errors import TableError
@@ -32,7 +32,7 @@ class Space:
         tables, domains = list(tables), dict(inputs)
         self.budget, self.literal, self.inputs = budget, literal, inputs
         self.solver = Solver(domains, None if literal else tables[0].grid, budget)
-        self._usual = usual(inputs, tables[0])
+        self._usual = default_inputs(inputs, tables[0])
         layout = Layout(domains, self.solver, literal)
         self.columns = {table: layout.add(table) for table in tables}
         layout.cut()
@@ -43,12 +43,12 @@ class Space:
         self.groups = self._group()
         self.linked = [g for g in self.groups if len(g.axes) > 1 or self.axes[g.axes[0]].is_partial]
         # An input with an axis to itself needs no solver: any segment's sample will do.
-        self._plain: list[tuple[int, str, list[Piece]]] = []
+        self._plain: list[tuple[int, str, list[Segment]]] = []
         self._solved: list[Group] = []
         for group in self.groups:
             axis = self.axes[group.axes[0]]
             if len(group.axes) == len(group.inputs) == 1 and isinstance(axis.expr, Name):
-                self._plain.append((group.axes[0], axis.expr.name, axis.segments.pieces))
+                self._plain.append((group.axes[0], axis.expr.name, axis.segments.items))
             else:
                 self._solved.append(group)
         self._solve, self._claim = cache(self._solve_group), cache(self._axis_claim)
@@ -89,8 +89,8 @@ class Space:
             return None
         self.budget.spend(10 + 3 * len(box))
         example = dict(self._usual)
-        for axis, name, pieces in self._plain:
-            example[name] = pieces[lowest(box[axis])].sample
+        for axis, name, items in self._plain:
+            example[name] = items[lowest(box[axis])].sample
         for group in self._solved:
             part = self._in(group, box, True)
             if part is None:
@@ -140,7 +140,7 @@ class Space:
         return groups
 
 
-def usual(inputs: Mapping[str, Domain], table: Table) -> Example:
+def default_inputs(inputs: Mapping[str, Domain], table: Table) -> Example:
     """A value for each input, for where it makes no difference."""
     return {name: _usual(name, domain, table) for name, domain in inputs.items()}
 
@@ -150,8 +150,8 @@ def _usual(name: str, domain: Domain, table: Table) -> object:
         return len(table.grid.offsets)  # the other counts are 0, so all neighbours are empty
     if domain.kind not in SCALARS and domain.nullable:
         return None
-    pieces = Segments(domain).pieces
-    if not pieces:
+    items = Segments(domain).items
+    if not items:
         message = _("the domain of `{name}`, {domain}, has no values", name=name, domain=domain)
         raise TableError(message, table.position)
-    return pieces[0].sample
+    return items[0].sample

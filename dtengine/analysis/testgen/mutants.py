@@ -61,7 +61,7 @@ class RowMutant:
 Mutant = RowMutant | Table  # a slip in a question or in `otherwise` touches the whole table
 
 
-def slips(table: Table) -> Iterator[Mutant]:
+def mutants(table: Table) -> Iterator[Mutant]:
     """Those at a boundary come first: an input that shows one will show many of the others."""
     for at, row in enumerate(table.rows):
         for column, cell in enumerate(row.cells):
@@ -73,8 +73,8 @@ def slips(table: Table) -> Iterator[Mutant]:
     yield from (replace(table, otherwise=action) for action in _actions(table, table.otherwise))
     for column, condition in enumerate(table.conditions):
         for expr in _exprs(condition.expr):
-            slipped = replace(condition, expr=expr)
-            yield replace(table, conditions=_with(table.conditions, column, slipped))
+            mutated = replace(condition, expr=expr)
+            yield replace(table, conditions=_with(table.conditions, column, mutated))
 
 
 def _cells(table: Table, condition: Condition, test: Test) -> Iterator[Test]:
@@ -114,7 +114,7 @@ def _actions(table: Table, action: Action | None) -> Iterator[Action]:
 def _samples(domain: Domain) -> list[Value]:
     if domain.kind not in SCALARS:
         return ["?"]
-    return [piece.sample for piece in Segments(domain).pieces[:FEW]]
+    return [piece.sample for piece in Segments(domain).items[:FEW]]
 
 
 def _tests(test: Test, is_fine: bool = False) -> Iterator[Test]:

@@ -20,11 +20,11 @@ from dtengine.analysis import (
     members,
     minus,
 )
-from dtengine.analysis.diff import Verdict, diff
+from dtengine.analysis.diff import Verdict, diff, verdict_of
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Regions, Space, is_mask
-from dtengine.analysis.testgen.coverage import Assertion, MutationCoverage, Placed, verdict
-from dtengine.analysis.testgen.mutants import Mutant, RowMutant, slips
+from dtengine.analysis.testgen.coverage import Assertion, MutationCoverage, TestRun
+from dtengine.analysis.testgen.mutants import Mutant, RowMutant, mutants
 from dtengine.i18n import _
 from dtengine.model import CELL, COIN, GridSpec, Table
 
@@ -36,7 +36,7 @@ _STEPS_A_DIFF, _STEPS_A_CELL = 20_000, 10
 class Case:
     inputs: Example
     verdict: Verdict
-    slips: list[Mutant] = field(default_factory=list)
+    mutants: list[Mutant] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,9 @@ class Suite:
 
     def uncovered(self, pins: MutationCoverage) -> list[Case]:
         def is_pinned(case: Case) -> bool:
-            if case.slips:
-                return all(pins.catching(slip) for slip in case.slips)
-            return any(case.inputs.items() <= p.pin.inputs.items() for p in pins.placed)
+            if case.mutants:
+                return all(pins.catching(mutant) for mutant in case.mutants)
+            return any(case.inputs.items() <= p.assertion.inputs.items() for p in pins.runs)
 
         return [case for case in self.cases if not is_pinned(case)]
 
@@ -61,7 +61,7 @@ def generate_cases(table: Table, progress: Progress | None = None) -> Suite:
         raise UndecidedError(message, table.position)
     inputs = list(islice(_all_inputs(table, table.grid), FEW_INPUTS + 1)) if table.grid else []
     if 0 < len(inputs) <= FEW_INPUTS:
-        return Suite(table, [Case(each, verdict(table, table.rows, each)) for each in inputs])
+        return Suite(table, [Case(each, verdict_of(table, table.rows, each)) for each in inputs])
     return _Finder(table).cases(progress)
 
 
@@ -76,98 +76,102 @@ class _Finder:
     """Takes each slip in turn. If no case shows it yet, an input that does is the next case."""
 
     def __init__(self, table: Table) -> None:
-        self.table, self.pins, self.slips = table, MutationCoverage(table), list(slips(table))
+        self.table, self.pins, self.mutants = table, MutationCoverage(table), list(mutants(table))
         # With the slipped cells on its axes too, the space tells where each differs from its own.
         rows = {
-            s: s.row for s in self.slips if isinstance(s, RowMutant) and s.row and self._is_cut(s)
+            s: s.row for s in self.mutants if isinstance(s, RowMutant) and s.row and self._is_cut(s)
         }
-        slipped = replace(table, rows=tuple(rows.values()))
-        self.space = Space([table, slipped], table.inputs, Budget(len(self.slips)))
+        mutated = replace(table, rows=tuple(rows.values()))
+        self.space = Space([table, mutated], table.inputs, Budget(len(self.mutants)))
         self.regions = Regions(table, self.space)
-        self.boxes = dict(zip(rows, self.space.boxes(slipped)[0], strict=True))
+        self.boxes = dict(zip(rows, self.space.boxes(mutated)[0], strict=True))
 
     def cases(self, progress: Progress | None) -> Suite:
-        found: dict[Placed, Case] = {}
+        found: dict[TestRun, Case] = {}
         are_all = not self.regions.doubtful
-        for done, slip in enumerate(self.slips):
+        for done, mutant in enumerate(self.mutants):
             try:
-                if placed := self.pins.catching(slip) or self._new_pin(slip):
-                    case = Case(dict(placed.pin.inputs), placed.verdict)
-                    found.setdefault(placed, case).slips.append(slip)
+                if placed := self.pins.catching(mutant) or self._new_pin(mutant):
+                    case = Case(dict(placed.assertion.inputs), placed.verdict)
+                    found.setdefault(placed, case).mutants.append(mutant)
             except BeyondAnalysis:
                 are_all = False
             except OverBudget:
                 return Suite(self.table, [*found.values()], False)
             if progress:
-                progress(done, len(self.slips))
+                progress(done, len(self.mutants))
         return Suite(self.table, self._needed(found), are_all)
 
-    def _needed(self, found: dict[Placed, Case]) -> list[Case]:
+    def _needed(self, found: dict[TestRun, Case]) -> list[Case]:
         """A case goes if the others happen to show all its slips too."""
-        spare: set[Placed] = set()
+        spare: set[TestRun] = set()
         for placed, case in found.items():
             spare.add(placed)
-            heirs = list(takewhile(bool, (self.pins.catching(slip, spare) for slip in case.slips)))
-            if len(heirs) < len(case.slips):
+            heirs = list(
+                takewhile(bool, (self.pins.catching(mutant, spare) for mutant in case.mutants))
+            )
+            if len(heirs) < len(case.mutants):
                 spare.remove(placed)
                 continue
-            for heir, slip in zip(filter(None, heirs), case.slips, strict=True):
-                found[heir].slips.append(slip)
+            for heir, mutant in zip(filter(None, heirs), case.mutants, strict=True):
+                found[heir].mutants.append(mutant)
         return [case for placed, case in found.items() if placed not in spare]
 
-    def _is_cut(self, slip: RowMutant) -> bool:
+    def _is_cut(self, mutant: RowMutant) -> bool:
         """Whether the slipped cell is a plain cut of its column, like `< 2` but not `< limit`."""
-        if slip.column is None or not slip.row:
+        if mutant.column is None or not mutant.row:
             return False
-        return is_mask(slip.row.cells[slip.column].test, self.table.conditions[slip.column].kind)
+        return is_mask(
+            mutant.row.cells[mutant.column].test, self.table.conditions[mutant.column].kind
+        )
 
-    def _new_pin(self, slip: Mutant) -> Placed | None:
+    def _new_pin(self, mutant: Mutant) -> TestRun | None:
         """None if the slip is proved to change nothing."""
-        if isinstance(slip, RowMutant) and (slip.column is None or slip in self.boxes):
-            example = self._near_row(slip)
+        if isinstance(mutant, RowMutant) and (mutant.column is None or mutant in self.boxes):
+            example = self._near_row(mutant)
         else:
-            example = self._anywhere(slip)
+            example = self._anywhere(mutant)
         if example is None:
             return None
         if self.regions.doubtful:
-            _known(verdict(self.table, self.table.rows, example))
+            _known(verdict_of(self.table, self.table.rows, example))
         self.space.budget.spend(len(self.table.rows) * len(self.table.conditions) // 2)
         return self.pins.add(Assertion(example, frozenset(self.table.outputs)))
 
-    def _near_row(self, slip: RowMutant) -> Example | None:
+    def _near_row(self, mutant: RowMutant) -> Example | None:
         """Where the same rows decide and their outcomes are fixed, one input speaks for all."""
         table, has_formulas = self.table, False
-        for box, others in self._parts(slip):
+        for box, others in self._parts(mutant):
             if (example := self.space.example(box)) is None:
                 continue
             inputs = self.space.seen_by(table, example)
-            places = list(members(others | 1 << slip.at))
+            places = list(members(others | 1 << mutant.at))
             rows = [table.rows[at] for at in places if at < len(table.rows)]
-            slipped = [slip.row if row is table.rows[slip.at] else row for row in rows]
+            mutated = [mutant.row if row is table.rows[mutant.at] else row for row in rows]
             self.space.budget.spend(_STEPS_A_CELL * len(rows) * len(box))
-            ours, theirs = (verdict(table, [*filter(None, r)], inputs) for r in (rows, slipped))
+            ours, theirs = (verdict_of(table, [*filter(None, r)], inputs) for r in (rows, mutated))
             if not _known(ours).agrees_with(theirs):
                 return inputs
             has_formulas |= not all(is_fixed(self.regions.outcomes[at]) for at in places)
-        return self._anywhere(slip) if has_formulas else None
+        return self._anywhere(mutant) if has_formulas else None
 
-    def _parts(self, slip: RowMutant) -> Iterator[tuple[Box, int]]:
+    def _parts(self, mutant: RowMutant) -> Iterator[tuple[Box, int]]:
         """Where the slip could show, cut so that the same other rows decide in all of a part."""
-        own, search = self.regions.boxes[slip.at], self.regions.search
-        slipped = self.boxes.get(slip)
-        for box in [*minus(own, slipped), *minus(slipped, own)] if slipped else [own]:
+        own, search = self.regions.boxes[mutant.at], self.regions.search
+        mutated = self.boxes.get(mutant)
+        for box in [*minus(own, mutated), *minus(mutated, own)] if mutated else [own]:
             if all(box):
-                others = search.index.everything & ~(1 << slip.at)
+                others = search.index.everything & ~(1 << mutant.at)
                 yield from search.cases(box, others, self.regions.deciding)
 
-    def _anywhere(self, slip: Mutant) -> Example | None:
+    def _anywhere(self, mutant: Mutant) -> Example | None:
         table = self.table
-        slipped = slip.table(table) if isinstance(slip, RowMutant) else slip
+        mutated = mutant.table(table) if isinstance(mutant, RowMutant) else mutant
         self.space.budget.spend(_STEPS_A_DIFF + 100 * len(table.rows) * len(self.space.full))
-        comparison = diff(table, slipped)
+        comparison = diff(table, mutated)
         for example, *_verdicts in comparison.differences:
             # To `diff`, DMN's null for no match is a gap. To a test, it is a null like any other.
-            ours, theirs = (verdict(each, each.rows, example) for each in (table, slipped))
+            ours, theirs = (verdict_of(each, each.rows, example) for each in (table, mutated))
             if not ours.agrees_with(theirs):
                 return example
         if not comparison.equal:

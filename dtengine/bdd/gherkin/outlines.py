@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from dtengine import limits
-from dtengine.analysis.testgen import Case, verdict
+from dtengine.analysis.diff import verdict_of
+from dtengine.analysis.testgen import Case
 from dtengine.bdd.support import find_state, value_spelling
 from dtengine.model import CELL, COIN, NEIGHBOURS, Table, accepted_inputs
 from dtengine.report import neighbours
@@ -140,7 +141,7 @@ class CellOutline(Outline):
     def _is_tossed(self, case: Case) -> bool:
         if COIN not in case.inputs:
             return False
-        other = verdict(self.table, self.table.rows, case.inputs | {COIN: not case.inputs[COIN]})
+        other = verdict_of(self.table, self.table.rows, case.inputs | {COIN: not case.inputs[COIN]})
         return not other.agrees_with(case.verdict)
 
     def _heading(self, state: int) -> str:

@@ -26,7 +26,7 @@ def coverage_of(table: Table, assertions: Iterable[Assertion], if_quick: bool = 
         return Coverage(table.name, 0, 0, (), (), doubt=error.message)
     placed = MutationCoverage(table, _merged(assertions))
     rules = {number for case in found.cases for number in deciding(table, case.verdict)}
-    pinned = {number for each in placed.placed for number in deciding(table, each.verdict)}
+    pinned = {number for each in placed.runs for number in deciding(table, each.verdict)}
     return Coverage(
         table.name,
         rules=len(rules),

@@ -8,7 +8,7 @@ from itertools import chain, islice, product
 from random import Random
 
 from dtengine.analysis import Box, Segments, Undecided, members
-from dtengine.analysis.space import Regions, usual
+from dtengine.analysis.space import Regions, default_inputs
 from dtengine.feel import (
     TIMELINES,
     Apply,
@@ -45,7 +45,7 @@ def every_input(table: Table) -> list[Values] | None:
 
 def telling_inputs(regions: Regions) -> list[Values]:
     table, random = regions.table, Random(0)
-    marks = _distinct(table, landmarks(regions)) or [usual(table.inputs, table)]
+    marks = _distinct(table, landmarks(regions)) or [default_inputs(table.inputs, table)]
     pools = {name: _pool(table, name, marks) for name in table.inputs}
     beside = [step for mark in marks for step in _steps_from(table, mark)]
     nearby = [
@@ -109,7 +109,7 @@ def _edges(regions: Regions) -> Iterator[Values]:
     for at in members(regions.rules | regions.missing):
         regions.budget.renew()
         with suppress(Undecided):
-            row, inside = table.rows[at], regions.witness(1 << at, regions.beating(at))
+            row, inside = table.rows[at], regions.witness(1 << at, regions.overriding(at))
             for condition, cell in zip(table.conditions, row.cells, strict=True):
                 if inside is not None and isinstance(condition.expr, Name):
                     values = [v for bound in constants(cell.test) for v in _around(bound)]
