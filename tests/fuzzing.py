@@ -27,9 +27,9 @@ def expression(text):
         evaluate,
         kind_of,
         literal,
-        parse,
-        parse_test,
         passes,
+        read_expression,
+        read_test,
         unparse,
         unparse_test,
     )
@@ -37,10 +37,10 @@ def expression(text):
     inputs = {"n": 3, "a b": "text", "t": True, "xs": [1, "a", None]}
     scope = Scope({name: kind_of(value) for name, value in inputs.items()}, {"red": "red"})
     with suppress(DtengineError):
-        expr = parse(text, scope)
+        expr = read_expression(text, scope)
         unparse(expr), literal(evaluate(expr, inputs))
     with suppress(DtengineError):
-        test = parse_test(text, scope)
+        test = read_test(text, scope)
         unparse_test(test), passes(3, test, inputs)
 
 

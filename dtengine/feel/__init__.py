@@ -1,12 +1,18 @@
-"""The one expression language: a subset of FEEL, read by `parser` and run by `evaluate`."""
+"""FEEL, the expression language of every table.
 
-from dtengine.feel.compose import any_of, apply, differs, require
+    text --lexer--> tokens --parser--> syntax --binder--> tree --evaluator--> value
+
+`read_expression` and `read_test` take text as far as a tree, and `printer` turns a tree back into
+text. `values` says what a value can be. The built-in functions are in `functions/`.
+"""
+
+from dtengine.feel.binder import read_expression, read_test
+from dtengine.feel.builder import any_of, apply, differs, require
 from dtengine.feel.dialect import DMN, NATIVE, Dialect
 from dtengine.feel.evaluator import Inputs, evaluate, passes
-from dtengine.feel.lexer import unquote
+from dtengine.feel.lexer import KEYWORDS, unquote
 from dtengine.feel.numbers import Number, exact, number
-from dtengine.feel.parser import parse, parse_test
-from dtengine.feel.printer import KEYWORDS, is_bare, literal, name_text, unparse, unparse_test
+from dtengine.feel.printer import is_bare, literal, name_text, unparse, unparse_test
 from dtengine.feel.scope import Scope
 from dtengine.feel.times import TICKS_A_DAY, Months, ticks
 from dtengine.feel.tree import (

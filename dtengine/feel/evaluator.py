@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-import dtengine.feel.functions.builtins  # noqa: F401 (fills the table that `call` reads)
 from dtengine.errors import DecisionError
 from dtengine.feel.functions import call
 from dtengine.feel.tree import (
@@ -63,7 +62,7 @@ def passes(value: Value, test: Test, inputs: Inputs) -> bool:
                 return test.takes_null and not names_null(test.test)
             return not passes(value, test.test, inputs)
         case Predicate():
-            return evaluate(test.claim, {**inputs, SUBJECT: value}) is True
+            return evaluate(test.condition, {**inputs, SUBJECT: value}) is True
         case Unsupported():
             raise _not_understood(test)
 
@@ -72,8 +71,6 @@ def _compares(value: Value, comparison: str, end: Expr | None, inputs: Inputs) -
     return end is None or call(comparison, [value, evaluate(end, inputs)]) is True
 
 
-def _not_understood(foreign: Unsupported) -> DecisionError:
-    message = _(
-        "`{text}` cannot be run: {reason}", text=excerpt(foreign.text), reason=foreign.reason
-    )
+def _not_understood(node: Unsupported) -> DecisionError:
+    message = _("`{text}` cannot be run: {reason}", text=excerpt(node.text), reason=node.reason)
     return DecisionError(message, kind="undecided")

@@ -1,4 +1,4 @@
-"""Cutting an expression into words, values and symbols."""
+"""Text to tokens: words, values and symbols."""
 
 import re
 from functools import lru_cache
@@ -6,16 +6,20 @@ from typing import NamedTuple
 
 from dtengine import limits
 from dtengine.errors import TableError
-from dtengine.feel.printer import KEYWORDS
-from dtengine.feel.scope import Scope
 from dtengine.i18n import _
+from dtengine.position import Position, Span
 from dtengine.text import excerpt
+
+KEYWORDS = frozenset(
+    ("and", "or", "not", "if", "then", "else", "in", "between", "true", "false", "null")
+)
 
 
 class Token(NamedTuple):
     kind: str  # word, name (in backticks), number, date, text or end; else the symbol or keyword
     text: str
     start: int
+    end: int
 
 
 _TOKEN = r"""\s*+(?:
@@ -27,48 +31,56 @@ _TOKEN = r"""\s*+(?:
       | (?P<text>"(?:[^"\\]|\\.)*"|“[^”]*”)
       | (?P<name>`[^`]+`)
       | (?P<word>[^\W\d]\w*)
-      | (?P<stray>.))"""
+      | (?P<other>.))"""
 _SPELLINGS = {"==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">=", "–": "-", "−": "-"}
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{6}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", '"': '"', "'": "'", "\\": "\\"}
 
 
+def is_long_name(name: str) -> bool:
+    """Whether the name would be cut up, as `Terms and Conditions` or `pre-tax` would."""
+    return name[:1].isalnum() and not name.isidentifier() and any(c.isalpha() for c in name)
+
+
 @lru_cache(maxsize=64)
-def _lexer(long_names: str) -> re.Pattern[str]:
-    return re.compile(_TOKEN.replace("LONG_NAMES", long_names), re.VERBOSE | re.DOTALL)
+def _pattern(long_names: tuple[str, ...]) -> re.Pattern[str]:
+    longest_first = sorted(long_names, key=len, reverse=True)
+    choices = "|".join(r"\s+".join(map(re.escape, name.split())) for name in longest_first)
+    names = rf"(?i:{choices or '(?!)'})(?!\w)"
+    return re.compile(_TOKEN.replace("LONG_NAMES", names), re.VERBOSE | re.DOTALL)
 
 
-def tokens(text: str, scope: Scope) -> list[Token]:
+def tokenize(text: str, long_names: tuple[str, ...] = ()) -> list[Token]:
+    """Each of the long names is one word, since only its declaration shows where it ends."""
     limits.EXPRESSION_LENGTH.enforce(len(text))
     found: list[Token] = []
-    for match in _lexer(scope.long_names).finditer(text.rstrip()):
+    for match in _pattern(long_names).finditer(text.rstrip()):
         kind = match.lastgroup or ""
-        word, start = match[kind], match.start(kind)
+        word, (start, end) = match[kind], match.span(kind)
         if kind == "symbol":
             kind = _SPELLINGS.get(word, word)
         elif kind == "long":
             kind, word = "word", " ".join(word.split())
         elif kind == "word" and word.lower() in KEYWORDS:
             kind = word.lower()
-        elif kind == "stray":
-            raise _stray(word, text)
+        elif kind == "other":
+            raise unexpected(text, Span(start, end))
         if kind != "comment":
-            found.append(Token(kind, word, start))
-    return [*found, Token("end", "", len(text))]
+            found.append(Token(kind, word, start, end))
+    return [*found, Token("end", "", len(text), len(text))]
 
 
-def _stray(character: str, text: str) -> TableError:
-    if character in '"“':
-        return TableError(_("a quote is never closed in `{text}`", text=excerpt(text)))
-    if character == "'":
-        return TableError(_("text takes double quotes in `{text}`", text=excerpt(text)))
-    return unexpected(character, text)
-
-
-def unexpected(found: str, text: str) -> TableError:
+def unexpected(text: str, span: Span) -> TableError:
+    found = text[span.start : span.end]
     if not found:
-        return TableError(_("`{text}` ends too soon", text=excerpt(text)))
-    return TableError(_("unexpected `{found}` in `{text}`", found=found, text=excerpt(text)))
+        message = _("`{text}` ends too soon", text=excerpt(text))
+    elif found in '"“':
+        message = _("a quote is never closed in `{text}`", text=excerpt(text))
+    elif found == "'":
+        message = _("text takes double quotes in `{text}`", text=excerpt(text))
+    else:
+        message = _("unexpected `{found}` in `{text}`", found=found, text=excerpt(text))
+    return TableError(message, Position(text=text, span=span))
 
 
 def unquote(text: str) -> str:

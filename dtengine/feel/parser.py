@@ -1,255 +1,288 @@
-"""Text to trees, by precedence climbing: one method for each form in the grammar.
+"""Tokens to syntax, by precedence climbing. The parser knows no names and no types.
 
 test       = "-" | option ("," option)*
 option     = "not" "(" test ")" | comparison expression | range | expression
 range      = ("[" | "(" | "]") expression ".." expression ("]" | ")" | "[")
 expression = operand (operator operand | "in" option | "between" operand "and" operand)*
-operand    = value | name | call | "-" operand | "if" ... | "(" ... ")" | "[" ... "]" | "{" ... "}"
+operand    = value | name | call | "-" operand | if | loop | "(" ... ")" | "[" ... "]" | "{" ... "}"
+loop       = ("for" | "some" | "every") name "in" expression ... ("return" | "satisfies") expression
 """
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from dtengine import limits
-from dtengine.errors import TableError
-from dtengine.feel.compose import UNKNOWN, apply, require
-from dtengine.feel.cursor import ENDS_OPTION, Cursor
-from dtengine.feel.functions import FUNCTIONS, call
-from dtengine.feel.lexer import unexpected, unquote
+from dtengine.feel.lexer import Token, tokenize, unexpected, unquote
 from dtengine.feel.numbers import number
-from dtengine.feel.paths import member, resolve
-from dtengine.feel.printer import POWER, TIGHTEST
-from dtengine.feel.scope import Scope
-from dtengine.feel.tree import (
-    ANYTHING,
-    FALSE,
-    NULL,
-    SUBJECT,
-    TRUE,
-    Equals,
-    Expr,
-    In,
-    Interval,
-    Literal,
-    Name,
-    Not,
-    Predicate,
-    Test,
-    children,
-    one_of,
-    options,
+from dtengine.feel.syntax import (
+    MOST_NESTED_IFS,
+    PRECEDENCE,
+    TIGHTEST,
+    Call,
+    Comparison,
+    Constant,
+    Identifier,
+    Loop,
+    Negation,
+    Node,
+    Operation,
+    Options,
+    Range,
+    Subject,
 )
-from dtengine.feel.values import ORDERED, Kind
-from dtengine.i18n import _
-from dtengine.text import excerpt, with_suggestion
+from dtengine.position import Span
 
-_CONSTANTS = {"true": TRUE, "false": FALSE, "null": NULL}
-_MOST_NESTED_ARMS = 80
+Item = TypeVar("Item")
+
+_CONSTANTS = {"true": True, "false": False, "null": None}
+_LOOPS = {"for": "return", "some": "satisfies", "every": "satisfies"}
+_ENDS_OPTION = (",", ")", "end")
+_WORDS = ("word", "name")
+_COMPARING = PRECEDENCE["<"]
 
 
-def parse(text: str, scope: Scope) -> Expr:
-    parser = _Parser(text, scope)
-    expr = parser.expression()
-    if parser.take_comma():
-        raise unexpected(",", text)
+def parse_expression(text: str, long_names: tuple[str, ...] = ()) -> Node:
+    """Gives Options where there are commas, so that the binder can explain `2,5`."""
+    parser = _Parser(text, long_names)
+    node = parser.options(parser.expression)
     parser.expect("end")
-    return expr
+    return node
 
 
-def parse_test(text: str, scope: Scope, subject: Kind = Kind.ANY) -> Test:
-    """A cell, for a column whose values are of the kind `subject`."""
-    parser = _Parser(text, scope, subject)
+def parse_test(text: str, long_names: tuple[str, ...] = ()) -> Node:
+    parser = _Parser(text, long_names)
     if parser.kinds == ["-", "end"]:
-        return ANYTHING
-    test = parser.test(subject)
+        return Options((), None, Span(0, len(text)))
+    node = parser.test()
     parser.expect("end")
-    if SUBJECT in parser.kinds and _strays(test):
-        raise unexpected(SUBJECT, text)
-    return test
+    return node
 
 
-def _strays(node: Expr | Test) -> bool:
-    """Whether `?` stands outside any claim about it, as in `> ?`."""
-    if isinstance(node, Name):
-        return node.name == SUBJECT
-    return not isinstance(node, Predicate) and any(map(_strays, children(node)))
+class _Parser:
+    def __init__(self, text: str, long_names: tuple[str, ...]) -> None:
+        self.text, self.tokens = text, tokenize(text, long_names)
+        self.kinds = [token.kind for token in self.tokens]
+        self.at = self.depth = 0
+        self._mark_keywords()
 
+    def _mark_keywords(self) -> None:
+        """`some` and `return` are keywords only together, so `return date` is still a name."""
+        loops: list[int] = []
+        for at, (kind, word, _start, _end) in enumerate(self.tokens):
+            if kind != "word":
+                continue
+            if word in _LOOPS and self.kinds[at - 1] != "word" and self.kinds[at + 1] in _WORDS:
+                loops.append(at)
+            elif loops and word == _LOOPS[self.tokens[loops[-1]].text]:
+                self.kinds[loops.pop()], self.kinds[at] = "loop", "body"
+            elif word == "instance" and self.tokens[at + 1].text == "of" and at:
+                self.kinds[at : at + 2] = "instance of", "of"
 
-class _Parser(Cursor):
-    def __init__(self, text: str, scope: Scope, subject: Kind | None = None) -> None:
-        super().__init__(text, scope)
-        self.subject, self.tests_in_expressions = subject, 0
+    @property
+    def next(self) -> str:
+        return self.kinds[self.at]
 
-    def test(self, kind: Kind) -> Test:
+    def take(self, *kinds: str) -> Token | None:
+        if self.kinds[self.at] not in kinds:
+            return None
+        self.at += 1
+        return self.tokens[self.at - 1]
+
+    def expect(self, *kinds: str) -> Token:
+        if token := self.take(*kinds):
+            return token
+        raise unexpected(self.text, Span(self.tokens[self.at].start, self.tokens[self.at].end))
+
+    def since(self, first: int) -> Span:
+        """The span from that token to the last one taken."""
+        return Span(self.tokens[first].start, self.tokens[self.at - 1].end)
+
+    def descend(self) -> None:
+        self.depth += 1
+        limits.NESTING.enforce(self.depth)
+
+    def several(self, item: Callable[[], Item], closing: str) -> tuple[Item, ...]:
+        items: list[Item] = []
+        while not self.take(closing):
+            if items:
+                self.expect(",")
+            items.append(item())
+        return tuple(items)
+
+    def bracket_ahead(self, start: int) -> tuple[bool, str]:
+        """For the bracket at `start`: whether it holds `..`, and what comes after its end."""
+        depth, is_range = 0, False
+        for at in range(start, len(self.tokens) - 1):
+            before, kind, after = self.kinds[at - 1], self.kinds[at], self.kinds[at + 1]
+            if kind == "]" and before in ("(", ","):  # as in ]1..2]
+                kind = "("
+            elif kind == "[" and after in _ENDS_OPTION:  # as in [1..2[
+                kind = ")"
+            is_range |= kind == ".." and depth == 1
+            depth += (kind in ("(", "[", "{")) - (kind in (")", "]", "}"))
+            if depth == 0:
+                return is_range, after
+        return is_range, "end"
+
+    def options(self, option: Callable[[], Node]) -> Node:
+        first, found, like_decimal = self.at, [option()], None
+        while self.take(","):
+            before, after = self.tokens[self.at - 2], self.tokens[self.at]
+            if before.kind == after.kind == "number" and before.end + 1 == after.start:
+                like_decimal = like_decimal or Span(before.start, after.end)
+            found.append(option())
+        return Options(tuple(found), like_decimal, self.since(first)) if found[1:] else found[0]
+
+    def test(self) -> Node:
         self.descend()
-        found = [self.option(kind)]
-        while self.take_comma():
-            found.append(self.option(kind))
+        node = self.options(self.option)
         self.depth -= 1
-        return one_of(found)
+        return node
 
-    def option(self, kind: Kind, power: int = 0) -> Test:
-        if self.next == "not" and self.bracket_ahead(self.at + 1)[1] in ENDS_OPTION:
+    def bracketed_test(self) -> Node:
+        self.expect("(")
+        node = self.test()
+        self.expect(")")
+        return node
+
+    def option(self, precedence: int = 0) -> Node:
+        first = self.at
+        if self.next == "not" and self.bracket_ahead(first + 1)[1] in _ENDS_OPTION:
             self.expect("not")
-            self.expect("(")
-            negated = self.test(kind)
-            self.expect(")")
-            return self.negation(negated)
-        if sign := self.take("<", "<="):
-            return Interval(None, self.end_point(kind), includes_high=sign.kind == "<=")
-        if sign := self.take(">", ">="):
-            return Interval(self.end_point(kind), None, includes_low=sign.kind == ">=")
-        if sign := self.take("=", "!="):
-            equals = self.equals(self.expression(3), kind)
-            return equals if sign.kind == "=" else self.negation(equals)
-        if self.next == "]" or (self.next in ("[", "(") and self.bracket_ahead(self.at)[0]):
-            opening, low = self.expect("[", "(", "]"), self.end_point(kind)
+            return Negation(self.bracketed_test(), self.since(first))
+        if sign := self.take("<", "<=", ">", ">=", "=", "!="):
+            return Comparison(sign.kind, self.expression(_COMPARING), self.since(first))
+        if self.next == "]" or (self.next in ("[", "(") and self.bracket_ahead(first)[0]):
+            opening, low = self.expect("[", "(", "]").kind, self.expression(_COMPARING)
             self.expect("..")
-            high, closing = self.end_point(kind), self.expect("]", ")", "[")
-            return Interval(low, high, opening.kind == "[", closing.kind == "]")
-        start = self.at
-        expr = self.expression(power)
+            high, closing = self.expression(_COMPARING), self.expect("]", ")", "[").kind
+            return Range(low, high, opening == "[", closing == "]", self.since(first))
+        node = self.expression(precedence)
         if self.take(".."):
-            require(expr, kind)
-            return Interval(expr, self.end_point(kind), True, True)
-        asks = SUBJECT in self.kinds[start : self.at]
-        claims = expr.kind is Kind.BOOLEAN and kind not in (Kind.BOOLEAN, *UNKNOWN)
-        if (asks or claims) and not isinstance(expr, Literal) and not self.tests_in_expressions:
-            require(expr, Kind.BOOLEAN)
-            return Predicate(expr)
-        return self.equals(expr, kind)
+            return Range(node, self.expression(_COMPARING), True, True, self.since(first))
+        return node
 
-    def negation(self, test: Test) -> Test:
-        # In FEEL `null = 3` is false, so its negation holds; `null < 3` is null, and stays null.
-        only_equals = all(isinstance(option, Equals) for option in options(test))
-        return Not(test, takes_null=self.scope.dialect.null_passes_not and only_equals)
-
-    def equals(self, expr: Expr, kind: Kind) -> Test:
-        if isinstance(expr, Literal) and expr.kind is Kind.LIST and kind is not Kind.LIST:
-            for item in expr.value:
-                require(Literal(item), kind)
-        elif expr.kind is not Kind.LIST:
-            require(expr, kind)
-        return Equals(expr)
-
-    def end_point(self, kind: Kind) -> Expr:
-        end = self.expression(3)
-        require(end, kind)
-        if end.kind not in (*ORDERED, Kind.ANY):
-            raise TableError(_("values of type {kind} have no order", kind=end.kind))
-        return end
-
-    def expression(self, within: int = 0) -> Expr:
-        depth = self.depth
+    def expression(self, precedence: int = 0) -> Node:
+        first, depth = self.at, self.depth
         self.descend()
         left = self.operand()
-        while POWER.get(self.next, 0) > within:
+        while PRECEDENCE.get(operator := self.next, 0) > precedence:
             self.descend()  # a long chain makes as deep a tree as brackets do
-            left = self.operation(left, self.expect(self.next).kind)
+            self.expect(operator)
+            left = Operation(operator, (left, *self.right_side(operator)), self.since(first))
         self.depth = depth
         return left
 
-    def operation(self, left: Expr, operator: str) -> Expr:
-        power = POWER[operator]
+    def right_side(self, operator: str) -> list[Node]:
+        precedence = PRECEDENCE[operator]
         if operator == "in":
-            self.tests_in_expressions += 1  # there, `?` is still the cell's value, and no claim
-            if self.next == "(" and not self.bracket_ahead(self.at)[0]:
-                self.expect("(")
-                test = self.test(left.kind)
-                self.expect(")")
-            else:
-                test = self.option(left.kind, power)
-            self.tests_in_expressions -= 1
-            return In(left, test)
+            is_list = self.next == "(" and not self.bracket_ahead(self.at)[0]
+            return [self.bracketed_test() if is_list else self.option(precedence)]
+        if operator == "instance of":
+            self.expect("of")
+            return [self.name()]
+        operands = [self.expression(precedence)]
         if operator == "between":
-            low = self.expression(power)
             self.expect("and")
-            return apply("and", apply(">=", left, low), apply("<=", left, self.expression(power)))
-        operands = [left, self.expression(power)]
+            operands.append(self.expression(precedence))
         while operator in ("and", "or") and self.take(operator):
-            operands.append(self.expression(power))
-        return apply("modulo" if operator == "%" else operator, *operands)
+            operands.append(self.expression(precedence))
+        return operands
 
-    def operand(self) -> Expr:
-        if self.take("-"):
-            return apply("-", self.expression(TIGHTEST))
-        if self.take("not"):
-            return apply("not", self.expression(TIGHTEST if self.next == "(" else POWER["and"]))
-        if self.take("if"):
-            return self.choice()
-        expr = self.named() if self.next in ("word", "name") else self.atom()
+    def operand(self) -> Node:
+        first = self.at
+        if prefix := self.take("-", "not"):
+            is_loose = prefix.kind == "not" and self.next != "("  # as in `not n = 7`
+            operand = self.expression(PRECEDENCE["and"] if is_loose else TIGHTEST)
+            return Operation(prefix.kind, (operand,), self.since(first))
+        if self.next == "if":
+            return self.conditional()
+        if self.next == "loop":
+            return self.loop()
+        node = self.name_or_call() if self.next in _WORDS else self.atom()
         while self.take("."):
             self.descend()
-            expr = member(expr, self.expect("word", "name").text.strip("`"))
-        return expr
+            node = Operation(".", (node, self.key()), self.since(first))
+        return node
 
-    def choice(self) -> Expr:
-        """`if`, and every `else if` after it. A long chain is kept flat, to bound its depth."""
-        arms: list[Expr] = []
-        depth = self.depth
-        while not arms or self.take("if"):
-            if len(arms) < 2 * _MOST_NESTED_ARMS:
+    def conditional(self) -> Node:
+        """`if`, and every `else if` after it: conditions and values in turn, then a value."""
+        first, depth = self.at, self.depth
+        operands: list[Node] = []
+        while self.take("if"):
+            if len(operands) < 2 * MOST_NESTED_IFS:
                 self.descend()
-            condition, _then = self.expression(), self.expect("then")
-            yes, _else = self.expression(), self.expect("else")
-            arms += condition, yes
-        rest, self.depth = self.expression(), depth
-        if len(arms) > 2 * _MOST_NESTED_ARMS:
-            return apply("if_chain", *arms, rest)
-        while arms:
-            rest = apply("if", arms.pop(-2), arms.pop(), rest)
-        return rest
+            for keyword in ("then", "else"):
+                operands.append(self.expression())
+                self.expect(keyword)
+        operands.append(self.expression())
+        self.depth = depth
+        return Operation("if", tuple(operands), self.since(first))
 
-    def atom(self) -> Expr:
-        token = self.expect(self.next)
+    def loop(self) -> Node:
+        def variable() -> tuple[str, Node]:
+            name = self.words()
+            self.expect("in")
+            return name, self.option()
+
+        first, keyword = self.at, self.expect("loop").text
+        variables = self.several(variable, "body")
+        return Loop(keyword, variables, self.expression(), self.since(first))
+
+    def atom(self) -> Node:
+        first, token = self.at, self.expect(self.next)
+        span = Span(token.start, token.end)
         match token.kind:
             case "number":
-                return Literal(number(token.text))
+                return Constant(number(token.text), span)
             case "text":
-                return Literal(unquote(token.text))
-            case "date":
-                return apply("date", Literal(token.text))
-            case "@":
-                return _moment(unquote(self.expect("text").text))
+                return Constant(unquote(token.text), span)
             case "true" | "false" | "null":
-                return _CONSTANTS[token.kind]
-            case "?" if self.subject:
-                return Name(SUBJECT, self.subject)
+                return Constant(_CONSTANTS[token.kind], span)
+            case "date":
+                return Call(Identifier(("date",), span), (Constant(token.text, span),), span)
+            case "@":
+                text = unquote(self.expect("text").text)
+                return Operation("@", (Constant(text, span),), self.since(first))
+            case "?":
+                return Subject(span)
             case "(":
-                expr = self.expression()
+                node = self.expression()
                 self.expect(")")
-                return expr
+                return node
             case "[":
-                return apply("[]", *self.several(self.expression, "]"))
+                return Operation("[]", self.several(self.expression, "]"), self.since(first))
             case "{":
-                return apply("{}", *(x for entry in self.several(self.entry, "}") for x in entry))
-        raise unexpected(token.text, self.text)
+                entries = self.several(self.entry, "}")
+                return Operation(
+                    "{}", tuple(x for pair in entries for x in pair), self.since(first)
+                )
+        raise unexpected(self.text, span)
 
-    def entry(self) -> tuple[Expr, Expr]:
-        quoted = self.take("text")
-        key = unquote(quoted.text) if quoted else self.words()
+    def entry(self) -> tuple[Node, Node]:
+        key = self.atom() if self.next == "text" else self.key()
         self.expect(":")
-        return Literal(key), self.expression()
+        return key, self.expression()
+
+    def key(self) -> Node:
+        first = self.at
+        return Constant(self.words(), self.since(first))
 
     def words(self) -> str:
-        words = [self.expect("word", "name").text.strip("`")]
+        words = [self.expect(*_WORDS).text.strip("`")]
         while word := self.take("word"):
             words.append(word.text)
         return " ".join(words)
 
-    def named(self) -> Expr:
-        path = [self.words()]
-        if self.take("("):
-            if path[0].lower() not in FUNCTIONS:
-                message = _("there is no function `{name}`", name=excerpt(path[0]))
-                raise TableError(with_suggestion(message, path[0], FUNCTIONS))
-            return apply(path[0].lower(), *self.several(self.expression, ")"))
+    def name(self) -> Identifier:
+        first, parts = self.at, [self.words()]
         while self.take("."):
-            path.append(self.words())
-            limits.NESTING.enforce(len(path))
-        return resolve(path, self.scope)
+            parts.append(self.words())
+            limits.NESTING.enforce(len(parts))
+        return Identifier(tuple(parts), self.since(first))
 
-
-def _moment(text: str) -> Expr:
-    """`@"2024-01-01"`, whose kind shows in its spelling."""
-    readers = ("duration", "date") if ":" not in text else ("date and time",)
-    return apply(
-        next((name for name in readers if call(name, [text]) is not None), "time"), Literal(text)
-    )
+    def name_or_call(self) -> Node:
+        first, name = self.at, self.name()
+        if self.take("("):
+            return Call(name, self.several(self.expression, ")"), self.since(first))
+        return name

@@ -5,6 +5,8 @@ import re
 from fractions import Fraction
 
 from dtengine.feel import times
+from dtengine.feel.lexer import KEYWORDS
+from dtengine.feel.syntax import PRECEDENCE, TIGHTEST
 from dtengine.feel.tree import (
     SUBJECT,
     Anything,
@@ -22,14 +24,6 @@ from dtengine.feel.tree import (
     Unsupported,
 )
 from dtengine.feel.values import TIMELINES, Kind, Value, as_json, kind_of
-
-KEYWORDS = frozenset(
-    ("and", "or", "not", "if", "then", "else", "in", "between", "true", "false", "null")
-)
-# How tightly each operator holds its operands. The parser reads this too.
-POWER = {"or": 1, "and": 2, "+": 4, "-": 4, "*": 5, "/": 5, "%": 5, "**": 6}
-POWER |= dict.fromkeys(("=", "!=", "<", "<=", ">", ">=", "in", "between"), 3)
-TIGHTEST = 7
 
 _WORDS = re.compile(r"[^\W\d]\w*(?:[ .]\w+)*")
 
@@ -57,8 +51,8 @@ def literal(value: Value) -> str:
     return f"({value})" if isinstance(value, Fraction) else as_json(value)
 
 
-def unparse(expr: Expr, within: int = 0) -> str:
-    """The expression's text, in brackets unless it holds tighter than `within`."""
+def unparse(expr: Expr, outer: int = 0) -> str:
+    """The expression's text, in brackets unless it holds tighter than the `outer` operator."""
     match expr:
         case Literal():
             return literal(expr.value)
@@ -67,21 +61,21 @@ def unparse(expr: Expr, within: int = 0) -> str:
         case Unsupported():
             return expr.text
         case In():
-            text, power = f"{unparse(expr.subject, 3)} in ({unparse_test(expr.test)})", 3
+            text, precedence = f"{unparse(expr.subject, 3)} in ({unparse_test(expr.test)})", 3
         case Apply():
-            text, power = _call(expr.function, expr.arguments)
-    return text if power > within or not within else f"({text})"
+            text, precedence = _call(expr.function, expr.arguments)
+    return text if precedence > outer or not outer else f"({text})"
 
 
 def _call(function: str, arguments: tuple[Expr, ...]) -> tuple[str, int]:
     if function == "-" and len(arguments) == 1:
-        return f"-{unparse(arguments[0], TIGHTEST)}", POWER["**"]
-    if function in POWER:
-        power = POWER[function]
+        return f"-{unparse(arguments[0], TIGHTEST)}", PRECEDENCE["**"]
+    if function in PRECEDENCE:
+        precedence = PRECEDENCE[function]
         first, *rest = arguments
         chains = function in ("+", "-", "*", "/")
-        parts = [unparse(first, power - chains), *(unparse(part, power) for part in rest)]
-        return f" {function} ".join(parts), power
+        parts = [unparse(first, precedence - chains), *(unparse(part, precedence) for part in rest)]
+        return f" {function} ".join(parts), precedence
     if function.startswith("."):
         keys = [part.value for part in arguments[1:] if isinstance(part, Literal)]
         return unparse(arguments[0], TIGHTEST) + function + "".join(keys), TIGHTEST + 1

@@ -1,6 +1,5 @@
 """What the words in an expression may stand for."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,6 +7,7 @@ from functools import cached_property
 from dtengine.errors import TableError
 from dtengine.feel.dialect import NATIVE, Dialect
 from dtengine.feel.functions import FUNCTIONS
+from dtengine.feel.lexer import is_long_name
 from dtengine.feel.tree import Expr, Literal, Name
 from dtengine.feel.values import Kind, Value
 from dtengine.i18n import _
@@ -59,12 +59,6 @@ class Scope:
         return found
 
     @cached_property
-    def long_names(self) -> str:
-        """A pattern for the known names of several words: `Years of Service`, `upper case`."""
-        known = [name for name in (*self.inputs, *self.values, *FUNCTIONS) if _is_long(name)]
-        choices = (r"\s+".join(map(re.escape, name.split())) for name in sorted(known, key=len))
-        return rf"(?i:{'|'.join(reversed([*choices]))})(?!\w)"
-
-
-def _is_long(name: str) -> bool:
-    return name[:1].isalnum() and not name.isidentifier() and any(c.isalpha() for c in name)
+    def long_names(self) -> tuple[str, ...]:
+        """The declared names that the lexer must keep whole."""
+        return tuple(filter(is_long_name, (*self.inputs, *self.values, *FUNCTIONS)))

@@ -1,11 +1,12 @@
-"""What the parser makes: expressions, which have a value, and tests, which a value passes."""
+"""What the binder makes: expressions, which have a value, and tests, which a value passes."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from dtengine.feel.values import Kind, Value, hash_key, kind_of, same
+from dtengine.position import Span
 
 SUBJECT = "?"  # inside a test, the name of the value being tested
 
@@ -33,7 +34,7 @@ class Name:
 
 @dataclass(frozen=True, slots=True)
 class Apply:
-    """An operator or a function, and its arguments. `functions` has them all."""
+    """An operator or a function, and its arguments. `functions/` has them all."""
 
     function: str
     arguments: tuple[Expr, ...]
@@ -54,6 +55,7 @@ class Unsupported:
     text: str
     reason: str
     language: str = ""  # if it is not meant to be FEEL
+    span: Span | None = field(default=None, compare=False)  # the part of `text` at fault
     kind: ClassVar[Kind] = Kind.ANY
 
 
@@ -88,7 +90,7 @@ class OneOf:
 
 @dataclass(frozen=True, slots=True)
 class Not:
-    """`not(3)`. Null passes it only under DMN's reading."""
+    """`not(3)`. Null passes it only in DMN's dialect."""
 
     test: Test
     takes_null: bool = False
@@ -98,7 +100,7 @@ class Not:
 class Predicate:
     """`? % 2 = 0`"""
 
-    claim: Expr
+    condition: Expr
 
 
 Expr = Literal | Name | Apply | In | Unsupported

@@ -12,7 +12,7 @@ from dtengine.analysis.diff import diff
 from dtengine.analysis.rewrite import complete, simplify, size
 from dtengine.analysis.solver import solver
 from dtengine.errors import DecisionError
-from dtengine.feel import Scope, evaluate, parse_test, passes
+from dtengine.feel import Scope, evaluate, passes, read_test
 from dtengine.formats import FORMATS, loads
 from dtengine.model import HitPolicy, Section, decide
 from dtengine.model.interpreter import matching
@@ -68,9 +68,7 @@ def in_row(table, cells, case):
     scope = Scope({name: domain.kind for name, domain in table.inputs.items()}, names)
     for condition, text in zip(table.conditions, cells, strict=True):
         text = {"1": "true", "0": "false"}.get(text, text) if condition.is_yes_no else text
-        if not passes(
-            evaluate(condition.expr, case), parse_test(text, scope, condition.kind), case
-        ):
+        if not passes(evaluate(condition.expr, case), read_test(text, scope, condition.kind), case):
             return False
     return True
 

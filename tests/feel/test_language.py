@@ -5,14 +5,17 @@ import pytest
 
 from dtengine.errors import TableError
 from dtengine.feel import (
+    DMN,
+    NATIVE,
     Kind,
     Scope,
     evaluate,
     kind_of,
     literal,
-    parse,
-    parse_test,
+    names,
     passes,
+    read_expression,
+    read_test,
     to_python,
     unparse,
     unparse_test,
@@ -90,9 +93,9 @@ date and time("2024-01-01T12:00:00+02:00") = @"2024-01-01T10:00:00Z" -> true
 @pytest.mark.parametrize("case", VALUES.strip().splitlines())
 def test_value_and_round_trip(case):
     text, expected = case.split(" -> ")
-    expr = parse(text, SCOPE)
+    expr = read_expression(text, SCOPE)
     assert literal(to_python(evaluate(expr, INPUTS))) == expected
-    assert parse(unparse(expr), SCOPE) == expr
+    assert read_expression(unparse(expr), SCOPE) == expr
 
 
 @pytest.mark.parametrize(
@@ -118,9 +121,9 @@ def test_value_and_round_trip(case):
     ],
 )
 def test_cells(cell, passing):
-    test = parse_test(cell, SCOPE, Kind.NUMBER)
+    test = read_test(cell, SCOPE, Kind.NUMBER)
     assert [value for value in (None, -1, 2, 3, 5) if passes(value, test, INPUTS)] == passing
-    assert parse_test(unparse_test(test), SCOPE, Kind.NUMBER) == test
+    assert read_test(unparse_test(test), SCOPE, Kind.NUMBER) == test
 
 
 @pytest.mark.parametrize(
@@ -152,15 +155,65 @@ def test_cells(cell, passing):
 )
 def test_errors(text, cause):
     with pytest.raises(TableError) as error:
-        parse(text, SCOPE)
+        read_expression(text, SCOPE)
     assert cause in error.value.message
 
 
 def test_the_tested_value_is_no_bound():
     with pytest.raises(TableError, match="unexpected `\\?`"):
-        parse_test("> ? + 1", SCOPE, Kind.NUMBER)
+        read_test("> ? + 1", SCOPE, Kind.NUMBER)
 
 
 def test_a_comma_between_digits_is_ambiguous():
     with pytest.raises(TableError, match=r"write `2\.3` or `2, 3`"):
-        parse_test("2,3", SCOPE, Kind.NUMBER)
+        read_test("2,3", SCOPE, Kind.NUMBER)
+
+
+@pytest.mark.parametrize(
+    ("text", "part"),
+    [
+        ("n + wrod * 2", "wrod"),
+        ('n > 1 and dat("2024-01-01") = day', "dat"),
+        ('1 + (n - "a")', 'n - "a"'),
+        ('n in (1, [2.."z"])', '"z"'),
+        ("n && yes", "&"),
+        ("abs(n) 3", "3"),
+        ("n in (7, 2,5)", "2,5"),
+        ("1 + day.yeer", "day.yeer"),
+    ],
+)
+def test_an_error_points_at_the_part_at_fault(text, part):
+    with pytest.raises(TableError) as error:
+        read_expression(text, SCOPE)
+    assert text[slice(*error.value.position.span)] == part
+
+
+@pytest.mark.parametrize("dialect", [NATIVE, DMN])
+@pytest.mark.parametrize(
+    ("text", "keyword"),
+    [
+        ("every x in xs satisfies x > 0", "every"),
+        ("not(some x in xs, y in ys satisfies x > y)", "some"),
+        ("for order line in 1..3 return order line", "for"),
+        ("x instance of number", "instance of"),
+    ],
+)
+def test_a_keyword_is_never_part_of_an_undeclared_name(text, keyword, dialect):
+    with pytest.raises(TableError, match=f"`{keyword}` is not supported"):
+        read_expression(text, Scope(dialect=dialect))
+
+
+@pytest.mark.parametrize(
+    ("text", "declared", "read"),
+    [
+        ("return date > some value", [], ["return date", "some value"]),
+        ("for and return", [], ["for", "return"]),
+        ("for sale or return", ["for sale"], ["for sale", "return"]),
+        ("Terms and Conditions", ["Terms and Conditions"], ["Terms and Conditions"]),
+        ("Terms and Conditions", [], ["Terms", "Conditions"]),
+        ("instance of record", ["instance of record"], ["instance of record"]),
+    ],
+)
+def test_a_name_may_hold_a_word_that_is_no_keyword_there(text, declared, read):
+    scope = Scope(dict.fromkeys(declared, Kind.ANY), dialect=DMN)
+    assert names(read_expression(text, scope)) == read

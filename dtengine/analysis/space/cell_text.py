@@ -95,7 +95,7 @@ def _claims(space: Space, column: Column, box: Box) -> list[tuple[str, bool]]:
 def _as_claim(subject: Expr, test: Test) -> Expr:
     """A test with `?` in it cannot stand after `in`, so it is taken apart."""
     if isinstance(test, Predicate):
-        return test.claim
+        return test.condition
     if not any(isinstance(part, Predicate) for part in walk(test)):
         return In(subject, test)
     if isinstance(test, Not):

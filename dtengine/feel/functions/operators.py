@@ -1,4 +1,4 @@
-"""The operators. Importing this module defines them."""
+"""The operators, and the properties such as `.year`."""
 
 import operator
 from collections.abc import Callable
@@ -6,14 +6,22 @@ from datetime import date, datetime, time, timedelta
 from fractions import Fraction
 
 from dtengine.feel import times
-from dtengine.feel.functions.signatures import define, on_fractions
+from dtengine.feel.functions.signatures import (
+    ANY,
+    BOOLEAN,
+    DATE,
+    DATE_TIME,
+    DURATION,
+    MONTHS,
+    NUMBER,
+    TEXT,
+    TIME,
+    define,
+    on_fractions,
+)
 from dtengine.feel.numbers import power
 from dtengine.feel.times import TICK, Months, ticks
 from dtengine.feel.values import ORDERED, Kind, Value, kind_of, same, sort_key
-
-ANY, BOOLEAN, NUMBER, TEXT = Kind.ANY, Kind.BOOLEAN, Kind.NUMBER, Kind.TEXT
-DATE, TIME, DATE_TIME = Kind.DATE, Kind.TIME, Kind.DATE_TIME
-DURATION, MONTHS = Kind.DURATION, Kind.MONTHS
 
 COMPARISONS: dict[str, Callable[[Value, Value], Value]] = {
     "<": operator.lt,
@@ -40,8 +48,8 @@ def _equal(one: Value, other: Value) -> bool | None:
     return same(one, other) if comparable else None
 
 
-def _settled_by(decisive: bool) -> Callable[..., bool | None]:
-    """`and` and `or` on three values: one decisive operand settles it, null or no null."""
+def _three_valued(decisive: bool) -> Callable[..., bool | None]:
+    """`and` and `or` on three values: one decisive operand gives the answer, even beside null."""
 
     def run(*operands: Value) -> bool | None:
         if any(operand is decisive for operand in operands):
@@ -83,8 +91,10 @@ def _shift_clock(clock: time, by: timedelta, sign: int) -> time:
 
 define("=", (ANY, ANY), BOOLEAN, _equal)
 define("!=", (ANY, ANY), BOOLEAN, lambda a, b: None if _equal(a, b) is None else not same(a, b))
-define("and", (ANY,), BOOLEAN, _settled_by(False), repeats=True)
-define("or", (ANY,), BOOLEAN, _settled_by(True), repeats=True)
+define("and", (ANY,), BOOLEAN, _three_valued(False), repeats=True)
+define("or", (ANY,), BOOLEAN, _three_valued(True), repeats=True)
+define("not", (BOOLEAN,), BOOLEAN, operator.not_)
+define("is defined", (ANY,), BOOLEAN, lambda value: value is not None)
 define("if", (ANY, ANY, ANY), ANY, lambda test, yes, no: yes if test is True else no)
 define("if_chain", (ANY,), ANY, _first_true, repeats=True)
 define("[]", (ANY,), Kind.LIST, lambda *items: list(items), repeats=True)

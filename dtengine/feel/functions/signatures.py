@@ -1,6 +1,6 @@
 """One table of every operator and function, by the kinds that it takes and gives.
 
-The parser reads it to refuse `"a" + 1`, and the evaluator reads it to run `1 + 1`.
+The binder reads it to refuse `"a" + 1`, and the evaluator reads it to run `1 + 1`.
 """
 
 import re
@@ -11,6 +11,10 @@ from functools import cache
 
 from dtengine.feel.numbers import exact
 from dtengine.feel.values import Kind, Value, kind_of
+
+ANY, BOOLEAN, NUMBER, TEXT, LIST = Kind.ANY, Kind.BOOLEAN, Kind.NUMBER, Kind.TEXT, Kind.LIST
+DATE, TIME, DATE_TIME = Kind.DATE, Kind.TIME, Kind.DATE_TIME
+DURATION, MONTHS = Kind.DURATION, Kind.MONTHS
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,12 @@ def define(
 
 def on_fractions(run: Callable[..., Fraction | int]) -> Callable[..., Value]:
     return lambda *numbers: exact(Fraction(run(*map(Fraction, numbers))))
+
+
+def whole(value: Value) -> int:
+    if not isinstance(value, int):
+        raise ValueError(value)
+    return value
 
 
 def result_kind(name: str, kinds: Sequence[Kind]) -> Kind | None:

@@ -5,7 +5,17 @@ from contextlib import suppress
 from dataclasses import replace
 
 from dtengine.errors import TableError
-from dtengine.feel import Expr, Kind, Literal, Name, Scope, is_bare, name_text, parse, yes_or_no
+from dtengine.feel import (
+    Expr,
+    Kind,
+    Literal,
+    Name,
+    Scope,
+    is_bare,
+    name_text,
+    read_expression,
+    yes_or_no,
+)
 from dtengine.formats.common.rows import split_outside
 from dtengine.i18n import _
 from dtengine.model import CELL, UNDECLARED, Action, Domain, GridSpec
@@ -105,7 +115,7 @@ class ActionReader:
             answer = yes_or_no(text)
             if answer is not None:
                 return Literal(answer)
-        return parse(text, preferring(self.scope, domain))
+        return read_expression(text, preferring(self.scope, domain))
 
     def _bare(self, text: str) -> dict[str, Expr]:
         if normalize(text) == UNCHANGED[0] and not self.spec and not self.scope.meaning(text):
@@ -139,6 +149,6 @@ class ActionReader:
 def _literal_or_text(text: str) -> Literal:
     if re.fullmatch(r'".*"|-?[\d.]+|true|false|null', text, re.IGNORECASE):
         with suppress(TableError):
-            if isinstance(value := parse(text, Scope()), Literal):
+            if isinstance(value := read_expression(text, Scope()), Literal):
                 return value
     return Literal(text)

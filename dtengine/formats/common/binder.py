@@ -17,7 +17,7 @@ from dtengine.feel import (
     name_text,
     names,
     names_null,
-    parse,
+    read_expression,
     require,
     walk,
 )
@@ -125,7 +125,7 @@ def _condition(column: RawColumn, scope: Scope) -> Condition:
     question, text = " ".join(column.question.split()), column.expression.strip()
     with located(column.position):
         if text:
-            expr = parse(text, scope)
+            expr = read_expression(text, scope)
         elif name := questions.input_name(question):
             expr = Name(name, scope.inputs[name])
         else:

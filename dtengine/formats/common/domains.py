@@ -18,8 +18,8 @@ from dtengine.feel import (
     kind_of,
     names_null,
     one_of,
-    parse,
-    parse_test,
+    read_expression,
+    read_test,
 )
 from dtengine.formats.common.rows import masked, split_outside
 from dtengine.i18n import _
@@ -77,7 +77,7 @@ def listed_domain(values: list[Value]) -> Domain:
 
 
 def _test(text: str, kind: Kind) -> Test:
-    return parse_test(text, Scope(), kind)
+    return read_test(text, Scope(), kind)
 
 
 def _item(text: str) -> Value:
@@ -85,5 +85,5 @@ def _item(text: str) -> Value:
         raise TableError(_("this list has an empty value"))
     if not _VALUE.fullmatch(text):
         return text
-    value = parse(text, Scope())
+    value = read_expression(text, Scope())
     return value.value if isinstance(value, Literal) else text

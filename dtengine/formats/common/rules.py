@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from dtengine.errors import DtengineError, TableError, located
-from dtengine.feel import Equals, Literal, Name, Scope, parse_test, yes_or_no
+from dtengine.feel import Equals, Literal, Name, Scope, read_test, yes_or_no
 from dtengine.formats.common.actions import ActionReader, preferring
 from dtengine.formats.common.document import RawRow, RawTable
 from dtengine.formats.common.rows import DASHES, cells_and_action
@@ -37,7 +37,7 @@ class CellReader(dict[str, Cell]):
                 )
                 raise TableError(message)
             if answer is None:
-                test = parse_test(text, self.scope, self.condition.kind)
+                test = read_test(text, self.scope, self.condition.kind)
             else:
                 test = Equals(Literal(answer))
         except TableError as error:

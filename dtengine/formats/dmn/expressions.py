@@ -20,14 +20,13 @@ from dtengine.feel import (
     Test,
     Unsupported,
     names,
-    parse,
-    parse_test,
+    read_expression,
+    read_test,
 )
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
 from dtengine.i18n import _
 
-_QUOTED = r'"(?:[^"\\]|\\.)*+"'
 _SAME_IN_ANY_LANGUAGE = re.compile(r'"[^"\\$]*"|-?\d+(\.\d+)?|[A-Za-z_][\w.]*')
 _HYPHENATED = re.compile(r"[^\W\d]\w*(-\w+)+")
 
@@ -37,7 +36,7 @@ class Feel:
 
     def __init__(self, kinds: Mapping[str, Kind]) -> None:
         self.scope = Scope(kinds, dialect=DMN)
-        self._tests: dict[tuple[str, Kind], Test] = {}
+        self._tests: dict[tuple[str, Kind, str], Test] = {}
         self._expressions: dict[str, Expr] = {}
 
     def expression(self, element: Element) -> Expr:
@@ -49,27 +48,24 @@ class Feel:
     def parsed(self, text: str) -> Expr:
         if text not in self._expressions:
             try:
-                expr = self.scope.meaning(text) or parse(text or "null", self.scope)
+                expr = self.scope.meaning(text) or read_expression(text or "null", self.scope)
             except TableError as error:
-                expr = Unsupported(text, error.message)
+                expr = _unsupported(text, error)
             self._expressions[text] = expr
         return self._expressions[text]
 
-    def test(self, text: str, language: str, kind: Kind, subject: str) -> Test:
-        """`subject` is another name for `?`."""
+    def test(self, text: str, language: str, kind: Kind, alias: str) -> Test:
+        """`alias` is another name for `?`."""
         if text in ("", "-"):
             return ANYTHING
         if language:
             return _in_language(text, language)
-        if subject in text and subject not in self.scope.inputs:
-            pattern = rf"({_QUOTED})|(?<![\w.]){re.escape(subject)}(?!\w)"
-            text = re.sub(pattern, lambda found: found[1] or "?", text)
-        if (text, kind) not in self._tests:
+        if (text, kind, alias) not in self._tests:
             try:
-                self._tests[text, kind] = parse_test(text, self.scope, kind)
+                self._tests[text, kind, alias] = read_test(text, self.scope, kind, alias)
             except TableError as error:
-                self._tests[text, kind] = Unsupported(text, error.message)
-        return self._tests[text, kind]
+                self._tests[text, kind, alias] = _unsupported(text, error)
+        return self._tests[text, kind, alias]
 
     def refuse_strangers(self, node: Expr | Test, text: str, all_declared: bool) -> None:
         """As an absent input, `GOLD` for `"GOLD"` would be null, and match in silence."""
@@ -109,6 +105,10 @@ def _values(node: Expr | Test) -> Iterator[Expr | Test]:
             yield from (value for part in parts for value in _values(part))
         case _:
             yield node
+
+
+def _unsupported(text: str, error: TableError) -> Unsupported:
+    return Unsupported(text, error.message, span=error.position.span)
 
 
 def _in_language(text: str, language: str) -> Unsupported:

@@ -13,7 +13,7 @@ from dtengine.feel import (
     is_constant,
     kind_of,
     names_null,
-    parse_test,
+    read_test,
     unparse_test,
 )
 from dtengine.formats.common import TYPES
@@ -61,7 +61,7 @@ class Type:
         if text in ("", "-"):
             return self
         try:
-            test = parse_test(text, Scope(dialect=DMN), kind)
+            test = read_test(text, Scope(dialect=DMN), kind)
         except TableError:
             test = None
         if test is None or not is_constant(test):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from dtengine.errors import TableError, located
-from dtengine.feel import Name, Scope, name_text, names, parse
+from dtengine.feel import Name, Scope, name_text, names, read_expression
 from dtengine.formats.common import RawColumn, masked, questions
 from dtengine.formats.sheets.layout import Field
 from dtengine.formats.sheets.preamble import cut_at_colon
@@ -33,7 +33,7 @@ def as_expression(heading: Heading, field: Field, scope: Scope) -> Heading:
     if heading.domain or heading.column.question:
         return heading
     try:
-        expr = parse(field.heading, scope)
+        expr = read_expression(field.heading, scope)
     except TableError:
         return heading
     if isinstance(expr, Name) or not names(expr):

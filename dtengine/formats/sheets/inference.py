@@ -22,8 +22,8 @@ from dtengine.feel import (
     is_bare,
     kind_of,
     literal,
-    parse,
-    parse_test,
+    read_expression,
+    read_test,
     yes_or_no,
 )
 from dtengine.formats.common import DASHES, split_outside
@@ -128,7 +128,7 @@ def declared_output(cells: Cells, domain: Domain, scope: Scope) -> dict[str, str
         elif _kind(text, scope, position) is None:
             if listed or domain.kind not in (Kind.TEXT, Kind.ANY):
                 with located(position):
-                    parse(text, scope)  # raises, with the cause
+                    read_expression(text, scope)  # raises, with the cause
             spellings[text] = literal(text)
     return spellings
 
@@ -195,7 +195,7 @@ def _value_text(word: str) -> str:
 
 def _kinds(text: str, scope: Scope) -> list[Kind]:
     try:
-        return [k for k in _compared(parse_test(text, scope)) if k not in (Kind.ANY, Kind.NULL)]
+        return [k for k in _compared(read_test(text, scope)) if k not in (Kind.ANY, Kind.NULL)]
     except TableError as error:
         message = _("the cell `{cell}`: {cause}", cell=excerpt(text), cause=error.message)
         raise TableError(message) from None
@@ -229,7 +229,7 @@ def _kind(text: str, scope: Scope, position: Position) -> Kind | None:
             )
             raise TableError(message)
         try:
-            return parse(text, scope).kind
+            return read_expression(text, scope).kind
         except TableError:
             if _FORMULA.search(text):
                 raise

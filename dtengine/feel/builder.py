@@ -1,4 +1,4 @@
-"""Putting expressions together: kinds are checked, and constants worked out, on the way."""
+"""Building trees. Each new node has its kinds checked, and is folded if it is constant."""
 
 from collections.abc import Iterable, Sequence
 
@@ -25,11 +25,11 @@ def apply(function: str, *arguments: Expr) -> Expr:
     return Literal(value)
 
 
-def any_of(claims: Iterable[Expr]) -> Expr:
-    open_claims = [claim for claim in claims if claim != FALSE]
-    if TRUE in open_claims:
+def any_of(conditions: Iterable[Expr]) -> Expr:
+    possible = [condition for condition in conditions if condition != FALSE]
+    if TRUE in possible:
         return TRUE
-    return open_claims[0] if len(open_claims) == 1 else apply("or", *open_claims)
+    return possible[0] if len(possible) == 1 else apply("or", *possible)
 
 
 def differs(one: Expr, other: Expr) -> Expr:
@@ -42,7 +42,7 @@ def differs(one: Expr, other: Expr) -> Expr:
 
 
 def require(expr: Expr, kind: Kind) -> None:
-    """Refuses `"a"` where a number is due, which would otherwise never match, in silence."""
+    """Refuses `"a"` where a number is needed. Otherwise it would just never match."""
     if kind not in UNKNOWN and expr.kind not in (kind, *UNKNOWN):
         raise TableError(
             _(
