@@ -6,11 +6,11 @@ from dtengine.cli.common.options import load_table, otherwise_option, subcommand
 from dtengine.cli.common.output import Status, echo, echo_err, styled, write_output
 from dtengine.formats.dojo import writer as dojo_writer
 from dtengine.i18n import _
-from dtengine.judge import DEFAULT_TIMEOUT, NoAnswer, NoToss, Shape, Solution, Verdict
+from dtengine.judge import DEFAULT_TIMEOUT, BiasedCoin, NoAnswer, Shape, Solution, Verdict
 from dtengine.judge.adapters import exit_on_signals
-from dtengine.judge.as_table import implemented
+from dtengine.judge.as_table import coded_table
 from dtengine.judge.judge import Judge
-from dtengine.judge.verdict_text import clash_lines, verdict_text
+from dtengine.judge.verdict_text import contradiction_lines, verdict_text
 from dtengine.model import Table
 
 
@@ -60,23 +60,23 @@ def command(
     prints lines of JSON.
     """
     table, solution = load_table(source, otherwise), Solution.parse(words, shape, timeout)
-    verdict = Judge(table, edges).verdict(solution, thorough=as_table)
+    verdict = Judge(table, edges).verdict(solution, keep_going=as_table)
     if as_table:
         _print_table(table, verdict)
         echo_err(verdict_text(table, solution, verdict, styled(sys.stderr)), styled=True)
     else:
         echo(verdict_text(table, solution, verdict, styled(sys.stdout)), styled=True)
-    return Status.FAULT if verdict.failure else Status.UNDECIDED if verdict.doubt else Status.OK
+    return Status.FAULT if verdict.failure else Status.UNDECIDED if verdict.undecided else Status.OK
 
 
 def _print_table(table: Table, verdict: Verdict) -> None:
-    if isinstance(verdict.failure, NoAnswer | NoToss):
+    if isinstance(verdict.failure, NoAnswer | BiasedCoin):
         echo(_("no table says what it does, because of this:"))
         return
-    if verdict.doubt and not verdict.failure:
+    if verdict.undecided and not verdict.failure:
         return
-    found = implemented(table, verdict.observations)
+    found = coded_table(table, verdict.observations)
     if found.table:
         write_output(dojo_writer.write([found.table]), None)
-    for line in clash_lines(table, found):
+    for line in contradiction_lines(table, found):
         (echo_err if found.table else echo)(line)

@@ -14,7 +14,7 @@ from dtengine.feel import Literal, Value, evaluate, literal, same
 from dtengine.formats import load, loads
 from dtengine.i18n import _
 from dtengine.judge import Values
-from dtengine.judge.trials import Case, landmarks, simplicity
+from dtengine.judge.trials import Case, complexity, representative_inputs
 from dtengine.model import (
     CELL,
     COIN,
@@ -132,9 +132,9 @@ def _cells(table: Table) -> list[Values]:
 def _landmarks(reference: Table) -> list[Values]:
     found = [
         default_inputs(reference.inputs, reference),
-        *landmarks(Regions.of(reference), most_ties=20),
+        *representative_inputs(Regions.of(reference), most_equalities=20),
     ]
-    return sorted(found, key=simplicity)
+    return sorted(found, key=complexity)
 
 
 def _require_comparable(table: Table, reference: Table) -> None:

@@ -85,7 +85,7 @@ def judge_code(folder: Folder, stage: Stage, attempt: Attempt | None) -> Problem
     except DtengineError as error:
         return Problem(error.message, error.position)
     if not (failure := verdict.failure):
-        return Problem(verdict.doubt, where, is_undecided=True) if verdict.doubt else None
+        return Problem(verdict.undecided, where, is_undecided=True) if verdict.undecided else None
     return Problem(
         headline(judge.table, failure),
         failure.error.position if isinstance(failure, NoAnswer) else where,
@@ -99,9 +99,9 @@ def _broken_rule(failure: Failure, attempt: Attempt | None) -> list[str]:
     if attempt and isinstance(failure, WrongGrid | WrongOutputs):
         table = attempt.table
         if isinstance(failure, WrongOutputs):
-            inputs = failure.asked
+            inputs = failure.given
         elif table.grid:  # whose states the room may have named in its own way
-            inputs = failure.situation.inputs(table.grid)
+            inputs = failure.cell.inputs(table.grid)
         with suppress(DtengineError):
             if rows := [rule_line(table.rows[n - 1]) for n in decide(table, inputs).rules]:
                 return [_("The code breaks this rule of yours:"), *draw(table, rows)]

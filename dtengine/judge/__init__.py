@@ -15,4 +15,4 @@ from dtengine.judge.solution import (
     TooSlowError,
     Values,
 )
-from dtengine.judge.verdict import Failure, NoAnswer, NoToss, Verdict, WrongGrid, WrongOutputs
+from dtengine.judge.verdict import BiasedCoin, Failure, NoAnswer, Verdict, WrongGrid, WrongOutputs

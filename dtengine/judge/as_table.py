@@ -1,4 +1,4 @@
-"""The table that a solution really implements, in the questions of the one it is held against."""
+"""`--as-table`: the table that a solution implements, with the conditions of the reference."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -25,60 +25,61 @@ from dtengine.report import example_text, values_text
 from dtengine.runtime import Decider
 
 
-class Clash(NamedTuple):
-    """Two answers to what is, for the table's questions, one case."""
+class Contradiction(NamedTuple):
+    """Two different answers to inputs that the table's conditions cannot tell apart."""
 
     right: Observation
     other: Observation
 
 
-class Implemented(NamedTuple):
-    table: Table | None  # None if no table at all says what it does
-    clash: Clash | None  # if there is one, its row in the table has `?` for an action
+class CodedTable(NamedTuple):
+    table: Table | None  # None if no table can describe the solution
+    contradiction: Contradiction | None  # its row in the table has the action `?`
 
 
-def implemented(table: Table, observations: Sequence[Observation]) -> Implemented:
+def coded_table(table: Table, observations: Sequence[Observation]) -> CodedTable:
     if all(seen.is_right for seen in observations):
-        return Implemented(table, None)
-    if clash := _by_place(observations):
-        return Implemented(None, clash)
+        return CodedTable(table, None)
+    if contradiction := _same_input_contradiction(observations):
+        return CodedTable(None, contradiction)
     regions, decider = Regions.of(table), Decider(table)
     cases: dict[Box, list[Observation]] = {}
     for seen in observations:
         inputs = validate_inputs(table, seen.inputs)
         box = tuple(_segment(axis, inputs) for axis in regions.space.axes)
         cases.setdefault(box, []).append(seen)
-    # Cases join into one row only under one row of the table, so that the two look alike.
+    # Cases merge only if the same rows of the reference decide them, so the tables look alike.
     rows: dict[tuple[Action | None, str, tuple[int, ...]], list[Box]] = {}
     for box, alike in cases.items():
         action = _action(table, decider, alike)
         if action is None and not all(seen.is_right for seen in alike):
-            clash = clash or _clash(alike)
-        under = decider.decide(alike[0].inputs).rules
-        rows.setdefault((action, _note(decider, alike, action), under), []).append(box)
+            contradiction = contradiction or _contradiction(alike)
+        rules = decider.decide(alike[0].inputs).rules
+        rows.setdefault((action, _note(decider, alike, action), rules), []).append(box)
     made = [
         new_row(regions, Section.RULES if action else Section.MISSING, box, action, note)
-        for action, note, under in sorted(rows, key=lambda row: (not row[2], row[2]))
-        for box in sorted(merged(rows[action, note, under]), key=reading_order)
+        for action, note, rules in sorted(rows, key=lambda row: (not row[2], row[2]))
+        for box in sorted(merged(rows[action, note, rules]), key=reading_order)
     ]
-    return Implemented(with_rows(_frame(table), [*made, *table.impossible]), clash)
+    return CodedTable(with_rows(_empty_table(table), [*made, *table.impossible]), contradiction)
 
 
-def _by_place(observations: Sequence[Observation]) -> Clash | None:
-    """The very same input with a right answer and a wrong one, or two wrong ones."""
+def _same_input_contradiction(observations: Sequence[Observation]) -> Contradiction | None:
+    """Finds an input that got two different answers, at different places in the grids."""
     by_input: dict[object, list[Observation]] = {}
     for seen in observations:
         by_input.setdefault(hash_key(dict(seen.inputs)), []).append(seen)
-    return next((_clash(alike) for alike in by_input.values() if len(alike) > 1), None)
+    return next((_contradiction(alike) for alike in by_input.values() if len(alike) > 1), None)
 
 
-def _clash(alike: list[Observation]) -> Clash:
+def _contradiction(alike: list[Observation]) -> Contradiction:
     first = max(alike, key=lambda seen: seen.is_right)
     others = [seen for seen in alike if not agree(first.answer, seen.answer)]
-    return Clash(first, min(others or alike, key=lambda seen: seen.is_right))
+    return Contradiction(first, min(others or alike, key=lambda seen: seen.is_right))
 
 
 def _segment(axis: Axis, inputs: Values) -> int:
+    """The mask of the segment that holds these inputs."""
     if axis.is_free:
         return axis.segments.full
     value, masks = evaluate(axis.expr, inputs), (1 << n for n in range(len(axis.segments.items)))
@@ -97,9 +98,13 @@ def _action(table: Table, decider: Decider, alike: list[Observation]) -> Action 
 
 
 def _candidates(table: Table, decider: Decider, seen: Observation) -> Iterator[Action]:
-    """The action that should apply, then the table's others, then the answer as a constant."""
-    due = [table.rows[number - 1].action for number in decider.decide(seen.inputs).rules]
-    actions = [*(due or [table.otherwise]), *(row.action for row in table.rows), table.otherwise]
+    """The expected action, then the table's other actions, then the answer as a constant."""
+    expected = [table.rows[number - 1].action for number in decider.decide(seen.inputs).rules]
+    actions = [
+        *(expected or [table.otherwise]),
+        *(row.action for row in table.rows),
+        table.otherwise,
+    ]
     if not table.hit.returns_lists:
         yield from filter(None, dict.fromkeys(actions))
     values: dict[str, Expr] = {name: Literal(value) for name, value in seen.answer.items()}
@@ -115,16 +120,16 @@ def _note(decider: Decider, alike: list[Observation], action: Action | None) -> 
     if action is None:
         return _("WRONG for {example}", example=example_text(decider.table, wrong.inputs))
     outputs, rules = decider.decide(wrong.inputs)
-    due = decider.table.rows[rules[0] - 1].action if len(rules) == 1 else None
-    is_whole = due and not decider.table.hit.returns_many
-    said = due.text if due and is_whole else values_text(decider.table, outputs)
+    expected = decider.table.rows[rules[0] - 1].action if len(rules) == 1 else None
+    is_whole = expected and not decider.table.hit.returns_many
+    outcome = expected.text if expected and is_whole else values_text(decider.table, outputs)
     if not rules:
-        return _("WRONG: should be {outcome}", outcome=said)
-    return _("WRONG: row {n} says {outcome}", n=rules[0], outcome=said)
+        return _("WRONG: should be {outcome}", outcome=outcome)
+    return _("WRONG: row {n} says {outcome}", n=rules[0], outcome=outcome)
 
 
-def _frame(table: Table) -> Table:
-    """Its rows will share no input, and their outcomes may be anything."""
+def _empty_table(table: Table) -> Table:
+    """The new rows will not overlap, and their outputs may have any value."""
     outputs = table.outputs if table.grid else dict.fromkeys(table.outputs, UNDECLARED)
     name = f"{table.name}-as-coded"
     return replace(

@@ -1,4 +1,4 @@
-"""Each cell of a grid with its neighbours, and what the table makes of it."""
+"""Counts the neighbours of each cell, and asks the interpreter for the cell's next state."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -9,7 +9,7 @@ from dtengine.model import CELL, COIN, GridSpec, Table, decide
 
 
 class CountedCell(NamedTuple):
-    """All that a table can know of a cell, but for the coin."""
+    """All that a table can know about a cell, except the coin."""
 
     state: int
     counts: tuple[int, ...]  # of the neighbours in each state
@@ -19,18 +19,15 @@ class CountedCell(NamedTuple):
 
 
 def counted_cells(grid: Grid, spec: GridSpec, edges: str) -> Iterator[tuple[Place, CountedCell]]:
-    """In reading order."""
-    framed = _framed(grid, edges)
+    """Each cell with its place, row by row."""
+    padded, states = _padded(grid, edges), range(len(spec.states))
     for row, cells in enumerate(grid):
         for column, state in enumerate(cells):
-            around = [framed[row + 1 + down][column + 1 + right] for down, right in spec.offsets]
-            yield (
-                (row, column),
-                CountedCell(state, tuple(map(around.count, range(len(spec.states))))),
-            )
+            around = [padded[row + 1 + down][column + 1 + right] for down, right in spec.offsets]
+            yield (row, column), CountedCell(state, tuple(map(around.count, states)))
 
 
-def _framed(grid: Grid, edges: str) -> list[tuple[int, ...]]:
+def _padded(grid: Grid, edges: str) -> list[tuple[int, ...]]:
     if not grid or not grid[0]:
         return []
     if edges == "wrap":
@@ -39,7 +36,7 @@ def _framed(grid: Grid, edges: str) -> list[tuple[int, ...]]:
     return [(0, *row, 0) for row in (empty, *grid, empty)]
 
 
-class Fate(NamedTuple):
+class Transition(NamedTuple):
     """A next state that the table allows, and the input and rows that give it."""
 
     state: int
@@ -47,30 +44,25 @@ class Fate(NamedTuple):
     rules: tuple[int, ...]
 
 
-class Oracle:
-    """The table's word on grids, from the plain interpreter."""
-
+class GridOracle:
     def __init__(self, table: Table, edges: str) -> None:
         assert table.grid
         self.table, self.spec, self.edges = table, table.grid, edges
-        self.fates = cache(self._fates)
-
-    def counted_cells(self, grid: Grid) -> Iterator[tuple[Place, CountedCell]]:
-        return counted_cells(grid, self.spec, self.edges)
+        self.transitions = cache(self._transitions)
 
     def wrong_cells(self, grid: Grid, answer: Grid) -> list[tuple[Place, CountedCell]]:
         return [
-            ((row, column), situation)
-            for (row, column), situation in self.counted_cells(grid)
-            if answer[row][column] not in self.fates(situation)
+            ((row, column), cell)
+            for (row, column), cell in counted_cells(grid, self.spec, self.edges)
+            if answer[row][column] not in self.transitions(cell)
         ]
 
-    def _fates(self, situation: CountedCell) -> dict[int, Fate]:
-        """By state. A solution tosses its own coin, so what either side gives is right."""
-        fates: dict[int, Fate] = {}
+    def _transitions(self, cell: CountedCell) -> dict[int, Transition]:
+        """By next state. A solution tosses its own coin, so the result of each side is right."""
+        transitions: dict[int, Transition] = {}
         for coin in (False, True) if COIN in self.table.inputs else (None,):
-            inputs = situation.inputs(self.spec) | ({} if coin is None else {COIN: coin})
+            inputs = cell.inputs(self.spec) | ({} if coin is None else {COIN: coin})
             outputs, rules = decide(self.table, inputs)
             (state,) = outputs.values()
-            fates.setdefault(state, Fate(state, inputs, rules))
-        return fates
+            transitions.setdefault(state, Transition(state, inputs, rules))
+        return transitions

@@ -1,32 +1,34 @@
-"""The verdict on a solution."""
+"""The judge: runs a trial on a solution, and returns the verdict."""
 
 from dtengine.analysis.checks import require_sound
+from dtengine.i18n import _
 from dtengine.judge.adapters import open_adapter
 from dtengine.judge.solution import Solution, SolutionError
 from dtengine.judge.trials import GridTrial, InputTrial
-from dtengine.judge.verdict import NoAnswer, NoToss, Verdict, WrongGrid
+from dtengine.judge.verdict import NoAnswer, Verdict
 from dtengine.model import Table
+from dtengine.text import excerpt
 
 
 class Judge:
-    """Works out the questions once, for any number of solutions. The table must be sound."""
+    """Chooses the samples once, for any number of solutions. The table must have no errors."""
 
     def __init__(self, table: Table, edges: str = "dead") -> None:
         require_sound(table)
         self.table, self.edges = table, edges
         self.trial = GridTrial(table, edges) if table.grid else InputTrial(table)
 
-    def verdict(self, solution: Solution, thorough: bool = False) -> Verdict:
-        """`thorough` goes on past a wrong answer, to observe all that the solution does."""
+    def verdict(self, solution: Solution, keep_going: bool = False) -> Verdict:
+        """With `keep_going`, a wrong answer does not end the trial. `--as-table` needs that."""
         try:
-            with open_adapter(solution, self.table, self.edges) as program:
-                verdict = self.trial.hold(program, thorough)
-                failure = verdict.failure
-                if failure and not isinstance(failure, NoToss) and failure.asked is not None:
-                    place = failure.places[0] if isinstance(failure, WrongGrid) else None
-                    verdict.call = program.call_text(failure.asked, place)
-                program.stop()  # only then has all that it printed arrived
-                verdict.notes += program.notes()
+            with open_adapter(solution, self.table, self.edges) as adapter:
+                verdict = self.trial.run(adapter, keep_going)
+                printed = adapter.stop()
         except SolutionError as error:
             return Verdict(NoAnswer(None, error))
+        verdict.notes += dict.fromkeys(adapter.notes)
+        if printed:
+            text = excerpt(printed.partition("\n")[0], 30)
+            note = _("the solution prints (`{text}`); only what it returns is judged", text=text)
+            verdict.notes.append(note)
         return verdict

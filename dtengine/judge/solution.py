@@ -1,4 +1,4 @@
-"""Naming a solution, and what can be asked of one that runs."""
+"""What a solution is, and the interface through which we call it."""
 
 import math
 import re
@@ -8,17 +8,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Protocol
+from typing import Any
 
 from dtengine.errors import DtengineError
 from dtengine.feel import Value
 from dtengine.i18n import _
+from dtengine.model import GridSpec, Table
+from dtengine.position import Position
 
 Grid = tuple[tuple[int, ...], ...]  # rows of state numbers
 Place = tuple[int, int]  # row and column, from 0
 Values = Mapping[str, Value]
 
-DEFAULT_TIMEOUT = 3.0  # to load, and then for each answer
+DEFAULT_TIMEOUT = 3.0  # seconds to load the solution, and then for each answer
 _FUNCTION = re.compile(r"(.+\.py)(?:::?([\w.]*))?", re.IGNORECASE)
 
 
@@ -38,11 +40,11 @@ class Shape(StrEnum):
 
 
 class SolutionError(DtengineError):
-    """The solution crashed, hung, exited, or gave something that is no answer."""
+    """The solution crashed, hung, exited, or returned something that is not an answer."""
 
 
 class TooSlowError(SolutionError):
-    """Asking again would cost the whole time limit again."""
+    """The solution timed out. Callers do not retry it, because that would be as slow."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Solution:
     file: str = ""
     function: str = ""  # may be left out if the file defines just one
     command: tuple[str, ...] = ()
-    shape: Shape | None = None  # None: the function's signature tells, or else a trial does
+    shape: Shape | None = None  # None: find it from the signature, or by trying each shape
     seconds: float = DEFAULT_TIMEOUT
     folder: Path = Path()  # where it runs, and where `file` is looked for
 
@@ -64,18 +66,17 @@ class Solution:
         seconds: float = DEFAULT_TIMEOUT,
         folder: Path = Path(),
     ) -> "Solution":
-        """`FILE.py:FUNCTION`, or a command: as one line, quoted as in a shell, or as its words."""
-        if math.isnan(seconds):  # which lies outside no range
+        """Reads `FILE.py:FUNCTION` or a command. A command is a shell line, or a list of words."""
+        if math.isnan(seconds):  # NaN passes every range check
             raise DtengineError(_("the timeout must be a number of seconds, up to 3600"))
         if not isinstance(text, str) and len(text) == 1 and not (folder / text[0]).is_file():
             text = text[0]
         line = text if isinstance(text, str) else shlex.join(text)
-        named = _FUNCTION.fullmatch(line)
+        found = _FUNCTION.fullmatch(line)
         is_script = line.startswith("./") and shutil.which(folder.absolute() / line)
-        if named and not is_script and (" " not in line or (folder / named[1]).is_file()):
-            return cls(
-                named[1], named[2] or "", (), Shape(shape) if shape else None, seconds, folder
-            )
+        if found and not is_script and (" " not in line or (folder / found[1]).is_file()):
+            file, function = found.groups("")
+            return cls(file, function, (), Shape(shape) if shape else None, seconds, folder)
         if shape:
             raise DtengineError(_("--shape is for a Python function, named as FILE.py:FUNCTION"))
         return cls(command=_words(line), seconds=seconds, folder=folder)
@@ -84,23 +85,31 @@ class Solution:
         return shlex.join(self.command) or f"{self.file}:{self.function}".rstrip(":")
 
 
-class Adapter(Protocol):
-    """A solution that runs. Whatever it does wrong is a SolutionError."""
+class Adapter:
+    """Calls a solution. After a SolutionError, the next call starts the solution again."""
+
+    def __init__(self, table: Table, position: Position) -> None:
+        self.table, self.position = table, position
+        self.notes: list[str] = []  # for the solution's author; they are not faults
+
+    @property
+    def spec(self) -> GridSpec:
+        assert self.table.grid
+        return self.table.grid
 
     def next_grid(self, grid: Grid) -> Grid:
-        """One generation on, in a grid of the same size."""
+        raise DtengineError(_("this is not a grid table"), self.table.position)
 
     def decisions(self, inputs: Sequence[Values]) -> Iterator[Values]:
-        """The outputs for each input in turn, under the table's names."""
+        raise DtengineError(_("a solution for a grid table is asked about grids"))
 
-    def call_text(self, asked: Grid | Values, place: Place | None = None) -> str:
-        """How it is asked (about the cell at `place`), so that its author can ask again."""
+    def call_text(self, given: Any, place: Place | None = None) -> str:
+        """Code that repeats the call with these inputs, this grid, or the cell at `place`."""
+        raise NotImplementedError
 
-    def notes(self) -> list[str]:
-        """What its author should know, though it is no fault."""
-
-    def stop(self) -> None:
-        """Ends its processes. The next question starts it afresh."""
+    def stop(self) -> str:
+        """Stops the solution's process, and returns what it printed besides its answers."""
+        return ""
 
 
 def _words(line: str) -> tuple[str, ...]:

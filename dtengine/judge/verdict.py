@@ -1,61 +1,62 @@
-"""What the judge finds. These are values: `wording` puts them into words."""
+"""What the judge finds, as values. `verdict_text` puts them into words."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dtengine.judge.grid_oracle import CountedCell, Fate
+from dtengine.judge.grid_oracle import CountedCell, Transition
 from dtengine.judge.solution import Grid, Place, SolutionError, Values
 from dtengine.model import Answer
 
 
 class WrongGrid(NamedTuple):
-    asked: Grid
+    given: Grid
     expected: Grid
     answer: Grid
     places: tuple[Place, ...]  # of the wrong cells
-    situation: CountedCell  # of the first of them
-    fate: Fate  # what that one should have become, and why
+    cell: CountedCell  # the first wrong cell
+    transition: Transition  # what the table decides for that cell
 
 
 class WrongOutputs(NamedTuple):
-    asked: Values
+    given: Values
     expected: Answer
     answer: Values
 
 
 class NoAnswer(NamedTuple):
-    asked: Grid | Values | None  # None if it failed before it was asked
+    given: Grid | Values | None  # None if the solution failed before the first call
     error: SolutionError
 
 
-class NoToss(NamedTuple):
-    """Where the table tosses a coin, the solution always takes the same side."""
+class BiasedCoin(NamedTuple):
+    """Where the table tosses a coin, the solution always gives the same state."""
 
-    fate: Fate
+    transition: Transition
     times: int
 
 
-Failure = WrongGrid | WrongOutputs | NoAnswer | NoToss
+Failure = WrongGrid | WrongOutputs | NoAnswer | BiasedCoin
+Where = tuple[int, int, int, int]  # a grid's height and width, and a row and column in it
 
 
 class Observation(NamedTuple):
-    """What the solution made of one input. For a cell, `where` is its grid's size and its place."""
+    """The solution's answer to one input."""
 
     inputs: Values
     answer: Values
     is_right: bool
-    where: tuple[Place, Place] | None = None
+    where: Where | None = None  # only for a cell
 
 
 @dataclass
 class Verdict:
     failure: Failure | None = None
-    doubt: str = ""  # why finding no failure is not enough
-    scope: str = ""  # what it was tried on
-    call: str = ""  # how to meet the failure again
+    undecided: str = ""  # why the solution is not passed, although nothing failed
+    tried: str = ""  # the samples, in words
+    call: str = ""  # code that repeats the failure
     notes: list[str] = field(default_factory=list)
     observations: list[Observation] = field(default_factory=list)
 
     @property
     def passed(self) -> bool:
-        return not self.failure and not self.doubt
+        return not self.failure and not self.undecided

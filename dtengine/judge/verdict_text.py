@@ -2,14 +2,15 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import reduce
+from itertools import chain
 
-from dtengine.i18n import _
-from dtengine.judge.as_table import Implemented
+from dtengine.i18n import N_, _
+from dtengine.judge.as_table import CodedTable
 from dtengine.judge.solution import Grid, Place, Solution
 from dtengine.judge.verdict import (
+    BiasedCoin,
     Failure,
     NoAnswer,
-    NoToss,
     Observation,
     Verdict,
     WrongGrid,
@@ -19,7 +20,7 @@ from dtengine.model import Table
 from dtengine.report import beside, draw, example_text, paint, rule_line, value_text, values_text
 from dtengine.text import printable
 
-_MOST_DRAWN = 12  # columns of grids that stand side by side
+_MOST_COLUMNS = 12  # wider grids are drawn one below another
 _MOST_CALL = 400  # characters
 
 
@@ -28,11 +29,11 @@ def verdict_text(table: Table, solution: Solution, verdict: Verdict, colour: boo
     if failure:
         where = str(failure.error.position) if isinstance(failure, NoAnswer) else where
         label, style, message = _("wrong"), "error", headline(table, failure)
-    elif verdict.doubt:
-        label, style, message = _("undecided"), "warning", verdict.doubt
+    elif verdict.undecided:
+        label, style, message = _("undecided"), "warning", verdict.undecided
     else:
         label, style = _("right"), "good"
-        message = _("agrees with {table} on {scope}", table=table.name, scope=verdict.scope)
+        message = _("agrees with {table} on {scope}", table=table.name, scope=verdict.tried)
     lines = [*evidence(table, failure), *broken_rules(table, failure)] if failure else []
     if 0 < len(verdict.call) <= _MOST_CALL:
         lines.append(_("to see it again: {call}", call=verdict.call))
@@ -43,29 +44,29 @@ def verdict_text(table: Table, solution: Solution, verdict: Verdict, colour: boo
 
 def headline(table: Table, failure: Failure) -> str:
     match failure:
-        case WrongGrid(fate=fate) if table.grid and len(table.grid.states) == 2:
-            cell = example_text(table, fate.inputs)
-            if fate.state:
+        case WrongGrid(transition=transition) if table.grid and len(table.grid.states) == 2:
+            cell = example_text(table, transition.inputs)
+            if transition.state:
                 return _("{cell} should be alive next, but is dead", cell=cell)
             return _("{cell} should be dead next, but is alive", cell=cell)
-        case WrongGrid(answer=answer, places=((row, column), *_rest), fate=fate):
+        case WrongGrid(answer=answer, places=((row, column), *_rest), transition=transition):
             return _(
                 "{cell} should become {expected}, not {given}",
-                cell=example_text(table, fate.inputs),
-                expected=_state(table, fate.state),
+                cell=example_text(table, transition.inputs),
+                expected=_state(table, transition.state),
                 given=_state(table, answer[row][column]),
             )
-        case WrongOutputs(asked, expected, answer):
+        case WrongOutputs(given, expected, answer):
             return _(
                 "for {inputs} it gives {given}, not {expected}",
-                inputs=values_text(table, asked),
+                inputs=values_text(table, given),
                 given=values_text(table, answer),
                 expected=values_text(table, expected.outputs),
             )
-        case NoToss(fate, times):
+        case BiasedCoin(transition, times):
             return _(
                 "it tosses no coin: where the table does, it chose {state} all {n} times",
-                state=_state(table, fate.state),
+                state=_state(table, transition.state),
                 n=times,
             )
     assert isinstance(failure, NoAnswer)
@@ -73,36 +74,29 @@ def headline(table: Table, failure: Failure) -> str:
 
 
 def evidence(table: Table, failure: Failure) -> list[str]:
-    """What it was asked, where the headline does not say."""
+    """What the solution was given, if the headline does not say it."""
     if isinstance(failure, WrongGrid):
-        grids = {
-            _("given"): failure.asked,
-            _("expected"): failure.expected,
-            _("got"): failure.answer,
-        }
-        blocks = [[title, *_drawn(table, grid, failure.places)] for title, grid in grids.items()]
-        is_wide = len(failure.asked[0]) > _MOST_DRAWN
-        drawing = (
-            [line for block in blocks for line in block]
-            if is_wide
-            else reduce(beside, blocks[1:], blocks[0])
-        )
+        titles = _("given"), _("expected"), _("got")
+        grids = zip(titles, (failure.given, failure.expected, failure.answer), strict=True)
+        blocks = [[title, *_drawn(table, grid, failure.places)] for title, grid in grids]
+        is_wide = len(failure.given[0]) > _MOST_COLUMNS
+        drawing = chain(*blocks) if is_wide else reduce(beside, blocks)
         row, column = failure.places[0]
-        return [
-            *drawing,
-            _("the cell is at row {row}, column {column}", row=row + 1, column=column + 1),
-        ]
-    if not isinstance(failure, NoAnswer) or failure.asked is None:
+        place = _("the cell is at row {row}, column {column}", row=row + 1, column=column + 1)
+        return [*drawing, place]
+    if not isinstance(failure, NoAnswer) or failure.given is None:
         return []
-    if isinstance(failure.asked, tuple):
-        return [_("given"), *_drawn(table, failure.asked)]
-    return [_("given {inputs}", inputs=values_text(table, failure.asked))]
+    if isinstance(failure.given, tuple):
+        return [_("given"), *_drawn(table, failure.given)]
+    return [_("given {inputs}", inputs=values_text(table, failure.given))]
 
 
 def broken_rules(table: Table, failure: Failure) -> list[str]:
     if isinstance(failure, NoAnswer):
         return []
-    numbers = failure.expected.rules if isinstance(failure, WrongOutputs) else failure.fate.rules
+    numbers = (
+        failure.expected.rules if isinstance(failure, WrongOutputs) else failure.transition.rules
+    )
     if numbers:
         rows = draw(table, [rule_line(table.rows[number - 1]) for number in numbers])
         return [_("it breaks this rule:"), *(f"  {line}" for line in rows)]
@@ -111,8 +105,8 @@ def broken_rules(table: Table, failure: Failure) -> list[str]:
     return []
 
 
-def clash_lines(table: Table, found: Implemented) -> Iterator[str]:
-    if not found.clash:
+def contradiction_lines(table: Table, found: CodedTable) -> Iterator[str]:
+    if not found.contradiction:
         return
     if found.table:
         yield _("no table with these questions says what it does: they cannot tell these apart")
@@ -120,21 +114,16 @@ def clash_lines(table: Table, found: Implemented) -> Iterator[str]:
         yield _(
             "no table says what it does: a cell's fate depends on more than its state and counts"
         )
-    yield from (f"  {_observed(table, seen)}" for seen in found.clash)
+    yield from (f"  {_observed(table, seen)}" for seen in found.contradiction)
 
 
 def _observed(table: Table, seen: Observation) -> str:
     text = f"{example_text(table, seen.inputs)}: {values_text(table, seen.answer)}"
     if not seen.where:
         return text
-    (height, width), (row, column) = seen.where
-    return _(
-        "{result} (row {row}, column {column} of a {size} grid)",
-        result=text,
-        row=row + 1,
-        column=column + 1,
-        size=f"{height}x{width}",
-    )
+    height, width, row, column = seen.where
+    message = N_("{result} (row {row}, column {column} of a {size} grid)")
+    return _(message, result=text, row=row + 1, column=column + 1, size=f"{height}x{width}")
 
 
 def _state(table: Table, state: int) -> str:
@@ -142,7 +131,7 @@ def _state(table: Table, state: int) -> str:
 
 
 def _drawn(table: Table, grid: Grid, marked: Collection[Place] = ()) -> Sequence[str]:
-    """The marked cells are in brackets. A large grid is named, not drawn."""
+    """The marked cells are in brackets. For a large grid, only the size is shown."""
     assert table.grid
     if len(grid) * len(grid[0]) > 400:
         return [_("(a grid of {size})", size=f"{len(grid)}x{len(grid[0])}")]

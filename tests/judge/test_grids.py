@@ -9,7 +9,7 @@ from dtengine.analysis.diff import diff
 from dtengine.formats import loads
 from dtengine.judge import Solution
 from dtengine.judge.judge import Judge
-from dtengine.judge.trials.sample_grids import trial_grids
+from dtengine.judge.trials.sample_grids import sample_grids
 
 pytestmark = pytest.mark.usefixtures("solutions")
 
@@ -25,11 +25,11 @@ def judge():
 
 
 def cells(failure):
-    return sum(map(len, failure.asked))
+    return sum(map(len, failure.given))
 
 
 def test_the_trial_grids_hold_every_neighbourhood_wherever_a_cell_can_stand():
-    grids, seen = trial_grids(load("life")), set()
+    grids, seen = sample_grids(load("life")), set()
     for grid in grids:
         known = {(r, c): state for r, row in enumerate(grid) for c, state in enumerate(row)}
         seen |= {

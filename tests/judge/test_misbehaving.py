@@ -1,4 +1,4 @@
-"""Whatever a solution does, the judge says so, and lives."""
+"""Whatever a solution does, the judge reports it and does not crash."""
 
 import os
 import subprocess
@@ -58,6 +58,19 @@ def test_a_loop_is_stopped(judged, source):
     result = judged("life", source, "--timeout", 0.3)
     assert "gave no answer in 0.3 s" in result.stdout
     assert result.exit_code == 1
+
+
+def test_a_timeout_in_a_short_last_batch_skips_no_input(judged):
+    """The six inputs go in batches of 1, 2 and 3. The last batch times out only once."""
+    Path("t.dt").write_text("n: 1..6\nOdd?  n % 2 = 1\n- * double = 2 * n\n")
+    source = """
+        calls = []
+        def f(n):
+            calls.append(n)
+            while calls == [1, 2, 3, 4, 5]: pass
+            return 2 * n
+    """
+    assert "right: agrees with t on all 6" in judged("t.dt", source, "--timeout", 1).stdout
 
 
 def test_printing_is_noted_and_does_no_harm(judged):

@@ -1,24 +1,26 @@
-"""A child process that cannot block us, flood us or outlive us."""
+"""A child process that cannot block us, fill our memory, or run on after we exit."""
 
 import atexit
 import os
 import signal
-import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import copy_context
+from pathlib import Path
+from subprocess import PIPE, Popen
 from threading import Lock, Thread
 from typing import IO
 
 from dtengine import limits
 from dtengine.errors import DtengineError
-from dtengine.i18n import _
-from dtengine.judge.solution import Solution
+from dtengine.i18n import N_, _
+from dtengine.judge.solution import SolutionError, TooSlowError
+from dtengine.position import Position
 
 
 def in_background(work: Callable[..., object], *arguments: object) -> Thread:
-    """In the caller's language."""
+    """Starts a thread that keeps the caller's language."""
     thread = Thread(target=copy_context().run, args=(work, *arguments), daemon=True)
     thread.start()
     return thread
@@ -26,20 +28,18 @@ def in_background(work: Callable[..., object], *arguments: object) -> Thread:
 
 @contextmanager
 def exit_on_signals() -> Iterator[None]:
-    """Being told to end, or losing the terminal, must not leave a solution running."""
-    endings = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
-    before = [
-        signal.signal(each, lambda number, _frame: sys.exit(128 + number)) for each in endings
-    ]
+    """Turns SIGTERM and SIGHUP into a normal exit, which stops the child processes."""
+    signals = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+    handlers = {each: signal.signal(each, lambda n, _frame: sys.exit(128 + n)) for each in signals}
     try:
         yield
     finally:
-        for each, handler in zip(endings, before, strict=True):
+        for each, handler in handlers.items():
             signal.signal(each, handler)
 
 
-class Capture:
-    """Drains a pipe, so that its writer never waits. Past a limit, only the end is kept."""
+class PipeReader:
+    """Reads a pipe all the time, so its writer never waits. Past a limit, it keeps the end."""
 
     def __init__(self, pipe: IO[bytes]) -> None:
         self.size = 0
@@ -53,71 +53,67 @@ class Capture:
                 self._kept += chunk
                 del self._kept[: -limits.ANSWER_BYTES.most]
 
-    def text(self, wait: float = 1.0) -> str:
-        self._reader.join(wait)
+    def text(self) -> str:
+        self._reader.join(timeout=1)
         return self._kept.decode("utf-8-sig", "replace")
 
 
-_running: set["Process"] = set()
+_processes: set["Process"] = set()
 _starting = Lock()
 
 
 @atexit.register
 def _stop_all() -> None:
-    """Background threads may still be judging. The lock is kept, so that they start no more."""
+    """Keeps the lock, so that background threads cannot start another process."""
     _starting.acquire(timeout=1)
-    for process in list(_running):
+    for process in list(_processes):
         process.stop()
 
 
 class Process:
-    def __init__(self, command: Sequence[str], solution: Solution) -> None:
-        pipe = subprocess.PIPE
+    def __init__(self, command: Sequence[str], cwd: Path) -> None:
         try:
             with _starting:
-                # In a session of its own, it can be ended together with whatever it starts.
-                self._child = subprocess.Popen(
-                    command,
-                    stdin=pipe,
-                    stdout=pipe,
-                    stderr=pipe,
-                    cwd=solution.folder,
-                    start_new_session=True,
+                # A new session lets us kill the process together with its own children.
+                self._popen = Popen(
+                    command, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=cwd, start_new_session=True
                 )
-                _running.add(self)
+                _processes.add(self)
         except OSError as error:
-            message = _(
-                "`{name}` cannot be started: {cause}", name=command[0], cause=error.strerror
-            )
+            name, cause = command[0], error.strerror
+            message = _("`{name}` cannot be started: {cause}", name=name, cause=cause)
             raise DtengineError(message) from None
-        assert self._child.stdin and self._child.stdout and self._child.stderr
-        self.stdin, self.stdout = self._child.stdin, self._child.stdout
-        self.stderr = Capture(self._child.stderr)
+        assert self._popen.stdin and self._popen.stdout and self._popen.stderr
+        self.stdin, self.stdout = self._popen.stdin, self._popen.stdout
+        self.stderr = PipeReader(self._popen.stderr)
 
     def send(self, data: bytes, close: bool = False) -> None:
-        """A child that has gone is no error here: its missing answer will say more."""
+        """Ignores a closed pipe. The caller reports the missing answer, which says more."""
         with suppress(OSError, ValueError):
             self.stdin.write(data)
             self.stdin.close() if close else self.stdin.flush()
 
     def ends_within(self, seconds: float) -> bool:
-        waiter = in_background(self._child.wait)  # `wait(timeout)` polls, and so is late
+        waiter = in_background(self._popen.wait)  # `wait(timeout)` polls, which is slower
         waiter.join(seconds)
         return not waiter.is_alive()
 
     def stop(self) -> int:
-        """Gives the exit status."""
-        _running.discard(self)
+        """Kills the process, and returns its exit status."""
+        _processes.discard(self)
         with suppress(OSError):
-            os.killpg(self._child.pid, signal.SIGKILL) if os.name == "posix" else self._child.kill()
-        status = self._child.wait()
+            os.killpg(self._popen.pid, signal.SIGKILL) if os.name == "posix" else self._popen.kill()
+        status = self._popen.wait()
         with suppress(OSError):
             self.stdin.close()
         return status
 
 
-def too_slow(solution: Solution) -> str:
-    return _(
-        "gave no answer in {seconds} s; is there a loop that never ends?",
-        seconds=f"{solution.seconds:g}",
-    )
+def timeout_error(seconds: float, position: Position) -> TooSlowError:
+    message = N_("gave no answer in {seconds} s; is there a loop that never ends?")
+    return TooSlowError(_(message, seconds=f"{seconds:g}"), position)
+
+
+def exit_error(status: int | None, position: Position) -> SolutionError:
+    message = _("ended with status {status} instead of answering", status=status)
+    return SolutionError(message, position)

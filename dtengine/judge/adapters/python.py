@@ -1,4 +1,4 @@
-"""Python functions as programs: on whole grids, on one cell, or on a plain table's inputs."""
+"""The adapters for a Python function: it takes a grid, one cell, or a plain table's inputs."""
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
@@ -9,79 +9,63 @@ from typing import Any
 from dtengine.errors import DtengineError, located
 from dtengine.feel import Value, to_python
 from dtengine.i18n import _
-from dtengine.judge.adapters import shapes
-from dtengine.judge.adapters.remote_function import Call, Function, Parameter
-from dtengine.judge.adapters.signatures import HEIGHT, bind, is_size, subject
-from dtengine.judge.answers import key, outputs_of, state_of
+from dtengine.judge.adapters.remote_function import Call, Parameter, RemoteFunction
+from dtengine.judge.adapters.shapes import encode_grid, read_set
+from dtengine.judge.adapters.signatures import bind, grid_parameter, is_height, is_size
+from dtengine.judge.answers import name_key, read_outputs, read_rows, read_state
 from dtengine.judge.grid_oracle import CountedCell, counted_cells
-from dtengine.judge.solution import Grid, Place, Shape, SolutionError, Values
-from dtengine.model import CELL, COIN, NEIGHBOURS, GridSpec, Table
+from dtengine.judge.solution import Adapter, Grid, Place, Shape, SolutionError, Values
+from dtengine.model import CELL, COIN, NEIGHBOURS, Table
 from dtengine.text import with_suggestion
 
 
-class PythonProgram:
-    def __init__(self, function: Function, table: Table, shape: Shape) -> None:
-        self.function, self.table, self.shape = function, table, shape
-        self.required = [each for each in function.parameters if each.is_required]
-        self.remarks: list[str] = []
+class FunctionAdapter(Adapter):
+    def __init__(self, function: RemoteFunction, table: Table, shape: Shape) -> None:
+        super().__init__(table, function.position)
+        self.function, self.required, self.shape = function, function.required, shape
 
-    @property
-    def spec(self) -> GridSpec:
-        assert self.table.grid
-        return self.table.grid
-
-    def next_grid(self, grid: Grid) -> Grid:
-        raise DtengineError(_("this is not a grid table"), self.table.position)
-
-    def decisions(self, inputs: Sequence[Values]) -> Iterator[Values]:
-        raise DtengineError(_("a solution for a grid table is asked about grids"))
-
-    def call_text(self, asked: Any, place: Place | None = None) -> str:
-        return self.function.call_text(self.call(asked))
-
-    def call(self, asked: Any) -> Call:
+    def call(self, given: Any) -> Call:
         raise NotImplementedError
 
-    def notes(self) -> list[str]:
-        return [*dict.fromkeys(self.remarks), *self.function.notes()]
+    def call_text(self, given: Any, place: Place | None = None) -> str:
+        return self.function.call_text(self.call(given))
 
-    def stop(self) -> None:
+    def stop(self) -> str:
         self.function.stop()
+        return self.function.printed
 
 
-class OnGrids(PythonProgram):
+class GridAdapter(FunctionAdapter):
     def next_grid(self, grid: Grid) -> Grid:
-        with located(self.function.position, SolutionError):
-            return shapes.decoded(self.answer(grid), grid, self.shape, self.spec, self._origin)
+        with located(self.position, SolutionError):
+            if self.shape is Shape.SET:
+                return read_set(self.answer(grid), grid, self._origin)
+            return read_rows(self.answer(grid), grid, self.spec)
 
     def answer(self, grid: Grid) -> Any:
         ((result, arguments),) = self.function.call([self.call(grid)])
         if result is not None:
             return result
-        self.remarks.append(
-            _("the function returns nothing, so its argument is read as its answer")
-        )
-        return arguments[self.required.index(subject(self.required))]
+        self.notes.append(_("the function returns nothing, so its argument is read as its answer"))
+        return arguments[self.required.index(grid_parameter(self.required))]
 
-    def call(self, asked: Grid) -> Call:
-        height, width = len(asked), max(map(len, asked), default=0)
-        values: dict[str, Any] = {
-            each.name: height if key(each.name) in HEIGHT else width for each in self.required
-        }
-        cells = shapes.encoded(asked, self.shape, self.spec, self._origin)
-        return bind(self.required, values | {subject(self.required).name: cells})
+    def call(self, given: Grid) -> Call:
+        height, width = len(given), max(map(len, given), default=0)
+        sizes = {each.name: height if is_height(each) else width for each in self.required}
+        cells = encode_grid(given, self.shape, self.spec, self._origin)
+        return bind(self.required, sizes | {grid_parameter(self.required).name: cells})
 
     @property
     def _origin(self) -> int:
-        """A function that is told no size has the whole plane, negative coordinates included."""
+        """A function that takes no size must work with negative coordinates too."""
         return 0 if any(map(is_size, self.required)) else -1
 
 
-class OnCells(PythonProgram):
-    """It takes a cell and its counts of neighbours, and perhaps the coin. We count, and toss."""
+class CellAdapter(FunctionAdapter):
+    """The function decides one cell. The adapter counts the neighbours and tosses the coin."""
 
     def __init__(
-        self, function: Function, table: Table, edges: str, takes: dict[Parameter, str]
+        self, function: RemoteFunction, table: Table, edges: str, takes: dict[Parameter, str]
     ) -> None:
         super().__init__(function, table, Shape.CELL)
         self.edges, self.takes, self.random = edges, takes, Random(0)
@@ -89,21 +73,19 @@ class OnCells(PythonProgram):
     def next_grid(self, grid: Grid) -> Grid:
         calls = [self.call(each) for _place, each in counted_cells(grid, self.spec, self.edges)]
         answers = iter(self.function.call(calls))
-        with located(self.function.position, SolutionError):
-            return tuple(tuple(state_of(next(answers)[0], self.spec) for _c in r) for r in grid)
+        with located(self.position, SolutionError):
+            return tuple(tuple(read_state(next(answers)[0], self.spec) for _c in r) for r in grid)
 
-    def call_text(self, asked: Any, place: Place | None = None) -> str:
-        cells = dict(counted_cells(asked, self.spec, self.edges))
+    def call_text(self, given: Any, place: Place | None = None) -> str:
+        cells = dict(counted_cells(given, self.spec, self.edges))
         is_known = place or len(cells) == 1
         return super().call_text(cells[place or (0, 0)]) if is_known else ""
 
-    def call(self, asked: CountedCell) -> Call:
-        inputs = asked.inputs(self.spec) | {
-            NEIGHBOURS: sum(asked.counts[1:]),
-            COIN: self.random.random() < 0.5,
-        }
+    def call(self, given: CountedCell) -> Call:
+        toss = self.random.random() < 0.5
+        inputs = given.inputs(self.spec) | {NEIGHBOURS: sum(given.counts[1:]), COIN: toss}
         values = {
-            each.name: self._cell(asked.state, each) if name == CELL else inputs[name]
+            each.name: self._cell(given.state, each) if name == CELL else inputs[name]
             for each, name in self.takes.items()
         }
         return bind(self.required, values)
@@ -115,53 +97,47 @@ class OnCells(PythonProgram):
         return bool(state) if is_flag else state
 
 
-class OnInputs(PythonProgram):
-    def __init__(self, function: Function, table: Table, shape: Shape) -> None:
+class InputsAdapter(FunctionAdapter):
+    def __init__(self, function: RemoteFunction, table: Table, shape: Shape) -> None:
         super().__init__(function, table, shape)
-        self.takers = {} if shape is Shape.DICT else self._takers()
+        self.parameters = {} if shape is Shape.DICT else self._match_parameters()
 
     def decisions(self, inputs: Sequence[Values]) -> Iterator[Values]:
         for result in self.function.results([*map(self.call, inputs)]):
-            with located(self.function.position, SolutionError):
-                outputs = outputs_of(result, self.table)
+            with located(self.position, SolutionError):
+                outputs = read_outputs(result, self.table)
             yield outputs
 
-    def call(self, asked: Values) -> Call:
+    def call(self, given: Values) -> Call:
         if self.shape is Shape.DICT:
             whole = self.required[0]
-            return bind([whole], {whole.name: {n: _native(v, whole) for n, v in asked.items()}})
-        values = {p.name: _native(asked.get(name), p) for name, p in self.takers.items()}
+            return bind([whole], {whole.name: {n: _argument(v, whole) for n, v in given.items()}})
+        values = {p.name: _argument(given.get(name), p) for name, p in self.parameters.items()}
         return bind(self.function.parameters, values)
 
-    def _takers(self) -> dict[str, Parameter]:
-        """The parameter for each input: by name, or else in order if no name is shared."""
-        inputs, parameters = list(self.table.inputs), self.function.parameters
-        by_key = {key(each.name): each for each in parameters}
-        takers = {name: by_key[key(name)] for name in inputs if key(name) in by_key}
-        untaken = [name for name in inputs if name not in takers]
-        unfed = [each for each in self.required if each not in takers.values()]
-        if len(untaken) == len(unfed) and (len(unfed) == 1 or not takers):
-            pairs = dict(zip(untaken, unfed, strict=True))
-            if len(pairs) > 1:
-                self.remarks.append(
-                    _("the inputs are given in this order: {names}", names=", ".join(pairs))
-                )
-            return takers | pairs
-        if unfed:
-            message = _("the table has no input `{name}`", name=unfed[0].name)
-            raise DtengineError(
-                with_suggestion(message, unfed[0].name, untaken), self.function.position
-            )
-        if any(each.name == "**" for each in parameters):
-            return takers | {name: Parameter(name, "", False, True) for name in untaken}
-        self.remarks += [
-            _("the function does not take the input `{name}`", name=n) for n in untaken
-        ]
-        return takers
+    def _match_parameters(self) -> dict[str, Parameter]:
+        """Finds the parameter for each input: by name, or in order if no name matches."""
+        by_key = {name_key(each.name): each for each in self.function.parameters}
+        inputs = self.table.inputs
+        matched = {name: by_key[name_key(name)] for name in inputs if name_key(name) in by_key}
+        unused = [name for name in inputs if name not in matched]
+        unfilled = [each for each in self.required if each not in matched.values()]
+        if len(unused) == len(unfilled) and (len(unused) == 1 or not matched):
+            if len(unused) > 1:
+                names = ", ".join(unused)
+                self.notes.append(_("the inputs are given in this order: {names}", names=names))
+            return matched | dict(zip(unused, unfilled, strict=True))
+        if unfilled:
+            message = _("the table has no input `{name}`", name=unfilled[0].name)
+            raise DtengineError(with_suggestion(message, unfilled[0].name, unused), self.position)
+        if any(each.name == "**" for each in self.function.parameters):
+            return matched | {name: Parameter(name, "", False, True) for name in unused}
+        self.notes += [_("the function does not take the input `{name}`", name=n) for n in unused]
+        return matched
 
 
-def _native(value: Value, parameter: Parameter) -> object:
-    """Most code multiplies by floats, and a Decimal would refuse that."""
+def _argument(value: Value, parameter: Parameter) -> object:
+    """Gives floats by default: most code uses them, and `Decimal * float` is an error."""
     if "Decimal" in parameter.annotation and type(value) in (int, Decimal, Fraction):
         return Decimal(to_python(value))
     return float(value) if isinstance(value, Decimal | Fraction) else value

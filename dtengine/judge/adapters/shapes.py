@@ -1,14 +1,14 @@
-"""The forms in which Python functions take a grid, and give one back."""
+"""The shapes in which a Python function takes and returns a grid."""
 
 from typing import Any
 
-from dtengine.i18n import _
-from dtengine.judge.answers import grid_of, shown
+from dtengine.i18n import N_, _
+from dtengine.judge.answers import bad_answer
 from dtengine.judge.solution import Grid, Shape, SolutionError
 from dtengine.model import GridSpec
 
 
-def encoded(grid: Grid, shape: Shape, spec: GridSpec, origin: int = 0) -> Any:
+def encode_grid(grid: Grid, shape: Shape, spec: GridSpec, origin: int = 0) -> Any:
     """`origin` is the coordinate of the first row and column, for a set."""
     symbols = [[spec.states[state].symbol for state in row] for row in grid]
     match shape:
@@ -30,32 +30,26 @@ def encoded(grid: Grid, shape: Shape, spec: GridSpec, origin: int = 0) -> Any:
     return [*map(list, grid)]
 
 
-def decoded(answer: Any, asked: Grid, shape: Shape, spec: GridSpec, origin: int = 0) -> Grid:
-    return _framed(answer, asked, origin) if shape is Shape.SET else grid_of(answer, asked, spec)
-
-
-def is_in_shape(answer: Any, given: Any) -> bool:
-    """Whether both are nested alike, down to the type of their first cell."""
+def has_same_shape(answer: Any, given: Any) -> bool:
+    """Whether both have the same nesting, and the same type of first cell."""
     if isinstance(given, set):
         return isinstance(answer, frozenset)
     if isinstance(given, list) and isinstance(answer, list | tuple) and answer:
-        return is_in_shape(answer[0], given[0])
+        return has_same_shape(answer[0], given[0])
     return type(answer) is type(given)
 
 
-def _framed(answer: Any, asked: Grid, origin: int) -> Grid:
-    """A set has no edges, so births just outside the grid are no fault. They are cut off."""
+def read_set(answer: Any, given: Grid, origin: int) -> Grid:
+    """Reads coordinates. A set has no edges, so births just outside the grid are ignored."""
     if not isinstance(answer, frozenset | list | tuple) or not all(map(_is_pair, answer)):
-        raise SolutionError(
-            _("gives {answer}, which is no set of coordinates", answer=shown(answer))
-        )
+        raise bad_answer(N_("gives {answer}, which is no set of coordinates"), answer)
     alive = {(row - origin, column - origin) for row, column in answer}
     for row, column in sorted(alive):
-        if not (-1 <= row <= len(asked) and -1 <= column <= max(map(len, asked), default=0)):
+        if not (-1 <= row <= len(given) and -1 <= column <= max(map(len, given), default=0)):
             place = (row + origin, column + origin)
             raise SolutionError(_("gives life at {place}, far from any live cell", place=place))
     return tuple(
-        tuple(int((r, c) in alive) for c in range(len(row))) for r, row in enumerate(asked)
+        tuple(int((r, c) in alive) for c in range(len(row))) for r, row in enumerate(given)
     )
 
 

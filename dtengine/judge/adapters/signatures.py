@@ -1,31 +1,20 @@
-"""What a function's parameters say about the way to call it."""
+"""Works out how to call a function from the names and annotations of its parameters."""
 
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dtengine.judge.adapters.remote_function import Call, Parameter
-from dtengine.judge.answers import key
+from dtengine.judge.answers import name_key
 from dtengine.judge.solution import Shape
 from dtengine.model import CELL, COIN, NEIGHBOURS, GridSpec
 
-HEIGHT = ("height", "rows", "nrows", "numrows", "h", "altura", "alto", "linhas", "filas")
-WIDTH = (
-    "width",
-    "cols",
-    "columns",
-    "ncols",
-    "numcols",
-    "w",
-    "largura",
-    "ancho",
-    "colunas",
-    "columnas",
-)
+_HEIGHT = re.compile("h|height|rows|nrows|numrows|altura|alto|linhas|filas")
+_WIDTH = re.compile("w|width|cols|ncols|numcols|columns|largura|ancho|colunas|columnas")
+_COUNT = re.compile("^n$|neighb|count|vizinh|vecin|around|total")
 _CELL = ("cell", "state", "celula", "estado")
-_COUNT = ("neighb", "count", "vizinh", "vecin", "around", "total")
 
-# The first of these that an annotation holds gives the shape.
+# The first of these texts that an annotation contains gives the shape.
 _ANNOTATIONS = {
     "set[": Shape.SET,
     "'set'": Shape.SET,
@@ -39,40 +28,43 @@ _ANNOTATIONS = {
 }
 
 
+def is_height(parameter: Parameter) -> bool:
+    return bool(_HEIGHT.fullmatch(name_key(parameter.name)))
+
+
 def is_size(parameter: Parameter) -> bool:
-    return key(parameter.name) in HEIGHT + WIDTH
+    return is_height(parameter) or bool(_WIDTH.fullmatch(name_key(parameter.name)))
 
 
-def is_count(parameter: Parameter) -> bool:
-    name = key(parameter.name)
-    return name == "n" or any(word in name for word in _COUNT)
+def _is_count(parameter: Parameter) -> bool:
+    return bool(_COUNT.search(name_key(parameter.name)))
 
 
-def told_shape(required: Sequence[Parameter]) -> Shape | None:
-    """The shape of a function on grids, if its signature tells."""
+def declared_shape(required: Sequence[Parameter]) -> Shape | None:
+    """The shape of a function for a grid table, if its signature shows it."""
     if len(required) > 1 and sum(map(is_size, required)) < 2:
         return Shape.CELL
-    annotation = subject(required).annotation.lower()
-    return next((shape for sign, shape in _ANNOTATIONS.items() if sign in annotation), None)
+    annotation = grid_parameter(required).annotation.lower()
+    return next((shape for text, shape in _ANNOTATIONS.items() if text in annotation), None)
 
 
-def subject(required: Sequence[Parameter]) -> Parameter:
+def grid_parameter(required: Sequence[Parameter]) -> Parameter:
     """The parameter that takes the grid, and not its size."""
     return next((each for each in required if not is_size(each)), required[0])
 
 
-def cell_inputs(required: Sequence[Parameter], spec: GridSpec) -> dict[Parameter, str] | None:
-    """For a function on one cell, the input that each parameter takes; None if that is unclear.
+def cell_parameters(required: Sequence[Parameter], spec: GridSpec) -> dict[Parameter, str] | None:
+    """The input that each parameter of a `cell` function takes, or None if that is unclear.
 
-    Counts go by the state in their name, or else in the order of the living states.
+    A count is matched by the state in its name, or else in the order of the live states.
     """
-    roles = {each: COIN for each in required if key(each.name) == COIN}
+    roles = {each: COIN for each in required if name_key(each.name) == COIN}
     rest = [each for each in required if each not in roles]
     if len(rest) < 2:
         return None
-    cell = min(rest, key=lambda each: (key(each.name) not in _CELL, is_count(each)))
+    cell = min(rest, key=lambda each: (name_key(each.name) not in _CELL, _is_count(each)))
     counts = [each for each in rest if each is not cell]
-    named = [_counted(each, spec) for each in counts]
+    named = [_count_input(each, spec) for each in counts]
     if len(counts) == 1 and not named[0]:
         named = [NEIGHBOURS]
     elif not all(named) or len(set(named)) < len(named):
@@ -82,16 +74,17 @@ def cell_inputs(required: Sequence[Parameter], spec: GridSpec) -> dict[Parameter
     return roles | {cell: CELL} | dict(zip(counts, named, strict=True))
 
 
-def _counted(parameter: Parameter, spec: GridSpec) -> str:
-    words = {key(word) for word in re.split(r"_|(?=[A-Z])", parameter.name)} | {key(parameter.name)}
+def _count_input(parameter: Parameter, spec: GridSpec) -> str:
+    """The input that a count's name refers to, or "" if there is none."""
+    words = set(map(name_key, [parameter.name, *re.split(r"_|(?=[A-Z])", parameter.name)]))
     for state, count in zip(spec.states, spec.counts, strict=True):
-        if {key(state.name), key(count)} & words:
+        if {name_key(state.name), name_key(count)} & words:
             return count
-    return NEIGHBOURS if is_count(parameter) else ""
+    return NEIGHBOURS if _is_count(parameter) else ""
 
 
 def bind(parameters: Sequence[Parameter], values: Mapping[str, Any]) -> Call:
-    """By position for as long as the signature allows, and then by name."""
+    """Passes values by position as far as the signature allows, and the rest by name."""
     positional, named = [], dict(values)
     for parameter in parameters:
         if parameter.is_keyword_only or parameter.name not in named:

@@ -1,4 +1,4 @@
-"""Holding a solution against a plain table."""
+"""The trial for a plain table: compares the outputs for each sample input."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -8,10 +8,10 @@ from typing import NamedTuple
 from dtengine.analysis import Undecided, members
 from dtengine.analysis.space import Regions
 from dtengine.errors import DecisionError
-from dtengine.i18n import _, ngettext
+from dtengine.i18n import N_, _, ngettext
 from dtengine.judge.answers import agree
 from dtengine.judge.solution import Adapter, SolutionError, Values
-from dtengine.judge.trials.sample_inputs import every_input, simplicity, telling_inputs
+from dtengine.judge.trials.sample_inputs import complexity, every_input, sample_inputs
 from dtengine.judge.verdict import NoAnswer, Observation, Verdict, WrongOutputs
 from dtengine.model import Answer, Table
 from dtengine.runtime import Decider
@@ -29,22 +29,19 @@ class InputTrial:
         self.table, everything = table, every_input(table)
         self.is_exhaustive = everything is not None
         regions = Regions.of(table)
-        inputs = telling_inputs(regions) if everything is None else everything
-        self.cases = list(_decided(table, sorted(inputs, key=simplicity)))
+        inputs = sample_inputs(regions) if everything is None else everything
+        self.cases = list(_decided(table, sorted(inputs, key=complexity)))
         self.untried = [] if self.is_exhaustive else _untried(regions, self.cases)
 
-    def hold(self, program: Adapter, thorough: bool) -> Verdict:
-        """The cases are in order of simplicity, so the first failure is the simplest."""
-        verdict = Verdict(doubt=self._doubt(), scope=self._scope())
+    def run(self, adapter: Adapter, keep_going: bool) -> Verdict:
+        """The simplest cases come first, so the first failure needs no shrinking."""
+        verdict = Verdict(undecided=self._undecided(), tried=self._tried())
         deadline = time.monotonic() + _MOST_SECONDS
-        answers = program.decisions([case.inputs for case in self.cases])
+        answers = adapter.decisions([case.inputs for case in self.cases])
         for done, (inputs, decision) in enumerate(self.cases):
             if time.monotonic() > deadline:
-                verdict.doubt = _(
-                    "it is slow, and was asked only {n} of {total} inputs",
-                    n=done,
-                    total=len(self.cases),
-                )
+                message = N_("it is slow, and was asked only {n} of {total} inputs")
+                verdict.undecided = _(message, n=done, total=len(self.cases))
                 break
             try:
                 answer = next(answers)
@@ -55,11 +52,13 @@ class InputTrial:
             verdict.observations.append(Observation(inputs, answer, is_right))
             if not is_right and not verdict.failure:
                 verdict.failure = WrongOutputs(inputs, decision, answer)
-                if not thorough:
+                if not keep_going:
                     break
+        if isinstance(verdict.failure, NoAnswer | WrongOutputs):
+            verdict.call = adapter.call_text(verdict.failure.given)
         return verdict
 
-    def _scope(self) -> str:
+    def _tried(self) -> str:
         n = len(self.cases)
         if self.is_exhaustive:
             return ngettext("the {n} possible input", "all {n} possible inputs", n)
@@ -67,7 +66,7 @@ class InputTrial:
             "{n} inputs, chosen from every rule and boundary; that is a test, not a proof", n=n
         )
 
-    def _doubt(self) -> str:
+    def _undecided(self) -> str:
         if self.untried:
             rows = ", ".join(map(str, self.untried))
             return _("no input was found for these rows: {rows}", rows=rows)
@@ -75,7 +74,7 @@ class InputTrial:
 
 
 def _decided(table: Table, inputs: Iterable[Values]) -> Iterator[Case]:
-    """The table is sound, so it refuses only inputs that it calls impossible."""
+    """The table has no errors, so it refuses only the inputs that it calls impossible."""
     decider = Decider(table)
     for each in inputs:
         with suppress(DecisionError):
@@ -83,7 +82,7 @@ def _decided(table: Table, inputs: Iterable[Values]) -> Iterator[Case]:
 
 
 def _untried(regions: Regions, cases: list[Case]) -> list[int]:
-    """Rows that some input may reach, but none of ours does."""
+    """The rows that some input may reach, but no sample does."""
     tried, untried = {number for case in cases for number in case.decision.rules}, []
     for at in members(regions.rules | regions.missing):
         if (row := regions.rows[at]).number in tried:

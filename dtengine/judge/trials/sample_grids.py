@@ -1,4 +1,4 @@
-"""Grids that hold every neighbourhood. They are few, since a command starts anew for each."""
+"""Grids that hold every neighbourhood. There are few, because a command restarts for each."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -13,16 +13,16 @@ _STRIP = 32  # neighbourhoods across the large grid
 _TILES = 1_000  # with more than two states, about this many neighbourhoods are tried
 
 
-def trial_grids(table: Table) -> list[Grid]:
+def sample_grids(table: Table) -> list[Grid]:
     """The smallest first, so that a failure needs little shrinking."""
     assert table.grid
     states, random = len(table.grid.states), Random(0)
     lines = [_strip(1), _strip(2)]  # the second holds all that a cell on an edge can see
     small: list[Grid] = [((0, 1), (1, 1)), ((0,) * 4,) * 3, ((1,) * 3,) * 3]
-    plain = [*small, *lines, *map(_turned, lines), *_corners()]
+    plain = [*small, *lines, *map(_transposed, lines), *_corners()]
     grids = [
         *(((state,),) for state in range(states)),
-        *(_coloured(grid, states, random) for grid in plain),
+        *(_with_random_states(grid, states, random) for grid in plain),
         _every_neighbourhood() if states == 2 else _every_count(table, table.grid, random),
     ]
     return sorted(grids, key=lambda grid: (len(grid) * len(grid[0]), sum(map(sum, grid))))
@@ -37,22 +37,21 @@ def _corners() -> Iterator[Grid]:
 
 
 def _strip(height: int) -> Grid:
-    """A grid in which every three columns of that height stand side by side, just once."""
-    columns = _de_bruijn(list(product((0, 1), repeat=height)))
-    return _turned(tuple(columns))
+    """A grid of this height that holds each possible run of three columns exactly once."""
+    return _transposed(_de_bruijn(list(product((0, 1), repeat=height))))
 
 
-def _de_bruijn(columns: Sequence[tuple[int, ...]]) -> list[tuple[int, ...]]:
-    """Martin's rule: always append the last column that makes a new three. It never gets stuck."""
+def _de_bruijn(columns: Sequence[tuple[int, ...]]) -> Grid:
+    """Martin's algorithm: append the last column that makes a new run of three, while one does."""
     line, seen = [columns[0]] * 2, set()
     while new := [column for column in columns if (*line[-2:], column) not in seen]:
         seen.add((*line[-2:], new[-1]))
         line.append(new[-1])
-    return line
+    return tuple(line)
 
 
 def _every_neighbourhood() -> Grid:
-    """The strip of all 512, cut into lengths that overlap by two columns, and stacked."""
+    """The strip of all 512 neighbourhoods, cut into overlapping pieces, one below another."""
     strip = _strip(3)
     starts = range(0, len(strip[0]) - 2, _STRIP)
     return tuple(row[start : start + _STRIP + 2] for start in starts for row in strip)
@@ -85,9 +84,9 @@ def _tiles(
         yield {(0, 0): state, **dict(zip(spec.offsets, around, strict=True))}
 
 
-def _coloured(grid: Grid, states: int, random: Random) -> Grid:
+def _with_random_states(grid: Grid, states: int, random: Random) -> Grid:
     return tuple(tuple(cell and random.randrange(1, states) for cell in row) for row in grid)
 
 
-def _turned(grid: Grid) -> Grid:
+def _transposed(grid: Grid) -> Grid:
     return tuple(zip(*grid, strict=True))

@@ -1,4 +1,4 @@
-"""Inputs for a plain table: all if they are few; else each case, its boundaries, and a scatter."""
+"""Inputs for a plain table: all if there are few, or else boundary values and random ones."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -28,66 +28,63 @@ from dtengine.feel import (
 from dtengine.judge.solution import Values
 from dtengine.model import Domain, Table
 
-FEW = 5_000  # this many inputs are all tried
-_NEARBY, _SCATTERED, _COUNTED, _TIES = 1_500, 500, 2_500, 600
+_MOST_INPUTS = 5_000  # up to this many, every input is tried
+_NEARBY, _RANDOM, _SMALL_NUMBERS, _EQUALITIES = 1_500, 500, 2_500, 600  # inputs of each kind
 _COMPARISONS = ("<", "<=", ">", ">=", "min", "max")
-_STEPS = (1, Fraction(1, 2), Fraction(1, 128))  # which floats hold exactly
+_STEPS = (1, Fraction(1, 2), Fraction(1, 128))  # floats hold these exactly
 
 
 def every_input(table: Table) -> list[Values] | None:
     """None if there are too many."""
-    choices = [Segments(domain).values(FEW) for domain in table.inputs.values()]
+    choices = [Segments(domain).values(_MOST_INPUTS) for domain in table.inputs.values()]
     listed = [values for values in choices if values is not None]
-    if len(listed) < len(choices) or math.prod(map(len, listed)) > FEW:
+    if len(listed) < len(choices) or math.prod(map(len, listed)) > _MOST_INPUTS:
         return None
     return [dict(zip(table.inputs, values, strict=True)) for values in product(*listed)]
 
 
-def telling_inputs(regions: Regions) -> list[Values]:
+def sample_inputs(regions: Regions) -> list[Values]:
     table, random = regions.table, Random(0)
-    marks = _distinct(table, landmarks(regions)) or [default_inputs(table.inputs, table)]
-    pools = {name: _pool(table, name, marks) for name in table.inputs}
-    beside = [step for mark in marks for step in _steps_from(table, mark)]
+    bases = _distinct(table, representative_inputs(regions)) or [
+        default_inputs(table.inputs, table)
+    ]
+    pools = {name: _pool(table, name, bases) for name in table.inputs}
+    adjacent = [{**base, name: v} for base in bases for name in pools for v in _around(base[name])]
     nearby = [
-        {**mark, name: v} for mark in marks[:_NEARBY] for name in pools for v in pools[name][:99]
+        {**base, name: v} for base in bases[:_NEARBY] for name in pools for v in pools[name][:99]
     ]
-    scattered = (
-        {name: _any_value(table.inputs[name], pool, random) for name, pool in pools.items()}
-        for _each in range(_SCATTERED)
-    )
-    some = [
-        random.sample(each, min(len(each), most))
-        for each, most in ((beside, FEW), (nearby, _NEARBY))
-    ]
-    return _distinct(
-        table, chain(marks, _edges(regions), *some, scattered, _counting(table, marks[0]))
-    )
+    samples = [*bases, *_boundaries(regions)]
+    samples += random.sample(adjacent, min(len(adjacent), _MOST_INPUTS))
+    samples += random.sample(nearby, min(len(nearby), _NEARBY))
+    for _each in range(_RANDOM):
+        samples.append({n: _random_value(table.inputs[n], pools[n], random) for n in pools})
+    return _distinct(table, [*samples, *_small_numbers(table, bases[0])])
 
 
-def landmarks(regions: Regions, most_ties: int = _TIES) -> Iterator[Values]:
-    """An input for each case that the rows tell apart, and for each tie in a comparison."""
-    space, ties = regions.space, _ties(regions.table)
+def representative_inputs(regions: Regions, most_equalities: int = _EQUALITIES) -> Iterator[Values]:
+    """An input for each case that the rows tell apart, and for each of the `_equalities`."""
+    space, equalities = regions.space, _equalities(regions.table)
     boxes: list[Box] = list(filter(all, regions.boxes))
     with suppress(Undecided):
         cases = regions.search.cases(space.full, regions.search.index.everything, regions.deciding)
-        boxes += (box for box, _rows in islice(cases, FEW))
+        boxes += (box for box, _rows in islice(cases, _MOST_INPUTS))
     boxes = [*dict.fromkeys(boxes)]
-    tied = islice(product([space.full, *boxes], ties), most_ties)
-    for box, claim in chain(product(boxes, [Literal(True)]), tied):
+    on_boundary = islice(product([space.full, *boxes], equalities), most_equalities)
+    for box, claim in chain(product(boxes, [Literal(True)]), on_boundary):
         regions.budget.renew()
         with suppress(Undecided):
             if (example := space.example(box, claim)) is not None:
                 yield example
 
 
-def simplicity(inputs: Values) -> tuple[int, Value]:
-    """Sorts whole, positive, small numbers first."""
+def complexity(inputs: Values) -> tuple[int, Value]:
+    """A sort key that puts whole, positive and small numbers first."""
     numbers = [Fraction(v) for v in inputs.values() if kind_of(v) is Kind.NUMBER]
     return sum((n <= 0) + (n < 0) + (n.denominator > 1) for n in numbers), sum(map(abs, numbers))
 
 
-def _ties(table: Table) -> list[Expr]:
-    """Claims that the two sides of a comparison are equal, which is where `<` and `<=` part."""
+def _equalities(table: Table) -> list[Expr]:
+    """For each comparison, a claim that its sides are equal. Only then do `<` and `<=` differ."""
     pairs = [
         part.arguments
         for whole in table.parts()
@@ -98,13 +95,13 @@ def _ties(table: Table) -> list[Expr]:
         tests = dict.fromkeys(row.cells[column].test for row in table.rows)
         spans = [part for test in tests for part in walk(test) if isinstance(part, Interval)]
         ends = [end for span in spans for end in (span.low, span.high) if end is not None]
-        is_input = isinstance(condition.expr, Name)  # whose fixed bounds `_edges` has
+        is_input = isinstance(condition.expr, Name)  # `_boundaries` covers its constant bounds
         pairs += [(condition.expr, e) for e in ends if not (is_input and isinstance(e, Literal))]
     return [Apply("=", pair, Kind.BOOLEAN) for pair in dict.fromkeys(pairs)]
 
 
-def _edges(regions: Regions) -> Iterator[Values]:
-    """For each row, an input on each of its fixed bounds, and on either side."""
+def _boundaries(regions: Regions) -> Iterator[Values]:
+    """For each row, an input on each of its constant bounds, and on either side."""
     table = regions.table
     for at in members(regions.rules | regions.missing):
         regions.budget.renew()
@@ -116,14 +113,10 @@ def _edges(regions: Regions) -> Iterator[Values]:
                     yield from ({**inside, condition.expr.name: value} for value in values)
 
 
-def _counting(table: Table, mark: Values) -> Iterator[Values]:
-    """The everyday numbers, at which code has bounds of its own that the table never mentions."""
-    counted = [name for name, domain in table.inputs.items() if domain.kind is Kind.NUMBER]
-    return ({**mark, name: n} for name in counted for n in range(_COUNTED // len(counted) ** 2))
-
-
-def _steps_from(table: Table, mark: Values) -> Iterator[Values]:
-    return ({**mark, name: value} for name in table.inputs for value in _around(mark[name]))
+def _small_numbers(table: Table, base: Values) -> Iterator[Values]:
+    """Code may have bounds that the table does not mention, and they are often small numbers."""
+    names = [name for name, domain in table.inputs.items() if domain.kind is Kind.NUMBER]
+    return ({**base, name: n} for name in names for n in range(_SMALL_NUMBERS // len(names) ** 2))
 
 
 def _around(value: Value) -> list[Value]:
@@ -139,19 +132,19 @@ def _around(value: Value) -> list[Value]:
     return [value]
 
 
-def _pool(table: Table, name: str, marks: Iterable[Values]) -> list[Value]:
-    """Values worth trying for an input: those that the table mentions, and their neighbours."""
+def _pool(table: Table, name: str, bases: Iterable[Values]) -> list[Value]:
+    """Values worth trying for an input: those that the table mentions, and those next to them."""
     domain = table.inputs[name]
     parts = (part for whole in (domain.test, *table.parts()) for part in walk(whole))
     mentioned = [part.value for part in parts if isinstance(part, Literal)]
     usual_values = [True, False, None, 0, *domain.listed]
-    seeds = {hash_key(v): v for v in (*usual_values, *mentioned, *(mark[name] for mark in marks))}
+    seeds = {hash_key(v): v for v in (*usual_values, *mentioned, *(base[name] for base in bases))}
     near = {hash_key(value): value for seed in seeds.values() for value in _around(seed)}
     return [value for value in near.values() if value in domain]
 
 
-def _any_value(domain: Domain, pool: list[Value], random: Random) -> Value:
-    """One from the pool, or a multiple of it: `year % 400` repeats itself."""
+def _random_value(domain: Domain, pool: list[Value], random: Random) -> Value:
+    """A value from the pool, or a multiple of it, for conditions such as `year % 400 = 0`."""
     value = random.choice(pool)
     if type(value) is int:
         multiple = value * random.randint(1, 30) + random.choice((0, 0, random.randint(0, 99)))
@@ -160,12 +153,12 @@ def _any_value(domain: Domain, pool: list[Value], random: Random) -> Value:
 
 
 def _distinct(table: Table, found: Iterable[Values]) -> list[Values]:
-    """Only the table's inputs, within their domains, as a solution can be given them."""
-    given = ({name: _as_sent(inputs[name]) for name in table.inputs} for inputs in found)
+    """Rounds numbers to floats, then drops duplicates and inputs outside their domains."""
+    given = ({name: _rounded(inputs[name]) for name in table.inputs} for inputs in found)
     unique = {hash_key(inputs): inputs for inputs in given}
     return [i for i in unique.values() if all(i[n] in d for n, d in table.inputs.items())]
 
 
-def _as_sent(value: Value) -> Value:
+def _rounded(value: Value) -> Value:
     is_fraction = kind_of(value) is Kind.NUMBER and not isinstance(value, int)
     return number(float(value)) if is_fraction else value

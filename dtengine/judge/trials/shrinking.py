@@ -1,4 +1,4 @@
-"""From a grid on which a solution fails, to one that is as small as can be."""
+"""Smaller versions of a grid on which a solution fails."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ from dtengine.judge.solution import Grid, Place
 
 
 def smaller_grids(grid: Grid, wrong: Place | None) -> Iterator[Grid]:
-    """The boldest steps first: around the wrong cell, without some rows or columns, less alive."""
+    """Largest cuts first: crop to the wrong cell, drop rows or columns, then clear one cell."""
     height, width = len(grid), len(grid[0])
     for reach in (1, 2) if wrong else ():
         rows, columns = (range(max(at - reach, 0), at + reach + 1) for at in wrong or ())
