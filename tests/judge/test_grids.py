@@ -28,7 +28,7 @@ def cells(failure):
     return sum(map(len, failure.given))
 
 
-def test_the_trial_grids_hold_every_neighbourhood_wherever_a_cell_can_stand():
+def test_the_sample_grids_hold_every_neighbourhood_wherever_a_cell_can_stand():
     grids, seen = sample_grids(load("life")), set()
     for grid in grids:
         known = {(r, c): state for r, row in enumerate(grid) for c, state in enumerate(row)}
@@ -125,7 +125,7 @@ def test_as_table_prints_the_rule_that_the_code_follows(cli, name, rule, marked)
 
 
 @pytest.mark.parametrize("name", ["index_minus_one", "in_place", "one_column", "one_arrangement"])
-def test_as_table_says_when_a_fate_depends_on_the_place(cli, name):
+def test_as_table_says_when_the_next_state_depends_on_the_place(cli, name):
     result = cli("judge", "life", f"wrong.py:{name}", "--as-table")
     assert result.stdout.startswith("no table says what it does: a cell's fate depends")
     assert result.exit_code == 1

@@ -1,10 +1,13 @@
 import sys
+import textwrap
 from pathlib import Path
 
 import pytest
 
-from dtengine.formats import loads
+from dtengine.formats import load, loads
+from dtengine.judge import Solution
 from dtengine.judge.judge import Judge
+from dtengine.judge.verdict_text import verdict_text
 from dtengine.model import decide
 
 LEAP = "year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)"
@@ -31,6 +34,28 @@ def leap(root):
     return root / "examples/leap.dt"
 
 
+@pytest.fixture(scope="module")
+def judges(root):
+    """Choosing the inputs takes longer than judging, so the tests share a judge for each table."""
+    return {
+        "leap": Judge(load(root / "examples/leap.dt")),
+        "fares": Judge(*loads(FARES, "fares.yaml")),
+    }
+
+
+@pytest.fixture
+def verdict(judges, tmp_path, monkeypatch):
+    """The verdict, as text, on the function `f` in some source, or else on a command."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(table, source, command=None):
+        Path("mine.py").write_text(textwrap.dedent(source))
+        judge, solution = judges[table], Solution.parse(command or "mine.py:f")
+        return verdict_text(judge.table, solution, judge.verdict(solution))
+
+    return run
+
+
 @pytest.mark.parametrize(
     "head",
     [
@@ -40,8 +65,8 @@ def leap(root):
         "def f(d: dict):\n  year = d['year']",
     ],
 )
-def test_inputs_go_by_name_by_place_or_as_one_dict(judged, leap, head):
-    assert judged(leap, f"{head}\n  return {LEAP}").exit_code == 0
+def test_inputs_go_by_name_by_place_or_as_one_dict(verdict, head):
+    assert ": right: " in verdict("leap", f"{head}\n  return {LEAP}")
 
 
 @pytest.mark.parametrize(
@@ -57,30 +82,33 @@ def test_inputs_go_by_name_by_place_or_as_one_dict(judged, leap, head):
         ("1 / (year - 1)", "mine.py:1: wrong: raises ZeroDivisionError"),
     ],
 )
-def test_the_simplest_wrong_input_is_shown(judged, leap, answer, said):
-    result = judged(leap, f"def f(year): return {answer}")
-    assert said in result.stdout
-    assert result.exit_code == 1
+def test_the_simplest_wrong_input_is_shown(verdict, answer, said):
+    text = verdict("leap", f"def f(year): return {answer}")
+    assert ": wrong: " in text
+    assert said in text
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "status"),
+    ("old", "new", "word"),
     [
-        ("", "", 0),
-        ("<= 2.5", "< 2.5", 1),
-        ("<= 2.5", "<= 2.55", 1),
-        ("0.1", "0.1001", 1),
-        (">= 2025", "> 2025", 1),
-        ("day.year >= 2025", "str(day) > '2025-01-01'", 1),
-        ("max(20, weight / 3)", "20", 1),
-        ("(4, True)", "(4, False)", 1),
-        ("(4, True)", "{'price': 4}", 1),
-        ("weight):", "wieght, extra):", 2),
+        ("", "", "right"),
+        ("<= 2.5", "< 2.5", "wrong"),
+        ("<= 2.5", "<= 2.55", "wrong"),
+        ("0.1", "0.1001", "wrong"),
+        (">= 2025", "> 2025", "wrong"),
+        ("day.year >= 2025", "str(day) > '2025-01-01'", "wrong"),
+        ("max(20, weight / 3)", "20", "wrong"),
+        ("(4, True)", "(4, False)", "wrong"),
+        ("(4, True)", "{'price': 4}", "wrong"),
     ],
 )
-def test_decimals_dates_and_several_outputs(judged, old, new, status):
+def test_decimals_dates_and_several_outputs(verdict, old, new, word):
+    assert f": {word}: " in verdict("fares", FARE.replace(old, new))
+
+
+def test_a_parameter_that_is_no_input_is_bad_usage(judged):
     Path("fares.yaml").write_text(FARES)
-    assert judged("fares.yaml", FARE.replace(old, new)).exit_code == status
+    assert judged("fares.yaml", FARE.replace("weight):", "wieght, extra):")).exit_code == 2
 
 
 def test_few_inputs_are_all_tried_but_for_the_impossible(judged):
@@ -111,11 +139,11 @@ def test_as_table_marks_the_wrong_row_and_keeps_formulas(judged, leap):
         (f"print(json.dumps({LEAP}))\nsys.exit(4)", "status 4"),
     ],
 )
-def test_a_command_reads_and_prints_json_lines(cli, leap, body, said):
+def test_a_command_reads_and_prints_json_lines(verdict, body, said):
     source = f"import json, sys\nfor line in sys.stdin:\n  year = json.loads(line)['year']; {body}"
-    result = cli("judge", leap, "--", sys.executable, "-c", source)
-    assert f": {said}" in result.stdout or said in result.stdout.rpartition(": wrong: ")[2]
-    assert result.exit_code == (said != "right")
+    text = verdict("leap", source, [sys.executable, "mine.py"])
+    assert (": right: " if said == "right" else ": wrong: ") in text
+    assert said in text
 
 
 LOAN = """
@@ -143,7 +171,7 @@ def test_the_inputs_tell_a_table_from_each_copy_with_one_boundary_moved():
         assert any(decide(mutant, inputs).outputs != due.outputs for inputs, due in cases), new
 
 
-def test_a_crash_names_its_input_and_counts_even_if_it_does_not_repeat(judged, leap):
-    assert "given year = 77" in judged(leap, f"def f(year): 1 / (year - 77); return {LEAP}").stdout
+def test_a_crash_names_its_input_and_counts_even_if_it_does_not_repeat(verdict):
+    assert "given year = 77" in verdict("leap", f"def f(year): 1 / (year - 77); return {LEAP}")
     once = f"calls = []\ndef f(year): calls.append(1); 1 / (len(calls) - 50); return {LEAP}"
-    assert "ZeroDivisionError" in judged(leap, once).stdout
+    assert "ZeroDivisionError" in verdict("leap", once)
