@@ -8,10 +8,9 @@ from dtengine import load
 from dtengine.grid.patterns import centred
 from dtengine.grid.randomness import random_grid
 from dtengine.lab import survey
-from dtengine.lab.evolve import SearchComparison, heat
+from dtengine.lab.evolve import SearchComparison, scores
 from dtengine.lab.genetic_operators import GeneticOperators
-from dtengine.lab.measures import profile
-from dtengine.lab.settling import settle
+from dtengine.lab.measures import measure_all
 from dtengine.lab.simulation import Simulation, table_text_of
 
 TABLES = ("life", "two-strains")
@@ -63,15 +62,12 @@ class Soups:
         grids = [
             random_grid(*self.simulation.size, self.density, states, seed) for seed in self.seeds
         ]
-        times, ends = settle(automaton, np.stack(grids), self.simulation.generations)
-        return [
-            [LIMIT if time is None else time, len(np.unique(end[end > 0]))]
-            for time, end in zip(times, ends, strict=True)
-        ]
+        times, ends = self.simulation.run_until_settled(np.stack(grids))
+        return [[time, len(np.unique(end[end > 0]))] for time, end in zip(times, ends, strict=True)]
 
 
 @dataclass(frozen=True)
-class Aftermath:
+class FollowUp:
     """For each pattern: its heat when `evolve` would judge it, and the run that follows."""
 
     simulation: Simulation
@@ -86,11 +82,10 @@ class Aftermath:
         judged = automaton.run_batch(grids, simulation.generations)
         later = zip(range(FOLLOWED_FOR + 1), automaton.batches(judged, JUDGED_AT), strict=False)
         histories = np.stack([batch for _generation, batch in later], axis=1)
+        heats = scores(simulation, "heat", grids)
         return [
-            profile(history, automaton.spec) | {"heat": score, "population": int(cells.sum())}
-            for history, score, cells in zip(
-                histories, heat(simulation, grids), judged > 0, strict=True
-            )
+            measure_all(history, automaton.spec) | {"heat": score, "population": int(cells.sum())}
+            for history, score, cells in zip(histories, heats, judged > 0, strict=True)
         ]
 
 
@@ -114,19 +109,19 @@ def soups(runner, scale):
     return {(name, e): outcomes(*start, e) for e in EDGES for name, start in STARTS.items()}
 
 
-def contests(runner, scale, table):
+def compare_searches(runner, scale, table):
     """For each seed, the best of evolution and the best of random search."""
     simulations = [scale.simulation(table, seed=seed) for seed in range(scale.seeds)]
-    played = (
+    found = (
         SearchComparison(simulation, "heat", scale.box, scale.budget).run(runner)
         for simulation in simulations
     )
-    return [[search.best for search in searches] for searches in played]
+    return [[search.best for search in searches] for searches in found]
 
 
 def evolved_patterns(runner, scale, table, results):
     tasks = [
-        Aftermath(scale.simulation(table, seed=seed), [evolved.pattern.tolist()])
+        FollowUp(scale.simulation(table, seed=seed), [evolved.pattern.tolist()])
         for seed, (evolved, _random) in enumerate(results)
     ]
     return joined(runner.results(tasks))
@@ -157,4 +152,4 @@ def _random_tasks(scale, rules, count):
         scale.box, len(simulation.automaton.spec.states), np.random.default_rng(0)
     )
     patterns = [operators.random().tolist() for _each in range(count)]
-    return [Aftermath(simulation, batch) for batch in in_batches(patterns, PATTERNS_AT_ONCE)]
+    return [FollowUp(simulation, batch) for batch in in_batches(patterns, PATTERNS_AT_ONCE)]

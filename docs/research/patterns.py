@@ -4,9 +4,9 @@ import numpy as np
 
 from docs.research import experiments
 from docs.research.experiments import FOLLOWED_FOR, JUDGED_AT, TABLES
-from docs.research.verdicts import answer, comparison, shown, side, table, trend
+from docs.research.verdicts import answer, comparison, proportion, shown, side, table, trend
 from dtengine.lab import plots, survey
-from dtengine.lab.statistics import bootstrap, proportion, rank_correlation
+from dtengine.lab.statistics import bootstrap, rank_correlation
 from dtengine.lab.text import LABELS
 
 COMPLEXITY = ("rule_use_variance", "multi_information")
@@ -30,7 +30,7 @@ correlation).
 
 `dtengine evolve TABLE --seed N` ran for {seeds} seeds, with {budget:,} patterns for each search.
 
-{contests}
+{searches}
 
 Each evolved pattern is then placed among the random ones above: 50% is the middle, and 100% is
 more complex than them all. Population is not taken out here.
@@ -77,9 +77,9 @@ def against_heat(rows, measure, given=None):
 
 def hotter(runner, scale):
     rows = {name: experiments.random_patterns(runner, scale, name) for name in TABLES}
-    played = {name: experiments.contests(runner, scale, name) for name in TABLES}
+    found = {name: experiments.compare_searches(runner, scale, name) for name in TABLES}
     evolved = {
-        name: experiments.evolved_patterns(runner, scale, name, played[name]) for name in TABLES
+        name: experiments.evolved_patterns(runner, scale, name, found[name]) for name in TABLES
     }
     cases = [(name, measure) for name in TABLES for measure in COMPLEXITY]
     plain = {(name, m): against_heat(rows[name], m) for name, m in cases}
@@ -97,9 +97,9 @@ def hotter(runner, scale):
             ["Table", "Measure", "ρ with heat", "So it", "At equal population", "So it"],
             [[n, LABELS[m], *_rho(plain[n, m]), *_rho(adjusted[n, m])] for n, m in cases],
         ),
-        contests=table(
+        searches=table(
             ["Table", "Evolution wins", "Mean best heat", "By random search", "Mean lead"],
-            [[name, *_contest(played[name])] for name in TABLES],
+            [[name, *_lead(found[name])] for name in TABLES],
         ),
         ranks=table(
             ["Table", "Measure", "Mean place", "So they are"],
@@ -113,7 +113,7 @@ def _rho(estimate):
     return shown(estimate, "+z.2f"), trend(estimate)
 
 
-def _contest(results):
+def _lead(results):
     evolved, random = np.array([[best.score for best in result] for result in results]).T
     lead = bootstrap(lambda picks: (evolved - random)[picks].mean(), len(results))
     wins = f"{(evolved > random).sum()} of {len(results)}"

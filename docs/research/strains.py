@@ -4,9 +4,9 @@ import numpy as np
 
 from docs.research import experiments
 from docs.research.experiments import DENSITY, EDGES, LIMIT, STARTS
-from docs.research.verdicts import answer, comparison, shown, table
+from docs.research.verdicts import answer, comparison, proportion, shown, table
 from dtengine.lab import plots
-from dtengine.lab.statistics import bootstrap, proportion
+from dtengine.lab.statistics import bootstrap
 
 LIFE, *MIXED = STARTS
 

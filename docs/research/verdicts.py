@@ -1,10 +1,23 @@
-"""From intervals to sentences. No conclusion on the page is written anywhere else."""
+"""Turns intervals into sentences. Every conclusion on the page comes from here."""
+
+from math import sqrt
+
+from dtengine.lab.statistics import Estimate
 
 UNKNOWN = "cannot be told from this sample"
+Z = 1.959964  # 95% of a normal distribution lies within this many standard deviations
+
+
+def proportion(hits, size):
+    """Uses Wilson's interval, because the bootstrap's has no width at 0% and at 100%."""
+    centre = (hits + Z**2 / 2) / (size + Z**2)
+    reach = Z * sqrt(hits * (size - hits) / size + Z**2 / 4) / (size + Z**2)
+    return Estimate(hits / size, max(centre - reach, 0.0), min(centre + reach, 1.0))
 
 
 def side(estimate, mark=0):
-    return estimate.side_of(mark) if estimate else 0
+    """1 if the whole interval is above the mark, -1 if it is below, and otherwise 0."""
+    return (estimate.low > mark) - (estimate.high < mark) if estimate else 0
 
 
 def answer(estimates, mark=0):

@@ -10,18 +10,10 @@ from dtengine.cli.common.options import format_option, load_table, otherwise_opt
 from dtengine.cli.common.output import Status, echo, echo_err, progress
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN
-from dtengine.i18n import N_, _
+from dtengine.i18n import _
 
 if TYPE_CHECKING:
     from dtengine.grid.classify import Classification
-
-_KINDS = {
-    "dies out": N_("dies out"),
-    "still life": N_("still life"),
-    "oscillator": N_("oscillator"),
-    "spaceship": N_("spaceship"),
-    "settles": N_("settles"),
-}
 
 
 @subcommand("classify", "life r-pentomino", "life glider --edges wrap --size 8x8 --format json")
@@ -86,11 +78,8 @@ def command(
 
 def _text(result: "Classification") -> str:
     unsettled = _("not settled by generation {generation}", generation=result.generations)
-    moved = None
-    if result.displacement and any(result.displacement):
-        moved = _(
-            "{down} down, {right} right", down=result.displacement[0], right=result.displacement[1]
-        )
+    down, right = result.displacement or (0, 0)
+    moved = _("{down} down, {right} right", down=down, right=right) if down or right else None
     figures = {
         _("period"): result.period,
         _("displacement"): moved,
@@ -101,4 +90,4 @@ def _text(result: "Classification") -> str:
     }
     width = max(map(len, figures))
     lines = [f"  {name:{width}}  {value}" for name, value in figures.items() if value is not None]
-    return "\n".join([_(_KINDS[result.kind]) if result.kind in _KINDS else unsettled, *lines])
+    return "\n".join([unsettled if result.lifespan is None else _(result.kind.value), *lines])

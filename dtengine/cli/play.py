@@ -1,4 +1,3 @@
-import re
 import secrets
 import sys
 from collections.abc import Callable
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from dtengine.cli.common.options import Function, format_option, load_table, subcommand
+from dtengine.cli.common.options import Function, format_option, load_table, parse_pair, subcommand
 from dtengine.cli.common.output import Status, echo, echo_err, styled
 from dtengine.errors import DtengineError
 from dtengine.feel import as_json
@@ -17,6 +16,7 @@ from dtengine.game import (
     DEFAULT_LIMIT,
     Edges,
     ImmigrationOrder,
+    JsonObject,
     Player,
     PlayerType,
     StableBoardRule,
@@ -60,7 +60,7 @@ def _choice(name: str, default: StrEnum, help: str) -> Callable[[Function], Func
 @click.option("--replay", metavar="FILE", help="Show a saved game, move by move.")
 @format_option("text", "json")
 def command(
-    step: bool, save: str | None, resume: str | None, replay: str | None, format: str, **terms: Any
+    step: bool, save: str | None, resume: str | None, replay: str | None, format: str, **given: Any
 ) -> Status:
     """Play Immigration, Don Woods's Game of Life for two.
 
@@ -74,7 +74,7 @@ def command(
     if replay and (resume or save):
         raise DtengineError(_("--replay only shows a game; it cannot go with --resume or --save"))
     saved = replay or resume
-    game, player_types = _resumed(saved, terms) if saved else _new(terms)
+    game, player_types = _resumed(saved, given) if saved else _new(given)
     as_text = format == "text"
     show = partial(echo if as_text else echo_err, styled=True)
     colour = styled(sys.stdout if as_text else sys.stderr)
@@ -90,32 +90,32 @@ def command(
     return status
 
 
-def _new(terms: dict[str, Any]) -> "SavedGame":
-    from dtengine.game import json_object, rules, saving
+def _new(options: dict[str, Any]) -> "SavedGame":
+    from dtengine.game import rules, saving
 
-    size = re.fullmatch(r"(\d{1,9})(?:\s*[x×]\s*(\d{1,9}))?", terms["size"].strip().lower())
-    if not size:
+    text = options["size"]
+    size = parse_pair(text, "xX×") or parse_pair(f"{text}x{text}")  # 19 is short for 19x19
+    if not size or "-" in text:
         raise DtengineError(_("a size is ROWSxCOLS, as in 25x25"))
-    seed = secrets.randbelow(10**6) if terms["seed"] is None else terms["seed"]
-    terms = terms | {"size": [int(size[1]), int(size[2] or size[1])], "seed": seed}
-    table = load_table(terms["table"]) if terms["table"] else rules.immigration()
-    return saving.new_game(json_object.JsonObject(terms), table)
+    seed = secrets.randbelow(10**6) if options["seed"] is None else options["seed"]
+    options = options | {"size": list(size), "seed": seed}
+    table = load_table(options["table"]) if options["table"] else rules.immigration()
+    return saving.new_game(JsonObject(options), table)
 
 
-def _resumed(file: str, terms: dict[str, Any]) -> "SavedGame":
+def _resumed(file: str, options: dict[str, Any]) -> "SavedGame":
     """The players may change; the rules may not."""
     from dtengine.game import saving
 
     source = click.get_current_context().get_parameter_source
-    given = {name: terms[name] for name in terms if source(name) is not ParameterSource.DEFAULT}
+    given = {name: options[name] for name in options if source(name) is not ParameterSource.DEFAULT}
     game, player_types = saving.resume(file)
     player_types = {
         player: PlayerType(given.pop(player.key, player_types[player])) for player in Player
     }
     if given:
-        raise DtengineError(
-            _("a saved game keeps its own rules; leave out --{name}", name=min(given))
-        )
+        message = _("a saved game keeps its own rules; leave out --{name}", name=min(given))
+        raise DtengineError(message)
     return saving.SavedGame(game, player_types)
 
 
@@ -124,7 +124,7 @@ def _ask(prompt: str) -> str:
     click.echo(prompt, nl=False, err=True)
     line = sys.stdin.buffer.readline(1000).decode("utf-8-sig", "replace")
     if not (line and sys.stdin.isatty()):
-        echo_err(line.strip())  # a terminal would have shown it
+        echo_err(line.strip())  # piped input is echoed, as a terminal would do
     if not line:
         raise EOFError
     return line

@@ -86,7 +86,7 @@ def command(
     from dtengine.grid.automaton import Automaton
 
     shown = View(**view)
-    shown.require_sense(generations)
+    shown.validate(generations)
     if source.partition("::")[0] == STDIN and grid in (None, STDIN) and density is None:
         raise DtengineError(_("the table and the grid cannot both come from stdin"))
     table = load_table(source, otherwise)

@@ -12,7 +12,7 @@ from dtengine.cli.common.lab_options import (
     running,
     shown_option,
 )
-from dtengine.cli.common.options import format_option, load_table, otherwise_option, subcommand
+from dtengine.cli.common.options import load_table, subcommand
 from dtengine.cli.common.output import Status, echo, echo_err, progress
 from dtengine.errors import DtengineError
 from dtengine.files import write_atomically
@@ -46,8 +46,6 @@ _DEFAULT_SAMPLE, _LIFE_LIKE_RULES, _FEWEST_GENERATIONS = 200, 2**18, 32
 )
 @shown_option("--density", type=click.FloatRange(0, 1), default=0.5, help="Of the random start.")
 @experiment_options(edges="wrap", output="survey.csv")
-@otherwise_option
-@format_option("text", "json")
 def command(
     sources: Sequence[str],
     count: int | None,
@@ -68,25 +66,22 @@ def command(
     Writes a CSV of the measures, one of their rank correlations, scatter plots, and a checkpoint
     from which the same command resumes.
     """
-    from dtengine.lab import survey
-    from dtengine.lab import text as wording
+    from dtengine.lab import survey, text
     from dtengine.lab.simulation import Simulation, table_text_of
 
     path = output_path(output, [".csv"])
     tables = [(source, table_text_of(load_table(source, otherwise))) for source in sources]
     tables += [(rule, rule) for rule in survey.sample(_count(sources, count, everything), seed)]
     names = [name for name, _rules in tables]
-    simulations = [Simulation(rules, size, edges, generations, seed) for _name, rules in tables]
-    tasks, plots = (
-        [survey.SurveyTask(simulation, density) for simulation in simulations],
-        can_plot(),
-    )
+    simulations = (Simulation(rules, size, edges, generations, seed) for _name, rules in tables)
+    tasks = [survey.SurveyTask(simulation, density) for simulation in simulations]
+    plots = can_plot()
     with running(path, jobs, scheduler) as runner, progress(_("Surveying")) as advance:
         rows = runner.results(tasks, advance)
     correlations = survey.correlations(rows, seed)
     files: dict[Path, str | bytes] = {
-        path: wording.measures_csv(names, rows),
-        path.with_suffix(".correlations.csv"): wording.correlations_csv(correlations),
+        path: text.measures_csv(names, rows),
+        path.with_suffix(".correlations.csv"): text.correlations_csv(correlations),
     }
     if plots:
         from dtengine.lab.plots import scatter_plots
@@ -97,12 +92,12 @@ def command(
     if format == "json":
         data = {
             "rules": [{"rule": name, **row} for name, row in zip(names, rows, strict=True)],
-            "correlations": list(map(wording.correlation_data, correlations)),
+            "correlations": list(map(text.correlation_data, correlations)),
             "files": list(map(str, files)),
         }
         echo(json.dumps(data))
     else:
-        echo(wording.survey_text(names, rows, correlations))
+        echo(text.survey_text(names, rows, correlations))
     echo_err(_("wrote {files}", files=", ".join(map(str, files))))
     return Status.OK
 

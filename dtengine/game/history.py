@@ -1,4 +1,4 @@
-"""Going back. The rules and the squares chosen fix a whole game, so it is simply played again."""
+"""Undo and replay. The rules and the moves fix a whole game, so it is simply played again."""
 
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator

@@ -1,4 +1,4 @@
-"""A JSON object that anybody may have written: each field is checked as it is taken."""
+"""A JSON object from a file or a request. Each field is validated when it is read."""
 
 import json
 from enum import StrEnum
@@ -30,7 +30,7 @@ class JsonObject:
     def get(self, name: str, kind: type[Value], default: Value | None = None) -> Value:
         value = self._data.get(name, default)
         if type(value) is not kind:
-            raise _unfit(name)
+            raise _invalid(name)
         return value
 
     def choice(self, name: str, kind: type[Choice]) -> Choice:
@@ -48,9 +48,9 @@ class JsonObject:
 
 def _pair(value: object, name: str) -> tuple[int, int]:
     if not isinstance(value, list) or [*map(type, value)] != [int, int]:
-        raise _unfit(name)
+        raise _invalid(name)
     return value[0], value[1]
 
 
-def _unfit(name: str) -> DtengineError:
+def _invalid(name: str) -> DtengineError:
     return DtengineError(_("`{name}` is missing, or holds the wrong kind of value", name=name))

@@ -1,4 +1,4 @@
-"""Five-piece patterns that live. None is written here: the table is asked which do."""
+"""Openings are five-piece patterns that survive. They are found by running the table."""
 
 from functools import lru_cache
 from itertools import combinations, product
@@ -13,7 +13,7 @@ from dtengine.grid.frame import Cells
 
 Plan = tuple[Square, ...]  # squares that one player means to fill
 
-_BOX = 4  # the patterns tried are all that fit a square of this side
+_SIDE = 4  # the patterns tried are all that fit a square of this side
 _MARGIN = 6  # room for them to grow in
 
 
@@ -33,16 +33,17 @@ def plans(game: Game, rng: Random) -> list[Plan]:
 
 @lru_cache(maxsize=8)
 def living_patterns(rules: GameRules) -> list[Plan]:
-    """Those that, left alone, still have a piece at the second immigration."""
-    every = combinations(product(range(_BOX), range(_BOX)), OPENING_PIECES)
-    patterns = [pattern for pattern in every if _is_in_the_corner(pattern)]
-    empty = np.zeros((_BOX + 2 * _MARGIN,) * 2, np.uint8)
-    boards = np.roll(filled(empty, patterns, Player.BLACK), _MARGIN, axis=(1, 2))
+    """The patterns that still have a piece at the second immigration, with no opponent."""
+    every = combinations(product(range(_SIDE), range(_SIDE)), OPENING_PIECES)
+    # A pattern that does not touch both the top and the left is a shifted copy of one that does.
+    patterns = [p for p in every if min(r for r, _c in p) == min(c for _r, c in p) == 0]
+    empty = np.zeros((_SIDE + 2 * _MARGIN,) * 2, np.uint8)
+    boards = np.roll(boards_with(empty, patterns, Player.BLACK), _MARGIN, axis=(1, 2))
     lives = rules.automaton.run_batch(boards, 2 * INTERVAL).any(axis=(1, 2))
     return [patterns[at] for at in np.flatnonzero(lives)]
 
 
-def filled(board: Cells, choices: list[Plan], player: Player) -> Cells:
+def boards_with(board: Cells, choices: list[Plan], player: Player) -> Cells:
     """A stack of boards: for each plan, this one with the player's pieces on its squares."""
     boards = np.repeat(board[np.newaxis], len(choices), axis=0)
     places = [(at, *square) for at, plan in enumerate(choices) for square in plan]
@@ -52,8 +53,3 @@ def filled(board: Cells, choices: list[Plan], player: Player) -> Cells:
 
 def squares(where: np.ndarray) -> list[Square]:
     return [(row, column) for row, column in np.argwhere(where).tolist()]
-
-
-def _is_in_the_corner(pattern: Plan) -> bool:
-    """Any other is one of these, moved."""
-    return not any(map(min, zip(*pattern, strict=True)))

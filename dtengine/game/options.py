@@ -1,4 +1,4 @@
-"""The words in which a game is set up. Listing them needs no numpy."""
+"""The choices for a game. They are apart from `rules`, so that `--help` needs no numpy."""
 
 from enum import IntEnum, StrEnum
 
@@ -26,14 +26,12 @@ class Edges(StrEnum):
 
 
 class ImmigrationOrder(StrEnum):
-    """Which population immigrates first."""
-
-    LARGER = "larger"
+    LARGER = "larger"  # the larger population places first
     SMALLER = "smaller"
 
 
 class StableBoardRule(StrEnum):
-    """What comes of a generation with no births and no deaths."""
+    """What happens after a generation with no births and no deaths."""
 
     CONTINUE = "continue"
     DRAW = "draw"

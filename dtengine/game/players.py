@@ -1,4 +1,4 @@
-"""Who sits at the board, and how those that are not people choose a square."""
+"""How the computer and the random player choose a square."""
 
 from collections.abc import Mapping
 from random import Random

@@ -1,4 +1,4 @@
-"""What the players agree on before a game."""
+"""The rules of one game: its table, its board and its options."""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -43,7 +43,7 @@ class GameRules:
             raise GameError(_("a board has at least {n} rows and {n} columns", n=SHORTEST_SIDE))
         if self.limit < INTERVAL or self.limit % INTERVAL:
             raise GameError(_("the last generation must be 10, 20, 30 or a later immigration"))
-        if not 0 <= self.seed < 2**53:  # all that a browser's numbers can hold
+        if not 0 <= self.seed < 2**53:  # JavaScript cannot hold a larger integer
             raise GameError(_("a game's seed is a whole number from 0 to {most}", most=2**53 - 1))
         limits.BOARD_SIDE.enforce(max(self.size), family=GameError)
         limits.GAME_GENERATIONS.enforce(self.limit, family=GameError)

@@ -1,4 +1,4 @@
-"""Saved games. One holds its own table, so it plays the same whatever happens to that file."""
+"""Saved games. Each holds a copy of its table, so a later edit of the table cannot change it."""
 
 import json
 from functools import lru_cache
@@ -29,24 +29,19 @@ class SavedGame(NamedTuple):
     player_types: PlayerTypes
 
 
-def save(match: SavedGame, path: str) -> None:
-    write_atomically(path, as_text(match))
+def save(saved_game: SavedGame, path: str) -> None:
+    write_atomically(path, as_text(saved_game))
 
 
 def resume(path: str) -> SavedGame:
     return from_text(read_text(path), display_name(path))
 
 
-def as_text(match: SavedGame) -> str:
-    lines = (f'  "{key}": {json.dumps(value)}' for key, value in as_data(match).items())
-    return "{\n" + ",\n".join(lines) + "\n}\n"
-
-
-def as_data(match: SavedGame) -> dict[str, object]:
-    game, rules = match.game, match.game.rules
-    return {
+def as_text(saved_game: SavedGame) -> str:
+    game, rules = saved_game.game, saved_game.game.rules
+    data = {
         "format": FORMAT,
-        **{player.key: match.player_types[player] for player in Player},
+        **{player.key: saved_game.player_types[player] for player in Player},
         "size": rules.size,
         "edges": rules.edges,
         "first": rules.first,
@@ -57,10 +52,12 @@ def as_data(match: SavedGame) -> dict[str, object]:
         "generation": game.generation,
         "table": FORMATS["dojo"].write([rules.table]),
     }
+    lines = (f'  "{key}": {json.dumps(value)}' for key, value in data.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
 def outcome_data(game: Game) -> dict[str, object]:
-    """How the game stands. `winner` is null after a draw, and while there is no result."""
+    """`winner` is null after a draw, and while there is no result."""
     winner, reason = game.result or (None, "unfinished")
     return {
         "winner": winner.key if winner else None,
@@ -73,7 +70,7 @@ def outcome_data(game: Game) -> dict[str, object]:
 def from_text(text: str, file: str = "") -> SavedGame:
     try:
         limits.SAVED_GAME.enforce(len(text))
-        return _match(JsonObject.parse(text))
+        return _saved_game(JsonObject.parse(text))
     except DtengineError as error:
         message = _("this is not a saved game that can be played: {cause}", cause=error.message)
         raise GameError(message, Position(file, None if error.file else error.line)) from None
@@ -94,7 +91,7 @@ def new_game(fields: JsonObject, table: Table) -> SavedGame:
     return SavedGame(Game.new(rules), player_types)
 
 
-def _match(fields: JsonObject) -> SavedGame:
+def _saved_game(fields: JsonObject) -> SavedGame:
     if (version := fields.get("format", int, FORMAT)) != FORMAT:
         raise GameError(_("it has format {n}, and this release reads only format 1", n=version))
     new, player_types = new_game(fields, _table(fields.get("table", str)))

@@ -1,4 +1,4 @@
-"""A game is a value. Its two moves, `place` and `step`, each give a new one."""
+"""A game is immutable: `place` and `step` each return a new one."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -65,7 +65,7 @@ class Game:
         return self.rules.automaton.run(self.board, 1, self.generation)
 
     def place(self, square: Square) -> "Game":
-        self._allow(square)
+        self._require_legal(square)
         board, player = self.board.copy(), self.due[0]
         board[square] = player
         move = Move(player, square, self.generation)
@@ -76,15 +76,15 @@ class Game:
         if self.due:
             raise GameError(_("a piece has to be placed before the next generation"))
         after = replace(self, board=self.next_board(), generation=self.generation + 1)
-        if result := after._verdict(is_stable=np.array_equal(self.board, after.board)):
+        if result := after._result(is_stable=np.array_equal(self.board, after.board)):
             return replace(after, result=result)
         return after if after.generation % INTERVAL else replace(after, due=after._immigrants())
 
-    def _verdict(self, is_stable: bool) -> Result | None:
+    def _result(self, is_stable: bool) -> Result | None:
         living = [player for player in Player if self.population(player)]
         if not living:
             return Result(None, Reason.EXTINCT)
-        if len(living) == 1:  # it has yet to last until the immigration
+        if len(living) == 1:  # it wins only if it lasts until the immigration
             return None if self.generation % INTERVAL else Result(living[0], Reason.ALONE)
         if is_stable and self.rules.stable is not StableBoardRule.CONTINUE:
             is_draw = self.rules.stable is StableBoardRule.DRAW
@@ -94,11 +94,11 @@ class Game:
     def _immigrants(self) -> tuple[Player, ...]:
         if larger := self.majority:
             first = larger if self.rules.first is ImmigrationOrder.LARGER else larger.other
-        else:  # to place last is an advantage, so between equals it changes hands
+        else:  # placing last is an advantage, so equal players take turns at it
             first = self.moves[-1].player if self.moves else Player.BLACK
         return (first, first.other)[: np.count_nonzero(self.board == 0)]
 
-    def _allow(self, square: Square) -> None:
+    def _require_legal(self, square: Square) -> None:
         self._require_unfinished()
         (row, column), (rows, columns) = square, self.board.shape
         if not self.due:

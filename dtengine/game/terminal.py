@@ -1,4 +1,4 @@
-"""The conversation of `dtengine play`. It is given the means to show and to ask."""
+"""Plays a game in the terminal. The caller gives the functions that print and read."""
 
 import re
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from dtengine.i18n import N_, _
 from dtengine.text import excerpt, normalize, printable, with_suggestion
 
 _SQUARE = re.compile(r"\(?\s*(-?\d{1,9})(?:\s*[,;]\s*|\s+)(-?\d{1,9})\s*\)?")
-_SPELLINGS = {
+_COMMAND_WORDS = {
     "step": ("step", "passo", "paso"),
     "go": ("go", "seguir"),
     "undo": ("undo", "desfazer", "deshacer"),
@@ -25,7 +25,7 @@ _SPELLINGS = {
     "quit": ("quit", "q", "exit", "sair", "salir"),
     "help": ("help", "?", "ajuda", "ayuda"),
 }
-_COMMANDS = {word: command for command, words in _SPELLINGS.items() for word in words}
+_COMMANDS = {word: command for command, words in _COMMAND_WORDS.items() for word in words}
 _HELP = N_(
     "ROW,COLUMN  place a piece, as in 12,13\n"
     "step        stop at each generation, and mark its deaths and births\n"
@@ -45,18 +45,18 @@ class Terminal:
     stepping: bool = False
     colour: bool = False
     file: str | None = None  # where the game is saved after every move
-    has_left: bool = False
+    has_quit: bool = False
 
     def play(self) -> None:
-        """Until the game is over, or somebody leaves."""
-        self._keep()
-        while not self.game.result and not self.has_left:
+        """Plays until the game is over, or a player quits."""
+        self._autosave()
+        while not self.game.result and not self.has_quit:
             moves = self.game.moves
             self._take_turn()
-            if self.game.moves != moves or self.game.result or self.has_left:
-                self._keep()
+            if self.game.moves != moves or self.game.result or self.has_quit:
+                self._autosave()
         if self.game.result:
-            self._conclude()
+            self._show_end()
 
     def replay(self) -> None:
         """Shows each move, and the board once the pieces are placed, or at every generation."""
@@ -65,7 +65,7 @@ class Terminal:
                 self._tell(move_text(game.moves[-1]))
             elif self.stepping or before.generation % INTERVAL == 0:
                 self._draw(before)
-        self._conclude()
+        self._show_end()
 
     def _take_turn(self) -> None:
         turn = self.game.turn
@@ -74,46 +74,43 @@ class Terminal:
             self._tell(move_text(self.game.moves[-1]))
         elif turn or self.stepping:
             self._draw(self.game)
-            self._converse()
+            self._ask_until_changed()
         else:
             self.game = self.game.step()
 
-    def _converse(self) -> None:
-        """Asks until there is something new to show."""
+    def _ask_until_changed(self) -> None:
         before = self.game
         if before.turn:
             self._tell(status_text(before))
-        while self.game is before and not self.has_left and (before.turn or self.stepping):
+            prompt = _("Row,column (or help): ")
+        else:
+            prompt = _("Enter for the next generation (or go, or help): ")
+        while self.game is before and not self.has_quit and (before.turn or self.stepping):
             try:
-                self._obey(self.ask(self._prompt()).strip())
-            except DtengineError as refusal:
-                self._tell(str(refusal))
+                self._run_command(self.ask(prompt).strip())
+            except DtengineError as error:
+                self._tell(str(error))
 
-    def _prompt(self) -> str:
-        if self.game.turn:
-            return _("Row,column (or help): ")
-        return _("Enter for the next generation (or go, or help): ")
-
-    def _obey(self, line: str) -> None:
+    def _run_command(self, line: str) -> None:
         word, _space, rest = line.partition(" ")
         command = _COMMANDS.get(normalize(line))
         if square := _SQUARE.fullmatch(line):
             self.game = self.game.place((int(square[1]) - 1, int(square[2]) - 1))
         elif command == "undo":
             self.game = undo(self.game, players.humans(self.player_types))
-        elif normalize(word) in _SPELLINGS["save"]:
+        elif normalize(word) in _COMMAND_WORDS["save"]:
             self._save(rest.strip())
         elif command == "quit":
-            self.has_left = True
+            self.has_quit = True
         elif command == "help":
             self._tell(_(_HELP))
         elif command or not line:
-            self._pace(command)
+            self._set_stepping(command)
         else:
             message = _("`{answer}` is not a square, such as 12,13", answer=excerpt(line))
             raise GameError(with_suggestion(message, word, _COMMANDS))
 
-    def _pace(self, command: str | None) -> None:
+    def _set_stepping(self, command: str | None) -> None:
         if command:
             self.stepping = command == "step"
         if not self.game.due:
@@ -127,11 +124,11 @@ class Terminal:
         saving.save(saving.SavedGame(self.game, self.player_types), file)
         self._tell(_("Saved in {file}.", file=file))
 
-    def _keep(self) -> None:
+    def _autosave(self) -> None:
         if self.file:
             saving.save(saving.SavedGame(self.game, self.player_types), self.file)
 
-    def _conclude(self) -> None:
+    def _show_end(self) -> None:
         self._draw(self.game)
         self._tell(status_text(self.game))
 

@@ -1,4 +1,4 @@
-"""A game in words, for the terminal and the workbench alike."""
+"""A game as text, for the terminal and the workbench."""
 
 from dtengine.game.options import Player
 from dtengine.game.rules import OPENING_PIECES
@@ -11,7 +11,7 @@ from dtengine.text import printable
 
 _STYLES = ("faint", "warning", "note")  # of the empty squares, and of each player's pieces
 _NAMES = {Player.BLACK: N_("Black"), Player.WHITE: N_("White")}
-_VERDICTS = {Player.BLACK: N_("Black wins"), Player.WHITE: N_("White wins"), None: N_("A draw")}
+_RESULTS = {Player.BLACK: N_("Black wins"), Player.WHITE: N_("White wins"), None: N_("A draw")}
 _TURNS = {Player.BLACK: N_("Black to place"), Player.WHITE: N_("White to place")}
 _MOVES = {Player.BLACK: N_("Black places {square}."), Player.WHITE: N_("White places {square}.")}
 _REASONS = {
@@ -24,7 +24,7 @@ _REASONS = {
 
 def headline_text(game: Game) -> str:
     if game.result:
-        return _(_VERDICTS[game.result.winner])
+        return _(_RESULTS[game.result.winner])
     return _(_TURNS[game.turn]) if game.turn else _("Life goes on")
 
 
@@ -48,19 +48,19 @@ def move_text(move: Move) -> str:
 
 
 def position_text(game: Game, marked: bool = False, colour: bool = False) -> str:
-    """With `marked`, it shows what the next generation will bring."""
+    """The board. With `marked`, it shows the births and deaths of the next generation."""
     spec, (rows, columns) = game.rules.automaton.spec, game.board.shape
     symbols = [state.symbol for state in spec.states]
-    if marked:  # as one long column, which gives a line for each square, and then the key
+    if marked:  # a grid of one column gives a line for each square, and then the legend
         before, after = (Frame(each.reshape(-1, 1)) for each in (game.board, game.next_board()))
         squares = marks_text(before, after, spec, colour).split("\n")
     else:
         squares = [" " + paint(symbols[state], _STYLES[state], colour) for state in game.board.flat]
     lines = ["   " + "".join(f"{n:>3}" for n in range(1, columns + 1))]
     lines += [f"{n + 1:>3} " + " ".join(squares[n * columns :][:columns]) for n in range(rows)]
-    return "\n".join([*lines, printable(_census(game, symbols)), *squares[rows * columns :]])
+    return "\n".join([*lines, printable(_populations(game, symbols)), *squares[rows * columns :]])
 
 
-def _census(game: Game, symbols: list[str]) -> str:
+def _populations(game: Game, symbols: list[str]) -> str:
     sizes = (f"{_(_NAMES[p])} ({symbols[p]}) {game.population(p)}" for p in Player)
     return _("Generation {n}: {populations}", n=game.generation, populations=", ".join(sizes))

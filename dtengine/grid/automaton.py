@@ -16,24 +16,28 @@ from dtengine.runtime.transitions import transitions
 from dtengine.text import with_suggestion
 
 EDGES = ("dead", "wrap", "grow")
-Progress = Callable[[int, int], None]  # is told the generations done, and their total
+Progress = Callable[[int, int], None]  # is called with the work done and the total
 
-_SECONDS_UNHEARD = 0.2  # how long we run between reports of progress, or chances for Ctrl-C
-_NUMBA_GAIN = 10
-_CELLS_AHEAD = 2**17
+_SECONDS_BETWEEN_REPORTS = 0.2  # Ctrl-C can also stop Numba only between reports
+_NUMBA_SPEEDUP = 10
+_CELLS_AHEAD = 2**17  # the most that `batches` computes before it is asked
+
+
+def no_progress(done: int, total: int) -> None:
+    pass
 
 
 class Automaton:
     """Runs a grid table on grids. A table with errors is refused, with its findings.
 
-    Beyond the `edges` all is `dead`; or they `wrap` round; or the grid may `grow` without end.
-    `seed` fixes the coin. `run` and `transition` are public; the rest is for this package.
+    `edges` is `dead` (cells outside are empty), `wrap` (a torus) or `grow` (an endless plane).
+    `seed` fixes the coin. `run` and `transition` are public; the rest is internal.
     """
 
     def __init__(self, table: Table, edges: str = "dead", seed: int = 0) -> None:
         if edges not in EDGES:
             raise GridError(_("edges are dead, wrap or grow, and not `{edges}`", edges=edges))
-        self.table, self.edges, self.seed = table, edges, _whole("seed", seed)
+        self.table, self.edges, self.seed = table, edges, _integer("seed", seed)
         self.transitions = transitions(table)
         self.spec = self.transitions.spec
         if edges == "grow" and self.transitions.fills_the_void:
@@ -44,21 +48,21 @@ class Automaton:
             raise GridError(message, table.position)
 
     def run(self, cells: ArrayLike, generations: int = 1, start: int = 0) -> Cells:
-        """A new grid, so many generations on. `start` is the number of the one given."""
+        """A new grid, `generations` later. `start` is the generation of the given grid."""
         return self.advance(self.frame(cells, start), generations).cells
 
     def transition(self, cell: int | str, **inputs: object) -> int:
         """One cell's next state, as in `transition(cell=1, neighbours=2)`.
 
-        Count states apart with `neighbours_red=2`, or `neighbours={"red": 2}` if the rest are 0.
+        To count one state, write `neighbours_red=2`, or `neighbours={"red": 2}` if the rest are 0.
         """
         given = {
             name.replace(f"{NEIGHBOURS}_", f"{NEIGHBOURS}.", 1): v for name, v in inputs.items()
         }
-        if isinstance(apart := given.get(NEIGHBOURS), Mapping):
+        if isinstance(by_state := given.get(NEIGHBOURS), Mapping):
             del given[NEIGHBOURS]
             given = dict.fromkeys(self.spec.counts[1:], 0) | given
-            given |= {f"{NEIGHBOURS}.{state}": number for state, number in apart.items()}
+            given |= {f"{NEIGHBOURS}.{state}": number for state, number in by_state.items()}
         for name in given.keys() - self.spec.inputs.keys():
             message = _("the table has no input `{name}`", name=name)
             raise DecisionError(with_suggestion(message, name, self.spec.inputs))
@@ -68,14 +72,13 @@ class Automaton:
         return self.transitions.next_states[tuple(case[name] for name in self.transitions.inputs)]
 
     def frame(self, cells: ArrayLike, start: int = 0) -> Frame:
-        """A caller's grid, vetted."""
-        return Frame(as_cells(cells, len(self.spec.states)), _whole("start", start))
+        return Frame(as_cells(cells, len(self.spec.states)), _integer("start", start))
 
     def advance(
-        self, frame: Frame, generations: int = 1, progress: Progress | None = None
+        self, frame: Frame, generations: int = 1, progress: Progress = no_progress
     ) -> Frame:
-        """As `run`, with the origin. A grid that grows keeps the given box, and all that lives."""
-        span = _span(frame.generation, generations)
+        """Like `run`. A growing grid covers the given bounds and all living cells."""
+        span = _generations(frame.generation, generations)
         if self.edges != "grow":
             (cells,) = self._bounded(frame.cells[None], span, frame.origin, progress)
             return Frame(cells, span.stop, frame.origin)
@@ -85,20 +88,26 @@ class Automaton:
     def frames(self, cells: ArrayLike, start: int = 0) -> Iterator[Frame]:
         """The given generation and every one after it, without end."""
         first = self.frame(cells, start)
+        for frame in self.cropped_frames(first):
+            yield frame.within(first.bounds.union(frame.bounds)) if self.edges == "grow" else frame
+
+    def cropped_frames(self, first: Frame) -> Iterator[Frame]:
+        """Like `frames`, but a growing grid has no margins, so equal shapes have equal cells."""
         if self.edges != "grow":
-            for generation, grids in enumerate(self.batches(first.cells[None], start), start):
-                yield Frame(grids[0], generation)
+            batches = self.batches(first.cells[None], first.generation)
+            for generation, (cells,) in enumerate(batches, first.generation):
+                yield Frame(cells, generation)
         living = first.cropped()
         while True:
-            yield living.within(first.bounds.union(living.bounds))
-            living = self._unbounded(living, _span(living.generation, 1))
+            yield living
+            living = self._unbounded(living, _generations(living.generation, 1))
 
     def run_batch(self, grids: ArrayLike, generations: int = 1, start: int = 0) -> Cells:
-        """`run` for grids of one size, as [grid, row, column]. Each goes as it would alone."""
-        return self._bounded(self._batch(grids), _span(start, generations))
+        """Like `run`, for separate grids of one size, indexed [grid, row, column]."""
+        return self._bounded(self._batch(grids), _generations(start, generations))
 
     def batches(self, grids: ArrayLike, start: int = 0, needed: int = 0) -> Iterator[Cells]:
-        """`frames` for a stack of grids of one size. `needed` says how many will be taken."""
+        """Like `frames`, for grids of one size. `needed` is how many the caller will take."""
         stack = self._batch(grids)
         while not stack.size:
             yield stack.copy()
@@ -106,7 +115,7 @@ class Automaton:
         # Unpacking costs more than a step on a small grid, so it is done for many steps at once.
         ahead, most = 1, max(1, min(64, _CELLS_AHEAD // stack.size))
         while True:
-            self.engine.expect(planes[0].size, 1)
+            self.engine.choose_stepper(planes[0].size, 1)
             history = []
             for generation in range(start, start + ahead):
                 history.append(planes.copy())
@@ -117,7 +126,7 @@ class Automaton:
             ahead = min(2 * ahead, most, needed if needed > 0 else most)
 
     def needs_coin(self, frame: Frame) -> bool:
-        """Whether chance has any say in the generation after this one."""
+        """Whether the next state of any cell depends on its coin."""
         if not self.transitions.has_coin or not frame.cells.size:
             return False
         cells = np.pad(frame.cells, 1) if self.edges == "grow" else frame.cells
@@ -139,42 +148,39 @@ class Automaton:
         return as_cells(grids, len(self.spec.states), dimensions=3)
 
     def _bounded(
-        self, grids: Cells, span: range, origin: Point = (0, 0), progress: Progress | None = None
+        self, grids: Cells, span: range, origin: Point = (0, 0), progress: Progress = no_progress
     ) -> Cells:
         if not grids.size or not span:
             return grids.copy()
         engine, rows, total = self.engine, grids.shape[1], span.stop - span.start
         planes = pack(grids, engine.circuit.depth)
-        engine.expect(planes[0].size, total)
-        gain = _NUMBA_GAIN if engine.is_fast and not engine.has_coin else 1
-        stride = int(gain * _SECONDS_UNHEARD / engine.seconds(planes[0].size)) + 1
+        engine.choose_stepper(planes[0].size, total)
+        speedup = _NUMBA_SPEEDUP if engine.uses_numba and not engine.has_coin else 1
+        stride = int(speedup * _SECONDS_BETWEEN_REPORTS / engine.seconds(planes[0].size)) + 1
         for done in range(0, total, stride):
             planes = engine.run(planes, rows, self._wraps, span[done : done + stride], origin)
-            if progress:
-                progress(min(done + stride, total), total)
+            progress(min(done + stride, total), total)
         return unpack(planes, rows)
 
-    def _unbounded(self, living: Frame, span: range, progress: Progress | None = None) -> Frame:
-        """Life spreads a cell a generation at most, so a margin of n is endless for n of them."""
+    def _unbounded(self, living: Frame, span: range, progress: Progress = no_progress) -> Frame:
+        """A pattern grows by one cell a generation at most, so a margin of n lasts for n steps."""
         while living.generation < span.stop and living.cells.size:
             stride = min(span.stop - living.generation, 16 + min(living.cells.shape) // 32)
-            roomy = living.within(living.bounds.widened(stride))
-            (cells,) = self._bounded(
-                roomy.cells[None], _span(roomy.generation, stride), roomy.origin
-            )
-            living = Frame(cells, roomy.generation + stride, roomy.origin).cropped()
-            if progress:
-                progress(living.generation - span.start, span.stop - span.start)
+            padded = living.within(living.bounds.widened(stride))
+            steps = _generations(padded.generation, stride)
+            (cells,) = self._bounded(padded.cells[None], steps, padded.origin)
+            living = Frame(cells, steps.stop, padded.origin).cropped()
+            progress(living.generation - span.start, span.stop - span.start)
         return living._replace(generation=span.stop)
 
 
-def _span(start: int, generations: int) -> range:
-    if _whole("generations", generations) < 0:
+def _generations(start: int, generations: int) -> range:
+    if _integer("generations", generations) < 0:
         raise GridError(_("a grid cannot be run backwards"))
     return range(start, start + int(generations))
 
 
-def _whole(name: str, number: object) -> int:
+def _integer(name: str, number: object) -> int:
     if not isinstance(number, Integral):
         raise GridError(_("`{name}` must be a whole number", name=name))
     return int(number)

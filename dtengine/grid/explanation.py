@@ -7,7 +7,7 @@ import numpy as np
 
 from dtengine.errors import GridError
 from dtengine.grid.automaton import Automaton
-from dtengine.grid.frame import Cells, Frame
+from dtengine.grid.frame import Cells, Frame, Rectangle
 from dtengine.grid.randomness import coins
 from dtengine.i18n import _
 from dtengine.model import Rule, decide
@@ -18,7 +18,7 @@ class CellExplanation(NamedTuple):
     inputs: dict[str, Any]  # `cell`, and the counts and coin that the table reads
     rules: tuple[Rule, ...]  # the rows that decided; none if `otherwise` did
     state: int  # the next one
-    around: Cells  # the 3x3 cells about this one
+    around: Cells  # the 3x3 cells around this one
 
 
 class Mark(IntEnum):
@@ -29,22 +29,20 @@ class Mark(IntEnum):
 
 
 def explain_cell(automaton: Automaton, frame: Frame, row: int, column: int) -> CellExplanation:
-    """How a cell of this frame gets its next state. Places count from 0, as `origin` does."""
-    bounds, table, transitions = frame.bounds, automaton.table, automaton.transitions
-    inside = bounds.top <= row < bounds.bottom and bounds.left <= column < bounds.right
+    """How a cell of this frame gets its next state. Rows and columns count from 0."""
+    (top, left, bottom, right), table = frame.bounds, automaton.table
+    inside = top <= row < bottom and left <= column < right
     if not inside and automaton.edges != "grow":
         message = _(
             "there is no cell {row},{column} in a grid of {rows}x{columns}",
             row=row + 1,
             column=column + 1,
-            rows=bounds.shape[0],
-            columns=bounds.shape[1],
+            rows=bottom - top,
+            columns=right - left,
         )
         raise GridError(message)
-    around = _around(frame, row - bounds.top, column - bounds.left, automaton.edges == "wrap")
-    counts = transitions.counts(
-        around[1 + down, 1 + right] for down, right in automaton.spec.offsets
-    )
+    around, transitions = _around(frame, row, column, automaton.edges), automaton.transitions
+    counts = transitions.counts(around[1 + r, 1 + c] for r, c in automaton.spec.offsets)
     coin = coins(automaton.seed, frame.generation, [row], [column]).item()
     inputs = dict(zip(transitions.inputs, (int(around[1, 1]), *counts, coin), strict=False))
     decision = decide(table, inputs)
@@ -59,11 +57,8 @@ def marks(before: Cells, after: Cells) -> Cells:
     return np.select(cases, choices, np.uint8(Mark.CHANGE))
 
 
-def _around(frame: Frame, row: int, column: int, wrap: bool) -> Cells:
-    rows, columns = frame.cells.shape
-    around = np.zeros((3, 3), np.uint8)
-    for down, right in np.ndindex(3, 3):
-        r, c = row + down - 1, column + right - 1
-        if wrap or (0 <= r < rows and 0 <= c < columns):
-            around[down, right] = frame.cells[r % rows, c % columns]
-    return around
+def _around(frame: Frame, row: int, column: int, edges: str) -> Cells:
+    if edges != "wrap":
+        return frame.within(Rectangle.at((row - 1, column - 1), (3, 3))).cells
+    rows = frame.cells.take(range(row - 1, row + 2), axis=0, mode="wrap")
+    return rows.take(range(column - 1, column + 2), axis=1, mode="wrap")

@@ -1,4 +1,4 @@
-"""A grid of cells, and where and when it lies."""
+"""A grid of cells, with its generation and its position on the plane."""
 
 from typing import NamedTuple
 
@@ -20,17 +20,20 @@ class Rectangle(NamedTuple):
     bottom: int  # one past the last row
     right: int
 
+    @classmethod
+    def at(cls, origin: Point, shape: tuple[int, ...]) -> "Rectangle":
+        return cls(*origin, origin[0] + shape[0], origin[1] + shape[1])
+
     @property
     def shape(self) -> tuple[int, int]:
         return self.bottom - self.top, self.right - self.left
 
     def widened(self, margin: int) -> "Rectangle":
-        return Rectangle(
-            self.top - margin, self.left - margin, self.bottom + margin, self.right + margin
-        )
+        top, left, bottom, right = self
+        return Rectangle(top - margin, left - margin, bottom + margin, right + margin)
 
     def union(self, other: "Rectangle") -> "Rectangle":
-        """The least box that holds both."""
+        """The smallest rectangle that holds both."""
         if 0 in other.shape or 0 in self.shape:
             return self if 0 in other.shape else other
         return Rectangle(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
@@ -47,11 +50,10 @@ class Frame(NamedTuple):
 
     @property
     def bounds(self) -> Rectangle:
-        (top, left), (rows, columns) = self.origin, self.cells.shape
-        return Rectangle(top, left, top + rows, left + columns)
+        return Rectangle.at(self.origin, self.cells.shape)
 
     def cropped(self) -> "Frame":
-        """Without its empty margins."""
+        """The same frame without its empty margins."""
         rows, columns = (np.flatnonzero(self.cells.any(axis)) for axis in (1, 0))
         if not rows.size:
             return self._replace(cells=self.cells[:0, :0])
@@ -60,7 +62,7 @@ class Frame(NamedTuple):
         return Frame(cells, self.generation, (self.origin[0] + top, self.origin[1] + left))
 
     def within(self, bounds: Rectangle) -> "Frame":
-        """What a window on the plane shows of this frame."""
+        """The cells inside the rectangle. Those outside this frame are empty."""
         cells, own = blank(*bounds.shape), self.bounds
         shared = Rectangle(*map(max, own[:2], bounds[:2]), *map(min, own[2:], bounds[2:]))
         if min(shared.shape) > 0:
@@ -84,7 +86,7 @@ def blank(rows: int, columns: int, position: Position = NOWHERE) -> Cells:
 
 
 def as_cells(given: ArrayLike, states: int, dimensions: int = 2) -> Cells:
-    """A caller's grid, or stack of grids, vetted. It is copied only if it is not bytes already."""
+    """Validates a grid or a stack of grids. An array of bytes is not copied."""
     try:
         cells = np.asarray(given)
     except ValueError:
@@ -94,10 +96,10 @@ def as_cells(given: ArrayLike, states: int, dimensions: int = 2) -> Cells:
     if cells.ndim != dimensions or cells.dtype.kind not in "buif":
         raise GridError(_("a grid is a list of rows, and a row is a list of state numbers"))
     require_size(*cells.shape[-2:])
-    strays = [cells.max(initial=0), cells.min(initial=0) if cells.dtype.kind in "if" else 0]
+    invalid = [cells.max(initial=0), cells.min(initial=0) if cells.dtype.kind in "if" else 0]
     if cells.dtype.kind == "f":
-        strays += list(cells[cells != np.floor(cells)][:1])
-    for value in strays:
+        invalid += list(cells[cells != np.floor(cells)][:1])
+    for value in invalid:
         if not 0 <= value < states or value != int(value):
             message = _(
                 "the grid holds {value}, but the table's states are 0 to {last}",

@@ -1,4 +1,4 @@
-"""The coin, and random grids. Both are fixed for ever: a seed gives the same run in every release.
+"""The coin, and random grids. A seed must give the same run in every release.
 
     draw = mix(mix(mix(mix(seed) + generation) + row) + column)
 
@@ -14,23 +14,23 @@ from dtengine.grid.frame import Cells, blank
 from dtengine.i18n import _
 
 Words = NDArray[np.uint64]
-_SOUP = -1  # the generation whose draws make a random grid
+_RANDOM_GRID_GENERATION = -1  # the generation whose draws make a random grid
 _DRAWS_AT_ONCE = 2**15
 
 
 def coins(seed: int, generation: int, rows: ArrayLike, columns: ArrayLike) -> NDArray[np.bool_]:
-    """The coins that the cells of this generation toss, to decide the next."""
+    """The coin of each of these cells, for the step from this generation to the next."""
     return _draws(seed, generation, rows, columns) >= 2**63
 
 
 def random_grid(rows: int, columns: int, density: float, states: int = 2, seed: int = 0) -> Cells:
-    """Each cell is alive with the chance `density`, in any non-empty state alike."""
+    """The high half of a cell's draw decides if it lives, and the low half picks its state."""
     if not 0 <= density <= 1:
         raise GridError(_("a density is a number from 0 to 1"))
     cells, band = blank(rows, columns), _DRAWS_AT_ONCE // max(columns, 1) + 1
     for top in range(0, rows, band):
         down = np.arange(top, min(top + band, rows))[:, None]
-        draws = _draws(seed, _SOUP, down, np.arange(columns))
+        draws = _draws(seed, _RANDOM_GRID_GENERATION, down, np.arange(columns))
         alive = draws >> 32 < round(density * 2**32)
         cells[top : top + band] = alive * (1 + ((draws & 0xFFFFFFFF) * (states - 1) >> 32))
     return cells

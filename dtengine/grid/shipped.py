@@ -1,4 +1,4 @@
-"""The patterns that ship with us. Listing them needs no numpy."""
+"""The patterns that come with dtengine."""
 
 from pathlib import Path
 
@@ -10,5 +10,5 @@ def shipped_patterns() -> dict[str, Path]:
 
 
 def pattern_description(path: Path) -> str:
-    """What a shipped pattern's first line says of it."""
+    """The comment on the first line of the file."""
     return read_text(path).partition("\n")[0].removeprefix("#C").removeprefix("!").strip()

@@ -1,7 +1,7 @@
-"""Results on disk as they arrive, so that an interrupted experiment loses none.
+"""Saves each result as it arrives, so that an interrupted experiment can resume.
 
-The file is JSON lines: a header, then one result a line under a digest of all that it depends
-on. So a result can never be taken for that of another table, seed or size.
+The file is JSON lines: a header, then one result a line. A result's key is a hash of all its
+inputs, so it is never reused for another table, seed or size.
 """
 
 import json
@@ -27,7 +27,7 @@ class Checkpoint:
         self.results: dict[str, Any] = {}
         if path is None:
             return
-        with _reporting(path):
+        with _write_errors(path):
             path.parent.mkdir(parents=True, exist_ok=True)
             if path.exists():
                 self.results = _read(path)
@@ -37,12 +37,12 @@ class Checkpoint:
     def record(self, key: str, result: object) -> None:
         self.results[key] = result
         if self.path:
-            with _reporting(self.path), self.path.open("ab") as file:
+            with _write_errors(self.path), self.path.open("ab") as file:
                 file.write(json.dumps({"task": key, "result": result}).encode() + b"\n")
 
 
 @contextmanager
-def _reporting(path: Path) -> Iterator[None]:
+def _write_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

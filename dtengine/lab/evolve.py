@@ -1,6 +1,6 @@
-"""Evolving a starting pattern, beside a random search with the same budget."""
+"""Evolves a starting pattern, and compares that with a random search on the same budget."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass, field
 from hashlib import blake2b
 from typing import NamedTuple
@@ -8,43 +8,30 @@ from typing import NamedTuple
 import numpy as np
 
 from dtengine.errors import GridError
+from dtengine.grid.automaton import Progress, no_progress
 from dtengine.grid.frame import Cells
 from dtengine.grid.patterns import centred
 from dtengine.i18n import _
 from dtengine.lab.genetic_operators import GeneticOperators
 from dtengine.lab.measures import block_entropy, rounded
-from dtengine.lab.settling import settle
 from dtengine.lab.simulation import Simulation
-from dtengine.lab.tasks import Advance, Runner, quietly
+from dtengine.lab.tasks import Runner
 
 BATCH = 64  # patterns that a worker steps together
 PARENTS = 1 / 16  # of the population
-RETRIES = 10  # to breed a child that is new; a tiny box may have none left
+RETRIES = 10  # attempts to make a new child; a tiny box may have no new pattern left
 
 
-def heat(simulation: Simulation, grids: Cells) -> list[float]:
-    """The cells that change in the step after the last generation."""
-    last = simulation.automaton.run_batch(grids, simulation.generations)
-    changed = simulation.automaton.run_batch(last, 1, simulation.generations) != last
-    return [int(np.count_nonzero(grid)) for grid in changed]
-
-
-def lifespan(simulation: Simulation, grids: Cells) -> list[float]:
-    """The generation in which it settles, or the last one if it has not."""
-    times, _ends = settle(simulation.automaton, grids, simulation.generations)
-    return [simulation.generations if time is None else time for time in times]
-
-
-def entropy(simulation: Simulation, grids: Cells) -> list[float]:
-    """The block entropy of the last generation."""
+def scores(simulation: Simulation, objective: str, grids: Cells) -> Sequence[float]:
+    """docs/lab.md defines the three objectives."""
+    if objective == "lifespan":
+        return simulation.run_until_settled(grids)[0]
     automaton = simulation.automaton
     last = automaton.run_batch(grids, simulation.generations)
-    return [rounded(block_entropy(grid[None], len(automaton.spec.states))) for grid in last]
-
-
-OBJECTIVES: dict[str, Callable[[Simulation, Cells], list[float]]] = {
-    objective.__name__: objective for objective in (heat, lifespan, entropy)
-}
+    if objective == "entropy":
+        return [rounded(block_entropy(grid[None], len(automaton.spec.states))) for grid in last]
+    changed = automaton.run_batch(last, 1, simulation.generations) != last
+    return [int(np.count_nonzero(grid)) for grid in changed]
 
 
 @dataclass(frozen=True)
@@ -57,9 +44,9 @@ class ScoringTask:
         digest = _digest(self.patterns).hex()
         return ["score", astuple(self.simulation), self.objective, self.patterns.shape, digest]
 
-    def __call__(self) -> list[float]:
+    def __call__(self) -> Sequence[float]:
         grids = np.stack([centred(pattern, *self.simulation.size) for pattern in self.patterns])
-        return OBJECTIVES[self.objective](self.simulation, grids)
+        return scores(self.simulation, self.objective, grids)
 
 
 class Scored(NamedTuple):
@@ -86,7 +73,7 @@ class RandomSearch:
         return [self.operators.random() for _each in range(count)]
 
     def learn(self, scored: list[Scored]) -> None:
-        """One leader for each score, the newest: that keeps them varied, and lets them drift."""
+        """Keeps only the newest pattern for each score, so that the leaders stay varied."""
         by_score = {each.score: each for each in (*self.leaders, *scored)}
         self.leaders = [by_score[score] for score in sorted(by_score, reverse=True)[: self.keep]]
         self.progress.append((self.tried + len(scored), self.best.score))
@@ -94,14 +81,14 @@ class RandomSearch:
 
 @dataclass
 class Evolution(RandomSearch):
-    """It begins at random, and from then on breeds from its leaders."""
+    """The first round is random. Later rounds are children of the leaders."""
 
-    born: set[bytes] = field(default_factory=set)  # digests, so that no budget goes on a twin
+    tried_digests: set[bytes] = field(default_factory=set)
 
     def propose(self, count: int) -> list[Cells]:
         if not self.leaders:
             return super().propose(count)
-        self.born |= {_digest(leader.pattern) for leader in self.leaders}
+        self.tried_digests |= {_digest(leader.pattern) for leader in self.leaders}
         return [self._new_child() for _each in range(count)]
 
     def _new_child(self) -> Cells:
@@ -109,9 +96,9 @@ class Evolution(RandomSearch):
             # The better of two draws is the parent, and the other its mate.
             parent, mate = sorted(self.operators.rng.integers(len(self.leaders), size=2))
             child = self.operators.child(self.leaders[parent].pattern, self.leaders[mate].pattern)
-            if _digest(child) not in self.born:
+            if _digest(child) not in self.tried_digests:
                 break
-        self.born.add(_digest(child))
+        self.tried_digests.add(_digest(child))
         return child
 
 
@@ -132,25 +119,26 @@ class SearchComparison:
             raise GridError(_("the box does not fit in the grid"))
         self.simulation.require_room(self.population)
 
-    def run(self, runner: Runner, advance: Advance = quietly) -> tuple[Evolution, RandomSearch]:
+    def run(
+        self, runner: Runner, progress: Progress = no_progress
+    ) -> tuple[Evolution, RandomSearch]:
         """The searches are seeded, so a checkpoint of the scores is enough to resume them."""
         evolution = Evolution(self._operators(0), keep=max(2, int(self.population * PARENTS)))
         searches = evolution, RandomSearch(self._operators(1))
         while count := min(self.population, self.budget - evolution.tried):
-            broods = [search.propose(count) for search in searches]
-            tasks = [task for brood in broods for task in self._scorings(brood)]
-            scores = (score for batch in runner.results(tasks) for score in batch)
-            for search, brood in zip(searches, broods, strict=True):
-                search.learn([Scored(next(scores), pattern) for pattern in brood])
-            advance(evolution.tried, self.budget)
+            proposals = [search.propose(count) for search in searches]
+            tasks = [task for patterns in proposals for task in self._tasks(patterns)]
+            results = (score for batch in runner.results(tasks) for score in batch)
+            for search, patterns in zip(searches, proposals, strict=True):
+                search.learn([Scored(next(results), pattern) for pattern in patterns])
+            progress(evolution.tried, self.budget)
         return searches
 
     def _operators(self, stream: int) -> GeneticOperators:
         states = len(self.simulation.automaton.spec.states)
-        return GeneticOperators(
-            self.box, states, np.random.default_rng([self.simulation.seed, stream])
-        )
+        rng = np.random.default_rng([self.simulation.seed, stream])
+        return GeneticOperators(self.box, states, rng)
 
-    def _scorings(self, brood: list[Cells]) -> list[ScoringTask]:
-        batches = (brood[start : start + BATCH] for start in range(0, len(brood), BATCH))
+    def _tasks(self, patterns: list[Cells]) -> list[ScoringTask]:
+        batches = (patterns[start : start + BATCH] for start in range(0, len(patterns), BATCH))
         return [ScoringTask(self.simulation, self.objective, np.stack(batch)) for batch in batches]

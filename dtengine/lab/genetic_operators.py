@@ -1,17 +1,16 @@
-"""Making starting patterns: at random, and from parents.
+"""Makes starting patterns: at random, or from parents by mutation and crossover.
 
-In a chaotic rule one changed cell soon changes all round it, but the news travels slowly. So a
-child differs from its parent in one place only, and keeps what the parent does elsewhere.
+A change spreads by one cell a generation at most. So a child differs from its parent in one place
+only, and behaves like its parent elsewhere.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from dtengine.grid.frame import Cells
 
-DENSITIES = (0.15, 0.6)  # the range from which a random pattern draws its own
+DENSITIES = (0.15, 0.6)  # each random pattern has a density in this range
 
 
 @dataclass(frozen=True)
@@ -25,15 +24,14 @@ class GeneticOperators:
         return (living * self.rng.integers(1, self.states, self.box)).astype(np.uint8)
 
     def child(self, parent: Cells, mate: Cells) -> Cells:
-        operators: list[tuple[float, Callable[[], Cells]]] = [
-            (0.7, lambda: self.with_one_cell_changed(parent)),
-            (0.05, lambda: self.with_patch_from(parent, self.random())),
-            (0.05, lambda: self.with_patch_from(parent, mate)),
-            (0.2, lambda: self.mirrored(parent)),
-        ]
-        weights, makers = zip(*operators, strict=True)
-        child: Cells = makers[self.rng.choice(len(makers), p=weights)]()
-        return child
+        match self.rng.choice(4, p=(0.7, 0.05, 0.05, 0.2)):
+            case 0:
+                return self.with_one_cell_changed(parent)
+            case 1:
+                return self.with_patch_from(parent, self.random())
+            case 2:
+                return self.with_patch_from(parent, mate)
+        return self.mirrored(parent)
 
     def with_one_cell_changed(self, parent: Cells) -> Cells:
         child, place = parent.copy(), self._place()
@@ -48,7 +46,7 @@ class GeneticOperators:
         return child
 
     def mirrored(self, parent: Cells) -> Cells:
-        """One half, twice: if that is the lively half, the child is livelier."""
+        """Mirrors one half onto the other. If that half is the better one, the child improves."""
         turns = int(self.rng.integers(4))
         child = np.rot90(parent, turns).copy()
         half = len(child) // 2
@@ -56,6 +54,6 @@ class GeneticOperators:
         return np.rot90(child, -turns).copy()
 
     def _place(self) -> tuple[int, int]:
-        """Mostly near a corner, from where a change takes longest to spoil the rest."""
+        """Mostly near a corner, where a change takes longest to reach the other cells."""
         row, column = np.rint(self.rng.beta(0.25, 0.25, 2) * np.subtract(self.box, 1))
         return int(row), int(column)

@@ -1,4 +1,4 @@
-"""What can be measured on a run. A history is an array of generations, rows and columns.
+"""Measures of a run. A history is an array indexed [generation, row, column].
 
 Blocks and neighbourhoods wrap round the grid, so that every cell counts equally.
 """
@@ -15,8 +15,8 @@ from dtengine.grid.frame import Cells
 from dtengine.model import GridSpec
 
 BLOCK = 4  # cells in a block, which is 2x2
-# Generations taken together. Blinking with period 2, 3, 4 or 6 evens out in so many.
-SPELL = 12
+# Generations in a window. It holds whole periods of an oscillator of period 2, 3, 4 or 6.
+WINDOW = 12
 
 
 def heat(history: Cells) -> float:
@@ -25,7 +25,7 @@ def heat(history: Cells) -> float:
 
 
 def entropy(codes: NDArray[Any]) -> float:
-    """Shannon's, in bits, of how often each code occurs."""
+    """Shannon entropy of the codes, in bits."""
     dense = codes.dtype.itemsize <= 2  # otherwise most possible codes never occur
     counts = np.bincount(codes.ravel()) if dense else np.unique(codes, return_counts=True)[1]
     return _bits(counts)
@@ -37,9 +37,9 @@ def _bits(counts: NDArray[Any]) -> float:
 
 
 def block_entropy(grids: Cells, states: int) -> float:
-    """Bits a cell, judged by 2x2 blocks: 0 for a blank, and log2(states) for noise.
+    """Entropy of 2x2 blocks, in bits a cell: 0 for an empty grid, and log2(states) for noise.
 
-    It is the mean over the grids. Pooled, a blank and a full one would pass for a pattern.
+    Each grid is measured alone. Together, an empty and a full grid would look like a pattern.
     """
     cells = grids.astype(np.min_scalar_type(states**BLOCK))
     pairs = cells * states + np.roll(cells, 1, axis=2)
@@ -47,29 +47,29 @@ def block_entropy(grids: Cells, states: int) -> float:
 
 
 def multi_information(grids: Cells, states: int) -> float:
-    """The bits that the cells of a block share: 0 for a blank and for noise alike."""
+    """The bits that the cells of a block share: 0 for an empty grid, and also for noise."""
     return max(BLOCK * (fmean(map(entropy, grids)) - block_entropy(grids, states)), 0.0)
 
 
 def rule_use_variance(history: Cells, spec: GridSpec) -> float:
-    """How much the entropy of the cases in use varies from one spell to the next (Wuensche).
+    """How much the entropy of the cases in use varies between windows (Wuensche).
 
     Order uses few cases all the time, and chaos all cases all the time: both give 0.
     """
-    cases = _cases(history[len(history) % SPELL :], spec)
-    spells = cases.reshape(len(cases) // SPELL, -1)
-    return float(np.var([_bits(_counts(spell)) for spell in spells]))
+    cases = _cases(history[len(history) % WINDOW :], spec)
+    windows = cases.reshape(len(cases) // WINDOW, -1)
+    return float(np.var([_bits(_counts(window)) for window in windows]))
 
 
 def _cases(history: Cells, spec: GridSpec) -> NDArray[Any]:
     """A code for each cell's state and its number of neighbours that are not empty.
 
-    Cases stand in for rows, so that two tables with one meaning get one measure.
+    Cases are counted and not rows, so that equivalent tables get the same measure.
     """
     padded = np.pad(history, ((0, 0), (1, 1), (1, 1)), mode="wrap")
     kinds, pitch = len(spec.offsets) + 1, padded.shape[2]
     codes = np.multiply(padded, kinds, dtype=np.min_scalar_type(len(spec.states) * kinds))
-    # Seen flat, each neighbour is a fixed way off, and numpy adds without stopping at each row.
+    # In a flat array each neighbour has a fixed offset, so numpy adds all rows in one call.
     living, inner = (padded != 0).view(np.uint8).ravel(), codes.ravel()[pitch + 1 : -pitch - 1]
     for down, right in spec.offsets:
         inner += living[(down + 1) * pitch + right + 1 :][: len(inner)]
@@ -90,10 +90,10 @@ def randomness(grid: Cells, states: int) -> float:
     return 8 * len(zlib.compress(np.concatenate(planes).tobytes(), 9, wbits=-15)) / grid.size
 
 
-def profile(history: Cells, spec: GridSpec) -> dict[str, float]:
-    """Every measure. The first quarter of a run tells more of the start than of the rule."""
+def measure_all(history: Cells, spec: GridSpec) -> dict[str, float]:
+    """The first quarter of a run is skipped, because it depends mostly on the start."""
     states, run = len(spec.states), history[len(history) // 4 :]
-    last = run[-SPELL:]
+    last = run[-WINDOW:]
     measured = {
         "heat": heat(run) / run[0].size,
         "block_entropy": block_entropy(last, states),

@@ -9,7 +9,7 @@ from PIL import Image
 
 from dtengine.i18n import _
 from dtengine.lab.evolve import RandomSearch
-from dtengine.lab.survey import Correlation, Row
+from dtengine.lab.survey import Correlation, Measures
 from dtengine.lab.text import LABELS, interval_text
 
 BLUE, ORANGE = "#1f6fb2", "#d9730d"
@@ -22,18 +22,16 @@ def progress_plot(evolution: RandomSearch, baseline: RandomSearch, objective: st
         (baseline, _("random search"), ORANGE, "--"),
     ):
         tried, best = zip(*search.progress, strict=True)
-        axes.step(
-            tried, best, line, where="post", color=colour, label=label, marker="o", markevery=[-1]
-        )
-    axes.set(
-        xlabel=_("patterns tried"), ylabel=_("best {objective}", objective=_(LABELS[objective]))
-    )
+        style = {"color": colour, "marker": "o", "markevery": [-1]}
+        axes.step(tried, best, line, where="post", label=label, **style)
+    axes.set_xlabel(_("patterns tried"))
+    axes.set_ylabel(_("best {objective}", objective=_(LABELS[objective])))
     axes.legend(frameon=False)
     return png(figure)
 
 
-def scatter_plots(rows: Sequence[Row], pairs: Sequence[Correlation], across: int = 4) -> bytes:
-    """As many as fill whole rows."""
+def scatter_plots(rows: Sequence[Measures], pairs: Sequence[Correlation], across: int = 4) -> bytes:
+    """Plots as many pairs as fill whole rows."""
     down = len(pairs) // across
     figure, grid = panels(down, across, (3.2 * across, 2.9 * down))
     size, opacity = (3, 0.45) if len(rows) < 10_000 else (1, 0.1)
@@ -49,7 +47,7 @@ def scatter_plots(rows: Sequence[Row], pairs: Sequence[Correlation], across: int
 
 
 def panels(down: int, across: int, inches: tuple[float, float]) -> tuple[Any, list[Any]]:
-    """Margins are fixed, since working them out takes as long as all the drawing."""
+    """Margins are fixed, because automatic layout doubles the time to draw."""
     figure, (width, height) = Figure(figsize=inches, dpi=80), inches
     margins = {"left": 0.8 / width, "right": 1 - 0.15 / width, "wspace": 0.38}
     margins |= {"bottom": 0.55 / height, "top": 1 - 0.35 / height, "hspace": 0.45}
@@ -61,7 +59,7 @@ def panels(down: int, across: int, inches: tuple[float, float]) -> tuple[Any, li
 
 
 def png(figure: Any) -> bytes:
-    """With a palette, which makes it a third of the size."""
+    """A palette of 64 colours makes the file three times smaller."""
     drawn, small = BytesIO(), BytesIO()
     figure.savefig(drawn, format="tiff")
     Image.open(drawn).convert("RGB").quantize(64).save(small, "PNG")

@@ -1,7 +1,7 @@
-"""Estimates with 95% intervals, by the percentile bootstrap. They need only numpy."""
+"""Estimates with 95% intervals, by the percentile bootstrap."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from math import sqrt
 
 import numpy as np
@@ -12,7 +12,6 @@ Picks = NDArray[np.intp]
 
 RESAMPLES = 1000
 FEWEST = 5  # with fewer observations, a bootstrap interval means nothing
-_Z = 1.959964  # 95% of a normal distribution lies within this many standard deviations
 
 
 @dataclass(frozen=True)
@@ -20,13 +19,6 @@ class Estimate:
     value: float
     low: float
     high: float
-
-    def side_of(self, mark: float) -> int:
-        """1 if the whole interval is above the mark, -1 if below, and 0 if it cannot tell."""
-        return (self.low > mark) - (self.high < mark)
-
-    def data(self) -> dict[str, float]:
-        return {name: round(number, 4) for name, number in asdict(self).items()}
 
     def __format__(self, spec: str) -> str:
         return f"{self.value:{spec}} [{self.low:{spec}}, {self.high:{spec}}]"
@@ -45,12 +37,12 @@ def bootstrap(statistic: Callable[[Picks], float], size: int, seed: int = 0) -> 
 def rank_correlation(
     xs: ArrayLike, ys: ArrayLike, seed: int = 0, given: ArrayLike | None = None
 ) -> Estimate | None:
-    """Spearman's, perhaps less what a third quantity explains.
+    """Spearman's correlation. With `given`, it is the partial correlation that controls for it.
 
     None if there are too few pairs, or if one side never varies.
     """
-    x, y = _places(xs), _places(ys)
-    third = None if given is None else _places(given)
+    x, y = _dense_ranks(xs), _dense_ranks(ys)
+    third = None if given is None else _dense_ranks(given)
 
     def correlation(picks: Picks) -> float:
         a, b = _centred_ranks(x[picks]), _centred_ranks(y[picks])
@@ -62,7 +54,7 @@ def rank_correlation(
     return bootstrap(correlation, len(x), seed)
 
 
-def _places(values: ArrayLike) -> Picks:
+def _dense_ranks(values: ArrayLike) -> Picks:
     """For each value, how many different ones are smaller."""
     return np.unique(np.asarray(values), return_inverse=True)[1]
 
@@ -72,10 +64,3 @@ def _centred_ranks(places: Picks) -> Sample:
     counts = np.bincount(places)
     ranks: Sample = np.cumsum(counts) - counts / 2 - len(places) / 2
     return ranks[places]
-
-
-def proportion(hits: int, size: int) -> Estimate:
-    """With Wilson's interval, which unlike the bootstrap's stays honest at none and at all."""
-    centre = (hits + _Z**2 / 2) / (size + _Z**2)
-    reach = _Z * sqrt(hits * (size - hits) / size + _Z**2 / 4) / (size + _Z**2)
-    return Estimate(hits / size, max(centre - reach, 0.0), min(centre + reach, 1.0))

@@ -1,4 +1,4 @@
-"""Measuring many rules on one random start, and asking how the measures go together."""
+"""Measures many rules on one random start, and correlates the measures."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass
@@ -9,11 +9,11 @@ import numpy as np
 from dtengine.errors import GridError
 from dtengine.grid.randomness import random_grid
 from dtengine.i18n import _
-from dtengine.lab.measures import profile
+from dtengine.lab.measures import measure_all
 from dtengine.lab.simulation import Simulation
 from dtengine.lab.statistics import Estimate, rank_correlation
 
-Row = Mapping[str, Any]
+Measures = Mapping[str, Any]
 
 COUNTS = 9  # a cell has 0 to 8 neighbours
 LIFE_LIKE_RULES = 2 ** (2 * COUNTS)  # each count may give birth or not, and survival or not
@@ -51,15 +51,13 @@ class SurveyTask:
     def hash_key(self) -> object:
         return ["measure", astuple(self.simulation), self.density]
 
-    def __call__(self) -> Row:
-        simulation, automaton = self.simulation, self.simulation.automaton
-        start = random_grid(
-            *simulation.size, self.density, len(automaton.spec.states), simulation.seed
-        )
+    def __call__(self) -> Measures:
+        simulation, spec = self.simulation, self.simulation.automaton.spec
+        start = random_grid(*simulation.size, self.density, len(spec.states), simulation.seed)
         history, time = simulation.history(start)
         return {
-            **profile(history, automaton.spec),
-            # What has not settled outlasts all that has, which is all that a rank needs.
+            **measure_all(history, spec),
+            # A run that has not settled ranks above all that have.
             "time_to_settle": simulation.generations if time is None else time,
             "settled": time is not None,
         }
@@ -71,6 +69,6 @@ class Correlation(NamedTuple):
     estimate: Estimate | None
 
 
-def correlations(rows: Sequence[Row], seed: int = 0) -> list[Correlation]:
+def correlations(rows: Sequence[Measures], seed: int = 0) -> list[Correlation]:
     columns = {name: [row[name] for row in rows] for name in (*DISORDER, *COMPARED)}
     return [Correlation(x, y, rank_correlation(columns[x], columns[y], seed)) for x, y in PAIRS]

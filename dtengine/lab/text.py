@@ -1,13 +1,16 @@
-"""The lab's results as text and as CSV."""
+"""The lab's results as text, JSON data and CSV."""
 
 import csv
 from collections.abc import Iterable, Sequence
+from dataclasses import astuple
 from io import StringIO
 
 from dtengine.formats.common.csv_dialect import guarded
+from dtengine.grid.patterns import grid_rows
 from dtengine.i18n import N_, _, ngettext
+from dtengine.lab.evolve import RandomSearch, SearchComparison
 from dtengine.lab.statistics import FEWEST, Estimate
-from dtengine.lab.survey import COLUMNS, COMPARED, DISORDER, Correlation, Row
+from dtengine.lab.survey import COLUMNS, COMPARED, DISORDER, Correlation, Measures
 
 LABELS = {
     "heat": N_("heat"),
@@ -25,8 +28,40 @@ def interval_text(estimate: Estimate | None) -> str:
     return f"{estimate:+z.2f}" if estimate else _("undefined")
 
 
-def survey_text(names: Sequence[str], rows: Sequence[Row], pairs: Sequence[Correlation]) -> str:
-    """The correlations, or where the rules are too few for that, the measures themselves."""
+def evolve_text(plan: SearchComparison, evolution: RandomSearch, baseline: RandomSearch) -> str:
+    title = _(
+        "best {objective} of {budget} patterns each, by generation {generations}",
+        objective=_(LABELS[plan.objective]),
+        budget=plan.budget,
+        generations=plan.simulation.generations,
+    )
+    scores = {_("evolution"): evolution.best.score, _("random search"): baseline.best.score}
+    lines = [title, *_aligned([[name, str(round(score, 4))] for name, score in scores.items()])]
+    if evolution.best.score <= baseline.best.score:
+        lines.append(_("evolution did no better than random search"))
+    return "\n".join(lines)
+
+
+def evolve_data(plan: SearchComparison, *searches: RandomSearch) -> dict[str, object]:
+    simulation, spec = plan.simulation, plan.simulation.automaton.spec
+    evolution, baseline = (
+        {"score": s.best.score, "evaluations": s.tried, "rows": grid_rows(s.best.pattern, spec)}
+        for s in searches
+    )
+    return {
+        "objective": plan.objective,
+        "generations": simulation.generations,
+        "size": simulation.size,
+        "edges": simulation.edges,
+        "seed": simulation.seed,
+        "budget": plan.budget,
+        "evolution": evolution,
+        "random": baseline,
+    }
+
+
+def survey_text(names: list[str], rows: list[Measures], pairs: list[Correlation]) -> str:
+    """The correlations, or the measures themselves if there are too few rules."""
     if len(rows) < FEWEST:
         lines = [
             [_(LABELS[measure]), *(_measure_text(row, measure) for row in rows)]
@@ -43,7 +78,7 @@ def survey_text(names: Sequence[str], rows: Sequence[Row], pairs: Sequence[Corre
     return "\n".join([title, *_aligned(lines)])
 
 
-def _measure_text(row: Row, measure: str) -> str:
+def _measure_text(row: Measures, measure: str) -> str:
     if measure == "time_to_settle":
         return str(row[measure]) if row["settled"] else _("not settled")
     return f"{row[measure]:.4f}"
@@ -56,16 +91,13 @@ def _aligned(lines: Sequence[Sequence[str]]) -> list[str]:
 
 def correlation_data(correlation: Correlation) -> dict[str, object]:
     x, y, estimate = correlation
-    rho, low, high = estimate.data().values() if estimate else (None, None, None)
+    rho, low, high = [round(n, 4) for n in astuple(estimate)] if estimate else [None] * 3
     return {"x": x, "y": y, "rho": rho, "low": low, "high": high}
 
 
-def measures_csv(names: Sequence[str], rows: Sequence[Row]) -> str:
-    def number(value: float) -> str:
-        return f"{value:.9f}".rstrip("0").rstrip(".")
-
+def measures_csv(names: Sequence[str], rows: Sequence[Measures]) -> str:
     lines = (
-        [guarded(name), *(number(row[column]) for column in COLUMNS)]
+        [guarded(name), *(f"{row[column]:.9f}".rstrip("0").rstrip(".") for column in COLUMNS)]
         for name, row in zip(names, rows, strict=True)
     )
     return _csv(["rule", *COLUMNS], lines)
@@ -78,7 +110,5 @@ def correlations_csv(correlations: Sequence[Correlation]) -> str:
 
 def _csv(header: Iterable[str], lines: Iterable[Iterable[object]]) -> str:
     text = StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(header)
-    writer.writerows(lines)
+    csv.writer(text, lineterminator="\n").writerows([header, *lines])
     return text.getvalue()

@@ -1,4 +1,4 @@
-"""Who does the work: a process for each core, or a Dask cluster. Each is an `Executor`."""
+"""The workers that run tasks: a process for each core, or a Dask cluster."""
 
 import multiprocessing
 import os
@@ -6,29 +6,32 @@ import signal
 import threading
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from importlib.util import find_spec
 
 from dtengine.errors import DtengineError
 from dtengine.i18n import _
-from dtengine.lab.extras import install_command, installed
 from dtengine.position import Position
-
-CONNECT_SECONDS = 10
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def workers(jobs: int | None, scheduler: str | None = None) -> AbstractContextManager[Executor]:
-    return _cluster(scheduler) if scheduler else _local(jobs or cores())
+def workers(
+    jobs: int | None, scheduler: str | None = None, connect_seconds: float = 10
+) -> AbstractContextManager[Executor | None]:
+    """Gives None for one job, because this process can do the work itself."""
+    if scheduler:
+        return _cluster(scheduler, connect_seconds)
+    return nullcontext() if jobs == 1 else _local(jobs or cores())
 
 
 @contextmanager
 def _local(jobs: int) -> Iterator[Executor]:
     spawn = multiprocessing.get_context("spawn")  # a fork would copy the progress bar's locks
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, spawn, _follow_parent)
+    pool = ProcessPoolExecutor(jobs, spawn, _start_worker)
     try:
         yield pool
     except BrokenExecutor:
@@ -36,13 +39,13 @@ def _local(jobs: int) -> Iterator[Executor]:
         raise DtengineError(message) from None
     finally:
         for worker in set(multiprocessing.active_children()) - others:
-            worker.terminate()  # after Ctrl-C, nobody wants to wait for the task in hand
+            worker.terminate()  # so that Ctrl-C does not wait for running tasks
         pool.shutdown()
 
 
 @contextmanager
-def deaf_to_interrupts() -> Iterator[None]:
-    """Holds Ctrl-C back. A worker started meanwhile never hears one, even while it imports."""
+def interrupts_blocked() -> Iterator[None]:
+    """Delays Ctrl-C. A worker that starts meanwhile inherits this, so it prints no traceback."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -53,27 +56,27 @@ def deaf_to_interrupts() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _follow_parent() -> None:
-    """Ctrl-C is the parent's business, and if the parent is killed, no worker stays behind."""
+def _start_worker() -> None:
+    """A worker leaves Ctrl-C to its parent, and exits if the parent is killed."""
 
-    def leave_with_parent() -> None:
+    def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=leave_with_parent, daemon=True).start()
+    threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
 @contextmanager
-def _cluster(address: str) -> Iterator[Executor]:
-    if not installed("cluster"):
-        command = install_command("cluster")
+def _cluster(address: str, connect_seconds: float) -> Iterator[Executor]:
+    if not find_spec("distributed"):
+        command = "pip install '.[cluster]'"
         raise DtengineError(_("--scheduler needs Dask: {command}", command=command))
     from distributed import Client, KilledWorker
 
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=connect_seconds, set_as_default=False)
     except (OSError, ValueError) as error:
         message = _("no Dask scheduler answers here: {cause}", cause=error)
         raise DtengineError(message, Position(address)) from None

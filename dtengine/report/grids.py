@@ -1,4 +1,4 @@
-"""A generation for people to read: its births and deaths, and why a cell is as it is."""
+"""A generation as text and as JSON: its cells, births and deaths, and why a cell changed."""
 
 from itertools import groupby
 
@@ -25,7 +25,7 @@ def caption(frame: Frame) -> str:
 
 
 def marked_rows(before: Cells, after: Cells, spec: GridSpec, colour: bool) -> list[str]:
-    """Each cell is a sign and a symbol. The dying are still shown, as on the board."""
+    """Each cell is a sign and a symbol. A dying cell keeps its symbol, as in the board game."""
     spellings = [
         [paint(_SIGNS[mark] + state.symbol, _STYLES[mark], colour) for state in spec.states]
         for mark in Mark

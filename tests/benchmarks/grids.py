@@ -38,11 +38,11 @@ def ours(name, fast):
     start = time.perf_counter()
     automaton = Automaton(load(name))
     if fast:
-        automaton.engine.speed_up()
-        if not automaton.engine.is_fast:
+        automaton.engine.use_numba()
+        if not automaton.engine.uses_numba:
             sys.exit("this benchmark needs the `fast` extra")
     else:
-        automaton.engine.misses_numba = True
+        automaton.engine.numba_missing = True
     automaton.run([[1]])
     compiling = time.perf_counter() - start
     cells = random_grid(SIDE, SIDE, 0.5, len(automaton.spec.states))

@@ -98,8 +98,8 @@ def test_pictures(cli, tmp_path):
         ]
     assert seen == [PAPER, INK, BIRTH, DEATH]
     cli("run", "life", "glider", "-n", 30, "--edges", "grow", "-o", tmp_path / "a.GIF")
-    with Image.open(tmp_path / "a.GIF") as film:
-        assert film.n_frames == 31
+    with Image.open(tmp_path / "a.GIF") as gif:
+        assert gif.n_frames == 31
 
 
 @pytest.mark.parametrize(
@@ -130,10 +130,9 @@ def test_bad_usage_names_its_cause_and_writes_nothing(cli, tmp_path, monkeypatch
 
 
 def test_a_long_job_without_numba_hints_once(cli, monkeypatch):
-    monkeypatch.setitem(sys.modules, "dtengine.grid.stepping.numba_stepper", None)
+    monkeypatch.setitem(sys.modules, "numba", None)
     assert not cli("run", "life", "glider").stderr
-    monkeypatch.setattr("dtengine.grid.stepping.engine._STARTING_NUMBA", -1)
-    result = cli("run", "life", "glider", "-n", 100, "--edges", "grow")
+    result = cli("run", "life", "--random", 0.5, "--size", "1x60000", "-n", 1500)
     assert result.stderr.count("dtengine[fast]") == 1
 
 

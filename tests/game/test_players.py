@@ -48,7 +48,7 @@ def test_the_computer_allows_for_the_reply():
     assert Player.WHITE not in [ending.winner for ending in endings if ending]
 
 
-@pytest.mark.parametrize("seat", [PlayerType.COMPUTER, PlayerType.RANDOM])
+@pytest.mark.parametrize("player_type", [PlayerType.COMPUTER, PlayerType.RANDOM])
 @pytest.mark.parametrize(("size", "edges"), [((4, 4), Edges.DEAD), ((4, 9), Edges.WRAP)])
 def test_a_seed_gives_one_legal_game_on_any_board(player_type, size, edges):
     one, again = (

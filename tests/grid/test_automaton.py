@@ -101,7 +101,7 @@ def two_strains(cell, around, row, column):
 @pytest.mark.parametrize(
     ("name", "rule"), [("immigration", immigration), ("two-strains", two_strains)]
 )
-def test_the_two_colour_worlds_agree_with_loops_written_from_their_pages(name, rule, edges):
+def test_the_two_colour_tables_agree_with_loops_written_from_their_pages(name, rule, edges):
     cells = random_grid(70, 40, 0.6, 3)
     expected = naive.step(cells, rule, edges == "wrap")
     assert np.array_equal(Automaton(load(name), edges, seed=5).run(cells), expected)
@@ -221,21 +221,20 @@ def test_numba_gives_the_same_grids_on_any_number_of_threads(name):
     table = load(name)
     for edges in ("dead", "wrap"):
         plain, fast = Automaton(table, edges), Automaton(table, edges)
-        fast.engine.speed_up()
         shapes = [(1, 1), (64, 65), (65, 3), (191, 7), (9, 2100), (128, 1100), (70, 1030)]
         for shape, threads in zip(shapes, [1, 1, 1, 1, 1, 2, 5], strict=True):
-            fast.engine.stepper.threads = threads
+            fast.engine.use_numba(threads)
             cells = random_grid(*shape, 0.4, len(table.grid.states))
             assert np.array_equal(fast.run(cells, 71), plain.run(cells, 71))
         grids = random_grid(60, 9, 0.4).reshape(3, 20, 9)
         assert np.array_equal(fast.run_batch(grids, 9), plain.run_batch(grids, 9))
-        assert fast.engine.is_fast and not plain.engine.is_fast
+        assert fast.engine.uses_numba and not plain.engine.uses_numba
 
 
 def test_only_a_long_job_asks_for_numba(monkeypatch):
-    monkeypatch.setitem(sys.modules, "dtengine.grid.stepping.numba_stepper", None)
+    monkeypatch.setitem(sys.modules, "numba", None)
     engine = Automaton(load("life")).engine
-    engine.expect(words=100, generations=1000)
-    assert not engine.misses_numba
-    engine.expect(words=70_000, generations=100_000)
-    assert engine.misses_numba and not engine.is_fast
+    engine.choose_stepper(words=100, generations=1000)
+    assert not engine.numba_missing
+    engine.choose_stepper(words=70_000, generations=100_000)
+    assert engine.numba_missing and not engine.uses_numba

@@ -6,18 +6,15 @@ import pytest
 
 from dtengine import Automaton, load
 from dtengine.grid.classify import classify
-from dtengine.grid.classify.orbits import changes, overlaid
-from dtengine.grid.classify.spaceships import SplitPattern, islands
+from dtengine.grid.classify.orbits import changes, toggled
+from dtengine.grid.classify.spaceships import SplitPattern, clusters
 from dtengine.grid.frame import Frame
 from dtengine.grid.patterns import centred, load_pattern
 from dtengine.grid.randomness import random_grid
+from tests.grid.naive import drawn
 
 LIFE = Automaton(load("life"), "grow")
 GLIDER = ".O./..O/OOO"
-
-
-def drawn(text):
-    return np.array([[".OG".index(c) for c in row] for row in text.split("/")], np.uint8)
 
 
 def placed(*parts):
@@ -142,7 +139,7 @@ def test_the_core_and_its_ships_are_always_the_true_pattern(table, seed):
     for true in islice(automaton.frames(cells), 260):
         whole = pattern.core
         for ship in pattern.ships:
-            whole = overlaid(whole, ship.at(true.generation))
+            whole = toggled(whole, ship.at(true.generation))
         assert not changes(whole, true)
         most = max(most, len(pattern.ships))
         pattern.step()
@@ -150,10 +147,10 @@ def test_the_core_and_its_ships_are_always_the_true_pattern(table, seed):
     assert most
 
 
-def test_islands_share_out_every_cell():
+def test_each_cell_is_in_one_cluster():
     frame = Frame(random_grid(50, 61, 0.01, 3, 1), 0, (-7, 5))
-    parts = list(islands(frame, 4))
+    parts = list(clusters(frame, 4))
     assert len(parts) > 1
     for part in parts:
-        frame = overlaid(frame, part)
+        frame = toggled(frame, part)
     assert not frame.population

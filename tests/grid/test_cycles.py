@@ -82,5 +82,5 @@ def test_a_repeat_by_chance_is_no_cycle():
 @pytest.mark.parametrize(
     "name", ["immigration", "two-strains", "highlife", "seeds", "brians-brain", "wireworld"]
 )
-def test_shipped_worlds_are_clean(name):
+def test_shipped_grid_tables_are_clean(name):
     assert not check(load(name)).findings

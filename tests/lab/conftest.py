@@ -1,4 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
+import sys
 
 import pytest
 
@@ -7,18 +7,21 @@ from dtengine.lab.tasks import Runner
 
 @pytest.fixture
 def runner():
-    with ThreadPoolExecutor(1) as executor:
-        yield Runner(executor)
+    return Runner()
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    """Commands run in an empty folder, with a thread for a worker: processes are slow to start."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("dtengine.lab.workers._local", lambda jobs: ThreadPoolExecutor(1))
     return tmp_path
 
 
 @pytest.fixture
-def no_extras(monkeypatch):
-    monkeypatch.setattr("dtengine.lab.extras.find_spec", lambda name: None)
+def lab(cli, folder):
+    """Runs `evolve` or `survey` in an empty folder, as one job: processes are slow to start."""
+    return lambda *arguments: cli(*arguments, "--jobs", 1)
+
+
+@pytest.fixture
+def no_matplotlib(monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)

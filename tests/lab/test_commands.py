@@ -31,7 +31,7 @@ def test_not_settled_is_undecided(cli):
         ("survey --density nan", "from 0 to 1"),
     ],
 )
-def test_bad_usage_is_refused_before_any_work(arguments, cause, cli, folder, no_extras):
+def test_bad_usage_is_refused_before_any_work(arguments, cause, cli, folder, no_matplotlib):
     result = cli(*arguments.split())
     assert (result.exit_code, cause in result.stderr) == (2, True), result.stderr
     assert not list(folder.iterdir())
@@ -48,8 +48,9 @@ def test_a_table_with_a_gap_is_refused(command, cli, folder):
     assert (result.exit_code, "error[gap]" in result.stderr) == (1, True)
 
 
-def test_the_longer_examples_in_the_manual_run(cli, folder, no_extras, root):
+def test_the_longer_examples_in_the_manual_run(cli, lab, no_matplotlib, root):
     blocks = re.findall(r"(?s)```sh\n(.*?)```", (root / "docs/lab.md").read_text())
     commands = [line.split()[1:] for block in blocks for line in block.splitlines()]
     assert commands
-    assert [cli(*command).exit_code for command in commands] == [0] * len(commands)
+    for name, *arguments in commands:
+        assert (cli if name == "run" else lab)(name, *arguments).exit_code == 0

@@ -7,7 +7,7 @@ from PIL import Image
 from dtengine import Automaton, load
 from dtengine.grid.classify import find_cycle
 from dtengine.grid.patterns import load_pattern
-from dtengine.lab.evolve import ScoringTask, SearchComparison
+from dtengine.lab.evolve import SearchComparison
 from dtengine.lab.measures import block_entropy
 from dtengine.lab.simulation import Simulation, table_text_of
 
@@ -24,21 +24,17 @@ def test_evolution_beats_random_search(table, runner):
         assert evolution.best.score > baseline.best.score
 
 
-def test_each_search_spends_exactly_its_budget(runner, monkeypatch):
-    scored, score = [], ScoringTask.__call__
-    monkeypatch.setattr(
-        ScoringTask, "__call__", lambda s: scored.append(len(s.patterns)) or score(s)
-    )
+def test_each_search_spends_exactly_its_budget(runner):
     searches = SearchComparison(
         Simulation("B3/S23", (12, 12), "dead", 5), "heat", (5, 7), 230, 100
     ).run(runner)
     assert [search.tried for search in searches] == [230, 230]
-    assert sum(scored) == 460
+    assert sum(map(len, runner.checkpoint.results.values())) == 460
 
 
 @pytest.mark.parametrize("objective", ["heat", "lifespan", "entropy"])
-def test_the_pattern_written_earns_the_score_reported(objective, cli, folder, no_extras):
-    result = cli("evolve", "two-strains", "--objective", objective, *SMALL, "--format", "json")
+def test_the_pattern_written_earns_the_score_reported(objective, lab, folder, no_matplotlib):
+    result = lab("evolve", "two-strains", "--objective", objective, *SMALL, "--format", "json")
     report, automaton = json.loads(result.stdout), Automaton(load("two-strains"), "dead", 3)
     start = load_pattern("best.rle", automaton.spec).cells
     last, cycle = automaton.run(start, 20), find_cycle(automaton, start, 20)
@@ -52,23 +48,23 @@ def test_the_pattern_written_earns_the_score_reported(objective, cli, folder, no
     assert report["files"] == ["best.rle", "best.gif"]
 
 
-def test_it_writes_a_film_and_a_plot(cli, folder):
+def test_it_writes_a_gif_and_a_plot(lab, folder):
     pytest.importorskip("matplotlib")
-    result = cli("evolve", "life", *SMALL, "-o", "out/hot.cells")
+    result = lab("evolve", "life", *SMALL, "-o", "out/hot.cells")
     assert "random search" in result.stdout
-    with Image.open("out/hot.gif") as film, Image.open("out/hot.png") as plot:
-        assert (film.n_frames, plot.format) == (21, "PNG")
+    with Image.open("out/hot.gif") as gif, Image.open("out/hot.png") as plot:
+        assert (gif.n_frames, plot.format) == (21, "PNG")
 
 
-def test_a_tie_is_not_passed_off_as_a_win(cli, folder, no_extras):
-    assert "no better than random" in cli("evolve", "B/S", *SMALL, "--box", "1x1").stdout
+def test_a_tie_is_not_passed_off_as_a_win(lab, folder, no_matplotlib):
+    assert "no better than random" in lab("evolve", "B/S", *SMALL, "--box", "1x1").stdout
 
 
-def test_it_resumes_to_the_same_result(cli, folder, no_extras):
-    whole, checkpoint = cli("evolve", "life", *SMALL), folder / "best.checkpoint.jsonl"
+def test_it_resumes_to_the_same_result(lab, folder, no_matplotlib):
+    whole, checkpoint = lab("evolve", "life", *SMALL), folder / "best.checkpoint.jsonl"
     pattern, lines = (folder / "best.rle").read_text(), checkpoint.read_bytes().splitlines(True)
     checkpoint.write_bytes(b"".join(lines[:4]) + lines[4][:30])
-    resumed = cli("evolve", "life", *SMALL)
+    resumed = lab("evolve", "life", *SMALL)
     assert "took 3 results" in resumed.stderr
     assert (resumed.stdout, (folder / "best.rle").read_text()) == (whole.stdout, pattern)
     assert sorted(checkpoint.read_bytes().splitlines(True)) == sorted(lines)

@@ -8,9 +8,8 @@ from dtengine import load
 from dtengine.grid.classify import find_cycle
 from dtengine.grid.randomness import random_grid
 from dtengine.lab import measures
-from dtengine.lab.settling import settle
 from dtengine.lab.simulation import Simulation, table_text_of
-from dtengine.lab.statistics import proportion, rank_correlation
+from dtengine.lab.statistics import rank_correlation
 
 SPEC = load("life").grid
 NOISE = np.stack([random_grid(64, 64, 0.5, 2, seed) for seed in range(49)])
@@ -22,7 +21,7 @@ def bits(items):
 
 
 def test_noise_is_random_but_not_complex():
-    found = measures.profile(NOISE, SPEC)
+    found = measures.measure_all(NOISE, SPEC)
     assert found["heat"] == pytest.approx(0.5, abs=0.01)
     assert min(found["block_entropy"], found["randomness"]) > 0.99
     assert max(found["multi_information"], found["rule_use_variance"]) < 0.01
@@ -31,7 +30,7 @@ def test_noise_is_random_but_not_complex():
 def test_flashing_is_hot_but_not_complex():
     flashing = np.zeros_like(NOISE)
     flashing[::2] = 1
-    found = measures.profile(flashing, SPEC)
+    found = measures.measure_all(flashing, SPEC)
     assert found["heat"] == 1
     assert found["block_entropy"] == found["multi_information"] == found["rule_use_variance"] == 0
 
@@ -54,8 +53,8 @@ def test_the_measures_agree_with_counting_by_hand(rule):
     def cases(grid):
         return [(grid[p], np.count_nonzero(around(grid, *p, spec.offsets))) for p in places]
 
-    spells = [bits(c for g in history[n : n + 12] for c in cases(g)) for n in (0, 12, 24)]
-    assert measures.rule_use_variance(history, spec) == pytest.approx(np.var(spells))
+    windows = [bits(c for g in history[n : n + 12] for c in cases(g)) for n in (0, 12, 24)]
+    assert measures.rule_use_variance(history, spec) == pytest.approx(np.var(windows))
     blocks = [around(history[-1], *place, np.ndindex(2, 2)) for place in places]
     assert measures.block_entropy(history[-1:], states) == pytest.approx(bits(blocks) / 4)
 
@@ -67,7 +66,7 @@ def test_settling_agrees_with_following_each_grid_alone(table):
     grids = np.stack([random_grid(12, 12, 0.5, len(automaton.spec.states), n) for n in range(12)])
     expected = [cycle and cycle.start for cycle in (find_cycle(automaton, g, 100) for g in grids)]
     assert None in expected and any(expected)
-    assert settle(automaton, grids, 100)[0] == expected
+    assert simulation.run_until_settled(grids)[0] == [100 if n is None else n for n in expected]
     for grid, time in zip(grids, expected, strict=True):
         history, settled = simulation.history(grid)
         assert (len(history), settled) == (101, time)
@@ -90,14 +89,13 @@ def test_rank_correlation_agrees_with_scipy_where_there_are_ties():
     ).confidence_interval
     assert ours.value == pytest.approx(stats.spearmanr(x, y).statistic)
     assert (ours.low, ours.high) == pytest.approx(tuple(theirs), abs=0.03)
-    wilson = stats.binomtest(3, 40).proportion_ci(method="wilson")
-    assert (proportion(3, 40).low, proportion(3, 40).high) == pytest.approx(tuple(wilson))
 
 
 def test_a_common_cause_can_be_taken_out():
     cause, a, b = np.random.default_rng(2).normal(size=(3, 300))
-    assert rank_correlation(cause + a, cause + b).side_of(0) == 1
-    assert rank_correlation(cause + a, cause + b, given=cause).side_of(0) == 0
+    assert rank_correlation(cause + a, cause + b).low > 0
+    partial = rank_correlation(cause + a, cause + b, given=cause)
+    assert partial.low < 0 < partial.high
 
 
 def test_no_correlation_is_claimed_of_a_constant_or_of_too_few():

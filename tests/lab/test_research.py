@@ -26,10 +26,13 @@ def test_an_answer_follows_from_its_intervals(estimates, start):
     assert verdicts.answer(estimates).startswith(start)
 
 
-def test_a_small_run_makes_the_page_that_is_published_but_for_its_figures(
-    runner, root, monkeypatch
-):
-    monkeypatch.setattr("dtengine.lab.statistics.RESAMPLES", 20)
+def test_the_interval_of_a_proportion_agrees_with_scipy():
+    wilson = pytest.importorskip("scipy.stats").binomtest(3, 40).proportion_ci(method="wilson")
+    ours = verdicts.proportion(3, 40)
+    assert (ours.low, ours.high) == pytest.approx(tuple(wilson))
+
+
+def test_a_small_run_makes_the_page_that_is_published_but_for_its_figures(runner, root):
     files = page.files(runner, experiments.Scale(6, 2, 8, 10, 8, 3, 6, side=12))
     published, text = (root / "docs/research.md").read_text(), files.pop("research.md")
     assert re.findall("(?m)^#.*", text) == re.findall("(?m)^#.*", published)

@@ -21,9 +21,9 @@ def test_every_life_like_rule_has_one_number():
     assert len(set(survey.sample(5000, 0))) == 5000
 
 
-def test_it_writes_measures_correlations_and_plots(cli, folder):
+def test_it_writes_measures_correlations_and_plots(lab, folder):
     pytest.importorskip("matplotlib")
-    report = json.loads(cli("survey", "--sample", 12, *SMALL, "--format", "json").stdout)
+    report = json.loads(lab("survey", "--sample", 12, *SMALL, "--format", "json").stdout)
     rows = rows_of(folder / "survey.csv")
     assert [float(row["heat"]) for row in rows] == [row["heat"] for row in report["rules"]]
     assert len(rows) == 12
@@ -32,40 +32,40 @@ def test_it_writes_measures_correlations_and_plots(cli, folder):
     assert (folder / "survey.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_tables_with_one_meaning_measure_alike(cli, folder, no_extras):
-    result = cli("survey", "life", "B3/S23", "B/S", "two-strains", *SMALL)
+def test_tables_with_one_meaning_measure_alike(lab, folder, no_matplotlib):
+    result = lab("survey", "life", "B3/S23", "B/S", "two-strains", *SMALL)
     life, string, barren, _mixed = rows_of(folder / "survey.csv")
     assert life | {"rule": ""} == string | {"rule": ""}
     assert (barren["heat"], barren["time_to_settle"], barren["settled"]) == ("0", "1", "1")
     assert "need at least 5 rules" in result.stdout
 
 
-def test_a_name_stays_text_in_a_spreadsheet(cli, folder, no_extras, root):
+def test_a_name_stays_text_in_a_spreadsheet(lab, folder, no_matplotlib, root):
     shutil.copy(root / "tables/life.yaml", "=1+1.yaml")
-    cli("survey", "=1+1.yaml", *SMALL)
+    lab("survey", "=1+1.yaml", *SMALL)
     assert rows_of(folder / "survey.csv")[0]["rule"] == "'=1+1.yaml"
 
 
-def test_a_checkpoint_serves_only_the_same_work(cli, folder, no_extras, root):
-    cli("survey", "--sample", 3, *SMALL)
-    assert "took 3 results" in cli("survey", "--sample", 4, *SMALL).stderr
-    assert "took" not in cli("survey", "--sample", 4, *SMALL, "--density", 0.2).stderr
+def test_a_checkpoint_serves_only_the_same_work(lab, folder, no_matplotlib, root):
+    lab("survey", "--sample", 3, *SMALL)
+    assert "took 3 results" in lab("survey", "--sample", 4, *SMALL).stderr
+    assert "took" not in lab("survey", "--sample", 4, *SMALL, "--density", 0.2).stderr
     for edition in ("life", "highlife"):
         shutil.copy(root / f"tables/{edition}.yaml", "mine.yaml")
-        assert "took" not in cli("survey", "mine.yaml", *SMALL).stderr
+        assert "took" not in lab("survey", "mine.yaml", *SMALL).stderr
 
 
-def test_format_1_checkpoints_open_and_are_still_right(cli, folder, no_extras, root):
+def test_format_1_checkpoints_open_and_are_still_right(lab, folder, no_matplotlib, root):
     for name, arguments in {
         "survey": ["survey", "--sample", 3, *SMALL],
         "best": ["evolve", "B3/S23", *SMALL, "--budget", 8, "--population", 8],
     }.items():
         path = folder / f"{name}.checkpoint.jsonl"
-        fresh = cli(*arguments)
+        fresh = lab(*arguments)
         computed = Checkpoint(path).results
         shutil.copy(root / "tests/format1" / path.name, path)
         assert Checkpoint(path).results == computed
-        resumed = cli(*arguments)
+        resumed = lab(*arguments)
         assert "took" in resumed.stderr
         assert resumed.stdout == fresh.stdout
 
@@ -78,8 +78,8 @@ def test_format_1_checkpoints_open_and_are_still_right(cli, folder, no_extras, r
         ('{"format": 1, "kind": "dtengine lab checkpoint"}\n{"ta\n', ":2: error: this line"),
     ],
 )
-def test_a_checkpoint_that_cannot_be_used_is_left_alone(content, cause, cli, folder):
+def test_a_checkpoint_that_cannot_be_used_is_left_alone(content, cause, lab, folder):
     (folder / "survey.checkpoint.jsonl").write_text(content)
-    result = cli("survey", "life", *SMALL)
+    result = lab("survey", "life", *SMALL)
     assert (result.exit_code, cause in result.stderr) == (2, True)
     assert (folder / "survey.checkpoint.jsonl").read_text() == content

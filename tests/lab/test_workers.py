@@ -1,4 +1,4 @@
-"""Real processes and a real cluster give what one thread gives, whatever befalls them."""
+"""Real processes and a real cluster give the same results as one process, even after a failure."""
 
 import os
 import signal
@@ -10,21 +10,22 @@ from contextlib import suppress
 
 import pytest
 
-from dtengine.lab.checkpoint import Checkpoint
+from dtengine.errors import DtengineError
 from dtengine.lab.survey import sample
+from dtengine.lab.workers import workers
 
 SURVEY = ["survey", "--sample", "40", "--size", "24x24", "-n", "64"]
 
 
 @pytest.fixture
-def expected(cli, folder, no_extras):
-    cli(*SURVEY, "-o", "alone.csv")
+def expected(lab, folder, no_matplotlib):
+    lab(*SURVEY, "-o", "alone.csv")
     return (folder / "alone.csv").read_text()
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs process groups")
 @pytest.mark.parametrize("stop", ["ctrl-c", "kill"])
-def test_a_stopped_survey_loses_nothing_and_leaves_nobody_behind(stop, cli, folder, no_extras):
+def test_a_stopped_survey_loses_nothing_and_leaves_nobody_behind(stop, lab, folder, no_matplotlib):
     checkpoint, options = folder / "survey.checkpoint.jsonl", SURVEY[3:]
     process = subprocess.Popen(
         [sys.executable, "-m", "dtengine", "survey", "--sample", "20000", "-j", "2", *options],
@@ -51,22 +52,21 @@ def test_a_stopped_survey_loses_nothing_and_leaves_nobody_behind(stop, cli, fold
     assert not (folder / "survey.csv").exists()
     # The first rules of that sample, by name: some are done, and the rest are not.
     rules = sample(20000, 0)[:20]
-    assert "took" in cli("survey", *rules, *options).stderr
-    cli("survey", *rules, *options, "-o", "alone.csv")
+    assert "took" in lab("survey", *rules, *options).stderr
+    lab("survey", *rules, *options, "-o", "alone.csv")
     assert (folder / "survey.csv").read_text() == (folder / "alone.csv").read_text()
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_same_csv(expected, cli, folder, monkeypatch):
-    distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr("dtengine.lab.workers.installed", lambda extra: True)
-    record, lost = Checkpoint.record, []
+def test_a_cluster_that_loses_a_worker_gives_the_same_csv(expected, cli, folder):
+    distributed, lost = pytest.importorskip("distributed"), []
 
-    def record_and_lose_a_worker(checkpoint, key, result):
-        record(checkpoint, key, result)
-        if not lost:
-            busiest = max(cluster.scheduler.workers.values(), key=lambda w: len(w.processing))
-            lost.append(len(busiest.processing))
-            os.kill(cluster.workers[busiest.name].pid, signal.SIGKILL)
+    class KillBusiestWorker(distributed.SchedulerPlugin):
+        def transition(self, key, start, finish, *args, **kwargs):
+            if finish == "memory" and not lost:
+                busiest = max(cluster.scheduler.workers.values(), key=lambda w: len(w.processing))
+                if busiest.processing:
+                    lost.append(busiest.name)
+                    os.kill(cluster.workers[busiest.name].pid, signal.SIGKILL)
 
     with distributed.LocalCluster(
         n_workers=2,
@@ -77,10 +77,10 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_csv(expected, cli, folder,
         worker_dashboard_address=None,
         local_directory=str(folder),
     ) as cluster:
-        monkeypatch.setattr(Checkpoint, "record", record_and_lose_a_worker)
+        cluster.scheduler.add_plugin(KillBusiestWorker())
         result = cli(*SURVEY, "--scheduler", cluster.scheduler_address)
     assert result.exit_code == 0
-    assert lost[0], "the worker had no work to lose"
+    assert lost, "no worker had work to lose"
     assert (folder / "survey.csv").read_text() == expected
 
 
@@ -88,10 +88,17 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_csv(expected, cli, folder,
 def test_a_cluster_that_cannot_be_used_is_reported(has_dask, cause, cli, folder, monkeypatch):
     if has_dask:
         pytest.importorskip("distributed")
-    monkeypatch.setattr("dtengine.lab.workers.installed", lambda extra: has_dask)
-    monkeypatch.setattr("dtengine.lab.workers.CONNECT_SECONDS", 0.2)
-    with socket.socket() as deaf:  # our own port, on which nothing listens
-        deaf.bind(("127.0.0.1", 0))
-        result = cli(*SURVEY, "--scheduler", "tcp://{}:{}".format(*deaf.getsockname()))
+    else:
+        monkeypatch.setitem(sys.modules, "distributed", None)
+    result = cli(*SURVEY, "--scheduler", "tcp://127.0.0.1:not-a-port")
     assert (result.exit_code, cause in result.stderr) == (2, True)
     assert not list(folder.iterdir())
+
+
+def test_a_scheduler_that_does_not_answer_is_reported():
+    pytest.importorskip("distributed")
+    with socket.socket() as closed:  # our own port, on which nothing listens
+        closed.bind(("127.0.0.1", 0))
+        address = "tcp://{}:{}".format(*closed.getsockname())
+        with pytest.raises(DtengineError, match="no Dask"), workers(None, address, 0.2):
+            pass

@@ -1,10 +1,9 @@
-"""Playing a run in the terminal."""
+"""Plays a run in the terminal."""
 
 import shutil
 import sys
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 
 from dtengine.cli.common.output import echo, styled
 from dtengine.grid.frame import Frame, Rectangle
@@ -12,7 +11,7 @@ from dtengine.grid.patterns import grid_rows
 from dtengine.model import GridSpec
 from dtengine.report.grids import caption, marked_rows, painted_rows
 
-_TAKE_SCREEN, _GIVE_BACK = "\x1b[?1049h\x1b[?25l", "\x1b[0m\x1b[?25h\x1b[?1049l"
+_ENTER_FULL_SCREEN, _LEAVE_FULL_SCREEN = "\x1b[?1049h\x1b[?25l", "\x1b[0m\x1b[?25h\x1b[?1049l"
 _HOME, _CLEAR_LINE, _CLEAR_BELOW = "\x1b[H", "\x1b[K", "\x1b[J"
 
 
@@ -22,7 +21,8 @@ def animate(frames: Iterable[Frame], spec: GridSpec, fps: int, marks: bool) -> N
         for frame in frames:
             echo("\n".join([caption(frame), *grid_rows(frame.cells, spec)]))
         return
-    with _whole_screen():
+    try:
+        sys.stdout.write(_ENTER_FULL_SCREEN)
         before = None
         for frame in frames:
             due = time.monotonic() + 1 / fps
@@ -31,6 +31,9 @@ def animate(frames: Iterable[Frame], spec: GridSpec, fps: int, marks: bool) -> N
             sys.stdout.flush()
             time.sleep(max(0, due - time.monotonic()))
             before = frame
+    finally:
+        sys.stdout.write(_LEAVE_FULL_SCREEN)
+        sys.stdout.flush()
 
 
 def _rows(before: Frame | None, frame: Frame, spec: GridSpec, marks: bool) -> list[str]:
@@ -38,18 +41,8 @@ def _rows(before: Frame | None, frame: Frame, spec: GridSpec, marks: bool) -> li
     (width, height), (rows, columns) = shutil.get_terminal_size(), frame.cells.shape
     tall, wide = min(rows, max(height - 1, 1)), min(columns, max((width - 1) // 2, 1))
     top, left = frame.origin[0] + (rows - tall) // 2, frame.origin[1] + (columns - wide) // 2
-    bounds, colour = Rectangle(top, left, top + tall, left + wide), styled(sys.stdout)
-    cells = frame.within(bounds).cells
+    window, colour = Rectangle.at((top, left), (tall, wide)), styled(sys.stdout)
+    cells = frame.within(window).cells
     if marks or not colour:
-        return marked_rows((before or frame).within(bounds).cells, cells, spec, colour)
+        return marked_rows((before or frame).within(window).cells, cells, spec, colour)
     return painted_rows(cells, spec)
-
-
-@contextmanager
-def _whole_screen() -> Iterator[None]:
-    try:
-        sys.stdout.write(_TAKE_SCREEN)
-        yield
-    finally:
-        sys.stdout.write(_GIVE_BACK)
-        sys.stdout.flush()

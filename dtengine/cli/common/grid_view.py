@@ -1,8 +1,7 @@
-"""What `run` shows: the last grid as text, JSON or a picture, or the whole run as a film."""
+"""What `run` shows: the last grid as text, JSON or a picture, or the whole run as an animation."""
 
 import json
 import sys
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import PurePath
@@ -14,9 +13,9 @@ from dtengine.cli.common.output import echo, echo_err, progress, styled, write_o
 from dtengine.errors import GridError
 from dtengine.files import STDIN
 from dtengine.grid.automaton import Automaton
-from dtengine.grid.explanation import explain_cell
+from dtengine.grid.explanation import CellExplanation, explain_cell
 from dtengine.grid.frame import Frame
-from dtengine.grid.patterns import Pattern, write_pattern
+from dtengine.grid.patterns import PATTERN_FORMS, Pattern, write_pattern
 from dtengine.grid.render import cell_pixels, gif, png
 from dtengine.i18n import _
 from dtengine.position import Position
@@ -43,8 +42,8 @@ class View:
     def explains(self) -> bool:
         return self.marks or bool(self.why)
 
-    def require_sense(self, generations: int) -> None:
-        """Refuses, before any long run, what could not be shown after it."""
+    def validate(self, generations: int) -> None:
+        """Refuses bad options before the run, which may be long."""
         where = Position(self.output or "")
         if self.suffix and self.suffix not in SUFFIXES:
             message = _("the suffix must be one of {suffixes}", suffixes=", ".join(SUFFIXES))
@@ -65,23 +64,22 @@ class View:
         if self.suffix in (".png", ".gif"):
             cell_pixels(first.cells.shape, generations + 1 if self.suffix == ".gif" else 1)
         if self.why:
-            self._why_data(automaton, first)  # a cell outside the grid is refused at once
+            self._explain(automaton, first)  # a cell outside the grid is refused at once
         if self.animate:
-            animate(_frames(automaton, first, generations), automaton.spec, self.fps, self.marks)
+            frames = islice(automaton.frames(first.cells, first.generation), generations + 1)
+            animate(frames, automaton.spec, self.fps, self.marks)
         before, last = _last_step(automaton, first, generations, self.explains)
         if self.suffix == ".json":
             data = frame_data(last, automaton.spec, pattern.symbols)
             data |= marks_data(before, last) if self.marks else {}
-            data |= {"why": self._why_data(automaton, before)} if self.why else {}
+            data |= {"why": why_data(self._explain(automaton, before))} if self.why else {}
             write_output(json.dumps(data, ensure_ascii=False) + "\n", self.output)
             return
         if self.suffix == ".gif":
-            write_output(_film(automaton, first, generations, self.fps), self.output)
+            write_output(_gif(automaton, first, generations, self.fps), self.output)
         elif self.suffix == ".png":
-            after = last.cells if self.marks else None
-            write_output(
-                png((before if self.marks else last).cells, automaton.spec, after), self.output
-            )
+            shown, after = (before, last.cells) if self.marks else (last, None)
+            write_output(png(shown.cells, automaton.spec, after), self.output)
         elif self.marks and self._to_file:
             write_output(marks_text(before, last, automaton.spec, False) + "\n", self.output)
         elif self.marks:
@@ -89,64 +87,55 @@ class View:
         elif self._to_file or not self.animate or sys.stdout.isatty():
             write_output(self._text(automaton, pattern, last), self.output)
         if self.why:
-            reason = explain_cell(automaton, before, self.why[0] - 1, self.why[1] - 1)
+            reason = self._explain(automaton, before)
             echo(("" if self._to_file else "\n") + why_text(automaton.table, reason, *self.why))
 
     @property
     def _to_file(self) -> bool:
         return self.output not in (None, STDIN)
 
-    def _why_data(self, automaton: Automaton, before: Frame) -> dict[str, object]:
+    def _explain(self, automaton: Automaton, before: Frame) -> CellExplanation:
         assert self.why
-        return why_data(explain_cell(automaton, before, self.why[0] - 1, self.why[1] - 1))
+        return explain_cell(automaton, before, self.why[0] - 1, self.why[1] - 1)
 
     def _text(self, automaton: Automaton, given: Pattern, last: Frame) -> str:
         # An RLE file stays unbounded unless it came with bounds, or wraps.
         bounded = automaton.edges == "wrap" or given.edges == automaton.edges
         edges, rule = automaton.edges if bounded else "", rule_name(automaton)
-        pattern = replace(
-            given, cells=last.cells, generation=last.generation, rule=rule, edges=edges
-        )
-        if self.suffix == ".rle":
-            pattern = replace(pattern, form="rle")
-        elif self.suffix == ".cells":
-            pattern = replace(pattern, form="cells", symbols="")
-        elif self.suffix == ".txt":
-            pattern = replace(pattern, form="text")
+        form = PATTERN_FORMS.get(self.suffix, given.form)
+        symbols = "" if self.suffix == ".cells" else given.symbols
+        pattern = replace(given, cells=last.cells, generation=last.generation)
+        pattern = replace(pattern, form=form, symbols=symbols, rule=rule, edges=edges)
         return write_pattern(pattern, automaton.spec)
 
 
 def _last_step(
     automaton: Automaton, first: Frame, generations: int, both: bool
 ) -> tuple[Frame, Frame]:
-    """The last generation and, if `both` are wanted, the one before it, in one box."""
+    """The last two generations, with equal bounds. Unless `both`, the last one twice."""
     hinted = False
     with progress(_("Running")) as advance:
 
-        def hear(done: int, total: int) -> None:
+        def report(done: int, total: int) -> None:
             nonlocal hinted
-            if automaton.engine.misses_numba and not hinted:
+            if automaton.engine.numba_missing and not hinted:
                 echo_err(_("note: long runs are far quicker with the extra `dtengine[fast]`"))
                 hinted = True
             advance(done, total)
 
-        before = automaton.advance(first, generations - both, hear)
+        before = automaton.advance(first, generations - both, report)
     if not both:
         return before, before
     last = automaton.advance(before)
     return before.within(last.bounds), last
 
 
-def _frames(automaton: Automaton, first: Frame, generations: int) -> Iterator[Frame]:
-    return islice(automaton.frames(first.cells, first.generation), generations + 1)
-
-
-def _film(automaton: Automaton, first: Frame, generations: int, fps: int) -> bytes:
+def _gif(automaton: Automaton, first: Frame, generations: int, fps: int) -> bytes:
     frames, bounds = [], first.bounds
     with progress(_("Filming")) as advance:
-        for frame in _frames(automaton, first, generations):
+        for frame in islice(automaton.cropped_frames(first), generations + 1):
             bounds = bounds.union(frame.bounds)
-            cell_pixels(bounds.shape, generations + 1)  # refuses a film that will be too large
+            cell_pixels(bounds.shape, generations + 1)  # refuses a GIF that will be too large
             frames.append(frame)
             advance(len(frames), generations + 1)
         return gif([frame.within(bounds).cells for frame in frames], automaton.spec, 1000 // fps)

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from dtengine.cli.common.options import Function, Pair
+from dtengine.cli.common.options import Function, Pair, format_option, otherwise_option
 from dtengine.cli.common.output import echo_err
 from dtengine.errors import DtengineError
 from dtengine.i18n import _, ngettext
-from dtengine.lab.extras import install_command, installed
 from dtengine.position import Position
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ class _Size(Pair):
 
 
 SIZE = _Size("ROWSxCOLS", "64x64")
+shown_option = partial(click.option, show_default=True)
 
 
 def experiment_options(edges: str, output: str) -> Callable[[Function], Function]:
@@ -47,6 +49,8 @@ def experiment_options(edges: str, output: str) -> Callable[[Function], Function
             help="Processes; one a core by default.",
         ),
         click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead."),
+        otherwise_option,
+        format_option("text", "json"),
     ]
 
     def decorate(function: Function) -> Function:
@@ -55,11 +59,6 @@ def experiment_options(edges: str, output: str) -> Callable[[Function], Function
         return function
 
     return decorate
-
-
-def shown_option(*names: str, **settings: Any) -> Callable[[Function], Function]:
-    """An option whose help shows its default."""
-    return click.option(*names, show_default=True, **settings)
 
 
 def output_path(output: str, suffixes: Sequence[str]) -> Path:
@@ -71,10 +70,10 @@ def output_path(output: str, suffixes: Sequence[str]) -> Path:
 
 
 def can_plot() -> bool:
-    if not (present := installed("lab")):
-        command = install_command("lab")
+    found, command = bool(find_spec("matplotlib")), "pip install '.[lab]'"
+    if not found:
         echo_err(_("warning: no plot will be drawn without matplotlib: {command}", command=command))
-    return present
+    return found
 
 
 @contextmanager
@@ -94,11 +93,7 @@ def running(output: Path, jobs: int | None, scheduler: str | None) -> Iterator["
             echo_err(_("interrupted; the same command will carry on from {file}", file=path))
             raise
     if runner.reused:
-        echo_err(
-            ngettext(
-                "took {n} result from {file}",
-                "took {n} results from {file}",
-                runner.reused,
-                file=path,
-            )
+        message = ngettext(
+            "took {n} result from {file}", "took {n} results from {file}", runner.reused, file=path
         )
+        echo_err(message)

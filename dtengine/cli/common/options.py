@@ -42,17 +42,18 @@ output_option = click.option(
 )
 
 
+def parse_pair(text: str, separators: str = "xX×,") -> tuple[int, int] | None:
+    found = re.fullmatch(rf"\s*(-?\d{{1,18}})\s*[{separators}]\s*(-?\d{{1,18}})\s*", text)
+    return (int(found[1]), int(found[2])) if found else None
+
+
 class Pair(click.ParamType):  # type: ignore[type-arg,unused-ignore]
     def __init__(self, name: str, example: str) -> None:
         self.name, self.example = name, example
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        found = re.fullmatch(r"\s*(-?\d{1,18})\s*[xX×,]\s*(-?\d{1,18})\s*", value)
-        if not found:
-            self.fail(
-                _("write it as {form}, such as {example}", form=self.name, example=self.example)
-            )
-        return int(found[1]), int(found[2])
+        message = _("write it as {form}, such as {example}", form=self.name, example=self.example)
+        return parse_pair(value) or self.fail(message)
 
 
 def format_option(*formats: str) -> Callable[[Function], Function]:

@@ -1,20 +1,20 @@
-"""Finding when a pattern repeats: it dies out, stays still, oscillates or travels."""
+"""Finds when a pattern repeats: it dies out, stays still, oscillates or travels."""
 
-from collections.abc import Iterator
-from hashlib import blake2b
+from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from dtengine.grid.automaton import Automaton
-from dtengine.grid.frame import Frame, Point
+from dtengine.grid.frame import Cells, Frame, Point
 
 
 class Cycle(NamedTuple):
-    start: int  # generations that pass before the cycle is entered
+    start: int  # the first generation of the cycle
     period: int
     displacement: Point  # rows down and columns right in a period; only growing edges allow any
-    population: int  # on entering the cycle
+    population: int  # in the first generation
 
     @property
     def dies_out(self) -> bool:
@@ -29,29 +29,41 @@ class Cycle(NamedTuple):
         return self.displacement != (0, 0)
 
 
-def find_cycle(automaton: Automaton, cells: ArrayLike, limit: int, start: int = 0) -> Cycle | None:
-    """The first repeat within `limit` generations, if there is one. It compares whole states.
+class CycleFinder:
+    """Sees a run one generation at a time, and finds its first cycle that needs no coin."""
 
-    A repeat that a coin had a say in proves nothing, and is passed over.
-    """
-    seen: dict[tuple[object, ...], tuple[int, Point]] = {}
-    for age, frame in zip(range(limit + 1), _states(automaton, cells, start), strict=False):
-        key = (frame.cells.shape, blake2b(frame.cells.tobytes(), digest_size=20).digest())
-        if key in seen:
-            then, (top, left) = seen[key]
-            displacement = (frame.origin[0] - top, frame.origin[1] - left)
-            return Cycle(then, age - then, displacement, frame.population)
-        seen[key] = (age, frame.origin)
-        if automaton.needs_coin(frame):
-            seen.clear()
+    def __init__(self, automaton: Automaton) -> None:
+        self.automaton = automaton
+        self.cycle: Cycle | None = None
+        self._first_seen: dict[int, int | None] = {}  # None if the grid came back only by luck
+
+    def see(self, cells: Cells, generation: int) -> Cycle | None:
+        if not self.cycle:
+            key = fingerprint(cells)
+            start = self._first_seen.setdefault(key, generation)
+            if start is not None and start < generation:
+                self._first_seen[key] = None
+                self.cycle = self._confirm(Frame(cells, start), generation - start)
+        return self.cycle
+
+    def _confirm(self, first: Frame, period: int) -> Cycle | None:
+        """Equal fingerprints only suggest a cycle. Running one more period proves it."""
+        frames = self.automaton.cropped_frames(first)
+        if any(map(self.automaton.needs_coin, islice(frames, period))):
+            return None
+        last = next(frames)
+        is_equal = np.array_equal(first.cells, last.cells)
+        return Cycle(first.generation, period, last.origin, first.population) if is_equal else None
+
+
+def find_cycle(automaton: Automaton, cells: ArrayLike, limit: int, start: int = 0) -> Cycle | None:
+    """The first cycle within `limit` generations. Its `start` counts from the given grid."""
+    finder, frames = CycleFinder(automaton), automaton.cropped_frames(automaton.frame(cells, start))
+    for age, frame in zip(range(limit + 1), frames, strict=False):
+        if cycle := finder.see(frame.cells, age):
+            return cycle
     return None
 
 
-def _states(automaton: Automaton, cells: ArrayLike, start: int) -> Iterator[Frame]:
-    """On the endless plane a state is a shape, wherever it lies."""
-    if automaton.edges != "grow":
-        yield from automaton.frames(cells, start)
-    frame = automaton.frame(cells, start).cropped()
-    while True:
-        yield frame
-        frame = automaton.advance(frame).cropped()
+def fingerprint(cells: Cells) -> int:
+    return hash((cells.shape, cells.tobytes()))

@@ -1,16 +1,16 @@
-"""Patterns that repeat, and so are known in every generation without being run."""
+"""An orbit is a pattern that repeats, so any generation of it is known without running it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cached_property
+from itertools import islice, product
 
 import numpy as np
 
 from dtengine.grid.automaton import Automaton
-from dtengine.grid.frame import Frame, Point, Rectangle
+from dtengine.grid.frame import Frame, Point
 
-APART = 3  # cells this far from each other share no neighbour, so neither can affect the other
+SAFE_DISTANCE = 3  # cells this far apart share no neighbour, so they cannot affect each other
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,22 +35,23 @@ class Orbit:
         return sum(changes(a, self.at(a.generation + 1)) for a in self.phases) / self.period
 
     def at(self, generation: int) -> Frame:
-        laps, phase = divmod(generation - self.phases[0].generation, self.period)
-        (top, left), (down, right) = self.phases[phase].origin, self.displacement
-        return Frame(self.phases[phase].cells, generation, (top + laps * down, left + laps * right))
+        periods, index = divmod(generation - self.phases[0].generation, self.period)
+        phase, (down, right) = self.phases[index], self.displacement
+        origin = (phase.origin[0] + periods * down, phase.origin[1] + periods * right)
+        return Frame(phase.cells, generation, origin)
 
     def never_meets(self, other: "Orbit", generation: int) -> bool:
-        """Proved where one is well past the other on some axis, and loses no ground on it."""
-        return any(
-            (gain := ahead.velocity[axis] - behind.velocity[axis]) >= 0
-            and ahead._span[axis][0] - behind._span[axis][1] + gain * generation >= APART
-            for axis in (0, 1)
-            for ahead, behind in ((self, other), (other, self))
-        )
+        """True if, on some axis, one is safely ahead of the other and is at least as fast."""
+        for axis, (ahead, behind) in product((0, 1), ((self, other), (other, self))):
+            gain = ahead.velocity[axis] - behind.velocity[axis]
+            gap = ahead._extent[axis][0] - behind._extent[axis][1]  # in generation 0
+            if gain >= 0 and gap + gain * generation >= SAFE_DISTANCE:
+                return True
+        return False
 
     @cached_property
-    def _span(self) -> list[tuple[Fraction, Fraction]]:
-        """On each axis, the first and last cell of any phase, carried back to generation 0."""
+    def _extent(self) -> list[tuple[Fraction, Fraction]]:
+        """On each axis, the first and last cell of any phase, moved back to generation 0."""
         return [
             (
                 min(phase.bounds[axis] - speed * phase.generation for phase in self.phases),
@@ -62,16 +63,9 @@ class Orbit:
 
 def orbit_of(automaton: Automaton, frame: Frame, period: int) -> Orbit:
     """The orbit of a frame that is known to have this period."""
-    phases = [frame]
-    for _phase in range(period):
-        phases.append(trimmed(automaton, automaton.advance(phases[-1])))
-    top, left = phases.pop().origin
+    *phases, last = islice(automaton.cropped_frames(frame), period + 1)
+    top, left = last.origin
     return Orbit(tuple(phases), (top - frame.origin[0], left - frame.origin[1]))
-
-
-def trimmed(automaton: Automaton, frame: Frame) -> Frame:
-    """On the endless plane a state is a shape, wherever it lies."""
-    return frame.cropped() if automaton.edges == "grow" else frame
 
 
 def changes(before: Frame, after: Frame) -> int:
@@ -79,17 +73,8 @@ def changes(before: Frame, after: Frame) -> int:
     return int(np.count_nonzero(before.within(bounds).cells != after.within(bounds).cells))
 
 
-def bounds_of(frames: Iterable[Frame]) -> Rectangle:
-    return reduce(Rectangle.union, (frame.bounds for frame in frames))
-
-
-def distance(a: Rectangle, b: Rectangle) -> int:
-    """In king's moves, between the nearest cells of two boxes."""
-    return max(a.top - b.bottom, b.top - a.bottom, a.left - b.right, b.left - a.right) + 1
-
-
-def overlaid(a: Frame, b: Frame) -> Frame:
-    """Both patterns, less the cells that they share: this adds a part, and also takes one away."""
+def toggled(a: Frame, b: Frame) -> Frame:
+    """The XOR of the two: it adds `b` to `a`, or removes `b` if `a` holds it."""
     bounds = a.bounds.union(b.bounds)
     cells = a.within(bounds).cells ^ b.within(bounds).cells
     return Frame(cells, a.generation, (bounds.top, bounds.left)).cropped()

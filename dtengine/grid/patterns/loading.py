@@ -1,4 +1,4 @@
-"""Finding a pattern by path or shipped name, in whichever form it is written."""
+"""Finds a pattern by path or shipped name, and detects its format."""
 
 import os
 import re
@@ -14,6 +14,7 @@ from dtengine.grid.patterns.plaintext import (
     read_grid,
     read_plaintext,
     refuse_spaces_for_cells,
+    symbols_of,
     write_grid,
 )
 from dtengine.grid.shipped import shipped_patterns
@@ -22,21 +23,23 @@ from dtengine.model import GridSpec
 from dtengine.position import Position
 from dtengine.text import with_suggestion
 
-_FOREIGN_STARTS = {
+PATTERN_FORMS = {".rle": "rle", ".cells": "cells", ".txt": "text"}  # by suffix
+_UNSUPPORTED_STARTS = {
     "#Life 1.05": "Life 1.05",
     "#Life 1.06": "Life 1.06",
     "[M2]": "macrocell",
     "#MCell": "MCell",
 }
-_FOREIGN_SUFFIXES = {".gz": "gzip", ".zip": "zip", ".mc": "macrocell"}
+_UNSUPPORTED_SUFFIXES = {".gz": "gzip", ".zip": "zip", ".mc": "macrocell"}
 _BARE_RLE = re.compile(r"[\d\sbo$.A-X]*+!")
 
 
 def load_pattern(source: str | Path, spec: GridSpec) -> Pattern:
-    """`-` is stdin. A file here comes before a shipped name."""
+    """`-` is stdin. A file is preferred to a shipped pattern of the same name."""
     name = str(source)
     if name == STDIN or os.path.exists(name):  # noqa: PTH110 (Path.exists may raise)
-        _refuse(_FOREIGN_SUFFIXES.get(PurePath(name).suffix.lower()), name)
+        if format := _UNSUPPORTED_SUFFIXES.get(PurePath(name).suffix.lower()):
+            raise _unsupported(format, name)
         return read_pattern(read_text(name), spec, display_name(name))
     if path := shipped_patterns().get(name.lower()):
         return Pattern(read_pattern(read_text(path), spec, str(path)).cells)
@@ -46,8 +49,10 @@ def load_pattern(source: str | Path, spec: GridSpec) -> Pattern:
 
 def read_pattern(text: str, spec: GridSpec, file: str = "") -> Pattern:
     start, suffix = text.lstrip(), PurePath(file).suffix.lower()
-    _refuse(next((name for s, name in _FOREIGN_STARTS.items() if start.startswith(s)), None), file)
-    has_comment = start.startswith("!") and all(state.symbol != "!" for state in spec.states)
+    for opening, format in _UNSUPPORTED_STARTS.items():
+        if start.startswith(opening):
+            raise _unsupported(format, file)
+    has_comment = start.startswith("!") and "!" not in symbols_of(spec)
     is_rle = suffix == ".rle" or rle.HEADER.search(text) or _is_bare_rle(text, spec)
     if is_rle and not has_comment:
         return rle.read(text, len(spec.states), file)
@@ -68,7 +73,7 @@ def write_pattern(pattern: Pattern, spec: GridSpec) -> str:
 
 
 def centred(cells: Cells, rows: int, columns: int) -> Cells:
-    """The pattern in the middle of a grid of this size. Its empty margins go if they must."""
+    """The pattern in the middle of a grid of this size. Empty margins are cut if needed."""
     frame = Frame(cells)
     if cells.shape[0] > rows or cells.shape[1] > columns:
         frame = Frame(frame.cropped().cells)
@@ -82,17 +87,16 @@ def centred(cells: Cells, rows: int, columns: int) -> Cells:
             columns=columns,
         )
         raise GridError(message)
-    top, left = -((rows - height) // 2), -((columns - width) // 2)
-    return frame.within(Rectangle(top, left, top + rows, left + columns)).cells
+    origin = -((rows - height) // 2), -((columns - width) // 2)
+    return frame.within(Rectangle.at(origin, (rows, columns))).cells
 
 
 def _is_bare_rle(text: str, spec: GridSpec) -> bool:
-    """With no header, it is known by its closing `!`."""
+    """RLE with no header is recognised by its closing `!`."""
     body = re.sub(r"(?m)^#.*", "", text)
-    return bool(_BARE_RLE.match(body)) and all(state.symbol != "!" for state in spec.states)
+    return bool(_BARE_RLE.match(body)) and "!" not in symbols_of(spec)
 
 
-def _refuse(format: str | None, file: str) -> None:
-    if format:
-        message = _("{format} files are not supported; save the pattern as RLE", format=format)
-        raise GridError(message, Position(file))
+def _unsupported(format: str, file: str) -> GridError:
+    message = _("{format} files are not supported; save the pattern as RLE", format=format)
+    return GridError(message, Position(file))

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
@@ -19,16 +18,16 @@ _SIZE = re.compile(r"(\d{1,30})(?:\s+|\s*[x×,]\s*)(\d{1,30})")
 
 @dataclass(frozen=True)
 class Pattern:
-    """A grid, with what is needed to answer in the form that it came in."""
+    """A grid, with the details needed to write it back in the same format."""
 
     cells: Cells
-    form: Literal["text", "cells", "rle"] = "text"
+    form: str = "text"  # or "cells", or "rle"
     generation: int = 0
     title: str = ""  # the word before the generation's number, if it had that line
     sized: bool = False  # whether it had a `4 8` line
     symbols: str = ""  # one for each state, where they are not the table's
-    rule: str = ""  # what an RLE file says that it is for
-    edges: str = ""  # likewise
+    rule: str = ""  # from the header of an RLE file
+    edges: str = ""  # from the same header
 
 
 def symbols_of(spec: GridSpec) -> str:
@@ -52,7 +51,7 @@ def read_grid(text: str, spec: GridSpec, position: Position = NOWHERE) -> Patter
     shape = (len(rows), len(rows[0][1]) if rows else 0)
     for line, row in rows:
         if len(row) != shape[1]:
-            _states(row, spec, _spellings(spec, False), Position(position.file, line))
+            _states(row, spec, _states_by_symbol(spec, False), Position(position.file, line))
             message = _(
                 "this row has {found} cells, but the first has {wanted}",
                 found=len(row),
@@ -60,7 +59,9 @@ def read_grid(text: str, spec: GridSpec, position: Position = NOWHERE) -> Patter
             )
             raise GridError(message, Position(position.file, line))
     if size:
-        shape = _promised((int(size[1]), int(size[2])), shape, Position(position.file, lines[0][0]))
+        found, shape = shape, (int(size[1]), int(size[2]))
+        if shape != found and (0 not in shape or any(found)):  # `0 8` needs no rows
+            raise _wrong_size(shape, found, Position(position.file, lines[0][0]))
     cells, symbols = _filled(blank(*shape, position), rows, spec, False, position.file)
     word, generation = (title[1], int(title[2])) if title else ("", 0)
     return Pattern(cells, "text", generation, word, bool(size), symbols)
@@ -77,9 +78,9 @@ def read_plaintext(text: str, spec: GridSpec, position: Position = NOWHERE) -> P
 
 
 def refuse_spaces_for_cells(text: str, spec: GridSpec, file: str) -> None:
-    """Spaces are passed over. Where no cell is drawn as empty, they may have been meant as such."""
+    """Spaces are ignored, but in a grid with no empty symbol they may stand for empty cells."""
     rows = [(n, line) for n, line in enumerate(text.split("\n"), 1) if not line.startswith("!")]
-    empty = {symbol for symbol, state in _spellings(spec, True).items() if not state}
+    empty = {symbol for symbol, state in _states_by_symbol(spec, True).items() if not state}
     if any(symbol in row for _line, row in rows for symbol in empty):
         return
     for line, row in rows:
@@ -102,20 +103,18 @@ def _numbered(text: str, position: Position) -> list[tuple[int, str]]:
     return list(enumerate(text.split("\n"), position.line or 1))
 
 
-def _promised(size: tuple[int, int], found: tuple[int, int], where: Position) -> tuple[int, int]:
-    if size != found and (0 not in size or any(found)):
-        message = _(
-            "the header says {rows} rows of {columns} cells, but there are {found} rows of {wide}",
-            rows=size[0],
-            columns=size[1],
-            found=found[0],
-            wide=found[1],
-        )
-        raise GridError(message, where)
-    return size
+def _wrong_size(size: tuple[int, int], found: tuple[int, int], where: Position) -> GridError:
+    message = _(
+        "the header says {rows} rows of {columns} cells, but there are {found} rows of {wide}",
+        rows=size[0],
+        columns=size[1],
+        found=found[0],
+        wide=found[1],
+    )
+    return GridError(message, where)
 
 
-def _spellings(spec: GridSpec, plaintext: bool) -> dict[str, int]:
+def _states_by_symbol(spec: GridSpec, plaintext: bool) -> dict[str, int]:
     """The table's symbols, and the usual ones where they can mean only one thing."""
     usual = {".": 0, "*": 1, "O": 1} if plaintext or len(spec.states) == 2 else {".": 0}
     return usual | {state.symbol: number for number, state in enumerate(spec.states)}
@@ -124,20 +123,20 @@ def _spellings(spec: GridSpec, plaintext: bool) -> dict[str, int]:
 def _filled(
     cells: Cells, rows: list[tuple[int, str]], spec: GridSpec, plaintext: bool, file: str
 ) -> tuple[Cells, str]:
-    """The cells, and the symbols that they were written with."""
-    spellings, used = _spellings(spec, plaintext), set[str]()
+    """Fills in the cells, and returns them with the symbols that the rows used."""
+    by_symbol, used = _states_by_symbol(spec, plaintext), set[str]()
     for number, (line, row) in enumerate(rows):
-        cells[number, : len(row)] = _states(row, spec, spellings, Position(file, line))
+        cells[number, : len(row)] = _states(row, spec, by_symbol, Position(file, line))
         used.update(symbol for symbol in ".*O" if symbol in row)
     symbols = list(symbols_of(spec))
     for symbol in sorted(used.difference(symbols)) if len(symbols) == 2 else ():
-        symbols[spellings[symbol]] = symbol
+        symbols[by_symbol[symbol]] = symbol
     return cells, "".join(symbols)
 
 
-def _states(row: str, spec: GridSpec, spellings: dict[str, int], where: Position) -> Cells:
-    if strangers := set(row).difference(spellings):
-        column = min(map(row.index, strangers))
+def _states(row: str, spec: GridSpec, by_symbol: dict[str, int], where: Position) -> Cells:
+    if unknown := set(row).difference(by_symbol):
+        column = min(map(row.index, unknown))
         message = _(
             "unknown symbol `{symbol}` in column {column}; the table has {symbols}",
             symbol=row[column],
@@ -145,5 +144,5 @@ def _states(row: str, spec: GridSpec, spellings: dict[str, int], where: Position
             symbols=", ".join(f"`{state.symbol}` ({state.name})" for state in spec.states),
         )
         raise GridError(message, where)
-    numbers = row.translate({ord(symbol): state for symbol, state in spellings.items()})
+    numbers = row.translate({ord(symbol): state for symbol, state in by_symbol.items()})
     return np.frombuffer(numbers.encode("latin-1"), np.uint8)

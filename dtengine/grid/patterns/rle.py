@@ -65,13 +65,13 @@ def write(pattern: Pattern, states: int) -> str:
 
 
 def _decoded(body: str, shape: tuple[int, int], states: int, rule: str, file: str) -> Cells:
-    """Measured first, so that nothing large is made in vain. Runs may pass the header's size."""
+    """Runs may go past the size in the header, so a first pass measures the grid."""
     code, (height, width) = "".join(body.split()).encode("ascii", "replace"), shape
     for runs in runs_of(code):
-        if (strays := np.flatnonzero(runs.states >= states)).size:
-            place, state = int(runs.places[strays[0]]), int(runs.states[strays[0]])
+        if (invalid := np.flatnonzero(runs.states >= states)).size:
+            place, state = int(runs.places[invalid[0]]), int(runs.states[invalid[0]])
             where = Position(file, _line_of(body, place + 1))
-            raise _stray("".join(body.split())[place], state, states, rule, where)
+            raise _invalid_state("".join(body.split())[place], state, states, rule, where)
         height = max(height, int(runs.rows.max(initial=-1)) + 1)
         width = max(width, int(runs.stops.max(initial=0)))
         require_size(height, width, Position(file))
@@ -84,12 +84,12 @@ def _decoded(body: str, shape: tuple[int, int], states: int, rule: str, file: st
 
 
 def _line_of(body: str, characters: int) -> int:
-    """The line on which so many characters, spaces apart, have gone by."""
+    """The line that holds the character with this number. Spaces are not counted."""
     totals = np.cumsum([len("".join(line.split())) for line in body.split("\n")])
     return int(np.searchsorted(totals, characters)) + 1
 
 
-def _stray(symbol: str, state: int, states: int, rule: str, where: Position) -> GridError:
+def _invalid_state(symbol: str, state: int, states: int, rule: str, where: Position) -> GridError:
     if state == UNKNOWN:
         return GridError(_("unknown symbol `{symbol}` in an RLE pattern", symbol=symbol), where)
     message = _(
@@ -102,7 +102,7 @@ def _stray(symbol: str, state: int, states: int, rule: str, where: Position) -> 
 
 
 def _bounded(pattern: Pattern, bounds: str, text: str, where: Position) -> Pattern:
-    """The whole plane or torus. Golly centres it on 0,0, and an unplaced pattern too."""
+    """Pads the pattern to its bounds. Golly centres them on 0,0, like a pattern with no `Pos`."""
     found = _BOUNDS.fullmatch(bounds)
     assert found
     columns, rows = int(found[2]), int(found[3] or found[2])
@@ -110,8 +110,7 @@ def _bounded(pattern: Pattern, bounds: str, text: str, where: Position) -> Patte
     (height, width), place = pattern.cells.shape, _PLACE.search(text)
     origin = (int(place[2]), int(place[1])) if place else (-(height // 2), -(width // 2))
     given = Frame(pattern.cells, origin=origin)
-    top, left = -(rows // 2), -(columns // 2)
-    whole = given.within(Rectangle(top, left, top + rows, left + columns))
+    whole = given.within(Rectangle.at((-(rows // 2), -(columns // 2)), (rows, columns)))
     if whole.population != given.population:
         raise GridError(_("the pattern lies outside its bounds, `{bounds}`", bounds=bounds), where)
     return replace(pattern, cells=whole.cells, edges="wrap" if found[1] in "Tt" else "dead")

@@ -1,4 +1,4 @@
-"""A colour for each state: the table's own, else the one that it is named after, else ours."""
+"""A state's colour is the one in the table, or the one in its name, or else a default."""
 
 from colorsys import hsv_to_rgb
 
@@ -13,7 +13,7 @@ PAPER: Colour = (244, 241, 232)
 INK: Colour = (32, 36, 44)
 BIRTH: Colour = (40, 110, 230)
 DEATH: Colour = (220, 50, 47)
-_GOLDEN_TURN = 0.618  # hues this far apart stay distinct, however many there are
+_HUE_STEP = 0.618  # the golden ratio, which spreads any number of hues evenly
 
 
 def state_colours(spec: GridSpec) -> list[Colour]:
@@ -34,7 +34,6 @@ def _colour(number: int, state: State) -> Colour:
         return min(red, 255), min(green, 255), min(blue, 255)
     if number < 2:
         return (PAPER, INK)[number]
-    red, green, blue = (
-        round(255 * part) for part in hsv_to_rgb(number * _GOLDEN_TURN % 1, 0.7, 0.85)
-    )
+    hue = number * _HUE_STEP % 1
+    red, green, blue = (round(255 * part) for part in hsv_to_rgb(hue, 0.7, 0.85))
     return red, green, blue

@@ -1,4 +1,4 @@
-"""Grids as PNG pictures and GIF films."""
+"""Grids as PNG pictures and animated GIFs."""
 
 from collections.abc import Sequence
 from io import BytesIO
@@ -14,7 +14,7 @@ from dtengine.grid.render.colours import BIRTH, DEATH, PAPER, state_colours
 from dtengine.i18n import _
 from dtengine.model import GridSpec
 
-_WANTED_SIDE, _LARGEST_CELL, _SMALLEST_RULED_CELL = 640, 24, 6  # in pixels
+_WANTED_SIDE, _LARGEST_CELL, _SMALLEST_CELL_WITH_LINES = 640, 24, 6  # in pixels
 
 
 def png(cells: Cells, spec: GridSpec, after: Cells | None = None) -> bytes:
@@ -25,19 +25,12 @@ def png(cells: Cells, spec: GridSpec, after: Cells | None = None) -> bytes:
 
 
 def gif(grids: Sequence[Cells], spec: GridSpec, milliseconds: int = 100) -> bytes:
-    """A film that loops. The grids are of one size."""
+    """An animation that loops. The grids must have one size."""
     scale = cell_pixels(grids[0].shape, len(grids))
     first, content = _image(grids[0], spec, scale), BytesIO()
     rest = (_image(cells, spec, scale) for cells in grids[1:])
-    first.save(
-        content,
-        "GIF",
-        save_all=True,
-        append_images=rest,
-        duration=milliseconds,
-        loop=0,
-        optimize=False,
-    )
+    options = {"duration": milliseconds, "loop": 0, "optimize": False}
+    first.save(content, "GIF", save_all=True, append_images=rest, **options)
     return content.getvalue()
 
 
@@ -49,20 +42,20 @@ def cell_pixels(shape: tuple[int, ...], frames: int) -> int:
     limits.FRAMES.enforce(frames, family=GridError)
     limits.PIXELS.enforce(rows * columns * frames, family=GridError)
     limits.PICTURE_SIDE.enforce(max(shape), family=GridError)
-    affordable = int((limits.PIXELS.most / (rows * columns * frames)) ** 0.5)
-    return max(1, min(_LARGEST_CELL, _WANTED_SIDE // max(shape), affordable))
+    largest_allowed = int((limits.PIXELS.most / (rows * columns * frames)) ** 0.5)
+    return max(1, min(_LARGEST_CELL, _WANTED_SIDE // max(shape), largest_allowed))
 
 
 def _image(cells: Cells, spec: GridSpec, scale: int, marked: Cells | None = None) -> Image.Image:
     palette = state_colours(spec)
     shade = 24 if sum(palette[0]) < 384 else -24
-    ruling, birth, death, sign = range(len(palette), len(palette) + 4)
+    grid_line, birth, death, sign = range(len(palette), len(palette) + 4)
     extras = [[min(max(part + shade, 0), 255) for part in palette[0]], BIRTH, DEATH, PAPER]
 
     # A tile for each state and each mark, so that the picture is one look-up.
     tiles = np.arange(sign, dtype=np.uint8).repeat(scale**2).reshape(sign, scale, scale)
-    if scale >= _SMALLEST_RULED_CELL:
-        tiles[:, -1, :] = tiles[:, :, -1] = ruling
+    if scale >= _SMALLEST_CELL_WITH_LINES:
+        tiles[:, -1, :] = tiles[:, :, -1] = grid_line
         long, thin = (slice(edge, scale - 1 - edge) for edge in (scale // 5, (scale - 1) * 4 // 9))
         tiles[birth, long, thin] = tiles[birth, thin, long] = tiles[death, thin, long] = sign
     if marked is not None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from dtengine.grid.stepping.gates import OFF, ON, Gate, Network, Tap, Wire
+from dtengine.grid.stepping.gates import OFF, ON, Gate, Input, Network, Wire
 from dtengine.runtime.transitions import Transitions, states_counted
 
 _MANY_CASES = 5_000  # past this, a second order of expansion costs more than it saves
@@ -14,7 +14,7 @@ _MANY_CASES = 5_000  # past this, a second order of expansion costs more than it
 class Circuit:
     """`outputs` are the bits of the next state.
 
-    With a coin they are those for tails, and then, for each, whether heads would flip it.
+    With a coin there are twice as many: the bits for tails, then whether heads flips each one.
     """
 
     network: Network
@@ -25,18 +25,18 @@ class Circuit:
     def wires(self) -> list[Wire]:
         return self.network.needed(self.outputs)
 
-    def lines(self, read: Callable[[Tap], str], write: Callable[[int], str]) -> Iterator[str]:
-        """Statements, given how to spell an input and an output.
+    def lines(self, read: Callable[[Input], str], write: Callable[[int], str]) -> Iterator[str]:
+        """Python statements. `read` and `write` give the code for an input and an output.
 
-        A name is used again once its value is spent, which keeps numpy's arrays in the cache.
+        A variable is reused after its last use, which keeps numpy's arrays in the cache.
         """
         gates = {wire: self.network.gates[wire] for wire in self.wires}
         last_use = {o: w for w, g in gates.items() if isinstance(g, Gate) for o in g.operands}
         names, spare = {OFF: "OFF", ON: "ON"}, list[str]()
         for wire, gate in gates.items():
-            if isinstance(gate, Tap):
-                names[wire] = f"tap{wire}"
-                yield f"tap{wire} = {read(gate)}"
+            if isinstance(gate, Input):
+                names[wire] = f"input{wire}"
+                yield f"input{wire} = {read(gate)}"
                 continue
             spent = (o for o in gate.operands if last_use[o] == wire and o not in self.outputs)
             spare += [names[o] for o in spent if isinstance(gates[o], Gate)]
@@ -46,18 +46,19 @@ class Circuit:
         yield from (f"{write(n)} = {names[wire]}" for n, wire in enumerate(self.outputs))
 
 
-def circuit(transitions: Transitions) -> Circuit:
-    """The order of expansion decides the size, so the cell is tried first and last."""
+def build_circuit(transitions: Transitions) -> Circuit:
+    """The order of the inputs affects the size, so two orders are tried."""
     inputs = list(range(1 + len(transitions.tallies)))
-    orders = [inputs, inputs[::-1]][len(transitions.next_states) > _MANY_CASES :]
+    is_large = len(transitions.next_states) > _MANY_CASES
+    orders = [inputs[::-1]] if is_large else [inputs, inputs[::-1]]
     return min((_build(transitions, order) for order in orders), key=lambda c: len(c.wires))
 
 
 def _build(transitions: Transitions, order: list[int]) -> Circuit:
     network, depth = Network(), (len(transitions.spec.states) - 1).bit_length()
     inputs = [_state(network, depth, 0, 0)]
-    inputs += [_tally(network, depth, transitions, name) for name in transitions.tallies]
-    switches = [wire for n in order for wire in inputs[n]]
+    inputs += [_count(network, depth, transitions, name) for name in transitions.tallies]
+    selectors = [wire for n in order for wire in inputs[n]]
     places = [(n, sum(len(inputs[m]) for m in order[: order.index(n)])) for n in order]
 
     sides: tuple[dict[int, int], ...] = ({}, {})
@@ -67,7 +68,7 @@ def _build(transitions: Transitions, order: list[int]) -> Circuit:
     tails, heads = sides
     wanted = [tails, {key: tails[key] ^ heads[key] for key in heads}] if heads else [tails]
     outputs = (
-        network.realise(switches, {key: state >> bit & 1 for key, state in states.items()})
+        network.truth_table(selectors, {key: state >> bit & 1 for key, state in states.items()})
         for states in wanted
         for bit in range(depth)
     )
@@ -75,11 +76,11 @@ def _build(transitions: Transitions, order: list[int]) -> Circuit:
 
 
 def _state(network: Network, depth: int, down: int, right: int) -> list[Wire]:
-    return [network.wire(Tap(plane, down, right)) for plane in range(depth)]
+    return [network.wire(Input(plane, down, right)) for plane in range(depth)]
 
 
-def _tally(network: Network, depth: int, transitions: Transitions, name: str) -> list[Wire]:
+def _count(network: Network, depth: int, transitions: Transitions, name: str) -> list[Wire]:
     spec = transitions.spec
     counted = {state: state in states_counted(spec, name) for state in range(len(spec.states))}
     around = (_state(network, depth, *offset) for offset in spec.offsets)
-    return network.count([network.realise(state, counted) for state in around])
+    return network.count([network.truth_table(state, counted) for state in around])

@@ -1,4 +1,4 @@
-"""Stepping packed grids, by whichever stepper is the quicker for the job."""
+"""Steps packed grids with numpy, or with Numba if the job is long enough."""
 
 from functools import cached_property
 
@@ -6,8 +6,8 @@ import numpy as np
 
 from dtengine.grid.frame import Point
 from dtengine.grid.randomness import Words
-from dtengine.grid.stepping.circuit import circuit
-from dtengine.grid.stepping.numpy_stepper import WORDS_AT_ONCE, Stepper, toss
+from dtengine.grid.stepping.circuit import build_circuit
+from dtengine.grid.stepping.numpy_stepper import WORDS_AT_ONCE, NumpyStepper, apply_coins
 from dtengine.runtime.transitions import Transitions
 
 # Rough costs, in seconds. They choose the stepper, and never change a result.
@@ -17,46 +17,48 @@ _STARTING_NUMBA, _COMPILING_A_GATE = 1.2, 0.002
 
 class Engine:
     def __init__(self, transitions: Transitions, seed: int) -> None:
-        self.circuit = circuit(transitions)
+        self.circuit = build_circuit(transitions)
         self.has_coin, self.seed = transitions.has_coin, seed
-        self.is_fast = False
-        self.misses_numba = False  # it would have repaid its compiling, but is not installed
-        self._spent = 0.0
+        self.uses_numba = False
+        self.numba_missing = False  # Numba would have been faster, but is not installed
+        self._spent = 0.0  # estimated seconds of all the jobs so far
 
     @cached_property
-    def stepper(self) -> Stepper:
-        return Stepper(self.circuit)
+    def stepper(self) -> NumpyStepper:
+        return NumpyStepper(self.circuit)
 
-    def speed_up(self) -> None:
-        """Goes over to Numba, if it is installed."""
+    def use_numba(self, threads: int | None = None) -> None:
         try:
-            from dtengine.grid.stepping.numba_stepper import FastStepper
+            import numba
         except ImportError:
-            self.misses_numba = True
-        else:
-            self.stepper, self.is_fast = FastStepper(self.circuit), True
+            self.numba_missing = True
+            return
+        from dtengine.grid.stepping.numba_stepper import NumbaStepper
+
+        self.stepper = NumbaStepper(self.circuit, threads or numba.config.NUMBA_NUM_THREADS)
+        self.uses_numba = True
 
     def seconds(self, words: int) -> float:
-        """About how long numpy takes over one generation."""
+        """An estimate of how long numpy takes for one generation."""
         calls = words // WORDS_AT_ONCE + 1
         return (len(self.circuit.wires) + 10) * (words * _GATE_ON_A_WORD + calls * _GATE_CALL)
 
-    def expect(self, words: int, generations: int) -> None:
-        """Speeds up if this job, with those already done, would take longer than compiling."""
+    def choose_stepper(self, words: int, generations: int) -> None:
+        """Switches to Numba if this job and the earlier ones take longer than compiling."""
         compiling = _STARTING_NUMBA + _COMPILING_A_GATE * len(self.circuit.wires)
-        # Single steps on a small grid go mostly on packing, which Numba does not shorten.
+        # A few steps on a small grid are mostly packing, and Numba does not speed that up.
         gains = generations > 8 or words > WORDS_AT_ONCE
         repays = self._spent + self.seconds(words) * min(generations, 2**60) > compiling
-        if gains and repays and not (self.is_fast or self.misses_numba):
-            self.speed_up()
+        if gains and repays and not (self.uses_numba or self.numba_missing):
+            self.use_numba()
 
     def run(self, planes: Words, rows: int, wrap: bool, generations: range, origin: Point) -> Words:
-        """Takes the planes through these generations. The planes given are used up."""
+        """Runs these generations. It may overwrite the given planes."""
         self._spent += self.seconds(planes[0].size) * len(generations)
         if not self.has_coin:
             return self.stepper.run(planes, rows, wrap, len(generations))
         for generation in generations:
-            planes = toss(self.outputs(planes, rows, wrap), self.seed, generation, origin)
+            planes = apply_coins(self.outputs(planes, rows, wrap), self.seed, generation, origin)
         return planes
 
     def outputs(self, planes: Words, rows: int, wrap: bool) -> Words:

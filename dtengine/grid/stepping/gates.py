@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-Wire = int  # the gate that drives it, by its place in `Network.gates`
-OFF, ON = -1, -2
+Wire = int  # the output of a gate: an index into `Network.gates`
+OFF, ON = -1, -2  # the constant wires; they sort before all others
 
 
-class Tap(NamedTuple):
-    """An input: one bit of the state of the cell so many rows down and columns right."""
+class Input(NamedTuple):
+    """One bit of the state of the cell at this offset."""
 
     plane: int
     down: int
@@ -25,65 +25,66 @@ class Gate(NamedTuple):
 
 class Network:
     def __init__(self) -> None:
-        self.gates: list[Tap | Gate] = []
-        self._wires: dict[Tap | Gate, Wire] = {}
+        self.gates: list[Input | Gate] = []
+        self._wires: dict[Input | Gate, Wire] = {}
 
-    def wire(self, gate: Tap | Gate) -> Wire:
-        """A gate that is asked for twice is built once."""
+    def wire(self, gate: Input | Gate) -> Wire:
+        """Adds the gate, unless the network has it already."""
         if gate not in self._wires:
             self._wires[gate] = len(self.gates)
             self.gates.append(gate)
         return self._wires[gate]
 
-    def invert(self, a: Wire) -> Wire:
+    def not_(self, a: Wire) -> Wire:
         return {OFF: ON, ON: OFF}[a] if a < 0 else self.wire(Gate("~", (a,)))
 
-    def both(self, a: Wire, b: Wire) -> Wire:
+    def and_(self, a: Wire, b: Wire) -> Wire:
         a, b = sorted((a, b))
         return b if a in (ON, b) else OFF if a == OFF else self.wire(Gate("&", (a, b)))
 
-    def either(self, a: Wire, b: Wire) -> Wire:
+    def or_(self, a: Wire, b: Wire) -> Wire:
         a, b = sorted((a, b))
         return b if a in (OFF, b) else ON if a == ON else self.wire(Gate("|", (a, b)))
 
-    def differ(self, a: Wire, b: Wire) -> Wire:
+    def xor(self, a: Wire, b: Wire) -> Wire:
         a, b = sorted((a, b))
         if a < 0:
-            return b if a == OFF else self.invert(b)
+            return b if a == OFF else self.not_(b)
         return OFF if a == b else self.wire(Gate("^", (a, b)))
 
-    def choose(self, switch: Wire, low: Wire, high: Wire) -> Wire:
-        """`high` where the switch is on, and `low` elsewhere."""
+    def select(self, selector: Wire, low: Wire, high: Wire) -> Wire:
+        """`high` where the selector is on, and `low` elsewhere."""
         if high == OFF:
-            return self.both(self.invert(switch), low)
+            return self.and_(self.not_(selector), low)
         if high == ON:
-            return self.either(switch, low)
+            return self.or_(selector, low)
         if low == ON:
-            return self.either(self.invert(switch), high)
-        return self.differ(low, self.both(switch, self.differ(low, high)))
+            return self.or_(self.not_(selector), high)
+        return self.xor(low, self.and_(selector, self.xor(low, high)))
 
     def count(self, wires: Sequence[Wire]) -> list[Wire]:
         """How many of the wires are on, in binary, lowest bit first.
 
-        An adder turns three bits of one weight into one of that weight and one of the next.
+        A full adder turns three bits of one weight into one of that weight and one of the next.
         """
         digits, level = [], list(wires)
         while level:
             carries = []
             while len(level) > 1:
                 a, b, c, *level = [*level, OFF] if len(level) == 2 else level
-                half = self.differ(a, b)
-                level.append(self.differ(half, c))
-                carries.append(self.either(self.both(a, b), self.both(half, c)))
+                half = self.xor(a, b)
+                level.append(self.xor(half, c))
+                carries.append(self.or_(self.and_(a, b), self.and_(half, c)))
             digits.append(level[0])
             level = carries
         return digits
 
-    def realise(self, switches: Sequence[Wire], cases: Mapping[int, int]) -> Wire:
-        """A wire that is on where a case says so. Bit i of a case's key is `switches[i]`.
+    def truth_table(self, selectors: Sequence[Wire], cases: Mapping[int, int]) -> Wire:
+        """A wire that has the value `cases[key]`, where bit i of the key is `selectors[i]`.
 
-        This is Shannon's expansion: split on the highest switch, and realise each half.
+        This is Shannon's expansion: split on the highest selector, and build each half.
         Keys that are absent cannot occur, so halves that never disagree need no split.
+        `on` and `off` are sets of keys, stored as the bits of an integer.
         """
 
         @cache
@@ -96,11 +97,11 @@ class Network:
             if not (on_low & off_high or on_high & off_low):
                 return expand(size - 1, on_low | on_high, off_low | off_high)
             low, high = expand(size - 1, on_low, off_low), expand(size - 1, on_high, off_high)
-            return self.choose(switches[size - 1], low, high)
+            return self.select(selectors[size - 1], low, high)
 
         on = _bit_set([key for key, value in cases.items() if value])
         off = _bit_set([key for key, value in cases.items() if not value])
-        wire = expand(len(switches), on, off)
+        wire = expand(len(selectors), on, off)
         expand.cache_clear()
         return wire
 
@@ -115,6 +116,6 @@ class Network:
 
 def _bit_set(members: list[int]) -> int:
     places = np.array(members, np.int64)
-    octets = np.zeros(max(members, default=0) // 8 + 1, np.uint8)
-    np.bitwise_or.at(octets, places >> 3, (1 << (places & 7)).astype(np.uint8))
-    return int.from_bytes(octets.tobytes(), "little")
+    as_bytes = np.zeros(max(members, default=0) // 8 + 1, np.uint8)
+    np.bitwise_or.at(as_bytes, places >> 3, (1 << (places & 7)).astype(np.uint8))
+    return int.from_bytes(as_bytes.tobytes(), "little")
