@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Literal
 
 from dtengine.position import NOWHERE, Position
@@ -29,7 +30,7 @@ class DtengineError(Exception):
         return self.position.column
 
     def __str__(self) -> str:
-        where = str(self.position)
+        where = str(replace(self.position, span=None))  # programs rely on `file:line: message`
         return f"{where}: {self.message}" if where else self.message
 
 

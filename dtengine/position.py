@@ -19,19 +19,21 @@ class Position:
     file: str = ""
     line: int | None = None
     cell: str = ""  # in a sheet, such as B7
-    text: str = field(default="", compare=False)  # that line or that cell, as it was typed
+    text: str = field(default="", compare=False)  # that cell, or the text from that line on
     span: Span | None = None  # the part of `text` that is meant; None for all of it
 
     def __str__(self) -> str:
-        column = self.column if self.span else None
-        return ":".join(str(part) for part in (self.file, self.line, self.cell or column) if part)
+        parts = self.file, self.line, self.cell or self.column
+        return ":".join(str(part) for part in parts if part)
 
     @property
     def column(self) -> int | None:
-        """Counted from 1. A sheet has `cell` in its place."""
-        if self.cell or not self.line:
-            return None
-        return self.span.start + 1 if self.span else 1
+        """Counted from 1. None for a whole line, and in a sheet, which has `cell` in its place."""
+        return self.span.start + 1 if self.span and self.line and not self.cell else None
+
+    @property
+    def first_line(self) -> str:
+        return self.text.partition("\n")[0].rstrip("\r")
 
     def find(self, piece: str, part: Span | None = None) -> "Position":
         """The position of a piece of this text, or of a part of that piece.
@@ -39,25 +41,36 @@ class Position:
         The file may have escaped the piece, as `&lt; 3` for `< 3`. A piece that is not found
         leaves the position as it is.
         """
+        found = self._search(piece, part) or self.span
+        return self.at(found) if found else self
+
+    def trimmed(self) -> "Position":
+        """Without the spaces around it."""
+        return self.find(self.text[slice(*self.span or (0, None))].strip())
+
+    def after(self, piece: str) -> "Position":
+        """The rest of this text, after a piece of it."""
+        found = self._search(piece)
+        end = self.span.end if self.span else len(self.text)
+        return replace(self, span=Span(found.end, end)) if found else self
+
+    def at(self, span: Span) -> "Position":
+        """A part of `text`. Any lines above that part are dropped."""
+        below, left = self.text.count("\n", 0, span.start), self.text.rfind("\n", 0, span.start) + 1
+        text, span = self.text[left:], Span(span.start - left, span.end - left)
+        return replace(self, line=self.line and self.line + below, text=text, span=span)
+
+    def _search(self, piece: str, part: Span | None = None) -> Span | None:
         start, end = self.span or (0, len(self.text))
         first, last = part or (0, len(piece))
-        if not piece:
-            return self
-        if (at := self.text.find(piece, start, end)) >= 0:
-            return self.at(Span(at + first, at + last))
-        if len(piece) <= _LONGEST_ESCAPED:
+        if piece and (at := self.text.find(piece, start, end)) >= 0:
+            return Span(at + first, at + last)
+        if 0 < len(piece) <= _LONGEST_ESCAPED:
             thirds = piece[:first], piece[first:last], piece[last:]
             pattern = "".join(f"({''.join(map(_escapes, third))})" for third in thirds)
             if found := re.compile(pattern).search(self.text, start, end):
-                return self.at(Span(*found.span(2)))
-        return self
-
-    def at(self, span: Span) -> "Position":
-        """A part of `text`. If that has several lines, only the part's first line is kept."""
-        below, left = self.text.count("\n", 0, span.start), self.text.rfind("\n", 0, span.start) + 1
-        text = self.text[left:].partition("\n")[0]
-        span = Span(span.start - left, min(span.end - left, len(text)))
-        return replace(self, line=self.line and self.line + below, text=text, span=span)
+                return Span(*found.span(2))
+        return None
 
 
 NOWHERE = Position()

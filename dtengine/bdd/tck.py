@@ -8,11 +8,11 @@ from pathlib import Path
 from dtengine.errors import DecisionError, DtengineError
 from dtengine.feel import Kind, Value, kind_of, literal, read_value, same, times
 from dtengine.files import read_bytes
-from dtengine.formats.common.xml_document import Element, parse
+from dtengine.formats import read_model
+from dtengine.formats.common.xml_document import Element, XmlDocument
 from dtengine.formats.dmn import elements as xml
-from dtengine.formats.dmn.reader import Model
 from dtengine.i18n import _
-from dtengine.model import Table, whole_value
+from dtengine.model import Decision, whole_value
 from dtengine.position import Position
 from dtengine.runtime import Decider
 from dtengine.text import excerpt, with_suggestion
@@ -32,14 +32,13 @@ def is_tck_file(path: Path) -> bool:
 
 def run_tck(path: Path) -> list[tuple[str, int, str | None]]:
     """For each case: its name, its line, and why it failed, if it did."""
-    root = parse(read_bytes(path), str(path))
+    root = XmlDocument(read_bytes(path), str(path)).root
     cases, model_name = xml.children(root, "testCase"), xml.content(xml.child(root, "modelName"))
     if not cases or not model_name:
         message = _("a TCK file needs a <modelName> and at least one <testCase>")
         raise DtengineError(message, Position(str(path), 1))
     file = str(path.parent / model_name)
-    model = Model(xml.definitions(read_bytes(file), file), file)
-    decisions = {xml.attribute(e, "name"): table for e, table in model.decisions.items()}
+    decisions = {each.name: each for each in reversed(read_model(read_bytes(file), file).decisions)}
     return [
         (_name(case, number), case.sourceline or 1, _failure(case, decisions))  # type: ignore[misc]
         for number, case in enumerate(cases, 1)
@@ -51,7 +50,7 @@ def _name(case: Element, number: int) -> str:
     return excerpt(" ".join(" ".join(parts).split()))
 
 
-def _failure(case: Element, decisions: dict[str, Table]) -> str | None:
+def _failure(case: Element, decisions: dict[str, Decision]) -> str | None:
     results = xml.children(case, "resultNode")
     if not results:
         return _("this case has no <resultNode>, so it checks nothing")
@@ -63,13 +62,14 @@ def _failure(case: Element, decisions: dict[str, Table]) -> str | None:
     return "\n".join(filter(None, faults)) or None
 
 
-def _fault(result: Element, given: dict[str, Value], decisions: dict[str, Table]) -> str | None:
+def _fault(result: Element, given: dict[str, Value], decisions: dict[str, Decision]) -> str | None:
     name = xml.attribute(result, "name")
     if name not in decisions:
         return with_suggestion(_("the model has no decision `{name}`", name=name), name, decisions)
     expected = _value(xml.child(result, "expected"))
+    table = decisions[name].require_table()
     try:
-        actual = whole_value(decisions[name], Decider(decisions[name]).decide(given).outputs)
+        actual = whole_value(table, Decider(table).decide(given).outputs)
     except DecisionError as error:
         if result.get("errorResult") != "true" or error.kind == "undecided":
             raise

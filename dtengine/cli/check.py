@@ -16,7 +16,7 @@ from dtengine.cli.common.output import (
     styled,
 )
 from dtengine.errors import DtengineError
-from dtengine.formats import by_suffix, gather, path_of
+from dtengine.formats import by_suffix, find_tables, path_of
 from dtengine.i18n import _, ngettext
 from dtengine.position import Position
 from dtengine.report import annotations, report_text, reports_json, summary_text
@@ -42,7 +42,7 @@ def command(
     """Prove tables complete and free of conflicts. Takes files and folders."""
 
     def check_all() -> Status:
-        found, reports = gather(sources, otherwise), []
+        found, reports = find_tables(sources, otherwise), []
         for table in found.tables:
             try:
                 with progress(table.name) as advance:

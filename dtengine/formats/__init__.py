@@ -1,6 +1,15 @@
-"""One module a file format. Each reads into a `Draft`, and `build` makes that a `Table`."""
+"""Reading and writing tables, with one folder for each format.
 
-from dtengine.formats.discovery import gather
-from dtengine.formats.loading import load, load_all, loads, path_of, shipped_tables
+    bytes --reader--> Document --binder--> Model --writer--> bytes
+
+To add a format, give it a folder here and a line in `registry.py`. Its reader has
+`read(data, file)`, which cuts the file into the pieces of `common/document.py`; the common binder
+does the rest. Its writer has `write(tables)`. `yaml/` is a short example.
+
+`batch` reads the inputs of `decide --batch`, and is imported by its own name.
+"""
+
+from dtengine.formats.discovery import find_tables
+from dtengine.formats.loading import load, load_all, loads, path_of, read_model, shipped_tables
 from dtengine.formats.registry import FORMATS, by_suffix, format_of
 from dtengine.formats.rulestring import OTHER_TOPOLOGY, refuse_unsupported

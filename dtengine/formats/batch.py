@@ -1,17 +1,16 @@
 """Inputs for `decide --batch`, from CSV or JSON lines, one record at a time."""
 
-import csv
 import json
 import re
 import sys
 import unicodedata
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from decimal import Decimal
 from functools import lru_cache
 from io import TextIOWrapper
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, TextIO
 
@@ -19,13 +18,19 @@ from dtengine import limits
 from dtengine.errors import DtengineError
 from dtengine.feel import Kind
 from dtengine.files import STDIN, display_name, unreadable
-from dtengine.formats.common.csv_dialect import SEPARATORS, with_decimal_points
+from dtengine.formats.common.csv_dialect import (
+    CsvRow,
+    Lines,
+    find_separator,
+    has_decimal_commas,
+    read_rows,
+    with_decimal_points,
+)
 from dtengine.i18n import _
 from dtengine.model import CELL, Table, model_inputs, read_typed
 from dtengine.position import Position
 from dtengine.text import excerpt, normalize, with_suggestion
 
-Lines = Iterator[tuple[int, str]]  # each with its number
 Warn = Callable[[str], None]
 
 MOST_TITLE_LINES = 20
@@ -41,7 +46,7 @@ class Record(NamedTuple):
 
 
 def records(path: str, table: Table, warn: Warn) -> Iterator[Record]:
-    """A bad record is yielded as its error, and the rest go on. `warn` hears of unused names."""
+    """A bad record is yielded as its error, and the rest go on. `warn` is told of unused names."""
     file = display_name(path)
     try:
         source = nullcontext(sys.stdin.buffer) if path == STDIN else Path(path).open("rb")  # noqa: SIM115
@@ -111,8 +116,9 @@ class _Reader:
         if twice := [name for name in names if name and names.count(name) > 1]:
             message = _("`{name}` is given twice", name=twice[0])
             raise DtengineError(message, Position(self.file, start))
-        for number, cells in _csv_rows(lines, separator):
-            yield self._record(number, lambda row: self._row(names, row, separator), cells)
+        for row in read_rows(lines, separator, strict=True):
+            if row.error or any(map(str.strip, row.cells)):
+                yield self._record(row.line, lambda row: self._row(names, row, separator), row)
 
     def _record(self, number: int, read: Callable[..., dict[str, object]], raw: object) -> Record:
         where = Position(self.file, number)
@@ -123,20 +129,19 @@ class _Reader:
 
     def _header(self, lines: Lines) -> tuple[int, str, list[str]]:
         """The first line that names an input. Any above it are a title."""
-        for _count, (number, line) in zip(range(MOST_TITLE_LINES), lines, strict=False):
-            splits = {mark: _split(line, mark) for mark in f",{SEPARATORS}"}
-            known = {
-                m: sum(normalize(c) in self._spellings for c in cells)
-                for m, cells in splits.items()
-            }
-            separator = max(known, key=lambda mark: known[mark])
-            if known[separator]:
-                return number, separator, splits[separator]
+        for number, line in islice(lines, MOST_TITLE_LINES):
+            separator = find_separator([line], self._is_input)
+            headings = next(read_rows(enumerate([line]), separator)).cells
+            if any(map(self._is_input, headings)):
+                return number, separator, headings
         message = _(
             "a batch is JSON lines, or CSV in UTF-8 with a header that names inputs: {names}",
             names=excerpt(", ".join(self.domains), 200),
         )
         raise DtengineError(message, Position(self.file, 1))
+
+    def _is_input(self, heading: str) -> bool:
+        return normalize(heading) in self._spellings
 
     def _name(self, word: str) -> str | None:
         name = word if word in self.domains else self._spellings.get(normalize(word))
@@ -156,14 +161,11 @@ class _Reader:
             raise DtengineError(_("this line is not a JSON object"))
         return _each_once([(self._name(key) or key, value) for key, value in found.items()])
 
-    def _row(
-        self, names: list[str | None], cells: list[str] | csv.Error, separator: str
-    ) -> dict[str, object]:
+    def _row(self, names: list[str | None], row: CsvRow, separator: str) -> dict[str, object]:
         """An empty cell is an absent input."""
-        if isinstance(cells, csv.Error):
-            raise DtengineError(
-                _("this row is not CSV ({cause}); is a quote left open?", cause=cells)
-            )
+        _line, cells, error = row
+        if error:
+            raise DtengineError(error)
         _refuse_unreadable("".join(cells))
         if len(cells) < len(names) or any(map(str.strip, cells[len(names) :])):
             message = _(
@@ -178,39 +180,6 @@ class _Reader:
 
     def _value(self, name: str, text: str, separator: str) -> object:
         domain, spec = self.domains[name], self.table.grid
-        if separator == ";" and domain.kind is Kind.NUMBER:
+        if has_decimal_commas(separator) and domain.kind is Kind.NUMBER:
             text = with_decimal_points(text)
         return read_typed(text, domain, spec.numbers if spec and name == CELL else {})
-
-
-def _split(line: str, separator: str) -> list[str]:
-    try:
-        return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    except csv.Error:
-        return []
-
-
-def _csv_rows(lines: Lines, separator: str) -> Iterator[tuple[int, list[str] | csv.Error]]:
-    """A quote left open swallows the lines after it. Those are put back, to be rows again."""
-    put_back: deque[tuple[int, str]] = deque()
-    taken: list[tuple[int, str]] = []
-
-    def next_line() -> str | None:
-        line = put_back.popleft() if put_back else next(lines, None)
-        taken.extend([line] if line else [])
-        return line[1] if line else None
-
-    while True:
-        try:
-            source = iter(next_line, None)
-            for cells in csv.reader(
-                source, delimiter=separator, skipinitialspace=True, strict=True
-            ):
-                if any(map(str.strip, cells)):
-                    yield taken[0][0], cells
-                taken.clear()
-            return
-        except csv.Error as error:
-            yield taken[0][0], error
-            put_back.extendleft(reversed(taken[1:]))
-            taken.clear()

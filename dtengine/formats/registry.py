@@ -4,35 +4,47 @@ import re
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from dtengine.formats.common import RawTable, writing
-from dtengine.model import Table
+from dtengine.formats.common import Document, Text, bind, writing
+from dtengine.model import Model, Table
 
 
 class Format(NamedTuple):
+    """`reader` and `writer` name modules in this folder, which have the functions used below."""
+
     name: str
     suffixes: tuple[str, ...]
     reader: str
     writer: str
 
-    def read(self, data: bytes, file: str) -> list[RawTable]:
-        return list(import_module(f"dtengine.formats.{self.reader}").read(data, file))
+    def read(self, data: bytes, file: str) -> Document:
+        document: Document = _module(self.reader).read(data, file)
+        return document
+
+    def bind(self, document: Document, otherwise: Text | None = None) -> Model:
+        """Most readers give raw tables, for the common binder. DMN has a binder of its own."""
+        model: Model = getattr(_module(self.reader), "bind", bind)(document, otherwise)
+        return model
 
     def holds_tables(self, data: bytes, file: str) -> bool:
-        """False for what looks like mere data, though it might be read as rules."""
-        module = import_module(f"dtengine.formats.{self.reader}")
-        return not hasattr(module, "holds_tables") or bool(module.holds_tables(data, file))
+        """False for what looks like plain data, though it could be read as rules."""
+        reader = _module(self.reader)
+        return not hasattr(reader, "holds_tables") or bool(reader.holds_tables(data, file))
 
     def write(self, tables: Sequence[Table]) -> str | bytes:
-        content: str | bytes = import_module(f"dtengine.formats.{self.writer}").write(tables)
+        content: str | bytes = _module(self.writer).write(tables)
         return content
 
     def losses(self, tables: Sequence[Table]) -> list[str]:
         """What of these tables the format cannot hold."""
-        module = import_module(f"dtengine.formats.{self.writer}")
-        own = list(module.losses(tables)) if hasattr(module, "losses") else []
+        writer = _module(self.writer)
+        own = list(writer.losses(tables)) if hasattr(writer, "losses") else []
         return own if self.name == "dmn" else [*writing.dmn_losses(tables), *own]
+
+
+def _module(name: str) -> Any:
+    return import_module(f"dtengine.formats.{name}")
 
 
 FORMATS = {
@@ -40,7 +52,7 @@ FORMATS = {
     for format in (
         Format("dojo", (".dt", ".txt"), "dojo.reader", "dojo.writer"),
         Format("yaml", (".yaml", ".yml"), "yaml.reader", "yaml.writer"),
-        Format("xml", (".xml",), "xml.reader", "xml.reader"),
+        Format("xml", (".xml",), "xml.reader", "xml.writer"),
         Format("dmn", (".dmn",), "dmn.reader", "dmn.writer"),
         Format(
             "markdown", (".md", ".markdown"), "sheets.markdown_format", "sheets.markdown_format"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 from io import StringIO
 
-from dtengine.formats.common.csv_dialect import guarded
+from dtengine.formats.common.csv_dialect import escape_formula
 from dtengine.grid.patterns import grid_rows
 from dtengine.i18n import N_, _, ngettext
 from dtengine.lab.evolve import RandomSearch, SearchComparison
@@ -97,7 +97,10 @@ def correlation_data(correlation: Correlation) -> dict[str, object]:
 
 def measures_csv(names: Sequence[str], rows: Sequence[Measures]) -> str:
     lines = (
-        [guarded(name), *(f"{row[column]:.9f}".rstrip("0").rstrip(".") for column in COLUMNS)]
+        [
+            escape_formula(name),
+            *(f"{row[column]:.9f}".rstrip("0").rstrip(".") for column in COLUMNS),
+        ]
         for name, row in zip(names, rows, strict=True)
     )
     return _csv(["rule", *COLUMNS], lines)

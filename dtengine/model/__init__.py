@@ -1,4 +1,9 @@
-"""What a table is (`table`), and what it means (`interpreter`)."""
+"""What a table is, and what it means.
+
+Read `table` first, and then `interpreter`, which defines how a table decides. A `model` is the
+decisions of one file, and `requirements` lets them feed each other. `inputs` validates a caller's
+values against each `domain`, and `grid` has what a grid table declares.
+"""
 
 from dtengine.model.domain import UNDECLARED, YES_OR_NO, Domain
 from dtengine.model.grid import CELL, COIN, NEIGHBOURS, GridSpec, Neighbourhood, State
@@ -21,6 +26,7 @@ from dtengine.model.interpreter import (
     rank,
     resolve_inputs,
 )
+from dtengine.model.model import Decision, Model
 from dtengine.model.requirements import supplied, whole_value
 from dtengine.model.table import (
     DASH,

@@ -34,6 +34,7 @@ def report_data(report: Report) -> dict[str, object]:
 def finding_data(finding: Finding) -> dict[str, object]:
     optional = {
         "cell": finding.position.cell or None,
+        "column": finding.column,
         "row": finding.row,
         "example": finding.example,
     }
@@ -47,7 +48,9 @@ def finding_data(finding: Finding) -> dict[str, object]:
 
 
 def error_data(error: DtengineError) -> dict[str, object]:
-    return {"file": error.file, "line": error.line, "message": error.message}
+    optional = {"cell": error.position.cell, "column": error.column}
+    always = {"file": error.file, "line": error.line, "message": error.message}
+    return always | {key: value for key, value in optional.items() if value}
 
 
 def annotations(reports: Sequence[Report], errors: Sequence[DtengineError]) -> Iterator[str]:
@@ -68,6 +71,9 @@ def _each(errors: Sequence[DtengineError]) -> list[DtengineError]:
 def _annotation(level: str, position: Position, title: str, text: str) -> str:
     file = _escaped(position.file).replace(":", "%3A").replace(",", "%2C")
     line = f",line={position.line}" if position.line else ""
+    if position.span and position.column:
+        end = min(position.span.end, len(position.first_line))
+        line += f",col={position.column},endColumn={max(end, position.column)}"
     return f"::{level} file={file}{line},title={title}::{_escaped(text)}"
 
 

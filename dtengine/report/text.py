@@ -1,4 +1,4 @@
-"""A report as a good compiler would print it."""
+"""A report as text: each finding with its rows, an example and advice; then the verdict."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from dtengine.i18n import N_, _, ngettext
 from dtengine.model import Table
 from dtengine.report.examples import cell_text, picture, values_text
 from dtengine.report.rows import Line, beside, draw, rule_line
+from dtengine.report.source import underlined
 from dtengine.report.style import paint
 from dtengine.text import printable
 
@@ -54,7 +55,9 @@ def finding_text(table: Table, finding: Finding, colour: bool = False) -> str:
     title = (
         f"{printable(str(finding.position))}: {label}: {paint(finding.message, 'strong', colour)}"
     )
-    return "\n".join([title, *map(printable, details(table, finding))])
+    return "\n".join(
+        [title, *underlined(finding.position), *map(printable, details(table, finding))]
+    )
 
 
 def details(table: Table, finding: Finding) -> Iterator[str]:

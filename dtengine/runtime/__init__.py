@@ -1,3 +1,8 @@
-"""A table as a fast function."""
+"""A table as a fast function. Everything here is tested against the interpreter.
 
-from dtengine.runtime.decider import Decider, compile
+`decider` runs any table, with a `column_index` to narrow the rows. `fast_path` is `compile`, which
+also remembers answers. `transitions` lists every case of a grid table, and is imported by name.
+"""
+
+from dtengine.runtime.decider import Decider
+from dtengine.runtime.fast_path import compile

@@ -8,7 +8,7 @@ from dtengine.feel import Test, Value, hash_key, sort_key
 from dtengine.model import Domain
 
 
-class Lookup:
+class ColumnIndex:
     """Built from each row's test, which must be constant. Values must be in the domain."""
 
     def __init__(self, domain: Domain, tests: Sequence[Test]) -> None:

@@ -1,12 +1,12 @@
-"""A table as a function. An index narrows the rows, and the interpreter concludes."""
+"""A table as a function. An index narrows the rows, and the interpreter decides among the rest."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 
 from dtengine.analysis import below, members
 from dtengine.analysis.space import SCALARS, is_mask
-from dtengine.feel import ANYTHING, Inputs, Test, Value, to_python
+from dtengine.feel import ANYTHING, Inputs, Test, to_python
 from dtengine.model import (
     DASH,
     Answer,
@@ -19,7 +19,7 @@ from dtengine.model import (
     validate_inputs,
 )
 from dtengine.runtime.closures import closure
-from dtengine.runtime.column_index import Lookup
+from dtengine.runtime.column_index import ColumnIndex
 
 
 class Decider:
@@ -29,13 +29,18 @@ class Decider:
         self.table, self.accepted_inputs = table, accepted_inputs(table)
         self.fixed = [_fixed_tests(table, column) for column in range(len(table.conditions))]
         self._columns = [
-            (name, closure(condition.expr), Lookup(Domain(condition.kind, nullable=True), tests))
+            (
+                name,
+                closure(condition.expr),
+                ColumnIndex(Domain(condition.kind, nullable=True), tests),
+            )
             for name, condition, tests in zip(
                 table.column_names, table.conditions, self.fixed, strict=True
             )
             if any(test is not ANYTHING for test in tests)
         ]
-        self._unsettled = cache(self._unsettled_cells)
+        self._remaining = cache(self._without_fixed_cells)
+        self._all_rows = below(len(table.rows))
         self._feeder = cache(Decider)
 
     def decide(self, given: Mapping[str, object]) -> Answer:
@@ -44,17 +49,21 @@ class Decider:
         return Answer(to_python(outputs), rules)
 
     def run(self, inputs: Inputs) -> Answer:
-        """For inputs that have been admitted."""
-        rows = below(len(self.table.rows))
-        for name, value_of, lookup in self._columns:
-            rows &= lookup.rows(inputs[name] if name in inputs else value_of(inputs))
-        return self.conclude(rows, inputs)
+        """For inputs that have been validated."""
+        return self.decide_among_rows(self.candidates(inputs), inputs)
 
-    def conclude(self, rows: int, inputs: Inputs) -> Answer:
-        return decide_among(self.table, [*map(self._unsettled, members(rows))], inputs)
+    def candidates(self, inputs: Inputs) -> int:
+        """The rows that no fixed cell rules out."""
+        rows = self._all_rows
+        for name, value_of, index in self._columns:
+            rows &= index.rows(inputs[name] if name in inputs else value_of(inputs))
+        return rows
 
-    def _unsettled_cells(self, at: int) -> Rule:
-        """The row, without the cells that the index has answered for."""
+    def decide_among_rows(self, rows: int, inputs: Inputs) -> Answer:
+        return decide_among(self.table, [*map(self._remaining, members(rows))], inputs)
+
+    def _without_fixed_cells(self, at: int) -> Rule:
+        """The row, without the cells that the index has already tested."""
         row = self.table.rows[at]
         cells = zip(row.cells, self.fixed, strict=True)
         return replace(row, cells=tuple(DASH if c.test is fixed[at] else c for c, fixed in cells))
@@ -66,10 +75,3 @@ def _fixed_tests(table: Table, column: int) -> list[Test]:
     distinct = {id(test): test for test in tests}
     fixed = {key for key, test in distinct.items() if kind in SCALARS and is_mask(test, kind)}
     return [test if id(test) in fixed else ANYTHING for test in tests]
-
-
-def compile(table: Table) -> Callable[[Mapping[str, object]], dict[str, Value]]:
-    """A function from inputs to outputs. It raises DecisionError on an input that meets a fault."""
-    from dtengine.runtime.fast_path import with_shortcut
-
-    return with_shortcut(Decider(table))

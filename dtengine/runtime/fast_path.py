@@ -1,6 +1,6 @@
 """The fast path of `compile`: one bisection or look-up an input, and a memo of outcomes.
 
-It repeats what the decider said for the same set of rows, or works out the outcome of a row that
+It remembers the decider's answer for each set of rows, and computes the outputs of a row that
 matches alone. All else (a fault, an absent input, a set not seen before) goes to the decider.
 """
 
@@ -14,9 +14,9 @@ from dtengine.analysis.space import SCALARS
 from dtengine.feel import ANYTHING, Kind, Literal, Name, Value, to_python
 from dtengine.model import Action, Domain, HitPolicy, Table, validate_value
 from dtengine.runtime.closures import closure
-from dtengine.runtime.column_index import Lookup
+from dtengine.runtime.column_index import ColumnIndex
 from dtengine.runtime.decider import Decider
-from dtengine.runtime.input_index import Gate, tabulated
+from dtengine.runtime.input_index import InputIndex, tabulated
 
 Given = Mapping[str, object]
 Function = Callable[[Given], dict[str, Value]]
@@ -35,9 +35,9 @@ def decide(given):
         outputs = memo.get({key})
     except KeyError:
         rows, outputs = 0, None
-    return learn(given, rows) if outputs is None else {copy}
+    return on_miss(given, rows) if outputs is None else {copy}
 """
-_STEP = "        value = given[name{n}]\n        rows &= {quick} gate{n}(value)\n"
+_STEP = "        value = given[name{n}]\n        rows &= {quick} index{n}(value)\n"
 _NUMBER = (
     "(near{n}.get(value) or integer_sets{n}[bisect_right(integers{n}, value)])"
     " if type(value) is int else"
@@ -48,15 +48,17 @@ _BOOLEAN = "yes{n} if value is True else no{n} if value is False else"
 _DERIVED = "        rows = rows and rows & derived(given)\n"
 
 
-def with_shortcut(decider: Decider) -> Function:
-    return _Shortcut(decider).function() if _has_shortcut(decider) else _slowly(decider)
+def compile(table: Table) -> Function:
+    """A function from inputs to outputs. It raises DecisionError on an input that meets a fault."""
+    decider = Decider(table)
+    return _FastPath(decider).function() if _has_fast_path(decider) else _slowly(decider)
 
 
 def _slowly(decider: Decider) -> Function:
     return lambda given: decider.decide(given).outputs
 
 
-def _has_shortcut(decider: Decider) -> bool:
+def _has_fast_path(decider: Decider) -> bool:
     """Whether each input stands alone, and the index alone says which rows match."""
     table = decider.table
     cells = ((row.cells, at) for at, row in enumerate(table.rows))
@@ -74,25 +76,27 @@ def _is_fixed(action: Action | None) -> bool:
     return not action or all(isinstance(expr, Literal) for expr in action.assignments.values())
 
 
-class _Shortcut:
+class _FastPath:
     def __init__(self, decider: Decider) -> None:
         self.decider, self.table = decider, decider.table
         table = self.table
         self.valid = 1 << len(table.rows)
         self.varying = set_of(at for at, row in enumerate(table.rows) if not _is_fixed(row.action))
-        self.ruled = set_of(at for at, row in enumerate(table.rows) if row.action)
+        self.with_action = set_of(at for at, row in enumerate(table.rows) if row.action)
         self.first_wins = table.hit is HitPolicy.FIRST and table.rows == table.rules
         self.memo: dict[int, dict[str, Value]] = {}
         self.memo_size = MEMO_BYTES // (
             500 + len(table.rows) * (8 if table.hit.returns_lists else 1)
         )
         columns = list(zip(table.conditions, decider.fixed, strict=True))
-        self.gates = [
-            Gate(name, d, [t for c, t in columns if c.expr == Name(name, d.kind)], len(table.rows))
+        self.indexes = [
+            InputIndex(
+                name, d, [t for c, t in columns if c.expr == Name(name, d.kind)], len(table.rows)
+            )
             for name, d in table.inputs.items()
         ]
         self.computed = [
-            (closure(c.expr), Lookup(Domain(c.kind, nullable=True), tests))
+            (closure(c.expr), ColumnIndex(Domain(c.kind, nullable=True), tests))
             for c, tests in columns
             if not isinstance(c.expr, Name) and any(test is not ANYTHING for test in tests)
         ]
@@ -105,14 +109,15 @@ class _Shortcut:
 
     def function(self) -> Function:
         names: dict[str, Any] = {"bisect_right": bisect_right, "exported": to_python}
-        names |= {"memo": self.memo, "learn": self.learn, "derived": self.derived}
+        names |= {"memo": self.memo, "on_miss": self.on_miss, "derived": self.derived}
         names |= {"slowly": _slowly(self.decider), "everything": 2 * self.valid - 1}
         steps = ""
-        for n, gate in enumerate(self.gates):
-            quick, tables = _quick_step(gate)
+        for n, index in enumerate(self.indexes):
+            quick, tables = _quick_step(index)
             steps += _STEP.format(n=n, quick=quick.format(n=n))
             names |= {
-                f"{k}{n}": v for k, v in {**tables, "name": intern(gate.name), "gate": gate}.items()
+                f"{k}{n}": v
+                for k, v in {**tables, "name": intern(index.name), "index": index}.items()
             }
         source = _FUNCTION.format(
             steps=steps + _DERIVED * bool(self.direct or self.computed),
@@ -123,8 +128,8 @@ class _Shortcut:
         decide: Function = names["decide"]
         return decide
 
-    def admitted(self, given: Given) -> dict[str, Value]:
-        """For inputs that passed their gates. Integers and booleans need no conversion."""
+    def converted(self, given: Given) -> dict[str, Value]:
+        """For inputs that their indexes accepted. Integers and booleans need no conversion."""
         return {
             name: value
             if isinstance(value := given[name], int)
@@ -136,29 +141,32 @@ class _Shortcut:
         """The rows that the columns with expressions let through."""
         if not self.direct.isdisjoint(given):
             return 0
-        rows, inputs = self.valid - 1, self.admitted(given)
+        rows, inputs = self.valid - 1, self.converted(given)
         for value_of, lookup in self.computed:
             rows &= lookup.rows(value_of(inputs))
         return rows | self.valid
 
-    def lone_outcome(self, matching: int, inputs: dict[str, Value]) -> dict[str, Value] | None:
+    def single_row_outputs(
+        self, matching: int, inputs: dict[str, Value]
+    ) -> dict[str, Value] | None:
         """The outcome of a row that matches alone, if it has expressions and they are in order."""
         if matching.bit_count() != 1 or (at := matching.bit_length() - 1) not in self.formulas:
             return None
         outputs = {name: value_of(inputs) for name, value_of in self.formulas[at].items()}
         return outputs if all(outputs[n] in d for n, d in self.table.outputs.items()) else None
 
-    def learn(self, given: Given, rows: int) -> dict[str, Value]:
+    def on_miss(self, given: Given, rows: int) -> dict[str, Value]:
         if not rows:
             return self.decider.decide(given).outputs
         key = rows & -rows if self.first_wins else rows
         matching = key & ~self.valid
-        inputs = self.admitted(given)
+        inputs = self.converted(given)
         outputs = (
-            self.lone_outcome(matching, inputs) or self.decider.conclude(matching, inputs).outputs
+            self.single_row_outputs(matching, inputs)
+            or self.decider.decide_among_rows(matching, inputs).outputs
         )
         if not matching & self.varying and (
-            matching & self.ruled or _is_fixed(self.table.otherwise)
+            matching & self.with_action or _is_fixed(self.table.otherwise)
         ):
             if len(self.memo) > self.memo_size:
                 self.memo.clear()
@@ -167,17 +175,17 @@ class _Shortcut:
         return fresh
 
 
-def _quick_step(gate: Gate) -> tuple[str, dict[str, object]]:
+def _quick_step(index: InputIndex) -> tuple[str, dict[str, object]]:
     """The source for an input's usual Python types, and the tables that this source reads."""
-    if gate.domain.kind is Kind.NUMBER:
-        integers = gate.for_integers()
-        tables = (tabulated(integers), *integers, *gate.for_floats())
+    if index.domain.kind is Kind.NUMBER:
+        integers = index.for_integers()
+        tables = (tabulated(integers), *integers, *index.for_floats())
         names = ("near", "integers", "integer_sets", "floats", "float_sets")
         return _NUMBER, dict(zip(names, tables, strict=True))
-    if gate.domain.kind is Kind.TEXT and gate.names_its_values:
-        return _TEXT, dict(zip(("texts", "other"), gate.for_texts(), strict=True))
-    if gate.domain.kind is Kind.BOOLEAN:
-        return _BOOLEAN, {"yes": gate(True), "no": gate(False)}
+    if index.domain.kind is Kind.TEXT and index.names_its_values:
+        return _TEXT, dict(zip(("texts", "other"), index.for_texts(), strict=True))
+    if index.domain.kind is Kind.BOOLEAN:
+        return _BOOLEAN, {"yes": index(True), "no": index(False)}
     return "", {}
 
 

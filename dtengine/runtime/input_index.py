@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dtengine.errors import DecisionError
 from dtengine.feel import ANYTHING, Test, Value, constants, kind_of
 from dtengine.model import Domain, validate_value
-from dtengine.runtime.column_index import Lookup
+from dtengine.runtime.column_index import ColumnIndex
 
 Steps = tuple[list[Value], list[int]]  # `sets[bisect_right(starts, value)]` is the value's set
 
@@ -16,7 +16,7 @@ _MOST_TABULATED = 4096
 _LARGEST = sys.float_info.max
 
 
-class Gate:
+class InputIndex:
     """Every valid value's set has the bit `valid`, which is above those of the rows.
 
     So ANDing the sets of all the inputs gives 0 exactly when one of them is to be refused.
@@ -25,7 +25,7 @@ class Gate:
     def __init__(self, name: str, domain: Domain, columns: Sequence[list[Test]], rows: int) -> None:
         self.name, self.domain, self.valid = name, domain, 1 << rows
         wide = Domain(domain.kind, nullable=True)
-        self._lookups = [Lookup(wide, tests) for tests in columns]
+        self._lookups = [ColumnIndex(wide, tests) for tests in columns]
         tests = {id(test): test for tests in ([domain.test], *columns) for test in tests}
         mentioned = (v for test in tests.values() if test is not ANYTHING for v in constants(test))
         self._cuts = {value for value in mentioned if kind_of(value) is domain.kind}

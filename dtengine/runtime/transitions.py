@@ -8,9 +8,10 @@ from typing import Any
 
 from dtengine.analysis.checks import require_sound
 from dtengine.errors import TableError
-from dtengine.feel import names, passes
+from dtengine.feel import Expr, Test, is_constant, names
 from dtengine.i18n import _
-from dtengine.model import CELL, COIN, GridSpec, Table, column_value, decide_among
+from dtengine.model import CELL, COIN, GridSpec, Table
+from dtengine.runtime.decider import Decider
 
 Case = Mapping[str, Any]
 
@@ -87,36 +88,19 @@ def _cases(table: Table, spec: GridSpec) -> Iterator[Case]:
 
 
 def _decider(table: Table) -> Callable[[Case], int]:
-    """The interpreter, asked once for all cases that match the same rows and act alike."""
-    columns = [_rows_passing(table, column) for column in range(len(table.conditions))]
+    """Decides once for all the cases that reach the same rows, and give them the same inputs."""
+    decider = Decider(table)
     actions = filter(None, [table.otherwise, *(row.action for row in table.rows)])
-    read = {CELL}.union(*(names(e) for action in actions for e in action.assignments.values()))
-    acted_on, known = itemgetter(*read), dict[tuple[int, Any], int]()
+    parts: list[Expr | Test] = [e for action in actions for e in action.assignments.values()]
+    for row in table.rows:
+        for cell, condition in zip(row.cells, table.conditions, strict=True):
+            parts += [] if is_constant(cell.test) else [cell.test, condition.expr]
+    read, known = itemgetter(*{CELL}.union(*map(names, parts))), dict[tuple[int, Any], int]()
 
     def decide(case: Case) -> int:
-        matched = -1
-        for passing in columns:
-            matched &= passing(case)
-        key = (matched, acted_on(case))
+        key = (rows := decider.candidates(case), read(case))
         if key not in known:
-            rows = [row for n, row in enumerate(table.rows) if matched >> n & 1]
-            known[key] = next_state(table, decide_among(table, rows, case).outputs)
+            known[key] = next_state(table, decider.decide_among_rows(rows, case).outputs)
         return known[key]
 
     return decide
-
-
-def _rows_passing(table: Table, column: int) -> Callable[[Case], int]:
-    """Gives the rows whose cell in this column a case passes, one bit a row."""
-    tests = [row.cells[column].test for row in table.rows]
-    read = set(names(table.conditions[column].expr)).union(*map(names, tests))
-    seen, known = itemgetter(*read or [CELL]), dict[Any, int]()
-
-    def passing(case: Case) -> int:
-        key = seen(case)
-        if key not in known:
-            value = column_value(table, column, case)
-            known[key] = sum(passes(value, test, case) << n for n, test in enumerate(tests))
-        return known[key]
-
-    return passing

@@ -5,6 +5,7 @@ import random
 from collections import defaultdict
 from datetime import date
 from decimal import Decimal
+from itertools import product
 
 import pytest
 
@@ -13,7 +14,6 @@ from dtengine.errors import DecisionError
 from dtengine.feel import hash_key, to_python
 from dtengine.model import interpreter
 from dtengine.runtime import Decider
-from dtengine.runtime import fast_path as shortcut
 from tests.random_tables import random_table
 from tests.tables import one_column, yaml
 
@@ -97,16 +97,17 @@ def test_names_and_values_never_become_source():
     assert dtengine.compile(table)({"x]; 1/0 #{n}": "{copy}"}) == {"y": "')"}
 
 
-def test_the_last_of_3000_rows_costs_what_the_first_does(monkeypatch):
-    table = one_column("integer", *(f"{n} * y = {2 * n}" for n in range(3000)), hit="first")
-    decide, tried = dtengine.compile(table), []
-    monkeypatch.setattr(interpreter, "failing_column", lambda _t, row, _i: tried.append(row.number))
-    assert [decide({"x": 0}), decide({"x": 2999})] == [{"y": 0}, {"y": 5998}]
-    assert tried == [1, 3000]
+def test_the_index_leaves_one_row_of_3000_for_the_interpreter():
+    decider = Decider(one_column("integer", *(f"{n} * y = {n}" for n in range(3000)), hit="first"))
+    assert [decider.candidates({"x": x}) for x in (0, 2999, 3000)] == [1, 1 << 2999, 0]
 
 
-def test_the_memo_is_bounded(monkeypatch):
-    monkeypatch.setattr(shortcut, "MEMO_BYTES", 2000)
-    decide = dtengine.compile(one_column("integer", *(f"{n} * y = {n}" for n in range(50))))
-    assert [decide({"x": n})["y"] for n in range(50)] == list(range(50))
-    assert 0 < len(decide.__globals__["memo"]) < 6
+def test_many_different_answers_stay_right():
+    rows = [f"{n} | - * y = {n}" for n in range(300)] + [f"- | {n} * y = -{n}" for n in range(300)]
+    block = "".join(f"  {row}\n" for row in rows)
+    decide = dtengine.compile(
+        yaml(f"hit: collect\ninputs: {{a: 0..299, b: 0..299}}\nrules: |\n{block}")
+    )
+    # More answers than the memo holds, so it is emptied on the way.
+    for a, b in [*product(range(0, 300, 3), range(0, 300, 7)), (0, 0)]:
+        assert decide({"a": a, "b": b}) == {"y": [a, -b]}

@@ -12,6 +12,7 @@ from dtengine.analysis import Report
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN, write_atomically
 from dtengine.i18n import _
+from dtengine.report import error_text
 from dtengine.text import printable
 
 QUIET_SECONDS = 0.7  # work that ends sooner shows no progress bar
@@ -50,8 +51,7 @@ def echo_err(text: str, styled: bool = False) -> None:
 
 def print_error(error: DtengineError) -> None:
     for each in (error, *error.others):
-        where = f"{each.position}: " if str(each.position) else ""
-        echo_err(where + _("error: {message}", message=each.message))
+        echo_err(error_text(each))
 
 
 def write_output(content: str | bytes, file: str | None) -> None:

@@ -1,9 +1,13 @@
-"""What the formats share."""
+"""What the formats share: the `document` that readers make, its `binder`, and parts of `writing`.
+
+`csv_dialect` and `xml_document` are imported by their own names, only when a file needs them.
+"""
 
 from dtengine.formats.common.actions import ActionReader
-from dtengine.formats.common.binder import bind_table, check_policy, with_nulls
+from dtengine.formats.common.binder import bind, bind_table, check_policy, with_nulls
 from dtengine.formats.common.document import (
     SETTINGS,
+    Document,
     NoTableError,
     RawColumn,
     RawRow,
@@ -24,4 +28,5 @@ from dtengine.formats.common.rows import (
     write_cells,
     write_rows,
 )
+from dtengine.formats.common.rules import cell_error
 from dtengine.formats.common.settings import HITS, check_version, chosen, declared

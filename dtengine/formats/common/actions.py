@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from dtengine.errors import TableError
+from dtengine.errors import TableError, located
 from dtengine.feel import (
     Expr,
     Kind,
@@ -37,7 +37,7 @@ def assignments(text: str) -> list[tuple[str, str]]:
     return [(match[1].strip().strip("`"), match[2].strip()) for match in found]
 
 
-def preferring(scope: Scope, domain: Domain) -> Scope:
+def values_first(scope: Scope, domain: Domain) -> Scope:
     """Where a value and an input have one name, a domain's own value is the one meant."""
     if not any(value in scope.inputs for value in domain.listed if isinstance(value, str)):
         return scope
@@ -81,11 +81,14 @@ class ActionReader:
         if not named:
             return self._bare(text)
         found: dict[str, Expr] = {}
+        rest = Position(text=text)
         for word, value in named:
-            output = self._output(word)
-            if output in found:
-                raise TableError(_("this action assigns `{name}` twice", name=output))
-            found[output] = self._value(value, self.outputs[output])
+            with located(rest.find(word)):
+                if (output := self._output(word)) in found:
+                    raise TableError(_("this action assigns `{name}` twice", name=output))
+            with located((rest := rest.after(word)).find(value)):
+                found[output] = self._value(value, self.outputs[output])
+            rest = rest.after(value)
         return found
 
     def _output(self, word: str) -> str:
@@ -115,7 +118,7 @@ class ActionReader:
             answer = yes_or_no(text)
             if answer is not None:
                 return Literal(answer)
-        return read_expression(text, preferring(self.scope, domain))
+        return read_expression(text, values_first(self.scope, domain))
 
     def _bare(self, text: str) -> dict[str, Expr]:
         if normalize(text) == UNCHANGED[0] and not self.spec and not self.scope.meaning(text):

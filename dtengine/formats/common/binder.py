@@ -1,11 +1,12 @@
-"""From a draft to a table: the one place where the text of every format is understood."""
+"""From a document to a model: the one place where the text of a table gets its meaning."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import PurePath
 
 from dtengine import limits
-from dtengine.errors import TableError, located
+from dtengine.errors import DtengineError, TableError, located
 from dtengine.feel import (
     NULL,
     Apply,
@@ -23,17 +24,40 @@ from dtengine.feel import (
 )
 from dtengine.formats.common import questions
 from dtengine.formats.common.actions import ActionReader, assignments
-from dtengine.formats.common.document import RawColumn, RawTable
+from dtengine.formats.common.document import Document, RawColumn, RawTable, Text
 from dtengine.formats.common.rows import cells_and_action
-from dtengine.formats.common.rules import read_sections
+from dtengine.formats.common.rules import read_rules
 from dtengine.formats.common.settings import HITS, check_version, chosen, declared, declared_grid
 from dtengine.i18n import LANGUAGES, _
-from dtengine.model import CELL, YES_OR_NO, Condition, Domain, GridSpec, Guess, HitPolicy, Table
+from dtengine.model import (
+    CELL,
+    YES_OR_NO,
+    Condition,
+    Decision,
+    Domain,
+    GridSpec,
+    Guess,
+    HitPolicy,
+    Model,
+    Table,
+)
+
+
+def bind(document: Document, otherwise: Text | None = None) -> Model:
+    """`otherwise` overrides that of each table. A table with no name is named after the file."""
+    stem, decisions = PurePath(document.file).stem.strip("<>") or "table", []
+    for number, raw in enumerate(document.tables, 1):
+        name = Text(f"{stem}-{number}" if document.tables[1:] else stem, raw.position)
+        settings = {"name": name, **raw.settings} | ({"otherwise": otherwise} if otherwise else {})
+        try:
+            table: Table | DtengineError = bind_table(replace(raw, settings=settings))
+        except DtengineError as error:
+            table = error
+        decisions.append(Decision(settings["name"].text, table))
+    return Model(document.file, tuple(decisions))
 
 
 def bind_table(raw: RawTable) -> Table:
-    if raw.builder:
-        return raw.builder(raw)
     check_version(raw.settings.get("format"))
     limits.ROWS.enforce(len(raw.rows), raw.position)
     limits.COLUMNS.enforce(len(raw.columns or ()), raw.position)
@@ -53,14 +77,14 @@ def bind_table(raw: RawTable) -> Table:
     scope = Scope({name: domain.kind for name, domain in inputs.items()}, values, hints=raw.unused)
     conditions = tuple(_condition(column, scope) for column in columns)
     actions = ActionReader(scope, outputs, spec, _first_output(raw, len(columns)) if spec else "")
-    rows = read_sections(raw, conditions, inputs, scope, actions)
+    rows = read_rules(raw, conditions, inputs, scope, actions)
     otherwise = None
     if "otherwise" in raw.settings:
         text, position = raw.settings["otherwise"]
         with located(position):
             otherwise = actions.read_otherwise(text.strip(), position)
 
-    spoken = questions.language_of([column.question for column in columns])
+    language = questions.language_of([column.question for column in columns])
     name = raw.settings["name"].text if "name" in raw.settings else ""
     table = Table(
         name=" ".join(name.split()),
@@ -68,13 +92,13 @@ def bind_table(raw: RawTable) -> Table:
         outputs=actions.outputs,
         conditions=conditions,
         rows=rows,
-        hit=chosen(raw, "hit", HITS, HitPolicy.ANY),
+        hit=chosen(raw.settings, "hit", HITS, HitPolicy.ANY),
         otherwise=otherwise,
         grid=spec,
-        language=chosen(raw, "language", {code: code for code in LANGUAGES}, spoken),
+        language=chosen(raw.settings, "language", {code: code for code in LANGUAGES}, language),
         position=raw.position,
         guesses=(
-            *map(Guess, raw.assumptions),
+            *raw.guesses,
             *_unknown_questions(conditions, unknown if len(unknown) < len(free) else []),
         ),
     )
@@ -101,10 +125,10 @@ def _columns(raw: RawTable, inputs: Mapping[str, Domain], spec: GridSpec | None)
             raise TableError(message, raw.position)
         declarations = zip(inputs, raw.inputs, strict=True)
         return [RawColumn("", name_text(n), text.position) for n, (_n, text) in declarations]
-    return [_spelled_out(column, spec) if spec else column for column in raw.columns]
+    return [_with_expression(column, spec) if spec else column for column in raw.columns]
 
 
-def _spelled_out(column: RawColumn, spec: GridSpec) -> RawColumn:
+def _with_expression(column: RawColumn, spec: GridSpec) -> RawColumn:
     if column.expression:
         return column
     expression = questions.expression_for(column.question)
@@ -167,7 +191,7 @@ def check_policy(table: Table) -> None:
 
 
 def _grid_inputs(table: Table, spec: GridSpec) -> dict[str, Domain]:
-    """Only the inputs that the table reads, so that the stepper counts nothing in vain."""
+    """Only the inputs that the table reads, so that the stepper counts only those neighbours."""
     read = {CELL}.union(*map(names, table.parts()))
     limits.COUNTED_STATES.enforce(len(read & set(spec.counts)), table.position)
     return {name: domain for name, domain in spec.inputs.items() if name in read}

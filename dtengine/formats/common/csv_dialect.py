@@ -1,54 +1,85 @@
-"""The rows of a CSV file, streamed, whichever separator it has."""
+"""CSV as people save it, for tables and batches alike: its separator, its rows and its numbers."""
 
 import csv
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import chain, islice
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import NamedTuple
 
 from dtengine.errors import TableError
-from dtengine.formats.sheets.sheet import Row
 from dtengine.i18n import _
-from dtengine.position import Position
 from dtengine.text import excerpt
 
 SEPARATORS = "\t;,|"
 
-_SAMPLE = 50
-_GUARDED = re.compile(r"'*[=+\-@]")
+Lines = Iterator[tuple[int, str]]  # each with its number, and its line end
+
+_FORMULA = re.compile(r"'*[=+\-@]")
 _HARMLESS = re.compile(r"-[\d.]*")
 _NUMBER = re.compile(r'"(?:[^"\\]|\\.)*+"|(?<![\w.,])\d++(?:[.,]\d++)++')
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
 
 
-class CsvRows:
-    """Iterates once over the rows that are not empty. `lines` keep their line ends."""
+class CsvRow(NamedTuple):
+    line: int  # its first, since a quoted cell can span lines
+    cells: list[str]
+    error: str = ""  # why it cannot be read
 
-    def __init__(self, lines: Iterable[str], file: str) -> None:
-        lines = iter(lines)
-        sample = list(islice(lines, _SAMPLE))
-        stated = re.fullmatch(r"sep=([^\w\s\"]|\t)\W*", sample[0]) if sample else None
-        self.file, self._skipped = file, int(bool(stated))
-        self.separator = stated[1] if stated else max(SEPARATORS, key=lambda s: _fit(sample, s))
-        self._lines = chain(sample[self._skipped :], lines)
 
-    @property
-    def decimal_commas(self) -> bool:
-        """Spreadsheets save semicolons where the comma is the decimal mark."""
-        return self.separator == ";"
+def find_separator(lines: list[str], is_heading: Callable[[str], bool] | None = None) -> str:
+    """The one that gives the most known headings, and then the most rows of one width."""
 
-    def __iter__(self) -> Iterator[Row]:
-        reader = csv.reader(self._lines, delimiter=self.separator, skipinitialspace=True)
-        line = 1 + self._skipped
+    def fit(separator: str) -> tuple[int, ...]:
+        rows = [row.cells for row in read_rows(enumerate(lines), separator)]
+        headings = sum(map(is_heading, chain(*rows))) if is_heading else 0
+        widths = [(count, width) for width, count in Counter(map(len, rows)).items() if width > 1]
+        return headings, *max(widths, default=(0, separator == ","))
+
+    return max(SEPARATORS, key=fit)
+
+
+def read_rows(lines: Lines, separator: str, strict: bool = False) -> Iterator[CsvRow]:
+    """Reads no further than it is asked to. `strict` refuses text after a closing quote.
+
+    A quote that is left open takes in the lines after it. Those are put back, to be rows again.
+    """
+    put_back: deque[tuple[int, str]] = deque()
+    taken: list[tuple[int, str]] = []
+
+    def next_line() -> str | None:
+        line = put_back.popleft() if put_back else next(lines, None)
+        taken.extend([line] if line else [])
+        return line[1] if line else None
+
+    while True:
+        source = iter(next_line, None)
         try:
-            for number, cells in enumerate(reader, 1):
-                if any(map(str.strip, cells)):
-                    yield Row(number, line, [_unguarded(cell.strip()) for cell in cells])
-                line = reader.line_num + 1 + self._skipped
+            for cells in csv.reader(
+                source, delimiter=separator, skipinitialspace=True, strict=strict
+            ):
+                yield CsvRow(taken[0][0], cells)
+                taken.clear()
+            return
         except csv.Error as error:
             message = _("this row is not CSV ({cause}); is a quote left open?", cause=error)
-            raise TableError(message, Position(self.file, line)) from None
+            yield CsvRow(taken[0][0], [], message)
+            put_back.extendleft(reversed(taken[1:]))
+            taken.clear()
+
+
+def has_decimal_commas(separator: str) -> bool:
+    """Spreadsheets save semicolons where the comma is the decimal mark."""
+    return separator == ";"
+
+
+def escape_formula(text: str) -> str:
+    """With an apostrophe before what a spreadsheet would run as a formula."""
+    return f"'{text}" if _FORMULA.match(text) and not _HARMLESS.fullmatch(text) else text
+
+
+def unescape_formula(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
 def with_decimal_points(text: str) -> str:
@@ -65,21 +96,3 @@ def with_decimal_points(text: str) -> str:
         return found[0].replace(",", ".") if re.fullmatch(r"\d+,\d+", found[0]) else found[0]
 
     return _NUMBER.sub(number, text)
-
-
-def guarded(text: str) -> str:
-    """With an apostrophe before what a spreadsheet would run as a formula. Reading takes it off."""
-    return f"'{text}" if _GUARDED.match(text) and not _HARMLESS.fullmatch(text) else text
-
-
-def _unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and _GUARDED.match(text) else text
-
-
-def _fit(sample: list[str], separator: str) -> tuple[int, int]:
-    """How many rows the separator cuts into the same number of cells, and that number."""
-    widths: Counter[int] = Counter()
-    with suppress(csv.Error):  # it is reported when the row is read
-        widths.update(map(len, csv.reader(sample, delimiter=separator, skipinitialspace=True)))
-    fits = [(rows, width) for width, rows in widths.items() if width > 1]
-    return max(fits, default=(0, separator == ","))

@@ -1,14 +1,18 @@
-"""A table as a file spells it: pieces of text with their positions, not yet understood."""
+"""A file as it was saved, cut into pieces of text that know their positions.
+
+A reader makes these pieces, and the binder gives them their meaning.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dtengine.errors import TableError
-from dtengine.model import Section, Table
+from dtengine.model import Guess, Section
 from dtengine.position import Position
 
 FORMAT_VERSION = 1
+SETTINGS = ("format", "name", "language", "hit", "neighbourhood", "otherwise")
 
 
 class NoTableError(TableError):
@@ -33,7 +37,7 @@ class RawColumn(NamedTuple):
     position: Position
 
 
-@dataclass
+@dataclass(slots=True)
 class RawRow:
     section: Section
     position: Position
@@ -41,27 +45,27 @@ class RawRow:
     then: str | None = None
     note: str = ""
     in_block: bool = False  # it may leave out its `*`, or share the next row's action
-    place: Callable[[int], Position] | None = None  # in a sheet: of each cell, then of the action
-
-    def position_of(self, column: int) -> Position:
-        return self.place(column) if self.place else self.position
+    # Where the cells and the action are, if that is not simply along the row's line.
+    when_position: Position | None = None
+    then_position: Position | None = None
+    locate: Callable[[int], Position] | None = None  # in a sheet, as for `Rule.position_of`
 
 
 @dataclass
 class RawTable:
     position: Position
-    # format, name, hit, neighbourhood, otherwise and language
-    settings: dict[str, Text] = field(default_factory=dict)
+    settings: dict[str, Text] = field(default_factory=dict)  # by the keys in SETTINGS
     inputs: list[tuple[str, Text]] = field(default_factory=list)
     outputs: list[tuple[str, Text]] = field(default_factory=list)
     states: list[RawState] = field(default_factory=list)
     columns: list[RawColumn] | None = None  # with none, each input is a column
     rows: list[RawRow] = field(default_factory=list)
-    builder: "Callable[[RawTable], Table] | None" = (
-        None  # for DMN, which has its own rules of reading
-    )
     unused: list[str] = field(default_factory=list)  # named above a staircase, but never read
-    assumptions: list[str] = field(default_factory=list)  # what the reader inferred
+    guesses: list[Guess] = field(default_factory=list)
 
 
-SETTINGS = ("format", "name", "language", "hit", "neighbourhood", "otherwise")
+@dataclass
+class Document:
+    file: str
+    data: bytes
+    tables: list[RawTable] = field(default_factory=list)

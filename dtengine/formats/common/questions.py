@@ -29,7 +29,12 @@ def read_column(text: str, position: Position) -> RawColumn:
         question = unquote(quoted[1])
     if not question and expression_for(expression):
         question, expression = f"{expression}?", ""
-    return RawColumn(question, expression, position)
+    return RawColumn(question, expression, _position(position, text[:end].strip(), expression))
+
+
+def _position(position: Position, question: str, expression: str) -> Position:
+    """That of the expression, or if there is none, of the question."""
+    return position.after(question).find(expression) if expression else position.find(question)
 
 
 def input_name(question: str) -> str:

@@ -1,7 +1,8 @@
-"""The row, `cells * action -- note`, as all three native formats read and write it."""
+"""The row, `cells * action -- note`, as dojo text, YAML and XML all read and write it."""
 
 import re
 from collections.abc import Sequence
+from functools import reduce
 
 from dtengine import limits
 from dtengine.errors import TableError
@@ -90,6 +91,17 @@ def cells_and_action(row: RawRow, width: int, all_yes_no: bool) -> tuple[list[st
     if "" in cells:
         raise TableError(_("cell {n} is empty; write `-` for any value", n=cells.index("") + 1))
     return cells, action
+
+
+def position_in_row(row: RawRow, width: int, all_yes_no: bool, column: int) -> Position:
+    """The position of a row's cell, or past the last cell, of its action."""
+    if row.locate:
+        return row.locate(column)
+    cells, action = cells_and_action(row, width, all_yes_no)
+    rest = reduce(Position.after, cells[:column], row.when_position or row.position)
+    if column < width:
+        return rest.find(cells[column])
+    return (row.then_position or rest).find(action) if action else row.position
 
 
 def _miscount(cells: list[str], width: int, row: RawRow, all_yes_no: bool) -> str:

@@ -1,14 +1,15 @@
-"""Reading the rows of all three sections, and reporting every broken one at once."""
+"""Binding the rows of all three sections. Several broken rows are reported at once."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from dtengine.errors import DtengineError, TableError, located
-from dtengine.feel import Equals, Literal, Name, Scope, read_test, yes_or_no
-from dtengine.formats.common.actions import ActionReader, preferring
+from dtengine.feel import Equals, Literal, Name, Scope, Test, read_test, yes_or_no
+from dtengine.formats.common.actions import ActionReader, values_first
 from dtengine.formats.common.document import RawRow, RawTable
-from dtengine.formats.common.rows import DASHES, cells_and_action
+from dtengine.formats.common.rows import DASHES, cells_and_action, position_in_row
 from dtengine.i18n import _
 from dtengine.model import DASH, UNDECLARED, Action, Cell, Condition, Domain, Rule, Section
 from dtengine.position import Position
@@ -24,39 +25,38 @@ class CellReader(dict[str, Cell]):
     def __init__(self, condition: Condition, inputs: Mapping[str, Domain], scope: Scope) -> None:
         super().__init__(dict.fromkeys(DASHES, DASH))
         own = inputs[condition.expr.name] if isinstance(condition.expr, Name) else UNDECLARED
-        self.condition, self.scope = condition, preferring(scope, own)
+        self.condition, self.scope = condition, values_first(scope, own)
 
     def __missing__(self, text: str) -> Cell:
-        answer = yes_or_no(text) if self.condition.is_yes_no else None
         try:
-            if span := _DASHED.fullmatch(text):
-                message = _(
-                    "write a range as `{a}..{b}`, or a subtraction in brackets",
-                    a=span[1],
-                    b=span[2],
-                )
-                raise TableError(message)
-            if answer is None:
-                test = read_test(text, self.scope, self.condition.kind)
-            else:
-                test = Equals(Literal(answer))
+            self[text] = Cell(text, self._test(text))
         except TableError as error:
-            raise TableError(self._complaint(text, error.message)) from None
-        self[text] = Cell(text, test)
+            if self.condition.is_yes_no and text.isalnum():
+                error.message = _("a yes/no column takes 1, 0 or -")
+            raise cell_error(text, self.condition.heading, error) from None
         return self[text]
 
-    def _complaint(self, text: str, cause: str) -> str:
-        if self.condition.is_yes_no and text.isalnum():
-            cause = _("a yes/no column takes 1, 0 or -")
-        return _(
-            "the cell `{cell}` under `{column}`: {cause}",
-            cell=excerpt(text),
-            column=excerpt(self.condition.heading),
-            cause=cause,
-        )
+    def _test(self, text: str) -> Test:
+        if self.condition.is_yes_no and (answer := yes_or_no(text)) is not None:
+            return Equals(Literal(answer))
+        if ends := _DASHED.fullmatch(text):
+            raise TableError(
+                _("write a range as `{a}..{b}`, or a subtraction in brackets", a=ends[1], b=ends[2])
+            )
+        return read_test(text, self.scope, self.condition.kind)
 
 
-def read_sections(
+def cell_error(text: str, heading: str, error: TableError) -> TableError:
+    message = _(
+        "the cell `{cell}` under `{column}`: {cause}",
+        cell=excerpt(text),
+        column=excerpt(heading),
+        cause=error.message,
+    )
+    return TableError(message, error.position)
+
+
+def read_rules(
     raw: RawTable,
     conditions: Sequence[Condition],
     inputs: Mapping[str, Domain],
@@ -69,12 +69,11 @@ def read_sections(
     waiting: list[int] = []  # rows that share the next action
     errors: list[DtengineError] = []
     for number, row in enumerate(raw.rows, 1):
+        locate = partial(position_in_row, row, len(columns), all_yes_no)
         try:
             with located(row.position):
                 texts, then = cells_and_action(row, len(columns), all_yes_no)
-                cells = _cells(row, texts, columns)
-            with located(position := row.position_of(len(columns))):
-                action = _action(row, then, actions, position)
+            cells, action = _read_row(row, texts, then, columns, actions, locate)
         except TableError as error:
             errors.append(error)
             if len(errors) == MOST_ERRORS:
@@ -88,7 +87,7 @@ def read_sections(
             waiting.clear()
         elif row.in_block:
             waiting.append(len(rows))
-        rows.append(Rule(number, row.section, cells, action, note, row.position))
+        rows.append(Rule(number, row.section, cells, action, note, row.position, locate))
     errors = errors or [
         TableError(_("this rule has no action, and shares none with a later rule"), row.position)
         for row in rows
@@ -100,14 +99,23 @@ def read_sections(
     return tuple(rows)
 
 
-def _cells(row: RawRow, texts: list[str], columns: list[CellReader]) -> tuple[Cell, ...]:
-    cells = []
+def _read_row(
+    row: RawRow,
+    texts: list[str],
+    then: str | None,
+    columns: list[CellReader],
+    actions: ActionReader,
+    locate: Callable[[int], Position],
+) -> tuple[tuple[Cell, ...], Action | None]:
+    cells: list[Cell] = []
     try:
         for column, text in zip(columns, texts, strict=True):
             cells.append(column[text])
-    except TableError as error:
-        raise TableError(error.message, row.position_of(len(cells))) from None
-    return tuple(cells)
+        position = locate(len(columns)) if row.locate else row.position
+        return tuple(cells), _action(row, then, actions, position)
+    except TableError:
+        with located(locate(len(cells))):  # the first part that was not read
+            raise
 
 
 def _action(

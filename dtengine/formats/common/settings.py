@@ -22,7 +22,7 @@ NEIGHBOURHOODS = {shape.value: shape for shape in Neighbourhood}
 
 
 def check_version(version: Text | None) -> None:
-    """Readers call this first: a later format may have words that this one would trip on."""
+    """Readers call this first: a later format may have words that this one does not know."""
     if version and version.text.strip() != str(FORMAT_VERSION):
         message = _(
             "this is format {version}, and this dtengine reads format {known}; if the file is"
@@ -33,10 +33,12 @@ def check_version(version: Text | None) -> None:
         raise TableError(message, version.position)
 
 
-def chosen(raw: RawTable, setting: str, choices: Mapping[str, Choice], default: Choice) -> Choice:
-    if setting not in raw.settings:
+def chosen(
+    settings: Mapping[str, Text], setting: str, choices: Mapping[str, Choice], default: Choice
+) -> Choice:
+    if setting not in settings:
         return default
-    text, position = raw.settings[setting]
+    text, position = settings[setting]
     word = normalize(text.replace("_", " ").replace("-", " "))
     if word not in choices:
         message = _(
@@ -64,7 +66,7 @@ def declared(declarations: list[tuple[str, Text]]) -> dict[str, Domain]:
 
 
 def declared_grid(raw: RawTable, implied: GridSpec | None) -> GridSpec | None:
-    shape = chosen(raw, "neighbourhood", NEIGHBOURHOODS, Neighbourhood.MOORE)
+    shape = chosen(raw.settings, "neighbourhood", NEIGHBOURHOODS, Neighbourhood.MOORE)
     if not raw.states and not implied:
         if "neighbourhood" in raw.settings:
             message = _("a neighbourhood is for grid tables, and this table has no states")

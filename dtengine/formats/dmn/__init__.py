@@ -1,1 +1,1 @@
-"""DMN 1.1 to 1.5, in and out: adapters around the one model and the one expression language."""
+"""DMN 1.1 to 1.5. `reader` binds each decision in the `environment` of the names that it sees."""

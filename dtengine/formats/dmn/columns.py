@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from dtengine.feel import Expr, Kind, Name, Test, name_text
-from dtengine.formats.common.xml_document import Element, position
+from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
-from dtengine.formats.dmn.environment import Surroundings
-from dtengine.formats.dmn.expressions import Feel, operands
+from dtengine.formats.dmn.environment import Environment
+from dtengine.formats.dmn.expressions import ExpressionReader, operands
 from dtengine.formats.dmn.item_types import Type, with_text
 from dtengine.i18n import _
 from dtengine.model import Condition, Domain
@@ -32,14 +32,14 @@ class Column:
         """The name that Camunda lets a cell use for `?`."""
         return xml.attribute(self.element, xml.INPUT_VARIABLE) or "cellInput"
 
-    def expr(self, feel: Feel) -> Expr:
+    def expr(self, feel: ExpressionReader) -> Expr:
         if self.source is not None and xml.text_of(self.source):
             return feel.expression(self.source)
         name = xml.attribute(self.element, xml.INPUT_VARIABLE) or self.label
         name = name.replace("`", "") or f"column {self.number}"
         return Name(name, feel.scope.inputs.get(name, Kind.ANY))
 
-    def tests(self, feel: Feel, kind: Kind) -> list[Test]:
+    def tests(self, feel: ExpressionReader, kind: Kind) -> list[Test]:
         subject = self.subject
         distinct = {cell: feel.test(*cell, kind, subject) for cell in dict.fromkeys(self._cells)}
         return [distinct[cell] for cell in self._cells]
@@ -49,15 +49,15 @@ class Column:
         return [(xml.text_of(entry), xml.other_language(entry)) for entry in self.entries]
 
 
-def declarations(columns: list[Column], around: Surroundings) -> dict[str, Type]:
+def declarations(columns: list[Column], env: Environment) -> dict[str, Type]:
     """The types that the columns give to names. Camunda's files have no other declarations."""
     found: dict[str, Type] = {}
-    feel = around.feel({})
+    feel = env.feel({})
     compared: dict[str, Type] = {}
     for column in columns:
         expr = column.expr(feel)
-        known = {**around.declared, **found}.get(expr.name) if isinstance(expr, Name) else None
-        type = _type(column, feel, around, known)
+        known = {**env.declared, **found}.get(expr.name) if isinstance(expr, Name) else None
+        type = _type(column, feel, env, known)
         if isinstance(expr, Name):
             found[expr.name] = type
         # What a column is compared with, as in `> limit`, is of the column's kind.
@@ -67,31 +67,36 @@ def declarations(columns: list[Column], around: Surroundings) -> dict[str, Type]
     return compared | found
 
 
-def condition(column: Column, feel: Feel, around: Surroundings) -> Condition:
+def condition(column: Column, feel: ExpressionReader, env: Environment) -> Condition:
     expr = column.expr(feel)
     text = xml.text_of(column.source) or (name_text(expr.name) if isinstance(expr, Name) else "")
+    where = (
+        env.locator(column.element)()
+        if xml.text_of(column.source)
+        else env.position(column.element)
+    )
     question = "" if column.label in (text, text.strip("`")) else column.label
-    found = Condition(question, text, expr, expr.kind, position(column.element, around.file))
+    found = Condition(question, text, expr, expr.kind, where)
     if isinstance(expr, Name):
         return found
-    declared = _type(column, feel, around, None).domain
+    declared = _type(column, feel, env, None).domain
     if declared.kind is Kind.ANY or expr.kind not in (declared.kind, Kind.ANY):
         return found
     return replace(found, kind=declared.kind, declared=with_text(declared))
 
 
-def fitted(type: Type, kinds: set[Kind]) -> Type:
+def with_camunda_dates(type: Type, kinds: set[Kind]) -> Type:
     """Camunda's `date` is a date and time."""
     is_moment = type.domain.kind is Kind.DATE and kinds == {Kind.DATE_TIME}
     return Type(Domain(Kind.DATE_TIME)) if is_moment else type
 
 
-def _type(column: Column, feel: Feel, around: Surroundings, known: Type | None) -> Type:
-    stated = around.types.of(column.source)
+def _type(column: Column, feel: ExpressionReader, env: Environment, known: Type | None) -> Type:
+    stated = env.types.of(column.source)
     narrows = known and known.domain == Domain(stated.domain.kind)
     type = known if known and not narrows and (known.is_known or not stated.is_known) else stated
     kinds = {other.kind for other in _operands(column, feel)} - {Kind.ANY, Kind.NULL, Kind.LIST}
-    type = fitted(type, kinds).within(xml.child(column.element, "inputValues"))
+    type = with_camunda_dates(type, kinds).within(xml.child(column.element, "inputValues"))
     if type.is_known or len(kinds) != 1:
         return type
     expr = column.expr(feel)
@@ -99,10 +104,10 @@ def _type(column: Column, feel: Feel, around: Surroundings, known: Type | None) 
 
 
 def _inferred(name: str, kind: Kind, unknown: Type) -> Type:
-    doubt = _("`{name}` is taken to be of type {kind}, from the cells", name=name, kind=kind)
-    return Type(Domain(kind), doubts=(*unknown.doubts, doubt))
+    guess = _("`{name}` is taken to be of type {kind}, from the cells", name=name, kind=kind)
+    return Type(Domain(kind), guesses=(*unknown.guesses, guess))
 
 
-def _operands(column: Column, feel: Feel, only_ends: bool = False) -> list[Expr]:
+def _operands(column: Column, feel: ExpressionReader, only_ends: bool = False) -> list[Expr]:
     distinct = {id(test): test for test in column.tests(feel, Kind.ANY)}.values()
     return [operand for test in distinct for operand in operands(test, only_ends)]

@@ -7,33 +7,43 @@ from lxml import etree
 
 from dtengine.errors import TableError
 from dtengine.formats.common import NoTableError
-from dtengine.formats.common.xml_document import Element, parse, position
+from dtengine.formats.common.xml_document import Element, XmlDocument, XmlText
 from dtengine.i18n import _
+from dtengine.position import Position
 
 VERSIONS = {"20151101": "1.1", "20180521": "1.2", "20191111": "1.3"}
 VERSIONS |= {"20211108": "1.4", "20230324": "1.5"}
 
-# What DMN has no word for is kept under this namespace, which other tools pass over.
+# What DMN has no word for is kept under this namespace, which other tools ignore.
 OURS = "urn:dtengine:format:1"
 WHOLE, NULLABLE, SECTION = (f"{{{OURS}}}{word}" for word in ("whole", "nullable", "section"))
 INPUT_VARIABLE = "{http://camunda.org/schema/1.0/dmn}inputVariable"
 
 
-def definitions(data: bytes, file: str) -> Element:
-    root = parse(data, file)
+def definitions(data: bytes, file: str) -> XmlDocument:
+    document = XmlDocument(data, file)
+    root = document.root
     namespace = etree.QName(root).namespace or ""
     dated = re.match(r"https?://www\.omg\.org/spec/DMN/(\d{8})", namespace)
     if not dated or tag(root).lower() != "definitions":
         message = _("no table here: the root element is not DMN's <definitions>")
-        raise NoTableError(message, position(root, file))
+        raise NoTableError(message, document.position(root))
     if dated[1] not in VERSIONS:
         message = _(
             "the namespace {namespace} is not that of DMN 1.1 to 1.5; save the file in one of"
             " those versions",
             namespace=namespace,
         )
-        raise TableError(message, position(root, file))
-    return root
+        raise TableError(message, document.position(root))
+    return document
+
+
+def text_position(source: XmlText, address: tuple[str, int], parts: str, n: int = 0) -> Position:
+    """The text in an element's nth part, among the parts whose name matches `parts`."""
+    element = source.element(*address)
+    for name, number in ((parts, n), ("text", 0)):
+        element = [*source.elements(name, element.content)[number:], element][0]
+    return source.position(element.content).trimmed()
 
 
 def tag(element: Element) -> str:

@@ -1,33 +1,46 @@
 """What the names in one decision stand for: inputs, and the values of other decisions."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from dtengine import limits
 from dtengine.feel import Kind, names
-from dtengine.formats.dmn.expressions import Feel
+from dtengine.formats.common.xml_document import Element, XmlDocument
+from dtengine.formats.dmn.elements import text_position
+from dtengine.formats.dmn.expressions import ExpressionReader
 from dtengine.formats.dmn.item_types import Type, Types, with_text
 from dtengine.i18n import _
 from dtengine.model import Guess, Requirement, Table
+from dtengine.position import Position
 
 
 @dataclass(frozen=True)
-class Surroundings:
-    file: str
+class Environment:
+    document: XmlDocument
     types: Types
     all_declared: bool  # the file declares its inputs, as the standard asks and Camunda does not
     declared: Mapping[str, Type] = field(default_factory=dict)  # by path, such as `Client.age`
     sources: Mapping[str, Requirement] = field(default_factory=dict)
 
-    def knowing(self, name: str, type: Type, source: Requirement | None = None) -> "Surroundings":
+    def position(self, element: Element) -> Position:
+        return self.document.position(element)
+
+    def locator(self, element: Element, parts: str = "text") -> Callable[..., Position]:
+        """A function from a number to the position of the text in that part of the element."""
+        return partial(text_position, self.document.source, self.document.address(element), parts)
+
+    def with_name(self, name: str, type: Type, source: Requirement | None = None) -> "Environment":
         """With one more name, which hides any other that is spelled alike."""
         declared = {n: t for n, t in self.declared.items() if not n.startswith(f"{name}.")}
         sources = {n: s for n, s in self.sources.items() if n != name}
         sources |= {name: source} if source else {}
         return replace(self, declared=declared | type.flattened(name), sources=sources)
 
-    def feel(self, found: Mapping[str, Type]) -> Feel:
-        return Feel({name: t.domain.kind for name, t in {**self.declared, **found}.items()})
+    def feel(self, found: Mapping[str, Type]) -> ExpressionReader:
+        return ExpressionReader(
+            {name: t.domain.kind for name, t in {**self.declared, **found}.items()}
+        )
 
     def with_inputs(self, table: Table, found: Mapping[str, Type]) -> Table:
         """A table's inputs are the names that it reads. `found` has what its columns declare."""
@@ -35,7 +48,7 @@ class Surroundings:
         read = [name for part in table.parts() for name in names(part)]
         types = {name: known.get(name, Type()) for name in read}
         requires = {name: source for name in types if (source := self._source(name))}
-        assumed = [doubt for type in types.values() for doubt in type.doubts]
+        assumed = [guess for type in types.values() for guess in type.guesses]
         if requires:
             message = _(
                 "decided elsewhere, and checked here as free inputs: {names}",
@@ -44,9 +57,12 @@ class Surroundings:
             assumed.append(message)
         if untyped := [name for name, type in types.items() if type.domain.kind is Kind.ANY]:
             assumed.append(_("inputs with no declared type: {names}", names=", ".join(untyped)))
-        if strays := [name for name in types if self.all_declared and name not in self.declared]:
+        if undeclared := [
+            name for name in types if self.all_declared and name not in self.declared
+        ]:
             message = _(
-                "not declared in the file, and taken as inputs: {names}", names=", ".join(strays)
+                "not declared in the file, and taken as inputs: {names}",
+                names=", ".join(undeclared),
             )
             assumed.append(message)
         limits.NESTING.enforce(max((r.source.depth for r in requires.values()), default=0))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from dtengine.errors import TableError
+from dtengine.errors import TableError, located
 from dtengine.feel import (
     ANYTHING,
     DMN,
@@ -26,12 +26,13 @@ from dtengine.feel import (
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
 from dtengine.i18n import _
+from dtengine.position import Position
 
 _SAME_IN_ANY_LANGUAGE = re.compile(r'"[^"\\$]*"|-?\d+(\.\d+)?|[A-Za-z_][\w.]*')
 _HYPHENATED = re.compile(r"[^\W\d]\w*(-\w+)+")
 
 
-class Feel:
+class ExpressionReader:
     """Reads text among the given names. Any other name is an input that nobody declared."""
 
     def __init__(self, kinds: Mapping[str, Kind]) -> None:
@@ -67,16 +68,17 @@ class Feel:
                 self._tests[text, kind, alias] = _unsupported(text, error)
         return self._tests[text, kind, alias]
 
-    def refuse_strangers(self, node: Expr | Test, text: str, all_declared: bool) -> None:
-        """As an absent input, `GOLD` for `"GOLD"` would be null, and match in silence."""
+    def refuse_undeclared(self, node: Expr | Test, text: str, all_declared: bool) -> None:
+        """As an absent input, `GOLD` for `"GOLD"` would be null, and match without a warning."""
         known = self.scope.inputs
-        strangers = [n for n in names(node) if n not in known and n.partition(".")[0] not in known]
-        if strangers and _HYPHENATED.fullmatch(text):
+        undeclared = [n for n in names(node) if n not in known and n.partition(".")[0] not in known]
+        if undeclared and _HYPHENATED.fullmatch(text):
             raise self.scope.unknown(text)
         bare = {part.name for part in _values(node) if isinstance(part, Name)}
-        for name in strangers:
+        for name in undeclared:
             if all_declared or (name in bare and "." not in name):
-                raise self.scope.unknown(name)
+                with located(Position(text=text).find(name)):
+                    raise self.scope.unknown(name)
 
 
 def operands(test: Test, only_ends: bool) -> Iterator[Expr]:

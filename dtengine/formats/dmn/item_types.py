@@ -41,7 +41,7 @@ class Type:
     domain: Domain = UNDECLARED
     parts: dict[str, "Type"] = field(default_factory=dict)  # of a structure
     item: "Type | None" = None  # of a collection
-    doubts: tuple[str, ...] = ()  # what was declared and not understood, for the report
+    guesses: tuple[str, ...] = ()  # what was declared and not understood, for the report
 
     @property
     def is_known(self) -> bool:
@@ -65,14 +65,14 @@ class Type:
         except TableError:
             test = None
         if test is None or not is_constant(test):
-            doubt = _(
+            guess = _(
                 "the allowed values `{text}` are not understood, so any are allowed",
                 text=excerpt(text),
             )
-            return replace(self, doubts=(*self.doubts, doubt))
+            return replace(self, guesses=(*self.guesses, guess))
         kinds = set(map(kind_of, constants(test))) - {Kind.NULL}
         if kind is Kind.ANY and len(kinds) == 1:
-            return Type(Domain(kinds.pop()), doubts=self.doubts).within(allowed)
+            return Type(Domain(kinds.pop()), guesses=self.guesses).within(allowed)
         nullable = self.domain.nullable or names_null(test)
         return replace(self, domain=replace(self.domain, test=test, nullable=nullable))
 
@@ -86,7 +86,7 @@ def with_text(domain: Domain) -> Domain:
 
 
 def list_of(item: Type) -> Type:
-    return Type(Domain(Kind.LIST), item=item, doubts=item.doubts)
+    return Type(Domain(Kind.LIST), item=item, guesses=item.guesses)
 
 
 def structure(parts: dict[str, Type]) -> Type:
@@ -109,7 +109,7 @@ class Types:
             word = name.lower().removeprefix("feel.") or "any"
             if domain := TYPES.get(_ALIASES.get(word, word)):
                 return Type(domain)
-            return Type(doubts=(_("the type `{name}` is not defined here", name=excerpt(name)),))
+            return Type(guesses=(_("the type `{name}` is not defined here", name=excerpt(name)),))
         if name not in self._known:
             self._known[name] = Type()  # which is what a type finds where it holds itself
             self._known[name] = self._defined(self._items[name], depth + 1)

@@ -6,12 +6,12 @@ from dataclasses import replace
 from dtengine import limits
 from dtengine.errors import TableError, located
 from dtengine.feel import ANYTHING, DMN, NULL, Expr, Test, name_text, unparse, unparse_test
-from dtengine.formats.common import HITS, RawTable, Text, check_policy, chosen, with_nulls
-from dtengine.formats.common.xml_document import Element, position
+from dtengine.formats.common import HITS, Text, cell_error, check_policy, chosen, with_nulls
+from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
-from dtengine.formats.dmn.columns import Column, condition, declarations, fitted
-from dtengine.formats.dmn.environment import Surroundings
-from dtengine.formats.dmn.expressions import Feel
+from dtengine.formats.dmn.columns import Column, condition, declarations, with_camunda_dates
+from dtengine.formats.dmn.environment import Environment
+from dtengine.formats.dmn.expressions import ExpressionReader
 from dtengine.formats.dmn.item_types import Type, with_text
 from dtengine.i18n import _
 from dtengine.model import (
@@ -32,19 +32,19 @@ from dtengine.text import excerpt
 _NEEDS_RESPELLING = re.compile(r"\d,[\d.]|\n|//|/\*")  # our own rows would misread these
 
 
-def decision_table(element: Element, name: str, gives: Type, around: Surroundings) -> Table:
-    where, hit = position(element, around.file), _hit(element, around.file)
+def decision_table(element: Element, name: str, result_type: Type, env: Environment) -> Table:
+    where, hit = env.position(element), _hit(element, env)
     inputs, outputs = xml.children(element, "input"), xml.children(element, "output")
     rules = xml.children(element, "rule")
     rules += element.findall(f"../{{*}}extensionElements/{{{xml.OURS}}}rule")
     limits.ROWS.enforce(len(rules), where)
     limits.COLUMNS.enforce(max(len(inputs), len(outputs)), where)
-    asked = [_entries(rule, "inputEntry", len(inputs), around.file) for rule in rules]
+    asked = [_entries(rule, "inputEntry", len(inputs), env) for rule in rules]
     columns = [Column(e, n + 1, [row[n] for row in asked]) for n, e in enumerate(inputs)]
 
-    found = declarations(columns, around)
-    reader = _Reader(around.feel(found), around, _output_names(outputs, name, where))
-    conditions = tuple(condition(column, reader.feel, around) for column in columns)
+    found = declarations(columns, env)
+    reader = _Reader(env.feel(found), env, _output_names(outputs, name, where))
+    conditions = tuple(condition(column, reader.feel, env) for column in columns)
     cells = [reader.cells(*pair) for pair in zip(columns, conditions, strict=True)]
     rows = tuple(
         reader.rule(rule, at + 1, tuple(column[at] for column in cells))
@@ -52,21 +52,25 @@ def decision_table(element: Element, name: str, gives: Type, around: Surrounding
     )
     defaults = [xml.child(output, "defaultOutputEntry") for output in outputs]
     otherwise = reader.action(defaults, where) if any(map(xml.text_of, defaults)) else None
-    gives = gives if gives.is_known else around.types.of(element)
-    types = reader.output_types(outputs, rows, (gives.item if hit.returns_lists else None) or gives)
+    result_type = result_type if result_type.is_known else env.types.of(element)
+    types = reader.output_types(
+        outputs, rows, (result_type.item if hit.returns_lists else None) or result_type
+    )
     table = _table(name, types, where, conditions=conditions, rows=rows, hit=hit)
     with located(where):
         check_policy(table)
-    table = around.with_inputs(replace(table, otherwise=otherwise), found)
+    table = env.with_inputs(replace(table, otherwise=otherwise), found)
     return replace(table, inputs=with_nulls(table))
 
 
-def formula(expr: Expr, name: str, gives: Type, around: Surroundings, where: Position) -> Table:
+def formula(expr: Expr, name: str, result_type: Type, env: Environment, logic: Element) -> Table:
     """One expression is a table of one row and no columns."""
+    where = env.position(logic)
+    locate = env.locator(logic) if xml.tag(logic) == "literalExpression" else None
     action = Action(f"{name_text(name)} = {unparse(expr)}", {name: expr}, where)
-    rows = (Rule(1, Section.RULES, (), action, position=where),)
-    return around.with_inputs(
-        _table(name, {name: _or_null(gives)}, where, (), rows, HitPolicy.UNIQUE), {}
+    rows = (Rule(1, Section.RULES, (), action, position=where, locate=locate),)
+    return env.with_inputs(
+        _table(name, {name: _or_null(result_type)}, where, (), rows, HitPolicy.UNIQUE), {}
     )
 
 
@@ -84,7 +88,7 @@ def _table(
     hit: HitPolicy,
 ) -> Table:
     domains = {name: with_text(type.domain) for name, type in outputs.items()}
-    doubts = tuple(doubt for type in outputs.values() for doubt in type.doubts)
+    guesses = tuple(guess for type in outputs.values() for guess in type.guesses)
     return Table(
         name,
         {},
@@ -94,21 +98,20 @@ def _table(
         hit,
         position=where,
         dialect=DMN,
-        guesses=tuple(Guess(doubt, where) for doubt in doubts),
+        guesses=tuple(Guess(guess, where) for guess in guesses),
     )
 
 
-def _hit(element: Element, file: str) -> HitPolicy:
+def _hit(element: Element, env: Environment) -> HitPolicy:
     policy = element.get("hitPolicy") or "UNIQUE"
     if policy.upper() == "COLLECT":
         policy = f"{policy} {element.get('aggregation', '')}"
-    where = position(element, file)
     return chosen(
-        RawTable(where, {"hitPolicy": Text(policy, where)}), "hitPolicy", HITS, HitPolicy.UNIQUE
+        {"hitPolicy": Text(policy, env.position(element))}, "hitPolicy", HITS, HitPolicy.UNIQUE
     )
 
 
-def _entries(rule: Element, tag: str, wanted: int, file: str) -> list[Element]:
+def _entries(rule: Element, tag: str, wanted: int, env: Environment) -> list[Element]:
     entries = xml.children(rule, tag)
     if len(entries) != wanted:
         message = _(
@@ -118,7 +121,7 @@ def _entries(rule: Element, tag: str, wanted: int, file: str) -> list[Element]:
             tag=tag,
             wanted=wanted,
         )
-        raise TableError(message, position(rule, file))
+        raise TableError(message, env.position(rule))
     return entries
 
 
@@ -138,38 +141,46 @@ def _output_names(outputs: list[Element], decision: str, where: Position) -> lis
 class _Reader:
     """Reads the rules of one table."""
 
-    def __init__(self, feel: Feel, around: Surroundings, outputs: list[str]) -> None:
-        self.feel, self.around, self.outputs = feel, around, outputs
+    def __init__(self, feel: ExpressionReader, env: Environment, outputs: list[str]) -> None:
+        self.feel, self.env, self.outputs = feel, env, outputs
 
     def cells(self, column: Column, asked: Condition) -> list[Cell]:
         tests = column.tests(self.feel, asked.kind)
         known = {id(ANYTHING): DASH}
         for entry, test in zip(column.entries, tests, strict=True):
             if id(test) not in known:
-                self._refuse_strangers(test, entry, asked.heading)
+                self._refuse_undeclared(test, entry, asked.heading)
                 text = xml.text_of(entry)
                 respell = _NEEDS_RESPELLING.search(text) or column.subject in text
                 known[id(test)] = Cell(unparse_test(test) if respell else text, test)
         return [known[id(test)] for test in tests]
 
     def rule(self, element: Element, number: int, cells: tuple[Cell, ...]) -> Rule:
-        where = position(element, self.around.file)
+        where = self.env.position(element)
         marked = element.get(xml.SECTION, "")
         section = Section(marked) if marked in list(Section) else Section.RULES
         action = None
         if section is Section.RULES or not str(element.tag).startswith(f"{{{xml.OURS}}}"):
-            entries = _entries(element, "outputEntry", len(self.outputs), self.around.file)
+            entries = _entries(element, "outputEntry", len(self.outputs), self.env)
             action = self.action([*entries], where)
         notes = [xml.content(xml.child(element, "description"))]
         notes += map(xml.text_of, xml.children(element, "annotationEntry"))
-        return Rule(number, section, cells, action, " ".join(" ".join(notes).split()), where)
+        return Rule(
+            number,
+            section,
+            cells,
+            action,
+            " ".join(" ".join(notes).split()),
+            where,
+            self.env.locator(element, "(?:input|output)Entry"),
+        )
 
     def action(self, entries: list[Element | None], where: Position) -> Action:
         assignments: dict[str, Expr] = {}
         for name, entry in zip(self.outputs, entries, strict=True):
             if entry is not None and xml.text_of(entry) not in ("", "-"):
                 assignments[name] = self.feel.expression(entry)
-                self._refuse_strangers(assignments[name], entry, name)
+                self._refuse_undeclared(assignments[name], entry, name)
         assignments = assignments or {self.outputs[0]: NULL}
         text = "; ".join(f"{name_text(n)} = {unparse(expr)}" for n, expr in assignments.items())
         return Action(text, assignments, where)
@@ -180,26 +191,21 @@ class _Reader:
         """An output's own declaration comes first, then that of the decision's value."""
         found = {}
         for name, output in zip(self.outputs, outputs, strict=True):
-            own = self.around.types.of(output)
+            own = self.env.types.of(output)
             outer = whole if len(outputs) == 1 else whole.parts.get(name, Type())
             if not own.is_known and outer.item and len(outputs) == 1:
                 outer = Type()  # a list of these, or each a list: the rules will tell
-            says_less = not own.is_known or own.domain == Domain(outer.domain.kind)
-            type = outer if says_less and outer.is_known else own
+            is_wider = not own.is_known or own.domain == Domain(outer.domain.kind)
+            type = outer if is_wider and outer.is_known else own
             kinds = {row.action.expr(name).kind for row in rows if row.action} - {NULL.kind}
-            type = fitted(type, kinds).within(xml.child(output, "outputValues"))
+            type = with_camunda_dates(type, kinds).within(xml.child(output, "outputValues"))
             found[name] = type if output.get(xml.NULLABLE) == "false" else _or_null(type)
         return found
 
-    def _refuse_strangers(self, node: Expr | Test, entry: Element, heading: str) -> None:
+    def _refuse_undeclared(self, node: Expr | Test, entry: Element, heading: str) -> None:
         text = xml.text_of(entry)
         try:
-            self.feel.refuse_strangers(node, text, self.around.all_declared)
+            self.feel.refuse_undeclared(node, text, self.env.all_declared)
         except TableError as error:
-            message = _(
-                "the cell `{cell}` under `{column}`: {cause}",
-                cell=excerpt(text),
-                column=excerpt(heading),
-                cause=error.message,
-            )
-            raise TableError(message, position(entry, self.around.file)) from None
+            with located(self.env.locator(entry)()):
+                raise cell_error(text, heading, error) from None

@@ -80,8 +80,8 @@ class Line(NamedTuple):
         name, colon, domain = self.mask.partition(":")
         if not (name and colon and domain.strip()):
             return None
-        text = Text(self.text[len(name) + 1 :].strip(), self.position)
-        return self.text[: len(name)].strip().strip("`"), text
+        name, domain = self.text[: len(name)].strip(), self.text[len(name) + 1 :].strip()
+        return name.strip("`"), Text(domain, self.position.after(name).find(domain))
 
     @property
     def has_action(self) -> bool:
@@ -98,7 +98,7 @@ def lines(text: str, file: str) -> Iterator[Line]:
         if not bare.strip(RULED) and bare not in DASHES:
             touches = False
             continue
-        with located(position := Position(file, number)):
+        with located(position := Position(file, number, text=raw)):
             line = Line(bare, masked(bare), position, touches)
         if line.heading or not re.match(r"#|//|--\s", bare):
             yield line
@@ -110,7 +110,7 @@ def is_cell(word: str, values: Collection[str]) -> bool:
 
 
 def is_row(line: Line, width: int | None, inside: bool, values: Collection[str]) -> bool:
-    """Errs towards yes: prose taken for a row is an error, but the reverse would lose a rule.
+    """In doubt, yes: prose that is taken for a row gives an error, but the reverse loses a rule.
 
     `width` is that of the last table, and `inside` says that one of its lines is right above.
     """

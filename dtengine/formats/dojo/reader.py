@@ -8,6 +8,7 @@ from dtengine.files import decode
 from dtengine.formats.common import (
     DASHES,
     SETTINGS,
+    Document,
     NoTableError,
     RawColumn,
     RawState,
@@ -31,13 +32,13 @@ _DIRECTIVES = (*SETTINGS, "input", "output", "states", "rules")
 Declarations = list[tuple[str, Text]]
 
 
-def read(data: bytes, file: str) -> list[RawTable]:
+def read(data: bytes, file: str) -> Document:
     page = list(lines(decode(data, file), file))
     reader = _Reader()
     for line, following in zip(page, [*page[1:], None], strict=False):
         with located(line.position):
             reader.take(line, following)
-    return reader.finish(file)
+    return Document(file, data, reader.finish(file))
 
 
 class _Reader:
@@ -47,9 +48,9 @@ class _Reader:
         self.section = Section.RULES
         # What stands above the next staircase. A `name: domain` line may yet turn out to be prose.
         self.next = RawTable(NOWHERE)
-        self.offered: Declarations = []
+        self.candidates: Declarations = []
         self.values: set[str] = set()  # declared ones, which can begin a row
-        self.stray: Line | None = None
+        self.orphan: Line | None = None  # the first row that belongs to no table
 
     def take(self, line: Line, following: Line | None) -> None:
         table = self.open
@@ -69,12 +70,13 @@ class _Reader:
             above = table.rows[-1]
             row = read_row(f"* {action}", self.section, line.position)
             above.then, above.note = row.then, row.note or above.note
+            above.then_position = line.position
         elif not self.is_row(line):
             self.prose(line)
         elif table:
             table.rows.append(read_row(line.text, self.section, line.position))
         else:
-            self.stray = self.stray or line
+            self.orphan = self.orphan or line
 
     def is_row(self, line: Line) -> bool:
         width = len(self.tables[-1][0].columns or ()) if self.tables else None
@@ -85,8 +87,8 @@ class _Reader:
             return False
         if step := following.step:
             return step[0] == 1 or "?" in line.mask
-        # A table of one column has no step to give it away.
-        declared = (name for name, _domain in self.offered + self.next.inputs)
+        # A table of one column has no second step to show that it is a table.
+        declared = (name for name, _domain in self.candidates + self.next.inputs)
         computes = not line.declaration and (
             self.next.states or any(_mentions(normalize(line.text), name) for name in declared)
         )
@@ -111,10 +113,10 @@ class _Reader:
             raise TableError(with_suggestion(message, heading, SECTIONS))
         self.open = None
         if declaration := line.declaration:
-            self.offered.append(declaration)
-            self.learn(declaration[1].text.partition("[")[2])
+            self.candidates.append(declaration)
+            self.add_values(declaration[1].text.partition("[")[2])
 
-    def learn(self, listed: str) -> None:
+    def add_values(self, listed: str) -> None:
         self.values.update(re.findall(r"(?:^|,)\s*([^\W\d]\w*)", normalize(listed)))
 
     def directive(self, line: Line) -> None:
@@ -129,26 +131,26 @@ class _Reader:
         if word == "rules":  # stands in for the staircase of a table with no columns
             self.open_table([], line)
         elif word == "states":
-            self.learn(value)
+            self.add_values(value)
             self.next.states += [
                 _state(part, position) for part in split_outside(value.strip("{}"), ",")
             ]
         elif word in ("input", "output"):
-            self.learn(value.partition("[")[2])
+            self.add_values(value.partition("[")[2])
             declaration = line._replace(text=value, mask=masked(value)).declaration
             declarations = self.next.inputs if word == "input" else self.next.outputs
             declarations.append(declaration or (value, Text("any", position)))
         elif word in self.next.settings:
             raise TableError(_("`{name}` is declared twice", name=f"@{word}"))
         else:
-            self.next.settings[word] = Text(value, position)
+            self.next.settings[word] = Text(value, position.after(word).find(value))
             check_version(self.next.settings.get("format"))
 
     def open_table(self, columns: list[RawColumn], line: Line) -> None:
         self.open, self.next = self.next, RawTable(NOWHERE)
         self.open.position, self.open.columns = line.position, columns
-        self.tables.append((self.open, self.offered))
-        self.offered, self.section = [], Section.RULES
+        self.tables.append((self.open, self.candidates))
+        self.candidates, self.section = [], Section.RULES
 
     def open_section(self, table: RawTable, line: Line, section: Section, language: str) -> None:
         if any(row.section is section for row in table.rows):
@@ -158,19 +160,19 @@ class _Reader:
 
     def finish(self, file: str) -> list[RawTable]:
         if not self.tables and self.next.position == NOWHERE:
-            where = self.stray.position if self.stray else Position(file, 1)
+            where = self.orphan.position if self.orphan else Position(file, 1)
             raise NoTableError(_("no table here: a staircase of questions, then its rows"), where)
-        if self.stray:
+        if self.orphan:
             message = _("this looks like a row, but no staircase or row stands right above it")
-            raise TableError(message, self.stray.position)
+            raise TableError(message, self.orphan.position)
         if self.next.position != NOWHERE:
             raise _misplaced(self.next.position)
-        for raw, offered in self.tables:
-            used = _expressions(raw) if offered else ""
-            raw.inputs += [(name, domain) for name, domain in offered if _mentions(used, name)]
-            raw.unused = [name for name, _domain in offered if not _mentions(used, name)]
+        for raw, candidates in self.tables:
+            used = _expressions(raw) if candidates else ""
+            raw.inputs += [(name, domain) for name, domain in candidates if _mentions(used, name)]
+            raw.unused = [name for name, _domain in candidates if not _mentions(used, name)]
             raw.inputs.sort(key=lambda declaration: declaration[1].position.line or 0)
-        return [raw for raw, _offered in self.tables]
+        return [raw for raw, _candidates in self.tables]
 
 
 def _misplaced(position: Position) -> TableError:

@@ -6,15 +6,16 @@ from dtengine.errors import TableError, located
 from dtengine.feel import KEYWORDS, Kind, Scope, Value, is_bare, yes_or_no
 from dtengine.formats.common import DASHES, RawTable, Text, declared, questions, read_domain
 from dtengine.formats.sheets import inference
-from dtengine.formats.sheets.headings import Heading, as_expression, read_heading, unticked
-from dtengine.formats.sheets.layout import Field
+from dtengine.formats.sheets.headings import Heading, as_expression, read_heading, without_backticks
+from dtengine.formats.sheets.layout import SheetColumn
 from dtengine.formats.sheets.preamble import cut_at_colon
 from dtengine.i18n import _
+from dtengine.model import Guess
 from dtengine.text import excerpt, normalize
 
 
-def declare(raw: RawTable, conditions: list[Field], outputs: list[Field]) -> None:
-    """Fills in the draft's columns, inputs and outputs, and respells cells to suit."""
+def declare(raw: RawTable, conditions: list[SheetColumn], outputs: list[SheetColumn]) -> None:
+    """Fills in the raw table's columns, inputs and outputs, and respells cells to suit."""
     if raw.states or _is_kata(raw, conditions):
         raw.columns = [questions.read_column(f.heading, f.position) for f in conditions]
         return
@@ -35,8 +36,8 @@ def declare(raw: RawTable, conditions: list[Field], outputs: list[Field]) -> Non
         _output(raw, field, scope, has_marks)
 
 
-def output_name(field: Field) -> str:
-    return unticked(cut_at_colon(field.heading)[0])
+def output_name(field: SheetColumn) -> str:
+    return without_backticks(cut_at_colon(field.heading)[0])
 
 
 def _is_plain(name: str) -> bool:
@@ -44,13 +45,13 @@ def _is_plain(name: str) -> bool:
     return is_bare(name) and KEYWORDS.isdisjoint(name.lower().split())
 
 
-def _is_kata(raw: RawTable, conditions: list[Field]) -> bool:
+def _is_kata(raw: RawTable, conditions: list[SheetColumn]) -> bool:
     asked = [questions.expression_for(field.heading) for field in conditions]
     return bool(asked) and all(asked) and not raw.inputs
 
 
 def _require_distinct(headings: list[Heading], declared_above: Container[str]) -> None:
-    """Two columns of one name are most often a slip; an `input` row says that they are meant."""
+    """Two columns of one name are most often a mistake; an `input` row says that they are meant."""
     seen = set()
     for heading in (heading for heading in headings if heading.name):
         if heading.name in seen and heading.name not in declared_above:
@@ -59,7 +60,7 @@ def _require_distinct(headings: list[Heading], declared_above: Container[str]) -
         seen.add(heading.name)
 
 
-def _input(raw: RawTable, heading: Heading, field: Field, scope: Scope) -> None:
+def _input(raw: RawTable, heading: Heading, field: SheetColumn, scope: Scope) -> None:
     cells = field.distinct()
     above = dict(raw.inputs).get(heading.name)
     if stated := (Text(heading.domain, field.position) if heading.domain else above):
@@ -71,13 +72,13 @@ def _input(raw: RawTable, heading: Heading, field: Field, scope: Scope) -> None:
         return  # a free question, which needs no declaration
     else:
         text, spellings = inference.infer_input(cells, scope)
-        raw.assumptions.append(_inferred(heading.name, text))
+        raw.guesses.append(_inferred(heading.name, text, field))
     if heading.domain or not above:
         raw.inputs.append((heading.name, Text(text, field.position)))
     field.cells = [spellings.get(cell, cell) for cell in field.cells]
 
 
-def _scope(raw: RawTable, outputs: list[Field]) -> Scope:
+def _scope(raw: RawTable, outputs: list[SheetColumn]) -> Scope:
     """What outcomes may name: the inputs, and the values that the sheet itself declares."""
     inputs = declared(raw.inputs)
     stated = [(output_name(f), Text(cut_at_colon(f.heading)[1], f.position)) for f in outputs]
@@ -91,7 +92,7 @@ def _scope(raw: RawTable, outputs: list[Field]) -> Scope:
     return Scope({name: domain.kind for name, domain in inputs.items()}, values)
 
 
-def _output(raw: RawTable, field: Field, scope: Scope, has_marks: bool) -> None:
+def _output(raw: RawTable, field: SheetColumn, scope: Scope, has_marks: bool) -> None:
     text = cut_at_colon(field.heading)[1]
     cells = {c: at for c, at in field.distinct().items() if c not in (*DASHES, "?", "?!")}
     if (
@@ -105,12 +106,13 @@ def _output(raw: RawTable, field: Field, scope: Scope, has_marks: bool) -> None:
         spellings = inference.declared_output(cells, read_domain(text), scope)
     else:
         text, spellings = inference.infer_output(cells, scope)
-        raw.assumptions.append(_inferred(output_name(field), text))
+        raw.guesses.append(_inferred(output_name(field), text, field))
     raw.outputs.append((output_name(field), Text(text, field.position)))
     field.cells = [spellings.get(cell, cell) for cell in field.cells]
 
 
-def _inferred(name: str, domain: str) -> str:
-    return _(
+def _inferred(name: str, domain: str, field: SheetColumn) -> Guess:
+    message = _(
         "`{name}: {domain}` was inferred from its cells", name=name, domain=excerpt(domain, 200)
     )
+    return Guess(message, field.position)

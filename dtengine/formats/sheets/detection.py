@@ -1,6 +1,6 @@
 """Telling a decision table from the other tables that a repository holds.
 
-Only signs count, and never whether the table can be read: a broken one must not pass for data.
+A sheet that looks like a decision table is always checked. If it cannot be read, that is an error.
 """
 
 import re
@@ -9,7 +9,7 @@ from contextlib import suppress
 from dtengine.errors import TableError
 from dtengine.feel import yes_or_no
 from dtengine.formats.common import DASHES, read_domain
-from dtengine.formats.sheets.layout import Field, Layout
+from dtengine.formats.sheets.layout import Layout, SheetColumn
 from dtengine.formats.sheets.preamble import Block, cut_at_colon
 from dtengine.model import Section
 
@@ -17,11 +17,11 @@ _BOUND = re.compile(r"([<>≤≥])=?\s*-?[\d.,-]+$|[\[(\]]?\s*-?[\d.,-]+?\s*\.\.
 _FEW_VALUES = 12
 
 
-def shows_rules(block: Block, layout: Layout) -> bool:
+def looks_like_rules(block: Block, layout: Layout) -> bool:
     conditions = layout.having("input")
     return (
         layout.is_explicit
-        or is_announced(block)
+        or has_table_settings(block)
         or any(section is not Section.RULES for section in layout.sections)
         or any(_declares(field.heading) for field in layout.fields)
         or any(_bounds(field) >= {"<", ">"} for field in conditions)
@@ -29,7 +29,7 @@ def shows_rules(block: Block, layout: Layout) -> bool:
     )
 
 
-def is_announced(block: Block) -> bool:
+def has_table_settings(block: Block) -> bool:
     said = [(key, value) for key, value, _row in block.settings]
     return any(k in ("hit", "otherwise") or (k == "format" and v.isdigit()) for k, v in said)
 
@@ -41,7 +41,7 @@ def _declares(heading: str) -> bool:
     return False
 
 
-def _bounds(field: Field) -> set[str]:
+def _bounds(field: SheetColumn) -> set[str]:
     """From which sides its cells bound a value, if half or more are bounds, dashes or numbers."""
     tests = [found for text in field.cells if (found := _BOUND.match(text[:100]))]
     plain = sum(text in DASHES or text.isdigit() for text in field.cells)
@@ -51,7 +51,7 @@ def _bounds(field: Field) -> set[str]:
     return {side for found in tests for side in sides.get(found[1], "<>")}
 
 
-def _begins_like_rules(conditions: list[Field], has_rule_labels: bool) -> bool:
+def _begins_like_rules(conditions: list[SheetColumn], has_rule_labels: bool) -> bool:
     """Other tables begin with a column of names, each one different; rules do not."""
     first = conditions[0]
     if _bounds(first) or (_answers(first) and (has_rule_labels or all(map(_answers, conditions)))):
@@ -62,7 +62,7 @@ def _begins_like_rules(conditions: list[Field], has_rule_labels: bool) -> bool:
     return repeats and has_dash and are_values
 
 
-def _answers(field: Field) -> bool:
+def _answers(field: SheetColumn) -> bool:
     """Whether most cells say yes, no or `-`. Data is full of 1 and 0, so those need a question."""
     asks = field.heading.endswith("?")
     cells = [text for text in field.cells if text and text not in DASHES]
@@ -70,6 +70,6 @@ def _answers(field: Field) -> bool:
     return 2 * said > len(cells)
 
 
-def _holds_few_values(field: Field) -> bool:
+def _holds_few_values(field: SheetColumn) -> bool:
     values = set(field.cells)
     return len(values) <= _FEW_VALUES and all(len(text.split()) <= 4 for text in values)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from dtengine.errors import TableError, located
 from dtengine.feel import Name, Scope, name_text, names, read_expression
 from dtengine.formats.common import RawColumn, masked, questions
-from dtengine.formats.sheets.layout import Field
+from dtengine.formats.sheets.layout import SheetColumn
 from dtengine.formats.sheets.preamble import cut_at_colon
 
 
@@ -15,7 +15,7 @@ class Heading(NamedTuple):
     column: RawColumn
 
 
-def read_heading(field: Field) -> Heading:
+def read_heading(field: SheetColumn) -> Heading:
     with located(field.position):
         text, domain = cut_at_colon(field.heading)
         if "?" in masked(text):
@@ -24,11 +24,11 @@ def read_heading(field: Field) -> Heading:
             if not name:  # a colon may be part of the expression
                 column, domain = questions.read_column(field.heading, field.position), ""
             return Heading(name, domain, column)
-    name = unticked(text)
+    name = without_backticks(text)
     return Heading(name, domain, RawColumn("", name_text(name), field.position))
 
 
-def as_expression(heading: Heading, field: Field, scope: Scope) -> Heading:
+def as_expression(heading: Heading, field: SheetColumn, scope: Scope) -> Heading:
     """A heading is an expression if it computes from known inputs. `Weight (kg)` is a name."""
     if heading.domain or heading.column.question:
         return heading
@@ -41,5 +41,5 @@ def as_expression(heading: Heading, field: Field, scope: Scope) -> Heading:
     return Heading("", "", RawColumn("", field.heading, field.position))
 
 
-def unticked(name: str) -> str:
+def without_backticks(name: str) -> str:
     return name[1:-1] if name.count("`") == 2 and name[0] == name[-1] == "`" else name

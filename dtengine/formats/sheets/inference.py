@@ -198,7 +198,7 @@ def _kinds(text: str, scope: Scope) -> list[Kind]:
         return [k for k in _compared(read_test(text, scope)) if k not in (Kind.ANY, Kind.NULL)]
     except TableError as error:
         message = _("the cell `{cell}`: {cause}", cell=excerpt(text), cause=error.message)
-        raise TableError(message) from None
+        raise TableError(message, error.position) from None
 
 
 def _compared(test: Test) -> list[Kind]:

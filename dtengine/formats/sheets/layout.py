@@ -1,7 +1,7 @@
-"""Rules as rows, or rules as columns, brought to one shape: fields, and a cell of each a rule."""
+"""Rules as rows, or rules as columns, brought to one shape: columns, with a cell for each rule."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from dtengine import limits
@@ -10,7 +10,7 @@ from dtengine.formats.common import DASHES
 from dtengine.formats.dojo import RULED, SECTIONS
 from dtengine.formats.sheets.inference import MARKS
 from dtengine.formats.sheets.preamble import Block, Role, role
-from dtengine.formats.sheets.sheet import Row
+from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.i18n import _
 from dtengine.model import Section
 from dtengine.position import Position
@@ -26,14 +26,19 @@ _CORNERS |= {"R": "rule order", "O": "output order"}
 
 
 @dataclass
-class Field:
+class SheetColumn:
     """A column of the table, which is a row of the sheet where rules are columns."""
 
     heading: str
     position: Position
     cells: list[str]
-    place: Callable[[int], Position]  # of a rule's cell
+    sheet: Sheet
+    rows: Sequence[Row]  # for each rule, the row and the column of its cell in the sheet
+    columns: Sequence[int]
     role: Role | None = None
+
+    def place(self, rule: int) -> Position:
+        return self.sheet.position(self.rows[rule], self.columns[rule])
 
     def distinct(self) -> dict[str, Position]:
         first: dict[str, int] = {}
@@ -48,14 +53,14 @@ class Field:
 
 @dataclass
 class Layout:
-    fields: list[Field]
+    fields: list[SheetColumn]
     sections: list[Section]  # for each rule
     is_explicit: bool = False  # the sheet itself says what is a condition and what an action
     hit: str = ""
     labels: list[Position] = field(default_factory=list)  # where rules are columns, their heads
     headed_else: set[int] = field(default_factory=set)
 
-    def having(self, wanted: Role) -> list[Field]:
+    def having(self, wanted: Role) -> list[SheetColumn]:
         return [field for field in self.fields if field.role == wanted]
 
     def fallbacks(self) -> set[int]:
@@ -68,7 +73,7 @@ class Layout:
         }
 
 
-def lay_out(block: Block) -> Layout:
+def find_layout(block: Block) -> Layout:
     left = min(next(at for at, text in enumerate(row.cells) if text) for row in block.rows)
     layout = (_by_columns if _rules_are_columns(block, left) else _by_rows)(block, left)
     layout.fields = [field for field in layout.fields if field.heading or any(field.cells)]
@@ -91,14 +96,19 @@ def _by_rows(block: Block, left: int) -> Layout:
             rules.append(row)
             sections.append(section)
 
-    def column(at: int) -> Field:
-        def place(rule: int) -> Position:
-            return block.sheet.position(rules[rule], at)
-
+    def column(at: int) -> SheetColumn:
         above = [text for text in block.band.cells[: at + 1] if text] if block.band else []
         banded = role(above[-1]) if above and role(header.at(at)) != "note" else None
         cells = [row.at(at) for row in rules]
-        return Field(header.at(at), block.sheet.position(header, at), cells, place, banded)
+        return SheetColumn(
+            header.at(at),
+            block.sheet.position(header, at),
+            cells,
+            block.sheet,
+            rules,
+            [at] * len(rules),
+            banded,
+        )
 
     filled = {at for row in (header, *rules) for at, text in enumerate(row.cells) if text}
     headed = [at for at in sorted(filled) if header.at(at) or at == left]
@@ -117,8 +127,8 @@ def _counts(cells: list[str]) -> bool:
     return bool(cells) and cells == [str(number) for number in range(1, len(cells) + 1)]
 
 
-def _are_labels(column: Field) -> bool:
-    """With no heading, they must look the part: a condition may have lost its name."""
+def _are_labels(column: SheetColumn) -> bool:
+    """With no heading, they must look like labels: a condition may have lost its name."""
     filled = [text for text in column.cells if text]
     if not column.heading:
         return _counts(filled) or all(_RULE_LABEL.fullmatch(normalize(text)) for text in filled)
@@ -158,13 +168,18 @@ def _by_columns(block: Block, left: int) -> Layout:
     labels = [block.sheet.position(header, at) for at in columns]
     layout = Layout([], [Section.RULES] * len(columns), labels=labels)
 
-    def line(row: Row, part: Role | None) -> Field:
-        def place(rule: int) -> Position:
-            return block.sheet.position(row, columns[rule])
-
+    def line(row: Row, part: Role | None) -> SheetColumn:
         part = "note" if part and role(row.at(left)) == "note" else part
         cells = [row.at(at) for at in columns]
-        return Field(row.at(left), block.sheet.position(row, left), cells, place, part)
+        return SheetColumn(
+            row.at(left),
+            block.sheet.position(row, left),
+            cells,
+            block.sheet,
+            [row] * len(columns),
+            columns,
+            part,
+        )
 
     part = None
     for row in body:
@@ -182,9 +197,9 @@ def _by_columns(block: Block, left: int) -> Layout:
 def _assign_roles(layout: Layout) -> None:
     """Outputs are as marked; else they are the last before a note, or all that end in X marks."""
     fields = layout.fields
-    unsaid = [field for field in fields if not field.role]
+    unmarked = [field for field in fields if not field.role]
     has_room = len(fields) > 2 or bool(layout.having("output"))  # else it is the only output
-    for one in unsaid:
+    for one in unmarked:
         one.role = "note" if role(one.heading) == "note" and has_room else "input"
     if layout.having("output"):
         return

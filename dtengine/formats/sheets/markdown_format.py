@@ -11,7 +11,7 @@ from itertools import islice
 
 from dtengine import limits
 from dtengine.files import decode
-from dtengine.formats.common import RawTable
+from dtengine.formats.common import Document
 from dtengine.formats.sheets import reader, writer
 from dtengine.formats.sheets.preamble import setting
 from dtengine.formats.sheets.sheet import Row, Sheet
@@ -27,8 +27,8 @@ _INLINE = re.compile(r"\\([!-/:-@\[-`{-~])|`([^`]++)`|(<br ?/?>)|&#?\w{1,30};", 
 _SPECIAL = re.compile(r"[\\|`~$]|\*(?! )|(?<!\w)_|_(?!\w)|<(?![ =\d])|\](?=[(\[])|&(?=#?\w)")
 
 
-def read(data: bytes, file: str) -> list[RawTable]:
-    return reader.read(_sheets(data, file), file)
+def read(data: bytes, file: str) -> Document:
+    return Document(file, data, reader.read(_sheets(data, file), file))
 
 
 def holds_tables(data: bytes, file: str) -> bool:

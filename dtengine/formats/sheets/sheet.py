@@ -8,7 +8,7 @@ from dtengine import limits
 from dtengine.errors import DtengineError
 from dtengine.position import Position
 
-_ENOUGH_FOR_SIGNS = 1000
+_ENOUGH_FOR_DETECTION = 1000
 
 
 class Row(NamedTuple):
@@ -32,11 +32,12 @@ class Sheet:
     tab: str = ""  # stands before a cell's address, where a workbook has several sheets
     decimal_commas: bool = False
     rows: list[Row] = field(default_factory=list)  # none is empty
-    fault: DtengineError | None = None  # it matters only if the rows before it show a table
+    error: DtengineError | None = None  # it matters only if the rows before it show a table
 
     def position(self, row: Row, column: int = 0) -> Position:
         address = f"{letters(column)}{row.number}"
-        return Position(self.file, row.line, f"{self.tab}!{address}" if self.tab else address)
+        address = f"{self.tab}!{address}" if self.tab else address
+        return Position(self.file, row.line, address, row.at(column))
 
     def fill(self, rows: Iterable[Row]) -> "Sheet":
         """Takes rows until they end, break, or pass a limit."""
@@ -53,8 +54,8 @@ class Sheet:
                     limits.SHEET_CELLS.enforce(size, self.position(row))
                     limits.SHEET_ROWS.enforce(len(self.rows), self.position(row))
         except DtengineError as error:
-            self.fault = self.fault or error
-            del self.rows[_ENOUGH_FOR_SIGNS:]
+            self.error = self.error or error
+            del self.rows[_ENOUGH_FOR_DETECTION:]
         return self
 
 

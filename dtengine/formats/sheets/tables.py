@@ -1,4 +1,4 @@
-"""From one table of a sheet to its draft."""
+"""From one table of a sheet to a raw table."""
 
 from functools import partial
 
@@ -8,11 +8,11 @@ from dtengine.feel import name_text
 from dtengine.formats.common import DASHES, RawRow, RawState, RawTable, Text, check_version
 from dtengine.formats.common.csv_dialect import with_decimal_points
 from dtengine.formats.sheets.declarations import declare, output_name
-from dtengine.formats.sheets.headings import unticked
-from dtengine.formats.sheets.layout import Field, Layout, require_headings
+from dtengine.formats.sheets.headings import without_backticks
+from dtengine.formats.sheets.layout import Layout, SheetColumn, require_headings
 from dtengine.formats.sheets.preamble import Block, role
 from dtengine.i18n import _
-from dtengine.model import Section
+from dtengine.model import Guess, Section
 from dtengine.position import Position
 from dtengine.text import excerpt
 
@@ -26,32 +26,33 @@ def raw_table(block: Block, layout: Layout) -> RawTable:
     require_headings(layout)
     if not outputs:
         raise TableError(_("this table has no output; head one `* name`"), raw.position)
-    _assume(raw, block, layout)
+    _record_guesses(raw, block, layout)
     if block.sheet.decimal_commas:
         _use_decimal_points(raw, [*conditions, *outputs])
     fallbacks = layout.fallbacks()
     for field in conditions:
         field.cells = ["-" if rule in fallbacks else t for rule, t in enumerate(field.cells)]
         _require_filled(field)
-    silent = {rule for rule in range(len(layout.sections)) if _says_nothing(outputs, rule)}
+    without_outputs = {rule for rule in range(len(layout.sections)) if _says_nothing(outputs, rule)}
     declare(raw, conditions, outputs)
     names = [name_text(output_name(field)) for field in outputs]
+    located_columns = [*conditions, *outputs]
     notes = layout.having("note")
     for rule, section in enumerate(layout.sections):
-        place = partial(_place, [*conditions, outputs[0]], rule)
+        place = partial(_place, located_columns, rule)
         position = layout.labels[rule] if layout.labels else place(0)
-        is_open = rule in silent and section is not Section.RULES
+        is_open = rule in without_outputs and section is not Section.RULES
         then = "?" if is_open else _action(names, outputs, rule)
         if rule in fallbacks:
             _set(raw, "otherwise", Text(then or "?", place(len(conditions))))
             continue
         note = "; ".join(field.cells[rule] for field in notes if field.cells[rule])
         when = [field.cells[rule] for field in conditions]
-        raw.rows.append(RawRow(section, position, when, then, note, place=place))
+        raw.rows.append(RawRow(section, position, when, then, note, locate=place))
     return raw
 
 
-def _place(fields: list[Field], rule: int, column: int) -> Position:
+def _place(fields: list[SheetColumn], rule: int, column: int) -> Position:
     return fields[column].place(rule)
 
 
@@ -60,7 +61,7 @@ def _settings(raw: RawTable, block: Block, layout: Layout) -> None:
         position = block.sheet.position(row)
         word, _space, name = key.partition(" ")
         if word == "input":
-            raw.inputs.append((unticked(name), Text(value, position)))
+            raw.inputs.append((without_backticks(name), Text(value, position)))
         elif word == "state":
             raw.states.append(RawState(name, value[0], value[1:], position))
         else:
@@ -76,19 +77,25 @@ def _set(raw: RawTable, key: str, value: Text) -> None:
     raw.settings[key] = value
 
 
-def _assume(raw: RawTable, block: Block, layout: Layout) -> None:
+def _record_guesses(raw: RawTable, block: Block, layout: Layout) -> None:
     """Says what was left unread, and what was guessed from the order of the columns."""
     for row in block.titles[:10]:
         title = excerpt(", ".join(row.texts))
-        raw.assumptions.append(_("`{text}` was read as a title", text=title))
+        raw.guesses.append(
+            Guess(_("`{text}` was read as a title", text=title), block.sheet.position(row))
+        )
     for field in layout.having("note"):
         if role(field.heading) != "note":
-            raw.assumptions.append(_("`{name}` was read as a note", name=field.heading))
+            raw.guesses.append(
+                Guess(_("`{name}` was read as a note", name=field.heading), field.position)
+            )
     for field in () if layout.is_explicit else layout.having("output"):
-        raw.assumptions.append(_("`{name}` was taken as an output", name=field.heading))
+        raw.guesses.append(
+            Guess(_("`{name}` was taken as an output", name=field.heading), field.position)
+        )
 
 
-def _use_decimal_points(raw: RawTable, fields: list[Field]) -> None:
+def _use_decimal_points(raw: RawTable, fields: list[SheetColumn]) -> None:
     changed = False
     for field in fields:
         spellings = {}
@@ -103,10 +110,10 @@ def _use_decimal_points(raw: RawTable, fields: list[Field]) -> None:
         with located(position):
             raw.settings["otherwise"] = Text(with_decimal_points(text), position)
     if changed:
-        raw.assumptions.append(_("a comma between digits was read as a decimal mark"))
+        raw.guesses.append(Guess(_("a comma between digits was read as a decimal mark")))
 
 
-def _require_filled(field: Field) -> None:
+def _require_filled(field: SheetColumn) -> None:
     if "" in field.cells:
         message = _(
             "the cell under `{column}` is empty, which could mean any value, no, or the same as"
@@ -116,11 +123,11 @@ def _require_filled(field: Field) -> None:
         raise TableError(message, field.place(field.cells.index("")))
 
 
-def _says_nothing(outputs: list[Field], rule: int) -> bool:
+def _says_nothing(outputs: list[SheetColumn], rule: int) -> bool:
     return all(field.cells[rule] in ("", "?", "?!", *DASHES) for field in outputs)
 
 
-def _action(names: list[str], outputs: list[Field], rule: int) -> str:
+def _action(names: list[str], outputs: list[SheetColumn], rule: int) -> str:
     """An output with an empty cell or `-` is left out, and so is null."""
     given = [
         (n, f.cells[rule])

@@ -18,7 +18,7 @@ from dtengine.feel import (
     unparse,
     unparse_test,
 )
-from dtengine.formats.common import RawTable, bind_table, writing
+from dtengine.formats.common import Document, bind_table, writing
 from dtengine.formats.dojo import HEADINGS, SECTIONS
 from dtengine.formats.sheets.inference import MARKS, misreading
 from dtengine.formats.sheets.layout import OTHERWISE
@@ -52,12 +52,12 @@ def rows(table: Table) -> list[list[str]]:
     return [[_one_line(text) for text in [*row, *[""] * width][:width]] for row in found]
 
 
-def losses(tables: Sequence[Table], reread: Callable[[Table], list[RawTable]]) -> list[str]:
-    """What a sheet cannot hold. Each table is read back, so that no loss goes unnamed."""
+def losses(tables: Sequence[Table], reread: Callable[[Table], Document]) -> list[str]:
+    """What a sheet cannot hold. Each table is read back, so that every loss is found."""
     found = []
     for table in tables:
         try:
-            for raw in reread(table):
+            for raw in reread(table).tables:
                 guesses = [guess.message for guess in bind_table(raw).guesses if not guess.warning]
                 found += [
                     _(

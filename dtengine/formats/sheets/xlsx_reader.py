@@ -16,7 +16,7 @@ from openpyxl.utils.cell import range_boundaries
 from dtengine import limits
 from dtengine.errors import DtengineError, TableError
 from dtengine.feel import literal
-from dtengine.formats.common import RawTable
+from dtengine.formats.common import Document
 from dtengine.formats.sheets import reader
 from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.i18n import _
@@ -32,8 +32,8 @@ _UNCALCULATED = re.compile(
 _LAST_ROW = 2**20
 
 
-def read(data: bytes, file: str) -> list[RawTable]:
-    return reader.read(_sheets(data, file), file)
+def read(data: bytes, file: str) -> Document:
+    return Document(file, data, reader.read(_sheets(data, file), file))
 
 
 def holds_tables(data: bytes, file: str) -> bool:
@@ -80,7 +80,7 @@ def _pages(pages: list[Any], archive: ZipFile, file: str) -> Iterator[Sheet]:
         if formula := _UNCALCULATED.search(xml):
             column, number, *_end = _bounds(formula[1])
             message = _("this formula has no saved result; open the workbook and save it again")
-            sheet.fault = TableError(message, sheet.position(Row(number, number, []), column - 1))
+            sheet.error = TableError(message, sheet.position(Row(number, number, []), column - 1))
         numbered = {row.number: row for row in sheet.rows}
         for left, top, right, bottom in map(_bounds, _MERGE.findall(xml)):
             covered += right * max(bottom - top + 1, 1)
@@ -111,9 +111,9 @@ def _rows(page: Any, sheet: Sheet) -> Iterator[Row]:
         if cells:
             row = Row(number, number, [])
             for column, cell in enumerate(cells):
-                if cell.data_type == "e" and not sheet.fault:
+                if cell.data_type == "e" and not sheet.error:
                     message = _("this cell holds the error `{error}`", error=cell.value)
-                    sheet.fault = TableError(message, sheet.position(row, column))
+                    sheet.error = TableError(message, sheet.position(row, column))
                 row.cells.append("" if cell.value is None else _text(cell.value))
             yield row
 

@@ -11,6 +11,7 @@ from dtengine.feel import literal
 from dtengine.files import decode
 from dtengine.formats.common import (
     SETTINGS,
+    Document,
     NoTableError,
     RawColumn,
     RawRow,
@@ -23,7 +24,7 @@ from dtengine.formats.common import (
 )
 from dtengine.i18n import _
 from dtengine.model import Section
-from dtengine.position import Position
+from dtengine.position import Position, Span
 from dtengine.text import excerpt, with_suggestion
 
 _KEYS = (*SETTINGS, "inputs", "outputs", "states", "conditions", *Section)
@@ -34,14 +35,14 @@ _LOOKS_LIKE_TABLE = re.compile(
 )
 
 
-def read(data: bytes, file: str) -> list[RawTable]:
+def read(data: bytes, file: str) -> Document:
     text = decode(data, file)
     if not _LOOKS_LIKE_TABLE.search(text):
         raise NoTableError(_("no table here: there is no key `rules`"), Position(file, 1))
     limits.LINES.enforce(text.count("\n"), Position(file))
     reader = _Reader(text, file)
     try:
-        reader.refuse_tricks()
+        reader.refuse_aliases_and_tags()
         documents = list(yaml.compose_all(text, yaml.CBaseLoader))
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
@@ -57,17 +58,28 @@ def read(data: bytes, file: str) -> list[RawTable]:
     raw_tables = [reader.table(document) for document in documents if document.value]
     if not raw_tables:
         raise NoTableError(_("no table here: there is no key `rules`"), Position(file, 1))
-    return raw_tables
+    return Document(file, data, raw_tables)
 
 
 class _Reader:
     def __init__(self, text: str, file: str) -> None:
-        self.text, self.file = text, file
+        self.text, self.file, self.lines = text, file, text.split("\n")
 
     def at(self, node: yaml.Node | yaml.Event, below: int = 0) -> Position:
-        return Position(self.file, node.start_mark.line + 1 + below if node.start_mark else None)
+        """The whole line on which the node begins, or a line below that."""
+        line = node.start_mark.line + below if node.start_mark else 0
+        return Position(self.file, line + 1, text="".join(self.lines[line : line + 1]))
 
-    def refuse_tricks(self) -> None:
+    def span(self, node: yaml.Node) -> Position:
+        start, end = node.start_mark, node.end_mark
+        text = "\n".join(self.lines[start.line : end.line + 1])
+        span = Span(start.column, start.column + end.index - start.index)
+        return Position(self.file, start.line + 1, text=text, span=span)
+
+    def value(self, node: yaml.Node) -> Text:
+        return Text(text := self.scalar(node), self.span(node).find(text))
+
+    def refuse_aliases_and_tags(self) -> None:
         """Aliases can blow up, and a tag would swallow the `!=` of `!= 3`."""
         depth = 0
         for count, event in enumerate(yaml.parse(self.text, yaml.CBaseLoader)):
@@ -102,20 +114,22 @@ class _Reader:
             name = _SPELLINGS.get(name, name)
             if name not in known:
                 message = _("there is no key `{name}` here", name=excerpt(name))
-                raise TableError(with_suggestion(message, name, known), self.at(key))
+                raise TableError(with_suggestion(message, name, known), self.value(key).position)
             if name in found:
-                raise TableError(_("`{name}` is declared twice", name=name), self.at(key))
+                raise TableError(
+                    _("`{name}` is declared twice", name=name), self.value(key).position
+                )
             found[name] = value
         return found
 
     def table(self, node: yaml.Node) -> RawTable:
         for name, value in self.pairs(node):
             if self.scalar(name).lower() == "format":
-                check_version(Text(self.scalar(value), self.at(value)))
+                check_version(self.value(value))
         raw = RawTable(self.at(node))
         for key, value in self.fields(node, _KEYS).items():
             if key in SETTINGS:
-                raw.settings[key] = Text(self.scalar(value), self.at(value))
+                raw.settings[key] = self.value(value)
             elif key in ("inputs", "outputs"):
                 declared = [(self.scalar(name), self.domain(d)) for name, d in self.pairs(value)]
                 setattr(raw, key, declared)
@@ -129,11 +143,11 @@ class _Reader:
 
     def domain(self, node: yaml.Node) -> Text:
         if not isinstance(node, yaml.SequenceNode):
-            return Text(self.scalar(node), self.at(node))
+            return self.value(node)
         items = [
             literal(i.value) if getattr(i, "style", "") else self.scalar(i) for i in node.value
         ]
-        return Text(f"[{', '.join(items)}]", self.at(node))
+        return Text(f"[{', '.join(items)}]", self.span(node).trimmed())
 
     def state(self, name: yaml.Node, node: yaml.Node) -> RawState:
         looks = {"symbol": node}
@@ -148,9 +162,12 @@ class _Reader:
         if isinstance(node, yaml.SequenceNode):
             return [column for item in node.value for column in self.columns(item)]
         if isinstance(node, yaml.MappingNode):
-            return [RawColumn(self.scalar(q), self.scalar(e), self.at(q)) for q, e in node.value]
+            return [
+                RawColumn(self.scalar(q), self.scalar(e), self.value(e if e.value else q).position)
+                for q, e in node.value
+            ]
         with located(self.at(node)):
-            return [read_column(self.scalar(node), self.at(node))]
+            return [read_column(*self.value(node))]
 
     def rows(self, node: yaml.Node, section: Section) -> list[RawRow]:
         if isinstance(node, yaml.SequenceNode):
@@ -180,8 +197,11 @@ class _Reader:
             if isinstance(when, yaml.SequenceNode)
             else self.scalar(when)
         )
-        texts = {key: self.scalar(value) for key, value in fields.items()}
-        return RawRow(section, self.at(node), cells, texts.get("then"), texts.get("note", ""))
+        row = RawRow(section, self.at(node), cells, when_position=self.span(when))
+        row.note = self.scalar(fields["note"]) if "note" in fields else ""
+        if "then" in fields:
+            row.then, row.then_position = self.scalar(fields["then"]), self.span(fields["then"])
+        return row
 
     def cell(self, node: yaml.Node) -> str:
         """YAML takes `[2..5]` for a list, and a `-` on its own line for a list of nothing."""

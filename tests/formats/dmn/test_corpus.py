@@ -7,7 +7,7 @@ import pytest
 import dtengine
 from dtengine.analysis.diff import diff
 from dtengine.feel import as_json, as_text
-from dtengine.formats import FORMATS, gather, loads
+from dtengine.formats import FORMATS, find_tables, loads
 from dtengine.model import resolve_inputs
 from dtengine.model.interpreter import matching
 
@@ -16,7 +16,7 @@ from dtengine.model.interpreter import matching
 def wild(shared):
     """For each file, its reports and its errors."""
     files = sorted((shared / "corpus/dmn-in-the-wild").glob("*/*.dmn*"))
-    found = {file: gather([str(file)]) for file in files}
+    found = {file: find_tables([str(file)]) for file in files}
     return {file: ([*map(dtengine.check, f.tables)], f.errors) for file, f in found.items()}
 
 

@@ -5,7 +5,7 @@ from lxml import etree
 
 import dtengine
 from dtengine.analysis.diff import diff
-from dtengine.formats import FORMATS, gather, loads
+from dtengine.formats import FORMATS, find_tables, loads
 from dtengine.model import decide
 from dtengine.model.interpreter import matching
 from tests.formats.dmn import models
@@ -18,7 +18,7 @@ DMN = FORMATS["dmn"]
 
 @pytest.fixture(scope="module")
 def plain_tables(root):
-    found = gather([str(root / "tables"), str(root / "examples")])
+    found = find_tables([str(root / "tables"), str(root / "examples")])
     tables = [table for table in found.tables if not table.grid]
     assert len(tables) >= 5
     return tables

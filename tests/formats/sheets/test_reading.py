@@ -1,5 +1,4 @@
 from decimal import Decimal
-from itertools import count, islice
 
 import pytest
 
@@ -7,7 +6,6 @@ from dtengine.analysis.checks import check
 from dtengine.analysis.diff import diff
 from dtengine.errors import TableError
 from dtengine.formats import load, loads
-from dtengine.formats.common.csv_dialect import CsvRows
 from dtengine.model import decide
 
 CLEAN = "weight,zone,price\n<= 2.5,local,4.5\n> 2.5,local,9\n-,abroad,15\n"
@@ -139,15 +137,6 @@ def test_the_katas_questions_make_a_grid_table():
 def test_several_tables_take_their_headings():
     tables = loads(f"# Old\n{MARKDOWN}\n## New\n\n- hit: first\n\n{MARKDOWN}", "t.md")
     assert [(t.name, t.hit) for t in tables] == [("Old", "any"), ("New", "first")]
-
-
-def test_csv_rows_stream():
-    rows = CsvRows((f"{n};2,5\n" if n % 2 else ";\n" for n in count(1)), "endless")
-    assert rows.decimal_commas
-    assert [(row.line, row.cells) for row in islice(rows, 2)] == [
-        (1, ["1", "2,5"]),
-        (3, ["3", "2,5"]),
-    ]
 
 
 def test_a_broken_line_does_not_end_a_markdown_table():

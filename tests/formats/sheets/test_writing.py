@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from openpyxl import load_workbook
 
 from dtengine.analysis.diff import diff
+from dtengine.feel import DMN
 from dtengine.formats import FORMATS, load, load_all, loads
 from tests.random_tables import random_table
 
@@ -85,7 +86,7 @@ def test_markdown_holds_no_markup():
 
 def test_losses_are_named(root, format):
     table = load(root / "examples/shipping.yaml")
-    assert "gives null" in format.losses([replace(table, dmn=True)])[0]
+    assert "gives null" in format.losses([replace(table, dialect=DMN)])[0]
     assert "will not read back" in format.losses([replace(table, outputs={})])[0]
 
 

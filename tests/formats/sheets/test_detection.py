@@ -1,7 +1,7 @@
 import pytest
 
 from dtengine.analysis.checks import check
-from dtengine.formats import gather, load, loads
+from dtengine.formats import find_tables, load, loads
 
 
 def markdown(*rows):
@@ -14,7 +14,7 @@ OPTIONS = markdown("Option | Default | Meaning", "`-o` | - | the file", "`-n` | 
 def search(folder, name, content):
     (folder / name).write_text(content, encoding="utf-8")
     (folder / "good.csv").write_text("a,* b\n-,1\n")
-    return gather([str(folder)])
+    return find_tables([str(folder)])
 
 
 @pytest.mark.parametrize(
