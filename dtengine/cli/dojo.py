@@ -4,10 +4,10 @@ import click
 
 from dtengine.cli.common.options import subcommand
 from dtengine.cli.common.output import Status, echo, echo_err
+from dtengine.dojo import Turns
 from dtengine.dojo.folder import open_folder
-from dtengine.dojo.referee import Standing, standing_of
-from dtengine.dojo.turns import Turns
-from dtengine.dojo.wording import Help, standing_text
+from dtengine.dojo.grade_text import Help, grade_text
+from dtengine.dojo.grading import Grade, grade_folder
 from dtengine.i18n import _
 from dtengine.judge.adapters import exit_on_signals
 
@@ -35,8 +35,8 @@ def command(
     """
     folder, help = open_folder(path), Help.ANSWER if answer else Help(hint)
     if once:
-        echo(standing_text(standing := standing_of(folder), help))
-        return _status(standing)
+        echo(grade_text(grade := grade_folder(folder), help))
+        return _status(grade)
     from dtengine.dojo.display import display
     from dtengine.dojo.session import Session
 
@@ -51,10 +51,10 @@ def command(
     return Status.OK
 
 
-def _status(standing: Standing) -> Status:
-    if standing.problem and standing.problem.is_undecided:
+def _status(grade: Grade) -> Status:
+    if grade.problem and grade.problem.is_undecided:
         return Status.UNDECIDED
-    return Status.OK if standing.is_green else Status.FAULT
+    return Status.OK if grade.is_green else Status.FAULT
 
 
 def _names(people: str) -> list[str]:

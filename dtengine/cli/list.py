@@ -2,7 +2,7 @@ from collections.abc import Mapping
 
 from dtengine.cli.common.options import subcommand
 from dtengine.cli.common.output import echo
-from dtengine.dojo.packs import katas
+from dtengine.dojo import katas
 from dtengine.formats import load_all, shipped_tables
 from dtengine.grid import pattern_description, shipped_patterns
 from dtengine.i18n import _, ngettext

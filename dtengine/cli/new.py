@@ -5,8 +5,8 @@ import click
 
 from dtengine.cli.common.options import subcommand
 from dtengine.cli.common.output import echo, echo_err, write_output
-from dtengine.dojo.packs import Pack, load_pack
-from dtengine.dojo.starter import CODES, create, starter_files, untranslated
+from dtengine.dojo import Pack, load_pack
+from dtengine.dojo.starter import CODE_LANGUAGES, create, starter_files, untranslated
 from dtengine.files import read_text
 from dtengine.i18n import _, language
 
@@ -16,7 +16,7 @@ from dtengine.i18n import _, language
 @click.argument("folder", metavar="DIR", required=False, type=click.Path(path_type=Path))
 @click.option(
     "--code",
-    type=click.Choice(list(CODES), case_sensitive=False),
+    type=click.Choice(list(CODE_LANGUAGES), case_sensitive=False),
     default="python",
     help="The programming language of the starter code.",
 )
@@ -35,7 +35,7 @@ def command(kata: str, folder: Path | None, code: str, guide: bool) -> None:
 
 
 def _make(pack: Pack, folder: Path, code: str) -> None:
-    files = starter_files(pack, CODES[code])
+    files = starter_files(pack, CODE_LANGUAGES[code])
     create(folder, files)
     if english := untranslated(pack):
         echo_err(_("note: these files are only in English: {files}", files=", ".join(english)))

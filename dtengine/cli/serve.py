@@ -32,6 +32,6 @@ def command(source: str, port: int | None, no_browser: bool) -> None:
         url = address(listener)
         echo(_("The workbench is at {address} (Ctrl-C stops it)", address=url))
         sys.stdout.flush()
-        if not no_browser:  # a browser in the terminal would not return until it was closed
+        if not no_browser:  # in a thread, because a text browser blocks until it is closed
             Thread(target=webbrowser.open, args=[url], daemon=True).start()
         create_server(create_app(given, language())).run([listener])

@@ -1,6 +1,9 @@
-"""The dojo kit: kata packs, starter folders, and the session screen.
+"""Runs a coding dojo, in which a group solves a kata in stages. Start reading at `grading.py`.
 
-A pack (`packs`) is data in `katas/`. `starter` makes a `folder` of it. The `referee` holds that
-folder against the pack's stages, whose `goals` are the same few for every kata. The `session`
-asks the referee on each save, draws the `screen`, times the `turns` and keeps the `log`.
+`packs` reads a kata from `katas/`, and `starter` makes the group's `folder` from it. On each save,
+the `session` grades the folder and draws the `screen`. Most modules are slow to import, so import
+them by name.
 """
+
+from dtengine.dojo.packs import Pack, katas, load_pack
+from dtengine.dojo.turns import Turns

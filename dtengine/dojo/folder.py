@@ -1,4 +1,4 @@
-"""A room's folder, which `dojo.yaml` marks: it names the kata and the solution."""
+"""Opens the group's folder. Its `dojo.yaml` names the kata and the solution."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,13 +10,14 @@ from dtengine.dojo.packs import Pack, load_pack
 from dtengine.errors import DtengineError, located
 from dtengine.files import read_text
 from dtengine.formats.common import Text, check_version
-from dtengine.i18n import _
+from dtengine.i18n import N_, _
 from dtengine.judge import DEFAULT_TIMEOUT, Shape, Solution
 from dtengine.position import Position
 from dtengine.text import with_suggestion
 
 SETTINGS, LOG = "dojo.yaml", "dojo-log.md"
-_REQUIRED, _OPTIONAL = ("kata", "solution"), ("format", "shape", "timeout")
+_REQUIRED = ("kata", "solution")
+_KNOWN = (*_REQUIRED, "format", "shape", "timeout")
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,8 @@ class Folder:
 def open_folder(path: Path) -> Folder:
     file = path / SETTINGS
     if not file.exists():
-        message = _(
-            "there is no {file} here; `dtengine new KATA DIR` makes a folder", file=SETTINGS
-        )
-        raise DtengineError(message, Position(str(path)))
+        message = N_("there is no {file} here; `dtengine new KATA DIR` makes a folder")
+        raise DtengineError(_(message, file=SETTINGS), Position(str(path)))
     settings = _settings(file)
     with located(settings["kata"].position, DtengineError):
         pack = load_pack(settings["kata"].text)
@@ -48,13 +47,11 @@ def _settings(file: Path) -> dict[str, Text]:
             raise DtengineError(_("`{name}` is declared twice", name=name), value.position)
         settings[name] = value
     check_version(settings.get("format"))
-    for name in (name for name in settings if name not in _REQUIRED + _OPTIONAL):
-        message = with_suggestion(
-            _("there is no setting `{name}`", name=name), name, _REQUIRED + _OPTIONAL
-        )
-        raise DtengineError(message, settings[name].position)
-    for name in (name for name in _REQUIRED if name not in settings):
-        raise DtengineError(_("`{name}` is not set", name=name), Position(str(file)))
+    if unknown := [name for name in settings if name not in _KNOWN]:
+        message = _("there is no setting `{name}`", name=(name := unknown[0]))
+        raise DtengineError(with_suggestion(message, name, _KNOWN), settings[name].position)
+    if missing := [name for name in _REQUIRED if name not in settings]:
+        raise DtengineError(_("`{name}` is not set", name=missing[0]), Position(str(file)))
     return settings
 
 
@@ -82,7 +79,6 @@ def _seconds(given: Text | None) -> float:
     if given is None:
         return DEFAULT_TIMEOUT
     if not (given.text.replace(".", "", 1).isdecimal() and 0 < float(given.text) <= 3600):
-        raise DtengineError(
-            _("the timeout must be a number of seconds, up to 3600"), given.position
-        )
+        message = _("the timeout must be a number of seconds, up to 3600")
+        raise DtengineError(message, given.position)
     return float(given.text)

@@ -1,4 +1,4 @@
-"""Keys as they are pressed, with no Enter and no echo."""
+"""Reads keys as they are pressed, with no Enter and no echo."""
 
 import os
 import sys
@@ -11,7 +11,7 @@ from dtengine.judge.adapters import in_background
 
 
 @contextmanager
-def listening(pressed: Callable[[str], None]) -> Iterator[None]:
+def reading_keys(pressed: Callable[[str], None]) -> Iterator[None]:
     if not sys.stdin.isatty():
         yield
     elif sys.platform == "win32":
@@ -34,6 +34,6 @@ def listening(pressed: Callable[[str], None]) -> Iterator[None]:
 def _listen(read: Callable[[], str], pressed: Callable[[str], None]) -> None:
     with suppress(OSError):
         while typed := read():
-            # Home and the function keys end in a letter too.
+            # Ignore escape sequences: those of Home and the function keys end in a letter.
             for key in "" if typed.startswith("\x1b") else typed.lower():
                 pressed(key)

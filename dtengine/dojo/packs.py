@@ -1,4 +1,4 @@
-"""Kata packs, which are folders of data. docs/dojo.md describes one."""
+"""Reads kata packs. A pack is a folder of data, which docs/dojo.md describes."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,38 +14,41 @@ from dtengine.text import normalize, with_suggestion
 
 KATAS = Path(__file__).with_name("katas")
 
-Words = Mapping[str, str]  # one text, by language
+Translations = Mapping[str, str]  # one text, by language
 
 
 @dataclass(frozen=True, eq=False)
 class Stage:
     name: str
-    table: str  # the file that it is about; the pack's reference has the same name
+    table: str  # the group's file; the pack's reference has the same name
     until: tuple[str, ...]  # the goals that end it
-    texts: Mapping[str, Words]  # title, task, hint, and perhaps answer
+    texts: Mapping[str, Translations]  # title, task, hint, and perhaps answer
     most_rows: int = 0  # for the goal `small`
 
     def text(self, part: str) -> str:
-        words = self.texts.get(part, {})
-        return words.get(language(), "").replace("{table}", self.table).strip()
+        translations = self.texts.get(part, {})
+        return translations.get(language(), "").replace("{table}", self.table).strip()
 
 
 @dataclass(frozen=True)
 class Pack:
     name: str
-    titles: Words
-    function: str  # what the starter code is to define
+    titles: Translations
+    function: str  # the name that the starter code defines
     stages: tuple[Stage, ...]
 
     @property
     def title(self) -> str:
         return self.titles[language()]
 
+    def stages_with(self, goal: str) -> list[Stage]:
+        return [stage for stage in self.stages if goal in stage.until]
+
     def reference(self, table: str) -> Path:
         return KATAS / self.name / "reference" / table
 
     def starter_files(self) -> dict[str, Path]:
-        """By name. Where the current language has none, the English one stands in."""
+        """By name. The English file is used where the current language has none."""
         folders = (KATAS / self.name / code for code in ("en", language()))
         return {path.name: path for folder in folders for path in sorted(folder.glob("*.*"))}
 
@@ -62,18 +65,16 @@ def katas() -> dict[str, str]:
 @cache
 def load_pack(wanted: str) -> Pack:
     name = normalize(wanted).replace("_", "-").replace(" ", "-")
-    if name not in _names():
-        message = _(
-            "there is no kata `{name}` among {katas}", name=wanted, katas=", ".join(_names())
-        )
-        raise DtengineError(with_suggestion(message, name, _names()))
+    if name not in (names := _names()):
+        message = _("there is no kata `{name}` among {katas}", name=wanted, katas=", ".join(names))
+        raise DtengineError(with_suggestion(message, name, names))
     data = _data(KATAS / name / "kata.yaml")
     stages = tuple(_stage(name, own) for own in data["stages"])
     return Pack(name, data["title"], data["function"], stages)
 
 
 def _stage(kata: str, own: dict[str, Any]) -> Stage:
-    """What a stage does not say, it takes from the common stage of the same name."""
+    """A stage inherits from the stage of the same name in `stages.yaml`."""
     data = _data(KATAS / "stages.yaml").get(own["name"], {}) | own
     texts = {part: data[part] for part in ("title", "task", "hint", "answer") if part in data}
     table = data.get("table", f"{kata}.dt")

@@ -1,109 +1,102 @@
-"""The session's one screen. It fits 80x24, and its band of colour carries to the back of a room."""
+"""Draws the session's screen. It fits 80x24, and has a coloured banner that is seen from afar."""
 
 from collections.abc import Iterable, Sequence
 
 from rich.console import Console
 from rich.text import Text
 
-from dtengine.dojo import wording
-from dtengine.dojo.referee import Standing
+from dtengine.dojo.grade_text import (
+    Help,
+    answer_lines,
+    check_texts,
+    colour_word,
+    hint_text,
+    indented,
+    problem_line,
+    stage_line,
+    task_text,
+)
+from dtengine.dojo.grading import Grade
 from dtengine.dojo.turns import Turns
-from dtengine.dojo.wording import Help
 from dtengine.i18n import N_, _
 from dtengine.text import printable
 
-_SEATS = (N_("pilot: {name}"), N_("co-pilot: {name}"), N_("next: {name}"))
-_LIGHTS = {True: "bold green", False: "bold red", None: "bold"}
-_FIGURES = dict(
-    zip(
-        "0123456789:",
-        zip(
-            ("█▀█", "▀█ ", "▀▀█", "▀▀█", "█ █", "█▀▀", "█▀▀", "▀▀█", "█▀█", "█▀█", "▄"),
-            ("█ █", " █ ", "█▀▀", " ▀█", "▀▀█", "▀▀█", "█▀█", "  █", "█▀█", "▀▀█", "▄"),
-            ("▀▀▀", "▀▀▀", "▀▀▀", "▀▀▀", "  ▀", "▀▀▀", "▀▀▀", "  ▀", "▀▀▀", "▀▀▀", " "),
-            strict=True,
-        ),
-        strict=True,
-    )
+_ROLES = (N_("pilot: {name}"), N_("co-pilot: {name}"), N_("next: {name}"))
+_CHECK_STYLES = {True: "bold green", False: "bold red", None: "bold"}
+_DIGITS = "0123456789:"
+_LARGE_DIGITS = (  # three rows of each
+    ("█▀█", "▀█ ", "▀▀█", "▀▀█", "█ █", "█▀▀", "█▀▀", "▀▀█", "█▀█", "█▀█", "▄"),
+    ("█ █", " █ ", "█▀▀", " ▀█", "▀▀█", "▀▀█", "█▀█", "  █", "█▀█", "▀▀█", "▄"),
+    ("▀▀▀", "▀▀▀", "▀▀▀", "▀▀▀", "  ▀", "▀▀▀", "▀▀▀", "  ▀", "▀▀▀", "▀▀▀", " "),
 )
-_NEWS_SECONDS = 8  # for which a change of turn stands out
+_SWAP_SECONDS = 8  # how long a change of turn is highlighted
 CUT = "[...]"
 
 
-def screen(console: Console, standing: Standing, turns: Turns, help: Help) -> Text:
+def screen(console: Console, grade: Grade, turns: Turns, help: Help) -> Text:
     """Exactly as many lines as the terminal has, none of them wider."""
     width, height = console.size
-    top, bottom = [*_band(standing, turns, width), _lights(standing, width)], _footer(turns)
-    room = max(height - len(top) - len(bottom), 1)
-    body = _body(console, standing, help, room)
-    lines = [*top, *body, *[Text()] * (room - len(body)), *bottom][:height]
+    top, bottom = [*_banner(grade, turns, width), _checks(grade, width)], _footer(turns)
+    space = max(height - len(top) - len(bottom), 1)
+    body = _body(console, grade, help, space)
+    lines = [*top, *body, *[Text()] * (space - len(body)), *bottom][:height]
     for line in lines:
         line.truncate(width, overflow="ellipsis")
     return Text("\n", no_wrap=True, end="").join(lines)
 
 
-def _band(standing: Standing, turns: Turns, width: int) -> Iterable[Text]:
-    is_red = standing.problem and not standing.problem.is_undecided
-    style = (
-        "black on green"
-        if standing.is_green
-        else "bright_white on red"
-        if is_red
-        else "black on yellow"
-    )
-    words = ("", " ".join(wording.colour_word(standing)), wording.stage_line(standing), "")
+def _banner(grade: Grade, turns: Turns, width: int) -> Iterable[Text]:
+    style = "black on green" if grade.is_green else "black on yellow"
+    if grade.problem and not grade.problem.is_undecided:
+        style = "bright_white on red"
+    words = ("", " ".join(colour_word(grade)), stage_line(grade), "")
     clock = f"{turns.left // 60}:{turns.left % 60:02}" if turns.seconds else ""
-    figures = ["", *(" ".join(_FIGURES[figure][row] for figure in clock) for row in range(3))]
-    for left, right in zip(words, figures, strict=True):
+    digits = ["", *(" ".join(row[_DIGITS.index(c)] for c in clock) for row in _LARGE_DIGITS)]
+    for left, right in zip(words, digits, strict=True):
         line = Text(f" {left}", f"bold {style}")
-        line.truncate(max(width - len(figures[1]) - 2, 1), overflow="ellipsis", pad=True)
-        yield line.append(f" {right:<{len(figures[1])}} ")
+        line.truncate(max(width - len(digits[1]) - 2, 1), overflow="ellipsis", pad=True)
+        yield line.append(f" {right:<{len(digits[1])}} ")
 
 
-def _lights(standing: Standing, width: int) -> Text:
-    lights = [Text(text, _LIGHTS[on]) for text, on in wording.light_texts(standing).items()]
-    line, count = Text(" ") + Text("    ").join(lights), len(standing.pack.stages)
-    done = standing.number - (not standing.is_green)
+def _checks(grade: Grade, width: int) -> Text:
+    checks = [Text(text, _CHECK_STYLES[on]) for text, on in check_texts(grade).items()]
+    line, count = Text(" ") + Text("    ").join(checks), len(grade.pack.stages)
+    done = grade.number - (not grade.is_green)
     return line.append(" ".join("●" * done + "○" * (count - done)).rjust(width - len(line) - 1))
 
 
-def _body(console: Console, standing: Standing, help: Help, room: int) -> list[Text]:
-    """A hint takes the task's place, and an answer that of the details."""
+def _body(console: Console, grade: Grade, help: Help, height: int) -> list[Text]:
+    """A hint replaces the task, and an answer replaces the details."""
 
     def wrapped(lines: Iterable[str], style: str = "") -> list[Text]:
         texts = (Text(printable(line).expandtabs(), style) for line in lines)
-        return [
-            Text(" ") + part for t in texts for part in t.wrap(console, max(console.width - 2, 1))
-        ]
+        return [Text(" ") + part for text in texts for part in text.wrap(console, width)]
 
-    problem = standing.problem
-    lead = (
-        wrapped([wording.hint_text(standing)], "bold cyan")
-        if help and problem
-        else wrapped([wording.task_text(standing)])
-    )
+    problem, width = grade.problem, max(console.width - 2, 1)
+    lead = wrapped([task_text(grade)])
     if not problem:
-        return [Text(), *lead][:room]
-    shown = wrapped([wording.problem_line(problem)], "bold")
+        return [Text(), *lead][:height]
+    if help:
+        lead = wrapped([hint_text(grade)], "bold cyan")
+    shown = wrapped([problem_line(problem)], "bold")
     if help is Help.ANSWER:
-        shown += wrapped(wording.answer_lines(standing), "bold cyan")
+        shown += wrapped(answer_lines(grade), "bold cyan")
     else:
-        shown += wrapped(wording.indented(problem.details))
+        shown += wrapped(indented(problem.details))
     layouts = [[Text(), *lead, Text(), *shown], [*lead, Text(), *shown], [*lead, *shown]]
-    fitting = (lines for lines in layouts if len(lines) <= room)
-    return next(fitting, _cut([*lead, *shown] if help is Help.HINT else shown, room))
+    fitting = (lines for lines in layouts if len(lines) <= height)
+    return next(fitting, _cut([*lead, *shown] if help is Help.HINT else shown, height))
 
 
-def _cut(lines: list[Text], room: int) -> list[Text]:
-    return lines if len(lines) <= room else [*lines[: room - 1], Text(f" {CUT}")]
+def _cut(lines: list[Text], height: int) -> list[Text]:
+    return lines if len(lines) <= height else [*lines[: height - 1], Text(f" {CUT}")]
 
 
 def _footer(turns: Turns) -> Sequence[Text]:
-    seats = [_(seat, name=printable(name)) for seat, name in zip(_SEATS, turns.seats, strict=False)]
-    is_news = turns.number > 1 and turns.elapsed < _NEWS_SECONDS
-    state = (
-        _("PAUSED") if turns.is_paused else _("SWAP!") if is_news else _("turn {n}", n=turns.number)
-    )
-    style = "bold reverse" if turns.is_paused or is_news else "bold"
+    roles = [_(role, name=printable(name)) for role, name in zip(_ROLES, turns.roles, strict=False)]
+    is_swap = turns.number > 1 and turns.elapsed < _SWAP_SECONDS
+    state = _("SWAP!") if is_swap else _("turn {n}", n=turns.number)
+    state = _("PAUSED") if turns.is_paused else state
+    style = "bold reverse" if turns.is_paused or is_swap else "bold"
     keys = _("h hint, then answer   n next turn   p pause   q quit")
-    return Text(" " + "   ".join([state, *seats]) + " ", style), Text(f" {keys}", "dim")
+    return Text(" " + "   ".join([state, *roles]) + " ", style), Text(f" {keys}", "dim")

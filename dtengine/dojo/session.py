@@ -1,4 +1,4 @@
-"""A session: saves, keys and the clock come in as events, and one thread acts on them in turn."""
+"""A session. Saves and keys arrive as events in a queue, and one thread handles them in order."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,12 +9,12 @@ from queue import Empty, SimpleQueue
 from threading import Event
 
 from dtengine.dojo.folder import LOG, Folder, open_folder
+from dtengine.dojo.grade_text import Help
+from dtengine.dojo.grading import Grade, Grader
 from dtengine.dojo.log import Log
 from dtengine.dojo.problem import Problem
-from dtengine.dojo.referee import Review, Standing
-from dtengine.dojo.runs import Results, is_own
+from dtengine.dojo.slow_goals import Results, is_source_name
 from dtengine.dojo.turns import Turns
-from dtengine.dojo.wording import Help
 from dtengine.errors import DtengineError
 from dtengine.judge.adapters import in_background
 from dtengine.watching import saves
@@ -26,30 +26,31 @@ _WATCHED = (".dt", ".feature", ".yaml", ".py", ".js", ".mjs", ".ts", ".rb")
 class Session:
     def __init__(self, folder: Folder, turns: Turns, help: Help = Help.NONE) -> None:
         self.folder, self.turns = folder, turns
-        self.standing, self.help = Standing(folder.pack, 1, None, False), help
+        self.grade, self.help = Grade(folder.pack, 1, None, False), help
         self.log = Log(folder.path / LOG, folder.pack)
         self.log_error: DtengineError | None = None
         self.ended = Event()
         self._events: SimpleQueue[Callable[[], None]] = SimpleQueue()
-        self._review: Review | None = None
-        self._ran: Results = {}
+        self._grader: Grader | None = None
+        self._slow_results: Results = {}
 
-    def run(self, show: Callable[[], None], ring: Callable[[], None]) -> None:
-        """Until `q`. `show` is called whenever something may have changed."""
-        watcher = in_background(self._watch)
-        self.log.turn(self.turns)
-        try:
-            while not self.ended.is_set():
-                show()
-                with suppress(Empty):
-                    self._events.get(timeout=_TICK)()
-                if self.turns.is_over:
-                    ring()
-                    self._rotate()
-        finally:
-            self.ended.set()
-            self._write_log()
-            watcher.join()
+    def __enter__(self) -> None:
+        self._events.put(partial(self.log.turn, self.turns))
+        self._watcher = in_background(self._watch)
+
+    def __exit__(self, *_error: object) -> None:
+        self.ended.set()
+        self._write_log()
+        self._watcher.join()
+
+    def wait(self, ring_bell: Callable[[], None]) -> bool:
+        """Handles the next event, or lets one tick pass. Returns False when the session ends."""
+        with suppress(Empty):
+            self._events.get(timeout=_TICK)()
+        if self.turns.is_over:
+            ring_bell()
+            self._rotate()
+        return not self.ended.is_set()
 
     def press(self, key: str) -> None:
         actions = {
@@ -64,60 +65,61 @@ class Session:
     def _watch(self) -> None:
         root = self.folder.path.resolve()
 
-        def matters(path: Path) -> bool:
-            is_ours = root in path.parents and all(map(is_own, path.relative_to(root).parts))
+        def is_watched(path: Path) -> bool:
+            is_inside = root in path.parents and all(
+                map(is_source_name, path.relative_to(root).parts)
+            )
             named = any(path.name in word for word in self.folder.solution.command)
-            return is_ours and (path.suffix.lower() in _WATCHED or named)
+            return is_inside and (path.suffix.lower() in _WATCHED or named)
 
         try:
-            for _save in saves([root], matters, self.ended):
+            for _save in saves([root], is_watched, self.ended):
                 self._events.put(self._saved)
-        except OSError as error:  # without the watch, the screen would be stale and not say so
+        except OSError as error:  # the screen would be out of date, so end the session
             self._events.put(partial(_raise, error))
 
     def _saved(self) -> None:
-        """The table's verdict shows at once, and the rest when it comes."""
+        """Grades the tables at once, and the scenarios and the code in the background."""
         self.log.save()
         try:
             self.folder = open_folder(self.folder.path)
         except DtengineError as error:
-            self._review = None
-            self._take(
-                Standing(self.folder.pack, 1, Problem.of(error).within(self.folder.path), True)
-            )
+            self._grader = None
+            problem = Problem.of(error).within(self.folder.path)
+            self._set_grade(Grade(self.folder.pack, 1, problem, is_final=True))
             return
-        self._review = review = Review(self.folder)
-        self._take(review.standing(self._ran, is_final=False))
-        in_background(self._run_rest, review)
+        self._grader = grader = Grader(self.folder)
+        self._set_grade(grader.grade(self._slow_results, is_final=False))
+        in_background(self._run_slow_goals, grader)
 
-    def _run_rest(self, review: Review) -> None:
+    def _run_slow_goals(self, grader: Grader) -> None:
         try:
-            self._events.put(partial(self._finished, review, review.run()))
+            self._events.put(partial(self._finished, grader, grader.run_slow_goals()))
         except Exception as error:
             self._events.put(partial(_raise, error))
 
-    def _finished(self, review: Review, ran: Results) -> None:
-        if review is self._review:  # else there has been a save since
-            self._ran = ran
-            self._take(review.standing(ran, is_final=True))
+    def _finished(self, grader: Grader, slow_results: Results) -> None:
+        if grader is self._grader:  # otherwise a later save has replaced it
+            self._slow_results = slow_results
+            self._set_grade(grader.grade(slow_results, is_final=True))
 
-    def _take(self, standing: Standing) -> None:
-        before = self.standing
-        if standing.problem and standing.problem.is_unreadable and standing.pack is before.pack:
-            # A slip of the fingers does not send the room back to the first stage.
-            standing = replace(standing, number=max(standing.number, before.number))
-        if standing.number != before.number:
+    def _set_grade(self, grade: Grade) -> None:
+        before = self.grade
+        if grade.problem and grade.problem.is_unreadable and grade.pack is before.pack:
+            # A typing mistake must not send the group back to the first stage.
+            grade = replace(grade, number=max(grade.number, before.number))
+        if grade.number != before.number:
             self.help = Help.NONE
-        elif standing.problem != before.problem:
+        elif grade.problem != before.problem:
             self.help = min(self.help, Help.HINT)
-        self.standing = standing
-        if standing.problem or standing.is_green:
-            self.log.standing(standing)
-        if standing.is_final:
+        self.grade = grade
+        if grade.problem or grade.is_green:
+            self.log.grade(grade)
+        if grade.is_final:
             self._write_log()
 
     def _more_help(self) -> None:
-        if self.standing.problem:
+        if self.grade.problem:
             self.help = Help((self.help + 1) % len(Help))
             self.log.help(self.help)
 
@@ -127,7 +129,7 @@ class Session:
         self._write_log()
 
     def _write_log(self) -> None:
-        """A full disk is no reason to stop a room; it is told at the end."""
+        """A full disk does not stop the session. The error is reported at the end."""
         try:
             self.log.write()
             self.log_error = None

@@ -1,5 +1,6 @@
-"""Making a folder in which a kata starts red."""
+"""Makes the folder in which a group starts a kata."""
 
+import os
 import textwrap
 from pathlib import Path
 from string import Template
@@ -17,25 +18,25 @@ from dtengine.position import Position
 _TEMPLATES = Path(__file__).with_name("starters")
 
 
-class Code(NamedTuple):
+class CodeLanguage(NamedTuple):
     suffix: str
     comment: str
     solution: str  # as dojo.yaml names it
 
 
-CODES = {
-    "python": Code("py", "#", "{file}:{function}"),
-    "javascript": Code("js", "//", "node {file}"),
-    "ruby": Code("rb", "#", "ruby {file}"),
+CODE_LANGUAGES = {
+    "python": CodeLanguage("py", "#", "{file}:{function}"),
+    "javascript": CodeLanguage("js", "//", "node {file}"),
+    "ruby": CodeLanguage("rb", "#", "ruby {file}"),
 }
 
 
-def starter_files(pack: Pack, code: Code) -> dict[str, str]:
+def starter_files(pack: Pack, code: CodeLanguage) -> dict[str, str]:
     file = f"{pack.name.replace('-', '_')}.{code.suffix}"
     solution = code.solution.format(file=file, function=pack.function)
     return {
         **{name: read_text(path) for name, path in pack.starter_files().items()},
-        file: _stub(pack, code),
+        file: _starter_code(pack, code),
         SETTINGS: f"format: 1\nkata: {pack.name}\nsolution: {solution}\n",
     }
 
@@ -45,13 +46,9 @@ def untranslated(pack: Pack) -> list[str]:
 
 
 def create(folder: Path, files: dict[str, str]) -> None:
-    """Writes all of the files or none, and never over another."""
-    if taken := [
-        name for name in files if (folder / name).exists() or (folder / name).is_symlink()
-    ]:
-        message = _(
-            "nothing was written, since these are there already: {files}", files=", ".join(taken)
-        )
+    """Writes all of the files or none. It never overwrites a file."""
+    if taken := ", ".join(name for name in files if os.path.lexists(folder / name)):
+        message = _("nothing was written, since these are there already: {files}", files=taken)
         raise DtengineError(message, Position(str(folder)))
     written: list[Path] = []
     try:
@@ -69,15 +66,15 @@ def create(folder: Path, files: dict[str, str]) -> None:
             path.unlink()
 
 
-def _stub(pack: Pack, code: Code) -> str:
+def _starter_code(pack: Pack, code: CodeLanguage) -> str:
     def comment(text: str) -> str:
         margin = f"{code.comment} "
         return textwrap.fill(text, 80, initial_indent=margin, subsequent_indent=margin)
 
-    table = load(pack.reference(next(s.table for s in pack.stages if "code" in s.until)))
+    table = load(pack.reference(pack.stages_with("code")[0].table))
     template = _TEMPLATES / f"{'grid' if table.grid else 'plain'}.{code.suffix}.txt"
     return Template(read_text(template)).substitute(
-        about=comment(_contract(table)),
+        about=comment(_task_comment(table)),
         plumbing=comment(_("The judge talks to the program through the lines below.")),
         function=pack.function,
         inputs=", ".join(table.inputs),
@@ -85,7 +82,7 @@ def _stub(pack: Pack, code: Code) -> str:
     )
 
 
-def _contract(table: Table) -> str:
+def _task_comment(table: Table) -> str:
     if table.grid:
         return _(
             "The grid is a list of rows, with 1 for a live cell and 0 for a dead one. Return the"

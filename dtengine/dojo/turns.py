@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 
 class Turns:
-    """The pilot goes back to the room, the co-pilot takes over, and the next in line joins."""
+    """After each turn, the co-pilot becomes the pilot, and the next in line the co-pilot."""
 
     def __init__(
         self, people: Sequence[str], seconds: float, clock: Callable[[], float] = time.monotonic
@@ -17,10 +17,10 @@ class Turns:
         self._paused_at: float | None = None
 
     @property
-    def seats(self) -> list[str]:
-        """The pilot, the co-pilot and the next in line, as far as there are people."""
+    def roles(self) -> list[str]:
+        """The pilot, the co-pilot and the next in line, if there are that many people."""
         first, count = self.number - 1, len(self.people)
-        return [self.people[(first + seat) % count] for seat in range(min(count, 3))]
+        return [self.people[(first + role) % count] for role in range(min(count, 3))]
 
     @property
     def is_paused(self) -> bool:

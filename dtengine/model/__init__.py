@@ -23,6 +23,7 @@ from dtengine.model.interpreter import (
     decide,
     decide_among,
     failing_column,
+    matching,
     rank,
     resolve_inputs,
 )

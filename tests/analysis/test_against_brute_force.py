@@ -14,8 +14,7 @@ from dtengine.analysis.solver import solver
 from dtengine.errors import DecisionError
 from dtengine.feel import Scope, evaluate, passes, read_test
 from dtengine.formats import FORMATS, loads
-from dtengine.model import HitPolicy, Section, decide
-from dtengine.model.interpreter import matching
+from dtengine.model import HitPolicy, Section, decide, matching
 from tests.random_tables import random_table, random_text, verdict
 
 QUICK = [seed for seed in range(170) if len(random_text(seed)[1]) <= 200]

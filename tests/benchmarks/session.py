@@ -10,51 +10,46 @@ import statistics
 import tempfile
 import time
 from pathlib import Path
-from queue import SimpleQueue
 
 import dtengine
+from dtengine.dojo import Turns, katas
 from dtengine.dojo.folder import open_folder
-from dtengine.dojo.packs import katas
 from dtengine.dojo.session import Session
-from dtengine.dojo.turns import Turns
-from dtengine.judge.adapters import in_background
 from tests.benchmarks.process import cost_of
-from tests.dojo.room import Room
+from tests.dojo.group import Group
 
 SAVES = 7
 SOLUTIONS = Path(__file__).parent.parent / "judge/solutions"
 
 
-def saves(room):
+def saves(group):
     """For each save of the first table, the seconds to its verdict, and to the whole one."""
-    session, shown = Session(open_folder(room.path), Turns([], 0)), SimpleQueue()
-    last = session.standing
+    session = Session(open_folder(group.path), Turns([], 0))
 
-    def show():
-        nonlocal last
-        if session.standing is not last:
-            shown.put((time.perf_counter(), last := session.standing))
+    def next_grade():
+        last = session.grade
+        while session.grade is last:
+            session.wait(lambda: None)
+        return time.perf_counter()
 
-    running = in_background(session.run, show, lambda: None)
-    shown.get(), shown.get()
-    for save in range(SAVES):
-        start = time.perf_counter()
-        room.edit(room.pack.stages[0].table, r"\A", f"# save {save}\n")
-        (first, _partial), (second, whole) = shown.get(), shown.get()
-        assert whole.is_green, whole.problem
-        yield first - start, second - start
-    session.press("q")
-    running.join()
+    with session:
+        next_grade(), next_grade()
+        for save in range(SAVES):
+            start = time.perf_counter()
+            group.edit(group.pack.stages[0].table, r"\A", f"# save {save}\n")
+            first, second = next_grade(), next_grade()
+            assert session.grade.is_green, session.grade.problem
+            yield first - start, second - start
 
 
 def measure_session(kata, code):
     with tempfile.TemporaryDirectory() as folder:
-        room = Room(Path(folder), kata, code)
-        room.copy_references()
-        room.write_code() if code == "python" else shutil.copy(SOLUTIONS / "life.js", folder)
+        group = Group(Path(folder), kata, code)
+        group.copy_references()
+        group.write_code() if code == "python" else shutil.copy(SOLUTIONS / "life.js", folder)
         table, whole = (
             f"{min(each):.2f} s (median {statistics.median(each):.2f})"
-            for each in zip(*saves(room), strict=True)
+            for each in zip(*saves(group), strict=True)
         )
     print(f"{kata + ', ' + code:22} table {table}   whole {whole}")
 

@@ -11,14 +11,13 @@ import dtengine
 from dtengine.analysis.diff import diff
 from dtengine.bdd import Settings
 from dtengine.bdd.runner import run_features
-from dtengine.dojo.goals import TABLE_GOALS
-from dtengine.dojo.packs import katas, load_pack
+from dtengine.dojo import Turns, katas, load_pack
+from dtengine.dojo.grade_text import Help
 from dtengine.dojo.screen import CUT, screen
 from dtengine.dojo.starter import untranslated
-from dtengine.dojo.turns import Turns
-from dtengine.dojo.wording import Help
+from dtengine.dojo.table_goals import TABLE_GOALS
 from dtengine.i18n import LANGUAGES, speaking
-from tests.dojo.room import Room
+from tests.dojo.group import Group
 
 KATAS = list(katas())
 # The other packs differ between languages only in their words, so each is played in one.
@@ -31,36 +30,36 @@ def reference(kata, table=None):
     return dtengine.load(load_pack(kata).reference(table or f"{kata}.dt"))
 
 
-def assert_fits_the_screen(standing):
+def assert_fits_the_screen(grade):
     console = Console(width=80, height=24)
     for help in Help:
-        lines = screen(console, standing, Turns(["A", "B"], 300), help).plain.split("\n")
+        lines = screen(console, grade, Turns(["A", "B"], 300), help).plain.split("\n")
         assert len(lines) == 24
         assert max(map(len, lines)) <= 80
-        assert standing.stage.text("title") in lines[2]
+        assert grade.stage.text("title") in lines[2]
         assert CUT not in "".join(lines)
 
 
 @pytest.mark.parametrize(("kata", "language"), PLAYS)
-def test_a_room_that_follows_the_answers_goes_from_red_to_green_through_every_stage(
+def test_a_group_that_follows_the_answers_goes_from_red_to_green_through_every_stage(
     tmp_path, kata, language
 ):
     with speaking(language):
-        room, visited = Room(tmp_path, kata), []
-        names = [stage.name for stage in room.pack.stages]
+        group, visited = Group(tmp_path, kata), []
+        names = [stage.name for stage in group.pack.stages]
         for _save in range(40):
-            standing = room.quick_standing(code="code" not in visited)
-            if standing.is_green:
+            grade = group.quick_grade(code="code" not in visited)
+            if grade.is_green:
                 break
-            assert not standing.problem.is_unreadable, standing.problem
-            assert_fits_the_screen(standing)
-            visited.append(standing.stage.name)
-            room.type_the_answer(standing)
+            assert not grade.problem.is_unreadable, grade.problem
+            assert_fits_the_screen(grade)
+            visited.append(grade.stage.name)
+            group.type_the_answer(grade)
         assert visited == sorted(visited, key=names.index)
         assert list(dict.fromkeys(visited)) == names
-        final = room.standing()
+        final = group.grade()
         assert final.is_green, final.problem
-        assert all(final.lights.values())
+        assert all(final.checks.values())
 
 
 @pytest.mark.parametrize("kata", KATAS)
@@ -121,12 +120,12 @@ def test_the_references_agree_with_exercism(shared):
 def test_every_feature_passes_on_the_references_in_every_language(tmp_path):
     for kata, language in product(KATAS, LANGUAGES):
         with speaking(language):
-            room = Room(tmp_path / kata / language, kata)
-        states = re.search("@states.*", "".join(p.read_text() for p in room.path.glob("*.dt")))
-        room.copy_references()
-        if states:  # the room's own symbols, under the reference's names
+            group = Group(tmp_path / kata / language, kata)
+        states = re.search("@states.*", "".join(p.read_text() for p in group.path.glob("*.dt")))
+        group.copy_references()
+        if states:  # the group's own symbols, under the reference's names
             red, blue = re.findall(r"\b[A-Z]\b", states[0])
-            room.edit("immigration.dt", "red R, blue B", f"red {red}, blue {blue}")
+            group.edit("immigration.dt", "red R, blue B", f"red {red}, blue {blue}")
     run = run_features([tmp_path], Settings(coverage=False))
     assert not run.failures
     assert len({outcome.file for outcome in run.results}) == (len(KATAS) + 1) * len(LANGUAGES)

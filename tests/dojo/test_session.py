@@ -11,15 +11,14 @@ from contextlib import contextmanager
 import pytest
 from rich.console import Console
 
+from dtengine.dojo import Turns, load_pack
 from dtengine.dojo.folder import open_folder
+from dtengine.dojo.grade_text import Help
+from dtengine.dojo.grading import Grade, Grader
 from dtengine.dojo.log import Log
-from dtengine.dojo.packs import load_pack
 from dtengine.dojo.problem import Problem
-from dtengine.dojo.referee import Review, Standing
 from dtengine.dojo.screen import screen
-from dtengine.dojo.turns import Turns
-from dtengine.dojo.wording import Help
-from tests.dojo.room import Room
+from tests.dojo.group import Group
 
 
 class Clock:
@@ -40,7 +39,7 @@ def test_the_co_pilot_takes_over_and_a_pause_stops_the_clock():
     assert turns.is_over
     turns.rotate()
     turns.rotate()
-    assert (turns.left, turns.seats) == (300, ["C", "D", "A"])
+    assert (turns.left, turns.roles) == (300, ["C", "D", "A"])
     assert not Turns([], 0).is_over
 
 
@@ -49,13 +48,13 @@ def test_the_log_sums_up_keeps_notes_and_escapes_what_was_typed(tmp_path):
     path.write_text("last week\n")
     log = Log(path, pack, clock := Clock())
     for _save in range(3):
-        log.standing(Standing(pack, 1, Problem("<img src=x> *"), True))
+        log.grade(Grade(pack, 1, Problem("<img src=x> *"), True))
         log.save()
     log.help(Help.HINT)
     log.write()
     path.write_text(path.read_text() + "our note\n")
     clock.now = 240
-    log.standing(Standing(pack, 4, None, True))
+    log.grade(Grade(pack, 4, None, True))
     log.write()
     text = path.read_text()
     assert re.fullmatch(r"(?s)last week\n.*GREEN.*next time\?\nour note\n", text)
@@ -64,23 +63,23 @@ def test_the_log_sums_up_keeps_notes_and_escapes_what_was_typed(tmp_path):
 
 
 @pytest.mark.parametrize("size", [(80, 24), (200, 60), (40, 12), (3, 2)])
-def test_the_screen_fits_any_terminal_and_obeys_no_file(size):
+def test_the_screen_fits_any_terminal_and_shows_control_codes_as_text(size):
     problem = Problem("[red]\x1b[2J " + "宽" * 300, details=("x",) * 50)
-    standing, turns = Standing(load_pack("life"), 2, problem, True), Turns(["\x07" * 99], 60)
-    lines = screen(Console(width=size[0], height=size[1]), standing, turns, Help.NONE).split(
+    grade, turns = Grade(load_pack("life"), 2, problem, True), Turns(["\x07" * 99], 60)
+    lines = screen(Console(width=size[0], height=size[1]), grade, turns, Help.NONE).split(
         allow_blank=True
     )
     assert len(lines) == size[1]
     assert all(line.cell_len <= size[0] and line.plain.isprintable() for line in lines)
 
 
-def test_an_earlier_save_vouches_for_nothing(tmp_path):
-    room = Room(tmp_path, "leap")
-    room.copy_references()
+def test_results_from_an_earlier_save_are_never_green(tmp_path):
+    group = Group(tmp_path, "leap")
+    group.copy_references()
     passed = {("rules", "scenarios"): None, ("code", "code"): None}
-    standing = Review(open_folder(tmp_path)).standing(passed, is_final=False)
-    assert not standing.is_green
-    assert standing.lights == {"table": True, "scenarios": None, "code": None}
+    grade = Grader(open_folder(tmp_path)).grade(passed, is_final=False)
+    assert not grade.is_green
+    assert grade.checks == {"table": True, "scenarios": None, "code": None}
 
 
 @contextmanager
@@ -115,29 +114,29 @@ def terminal(*arguments):
 
 
 def test_a_session_on_a_terminal(tmp_path):
-    room = Room(tmp_path, "leap")
+    group = Group(tmp_path, "leap")
     with terminal(tmp_path, "--people", "A, B,C") as see:
         see("tells them apart")
         see("Hint: ", "h")
         see("Divisible by 400?", "h")
         see("pilot: B   co-pilot: C   next: A", "n")
-        room.copy_references()
+        group.copy_references()
         see("gives leap = null")
-        room.edit("leap.dt", r"^0 - - .*", "0 -")
+        group.edit("leap.dt", r"^0 - - .*", "0 -")
         see("leap.dt:")
-        room.edit("dojo.yaml", "60", "0.5")
+        group.edit("dojo.yaml", "60", "0.5")
         (tmp_path / "leap.py").write_text("while True: pass")
-        room.copy_references()
+        group.copy_references()
         see("gave no answer")
-        room.edit("dojo.yaml", "0.5", "60")
-        room.write_code()
+        group.edit("dojo.yaml", "0.5", "60")
+        group.write_code()
         see("G R E E N")
     log = (tmp_path / "dojo-log.md").read_text()
     assert re.search(r"(?s)turn 1: A \+ B.*the hint.*turn 2: B \+ C.*\*\*GREEN\*\*", log)
 
 
 def test_the_bell_ends_a_turn(tmp_path):
-    Room(tmp_path, "life")
+    Group(tmp_path, "life")
     with terminal(tmp_path, "--minutes", 0.01, "--people", 3) as see:
         see("\a")
         see("SWAP!")

@@ -8,8 +8,7 @@ import dtengine
 from dtengine.analysis.diff import diff
 from dtengine.feel import as_json, as_text
 from dtengine.formats import FORMATS, find_tables, loads
-from dtengine.model import resolve_inputs
-from dtengine.model.interpreter import matching
+from dtengine.model import matching, resolve_inputs
 
 
 @pytest.fixture(scope="module")

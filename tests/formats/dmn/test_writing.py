@@ -6,8 +6,7 @@ from lxml import etree
 import dtengine
 from dtengine.analysis.diff import diff
 from dtengine.formats import FORMATS, find_tables, loads
-from dtengine.model import decide
-from dtengine.model.interpreter import matching
+from dtengine.model import decide, matching
 from tests.formats.dmn import models
 from tests.formats.dmn.models import column, decision, literal
 from tests.random_tables import random_table, verdict

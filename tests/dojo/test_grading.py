@@ -7,12 +7,12 @@ import pytest
 from dtengine import load
 from dtengine.dojo.folder import open_folder
 from dtengine.judge.adapters import open_adapter
-from tests.dojo.room import Room
+from tests.dojo.group import Group
 
 
 @pytest.fixture
-def room(tmp_path):
-    finished = Room(tmp_path, "life")
+def group(tmp_path):
+    finished = Group(tmp_path, "life")
     finished.copy_references()
     finished.write_code()
     return finished
@@ -58,27 +58,27 @@ def room(tmp_path):
         ),
     ],
 )
-def test_a_mistake_in_a_table_is_met_at_its_own_stage(room, file, old, new, stage, said):
-    room.edit(file, old, new)
-    standing = room.quick_standing()
-    assert standing.stage.name == stage
-    assert said in standing.problem.message
+def test_a_mistake_in_a_table_is_met_at_its_own_stage(group, file, old, new, stage, said):
+    group.edit(file, old, new)
+    grade = group.quick_grade()
+    assert grade.stage.name == stage
+    assert said in grade.problem.message
 
 
-def test_what_other_commands_write_is_accepted(room, cli):
-    table = room.path / "life.dt"
-    room.edit("life.dt", r"(?s)^---- imp.*", "")
+def test_what_other_commands_write_is_accepted(group, cli):
+    table = group.path / "life.dt"
+    group.edit("life.dt", r"(?s)^---- imp.*", "")
     assert cli("complete", table, "--otherwise", "unchanged", "-o", table).exit_code == 0
-    assert cli("simplify", table, "-o", room.path / "simple.dt").exit_code == 0
-    assert room.quick_standing().is_green
+    assert cli("simplify", table, "-o", group.path / "simple.dt").exit_code == 0
+    assert group.quick_grade().is_green
 
 
-def test_other_questions_and_other_rows_will_do(room):
-    (room.path / "life.dt").write_text(
+def test_other_questions_and_other_rows_will_do(group):
+    (group.path / "life.dt").write_text(
         "Tem 2 vizinhos?\n| Tem 3 vizinhos?\n1 0 * fica igual\n0 1 * célula = 1\n"
         "0 0 * célula = 0\n---- regras impossíveis\n1 1\n"
     )
-    assert room.quick_standing().is_green
+    assert group.quick_grade().is_green
 
 
 @pytest.mark.parametrize(
@@ -90,19 +90,19 @@ def test_other_questions_and_other_rows_will_do(room):
     ],
 )
 def test_a_plain_table_must_be_right_for_every_input(tmp_path, old, new):
-    room = Room(tmp_path, "leap")
-    room.copy_references()
-    assert room.quick_standing().is_green
-    room.edit("leap.dt", old, new)
-    assert room.quick_standing().problem
+    group = Group(tmp_path, "leap")
+    group.copy_references()
+    assert group.quick_grade().is_green
+    group.edit("leap.dt", old, new)
+    assert group.quick_grade().problem
 
 
-def test_once_gives_the_verdict_as_its_status(room, cli):
-    result = cli("dojo", room.path, "--once")
+def test_once_gives_the_verdict_as_its_status(group, cli):
+    result = cli("dojo", group.path, "--once")
     assert result.stdout.startswith("GREEN  All 8 stages are done\n✔ table   ✔ scenarios   ✔ code")
     assert result.exit_code == 0
-    room.edit("life.py", "block == 4", "block >= 4")
-    plain, helped = (cli("dojo", room.path, "--once", *more) for more in ([], ["--answer"]))
+    group.edit("life.py", "block == 4", "block >= 4")
+    plain, helped = (cli("dojo", group.path, "--once", *more) for more in ([], ["--answer"]))
     assert plain.stdout.startswith("RED  Stage 7 of 8: Code it\n✔ table   ✔ scenarios   ✘ code")
     assert plain.exit_code == 1
     for told in ("Hint: Count one", "row 2  1 - 1 - - * cell = 0"):
@@ -110,17 +110,17 @@ def test_once_gives_the_verdict_as_its_status(room, cli):
         assert told not in plain.stdout
 
 
-def test_the_rooms_own_scenarios_count_and_there_must_be_some(room):
-    (room.path / "more").mkdir()
-    shutil.move(room.path / "life.feature", room.path / "more/ours.feature")
-    room.edit("more/ours.feature", r"\| 4 \| dead ", "| 4 | alive")
-    standing = room.standing()
-    assert standing.stage.name == "missing"
-    assert standing.problem.position.file.endswith("ours.feature")
-    shutil.move(room.path / "more/ours.feature", room.path / "more/OURS.FEATURE")
-    assert room.standing().problem.position.file.endswith("OURS.FEATURE")
-    shutil.rmtree(room.path / "more")
-    assert room.standing().problem.message == "no scenario tests life.dt"
+def test_the_groups_own_scenarios_count_and_there_must_be_some(group):
+    (group.path / "more").mkdir()
+    shutil.move(group.path / "life.feature", group.path / "more/ours.feature")
+    group.edit("more/ours.feature", r"\| 4 \| dead ", "| 4 | alive")
+    grade = group.grade()
+    assert grade.stage.name == "missing"
+    assert grade.problem.position.file.endswith("ours.feature")
+    shutil.move(group.path / "more/ours.feature", group.path / "more/OURS.FEATURE")
+    assert group.grade().problem.position.file.endswith("OURS.FEATURE")
+    shutil.rmtree(group.path / "more")
+    assert group.grade().problem.message == "no scenario tests life.dt"
 
 
 @pytest.mark.parametrize(
@@ -134,19 +134,19 @@ def test_plain_starter_code_in_other_languages(
     tmp_path, cli, program, monkeypatch, code, runner, old, new
 ):
     program(runner)
-    room = Room(tmp_path, "leap", code)
+    group = Group(tmp_path, "leap", code)
     monkeypatch.chdir(tmp_path)
     (file,) = [*tmp_path.glob("*.js"), *tmp_path.glob("*.rb")]
-    judge = ["judge", room.pack.reference("leap.dt"), "--timeout", 60, "--", runner, file.name]
+    judge = ["judge", group.pack.reference("leap.dt"), "--timeout", 60, "--", runner, file.name]
     assert "gives leap = null" in cli(*judge).stdout
-    room.edit(file.name, old, new)
+    group.edit(file.name, old, new)
     assert cli(*judge).exit_code == 0
 
 
 @pytest.mark.parametrize(("code", "runner"), [("javascript", "node"), ("ruby", "ruby")])
 def test_grid_starter_code_in_other_languages_returns_its_grid(tmp_path, program, code, runner):
     program(runner)
-    folder = open_folder(Room(tmp_path, "life", code).path)
+    folder = open_folder(Group(tmp_path, "life", code).path)
     with open_adapter(folder.solution, load("life")) as stub:
         assert stub.next_grid(((0, 1, 1), (1, 0, 0))) == ((0, 1, 1), (1, 0, 0))
 

@@ -1,4 +1,4 @@
-"""A room's table beside the pack's reference, on cases for which the reference has the answer."""
+"""The group's table, and sample cases in which to compare it with the pack's reference."""
 
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
@@ -10,9 +10,9 @@ from dtengine.analysis.checks import errors_of
 from dtengine.analysis.diff import alignment
 from dtengine.analysis.space import Regions, default_inputs
 from dtengine.errors import DecisionError, TableError
-from dtengine.feel import Literal, Value, evaluate, literal, same
+from dtengine.feel import Literal, Value, literal, same
 from dtengine.formats import load, loads
-from dtengine.i18n import _
+from dtengine.i18n import N_, _
 from dtengine.judge import Values
 from dtengine.judge.trials import Case, complexity, representative_inputs
 from dtengine.model import (
@@ -35,19 +35,24 @@ def reference_table(path: Path) -> Table:
     return load(path)
 
 
-class Attempt:
-    """The cases only steer the room. What ends the work on a table is a proof."""
+def reference_case(reference: Table, inputs: Values) -> Case:
+    return Case(validate_inputs(reference, inputs), decide(reference, inputs))
+
+
+class Submission:
+    """The cases only guide the group. The goal `equal` ends the work on a table, with a proof."""
 
     def __init__(self, table: Table, reference: Table) -> None:
         _require_comparable(table, reference)
         self.table, self.reference = table, alignment.in_terms_of(table, reference)
+        self.rows_with_actions = [row for row in table.rows if row.action]
 
     @cached_property
     def cases(self) -> list[Case]:
-        """In the order of the reference's rows, which is that of the statement."""
+        """In the order of the reference's rows, because the kata's statement has that order."""
         reference = self.reference
-        inputs = _cells(self.table) if reference.grid else _landmarks(reference)
-        cases = [Case(validate_inputs(reference, each), decide(reference, each)) for each in inputs]
+        inputs = _grid_inputs(self.table) if reference.grid else _plain_inputs(reference)
+        cases = [reference_case(reference, each) for each in inputs]
         return sorted(cases, key=lambda case: (not case.decision.rules, case.decision.rules))
 
     @cached_property
@@ -55,11 +60,11 @@ class Attempt:
         return errors_of(Regions.of(self.table)).findings
 
     def answers(self, inputs: Values) -> tuple[Value, ...]:
-        """To the room's questions."""
+        """The answers to the group's questions: the value of each column."""
         return tuple(column_value(self.table, c, inputs) for c in range(len(self.table.conditions)))
 
     def decision(self, case: Case, rows: Sequence[Rule] | None = None) -> Answer | None:
-        """By the room's table, or by some of its rows; None if they do not decide."""
+        """What the group's table, or some of its rows, decide. None if they do not decide."""
         try:
             return decide_among(self.table, self.table.rows if rows is None else rows, case.inputs)
         except DecisionError:
@@ -69,58 +74,53 @@ class Attempt:
         decision = self.decision(case, rows)
         return decision is not None and same(decision.outputs, case.decision.outputs)
 
-    def action(self, case: Case) -> Action:
-        """The reference's."""
+    def expected_action(self, case: Case) -> Action:
         rules = case.decision.rules
         action = self.reference.rows[rules[0] - 1].action if rules else self.reference.otherwise
         assert action
         return action
 
-    def fits(self, action: Action, case: Case) -> bool:
-        outputs = case.decision.outputs.items()
-        return all(same(evaluate(action.expr(name), case.inputs), value) for name, value in outputs)
-
     def row_for(self, case: Case) -> list[str]:
-        """The row that the room should write for a case, drawn under its questions."""
+        """The row that the group should write for a case, drawn under its questions."""
         return draw(self.table, [Line("", self._cells_for(case), f"* {self._action_text(case)}")])
 
     def _cells_for(self, case: Case) -> list[str]:
-        theirs, ours = ([c.expr for c in t.conditions] for t in (self.table, self.reference))
-        if theirs == ours and case.decision.rules:
+        written, expected = ([c.expr for c in t.conditions] for t in (self.table, self.reference))
+        if written == expected and case.decision.rules:
             return [cell.text for cell in self.reference.rows[case.decision.rules[0] - 1].cells]
         own = self.answers(case.inputs)
-        others = [
-            self.answers(c.inputs) for c in self.cases if c.decision.rules != case.decision.rules
-        ]
+        rules = case.decision.rules
+        others = [self.answers(each.inputs) for each in self.cases if each.decision.rules != rules]
+        # Drop each column that is not needed to tell this case from the others, a no before a yes.
         kept = set(range(len(own)))
-        for column in sorted(kept, key=lambda column: own[column] is True):  # a yes says more
+        for column in sorted(kept, key=lambda column: own[column] is True):
             if not any(all(other[c] == own[c] for c in kept - {column}) for other in others):
                 kept.remove(column)
-        spelled = (str(int(v)) if isinstance(v, bool) else literal(v) for v in own)
-        return [text if column in kept else "-" for column, text in enumerate(spelled)]
+        texts = (str(int(v)) if isinstance(v, bool) else literal(v) for v in own)
+        return [text if column in kept else "-" for column, text in enumerate(texts)]
 
     def _action_text(self, case: Case) -> str:
-        """States go by the room's names for them, or as at the dojo, by 1 and 0."""
-        action, spec = self.action(case), self.table.grid
+        """Writes a state as 1 or 0, or by the group's name for it if there are more than two."""
+        action, spec = self.expected_action(case), self.table.grid
         (output, state), *_others = case.decision.outputs.items()
         if not spec or not isinstance(action.expr(output), Literal):
             return action.text
         name = value_text(self.table, output, state) if len(spec.states) > 2 else state
-        if not any(row.action for row in self.table.rows):  # so the output has no name yet
+        if not self.rows_with_actions:  # so the output has no name yet
             return _("cell = {state}", state=name)
         return f"{output} = {name}"
 
 
 @lru_cache(maxsize=8)
-def attempt_in(content: bytes, file: str, reference: Path) -> Attempt:
-    """The same object for the same content, so that what is known of it need not be found again."""
+def load_submission(content: bytes, file: str, reference: Path) -> Submission:
+    """Cached, so that a table that has not changed is not analysed again."""
     table, *others = loads(content, file)
     if others:
         raise TableError(_("a second table begins here; keep to one"), others[0].position)
-    return Attempt(table, reference_table(reference))
+    return Submission(table, reference_table(reference))
 
 
-def _cells(table: Table) -> list[Values]:
+def _grid_inputs(table: Table) -> list[Values]:
     assert table.grid
     spec = table.grid
     coins = [{COIN: False}, {COIN: True}] if COIN in table.inputs else [{}]
@@ -129,33 +129,24 @@ def _cells(table: Table) -> list[Values]:
 
 
 @cache
-def _landmarks(reference: Table) -> list[Values]:
-    found = [
-        default_inputs(reference.inputs, reference),
-        *representative_inputs(Regions.of(reference), most_equalities=20),
-    ]
-    return sorted(found, key=complexity)
+def _plain_inputs(reference: Table) -> list[Values]:
+    found = representative_inputs(Regions.of(reference), most_equalities=20)
+    return sorted([default_inputs(reference.inputs, reference), *found], key=complexity)
 
 
 def _require_comparable(table: Table, reference: Table) -> None:
     for condition in table.conditions:
-        if not condition.is_free or condition.question not in (
-            table.unknown_questions or [condition.question]
-        ):
-            continue
-        message = _(
-            "`{question}` is not understood; reword it, or write an expression after its `?`",
-            question=condition.question,
-        )
-        raise TableError(message, condition.position)
+        question, unknown = condition.question, table.unknown_questions
+        if condition.is_free and (not unknown or question in unknown):
+            message = _(
+                "`{question}` is not understood; reword it, or write an expression after its `?`",
+                question=question,
+            )
+            raise TableError(message, condition.position)
     if reason := alignment.mismatch(reference, table):
         raise TableError(_("this is not the kata's table: {reason}", reason=reason), table.position)
-    if not table.grid and (
-        table.inputs.keys() - reference.inputs or table.outputs.keys() != reference.outputs.keys()
-    ):
-        message = _(
-            "the kata's table takes {inputs}, and gives {outputs}",
-            inputs=", ".join(reference.inputs),
-            outputs=", ".join(reference.outputs),
-        )
-        raise TableError(message, table.position)
+    has_other_inputs = bool(table.inputs.keys() - reference.inputs)
+    if not table.grid and (has_other_inputs or table.outputs.keys() != reference.outputs.keys()):
+        takes, gives = ", ".join(reference.inputs), ", ".join(reference.outputs)
+        text = N_("the kata's table takes {inputs}, and gives {outputs}")
+        raise TableError(_(text, inputs=takes, outputs=gives), table.position)

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from dtengine.bdd import ScenarioResult, Settings
 from dtengine.bdd.runner import files_under, is_feature, run_features
-from dtengine.dojo.attempt import Attempt, reference_table
 from dtengine.dojo.folder import Folder
 from dtengine.dojo.packs import Stage
 from dtengine.dojo.problem import Problem
+from dtengine.dojo.submission import Submission, reference_table
 from dtengine.errors import DtengineError
 from dtengine.files import read_text
 from dtengine.i18n import _
@@ -28,44 +28,40 @@ def run_scenarios(folder: Folder, stages: Sequence[Stage]) -> Results:
     settings = Settings(table=stages[0].table, coverage=False, folder=folder.path)
     try:
         owners = {path: _owner(folder, path) for path in _features(folder.path)}
-        due = [path for path, owner in owners.items() if owner in stages]
-        outcomes = (
-            run_features([str(p.relative_to(folder.path)) for p in due], settings).results
-            if due
-            else ()
-        )
+        paths = [str(p.relative_to(folder.path)) for p, owner in owners.items() if owner in stages]
+        scenarios = run_features(paths, settings).results if paths else ()
     except DtengineError as error:
         return {(stage.name, "scenarios"): Problem.of(error) for stage in stages}
     results: Results = {}
     for stage in stages:
-        own = [o for o in outcomes if owners.get(folder.path / o.file, stages[0]) is stage]
+        own = [s for s in scenarios if owners.get(folder.path / s.file, stages[0]) is stage]
         results[stage.name, "scenarios"] = _first_failure(folder, stage, own)
     return results
 
 
 def _features(folder: Path) -> list[Path]:
     found = sorted(filter(is_feature, files_under(folder)))
-    return [path for path in found if all(map(is_own, path.relative_to(folder).parts))]
+    return [path for path in found if all(map(is_source_name, path.relative_to(folder).parts))]
 
 
-def is_own(name: str) -> bool:
-    """Not an editor's draft, nor a tool's folder."""
+def is_source_name(name: str) -> bool:
+    """False for an editor's temporary files, and for the folders that tools make."""
     return not name.startswith((".", "#")) and name not in ("node_modules", "venv", "__pycache__")
 
 
 def _owner(folder: Folder, feature: Path) -> Stage:
-    """A feature waits for the last stage whose table it names."""
-    stages = [stage for stage in folder.pack.stages if "scenarios" in stage.until]
+    """A feature belongs to the last stage whose table it names."""
+    stages = folder.pack.stages_with("scenarios")
     with suppress(DtengineError):  # the run will say what is wrong with it
         text = read_text(feature)
         return next((stage for stage in reversed(stages) if stage.table in text), stages[0])
     return stages[0]
 
 
-def _first_failure(folder: Folder, stage: Stage, outcomes: list[ScenarioResult]) -> Problem | None:
-    if not outcomes:
+def _first_failure(folder: Folder, stage: Stage, scenarios: list[ScenarioResult]) -> Problem | None:
+    if not scenarios:
         return Problem(_("no scenario tests {table}", table=stage.table))
-    for failed in (outcome for outcome in outcomes if not outcome.passed):
+    for failed in (scenario for scenario in scenarios if not scenario.passed):
         where = Position(str(folder.path / failed.file), failed.line)
         advice = _("The table is proved right, so it is the scenario that must change.")
         return Problem(failed.message, where, failed.details, (advice,))
@@ -77,7 +73,7 @@ def _judge(reference: Path) -> Judge:
     return Judge(reference_table(reference))
 
 
-def judge_code(folder: Folder, stage: Stage, attempt: Attempt | None) -> Problem | None:
+def judge_code(folder: Folder, stage: Stage, submission: Submission | None) -> Problem | None:
     judge, solution = _judge(folder.pack.reference(stage.table)), folder.solution
     where = Position(str(folder.path / solution.file) if solution.file else str(solution))
     try:
@@ -90,17 +86,17 @@ def judge_code(folder: Folder, stage: Stage, attempt: Attempt | None) -> Problem
         headline(judge.table, failure),
         failure.error.position if isinstance(failure, NoAnswer) else where,
         tuple(evidence(judge.table, failure)),
-        (*_broken_rule(failure, attempt), *filter(None, [verdict.call])),
+        (*_broken_rule(failure, submission), *filter(None, [verdict.call])),
     )
 
 
-def _broken_rule(failure: Failure, attempt: Attempt | None) -> list[str]:
-    """As the room wrote it, in its own table."""
-    if attempt and isinstance(failure, WrongGrid | WrongOutputs):
-        table = attempt.table
+def _broken_rule(failure: Failure, submission: Submission | None) -> list[str]:
+    """The rule that the code breaks, as the group wrote it in its own table."""
+    if submission and isinstance(failure, WrongGrid | WrongOutputs):
+        table = submission.table
         if isinstance(failure, WrongOutputs):
             inputs = failure.given
-        elif table.grid:  # whose states the room may have named in its own way
+        elif table.grid:  # the group may have its own names for the states
             inputs = failure.cell.inputs(table.grid)
         with suppress(DtengineError):
             if rows := [rule_line(table.rows[n - 1]) for n in decide(table, inputs).rules]:

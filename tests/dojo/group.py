@@ -1,13 +1,13 @@
-"""A room that edits the files of a dojo folder."""
+"""A group that edits the files of a dojo folder."""
 
 import re
 from pathlib import Path
 
+from dtengine.dojo import load_pack
 from dtengine.dojo.folder import open_folder
-from dtengine.dojo.packs import load_pack
-from dtengine.dojo.referee import Review, standing_of
-from dtengine.dojo.runs import judge_code
-from dtengine.dojo.starter import CODES, create, starter_files
+from dtengine.dojo.grading import Grader, grade_folder
+from dtengine.dojo.slow_goals import judge_code
+from dtengine.dojo.starter import CODE_LANGUAGES, create, starter_files
 
 LIFE = """\
 def next_generation(grid: list[list[int]]) -> list[list[int]]:
@@ -51,10 +51,10 @@ def quality_tomorrow(item, sell_in, quality):
 SECTIONS = {"whiteboard": 1, "impossible": 1, "missing": 2}
 
 
-class Room:
+class Group:
     def __init__(self, path: Path, kata: str, code: str = "python"):
         self.path, self.pack = path, load_pack(kata)
-        create(path, starter_files(self.pack, CODES[code]))
+        create(path, starter_files(self.pack, CODE_LANGUAGES[code]))
         self.edit("dojo.yaml", r"\Z", "timeout: 60\n")  # for a busy machine
 
     def edit(self, name, pattern, new):
@@ -63,19 +63,23 @@ class Room:
         assert count, pattern
         file.write_text(text)
 
-    def standing(self):
-        return standing_of(open_folder(self.path))
+    def grade(self):
+        return grade_folder(open_folder(self.path))
 
-    def quick_standing(self, code=False):
-        """Takes it that the scenarios pass, and that the code does unless it is asked about."""
+    def quick_grade(self, code=False):
+        """Assumes that the scenarios pass, and that the code does unless `code` is true."""
         folder, stages = open_folder(self.path), self.pack.stages
-        review = Review(folder)
-        ran = {(stage.name, goal): None for stage in stages for goal in ("scenarios", "code")}
+        grader = Grader(folder)
+        slow_results = {
+            (stage.name, goal): None for stage in stages for goal in ("scenarios", "code")
+        }
         for stage in (stage for stage in stages if code and "code" in stage.until):
-            standing = review.standing(ran, is_final=True)
-            if standing.is_green or standing.number > stages.index(stage):
-                ran[stage.name, "code"] = judge_code(folder, stage, review.tables[stage.table])
-        return review.standing(ran, is_final=True)
+            grade = grader.grade(slow_results, is_final=True)
+            if grade.is_green or grade.number > stages.index(stage):
+                slow_results[stage.name, "code"] = judge_code(
+                    folder, stage, grader.tables[stage.table]
+                )
+        return grader.grade(slow_results, is_final=True)
 
     def write_code(self):
         (file,) = self.path.glob("*.py")
@@ -85,16 +89,16 @@ class Room:
         for stage in self.pack.stages:
             (self.path / stage.table).write_text(self.pack.reference(stage.table).read_text())
 
-    def type_the_answer(self, standing):
-        """As a room would, that asked for the answer to every problem."""
-        stage, answer = standing.stage, standing.stage.text("answer")
+    def type_the_answer(self, grade):
+        """Does what a group would do that asked for the answer to every problem."""
+        stage, answer = grade.stage, grade.stage.text("answer")
         if stage.name == "code":
             self.write_code()
         elif stage.name == "simplify":
             (self.path / stage.table).write_text(answer)
-        elif standing.problem.answer:
+        elif grade.problem.answer:
             before = r"(?:^----.*\n(?:(?!----).*\n)*?)" + f"{{{SECTIONS.get(stage.name, 0)}}}"
-            row = standing.problem.answer[-1].strip()
+            row = grade.problem.answer[-1].strip()
             self.edit(stage.table, rf"{before}^----.*\n(?:[^-\n].*\n|-[^-].*\n)*", rf"\g<0>{row}\n")
         elif answer.startswith("|"):
             self.edit(stage.table, r"^(?=----)", answer + "\n")

@@ -1,9 +1,9 @@
-"""What is wrong with a room's table, shown so that the room can find the cure."""
+"""Builds the `Problem` for a mistake in the group's table."""
 
 from collections.abc import Iterable
 
-from dtengine.dojo.attempt import Attempt
 from dtengine.dojo.problem import Problem
+from dtengine.dojo.submission import Submission
 from dtengine.i18n import _
 from dtengine.judge import Values
 from dtengine.judge.trials import Case
@@ -11,43 +11,37 @@ from dtengine.model import Section, Table
 from dtengine.report import Line, beside, draw, example_text, picture, rule_line
 
 
-def wrong_case(attempt: Attempt, case: Case) -> Problem:
-    """A case that the room's table leaves open, or decides wrongly."""
-    table = attempt.table
-    decision = attempt.decision(case, [row for row in table.rows if row.action])
-    shown, answer = drawn_case(table, case.inputs), tuple(attempt.row_for(case))
+def wrong_case(submission: Submission, case: Case) -> Problem:
+    """The table does not decide the case, or decides it wrongly."""
+    table = submission.table
+    decision = submission.decision(case, submission.rows_with_actions)
+    shown, answer = drawn_case(table, case.inputs), tuple(submission.row_for(case))
     if decision is None:
         return Problem(_("no rule decides this case yet"), table.position, shown, answer)
     if not decision.rules:
         where = table.otherwise.position if table.otherwise else table.position
-        return Problem(
-            _("no rule matches this case, and the default is wrong for it"), where, shown, answer
-        )
+        message = _("no rule matches this case, and the default is wrong for it")
+        return Problem(message, where, shown, answer)
     row = table.rows[decision.rules[0] - 1]
     message = _("row {n} decides this case, but not as the statement does", n=row.number)
     label, cells, tail = rule_line(row)
-    return Problem(
-        message, row.position, (f"{label}  {' '.join(cells)} {tail}", "", *shown), answer
-    )
+    details = (f"{label}  {' '.join(cells)} {tail}", "", *shown)
+    return Problem(message, row.position, details, answer)
 
 
-def first_error(attempt: Attempt, *codes: str, within: Section | None = None) -> Problem | None:
-    """The first that `check` finds with one of these codes, and perhaps within one section."""
-    table = attempt.table
+def first_error(
+    submission: Submission, *codes: str, within: Section | None = None
+) -> Problem | None:
+    """The first error with one of these codes. With `within`, only that section's rows count."""
+    table = submission.table
     others = {row.number for row in table.rows if within and row.section is not within}
-    finding = next(
-        (f for f in attempt.errors if f.code in codes and others.isdisjoint(f.rules)), None
-    )
-    if finding is None:
-        return None
-    details = [
-        *drawn_rows(table, finding.rules),
-        *(drawn_case(table, finding.example) if finding.example else ()),
-    ]
-    answer = (finding.help,) if finding.help else ()
-    return Problem(
-        finding.message, finding.position, tuple(details), answer, finding.code == "undecided"
-    )
+    for error in submission.errors:
+        if error.code in codes and others.isdisjoint(error.rules):
+            example = drawn_case(table, error.example) if error.example else ()
+            details = drawn_rows(table, error.rules) + example
+            answer, is_undecided = (error.help,) if error.help else (), error.code == "undecided"
+            return Problem(error.message, error.position, details, answer, is_undecided)
+    return None
 
 
 def impossible_answer(table: Table, cells: Iterable[str]) -> tuple[str, ...]:
