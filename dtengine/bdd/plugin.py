@@ -1,6 +1,6 @@
-"""The pytest plugin, which a conftest.py asks for: `pytest_plugins = ["dtengine.bdd.plugin"]`.
+"""The pytest plugin. A conftest.py names it: `pytest_plugins = ["dtengine.bdd.plugin"]`.
 
-The scenarios that pytest-bdd binds then get our steps and our guards. A step that the suite defines
+The scenarios that pytest-bdd binds then get our steps and our lint. A step that the suite defines
 comes before ours.
 """
 
@@ -8,7 +8,7 @@ import pytest
 import pytest_bdd
 
 from dtengine.bdd.results import EDGES, Settings
-from dtengine.bdd.runner.session import CLAIMED, Session, perform_step
+from dtengine.bdd.runner.session import FALLBACK_PARSERS, Session, run_current_step
 from dtengine.errors import DtengineError
 from dtengine.judge import Shape, Solution
 
@@ -36,8 +36,8 @@ def _settings(config: pytest.Config) -> Settings:
         raise pytest.UsageError(str(error)) from None
 
 
-@pytest_bdd.given(CLAIMED["given"])
-@pytest_bdd.when(CLAIMED["when"])
-@pytest_bdd.then(CLAIMED["then"])
+@pytest_bdd.given(FALLBACK_PARSERS["given"])
+@pytest_bdd.when(FALLBACK_PARSERS["when"])
+@pytest_bdd.then(FALLBACK_PARSERS["then"])
 def _any_step_of_ours(request: pytest.FixtureRequest) -> None:
-    perform_step(request.node)
+    run_current_step(request.node)

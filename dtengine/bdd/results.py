@@ -1,4 +1,4 @@
-"""What a run of features takes and gives. All of it is plain values."""
+"""The settings and the results of a run. They are plain values, so they can be pickled."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,12 +16,12 @@ EDGES = ("dead", "wrap", "grow")
 
 @dataclass(frozen=True)
 class Settings:
-    table: str = "life"  # serves the features that name none
+    table: str = "life"  # for the features that name none
     otherwise: str | None = None
     edges: str = "dead"
     solution: Solution | None = None
-    coverage: bool | None = None  # None: only for tables so small that it is quick
-    folder: Path = Path()  # where paths, `table` among them, start from
+    coverage: bool | None = None  # None: only for small tables
+    folder: Path = Path()  # where relative paths start, also that of `table`
 
 
 @dataclass(frozen=True)
@@ -49,19 +49,19 @@ class ScenarioResult:
 
 @dataclass(frozen=True)
 class Coverage:
-    """How much of a table the scenarios pin. A case is a row of what `scenarios` would write."""
+    """How much of a table the scenarios cover. A case is a row that `scenarios` would write."""
 
     table: str
     rules: int
     cases: int
     uncovered_rules: tuple[str, ...]  # each in words
     uncovered_cases: tuple[str, ...]
-    doubt: str = ""  # why these figures are not proved, if they are not
+    doubt: str = ""  # if set, why these figures are not proved
 
     @property
     def percent(self) -> float:
-        pinned = self.cases - len(self.uncovered_cases)
-        return 100 * pinned / self.cases if self.cases else 0
+        covered = self.cases - len(self.uncovered_cases)
+        return 100 * covered / self.cases if self.cases else 0
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Run:
 
     @property
     def is_covered(self) -> bool | None:
-        """None if that is undecided. Scenarios that pin nothing at all have no coverage."""
+        """None if that is undecided. Scenarios that use no table have no coverage."""
         if not self.least_coverage:
             return True
         proved = [each.percent for each in self.coverage if not each.doubt]

@@ -26,21 +26,21 @@ def command(source: str, output: str | None, otherwise: str | None) -> Status:
     if output and path and os.path.realpath(output) == os.path.realpath(path):
         raise DtengineError(_("the feature would replace the table itself"), Position(output))
     with progress(table.name) as advance:
-        found = generate_cases(table, advance)
-    if not found.cases:
+        suite = generate_cases(table, advance)
+    if not suite.cases:
         raise UndecidedError(_("no input was found that this table decides"), table.position)
     report = check(table)
     write_output(
-        feature_text(found, report, language(), _seen_from(output, source), otherwise), output
+        feature_text(suite, report, language(), _relative_source(output, source), otherwise), output
     )
     if report.complete is False or report.consistent is False:
         echo_err(_("warning: the feature pins the table's errors too; see `dtengine check`"))
-    if not found.are_all:
+    if not suite.are_all:
         echo_err(_("undecided: the table may have more cases than could be found"))
-    return Status.OK if found.are_all else Status.UNDECIDED
+    return Status.OK if suite.are_all else Status.UNDECIDED
 
 
-def _seen_from(output: str | None, source: str) -> str | None:
+def _relative_source(output: str | None, source: str) -> str | None:
     """A feature finds a table's file from its own folder. A table on stdin has no name."""
     name, colons, choice = source.rpartition("::") if "::" in source else (source, "", "")
     if name == STDIN:

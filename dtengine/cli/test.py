@@ -8,7 +8,7 @@ import click
 
 from dtengine.bdd import EDGES, Run, ScenarioResult, Settings
 from dtengine.bdd.reports import junit_xml, run_text
-from dtengine.bdd.runner import is_feature, located, run_features
+from dtengine.bdd.runner import find_path, is_feature, run_features
 from dtengine.cli.common.options import otherwise_option, subcommand
 from dtengine.cli.common.output import Status, echo, echo_err, print_error, progress, styled
 from dtengine.errors import DtengineError
@@ -89,7 +89,7 @@ def command(
             with progress(_("scenarios")) as advance:
                 run = run_features(paths, settings, advance)
         except DtengineError as error:
-            if junit:  # or the last run's report would stand for this one
+            if junit:  # otherwise the report of the last run would stay
                 write_atomically(junit, junit_xml(Run((ScenarioResult.refusal(error),))))
             raise
         if fail_under is not None:
@@ -103,7 +103,7 @@ def command(
 
 
 def _is_input(file: str, paths: tuple[str, ...], settings: Settings) -> bool:
-    """As in `--junit *.feature`, where the report's own name was forgotten."""
+    """Catches `--junit *.feature`, where the user forgot the name of the report."""
     inputs = [*paths, path_of(settings.table), *_code_files(settings)]
     resolved = {os.path.realpath(each) for each in inputs if each}
     return is_feature(Path(file)) or os.path.realpath(file) in resolved
@@ -130,7 +130,7 @@ def _watch(
 
     code = _code_files(settings)
     # A feature's tables lie beside it.
-    folders = [path if path.is_dir() else path.parent for path in map(located, paths)]
+    folders = [path if path.is_dir() else path.parent for path in map(find_path, paths)]
     watched = [*folders, *code, *filter(None, [path_of(settings.table)])]
     suffixes = {path.suffix for path in code}
 

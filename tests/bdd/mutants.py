@@ -1,4 +1,4 @@
-"""Mutants of a table, made by editing its text: nothing here shares code with `analysis.slips`."""
+"""Mutants of a table, made by editing its text. They share no code with those of `analysis`."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Running a feature's scenarios in this process, with no pytest session: hundreds take a second."""
+"""Runs scenarios in this process without a pytest session, so that hundreds take a second."""
 
 import re
 from functools import cache
@@ -6,9 +6,9 @@ from functools import cache
 from gherkin.pickles.compiler import Compiler
 
 from dtengine.bdd import ScenarioResult, Settings
-from dtengine.bdd.gherkin import lint as guards
+from dtengine.bdd.gherkin.lint import lint
 from dtengine.bdd.gherkin.reader import read_feature
-from dtengine.bdd.reports.coverage import coverage_of
+from dtengine.bdd.reports.coverage import measure_coverage
 from dtengine.bdd.runner.scenario import ScenarioRun
 from dtengine.bdd.support import LoadedTable, Resources, Step
 
@@ -18,34 +18,31 @@ KINDS = {"Context": "given", "Action": "when", "Outcome": "then"}
 @cache
 def scenarios_of(text):
     file = read_feature(text, "test.feature")
-    assert not [vetted.fault for vetted in guards.vet(file).values() if vetted.fault]
+    assert lint(file) == {}
     pickles = Compiler().compile({**file.document, "uri": file.name})
-    return file.feature["language"], [[*map(_step, pickle["steps"])] for pickle in pickles]
+    return file.language, [[*map(_step, pickle["steps"])] for pickle in pickles]
 
 
 def _step(step):
-    argument = step.get("argument", {})
+    argument, kind = step.get("argument", {}), KINDS[step["type"]]
     rows = argument.get("dataTable", {}).get("rows", ())
-    drawing = [[cell["value"] for cell in row["cells"]] for row in rows]
-    kind = KINDS[step["type"]]
-    return Step(
-        kind, kind, step["text"], 1, drawing or argument.get("docString", {}).get("content")
-    )
+    cells = [[cell["value"] for cell in row["cells"]] for row in rows]
+    return Step(kind, kind, step["text"], 1, cells or argument.get("docString", {}).get("content"))
 
 
 def run_scenarios(text, table=None, **settings):
-    """Each scenario in turn, once it has run. `table` is a Table for a feature that names none."""
+    """Yields each scenario after it has run. `table` is a Table for a feature that names none."""
     language, scenarios = scenarios_of(text)
     with Resources(Settings(**settings)) as resources:
-        subject = table and LoadedTable(table)
+        loaded = table and LoadedTable(table)
         for steps in scenarios:
-            play = ScenarioRun(resources, ScenarioResult("test.feature", 1, "", True), language)
-            if subject:
-                play.context.use(subject)
+            run = ScenarioRun(resources, ScenarioResult("test.feature", 1, "", True), language)
+            if loaded:
+                run.context.use(loaded)
             for step in steps:
-                play.perform(step)
-            play.try_solution()
-            yield play
+                run.run_on_table(step)
+            run.run_on_solution()
+            yield run
 
 
 def feature(steps, language="en"):
@@ -64,13 +61,12 @@ def feature(steps, language="en"):
 
 
 def run_steps(steps, language="en", **settings):
-    (play,) = run_scenarios(feature(steps, language), **settings)
-    return play.result
+    (run,) = run_scenarios(feature(steps, language), **settings)
+    return run.result
 
 
 def coverage(text, table=None):
-    ran = list(run_scenarios(text, table))
-    assert [play.result for play in ran if not play.result.passed] == []
-    return coverage_of(
-        ran[-1].context.table, [cover for play in ran for _subject, cover in play.assertions]
-    )
+    runs = list(run_scenarios(text, table))
+    assert [run.result for run in runs if not run.result.passed] == []
+    assertions = [each for run in runs for found in run.assertions.values() for each in found]
+    return measure_coverage(runs[-1].context.table, assertions)

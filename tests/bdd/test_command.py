@@ -141,7 +141,7 @@ def test_bad_usage_is_exit_2(cli, arguments, message):
     assert message in result.stderr
 
 
-def test_fail_under_lists_what_no_scenario_pins(cli):
+def test_fail_under_lists_what_no_scenario_covers(cli):
     result = cli("test", write("a.feature", feature(BLINKER)), "--fail-under", 30, "-v")
     assert result.exit_code == 1
     assert "coverage of life: 4 of 8 rules, 4 of 18 cases (22%)" in result.stdout

@@ -57,18 +57,18 @@ def written(table, language="en"):
 
 def survivors(table):
     """The mutants that change the table's meaning, and that the examples of its feature pass."""
-    # Without its claims about the table itself, which would make short work of most mutants.
+    # Without its claims about the table itself, which alone would catch most mutants.
     text = "\n\n".join(b for b in written(table).split("\n\n") if "The table itself" not in b)
     tried = list(mutants(table))
     assert tried
-    passing = (m for m in tried if all(play.result.passed for play in run_scenarios(text, m[1])))
+    passing = (m for m in tried if all(run.result.passed for run in run_scenarios(text, m[1])))
     return [edit for edit, mutant in passing if diff(table, mutant).equal is False]
 
 
 @pytest.mark.parametrize("table", SHIPPED + PLAIN, ids=lambda table: table.name)
 def test_the_feature_passes_has_full_coverage_and_kills_every_mutant(table):
-    pinned = coverage(written(table), table)
-    assert (pinned.percent, pinned.uncovered_rules, pinned.doubt) == (100, (), "")
+    found = coverage(written(table), table)
+    assert (found.percent, found.uncovered_rules, found.doubt) == (100, (), "")
     assert survivors(table) == []
 
 
@@ -93,7 +93,7 @@ def test_each_example_is_needed_for_full_coverage():
 
 
 @pytest.mark.parametrize(
-    ("steps", "pinned"),
+    ("steps", "covered"),
     [
         ("When I tick; Then the grid is [.*./.*./.*.]", 4),
         ("When I tick; Then the centre cell is alive", 1),
@@ -102,12 +102,12 @@ def test_each_example_is_needed_for_full_coverage():
         ("When I tick; Then I see [.*./.*./.*.]; When I tick; Then the middle cell lives", 4),
     ],
 )
-def test_only_what_is_asserted_is_pinned(steps, pinned):
+def test_only_what_is_asserted_is_covered(steps, covered):
     found = coverage(feature(f"Given the grid [.../***/...]; {steps}"))
-    assert found.cases - len(found.uncovered_cases) == pinned
+    assert found.cases - len(found.uncovered_cases) == covered
 
 
-def test_an_output_that_no_step_looks_at_is_not_pinned():
+def test_an_output_that_no_step_looks_at_is_not_covered():
     (table,) = loads(
         "inputs: {a: boolean}\noutputs: {x: number, y: number}\nrules: |\n  - * x = 1; y = 2\n",
         "t.yaml",

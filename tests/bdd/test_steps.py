@@ -5,9 +5,9 @@ from inspect import Parameter, signature
 
 import pytest
 
-from dtengine.bdd.phrases import phrases
 from dtengine.bdd.phrases.notation import Choice, Slot
-from dtengine.bdd.steps import registry as library
+from dtengine.bdd.steps import match_step
+from dtengine.bdd.steps.registry import step_definitions
 from dtengine.i18n import LANGUAGES
 from tests.bdd.running import run_steps
 
@@ -282,18 +282,16 @@ def slots(phrase):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_phrase_fits_its_function(language):
-    for _kind, phrase, subject, name in library.definitions(language):
-        function, _drawing = library._function(subject, name)
-        parameters = dict(signature(function).parameters)
+    for definition in step_definitions(language):
+        parameters = signature(definition.function).parameters
         required = {n for n, p in parameters.items() if p.default is Parameter.empty}
-        assert required - {"context", "drawing"} <= set(slots(phrase)) <= set(parameters), name
+        named = set(slots(definition.phrase))
+        assert required - {"context", "argument"} <= named <= set(parameters), definition.name
 
 
 def test_every_step_is_worded_in_every_language():
-    for subject in library.SUBJECTS:
-        for kind in library.KINDS:
-            for name, wordings in phrases(subject).get(kind, {}).items():
-                assert all(wordings[language] for language in LANGUAGES), name
+    english, *others = ({(d.kind, d.name) for d in step_definitions(code)} for code in LANGUAGES)
+    assert others == [english, english]
 
 
 def test_each_step_in_the_manual_means_the_same_in_all_three_languages(root):
@@ -305,5 +303,5 @@ def test_each_step_in_the_manual_means_the_same_in_all_three_languages(root):
     for row in rows:
         kind = row[0].split()[0].lower()
         steps = zip((step.partition(" ")[2] for step in row), LANGUAGES, strict=True)
-        names = [[m.definition.name for m in library.meanings(kind, *step)[:1]] for step in steps]
+        names = [[m.definition.name for m in match_step(kind, *step)[:1]] for step in steps]
         assert names[0] == names[1] == names[2] != [], row

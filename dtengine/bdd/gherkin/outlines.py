@@ -1,4 +1,4 @@
-"""The steps of a written outline, and a case as a row of its examples."""
+"""The steps and the rows of examples in the outlines that `writer` makes."""
 
 import re
 from abc import ABC, abstractmethod
@@ -12,7 +12,7 @@ from dtengine.bdd.support import find_state, value_spelling
 from dtengine.model import CELL, COIN, NEIGHBOURS, Table, accepted_inputs
 from dtengine.report import neighbours
 
-Words = Mapping[str, Any]  # one language of steps/written.toml
+Words = Mapping[str, Any]  # one language of writer.toml
 
 _SIMPLE = re.compile(r"\w[\w.?-]*(?: [\w.?-]+){0,9}")
 
@@ -52,12 +52,12 @@ class InputsOutline(Outline):
         ]
         cells = (cell for case in cases for cell in self.row(case).values())
         fits_a_step = all(len(cell) < limits.STEP_WORDS.most // 2 for cell in cells)
-        yield from self._each("given", "input", pairs[: len(sample.inputs)], fits_a_step)
+        yield from self._value_steps("given", "input", pairs[: len(sample.inputs)], fits_a_step)
         yield words["decide"]
         if sample.verdict.fault:
             yield self._fault_step(kind)
         else:
-            yield from self._each("then", "output", pairs[len(sample.inputs) :], fits_a_step)
+            yield from self._value_steps("then", "output", pairs[len(sample.inputs) :], fits_a_step)
 
     def row(self, case: Case) -> dict[str, str]:
         domains = accepted_inputs(self.table)
@@ -65,11 +65,11 @@ class InputsOutline(Outline):
         cells += [value_spelling(v, self.table.outputs[n]) for n, v in case.verdict.outputs.items()]
         headings, names = self._headings(case), (*case.inputs, *case.verdict.outputs)
         # Gherkin has no escape for `<`, so such a name is itself filled in from a column.
-        hard_names = {f"{h}:": n for h, n in zip(headings, names, strict=True) if "<" in n}
-        return dict(zip(headings, cells, strict=True)) | hard_names
+        escaped_names = {f"{h}:": n for h, n in zip(headings, names, strict=True) if "<" in n}
+        return dict(zip(headings, cells, strict=True)) | escaped_names
 
     def _headings(self, case: Case) -> list[str]:
-        """Each name as a placeholder: with no sign that Gherkin would misread, and no two alike."""
+        """A distinct placeholder for each name, without signs that Gherkin would misread."""
         headings: list[str] = []
         for name in (*case.inputs, *case.verdict.outputs):
             heading = " ".join(re.findall(r"\w+", name)) or "x"
@@ -78,10 +78,10 @@ class InputsOutline(Outline):
             headings.append(heading)
         return headings
 
-    def _each(
+    def _value_steps(
         self, keyword: str, step: str, pairs: list[tuple[str, str]], fits_a_step: bool
     ) -> Iterator[str]:
-        """A step for each name and value; or one data table, where a step could be misread."""
+        """One step for each name and value, or one data table if a step could be misread."""
         if pairs and not (fits_a_step and all(_SIMPLE.fullmatch(name) for name, _v in pairs)):
             yield f"{self.words[keyword]} {self.words[step + 's']}"
             yield from (f"  {line}" for line in data_table(pairs))
@@ -105,15 +105,17 @@ class CellOutline(Outline):
             self.counted += [state for state in living if state not in self.counted][:1]
 
     def kind(self, case: Case) -> str:
-        """The coin's side is left out where it makes no difference, which pins both sides."""
-        return super().kind(case) if case.verdict.fault or not self._is_tossed(case) else "coin"
+        """If the coin makes no difference, the outline leaves it out and so covers both sides."""
+        return (
+            super().kind(case) if case.verdict.fault or not self._depends_on_coin(case) else "coin"
+        )
 
     def steps(self, kind: str, cases: Sequence[Case]) -> Iterator[str]:
         sample = cases[0]
         words, slots = self.words, {name: f"<{column}>" for name, column in self.columns.items()}
         *tallies, last = (
             words["tally" if state != self.counted[-1] else "last-tally"].format(
-                count=f"<{self._heading(state)}>", state=self._living(state)
+                count=f"<{self._heading(state)}>", state=self._counted_state(state)
             )
             for state in self.counted
         )
@@ -138,7 +140,7 @@ class CellOutline(Outline):
     def _shows_coin(self, case: Case) -> bool:
         return COIN in case.inputs and self.kind(case) != "decision"
 
-    def _is_tossed(self, case: Case) -> bool:
+    def _depends_on_coin(self, case: Case) -> bool:
         if COIN not in case.inputs:
             return False
         other = verdict_of(self.table, self.table.rows, case.inputs | {COIN: not case.inputs[COIN]})
@@ -151,13 +153,13 @@ class CellOutline(Outline):
         return f"{name}'" if name in self.columns.values() else name
 
     def _state(self, state: int) -> str:
-        """Life's two states go by the language's own words, unless those name others here."""
+        """With two states, use the language's words for dead and alive if they mean the same."""
         usual = self.words["two-states"][state] if len(self.spec.states) == 2 else ""
         name = self.spec.states[state].name
         if usual and find_state(self.spec, usual) == state:
             return usual
         return name if name.isidentifier() else f'"{name}"'
 
-    def _living(self, state: int) -> str:
+    def _counted_state(self, state: int) -> str:
         is_usual = len(self.spec.states) == 2 and find_state(self.spec, self.words["live"]) == state
         return str(self.words["live"]) if is_usual else self._state(state)

@@ -1,12 +1,13 @@
-"""Reading a feature file, as people really save them."""
+"""Parses a feature file. It accepts the usual quirks of editors, and explains syntax errors."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from gherkin.dialect import DIALECTS
-from gherkin.errors import CompositeParserException, ParserException
+from gherkin.errors import CompositeParserException
 from gherkin.parser import Parser
 
 from dtengine import limits
@@ -19,10 +20,11 @@ Node = dict[str, Any]  # a part of the tree that Gherkin's parser makes
 
 STEP_KEYWORDS = ("given", "when", "then", "and", "but")
 HEADINGS = ("feature", "rule", "background", "scenario", "scenarioOutline", "examples")
+CONTINUING = ("Conjunction", "Unknown")  # the keyword types of `And`, `But` and `*`
 _LANGUAGE = re.compile(
     r"^[ \t]*#[ \t]*language[ \t]*:[ \t]*(\S+)[ \t]*$", re.MULTILINE | re.IGNORECASE
 )
-_QUOTED_OR_HARD_SPACE = re.compile('("[^"\n]*")|\N{NO-BREAK SPACE}')  # as pasted from a page
+_QUOTED_OR_HARD_SPACE = re.compile('("[^"\n]*")|\N{NO-BREAK SPACE}')  # pasted from a web page
 _PREAMBLE = re.compile(r"(?:[ \t]*(?:#.*)?\n)*")
 
 
@@ -37,12 +39,25 @@ class FeatureFile:
         feature: Node = self.document["feature"]
         return feature
 
+    @property
+    def language(self) -> str:
+        return str(self.feature["language"])
+
     def parts(self, kind: str) -> list[Node]:
         """Every `scenario`, `background` or `rule`."""
         return list(_parts(self.feature, kind))
 
-    def fault(self, message: str, line: int) -> DtengineError:
-        return DtengineError(message, Position(self.name, line))
+    @cached_property
+    def example_lines(self) -> dict[tuple[object, ...], int]:
+        """The line of each row of examples, by its outline's line and its names and values."""
+        return {
+            (line_of(outline), *zip(cells(table["tableHeader"]), cells(row), strict=True)): line_of(
+                row
+            )
+            for outline in self.parts("scenario")
+            for table in outline["examples"]
+            for row in table["tableBody"]
+        }
 
 
 def line_of(node: Node) -> int:
@@ -67,12 +82,14 @@ def read_feature(text: str, name: str) -> FeatureFile:
     try:
         document: Node = dict(Parser().parse(text))
     except CompositeParserException as errors:
-        raise _syntax_error(errors.errors[0], lines, language, name) from None
+        line = min(errors.errors[0].location["line"], len(lines))
+        message = _explain(str(errors.errors[0]), lines[line - 1].strip(), language)
+        raise DtengineError(message, Position(name, line)) from None
     if not document.get("feature"):
         raise DtengineError(_("there is no scenario in this file"), Position(name))
     file = FeatureFile(name, lines, document)
-    _name_apart(file.parts("scenario"))
-    _carry_keywords(file.feature, None)
+    _make_names_unique(file.parts("scenario"))
+    _continue_backgrounds(file.feature, None)
     return file
 
 
@@ -97,7 +114,7 @@ def _with_known_language(text: str, name: str) -> tuple[str, str]:
     return f"{text[: found.start()]}# language: {code}{text[found.end() :]}", code
 
 
-def _name_apart(scenarios: list[Node]) -> None:
+def _make_names_unique(scenarios: list[Node]) -> None:
     """pytest-bdd keeps scenarios by name, and would drop all but the last of each."""
     taken = set()
     for scenario in scenarios:
@@ -106,30 +123,22 @@ def _name_apart(scenarios: list[Node]) -> None:
         taken.add(scenario["name"])
 
 
-def _carry_keywords(node: Node, before: str | None) -> None:
-    """A scenario that opens with `And` goes on from its background."""
+def _continue_backgrounds(node: Node, before: str | None) -> None:
+    """If a scenario starts with `And`, that step takes the last keyword of the background."""
     for child in node["children"]:
         if "rule" in child:
-            _carry_keywords(child["rule"], before)
+            _continue_backgrounds(child["rule"], before)
             continue
         steps = (child.get("background") or child["scenario"])["steps"]
         if steps and before and steps[0]["keywordType"] == "Conjunction":
             steps[0]["keywordType"] = before
         if "background" in child:
             kinds = (step["keywordType"] for step in reversed(steps))
-            before = next((k for k in kinds if k not in ("Conjunction", "Unknown")), before)
+            before = next((k for k in kinds if k not in CONTINUING), before)
 
 
-def _syntax_error(
-    error: ParserException, lines: list[str], language: str, name: str
-) -> DtengineError:
-    line = min(error.location["line"], len(lines))
-    return DtengineError(
-        _cause(str(error), lines[line - 1].strip(), language), Position(name, line)
-    )
-
-
-def _cause(complaint: str, text: str, language: str) -> str:
+def _explain(complaint: str, text: str, language: str) -> str:
+    """Our message for the complaint of Gherkin's parser about this line of text."""
     if "inconsistent cell count" in complaint:
         return _(
             "this row has more or fewer cells than the first; each row starts and ends with `|`"

@@ -1,31 +1,28 @@
-"""A feature that pins a whole table: an outline, with a block of examples for each rule."""
+"""Writes a feature that covers a whole table, with a block of examples for each rule."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from pathlib import Path
 
 from dtengine import limits
 from dtengine.analysis import Report
 from dtengine.analysis.space import SCALARS
 from dtengine.analysis.testgen import Case, Suite
 from dtengine.bdd.gherkin.outlines import CellOutline, InputsOutline, Outline, data_table
-from dtengine.bdd.phrases import phrases
-from dtengine.bdd.reports.coverage import OTHERWISE, deciding
+from dtengine.bdd.phrases import read_toml
+from dtengine.bdd.reports.coverage import OTHERWISE, deciding_rules
 from dtengine.feel import kind_of, sort_key
-from dtengine.model import Table
 from dtengine.text import printable
 
 
 def feature_text(
-    found: Suite, report: Report, language: str, source: str | None, otherwise: str | None = None
+    suite: Suite, report: Report, language: str, source: str | None, otherwise: str | None = None
 ) -> str:
     """With no `source`, the feature names no table, and `test --table` must give it."""
-    table, words = found.table, phrases("written")[language]
-    blocks = [
-        [
-            *[f"# language: {language}"] * (language != "en"),
-            f"{words['feature']}: {_one_line(table.name)}",
-        ]
-    ]
+    table, words = suite.table, read_toml(Path(__file__).with_suffix(".toml"))[language]
+    blocks = [[f"{words['feature']}: {_one_line(table.name)}"]]
+    if language != "en":
+        blocks[0].insert(0, f"# language: {language}")
     if source:
         step = words["table"].format(source=source)
         step += " " + words["otherwise"].format(action=otherwise) if otherwise else ""
@@ -37,27 +34,27 @@ def feature_text(
         blocks.append([f"  {words['scenario']}: {words['itself']}", *steps])
     outline = CellOutline(table, words) if table.grid else InputsOutline(table, words)
     for kind in words["titles"]:
-        if cases := [case for case in found.cases if outline.kind(case) == kind]:
-            blocks += _outline(table, outline, kind, cases)
+        if cases := [case for case in suite.cases if outline.kind(case) == kind]:
+            blocks += _blocks(outline, kind, cases)
     text = "\n\n".join("\n".join(block) for block in blocks) + "\n"
-    limits.FEATURE_LENGTH.enforce(len(text), table.position)  # or it could not be run
+    limits.FEATURE_LENGTH.enforce(len(text), table.position)  # a longer one could not be run
     limits.FEATURE_LINES.enforce(text.count("\n"), table.position)
     return text
 
 
-def _outline(table: Table, outline: Outline, kind: str, cases: list[Case]) -> Iterator[list[str]]:
-    words = outline.words
+def _blocks(outline: Outline, kind: str, cases: list[Case]) -> Iterator[list[str]]:
+    table, words = outline.table, outline.words
     steps = (f"    {step}" for step in outline.steps(kind, cases))
     yield [f"  {words['outline']}: {words['titles'][kind]}", *steps]
 
     def rows_of(case: Case) -> tuple[bool, tuple[int, ...]]:
-        rows = deciding(table, case.verdict)
+        rows = deciding_rules(table, case.verdict)
         return rows in ((), (OTHERWISE,)), rows
 
     for (_is_last, rules), group in groupby(sorted(cases, key=rows_of), rows_of):
         rows = [outline.row(case) for case in sorted(group, key=_order)]
         lines = data_table([[*rows[0]], *dict.fromkeys(tuple(row.values()) for row in rows)])
-        title = _title(table, outline, rules)
+        title = _title(outline, rules)
         yield [f"    {words['examples']}: {title}", *(f"      {line}" for line in lines)]
 
 
@@ -67,11 +64,11 @@ def _order(case: Case) -> list[tuple[str, object]]:
     ]
 
 
-def _title(table: Table, outline: Outline, rules: Sequence[int]) -> str:
+def _title(outline: Outline, rules: Sequence[int]) -> str:
     if not rules or rules[0] == OTHERWISE:
         return "otherwise" if rules else str(outline.words["no-row"])
     title = outline.words["rows" if rules[1:] else "row"].format(rows=", ".join(map(str, rules)))
-    notes = dict.fromkeys(filter(None, (table.rows[number - 1].note for number in rules)))
+    notes = dict.fromkeys(filter(None, (outline.table.rows[n - 1].note for n in rules)))
     return _one_line(f"{title} ({'; '.join(notes)})" if notes else title)
 
 

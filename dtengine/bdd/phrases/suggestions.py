@@ -1,86 +1,68 @@
-"""The wording of a phrase that is fewest edits away from a sentence."""
+"""Finds the wording of a phrase that is most like a sentence, as difflib compares them."""
 
 from collections.abc import Collection
 from difflib import SequenceMatcher
-from functools import cache, lru_cache
-from typing import NamedTuple
+from functools import cache, partial
 
-from dtengine.bdd.phrases.notation import Choice, Phrase, Sentence, Slot, folded
+from dtengine.bdd.phrases.notation import Choice, Phrase, Sentence, Slot, normalized
 from dtengine.text import nearest
 
-_DROP, _ADD, _BLANK, _FILL = 1.0, 1.0, 1.5, 0.1
+Words = tuple[str, ...]
+_KEPT = 6  # a phrase has too many wordings to try, so each choice keeps only the best few
+_LONGEST = 40  # words; no phrase is longer
+_EMPTY_SLOT, _REPLACED = 0.5, 1.2  # costs; a word that is missing or extra costs 1
 
 
-class Guess(NamedTuple):
-    cost: float
-    words: tuple[str, ...] = ()
-
-    def then(self, cost: float, *words: str) -> "Guess":
-        return Guess(self.cost + cost, (*self.words, *words))
-
-    def __str__(self) -> str:
-        return " ".join(self.words).replace(" ,", ",")
-
-
-class Guesser:
-    """Levenshtein's table, a row at a time: the best guess for each beginning of the sentence.
-
-    `names` are the words that make sense in a slot, such as the table's states.
-    """
+class Suggester:
+    """`names` are the words that make sense in a slot, such as the table's states."""
 
     def __init__(self, sentence: Sentence, names: Collection[str]) -> None:
-        self.sentence, self.names = sentence, names
-        self._name_like = cache(lambda word: nearest(word, names, cutoff=0.7))
+        words = sentence.words[:_LONGEST]
+        typed = [sentence.typed(at, at + 1) for at in range(len(words))]
+        self._numbers = [word for at, word in enumerate(typed) if sentence.number(at) is not None]
+        self._values = [word for word in typed if word[0] == '"' or word[0].isdigit()]
+        self._values += filter(None, (w if w in names else nearest(w, names, 0.7) for w in typed))
+        self._as_typed = cache(lambda word: nearest(word, words, 0.7) or "")
+        self._word_cost = cache(self._spelling_cost)
+        self._edits = cache(partial(_edits, typed=words))
 
-    def nearest(self, phrase: Phrase) -> Guess:
-        dropped = [Guess(_DROP * count) for count in range(len(self.sentence.words) + 1)]
-        return self._through(phrase, dropped)[-1]
+    def suggest(self, phrase: Phrase) -> tuple[float, str]:
+        """How far the nearest wording is from the sentence, and that wording."""
+        words = min(self._extend(phrase, [()]), key=self._distance)
+        return self._distance(words), " ".join(words).replace(" ,", ",")
 
-    def _through(self, phrase: Phrase, row: list[Guess]) -> list[Guess]:
+    def _extend(self, phrase: Phrase, starts: list[Words]) -> list[Words]:
         for part in phrase:
-            if isinstance(part, Choice):
-                rows = [self._through(option, row) for option in part.options]
-                row = [min(guesses, key=_cost) for guesses in zip(*rows, strict=True)]
-            elif isinstance(part, str) or part.kind != "constant":
-                row = self._past(part, row)
-        return row
+            if isinstance(part, str):
+                starts = [(*start, part) for start in starts]
+            elif isinstance(part, Choice) or part.kind != "constant":
+                options = part.options if isinstance(part, Choice) else self._fillings(part)
+                longer = (words for option in options for words in self._extend(option, starts))
+                distinct: dict[Words, Words] = {}
+                for words in sorted(longer, key=lambda words: self._distance(words, True)):
+                    distinct.setdefault(tuple(map(self._as_typed, words)), words)
+                starts = list(distinct.values())[:_KEPT]
+        return starts
 
-    def _past(self, part: str | Slot, row: list[Guess]) -> list[Guess]:
-        added = (_ADD, part) if isinstance(part, str) else (_BLANK, f"<{part.name.rstrip('+')}>")
-        after = [row[0].then(*added)]
-        for at in range(len(self.sentence.words)):
-            ways = (
-                row[at].then(*self._use(part, at)),
-                row[at + 1].then(*added),
-                after[at].then(_DROP),
-            )
-            after.append(min(ways, key=_cost))
-        return after
+    def _fillings(self, slot: Slot) -> tuple[Phrase, ...]:
+        fitting = self._numbers if slot.kind == "number" else self._values
+        return tuple((word,) for word in (*fitting, f"<{slot.name.rstrip('+')}>"))
 
-    def _use(self, part: str | Slot, at: int) -> tuple[float, str]:
-        word = self.sentence.words[at]
-        if isinstance(part, str):
-            return _unlikeness(word, folded(part)), part
-        typed = self.sentence.typed(at, at + 1)
-        if part.kind == "number":
-            fits = self.sentence.number(at) is not None
-        else:
-            fits = word.startswith('"') or word[0].isdigit() or typed in self.names
-        if fits:
-            return _FILL, typed
-        if part.kind != "number" and (name := self._name_like(word)):
-            return _FILL + _unlikeness(word, folded(name)), name
-        return _BLANK, f"<{part.name.rstrip('+')}>"
+    def _distance(self, words: Words, is_start: bool = False) -> float:
+        """In the start of a wording, a wrong word does not yet replace one of the sentence."""
+        unpaired, replaced = self._edits(tuple(map(self._as_typed, words)))
+        return (
+            unpaired + replaced * (2 if is_start else _REPLACED) + sum(map(self._word_cost, words))
+        )
+
+    def _spelling_cost(self, word: str) -> float:
+        if typed := self._as_typed(word):
+            return 1 - SequenceMatcher(None, normalized(word), typed).ratio()
+        return _EMPTY_SLOT if word.startswith("<") else 0
 
 
-def _cost(guess: Guess) -> float:
-    return guess.cost
-
-
-@lru_cache(maxsize=2**16)
-def _unlikeness(one: str, other: str) -> float:
-    """Little for a slip of the finger; for another word, a bit more than leaving one out."""
-    if one == other:
-        return 0
-    likeness = SequenceMatcher(None, one, other).ratio() if set(one[:2]) & set(other[:2]) else 0
-    return 1 - likeness if likeness > 0.7 else 1.2
+def _edits(known: Words, typed: list[str]) -> tuple[int, int]:
+    """How many words are missing or extra, and how many are replaced."""
+    opcodes = SequenceMatcher(None, known, typed).get_opcodes()
+    sizes = [(b - a, d - c) for tag, a, b, c, d in opcodes if tag != "equal"]
+    return sum(abs(one - other) for one, other in sizes), sum(map(min, sizes))

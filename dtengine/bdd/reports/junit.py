@@ -1,4 +1,4 @@
-"""A run as JUnit XML, which CI servers read."""
+"""Writes a run as JUnit XML, which CI servers read."""
 
 import re
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from dtengine.text import printable
 
 
 def junit_xml(run: Run) -> bytes:
-    """One suite for each file. A file that was refused is an error, and all else a failure."""
+    """One suite for each file. A refused file is an error, and any other fault a failure."""
     every = [*run.results, *([] if run.is_covered else [_shortfall(run)])]
     root = Element("testsuites", _totals(every), name="dtengine")
     for file, group in groupby(every, key=lambda result: result.file):
@@ -42,14 +42,8 @@ def _totals(results: Sequence[ScenarioResult]) -> dict[str, str]:
 def _case(result: ScenarioResult) -> Element:
     file, line = _text(result.file), result.start or result.line or 1
     name = _text(result.name) or f"{file}:{line}"
-    case = Element(
-        "testcase",
-        classname=file,
-        name=name,
-        file=file,
-        line=str(line),
-        time=f"{result.seconds:.3f}",
-    )
+    case = Element("testcase", classname=file, name=name, file=file, line=str(line))
+    case.set("time", f"{result.seconds:.3f}")
     if not result.passed:
         tag = "error" if result.blame == "file" else "failure"
         SubElement(case, tag, message=_text(result.message)).text = _text(failure_text(result))
@@ -57,5 +51,5 @@ def _case(result: ScenarioResult) -> Element:
 
 
 def _text(text: str) -> str:
-    """XML cannot hold control characters, nor these two."""
+    """XML cannot hold control characters or these two code points."""
     return re.sub("[\ufffe\uffff]", "\ufffd", printable(text))

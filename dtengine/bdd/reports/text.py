@@ -1,4 +1,4 @@
-"""A run in words."""
+"""Shows a run as text."""
 
 from collections.abc import Iterator, Sequence
 
@@ -18,15 +18,15 @@ _LABELS = {
 
 
 def run_text(run: Run, verbose: bool = False, colour: bool = False) -> str:
-    """Failures, then coverage, and last of all the count."""
+    """The failures, then the coverage, then the summary."""
     passes = [_passed_text(result, colour) for result in run.results if result.passed]
     blocks = ["\n".join(passes)] if verbose and passes else []
-    blocks += failures_text(run.failures, colour)
+    blocks += _failure_texts(run.failures, colour)
     most = None if verbose else 0 if run.failures else MOST_UNCOVERED  # failures come first
     ending = [coverage_text(coverage, most) for coverage in run.coverage]
     if not run.is_covered:
         ending.append(paint(shortfall_text(run), "error", colour))
-    return "\n\n".join([*blocks, "\n".join([*ending, summary_text(run, colour)])])
+    return "\n\n".join([*blocks, "\n".join([*ending, _summary(run, colour)])])
 
 
 def shortfall_text(run: Run) -> str:
@@ -36,14 +36,16 @@ def shortfall_text(run: Run) -> str:
     return _("undecided: coverage is not proved to reach {least}%", least=least)
 
 
+def _where(result: ScenarioResult) -> str:
+    return printable(str(Position(result.file, result.line)))
+
+
 def _passed_text(result: ScenarioResult, colour: bool) -> str:
-    where = printable(str(Position(result.file, result.line)))
-    return f"{where}: {paint(_('passed'), 'good', colour)}: {printable(result.name)}"
+    return f"{_where(result)}: {paint(_('passed'), 'good', colour)}: {printable(result.name)}"
 
 
 def failure_text(result: ScenarioResult, colour: bool = False, in_full: bool = True) -> str:
     label = paint(_(_LABELS[result.blame]), "error", colour)
-    where = printable(str(Position(result.file, result.line)))
     if result.blame == "file":
         title, lines = result.message, list(result.details)
     else:
@@ -51,11 +53,11 @@ def failure_text(result: ScenarioResult, colour: bool = False, in_full: bool = T
         lines = [*filter(None, [excerpt(result.step, 200)]), result.message]
         lines += result.details if in_full else []
     body = (printable(f"  {line}".rstrip()) for line in lines)
-    return "\n".join([f"{where}: {label}: {paint(title, 'strong', colour)}", *body])
+    return "\n".join([f"{_where(result)}: {label}: {paint(title, 'strong', colour)}", *body])
 
 
-def failures_text(failures: Sequence[ScenarioResult], colour: bool = False) -> Iterator[str]:
-    """One broken table fails many scenarios alike: its findings are shown once."""
+def _failure_texts(failures: Sequence[ScenarioResult], colour: bool = False) -> Iterator[str]:
+    """A broken table fails many scenarios in the same way, so the details show only once."""
     seen = set()
     for result in failures:
         cause = result.message, result.details
@@ -64,7 +66,7 @@ def failures_text(failures: Sequence[ScenarioResult], colour: bool = False) -> I
 
 
 def coverage_text(coverage: Coverage, most: int | None = MOST_UNCOVERED) -> str:
-    """Lists at most so many of the rules, and of the cases, that no scenario pins."""
+    """`most` limits the list of uncovered rules, and that of uncovered cases."""
     lines = [_coverage_title(coverage)]
     if coverage.doubt:
         lines.append(_("undecided: {reason}", reason=coverage.doubt))
@@ -90,7 +92,7 @@ def _coverage_title(coverage: Coverage) -> str:
     )
 
 
-def summary_text(run: Run, colour: bool = False) -> str:
+def _summary(run: Run, colour: bool = False) -> str:
     failed = len(run.failures)
     text = f"{len(run.results) - failed} passed, {failed} failed"  # programs read this line
     return paint(text, "good" if run.passed else "error", colour)

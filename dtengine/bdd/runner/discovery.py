@@ -1,4 +1,4 @@
-"""The files that some paths stand for."""
+"""Finds the features and DMN test files that the paths on a command line name."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -24,11 +24,11 @@ def is_dmn_tests(path: Path) -> bool:
     return is_tck_file(path)
 
 
-def located(name: str) -> Path:
-    """A path here, or else `features` and what is under it, which ship with us."""
+def find_path(name: str) -> Path:
+    """The path itself. If it is missing and starts with `features`, the shipped one."""
     path = Path(name)
-    ours = shipped("features").joinpath(*path.parts[1:])
-    for each in (path, ours) if path.parts[:1] == ("features",) else (path,):
+    packaged = shipped("features").joinpath(*path.parts[1:])
+    for each in (path, packaged) if path.parts[:1] == ("features",) else (path,):
         if os.path.exists(each):  # noqa: PTH110 (`Path.exists` raises on a very long name)
             return each
     raise DtengineError(_("there is no such file or folder"), Position(name))
@@ -38,7 +38,7 @@ def files_to_run(names: Iterable[str]) -> list[Path]:
     """Each file once, in the order given. A folder with nothing to run is an error."""
     found: dict[Path, None] = {}
     for name in names:
-        path = PIPED if name == STDIN else located(name)
+        path = PIPED if name == STDIN else find_path(name)
         files = [file for file in files_under(path) if _can_run(file)] if path.is_dir() else [path]
         if not files:
             raise DtengineError(_("there is no scenario in this folder"), Position(name))

@@ -1,4 +1,4 @@
-"""Running features with no glue code, in a process of their own."""
+"""Runs features without glue code, in a worker process."""
 
 import os
 import pickle
@@ -14,11 +14,11 @@ from dtengine.files import STDIN, read_text
 from dtengine.i18n import _, language
 from dtengine.position import Position
 
-# The child finds modules where we do, and not in the user's folder.
+# The worker looks for modules where this process does, and not in the user's folder.
 _START = (
     "import sys; sys.path[:] = sys.argv[1:]; from dtengine.bdd.runner.worker import main; main()"
 )
-_SECONDS_TO_TIDY = 2
+_SECONDS_TO_STOP = 2
 
 
 def run_features(
@@ -28,9 +28,9 @@ def run_features(
 ) -> Run:
     """Runs the features, and DMN test files, at these paths and in these folders.
 
-    Each call reads every feature, table and solution afresh, and heeds no conftest.py, pytest.ini
-    or pytest plugin. A file that cannot be run is an `Outcome` that failed. DtengineError is for
-    bad usage: a path that is not there, or no scenario at all.
+    Each call reads every feature, table and solution again. It ignores conftest.py, pytest.ini and
+    pytest plugins. A file that cannot run gives a failed result. DtengineError means bad usage:
+    a path that does not exist, or no scenario at all.
     """
     results: list[ScenarioResult] = []
     coverage: list[Coverage] = []
@@ -51,26 +51,21 @@ def run_features(
 
 
 def _messages(request: object, folder: Path) -> Iterator[object]:
-    """What the child says, up to the None with which it ends."""
+    """What the worker sends, up to the None that ends it."""
     command = [sys.executable, "-P", "-c", _START, *map(os.path.abspath, sys.path)]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=folder, start_new_session=True
-    ) as child:
-        assert child.stdin and child.stdout
+    ) as worker:
+        assert worker.stdin and worker.stdout
         try:
-            pickle.dump(request, child.stdin)
-            child.stdin.close()
-            while (message := pickle.load(child.stdout)) is not None:
+            pickle.dump(request, worker.stdin)
+            worker.stdin.close()
+            while (message := pickle.load(worker.stdout)) is not None:
                 yield message
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):
             raise DtengineError(_("the run stopped before its end, so it has no verdict")) from None
         finally:
-            _end(child)
-
-
-def _end(child: "subprocess.Popen[bytes]") -> None:
-    """Asked first, since it may have a solution's processes to end."""
-    child.terminate()
-    with suppress(subprocess.TimeoutExpired):
-        child.wait(_SECONDS_TO_TIDY)
-    child.kill()
+            worker.terminate()  # this lets it end the processes of a solution first
+            with suppress(subprocess.TimeoutExpired):
+                worker.wait(_SECONDS_TO_STOP)
+            worker.kill()

@@ -1,8 +1,8 @@
-"""The two things that we need of pytest-bdd and its public API does not offer.
+"""The two uses of pytest-bdd's internals.
 
-It drops a scenario, or a whole file, while it reads, and calls no hook: so we read for it. And it
-cannot say that a user's own step comes before a plugin's: so we ask it first. Should a release of
-pytest-bdd move these names, the plugin fails on import or on every scenario, never in silence.
+pytest-bdd drops scenarios while it reads a file, and calls no hook, so we read the file for it. It
+also cannot put a user's step before a plugin's, so we ask it whether the user defines a step. If a
+release moves these names, the plugin fails on import or on every scenario.
 """
 
 from collections.abc import Callable
@@ -17,9 +17,9 @@ from dtengine.bdd.gherkin.reader import Node
 
 
 def read_features_with(read: Callable[[str, str], Node], patch: pytest.MonkeyPatch) -> list[str]:
-    """From now on `read(path, encoding)` gives a feature's tree, and none is taken from a cache.
+    """Makes pytest-bdd get each feature's tree from `read(path, encoding)`, and not its cache.
 
-    Returns the paths of those that were read without us.
+    Returns the paths of the features that it has already read.
     """
 
     class Parser(FeatureParser):

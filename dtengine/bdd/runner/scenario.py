@@ -1,77 +1,66 @@
-"""One scenario's run: against the table, and then, if there is one, against the solution.
+"""Runs one scenario against the table, and then against the solution if there is one.
 
-In that order, a scenario that contradicts the table is never blamed on the code.
+The table goes first, so that the code is never blamed for a scenario that contradicts the table.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from dtengine.analysis import FaultyTableError
 from dtengine.analysis.testgen import Assertion
 from dtengine.bdd.results import Blame, ScenarioResult
-from dtengine.bdd.steps import registry as library
+from dtengine.bdd.steps import run_step
 from dtengine.bdd.support import Context, LoadedTable, Resources, Step, StepFailure, findings_lines
 from dtengine.errors import DtengineError, TableError
 from dtengine.judge import TooSlowError
 
 
 class ScenarioRun:
-    """`outcome` names the scenario, and says that it passed until a step fails."""
+    """`result` says that the scenario passed, until a step fails."""
 
     def __init__(self, resources: Resources, result: ScenarioResult, language: str) -> None:
         self.resources, self.result = resources, result
         self.context = Context(resources, Path(result.file), language)
-        self.steps: list[Step] = []
+        self._steps: list[Step] = []
+        self._blame: Blame = "test" if resources.settings.solution else ""
 
     @property
-    def assertions(self) -> list[tuple[LoadedTable, Assertion]]:
-        """A right test pins its cases even while the code fails it."""
-        return self.context.assertions if self.result.passed or self.result.blame == "code" else []
+    def assertions(self) -> dict[LoadedTable, list[Assertion]]:
+        """A right test counts for coverage even while the code fails it."""
+        counts = self.result.passed or self.result.blame == "code"
+        return {table: each if counts else [] for table, each in self.context.assertions.items()}
 
-    def refuse(self, fault: DtengineError) -> None:
-        self._fail(line=fault.line, message=fault.message, blame=self._blame_on_table)
-
-    def perform(self, step: Step) -> None:
-        self.steps.append(step)
-        if self.result.passed:
-            with self._watching(step, self._blame_on_table):
-                library.perform(self.context, step)
-
-    def try_solution(self) -> None:
-        context = Context(
-            self.resources, self.context.file, self.context.language, on_solution=True
+    def fail(self, line: int | None, message: str) -> None:
+        self.result = replace(
+            self.result, passed=False, line=line, message=message, blame=self._blame
         )
-        for step in self.steps:
-            if self.resources.settings.solution and self.result.passed:
-                with self._watching(step, "code"):
-                    library.perform(context, step)
 
-    @property
-    def _blame_on_table(self) -> Blame:
-        return "test" if self.resources.settings.solution else ""
+    def run_on_table(self, step: Step) -> None:
+        self._steps.append(step)
+        self._run(self.context, step)
 
-    @contextmanager
-    def _watching(self, step: Step, blame: Blame) -> Iterator[None]:
+    def run_on_solution(self) -> None:
+        """Repeats the steps that have run on the table."""
+        if self.resources.settings.solution:
+            context = Context(self.resources, self.context.file, self.context.language, True)
+            self._blame = "code"
+            for step in self._steps:
+                self._run(context, step)
+
+    def _run(self, context: Context, step: Step) -> None:
+        if not self.result.passed:
+            return
         try:
-            yield
+            run_step(context, step)
         except DtengineError as error:
             if isinstance(error, TooSlowError):
                 self.resources.solution_error = error
+            if isinstance(error, TableError):  # neither the test nor the code is to blame
+                self._blame = ""
             message, *rest = str(error).split("\n")
-            self._fail(
-                line=step.line,
-                step=f"{step.keyword} {step.text}",
-                message=message,
-                details=(*rest, *_details(error)),
-                # A table that cannot be read, or run, is no fault of the test.
-                blame="" if isinstance(error, TableError) else blame,
-            )
-
-    def _fail(self, **how: Any) -> None:
-        self.result = replace(self.result, passed=False, **how)
+            self.fail(step.line, message)
+            details = (*rest, *_details(error))
+            self.result = replace(self.result, step=f"{step.keyword} {step.text}", details=details)
 
 
 def _details(error: DtengineError) -> list[str]:

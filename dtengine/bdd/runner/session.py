@@ -1,4 +1,4 @@
-"""Our part in a pytest session: the hooks that see each scenario through."""
+"""The pytest hooks that read each feature and run each scenario."""
 
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -6,37 +6,36 @@ from weakref import WeakKeyDictionary
 import pytest
 from pytest_bdd import parser, parsers
 
-from dtengine.bdd.gherkin import lint as guards
+from dtengine.bdd.gherkin.lint import Problem, lint
 from dtengine.bdd.gherkin.reader import FeatureFile, read_feature
 from dtengine.bdd.reports import failure_text
 from dtengine.bdd.results import ScenarioResult, Settings
-from dtengine.bdd.runner import pytest_bdd_compat as seam
+from dtengine.bdd.runner.pytest_bdd_compat import is_defined, read_features_with
 from dtengine.bdd.runner.scenario import ScenarioRun
 from dtengine.bdd.steps import KINDS
-from dtengine.bdd.support import Resources, Step, shown
+from dtengine.bdd.support import Resources, Step, display_path
 from dtengine.errors import DtengineError
 from dtengine.files import read_text
 from dtengine.i18n import _
 
-PLAY = pytest.StashKey[ScenarioRun]()
-_STEP = pytest.StashKey[parser.Step]()
-_FIRST_LINE = pytest.StashKey[int]()
-_LAST_STEP = pytest.StashKey[parser.Step]()
-_FIRST_READ: WeakKeyDictionary[parser.Feature, list[str]] = WeakKeyDictionary()
+SCENARIO_RUN = pytest.StashKey[ScenarioRun]()
+_CURRENT_STEP = pytest.StashKey[Step]()
+_LAST_LINE = pytest.StashKey[int]()  # of the scenario's last step that is ours
+_TEXT_WHEN_BOUND: WeakKeyDictionary[parser.Feature, list[str]] = WeakKeyDictionary()
 
 
 class RefusedFile(pytest.Collector.CollectError):
-    """A feature file that will not be run. pytest shows this kind of error with no traceback."""
+    """A feature file that cannot run. pytest shows this kind of error without a traceback."""
 
     def __init__(self, error: DtengineError) -> None:
         self.result = ScenarioResult.refusal(error)
         super().__init__(failure_text(self.result))
 
 
-class _Claim(parsers.StepParser):
-    """Matches the running scenario's steps that nobody else defines, known to us or not.
+class _FallbackParser(parsers.StepParser):
+    """Matches each step of the running scenario that the user's suite does not define.
 
-    So an unknown step fails as a step, which every format of report shows.
+    It matches unknown steps too. They then fail as steps, which every format of report shows.
     """
 
     def __init__(self, kind: str) -> None:
@@ -50,43 +49,38 @@ class _Claim(parsers.StepParser):
         return {}
 
 
-CLAIMED = {kind: _Claim(kind) for kind in KINDS}
+FALLBACK_PARSERS = {kind: _FallbackParser(kind) for kind in KINDS}
 
 
 class Session:
-    """With `alone`, nobody else has steps to offer."""
-
     NAME = "dtengine-session"
+    has_user_steps = True
 
-    def __init__(self, settings: Settings, alone: bool = False) -> None:
-        self.resources, self.alone = Resources(settings), alone
-        self.texts: dict[str, str] = {}  # by path, features that are in no file
+    def __init__(self, settings: Settings) -> None:
+        self.resources = Resources(settings)
+        self.texts: dict[str, str] = {}  # by path, the features that are not in a file
         self._files: dict[str, FeatureFile] = {}
-        self._outlines: dict[tuple[str, int], guards.Vetted] = {}
+        self._problems: dict[str, dict[int, Problem]] = {}
 
     def read(self, path: str, encoding: str = "utf-8") -> FeatureFile:
         if path not in self._files:
-            name = shown(Path(path))
+            name, text = display_path(Path(path)), self.texts.get(path)
             try:
-                file = read_feature(self._text(path, encoding), name)
-                self._outlines |= {(path, line): v for line, v in guards.vet(file).items()}
+                if text is None:
+                    text = (
+                        read_text(name) if encoding == "utf-8" else Path(path).read_text(encoding)
+                    )
+                file = read_feature(text, name)
+                self._files[path], self._problems[path] = file, lint(file)
             except DtengineError as error:
                 raise RefusedFile(error) from None
-            self._files[path] = file
         return self._files[path]
-
-    def _text(self, path: str, encoding: str) -> str:
-        if path in self.texts:
-            return self.texts[path]
-        return (
-            read_text(shown(Path(path))) if encoding == "utf-8" else Path(path).read_text(encoding)
-        )
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.add_cleanup(self.resources.close)
         patch = self.resources.enter_context(pytest.MonkeyPatch.context())
-        # A test module that itself names this plugin has bound its scenarios by now.
-        for path in seam.read_features_with(lambda *file: self.read(*file).document, patch):
+        # If a test module names this plugin, that module has already bound its scenarios.
+        for path in read_features_with(lambda *file: self.read(*file).document, patch):
             if Path(path).is_relative_to(config.rootpath):
                 self.read(path)
 
@@ -94,45 +88,51 @@ class Session:
     def pytest_bdd_before_scenario(
         self, request: pytest.FixtureRequest, feature: parser.Feature, scenario: parser.Scenario
     ) -> None:
-        _require_whole(feature, self.read(feature.filename))
-        vetted = self._outlines[feature.filename, scenario.line_number]
-        line, row = _example(request.node, vetted) or (scenario.line_number, {})
-        name = f"{scenario.name} [{', '.join(row.values())}]".strip() if row else scenario.name
-        result = ScenarioResult(self._files[feature.filename].name, line, name, True, start=line)
-        play = request.node.stash[PLAY] = ScenarioRun(self.resources, result, feature.language)
-        request.node.stash[_FIRST_LINE] = scenario.line_number
-        if vetted.fault:
-            play.refuse(vetted.fault)
-        ours = [s for s in scenario.steps if self.alone or not seam.is_defined(request, s)]
-        # If we can, we fail in a step: a report of steps alone would show nothing amiss.
+        file = self.read(feature.filename)
+        _require_same(feature, file)
+        line, name = _line_and_name(request.node, scenario, file)
+        result = ScenarioResult(file.name, line, name, True, start=line)
+        run = request.node.stash[SCENARIO_RUN] = ScenarioRun(self.resources, result, file.language)
+        if problem := self._problems[feature.filename].get(scenario.line_number):
+            run.fail(*problem)
+        ours = [s for s in scenario.steps if not (self.has_user_steps and is_defined(request, s))]
+        # Fail inside the first step if it is ours, because some reports list only steps.
         if not ours or ours[0] is not scenario.steps[0]:
-            _stop_if_failed(play)
+            _stop_if_failed(run)
         for step in ours:
-            CLAIMED[step.type].texts.add(step.name)
-            request.node.stash[_LAST_STEP] = step
+            FALLBACK_PARSERS[step.type].texts.add(step.name)
+            request.node.stash[_LAST_LINE] = step.line_number
 
-    def pytest_bdd_before_step(self, request: pytest.FixtureRequest, step: parser.Step) -> None:
-        request.node.stash[_STEP] = step
+    def pytest_bdd_before_step(
+        self, request: pytest.FixtureRequest, scenario: parser.Scenario, step: parser.Step
+    ) -> None:
+        rows = step.datatable and [[cell.value for cell in r.cells] for r in step.datatable.rows]
+        line, argument = step.line_number, rows or step.docstring
+        request.node.stash[_CURRENT_STEP] = Step(
+            step.type, step.keyword.strip(), step.name, line, argument, line < scenario.line_number
+        )
 
     def pytest_bdd_after_scenario(self) -> None:
-        for claim in CLAIMED.values():
-            claim.texts.clear()
+        for fallback in FALLBACK_PARSERS.values():
+            fallback.texts.clear()
 
 
-def perform_step(item: pytest.Item) -> None:
-    play, step = item.stash[PLAY], item.stash[_STEP]
-    rows = step.datatable and [[cell.value for cell in row.cells] for row in step.datatable.rows]
-    drawing = rows or step.docstring
-    keyword, is_background = step.keyword.strip(), step.line_number < item.stash[_FIRST_LINE]
-    play.perform(Step(step.type, keyword, step.name, step.line_number, drawing, is_background))
-    if step is item.stash[_LAST_STEP]:
-        play.try_solution()
-    _stop_if_failed(play)
+def run_current_step(item: pytest.Item) -> None:
+    run, step = item.stash[SCENARIO_RUN], item.stash[_CURRENT_STEP]
+    run.run_on_table(step)
+    if step.line == item.stash[_LAST_LINE]:
+        run.run_on_solution()
+    _stop_if_failed(run)
 
 
-def _require_whole(feature: parser.Feature, file: FeatureFile) -> None:
+def _stop_if_failed(run: ScenarioRun) -> None:
+    if not run.result.passed:
+        pytest.fail(failure_text(run.result), pytrace=False)
+
+
+def _require_same(feature: parser.Feature, file: FeatureFile) -> None:
     """A feature that was bound before this session began may be stale, or lack scenarios."""
-    if _FIRST_READ.setdefault(feature, file.lines) != file.lines:
+    if _TEXT_WHEN_BOUND.setdefault(feature, file.lines) != file.lines:
         message = _("{file} has changed since this process bound it; start another", file=file.name)
         pytest.fail(message, pytrace=False)
     if len(feature.scenarios) != len(file.parts("scenario")):
@@ -144,14 +144,16 @@ def _require_whole(feature: parser.Feature, file: FeatureFile) -> None:
         pytest.fail(message, pytrace=False)
 
 
-def _stop_if_failed(play: ScenarioRun) -> None:
-    if not play.result.passed:
-        pytest.fail(failure_text(play.result), pytrace=False)
-
-
-def _example(item: pytest.Item, vetted: guards.Vetted) -> tuple[int, dict[str, str]] | None:
-    """The row of examples that pytest-bdd gave this test as a parameter, with its line."""
-    parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
-    rows = (row for row in parameters if isinstance(row, dict))
-    found = ((vetted.lines.get(tuple(row.items())), row) for row in rows)
-    return next(((line, row) for line, row in found if line), None)
+def _line_and_name(
+    item: pytest.Item, scenario: parser.Scenario, file: FeatureFile
+) -> tuple[int, str]:
+    """For an outline, pytest-bdd gives the row of examples to the test as a parameter."""
+    for row in item.callspec.params.values() if hasattr(item, "callspec") else ():
+        if isinstance(row, dict) and (
+            line := file.example_lines.get((scenario.line_number, *row.items()))
+        ):
+            return (
+                line,
+                f"{scenario.name} [{', '.join(row.values())}]".strip() if row else scenario.name,
+            )
+    return scenario.line_number, scenario.name

@@ -1,4 +1,4 @@
-"""The process that `runner` starts: a bare pytest session, which reports back through a pipe."""
+"""The process that `launcher` starts. It runs pytest, and sends the results through a pipe."""
 
 import os
 import pickle
@@ -13,42 +13,43 @@ import pytest
 import pytest_bdd
 
 from dtengine.analysis.testgen import Assertion
-from dtengine.bdd.reports.coverage import coverage_of
+from dtengine.bdd.reports.coverage import measure_coverage
 from dtengine.bdd.results import ScenarioResult, Settings
 from dtengine.bdd.runner.discovery import PIPED, files_to_run, is_dmn_tests
-from dtengine.bdd.runner.session import PLAY, RefusedFile, Session
-from dtengine.bdd.support import LoadedTable, shown
+from dtengine.bdd.runner.session import SCENARIO_RUN, RefusedFile, Session
+from dtengine.bdd.support import LoadedTable, display_path
 from dtengine.errors import DtengineError
 from dtengine.i18n import _, speak
 from dtengine.judge import SolutionError
 
 Send = Callable[[object], None]
 
-_UNWANTED = (
+_DISABLED_PLUGINS = (
     *("cacheprovider", "stepwise", "skipping", "doctest", "unittest"),  # these choose what runs
     *("terminal", "junitxml", "pastebin", "logging", "warnings"),  # and these report
     *("faulthandler", "unraisableexception", "threadexception"),
 )
-_BARE = [
+_PYTEST_OPTIONS = [
     *("--disable-plugin-autoload", "--noconftest", "-c", os.devnull),
     *("--assert=plain", "--capture=no", "--import-mode=importlib"),
     *(f"--{option}={Path(__file__).parent}" for option in ("rootdir", "confcutdir")),
-    *(f"-pno:{plugin}" for plugin in _UNWANTED),
+    *(f"-pno:{plugin}" for plugin in _DISABLED_PLUGINS),
     *("-ppytest_bdd.plugin", "-pdtengine.bdd.plugin"),
 ]
 
 
-class _Run(Session):
-    """Binds every scenario to this module, as a user's glue code would, and reports on each."""
+class _WorkerSession(Session):
+    """Binds every scenario to this module, as a user's glue code would, and sends each result."""
 
-    __name__ = Session.NAME  # the name under which pytest registers us
+    __name__ = Session.NAME  # the name under which pytest registers this plugin
+    has_user_steps = False
 
     def __init__(self, features: list[Path], settings: Settings, send: Send) -> None:
-        super().__init__(settings, alone=True)
+        super().__init__(settings)
         self.features, self.send = features, send
         self.assertions: dict[LoadedTable, list[Assertion]] = {}
         self.has_failures = False
-        self.unheard = -1  # the scenarios that have yet to report
+        self.pending = -1  # how many scenarios have not finished; -1 until they are collected
 
     def report(self, result: ScenarioResult) -> None:
         self.has_failures |= not result.passed
@@ -67,59 +68,60 @@ class _Run(Session):
             return
         scenarios = file.parts("scenario")
         for examples in (examples for scenario in scenarios for examples in scenario["examples"]):
-            examples["tags"] = []  # these become marks with no hook to ask
+            examples["tags"] = []  # pytest-bdd makes marks of these, and calls no hook
         for scenario in scenarios:
             yield pytest_bdd.scenario(path, scenario["name"], features_base_dir="")(lambda: None)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_bdd_apply_tag(self) -> bool:
-        """No tag becomes a mark: `@skip` must not sway the verdict."""
+        """No tag becomes a mark: `@skip` must not change the result."""
         return True
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         if not session.testsfailed:
-            self.unheard = len(session.items)
-            self.send(self.unheard)
+            self.pending = len(session.items)
+            self.send(self.pending)
 
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
         if call.when != "call":
             return
-        play = item.stash[PLAY]
-        result = replace(play.result, seconds=call.duration)
+        run = item.stash[SCENARIO_RUN]
+        result = replace(run.result, seconds=call.duration)
         if call.excinfo and result.passed:
             message = _("dtengine itself failed: {cause}", cause=call.excinfo.exconly())
             result = replace(result, passed=False, message=message)
         else:
-            for subject in play.context.asked:
-                self.assertions.setdefault(subject, [])
-            for subject, cover in play.assertions:
-                self.assertions[subject].append(cover)
+            for loaded, assertions in run.assertions.items():
+                self.assertions.setdefault(loaded, []).extend(assertions)
         self.report(result)
-        self.unheard -= 1
+        self.pending -= 1
 
 
 def _run(names: list[str], piped: str | None, settings: Settings, send: Send) -> None:
     files = files_to_run(names)
-    run = _Run([file for file in files if not is_dmn_tests(file)], settings, send)
+    dmn_files = [file for file in files if is_dmn_tests(file)]
+    session = _WorkerSession([file for file in files if file not in dmn_files], settings, send)
+    resources = session.resources
     if piped is not None:
-        run.texts[str(PIPED.resolve())] = piped
-    if run.features:
-        run.resources.default()  # a wrong `--table` is bad usage, even if no feature needs it
-        pytest.main([*_BARE, __file__], plugins=[run])
-        if run.unheard:
+        session.texts[str(PIPED.resolve())] = piped
+    if session.features:
+        resources.default_table()  # a wrong `--table` is bad usage, even if no feature needs it
+        pytest.main([*_PYTEST_OPTIONS, __file__], plugins=[session])
+        if session.pending:
             raise DtengineError(_("the run stopped before its end, so it has no verdict"))
-    for file in (file for file in files if file not in run.features):
-        for result in _dmn_outcomes(shown(file)):
-            run.report(result)
-    if run.resources.solution_error and not isinstance(run.resources.solution_error, SolutionError):
-        raise run.resources.solution_error
-    if settings.solution and not run.resources.programs and not run.has_failures:
+    for file in dmn_files:
+        for result in _dmn_results(display_path(file)):
+            session.report(result)
+    if resources.solution_error and not isinstance(resources.solution_error, SolutionError):
+        raise resources.solution_error
+    if settings.solution and not resources.adapters and not session.has_failures:
         raise DtengineError(_("no scenario asks anything of the solution, so it is not tested"))
-    for subject, assertions in run.assertions.items() if settings.coverage is not False else ():
-        send(coverage_of(subject.table, assertions, if_quick=not settings.coverage))
+    if settings.coverage is not False:
+        for loaded, assertions in session.assertions.items():
+            send(measure_coverage(loaded.table, assertions, only_if_quick=not settings.coverage))
 
 
-def _dmn_outcomes(file: str) -> Iterator[ScenarioResult]:
+def _dmn_results(file: str) -> Iterator[ScenarioResult]:
     from dtengine.bdd.tck import run_tck
 
     try:
@@ -151,4 +153,4 @@ def main() -> None:
         except DtengineError as error:
             send((error.message, error.position))
         send(None)
-    os._exit(0)  # all is said, and Python's own way out is slow
+    os._exit(0)  # everything is sent, and Python's normal exit is slow

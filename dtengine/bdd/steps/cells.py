@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from dtengine.bdd.support import (
     Context,
-    ExpectedState,
     GivenInputs,
     NotUnderstood,
     StepFailure,
     count_name,
+    expected_state,
     state_of,
 )
 from dtengine.i18n import _
@@ -21,7 +21,7 @@ _COMPARISONS = {"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": ope
 def lone_cell(context: Context, state: str) -> None:
     cell = state_of(context.spec, state)
     context.set_once(CELL)
-    context.get(GivenInputs).give([{CELL: cell}])
+    context.get(GivenInputs).add([{CELL: cell}])
 
 
 def its_neighbours(context: Context, counts: Sequence[int | str], states: Sequence[str]) -> None:
@@ -29,7 +29,9 @@ def its_neighbours(context: Context, counts: Sequence[int | str], states: Sequen
     if len(set(names)) < len(names):
         raise NotUnderstood(_("the same neighbours are counted twice"))
     context.set_once(*names)
-    context.get(GivenInputs).give([dict(zip(names, map(int, counts), strict=True))], are_all=True)
+    context.get(GivenInputs).add(
+        [dict(zip(names, map(int, counts), strict=True))], counts_all_neighbours=True
+    )
 
 
 def cell_with(
@@ -42,27 +44,29 @@ def cell_with(
 def cells_with_range(
     context: Context, state: str, how: str, count: int, other: int = 0, of: str = ""
 ) -> None:
-    """Stands for every count in the range, each of which must do as the scenario says."""
+    """The scenario must hold for every count in the range."""
     possible = range(len(context.spec.offsets) + 1)
     counts = [other, count] if how == "or" else [n for n in possible if _COMPARISONS[how](n, count)]
     if not counts:
         raise StepFailure(_("no cell has such neighbours"))
     name, cell = count_name(context.spec, of), state_of(context.spec, state)
     context.set_once(CELL, name)
-    context.get(GivenInputs).give([{CELL: cell, name: n} for n in counts], are_all=True)
+    context.get(GivenInputs).add(
+        [{CELL: cell, name: n} for n in counts], counts_all_neighbours=True
+    )
 
 
 def coin_shows(context: Context, side: str) -> None:
     context.coin = side == "yes"
-    context.get(GivenInputs).answers = None
+    context.get(GivenInputs).evaluations = None
 
 
 def cell_becomes(context: Context, state: str, was: str = "") -> None:
-    fate, given = ExpectedState.read(context.spec, state, was), context.get(GivenInputs)
-    if not given.is_put:
+    after, given = expected_state(context.spec, state, was), context.get(GivenInputs)
+    if given.is_empty:
         raise NotUnderstood(_("no single cell was given; in a grid, say which cell is meant"))
-    before = given.answered()[0].inputs.get(CELL)
+    before = given.evaluated()[0].inputs.get(CELL)
     if before is None:
         raise StepFailure(_("the cell's state was not given"))
     (output,) = context.table.outputs
-    given.expect(context, output, str(fate.after(before)))
+    given.expect(output, str(after(before)))

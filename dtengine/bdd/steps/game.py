@@ -1,11 +1,11 @@
-"""Immigration: a game under the scenario's table, its moves, and how it stands."""
+"""Immigration: start a game with the scenario's table, make moves, and check the position."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from dtengine.bdd.support import Context, NotUnderstood, StepArgument, StepFailure, indented
+from dtengine.bdd.support import Context, NotUnderstood, State, StepArgument, StepFailure, indented
 from dtengine.bdd.support.drawings import read_drawing
 from dtengine.game import Edges, ImmigrationOrder, Player, StableBoardRule
 from dtengine.game.history import replay_moves
@@ -18,96 +18,94 @@ from dtengine.i18n import _
 from dtengine.report.grids import marked_rows
 
 
-@dataclass
-class Sitting:
+class _Current(State):
     game: Game | None = None
 
 
 def new_game(context: Context) -> None:
-    context.get(Sitting).game = Game.new(_rules(context))
+    context.get(_Current).game = Game.new(_rules(context))
 
 
-def opened_game(context: Context, drawing: StepArgument) -> None:
-    """The pieces are placed in turn, as they would be."""
-    board = read_drawing(context.spec, drawing)
+def opened_game(context: Context, argument: StepArgument) -> None:
+    """The players place the drawn pieces in turn."""
+    board = read_drawing(context.spec, argument)
     pieces = [squares(board == player) for player in Player]
     if any(len(own) != OPENING_PIECES for own in pieces):
         raise StepFailure(_("an opening has {n} pieces of each player", n=OPENING_PIECES))
     in_turn = [square for pair in zip(*pieces, strict=True) for square in pair]
-    context.get(Sitting).game = replay_moves(_rules(context, board), in_turn, 0)
+    context.get(_Current).game = replay_moves(_rules(context, board), in_turn, 0)
 
 
-def game_in_progress(context: Context, generation: int, drawing: StepArgument) -> None:
-    board = read_drawing(context.spec, drawing)
-    context.get(Sitting).game = Game(_rules(context, board), board, generation)
+def game_in_progress(context: Context, generation: int, argument: StepArgument) -> None:
+    board = read_drawing(context.spec, argument)
+    context.get(_Current).game = Game(_rules(context, board), board, generation)
 
 
 def who_is_first(context: Context, first: str) -> None:
-    _agree(context, first=ImmigrationOrder(first))
+    _change_rules(context, first=ImmigrationOrder(first))
 
 
 def stability_ends_it(context: Context, stable: str) -> None:
-    _agree(context, stable=StableBoardRule(stable))
+    _change_rules(context, stable=StableBoardRule(stable))
 
 
 def last_generation(context: Context, limit: int) -> None:
-    _agree(context, limit=limit)
+    _change_rules(context, limit=limit)
 
 
 def places(context: Context, player: str, row: int, column: int) -> None:
     has_the_turn(context, player)
-    context.get(Sitting).game = _game(context).place((row - 1, column - 1))
+    context.get(_Current).game = _game(context).place((row - 1, column - 1))
 
 
 def play_goes_on(context: Context, generation: int) -> None:
     game = _game(context)
     while game.generation < generation and not game.due and not game.result:
         game = game.step()
-    _expect(game, game.generation == generation)
-    context.get(Sitting).game = game
+    context.get(_Current).game = game
+    _expect(context, game.generation == generation)
 
 
 def has_size(context: Context, rows: int, columns: int) -> None:
-    _expect(game := _game(context), game.board.shape == (rows, columns))
+    _expect(context, _game(context).board.shape == (rows, columns))
 
 
 def has_the_turn(context: Context, player: str = "") -> None:
-    _expect(game := _game(context), game.turn is _player(player))
+    _expect(context, _game(context).turn is _player(player))
 
 
 def cannot_place(context: Context, player: str, row: int, column: int) -> None:
-    game = _game(context)
     try:
-        mover = game.place((row - 1, column - 1)).moves[-1].player
+        mover = _game(context).place((row - 1, column - 1)).moves[-1].player
     except GameError:
         return
-    _expect(game, mover is not _player(player))
+    _expect(context, mover is not _player(player))
 
 
 def has_pieces(context: Context, player: str, count: int) -> None:
-    _expect(game := _game(context), game.population(Player[player.upper()]) == count)
+    _expect(context, _game(context).population(Player[player.upper()]) == count)
 
 
-def position_is(context: Context, drawing: StepArgument) -> None:
-    _expect(game := _game(context), np.array_equal(game.board, read_drawing(context.spec, drawing)))
+def position_is(context: Context, argument: StepArgument) -> None:
+    _expect(context, np.array_equal(_game(context).board, read_drawing(context.spec, argument)))
 
 
-def marks_are(context: Context, drawing: StepArgument) -> None:
+def marks_are(context: Context, argument: StepArgument) -> None:
     """As `play --step` draws them: `-B` for a black piece that dies, `+W` for a white one born."""
     game = _game(context)
-    lines = drawing.strip().splitlines() if isinstance(drawing, str) else map("".join, drawing)
+    lines = argument.strip().splitlines() if isinstance(argument, str) else map("".join, argument)
     drawn = marked_rows(game.board, game.next_board(), context.spec, colour=False)
     said, found = (["".join(line.split()) for line in each] for each in (lines, drawn))
-    _expect(game, said == found, marked=True)
+    _expect(context, said == found, marked=True)
 
 
 def ends(context: Context, player: str = "") -> None:
-    game = _game(context)
-    _expect(game, game.result is not None and game.result.winner is _player(player))
+    result = _game(context).result
+    _expect(context, result is not None and result.winner is _player(player))
 
 
 def goes_on(context: Context) -> None:
-    _expect(game := _game(context), game.result is None)
+    _expect(context, _game(context).result is None)
 
 
 def _rules(context: Context, board: Cells | None = None) -> GameRules:
@@ -117,13 +115,13 @@ def _rules(context: Context, board: Cells | None = None) -> GameRules:
     return GameRules(context.table, size, Edges(context.edges), seed=context.seed)
 
 
-def _agree(context: Context, **terms: Any) -> None:
+def _change_rules(context: Context, **changes: Any) -> None:
     game = _game(context)
-    context.get(Sitting).game = replace(game, rules=replace(game.rules, **terms))
+    context.get(_Current).game = replace(game, rules=replace(game.rules, **changes))
 
 
 def _game(context: Context) -> Game:
-    game = context.get(Sitting).game
+    game = context.get(_Current).game
     if game is None:
         raise NotUnderstood(_("no game was given"))
     if (game.rules.edges, game.rules.seed) != (context.edges, context.seed):
@@ -135,7 +133,8 @@ def _player(name: str) -> Player | None:
     return Player[name.upper()] if name else None
 
 
-def _expect(game: Game, is_so: bool, marked: bool = False) -> None:
-    if not is_so:
+def _expect(context: Context, holds: bool, marked: bool = False) -> None:
+    if not holds:
+        game = _game(context)
         lines = [*position_text(game, marked).split("\n"), status_text(game)]
         raise StepFailure(_("the game stands otherwise:"), *indented(lines))

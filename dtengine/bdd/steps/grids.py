@@ -1,21 +1,27 @@
-"""Whole grids: drawing one, letting generations pass, and what it must then be."""
+"""Whole grids: draw one, let generations pass, and check the result."""
 
 import numpy as np
 
 from dtengine import limits
 from dtengine.bdd.support import (
     Context,
-    ExpectedState,
     GivenInputs,
     StepArgument,
     StepFailure,
     count_name,
-    indented,
+    expected_state,
     state_of,
     unquoted,
 )
 from dtengine.bdd.support.drawings import read_drawing
-from dtengine.bdd.support.grid_checks import expect_cell, expect_grid, picture, state_at
+from dtengine.bdd.support.grid_checks import (
+    expect_cell,
+    expect_frame,
+    expect_grid,
+    frames_lines,
+    shape_text,
+    state_at,
+)
 from dtengine.bdd.support.simulation import Simulation
 from dtengine.errors import GridError
 from dtengine.grid import shipped_patterns
@@ -26,13 +32,11 @@ from dtengine.model import NEIGHBOURS
 
 
 def drawn_grid(
-    context: Context, drawing: StepArgument, rows: int | None = None, columns: int | None = None
+    context: Context, argument: StepArgument, rows: int | None = None, columns: int | None = None
 ) -> None:
-    cells = read_drawing(context.spec, drawing)
+    cells = read_drawing(context.spec, argument)
     if rows is not None and cells.shape != (rows, columns):
-        raise StepFailure(
-            _("the drawing is {size} (rows x columns)", size="{}x{}".format(*cells.shape))
-        )
+        raise StepFailure(_("the drawing is {size} (rows x columns)", size=shape_text(cells)))
     _start(context, cells)
 
 
@@ -68,33 +72,33 @@ def seed_is(context: Context, seed: int) -> None:
 
 def generations_pass(context: Context, count: int | str = 1) -> None:
     given = context.get(GivenInputs)
-    if not given.is_put:
-        context.get(Simulation).advance(context, int(count))
-    elif int(count) == 1 and given.answers is None and context.spec:
-        given.ask(context)
+    if given.is_empty:
+        context.get(Simulation).advance(int(count))
+    elif int(count) == 1 and given.evaluations is None and context.spec:
+        given.evaluate()
     else:
         raise StepFailure(_("a single cell goes on for just one generation; draw a grid for more"))
 
 
-def grid_is(context: Context, drawing: StepArgument) -> None:
-    expect_grid(context, context.get(Simulation), read_drawing(context.spec, drawing))
+def grid_is(context: Context, argument: StepArgument) -> None:
+    expect_grid(context.get(Simulation), read_drawing(context.spec, argument))
 
 
 def grid_is_unchanged(context: Context) -> None:
-    """Since before the last `When`."""
-    board = context.get(Simulation)
-    frame, start = board.evolved(), board.start
+    """Compares with the grid before the last `When`."""
+    simulation = context.get(Simulation)
+    frame, start = simulation.evolved(), simulation.start
     assert start
-    is_known = start.generation in board.known_generations
-    expect_grid(context, board, start.within(frame.bounds.union(start.bounds)).cells)
+    is_known = start.generation in simulation.known_generations
+    expect_frame(simulation, start)
     if not is_known:
-        board.known_generations.discard(frame.generation)
+        simulation.known_generations.discard(frame.generation)
 
 
 def centre_becomes(context: Context, state: str, was: str = "") -> None:
-    board = context.get(Simulation)
-    board.drawn()
-    rows, columns = board.first.cells.shape
+    simulation = context.get(Simulation)
+    simulation.drawn()
+    rows, columns = simulation.first.cells.shape
     if rows % 2 == 0 or columns % 2 == 0:
         raise StepFailure(
             _("a grid of {rows}x{columns} has no centre cell", rows=rows, columns=columns)
@@ -103,25 +107,25 @@ def centre_becomes(context: Context, state: str, was: str = "") -> None:
 
 
 def placed_cell_becomes(context: Context, row: int, column: int, state: str, was: str = "") -> None:
-    fate, board = ExpectedState.read(context.spec, state, was), context.get(Simulation)
-    frame = board.evolved()
+    after, simulation = expected_state(context.spec, state, was), context.get(Simulation)
+    frame = simulation.evolved()
     place = (row - 1, column - 1) if context.edges == "grow" else _inside(frame.cells, row, column)
-    expect_cell(context, board, place, fate.after(state_at(board.start or frame, place)))
+    expect_cell(simulation, place, after(state_at(simulation.start or frame, place)))
 
 
 def population_is(context: Context, count: int | str, state: str = "") -> None:
-    spec, board = context.spec, context.get(Simulation)
-    counted, cells = count_name(spec, state), board.evolved().cells
+    spec, simulation = context.spec, context.get(Simulation)
+    counted, cells = count_name(spec, state), simulation.evolved().cells
     found = np.count_nonzero(
         cells if counted == NEIGHBOURS else cells == spec.counts.index(counted)
     )
     if int(count) == 0 and counted in (NEIGHBOURS, count_name(spec, "")):
-        expect_grid(context, board, np.zeros_like(cells))
+        expect_grid(simulation, np.zeros_like(cells))
     elif found != int(count):
         message = ngettext(
             "there is {n}, not {count}", "there are {n}, not {count}", int(found), count=count
         )
-        raise StepFailure(message, *indented(picture(spec, _("actual"), board.frame)))
+        raise StepFailure(message, *frames_lines(spec, {_("actual"): simulation.frame}))
 
 
 def _start(context: Context, cells: Cells) -> None:
@@ -130,15 +134,14 @@ def _start(context: Context, cells: Cells) -> None:
 
 
 def _draw(context: Context, cells: Cells) -> None:
-    context.clear(GivenInputs)
+    context.states.pop(GivenInputs, None)
     context.get(Simulation).draw(cells)
 
 
 def _inside(cells: Cells, row: int, column: int) -> Point:
     if not (0 < row <= cells.shape[0] and 0 < column <= cells.shape[1]):
-        message = _(
-            "a grid of {size} has no such cell; rows and columns count from 1",
-            size="{}x{}".format(*cells.shape),
+        size = shape_text(cells)
+        raise StepFailure(
+            _("a grid of {size} has no such cell; rows and columns count from 1", size=size)
         )
-        raise StepFailure(message)
     return row - 1, column - 1

@@ -1,12 +1,13 @@
 """Which table a scenario is about, and claims about the table itself."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from dtengine.analysis import Finding, Report
 from dtengine.analysis.diff import diff
 from dtengine.bdd.support import (
     Context,
     NotUnderstood,
+    State,
     StepArgument,
     StepFailure,
     findings_lines,
@@ -21,30 +22,28 @@ from dtengine.report.differences import comparison_lines
 _CONFLICTS = ("conflict", "overlap")  # an overlap is an error only under `unique`
 
 
-@dataclass
-class Checking:
-    literal: bool = False
+class _CheckOptions(State):
+    literal = False
 
 
 def named_table(context: Context, source: str, otherwise: str | None = None) -> None:
-    context.use(
-        context.resources.named(unquoted(source), context.file, otherwise and unquoted(otherwise))
-    )
+    otherwise = otherwise and unquoted(otherwise)
+    context.use(context.resources.named_table(unquoted(source), context.file.parent, otherwise))
 
 
-def written_table(context: Context, drawing: StepArgument) -> None:
-    if not isinstance(drawing, str):
+def written_table(context: Context, argument: StepArgument) -> None:
+    if not isinstance(argument, str):
         raise NotUnderstood(_("write the table in a doc string, as it would be in a file"))
     # With blank lines above it, each row keeps the line number that it has in the feature.
-    text = "\n" * (context.line + 1) + drawing
+    text = "\n" * (context.line + 1) + argument
     table, *others = loads(text, str(context.file), otherwise=context.resources.settings.otherwise)
     if others:
         raise TableError(_("a doc string can hold only one table"), others[0].position)
-    context.use(context.resources.written(table, drawing))
+    context.use(context.resources.inline_table(table, argument))
 
 
 def check_table(context: Context, reading: str = "") -> None:
-    context.get(Checking).literal = reading == "literal"
+    context.get(_CheckOptions).literal = reading == "literal"
 
 
 def is_clean(context: Context) -> None:
@@ -53,30 +52,30 @@ def is_clean(context: Context) -> None:
 
 
 def is_consistent(context: Context) -> None:
-    if not (report := _decided(context)).consistent:
+    if not (report := _finished_report(context)).consistent:
         errors = [f for f in report.findings if f.severity == "error" and f.code != "gap"]
         raise _failure(_("the table is not proved consistent"), report, errors)
 
 
 def has_gaps(context: Context, count: int | str | None = None) -> None:
-    found = _count(report := _decided(context), "gap")
-    if not _is_as_said(found, count):
+    found = _count(report := _finished_report(context), "gap")
+    if not _has_count(found, count):
         message = ngettext("the table has {n} gap", "the table has {n} gaps", found)
         raise _failure(message, report, _errors(report, "gap"))
 
 
 def has_conflicts(context: Context, count: int | str | None = None) -> None:
-    found = _count(report := _decided(context), *_CONFLICTS)
-    if not _is_as_said(found, count):
+    found = _count(report := _finished_report(context), *_CONFLICTS)
+    if not _has_count(found, count):
         message = ngettext("the table has {n} conflict", "the table has {n} conflicts", found)
         raise _failure(message, report, _errors(report, *_CONFLICTS))
 
 
-def gaps_are(context: Context, drawing: StepArgument) -> None:
+def gaps_are(context: Context, argument: StepArgument) -> None:
     """Each line is a gap's row, as `check` spells it. Their order does not matter."""
-    lines = drawing.split("\n") if isinstance(drawing, str) else map(" ".join, drawing)
+    lines = argument.split("\n") if isinstance(argument, str) else map(" ".join, argument)
     said = sorted(" ".join(line.replace("|", " ").split()) for line in lines if line.strip())
-    report = _decided(context)
+    report = _finished_report(context)
     found = [" ".join(finding.row or ()) for finding in _errors(report, "gap")]
     if said != sorted(found) or len(found) != _count(report, "gap"):
         message = _("the gaps are these instead:") if found else _("the table has no gaps")
@@ -84,16 +83,16 @@ def gaps_are(context: Context, drawing: StepArgument) -> None:
 
 
 def rows_conflict(context: Context, one: int, other: int) -> None:
-    conflicts = _errors(report := _decided(context), *_CONFLICTS)
+    conflicts = _errors(report := _finished_report(context), *_CONFLICTS)
     if not any({one, other} == set(finding.rules) for finding in conflicts):
         message = _("no conflict was found between rows {one} and {other}", one=one, other=other)
         raise _failure(message, report, conflicts)
 
 
 def impossible_rows_are_proved(context: Context, count: int | None = None) -> None:
-    report = _decided(context)
+    report = _finished_report(context)
     proved, claimed = len(report.proved_impossible), len(context.table.impossible)
-    if proved != claimed or not _is_as_said(proved, count):
+    if proved != claimed or not _has_count(proved, count):
         message = _(
             "{proved} of {claimed} impossible rows are proved", proved=proved, claimed=claimed
         )
@@ -101,7 +100,7 @@ def impossible_rows_are_proved(context: Context, count: int | None = None) -> No
 
 
 def is_equivalent(context: Context, source: str) -> None:
-    other = context.resources.named(unquoted(source), context.file).table
+    other = context.resources.named_table(unquoted(source), context.file.parent).table
     comparison = diff(context.table, other)
     if not comparison.equal:
         first = replace(comparison, differences=comparison.differences[:1])
@@ -110,15 +109,14 @@ def is_equivalent(context: Context, source: str) -> None:
 
 
 def _report(context: Context) -> Report:
-    return context.subject.report(context.get(Checking).literal)
+    return context.loaded.report(context.get(_CheckOptions).literal)
 
 
-def _decided(context: Context) -> Report:
-    """No claim rests on a check that did not finish."""
+def _finished_report(context: Context) -> Report:
+    """The report, if the check finished. No claim can pass on one that did not."""
     if undecided := _errors(report := _report(context), "undecided"):
-        raise _failure(
-            _("this is undecided: it could be neither proved nor refuted"), report, undecided
-        )
+        message = _("this is undecided: it could be neither proved nor refuted")
+        raise _failure(message, report, undecided)
     return report
 
 
@@ -130,7 +128,7 @@ def _count(report: Report, *codes: str) -> int:
     return sum(report.counts.get((code, "error"), 0) for code in codes)
 
 
-def _is_as_said(found: int, count: int | str | None) -> bool:
+def _has_count(found: int, count: int | str | None) -> bool:
     """With no count, the step says that there are some."""
     return found > 0 if count is None else found == int(count)
 

@@ -3,23 +3,18 @@
 `simulation`, `grid_checks` and `drawings` need numpy, so they are imported by name.
 """
 
-from dtengine.bdd.support.context import (
-    Context,
-    NotUnderstood,
-    Step,
-    StepArgument,
-    StepFailure,
-    unquoted,
-)
-from dtengine.bdd.support.evaluation import GivenInputs
-from dtengine.bdd.support.explanations import findings_lines, indented
-from dtengine.bdd.support.resources import LoadedTable, Resources, shown
+from dtengine.bdd.support.context import Context, State, Step, StepArgument
+from dtengine.bdd.support.evaluation import GivenInputs, ask_table
+from dtengine.bdd.support.failures import NotUnderstood, StepFailure, findings_lines, indented
+from dtengine.bdd.support.resources import LoadedTable, Resources, display_path
 from dtengine.bdd.support.values import (
-    ExpectedState,
     count_name,
+    expected_state,
     find_state,
     input_value,
+    known_names,
     refuse_unclear,
     state_of,
+    unquoted,
     value_spelling,
 )

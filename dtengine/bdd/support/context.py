@@ -1,24 +1,19 @@
-"""What one scenario has set up so far, and the ways in which a step can fail."""
+"""The context of a scenario: all that its steps have set up so far."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from dtengine.analysis.testgen import Assertion
-from dtengine.bdd.phrases import phrases
+from dtengine.bdd.support.failures import NotUnderstood, StepFailure
 from dtengine.bdd.support.resources import LoadedTable, Resources
-from dtengine.errors import DtengineError
 from dtengine.i18n import LANGUAGES, _
 from dtengine.judge import Adapter
-from dtengine.model import GridSpec, Table, model_inputs
+from dtengine.model import GridSpec, Table
 
-if TYPE_CHECKING:
-    from dtengine.grid.automaton import Automaton
-
-StepArgument = str | Sequence[Sequence[str]]  # a doc string, or a data table's rows
-Scene = TypeVar("Scene")
+StepArgument = str | Sequence[Sequence[str]]  # a doc string, or the rows of a data table
+S = TypeVar("S", bound="State")
 
 
 class Step(NamedTuple):
@@ -26,51 +21,40 @@ class Step(NamedTuple):
     keyword: str
     text: str
     line: int
-    drawing: StepArgument | None = None
+    argument: StepArgument | None = None
     is_background: bool = False
 
 
-class StepFailure(DtengineError):
-    """What a step says is not so. `details` are lines to show under the message."""
+class State:
+    """Something that steps remember until the table changes. `Context.get` creates it."""
 
-    def __init__(self, message: str, *details: str) -> None:
-        super().__init__(message)
-        self.details = details
-
-
-class NotUnderstood(DtengineError):
-    """The step fits a phrase, but cannot mean it. The message, if any, says why."""
-
-
-def unquoted(text: str) -> str:
-    return text[1:-1] if len(text) > 1 and text[0] + text[-1] in ('""', "''", "“”", "«»") else text
+    def __init__(self, context: "Context") -> None:
+        self.context = context
 
 
 class Context:
-    """With `on_solution`, the solution answers in the table's place."""
+    """With `on_solution`, the solution answers instead of the table."""
 
     def __init__(
         self, resources: Resources, file: Path, language: str, on_solution: bool = False
     ) -> None:
-        self.resources, self.file = resources, file
+        self.resources, self.file, self.on_solution = resources, file, on_solution
         self.language = language if language in LANGUAGES else "en"
-        self.line = 0  # of the step being performed
-        self.on_solution = on_solution
+        self.line = 0  # of the current step
         self.edges, self.seed = resources.settings.edges, 0
-        self.coin: bool | None = None  # if a step has said how it falls
-        self.assertions: list[tuple[LoadedTable, Assertion]] = []
-        self.asked: dict[LoadedTable, None] = {}  # the tables that have had to decide, in order
-        self.untested: dict[object, int] = {}  # what this run of `Given`s has set, and on what line
-        self._scenes: dict[type, object] = {}
+        self.coin: bool | None = None  # the side, if a step has given it
+        self.assertions: dict[LoadedTable, list[Assertion]] = {}  # for each table that has decided
+        self.untested: dict[object, int] = {}  # what the latest `Given` steps set, with the line
+        self.states: dict[type[State], State] = {}
 
     @cached_property
-    def subject(self) -> LoadedTable:
-        """The table under test, until a step names another."""
-        return self.resources.default()
+    def loaded(self) -> LoadedTable:
+        """The default table, until a step names another."""
+        return self.resources.default_table()
 
     @property
     def table(self) -> Table:
-        return self.subject.table
+        return self.loaded.table
 
     @property
     def spec(self) -> GridSpec:
@@ -81,53 +65,29 @@ class Context:
         return self.table.grid
 
     @property
-    def program(self) -> Adapter:
-        """Edges that grow are our work: the solution gets a grid with room to spare."""
-        return self.resources.program(self.subject, "wrap" if self.edges == "wrap" else "dead")
+    def solution(self) -> Adapter:
+        """A solution need not grow the edges: it gets a grid with a margin."""
+        return self.resources.adapter(self.loaded, "wrap" if self.edges == "wrap" else "dead")
 
-    @property
-    def automaton(self) -> "Automaton":
-        self.asked[self.subject] = None
-        return self.subject.automaton(self.edges, self.seed)
+    def get(self, kind: type[S]) -> S:
+        if kind not in self.states:
+            self.states[kind] = kind(self)
+        return cast(S, self.states[kind])
 
-    def get(self, kind: type[Scene]) -> Scene:
-        """What a module of steps keeps from one step to the next. It starts as `kind()`."""
-        if kind not in self._scenes:
-            self._scenes[kind] = kind()
-        get = self._scenes[kind]
-        assert isinstance(get, kind)
-        return get
-
-    def clear(self, kind: type) -> None:
-        self._scenes.pop(kind, None)
-
-    def use(self, subject: LoadedTable) -> None:
-        """Nothing that was drawn or decided under one table carries over to the next."""
+    def use(self, loaded: LoadedTable) -> None:
+        """Changes the table, and forgets what was drawn or decided under the last one."""
         self.set_once(LoadedTable)
-        self.subject, self.untested = subject, {LoadedTable: self.line}
-        self._scenes.clear()
+        self.loaded, self.untested = loaded, {LoadedTable: self.line}
+        self.states.clear()
 
     def set_once(self, *things: object) -> None:
-        """Of two cells given in a row, a `Then` would seem to judge both, and judge only one."""
+        """If two steps in a row give a cell, a `Then` seems to check both but checks only one."""
         for thing in things:
             if (line := self.untested.setdefault(thing, self.line)) != self.line:
                 raise StepFailure(
                     _("this replaces what line {line} gave, before anything tests it", line=line)
                 )
 
-    def cover(self, assertions: Iterable[Assertion]) -> None:
-        """Notes decisions that a step has just checked, for coverage."""
-        self.asked[self.subject] = None
-        self.assertions += [(self.subject, cover) for cover in assertions]
-
-    def names(self) -> list[str]:
-        """The table's own words."""
-        with suppress(DtengineError):
-            table = self.table
-            if table.grid:
-                usual = phrases("words")["states"]
-                return [*table.grid.numbers, *usual["alive"], *usual["dead"]]
-            domains = {**model_inputs(table), **table.outputs}
-            values = (str(value) for domain in domains.values() for value in domain.listed)
-            return [*domains, *values, "true", "false"]
-        return []
+    def cover(self, assertions: Iterable[Assertion] = ()) -> None:
+        """Puts the table in the coverage report, with the decisions that a step has checked."""
+        self.assertions.setdefault(self.loaded, []).extend(assertions)

@@ -1,11 +1,12 @@
-"""Grids as scenarios draw them: in a data table, or in a doc string."""
+"""Reads a grid that a scenario draws in a data table or a doc string."""
 
 import re
 from collections.abc import Sequence
 from functools import cache, partial
 from textwrap import dedent
 
-from dtengine.bdd.support.context import StepArgument, StepFailure
+from dtengine.bdd.support.context import StepArgument
+from dtengine.bdd.support.failures import StepFailure
 from dtengine.bdd.support.values import find_state
 from dtengine.errors import GridError
 from dtengine.grid.frame import Cells
@@ -21,7 +22,7 @@ _KATA_HEADER = re.compile(
 
 
 def read_drawing(spec: GridSpec, drawing: StepArgument) -> Cells:
-    """Each cell is put in the table's own symbol, and the whole is then read as the kata's text."""
+    """Replaces each cell with the table's own symbol, and reads the result as a plain grid."""
     header = ""
     if isinstance(drawing, str) and (found := _KATA_HEADER.match(drawing)):
         header, drawing = found[0], drawing[found.end() :]
@@ -45,7 +46,7 @@ def _words(spec: GridSpec, drawing: StepArgument) -> Sequence[Sequence[str]]:
 
 
 def _line_words(spec: GridSpec, line: str) -> Sequence[str]:
-    """Spaces may stand between all the cells, but never for one: that would be a guess."""
+    """Spaces may separate all the cells, but a space is never a cell."""
     if line.startswith("|") and find_state(spec, "|") is None:
         return [word.strip() for word in line[1:].removesuffix("|").split("|")]
     if placeholder := re.search(r"<\w+>", line):
@@ -54,20 +55,14 @@ def _line_words(spec: GridSpec, line: str) -> Sequence[str]:
 
 
 def _symbol(spec: GridSpec, word: str) -> str:
-    state = find_state(spec, word)
     if word.isspace():
+        symbol = spec.states[0].symbol
         raise StepFailure(
-            _(
-                "the drawing has a stray space; write `{symbol}` for an empty cell",
-                symbol=spec.states[0].symbol,
-            )
+            _("the drawing has a stray space; write `{symbol}` for an empty cell", symbol=symbol)
         )
-    if state is None:
-        symbols = " ".join(symbols_of(spec))
-        message = _(
-            "the drawing has `{word}`, which is no state; the table has {symbols}",
-            word=excerpt(word),
-            symbols=symbols,
+    if (state := find_state(spec, word)) is None:
+        values = {"word": excerpt(word), "symbols": " ".join(symbols_of(spec))}
+        raise StepFailure(
+            _("the drawing has `{word}`, which is no state; the table has {symbols}", **values)
         )
-        raise StepFailure(message)
     return spec.states[state].symbol

@@ -1,12 +1,10 @@
-"""What all the scenarios of a run share: each table is loaded once, each solution started once."""
+"""What the scenarios of a run share, so that a table loads once and a solution starts once."""
 
 import os
 from contextlib import ExitStack
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from dtengine.analysis import Report
 from dtengine.analysis.checks import check
 from dtengine.bdd.results import Settings
 from dtengine.errors import DtengineError, TableError
@@ -18,89 +16,70 @@ from dtengine.position import Position
 from dtengine.runtime import Decider
 from dtengine.text import excerpt, with_suggestion
 
-if TYPE_CHECKING:
-    from dtengine.grid.automaton import Automaton
-
 
 class LoadedTable:
-    """A table under test, with all that is worked out from it."""
+    """A table under test. It keeps what is slow to compute from the table."""
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.report, self.automaton = cache(self._report), cache(self._automaton)
+        self.report = cache(lambda literal: check(table, literal=literal))
 
     @cached_property
     def decider(self) -> Decider:
         return Decider(self.table)
-
-    def _report(self, literal: bool) -> Report:
-        return check(self.table, literal=literal)
-
-    def _automaton(self, edges: str, seed: int) -> "Automaton":
-        from dtengine.grid.automaton import Automaton
-
-        return Automaton(self.table, edges=edges, seed=seed)
 
 
 class Resources(ExitStack):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.settings = settings
-        self.programs: dict[tuple[LoadedTable, str], Adapter] = {}
-        # Why the solution is asked no more: it could not start, or it hung.
-        self.solution_error: DtengineError | None = None
-        self._written: dict[tuple[Position, str], LoadedTable] = {}
-        self._load = cache(self._subject)
+        self.adapters: dict[tuple[LoadedTable, str], Adapter] = {}
+        self.solution_error: DtengineError | None = None  # it did not start, or it hung
+        self._inline: dict[tuple[Position, str], LoadedTable] = {}
+        self._load = cache(lambda source, otherwise: LoadedTable(load(source, otherwise=otherwise)))
 
-    def default(self) -> LoadedTable:
-        return self._load(_beside(self.settings.table, Path.cwd()), self.settings.otherwise)
+    def default_table(self) -> LoadedTable:
+        return self.named_table(self.settings.table, Path.cwd())
 
-    def named(self, source: str, feature: Path, otherwise: str | None = None) -> LoadedTable:
-        return self._load(_beside(source, feature.parent), otherwise or self.settings.otherwise)
+    def named_table(self, source: str, folder: Path, otherwise: str | None = None) -> LoadedTable:
+        return self._load(_find_table(source, folder), otherwise or self.settings.otherwise)
 
-    def written(self, table: Table, text: str) -> LoadedTable:
-        """A table in a background is one table, however many scenarios read it."""
-        return self._written.setdefault((table.position, text), LoadedTable(table))
+    def inline_table(self, table: Table, text: str) -> LoadedTable:
+        """Every scenario reads the background again, and all must get the same table."""
+        return self._inline.setdefault((table.position, text), LoadedTable(table))
 
-    def _subject(self, source: str, otherwise: str | None) -> LoadedTable:
-        return LoadedTable(load(source, otherwise=otherwise))
-
-    def program(self, subject: LoadedTable, edges: str) -> Adapter:
+    def adapter(self, loaded: LoadedTable, edges: str) -> Adapter:
         from dtengine.judge.adapters import open_adapter
 
         assert self.settings.solution
         if self.solution_error:
             cause = str(self.solution_error).partition("\n")[0]
             raise SolutionError(_("not tried, after this: {cause}", cause=cause))
-        if (subject, edges) not in self.programs:
+        if (loaded, edges) not in self.adapters:
             try:
-                program = self.enter_context(
-                    open_adapter(self.settings.solution, subject.table, edges)
-                )
+                opening = open_adapter(self.settings.solution, loaded.table, edges)
+                self.adapters[loaded, edges] = self.enter_context(opening)
             except DtengineError as error:
                 self.solution_error = error
                 raise
-            self.programs[subject, edges] = program
-        return self.programs[subject, edges]
+        return self.adapters[loaded, edges]
 
 
-def _beside(source: str, folder: Path) -> str:
+def _find_table(source: str, folder: Path) -> str:
     """A file in the folder, or else a shipped table, or else a rule string."""
     name, colons, choice = source.rpartition("::") if "::" in source else (source, "", "")
     if os.path.isfile(folder / name):  # noqa: PTH113 (`Path.is_file` raises on a very long name)
-        return shown(folder / name) + colons + choice
+        return display_path(folder / name) + colons + choice
     if shipped := shipped_tables().get(name.lower()):
-        return shown(shipped) + colons + choice
+        return display_path(shipped) + colons + choice
     if rulestring.read(source):
         return source
     message = _("there is no such file, shipped table or rule string")
-    here = [path.name for path in folder.iterdir() if by_suffix(path.name)]
-    raise TableError(
-        with_suggestion(message, name, [*here, *shipped_tables()]), Position(excerpt(source))
-    )
+    known = [*(path.name for path in folder.iterdir() if by_suffix(path.name)), *shipped_tables()]
+    raise TableError(with_suggestion(message, name, known), Position(excerpt(source)))
 
 
-def shown(path: Path) -> str:
-    """One name for a file, however it was reached: relative if it is under the working folder."""
+def display_path(path: Path) -> str:
+    """The one name of a file. It is relative if the file is under the working folder."""
     path = path.resolve()
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)

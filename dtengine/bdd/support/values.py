@@ -1,11 +1,13 @@
-"""What the words in a step's slots mean to a table: states, counts and values."""
+"""Reads the words in a step's slots as states, neighbour counts and values of a table."""
 
 import re
+from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
 
-from dtengine.bdd.phrases import phrases
-from dtengine.bdd.support.context import NotUnderstood, StepFailure, unquoted
+from dtengine.bdd.phrases import VOCABULARY
+from dtengine.bdd.support.context import Context
+from dtengine.bdd.support.failures import NotUnderstood, StepFailure
+from dtengine.errors import DtengineError
 from dtengine.feel import (
     Kind,
     Literal,
@@ -23,24 +25,41 @@ from dtengine.model import CELL, NEIGHBOURS, Domain, GridSpec, Table, model_inpu
 from dtengine.text import excerpt, normalize
 
 _ITEM = re.compile(r'\s*("[^"]*"|[^,]+?)\s*(?:,|$)')
+_USUAL = VOCABULARY["states"]
+
+
+def unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] + text[-1] in ('""', "''", "“”", "«»") else text
+
+
+def known_names(context: Context) -> list[str]:
+    """The table's own words, which a suggestion may put in a slot."""
+    try:
+        table = context.table
+        if table.grid:
+            return [*table.grid.numbers, *_USUAL["alive"], *_USUAL["dead"]]
+        domains = {**model_inputs(table), **table.outputs}
+    except DtengineError:
+        return []
+    values = (str(value) for domain in domains.values() for value in domain.listed)
+    return [*domains, *values, "true", "false"]
 
 
 def _is_word_for(meaning: str, word: str) -> bool:
-    return normalize(word) in map(normalize, phrases("words")["states"][meaning])
+    return normalize(word) in map(normalize, _USUAL[meaning])
 
 
 def find_state(spec: GridSpec, word: str) -> int | None:
-    """The table's own symbols and names come first, and then the words that everyone uses."""
-    usual = phrases("words")["states"]
+    """The table's own symbols and names come first, and then the usual words."""
     for number, state in enumerate(spec.states):
         if word in (state.symbol, state.name):
             return number
     for number, state in enumerate(spec.states):
         if normalize(word) in (normalize(state.name), normalize(state.name) + "s", str(number)):
             return number
-    if word in ("", *usual["dead_symbols"]) or _is_word_for("dead", word):
+    if word in ("", *_USUAL["dead_symbols"]) or _is_word_for("dead", word):
         return 0
-    if word in (*usual["alive_symbols"],) or _is_word_for("alive", word):
+    if word in (*_USUAL["alive_symbols"],) or _is_word_for("alive", word):
         named = (n for n, state in enumerate(spec.states) if _is_word_for("alive", state.name))
         return 1 if len(spec.states) == 2 else next(named, None)
     return None
@@ -49,42 +68,34 @@ def find_state(spec: GridSpec, word: str) -> int | None:
 def state_of(spec: GridSpec, word: str) -> int:
     state = find_state(spec, unquoted(word)) if unquoted(word) else None
     if state is None:
-        message = _(
-            "`{word}` is not one of the table's states: {states}",
-            word=excerpt(word),
-            states=", ".join(spec.numbers),
-        )
-        raise NotUnderstood(message)
+        values = {"word": excerpt(word), "states": ", ".join(spec.numbers)}
+        raise NotUnderstood(_("`{word}` is not one of the table's states: {states}", **values))
     return state
 
 
 def count_name(spec: GridSpec, word: str) -> str:
-    """The input that counts such neighbours. Of several living states, `live` counts all."""
+    """The input that counts such neighbours. With several living states, `live` counts all."""
     if not word or (_is_word_for("alive", word) and find_state(spec, word) is None):
         return NEIGHBOURS if len(spec.states) > 2 else spec.counts[1]
     return spec.counts[state_of(spec, word)]
 
 
-class ExpectedState(NamedTuple):
-    """What a step says of a cell. `survives` and `stays dead` speak of its past too."""
+def expected_state(spec: GridSpec, word: str, was: str) -> Callable[[int], int]:
+    """Reads what a step expects of a cell, as a function of the state that the cell had.
 
-    spec: GridSpec
-    state: int | None  # None: the state that it had
-    was: str
+    `was` is what the step says about that earlier state: `survives` says that it was alive.
+    """
+    state = None if (word, was) == ("same", "alive") else state_of(spec, word)
 
-    @classmethod
-    def read(cls, spec: GridSpec, state: str, was: str) -> "ExpectedState":
-        return cls(spec, None if (state, was) == ("same", "alive") else state_of(spec, state), was)
-
-    def after(self, before: int) -> int:
-        """The state that the cell must now have, if it had this one."""
-        holds = {"": True, "same": before == self.state, "alive": before > 0, "dead": before == 0}
-        if not holds[self.was]:
-            name = self.spec.states[before].name
+    def after(before: int) -> int:
+        if not {"": True, "same": before == state, "alive": before > 0, "dead": before == 0}[was]:
+            name = spec.states[before].name
             raise StepFailure(
                 _("that cannot be said of a cell whose state was {state}", state=name)
             )
-        return before if self.state is None else self.state
+        return before if state is None else state
+
+    return after
 
 
 def input_value(table: Table, name: str, text: str) -> object:
@@ -95,7 +106,7 @@ def input_value(table: Table, name: str, text: str) -> object:
 
 
 def refuse_unclear(table: Table, domain: Domain, text: str) -> None:
-    """`not local` and `more than 3` are no values, though free text could take them for some."""
+    """Refuses words such as `not local` or `more than 3`, which could be read as a text."""
     first, *others = normalize(text).split() or [""]
     if not first:
         raise NotUnderstood(_('the value is missing; write null for none, or "" for an empty text'))
@@ -113,10 +124,8 @@ def refuse_unclear(table: Table, domain: Domain, text: str) -> None:
 
 @cache
 def _texts(table: Table) -> set[str]:
-    """Every text that the table mentions, folded."""
-    actions = (
-        action for action in (table.otherwise, *(row.action for row in table.rows)) if action
-    )
+    """Every text that the table mentions, normalized."""
+    actions = filter(None, (table.otherwise, *(row.action for row in table.rows)))
     trees = [
         *(domain.test for domain in (*table.inputs.values(), *table.outputs.values())),
         *(condition.expr for condition in table.conditions),
@@ -127,26 +136,24 @@ def _texts(table: Table) -> set[str]:
     return {normalize(value) for value in values if isinstance(value, str)}
 
 
-def is_meant(text: str, value: Value, domain: Domain) -> bool:
+def spells_value(text: str, value: Value, domain: Domain) -> bool:
     """Whether the text spells this value. It is read as a value of the same kind."""
     kind = kind_of(value)
-    if kind in (Kind.LIST, Kind.CONTEXT) and _is_json(text, value):
+    # In JSON a date is a text, so both sides are read from JSON.
+    if kind in (Kind.LIST, Kind.CONTEXT) and same(
+        read_value(text, Kind.ANY), read_value(as_json(value), Kind.ANY)
+    ):
         return True
     if kind is Kind.LIST:
         items = _ITEM.findall(text[1:-1].strip() if text[0] + text[-1] == "[]" else text)
         pairs = zip(items, value, strict=False)
-        return len(items) == len(value) and all(is_meant(*pair, domain) for pair in pairs)
+        return len(items) == len(value) and all(spells_value(*pair, domain) for pair in pairs)
     meant = read_typed(text, domain if domain.kind is kind else Domain(kind), {})
     return same(meant, to_python(value))
 
 
-def _is_json(text: str, value: Value) -> bool:
-    """Both go through JSON, where a date is a text."""
-    return same(read_value(text, Kind.ANY), read_value(as_json(value), Kind.ANY))
-
-
 def value_spelling(value: Value, domain: Domain) -> str:
-    """A value as a step can say it. A text is quoted, unless it could be nothing else."""
+    """A value as a step writes it. A text has quotes, unless it means the same without them."""
     if isinstance(value, list) and domain.kind not in (Kind.LIST, Kind.ANY):
         return f"[{', '.join(value_spelling(item, domain) for item in value)}]"
     if isinstance(value, str) and not (
