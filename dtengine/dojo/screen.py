@@ -1,4 +1,4 @@
-"""Draws the session's screen. It fits 80x24, and has a coloured banner that is seen from afar."""
+"""Draws the session's screen. It fits 80x24, with a coloured banner that everyone can see."""
 
 from collections.abc import Iterable, Sequence
 

@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from threading import Event
+from threading import Event, Thread
 
 from dtengine.dojo.folder import LOG, Folder, open_folder
 from dtengine.dojo.grade_text import Help
 from dtengine.dojo.grading import Grade, Grader
 from dtengine.dojo.log import Log
 from dtengine.dojo.problem import Problem
-from dtengine.dojo.slow_goals import Results, is_source_name
+from dtengine.dojo.slow_goals import Results, is_source_file
 from dtengine.dojo.turns import Turns
 from dtengine.errors import DtengineError
 from dtengine.judge.adapters import in_background
@@ -36,7 +36,7 @@ class Session:
 
     def __enter__(self) -> None:
         self._events.put(partial(self.log.turn, self.turns))
-        self._watcher = in_background(self._watch)
+        self._watcher = self._in_background(self._watch)
 
     def __exit__(self, *_error: object) -> None:
         self.ended.set()
@@ -62,21 +62,26 @@ class Session:
         if key in actions:
             self._events.put(actions[key])
 
+    def _in_background(self, work: Callable[[], None]) -> Thread:
+        """An error in the work ends the session, because the screen would be out of date."""
+
+        def run() -> None:
+            try:
+                work()
+            except Exception as error:
+                self._events.put(partial(_raise, error))
+
+        return in_background(run)
+
     def _watch(self) -> None:
         root = self.folder.path.resolve()
 
         def is_watched(path: Path) -> bool:
-            is_inside = root in path.parents and all(
-                map(is_source_name, path.relative_to(root).parts)
-            )
-            named = any(path.name in word for word in self.folder.solution.command)
-            return is_inside and (path.suffix.lower() in _WATCHED or named)
+            in_command = any(path.name in word for word in self.folder.solution.command)
+            return is_source_file(path, root) and (path.suffix.lower() in _WATCHED or in_command)
 
-        try:
-            for _save in saves([root], is_watched, self.ended):
-                self._events.put(self._saved)
-        except OSError as error:  # the screen would be out of date, so end the session
-            self._events.put(partial(_raise, error))
+        for _save in saves([root], is_watched, self.ended):
+            self._events.put(self._saved)
 
     def _saved(self) -> None:
         """Grades the tables at once, and the scenarios and the code in the background."""
@@ -90,13 +95,10 @@ class Session:
             return
         self._grader = grader = Grader(self.folder)
         self._set_grade(grader.grade(self._slow_results, is_final=False))
-        in_background(self._run_slow_goals, grader)
+        self._in_background(partial(self._run_slow_goals, grader))
 
     def _run_slow_goals(self, grader: Grader) -> None:
-        try:
-            self._events.put(partial(self._finished, grader, grader.run_slow_goals()))
-        except Exception as error:
-            self._events.put(partial(_raise, error))
+        self._events.put(partial(self._finished, grader, grader.run_slow_goals()))
 
     def _finished(self, grader: Grader, slow_results: Results) -> None:
         if grader is self._grader:  # otherwise a later save has replaced it

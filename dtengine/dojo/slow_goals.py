@@ -21,13 +21,16 @@ from dtengine.model import decide
 from dtengine.position import Position
 from dtengine.report import draw, rule_line
 
+_TOOL_FOLDERS = ("node_modules", "venv", "__pycache__")
+
 Results = dict[tuple[str, str], Problem | None]  # by stage and goal
 
 
 def run_scenarios(folder: Folder, stages: Sequence[Stage]) -> Results:
     settings = Settings(table=stages[0].table, coverage=False, folder=folder.path)
     try:
-        owners = {path: _owner(folder, path) for path in _features(folder.path)}
+        features = sorted(filter(is_feature, files_under(folder.path)))
+        owners = {p: _owner(folder, p) for p in features if is_source_file(p, folder.path)}
         paths = [str(p.relative_to(folder.path)) for p, owner in owners.items() if owner in stages]
         scenarios = run_features(paths, settings).results if paths else ()
     except DtengineError as error:
@@ -39,14 +42,12 @@ def run_scenarios(folder: Folder, stages: Sequence[Stage]) -> Results:
     return results
 
 
-def _features(folder: Path) -> list[Path]:
-    found = sorted(filter(is_feature, files_under(folder)))
-    return [path for path in found if all(map(is_source_name, path.relative_to(folder).parts))]
-
-
-def is_source_name(name: str) -> bool:
-    """False for an editor's temporary files, and for the folders that tools make."""
-    return not name.startswith((".", "#")) and name not in ("node_modules", "venv", "__pycache__")
+def is_source_file(path: Path, folder: Path) -> bool:
+    """False outside the folder, for an editor's temporary files, and for files that tools make."""
+    if folder not in path.parents:
+        return False
+    names = path.relative_to(folder).parts
+    return not any(name.startswith((".", "#")) or name in _TOOL_FOLDERS for name in names)
 
 
 def _owner(folder: Folder, feature: Path) -> Stage:

@@ -24,12 +24,8 @@ from dtengine.model import (
 from dtengine.report import example_text, values_text
 from dtengine.runtime import Decider
 
-
-class Contradiction(NamedTuple):
-    """Two different answers to inputs that the table's conditions cannot tell apart."""
-
-    right: Observation
-    other: Observation
+# Two different answers to inputs that the table's conditions cannot tell apart.
+Contradiction = tuple[Observation, Observation]
 
 
 class CodedTable(NamedTuple):
@@ -75,7 +71,7 @@ def _same_input_contradiction(observations: Sequence[Observation]) -> Contradict
 def _contradiction(alike: list[Observation]) -> Contradiction:
     first = max(alike, key=lambda seen: seen.is_right)
     others = [seen for seen in alike if not agree(first.answer, seen.answer)]
-    return Contradiction(first, min(others or alike, key=lambda seen: seen.is_right))
+    return first, min(others or alike, key=lambda seen: seen.is_right)
 
 
 def _segment(axis: Axis, inputs: Values) -> int:
@@ -100,11 +96,8 @@ def _action(table: Table, decider: Decider, alike: list[Observation]) -> Action 
 def _candidates(table: Table, decider: Decider, seen: Observation) -> Iterator[Action]:
     """The expected action, then the table's other actions, then the answer as a constant."""
     expected = [table.rows[number - 1].action for number in decider.decide(seen.inputs).rules]
-    actions = [
-        *(expected or [table.otherwise]),
-        *(row.action for row in table.rows),
-        table.otherwise,
-    ]
+    others = [*(row.action for row in table.rows), table.otherwise]
+    actions = (expected or [table.otherwise]) + others
     if not table.hit.returns_lists:
         yield from filter(None, dict.fromkeys(actions))
     values: dict[str, Expr] = {name: Literal(value) for name, value in seen.answer.items()}
@@ -131,7 +124,5 @@ def _note(decider: Decider, alike: list[Observation], action: Action | None) -> 
 def _empty_table(table: Table) -> Table:
     """The new rows will not overlap, and their outputs may have any value."""
     outputs = table.outputs if table.grid else dict.fromkeys(table.outputs, UNDECLARED)
-    name = f"{table.name}-as-coded"
-    return replace(
-        table, name=name, outputs=outputs, hit=HitPolicy.ANY, otherwise=None, dialect=NATIVE
-    )
+    table = replace(table, name=f"{table.name}-as-coded", outputs=outputs)
+    return replace(table, hit=HitPolicy.ANY, otherwise=None, dialect=NATIVE)

@@ -86,7 +86,7 @@ class Solution:
 
 
 class Adapter:
-    """Calls a solution. After a SolutionError, the next call starts the solution again."""
+    """Calls a solution. It can be called again after a SolutionError, and after `stop`."""
 
     def __init__(self, table: Table, position: Position) -> None:
         self.table, self.position = table, position

@@ -94,11 +94,9 @@ def evidence(table: Table, failure: Failure) -> list[str]:
 def broken_rules(table: Table, failure: Failure) -> list[str]:
     if isinstance(failure, NoAnswer):
         return []
-    numbers = (
-        failure.expected.rules if isinstance(failure, WrongOutputs) else failure.transition.rules
-    )
-    if numbers:
-        rows = draw(table, [rule_line(table.rows[number - 1]) for number in numbers])
+    decision = failure.expected if isinstance(failure, WrongOutputs) else failure.transition
+    if decision.rules:
+        rows = draw(table, [rule_line(table.rows[number - 1]) for number in decision.rules])
         return [_("it breaks this rule:"), *(f"  {line}" for line in rows)]
     if table.otherwise:
         return [_("it breaks the rule for all other cases: {action}", action=table.otherwise.text)]

@@ -1,9 +1,9 @@
-"""The page's own words. They are translated here, like all others, and sent when it starts."""
+"""The page's labels. The server translates them, and sends them when the page starts."""
 
 from dtengine.i18n import N_
 
 PHRASES = {
-    # Every view
+    # Every tab
     "table": N_("Table"),
     "grid": N_("Grid"),
     "game": N_("Game"),
