@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from dtengine import limits
 from dtengine.errors import GridError, located
 from dtengine.feel import as_json
-from dtengine.grid.patterns import read_grid
 from dtengine.i18n import N_, _
 from dtengine.judge.adapters.process import (
     PipeReader,
@@ -34,6 +33,8 @@ class CommandAdapter(Adapter):
         self.solution = solution
 
     def next_grid(self, grid: Grid) -> Grid:
+        from dtengine.grid.patterns import read_grid  # here, because numpy is slow to import
+
         lines, failure = self._run(self._stdin(grid))
         if failure:
             raise failure
