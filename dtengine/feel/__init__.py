@@ -39,6 +39,7 @@ from dtengine.feel.tree import (
     names,
     names_null,
     one_of,
+    operands,
     options,
     walk,
 )

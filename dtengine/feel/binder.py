@@ -6,27 +6,13 @@ An error points at the smallest part of the text that is at fault.
 from functools import reduce
 
 from dtengine.errors import DtengineError, TableError
-from dtengine.feel import syntax
+from dtengine.feel import syntax, tree
 from dtengine.feel.builder import UNKNOWN, apply, require
 from dtengine.feel.functions import FUNCTIONS, PROPERTIES, call
 from dtengine.feel.lexer import unexpected
 from dtengine.feel.parser import parse_expression, parse_test
 from dtengine.feel.scope import Scope
-from dtengine.feel.tree import (
-    ANYTHING,
-    SUBJECT,
-    Equals,
-    Expr,
-    In,
-    Interval,
-    Literal,
-    Name,
-    Not,
-    Predicate,
-    Test,
-    one_of,
-    options,
-)
+from dtengine.feel.tree import ANYTHING, SUBJECT, Expr, Test, options
 from dtengine.feel.values import ORDERED, TIMELINES, Kind
 from dtengine.i18n import _
 from dtengine.position import Position, Span
@@ -39,7 +25,7 @@ def read_expression(text: str, scope: Scope) -> Expr:
 
 def read_test(text: str, scope: Scope, kind: Kind = Kind.ANY, alias: str = "") -> Test:
     """A cell, in a column whose values are of that kind. `alias` is another name for `?`."""
-    binder = _Binder(text, scope, Name(SUBJECT, kind), alias)
+    binder = _Binder(text, scope, tree.Name(SUBJECT, kind), alias)
     test = binder.test(parse_test(text, scope.long_names), kind, is_cell=True)
     if binder.subjects:  # outside any predicate, as in `> ?`
         raise unexpected(text, binder.subjects[0])
@@ -48,7 +34,7 @@ def read_test(text: str, scope: Scope, kind: Kind = Kind.ANY, alias: str = "") -
 
 class _Binder:
     def __init__(
-        self, text: str, scope: Scope, subject: Name | None = None, alias: str = ""
+        self, text: str, scope: Scope, subject: tree.Name | None = None, alias: str = ""
     ) -> None:
         self.text, self.scope, self.subject, self.alias = text, scope, subject, alias
         self.subjects: list[Span] = []  # each `?` that is not yet part of a predicate
@@ -76,32 +62,36 @@ class _Binder:
             case syntax.Options(options):
                 self._refuse_decimal_comma(node)
                 tests = [self.test(option, kind, is_cell) for option in options]
-                return one_of(tests) if tests else ANYTHING
+                return tree.one_of(tests) if tests else ANYTHING
             case syntax.Negation(negated):
                 return self._negation(self.test(negated, kind, is_cell))
             case syntax.Comparison("=" | "!=" as sign, operand):
                 equals = _equals(self.expression(operand), kind)
                 return equals if sign == "=" else self._negation(equals)
             case syntax.Comparison("<" | "<=" as sign, operand):
-                return Interval(None, self._end(operand, kind), includes_high=sign == "<=")
+                return tree.Interval(None, self._end(operand, kind), includes_high=sign == "<=")
             case syntax.Comparison(sign, operand):
-                return Interval(self._end(operand, kind), None, includes_low=sign == ">=")
+                return tree.Interval(self._end(operand, kind), None, includes_low=sign == ">=")
             case syntax.Range(low, high):
                 ends = self._end(low, kind), self._end(high, kind)
-                return Interval(*ends, node.includes_low, node.includes_high)
+                return tree.Interval(*ends, node.includes_low, node.includes_high)
         before = len(self.subjects)
         expr = self.expression(node)
         is_question = expr.kind is Kind.BOOLEAN and kind not in (Kind.BOOLEAN, *UNKNOWN)
-        if is_cell and (self.subjects[before:] or is_question) and not isinstance(expr, Literal):
+        if (
+            is_cell
+            and (self.subjects[before:] or is_question)
+            and not isinstance(expr, tree.Literal)
+        ):
             require(expr, Kind.BOOLEAN)
             del self.subjects[before:]
-            return Predicate(expr)
+            return tree.Predicate(expr)
         return _equals(expr, kind)
 
     def _negation(self, test: Test) -> Test:
         # In FEEL `null = 3` is false, so its negation holds; `null < 3` is null, and stays null.
-        only_equals = all(isinstance(option, Equals) for option in options(test))
-        return Not(test, takes_null=self.scope.dialect.null_passes_not and only_equals)
+        only_equals = all(isinstance(option, tree.Equals) for option in options(test))
+        return tree.Not(test, takes_null=self.scope.dialect.null_passes_not and only_equals)
 
     def _end(self, node: syntax.Node, kind: Kind) -> Expr:
         end = self.expression(node, kind)
@@ -120,7 +110,7 @@ class _Binder:
     def _expression(self, node: syntax.Node) -> Expr:
         match node:
             case syntax.Constant(value):
-                return Literal(value)
+                return tree.Literal(value)
             case syntax.Identifier():
                 return self._name(node)
             case syntax.Subject() if self.subject:
@@ -132,7 +122,7 @@ class _Binder:
                 raise TableError(_("FEEL's `{keyword}` is not supported", keyword=keyword))
             case syntax.Operation("in", (left, right)):
                 subject = self.expression(left)
-                return In(subject, self.test(right, subject.kind, is_cell=False))
+                return tree.In(subject, self.test(right, subject.kind, is_cell=False))
             case syntax.Operation(operator, operands):
                 return _operation(operator, [*map(self.expression, operands)])
             case syntax.Options((first, *_rest)):
@@ -162,28 +152,28 @@ class _Binder:
                 return reduce(_member, parts[length:], expr)
         if not may_be_input:
             raise self.scope.unknown(".".join(parts))
-        return Name(".".join(parts), Kind.ANY)
+        return tree.Name(".".join(parts), Kind.ANY)
 
 
 def _equals(expr: Expr, kind: Kind) -> Test:
-    if isinstance(expr, Literal) and expr.kind is Kind.LIST and kind is not Kind.LIST:
+    if isinstance(expr, tree.Literal) and expr.kind is Kind.LIST and kind is not Kind.LIST:
         for item in expr.value:
-            require(Literal(item), kind)
+            require(tree.Literal(item), kind)
     elif expr.kind is not Kind.LIST:
         require(expr, kind)
-    return Equals(expr)
+    return tree.Equals(expr)
 
 
 def _operation(operator: str, operands: list[Expr]) -> Expr:
     match operator, operands:
         case "between", [value, low, high]:
             return apply("and", apply(">=", value, low), apply("<=", value, high))
-        case ".", [whole, Literal(key)]:
+        case ".", [whole, tree.Literal(key)]:
             return _member(whole, key)
-        case "@", [Literal(text)]:  # the kind shows in the spelling
+        case "@", [tree.Literal(text)]:  # the kind shows in the spelling
             readers = ("date and time",) if ":" in text else ("duration", "date")
             reader = next((name for name in readers if call(name, [text]) is not None), "time")
-            return apply(reader, Literal(text))
+            return apply(reader, tree.Literal(text))
         case "if", [*arms, otherwise] if len(arms) <= 2 * syntax.MOST_NESTED_IFS:
             while arms:
                 otherwise = apply("if", arms.pop(-2), arms.pop(), otherwise)
@@ -193,7 +183,7 @@ def _operation(operator: str, operands: list[Expr]) -> Expr:
 
 def _member(whole: Expr, key: str) -> Expr:
     if whole.kind not in TIMELINES:
-        return apply(".", whole, Literal(key))
+        return apply(".", whole, tree.Literal(key))
     if key not in PROPERTIES:
         message = _("values of type {kind} have no `{part}`", kind=whole.kind, part=key)
         raise TableError(with_suggestion(message, key, PROPERTIES))

@@ -5,24 +5,18 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Dialect:
-    exact_names: bool  # case and accents always count
-    undeclared_inputs: bool  # an unknown name is an input, and not an error
-    tight_lists: bool  # `2,3` is two numbers, and cannot be a decimal
-    null_passes_not: bool  # null passes `not(3)`
-    null_inputs: bool  # any input may be null, and an absent one is
-    null_outputs: bool  # any output may be null
-    null_without_match: bool  # where no rule matches, the result is null
+    """The defaults are those of our own tables."""
+
+    exact_names: bool = False  # case and accents always count
+    undeclared_inputs: bool = False  # an unknown name is an input, and not an error
+    tight_lists: bool = False  # `2,3` is two numbers, and cannot be a decimal
+    null_passes_not: bool = False  # null passes `not(3)`
+    null_inputs: bool = False  # any input may be null, and an absent one is
+    null_outputs: bool = False  # any output may be null
+    null_without_match: bool = False  # where no rule matches, the result is null
 
 
-NATIVE = Dialect(
-    exact_names=False,
-    undeclared_inputs=False,
-    tight_lists=False,
-    null_passes_not=False,
-    null_inputs=False,
-    null_outputs=False,
-    null_without_match=False,
-)
+NATIVE = Dialect()
 DMN = Dialect(
     exact_names=True,
     undeclared_inputs=True,

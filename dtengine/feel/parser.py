@@ -12,24 +12,10 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from dtengine import limits
+from dtengine.feel import syntax
 from dtengine.feel.lexer import Token, tokenize, unexpected, unquote
 from dtengine.feel.numbers import number
-from dtengine.feel.syntax import (
-    MOST_NESTED_IFS,
-    PRECEDENCE,
-    TIGHTEST,
-    Call,
-    Comparison,
-    Constant,
-    Identifier,
-    Loop,
-    Negation,
-    Node,
-    Operation,
-    Options,
-    Range,
-    Subject,
-)
+from dtengine.feel.syntax import Node
 from dtengine.position import Span
 
 Item = TypeVar("Item")
@@ -38,7 +24,7 @@ _CONSTANTS = {"true": True, "false": False, "null": None}
 _LOOPS = {"for": "return", "some": "satisfies", "every": "satisfies"}
 _ENDS_OPTION = (",", ")", "end")
 _WORDS = ("word", "name")
-_COMPARING = PRECEDENCE["<"]
+_COMPARING = syntax.PRECEDENCE["<"]
 
 
 def parse_expression(text: str, long_names: tuple[str, ...] = ()) -> Node:
@@ -52,7 +38,7 @@ def parse_expression(text: str, long_names: tuple[str, ...] = ()) -> Node:
 def parse_test(text: str, long_names: tuple[str, ...] = ()) -> Node:
     parser = _Parser(text, long_names)
     if parser.kinds == ["-", "end"]:
-        return Options((), None, Span(0, len(text)))
+        return syntax.Options((), None, Span(0, len(text)))
     node = parser.test()
     parser.expect("end")
     return node
@@ -131,7 +117,9 @@ class _Parser:
             if before.kind == after.kind == "number" and before.end + 1 == after.start:
                 like_decimal = like_decimal or Span(before.start, after.end)
             found.append(option())
-        return Options(tuple(found), like_decimal, self.since(first)) if found[1:] else found[0]
+        return (
+            syntax.Options(tuple(found), like_decimal, self.since(first)) if found[1:] else found[0]
+        )
 
     def test(self) -> Node:
         self.descend()
@@ -149,32 +137,32 @@ class _Parser:
         first = self.at
         if self.next == "not" and self.bracket_ahead(first + 1)[1] in _ENDS_OPTION:
             self.expect("not")
-            return Negation(self.bracketed_test(), self.since(first))
+            return syntax.Negation(self.bracketed_test(), self.since(first))
         if sign := self.take("<", "<=", ">", ">=", "=", "!="):
-            return Comparison(sign.kind, self.expression(_COMPARING), self.since(first))
+            return syntax.Comparison(sign.kind, self.expression(_COMPARING), self.since(first))
         if self.next == "]" or (self.next in ("[", "(") and self.bracket_ahead(first)[0]):
             opening, low = self.expect("[", "(", "]").kind, self.expression(_COMPARING)
             self.expect("..")
             high, closing = self.expression(_COMPARING), self.expect("]", ")", "[").kind
-            return Range(low, high, opening == "[", closing == "]", self.since(first))
+            return syntax.Range(low, high, opening == "[", closing == "]", self.since(first))
         node = self.expression(precedence)
         if self.take(".."):
-            return Range(node, self.expression(_COMPARING), True, True, self.since(first))
+            return syntax.Range(node, self.expression(_COMPARING), True, True, self.since(first))
         return node
 
     def expression(self, precedence: int = 0) -> Node:
         first, depth = self.at, self.depth
         self.descend()
         left = self.operand()
-        while PRECEDENCE.get(operator := self.next, 0) > precedence:
+        while syntax.PRECEDENCE.get(operator := self.next, 0) > precedence:
             self.descend()  # a long chain makes as deep a tree as brackets do
             self.expect(operator)
-            left = Operation(operator, (left, *self.right_side(operator)), self.since(first))
+            left = syntax.Operation(operator, (left, *self.right_side(operator)), self.since(first))
         self.depth = depth
         return left
 
     def right_side(self, operator: str) -> list[Node]:
-        precedence = PRECEDENCE[operator]
+        precedence = syntax.PRECEDENCE[operator]
         if operator == "in":
             is_list = self.next == "(" and not self.bracket_ahead(self.at)[0]
             return [self.bracketed_test() if is_list else self.option(precedence)]
@@ -193,8 +181,8 @@ class _Parser:
         first = self.at
         if prefix := self.take("-", "not"):
             is_loose = prefix.kind == "not" and self.next != "("  # as in `not n = 7`
-            operand = self.expression(PRECEDENCE["and"] if is_loose else TIGHTEST)
-            return Operation(prefix.kind, (operand,), self.since(first))
+            operand = self.expression(syntax.PRECEDENCE["and"] if is_loose else syntax.TIGHTEST)
+            return syntax.Operation(prefix.kind, (operand,), self.since(first))
         if self.next == "if":
             return self.conditional()
         if self.next == "loop":
@@ -202,7 +190,7 @@ class _Parser:
         node = self.name_or_call() if self.next in _WORDS else self.atom()
         while self.take("."):
             self.descend()
-            node = Operation(".", (node, self.key()), self.since(first))
+            node = syntax.Operation(".", (node, self.key()), self.since(first))
         return node
 
     def conditional(self) -> Node:
@@ -210,14 +198,14 @@ class _Parser:
         first, depth = self.at, self.depth
         operands: list[Node] = []
         while self.take("if"):
-            if len(operands) < 2 * MOST_NESTED_IFS:
+            if len(operands) < 2 * syntax.MOST_NESTED_IFS:
                 self.descend()
             for keyword in ("then", "else"):
                 operands.append(self.expression())
                 self.expect(keyword)
         operands.append(self.expression())
         self.depth = depth
-        return Operation("if", tuple(operands), self.since(first))
+        return syntax.Operation("if", tuple(operands), self.since(first))
 
     def loop(self) -> Node:
         def variable() -> tuple[str, Node]:
@@ -227,34 +215,36 @@ class _Parser:
 
         first, keyword = self.at, self.expect("loop").text
         variables = self.several(variable, "body")
-        return Loop(keyword, variables, self.expression(), self.since(first))
+        return syntax.Loop(keyword, variables, self.expression(), self.since(first))
 
     def atom(self) -> Node:
         first, token = self.at, self.expect(self.next)
         span = Span(token.start, token.end)
         match token.kind:
             case "number":
-                return Constant(number(token.text), span)
+                return syntax.Constant(number(token.text), span)
             case "text":
-                return Constant(unquote(token.text), span)
+                return syntax.Constant(unquote(token.text), span)
             case "true" | "false" | "null":
-                return Constant(_CONSTANTS[token.kind], span)
+                return syntax.Constant(_CONSTANTS[token.kind], span)
             case "date":
-                return Call(Identifier(("date",), span), (Constant(token.text, span),), span)
+                return syntax.Call(
+                    syntax.Identifier(("date",), span), (syntax.Constant(token.text, span),), span
+                )
             case "@":
                 text = unquote(self.expect("text").text)
-                return Operation("@", (Constant(text, span),), self.since(first))
+                return syntax.Operation("@", (syntax.Constant(text, span),), self.since(first))
             case "?":
-                return Subject(span)
+                return syntax.Subject(span)
             case "(":
                 node = self.expression()
                 self.expect(")")
                 return node
             case "[":
-                return Operation("[]", self.several(self.expression, "]"), self.since(first))
+                return syntax.Operation("[]", self.several(self.expression, "]"), self.since(first))
             case "{":
                 entries = self.several(self.entry, "}")
-                return Operation(
+                return syntax.Operation(
                     "{}", tuple(x for pair in entries for x in pair), self.since(first)
                 )
         raise unexpected(self.text, span)
@@ -266,7 +256,7 @@ class _Parser:
 
     def key(self) -> Node:
         first = self.at
-        return Constant(self.words(), self.since(first))
+        return syntax.Constant(self.words(), self.since(first))
 
     def words(self) -> str:
         words = [self.expect(*_WORDS).text.strip("`")]
@@ -274,15 +264,15 @@ class _Parser:
             words.append(word.text)
         return " ".join(words)
 
-    def name(self) -> Identifier:
+    def name(self) -> syntax.Identifier:
         first, parts = self.at, [self.words()]
         while self.take("."):
             parts.append(self.words())
             limits.NESTING.enforce(len(parts))
-        return Identifier(tuple(parts), self.since(first))
+        return syntax.Identifier(tuple(parts), self.since(first))
 
     def name_or_call(self) -> Node:
         first, name = self.at, self.name()
         if self.take("("):
-            return Call(name, self.several(self.expression, ")"), self.since(first))
+            return syntax.Call(name, self.several(self.expression, ")"), self.since(first))
         return name

@@ -4,25 +4,10 @@ import json
 import re
 from fractions import Fraction
 
-from dtengine.feel import times
+from dtengine.feel import times, tree
 from dtengine.feel.lexer import KEYWORDS
 from dtengine.feel.syntax import PRECEDENCE, TIGHTEST
-from dtengine.feel.tree import (
-    SUBJECT,
-    Anything,
-    Apply,
-    Equals,
-    Expr,
-    In,
-    Interval,
-    Literal,
-    Name,
-    Not,
-    OneOf,
-    Predicate,
-    Test,
-    Unsupported,
-)
+from dtengine.feel.tree import SUBJECT, Expr, Test
 from dtengine.feel.values import TIMELINES, Kind, Value, as_json, kind_of
 
 _WORDS = re.compile(r"[^\W\d]\w*(?:[ .]\w+)*")
@@ -54,15 +39,15 @@ def literal(value: Value) -> str:
 def unparse(expr: Expr, outer: int = 0) -> str:
     """The expression's text, in brackets unless it holds tighter than the `outer` operator."""
     match expr:
-        case Literal():
+        case tree.Literal():
             return literal(expr.value)
-        case Name(name):
+        case tree.Name(name):
             return name_text(name)
-        case Unsupported():
+        case tree.Unsupported():
             return expr.text
-        case In():
+        case tree.In():
             text, precedence = f"{unparse(expr.subject, 3)} in ({unparse_test(expr.test)})", 3
-        case Apply():
+        case tree.Apply():
             text, precedence = _call(expr.function, expr.arguments)
     return text if precedence > outer or not outer else f"({text})"
 
@@ -77,7 +62,7 @@ def _call(function: str, arguments: tuple[Expr, ...]) -> tuple[str, int]:
         parts = [unparse(first, precedence - chains), *(unparse(part, precedence) for part in rest)]
         return f" {function} ".join(parts), precedence
     if function.startswith("."):
-        keys = [part.value for part in arguments[1:] if isinstance(part, Literal)]
+        keys = [part.value for part in arguments[1:] if isinstance(part, tree.Literal)]
         return unparse(arguments[0], TIGHTEST) + function + "".join(keys), TIGHTEST + 1
     parts = [unparse(part) for part in arguments]
     if function in ("if", "if_chain"):
@@ -91,21 +76,21 @@ def _call(function: str, arguments: tuple[Expr, ...]) -> tuple[str, int]:
 def unparse_test(test: Test) -> str:
     """Operations are bracketed, so that no `*` in a cell can be taken for a row's action."""
     match test:
-        case Anything():
+        case tree.Anything():
             return "-"
-        case Equals(part) | Predicate(part):
+        case tree.Equals(part) | tree.Predicate(part):
             return unparse(part, TIGHTEST)
-        case Interval(low, high) if low and high:
+        case tree.Interval(low, high) if low and high:
             opening, closing = "(["[test.includes_low], ")]"[test.includes_high]
             return f"{opening}{unparse(low, 3)}..{unparse(high, 3)}{closing}"
-        case Interval(low, high):
+        case tree.Interval(low, high):
             end = low or high
             assert end
             sign = (">" if low else "<") + "=" * (test.includes_low or test.includes_high)
             return f"{sign} {unparse(end, TIGHTEST)}"
-        case OneOf():
+        case tree.OneOf():
             return ", ".join(map(unparse_test, test.options))
-        case Not():
+        case tree.Not():
             return f"not({unparse_test(test.test)})"
-        case Unsupported():
+        case tree.Unsupported():
             return test.text

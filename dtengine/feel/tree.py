@@ -154,6 +154,22 @@ def constants(test: Test) -> list[Value]:
     return found
 
 
+def operands(test: Test, only_ends: bool = False) -> list[Expr]:
+    """What the test compares its subject with: all, or only the ends of its intervals."""
+    match test:
+        case Equals(Literal(list(items))) if not only_ends:
+            return [*map(Literal, items)]
+        case Equals(value) if not only_ends:
+            return [value]
+        case Interval(low, high):
+            return [end for end in (low, high) if end]
+        case OneOf(tests):
+            return [operand for each in tests for operand in operands(each, only_ends)]
+        case Not(negated):
+            return operands(negated, only_ends)
+    return []
+
+
 def names_null(test: Test) -> bool:
     return any(value is None for value in constants(test))
 

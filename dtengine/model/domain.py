@@ -3,18 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from dtengine.feel import (
-    ANYTHING,
-    Equals,
-    Interval,
-    Kind,
-    Literal,
-    Test,
-    Value,
-    kind_of,
-    options,
-    passes,
-)
+from dtengine import feel
+from dtengine.feel import ANYTHING, Equals, Interval, Kind, Literal, Test, Value
 
 
 @dataclass(frozen=True)
@@ -28,9 +18,9 @@ class Domain:
     def __contains__(self, value: Value) -> bool:
         if value is None:
             return self.nullable
-        if self.kind not in (Kind.ANY, kind_of(value)):
+        if self.kind not in (Kind.ANY, feel.kind_of(value)):
             return False
-        return (not self.whole or isinstance(value, int)) and passes(value, self.test, {})
+        return (not self.whole or isinstance(value, int)) and feel.passes(value, self.test, {})
 
     def __str__(self) -> str:
         return self.text or self.kind
@@ -38,7 +28,7 @@ class Domain:
     @cached_property
     def listed(self) -> tuple[Value, ...]:
         """The values in their declared order, if the domain is a list of them."""
-        choices = options(self.test)
+        choices = feel.options(self.test)
         values = [
             c.value for c in choices if isinstance(c, Equals) and isinstance(c.value, Literal)
         ]

@@ -4,19 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from dtengine import feel
 from dtengine.errors import DecisionError, Fault
-from dtengine.feel import (
-    ANYTHING,
-    NULL,
-    Inputs,
-    Test,
-    Unsupported,
-    Value,
-    evaluate,
-    literal,
-    passes,
-    same,
-)
+from dtengine.feel import ANYTHING, NULL, Inputs, Test, Unsupported, Value
 from dtengine.feel.functions import call
 from dtengine.i18n import N_, _
 from dtengine.model.inputs import validate_inputs
@@ -69,11 +59,11 @@ def decide_among(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Answer:
 
 def column_value(table: Table, column: int, inputs: Inputs) -> Value:
     name = table.column_names[column]
-    return inputs[name] if name in inputs else evaluate(table.conditions[column].expr, inputs)
+    return inputs[name] if name in inputs else feel.evaluate(table.conditions[column].expr, inputs)
 
 
 def cell_matches(table: Table, column: int, test: Test, inputs: Inputs) -> bool:
-    return test is ANYTHING or passes(column_value(table, column, inputs), test, inputs)
+    return test is ANYTHING or feel.passes(column_value(table, column, inputs), test, inputs)
 
 
 def matching(table: Table, rows: Iterable[Rule], inputs: Inputs) -> Iterator[Rule]:
@@ -96,7 +86,7 @@ def failing_column(table: Table, row: Rule, inputs: Inputs) -> int | None:
 def outcome(table: Table, action: Action | None, inputs: Inputs, *rows: int) -> Outputs:
     """What an action gives. Null is no fault where it was meant: left out, written so, or DMN."""
     assert action
-    outputs = {name: evaluate(action.expr(name), inputs) for name in table.outputs}
+    outputs = {name: feel.evaluate(action.expr(name), inputs) for name in table.outputs}
     for name, value in outputs.items():
         meant = value is None and (
             table.dialect.null_outputs or (action.expr(name) == NULL and not table.grid)
@@ -105,7 +95,7 @@ def outcome(table: Table, action: Action | None, inputs: Inputs, *rows: int) -> 
             message = _(
                 "the outcome `{name} = {value}` is outside its domain, {domain}",
                 name=name,
-                value=literal(value),
+                value=feel.literal(value),
                 domain=table.outputs[name],
             )
             raise DecisionError(message, action.position, "domain", rows)
@@ -115,7 +105,9 @@ def outcome(table: Table, action: Action | None, inputs: Inputs, *rows: int) -> 
 def rank(table: Table, rule: Rule, inputs: Inputs) -> tuple[int, ...]:
     """The place of a rule's outcome in the declared order of values; lower comes first."""
     assert rule.action
-    lists = ((d.listed, evaluate(rule.action.expr(n), inputs)) for n, d in table.outputs.items())
+    lists = (
+        (d.listed, feel.evaluate(rule.action.expr(n), inputs)) for n, d in table.outputs.items()
+    )
     return tuple(order.index(value) if value in order else len(order) for order, value in lists)
 
 
@@ -138,7 +130,7 @@ def _under_policy(table: Table, rules: list[Rule], inputs: Inputs) -> Answer:
 
 def _agreed(table: Table, rows: list[Rule], inputs: Inputs) -> Outputs:
     first, *others = (outcome(table, row.action, inputs, row.number) for row in rows)
-    if not all(same(first, other) for other in others):
+    if not all(feel.same(first, other) for other in others):
         raise _fault("conflict", N_("rows {rows} match this input, and disagree"), rows)
     return first
 

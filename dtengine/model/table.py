@@ -6,18 +6,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from dtengine.feel import (
-    ANYTHING,
-    NATIVE,
-    NULL,
-    Dialect,
-    Expr,
-    Kind,
-    Name,
-    Test,
-    name_text,
-    unparse,
-)
+from dtengine import feel
+from dtengine.feel import ANYTHING, NATIVE, NULL, Dialect, Expr, Kind, Name, Test
 from dtengine.model.domain import Domain
 from dtengine.model.grid import GridSpec
 from dtengine.position import NOWHERE, Position
@@ -104,7 +94,7 @@ class Action:
 
 def action_from(assignments: Mapping[str, Expr]) -> Action:
     """An action that nobody typed."""
-    parts = (f"{name_text(name)} = {unparse(expr)}" for name, expr in assignments.items())
+    parts = (f"{feel.name_text(name)} = {feel.unparse(expr)}" for name, expr in assignments.items())
     return Action("; ".join(parts), assignments)
 
 

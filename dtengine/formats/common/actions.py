@@ -4,18 +4,9 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
+from dtengine import feel
 from dtengine.errors import TableError, located
-from dtengine.feel import (
-    Expr,
-    Kind,
-    Literal,
-    Name,
-    Scope,
-    is_bare,
-    name_text,
-    read_expression,
-    yes_or_no,
-)
+from dtengine.feel import Expr, Kind, Literal, Name, Scope
 from dtengine.formats.common.rows import split_outside
 from dtengine.i18n import _
 from dtengine.model import CELL, UNDECLARED, Action, Domain, GridSpec
@@ -73,7 +64,7 @@ class ActionReader:
                     if value == Literal(text) and text not in self.scope.values
                     else text
                 )
-            text = f"{name_text(*self.outputs)} = {text}"
+            text = f"{feel.name_text(*self.outputs)} = {text}"
         return self.read(text, position)
 
     def _assignments(self, text: str) -> dict[str, Expr]:
@@ -106,7 +97,12 @@ class ActionReader:
     def _value(self, text: str, domain: Domain) -> Expr:
         if self.spec and normalize(text) in UNCHANGED:
             return Name(CELL, Kind.NUMBER)
-        if self.spec and is_bare(text) and " then " not in text and not self.scope.meaning(text):
+        if (
+            self.spec
+            and feel.is_bare(text)
+            and " then " not in text
+            and not self.scope.meaning(text)
+        ):
             states = ", ".join(f"{name} ({n})" for name, n in self.spec.numbers.items())
             message = _(
                 "`{text}` is not a state; the states are {states}",
@@ -115,10 +111,10 @@ class ActionReader:
             )
             raise TableError(message)
         if domain.kind is Kind.BOOLEAN and not self.scope.meaning(text):
-            answer = yes_or_no(text)
+            answer = feel.yes_or_no(text)
             if answer is not None:
                 return Literal(answer)
-        return read_expression(text, values_first(self.scope, domain))
+        return feel.read_expression(text, values_first(self.scope, domain))
 
     def _bare(self, text: str) -> dict[str, Expr]:
         if normalize(text) == UNCHANGED[0] and not self.spec and not self.scope.meaning(text):
@@ -152,6 +148,6 @@ class ActionReader:
 def _literal_or_text(text: str) -> Literal:
     if re.fullmatch(r'".*"|-?[\d.]+|true|false|null', text, re.IGNORECASE):
         with suppress(TableError):
-            if isinstance(value := read_expression(text, Scope()), Literal):
+            if isinstance(value := feel.read_expression(text, Scope()), Literal):
                 return value
     return Literal(text)

@@ -5,23 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
 
-from dtengine import limits
+from dtengine import feel, limits
 from dtengine.errors import DtengineError, TableError, located
-from dtengine.feel import (
-    NULL,
-    Apply,
-    In,
-    Kind,
-    Name,
-    Scope,
-    Value,
-    name_text,
-    names,
-    names_null,
-    read_expression,
-    require,
-    walk,
-)
+from dtengine.feel import NULL, Apply, In, Kind, Name, Scope, Value
 from dtengine.formats.common import questions
 from dtengine.formats.common.actions import ActionReader, assignments
 from dtengine.formats.common.document import Document, RawColumn, RawTable, Text
@@ -124,7 +110,7 @@ def _columns(raw: RawTable, inputs: Mapping[str, Domain], spec: GridSpec | None)
             message = _("a grid table needs `conditions`, such as `[cell, neighbours]`")
             raise TableError(message, raw.position)
         declarations = zip(inputs, raw.inputs, strict=True)
-        return [RawColumn("", name_text(n), text.position) for n, (_n, text) in declarations]
+        return [RawColumn("", feel.name_text(n), text.position) for n, (_n, text) in declarations]
     return [_with_expression(column, spec) if spec else column for column in raw.columns]
 
 
@@ -149,7 +135,7 @@ def _condition(column: RawColumn, scope: Scope) -> Condition:
     question, text = " ".join(column.question.split()), column.expression.strip()
     with located(column.position):
         if text:
-            expr = read_expression(text, scope)
+            expr = feel.read_expression(text, scope)
         elif name := questions.input_name(question):
             expr = Name(name, scope.inputs[name])
         else:
@@ -187,12 +173,12 @@ def check_policy(table: Table) -> None:
         for rule in table.rules:
             assert rule.action
             with located(rule.position):
-                require(rule.action.expr(*table.outputs), Kind.NUMBER)
+                feel.require(rule.action.expr(*table.outputs), Kind.NUMBER)
 
 
 def _grid_inputs(table: Table, spec: GridSpec) -> dict[str, Domain]:
     """Only the inputs that the table reads, so that the stepper counts only those neighbours."""
-    read = {CELL}.union(*map(names, table.parts()))
+    read = {CELL}.union(*map(feel.names, table.parts()))
     limits.COUNTED_STATES.enforce(len(read & set(spec.counts)), table.position)
     return {name: domain for name, domain in spec.inputs.items() if name in read}
 
@@ -202,12 +188,12 @@ def with_nulls(table: Table) -> dict[str, Domain]:
     nullable: set[str] = set()
     for column, condition in enumerate(table.conditions):
         tests = {row.cells[column].text: row.cells[column].test for row in table.rows}
-        if isinstance(condition.expr, Name) and any(map(names_null, tests.values())):
+        if isinstance(condition.expr, Name) and any(map(feel.names_null, tests.values())):
             nullable.add(condition.expr.name)
-        for part in walk(condition.expr):
+        for part in feel.walk(condition.expr):
             match part:
                 case Apply("=" | "!=", sides) if NULL in sides:
                     nullable.update(side.name for side in sides if isinstance(side, Name))
-                case In(Name(name), test) if names_null(test):
+                case In(Name(name), test) if feel.names_null(test):
                     nullable.add(name)
     return {n: replace(d, nullable=True) if n in nullable else d for n, d in table.inputs.items()}

@@ -3,24 +3,9 @@
 import re
 from dataclasses import replace
 
+from dtengine import feel
 from dtengine.errors import TableError
-from dtengine.feel import (
-    ANYTHING,
-    Equals,
-    Kind,
-    Literal,
-    Scope,
-    Test,
-    Value,
-    constants,
-    hash_key,
-    is_constant,
-    kind_of,
-    names_null,
-    one_of,
-    read_expression,
-    read_test,
-)
+from dtengine.feel import ANYTHING, Equals, Kind, Literal, Scope, Test, Value
 from dtengine.formats.common.rows import masked, split_outside
 from dtengine.i18n import _
 from dtengine.model import Domain
@@ -40,10 +25,10 @@ def read_domain(text: str) -> Domain:
     text = " ".join(text.strip().split("\n"))
     body, nulls = _OR_NULL.subn("", text)
     domain = _domain(body.strip())
-    if not is_constant(domain.test):
+    if not feel.is_constant(domain.test):
         raise TableError(_("a domain takes only fixed values, unlike `{text}`", text=excerpt(text)))
     return replace(
-        domain, nullable=domain.nullable or nulls > 0 or names_null(domain.test), text=text
+        domain, nullable=domain.nullable or nulls > 0 or feel.names_null(domain.test), text=text
     )
 
 
@@ -55,7 +40,7 @@ def _domain(text: str) -> Domain:
         return Domain(Kind.NUMBER, _test(text, Kind.NUMBER), whole=True)
     is_range = re.search(r"\.\.", re.sub(r'"[^"]*"', "", text)) or text.startswith(("<", ">"))
     if is_range:
-        kind = kind_of(next(iter(constants(_test(text, Kind.ANY))), ""))
+        kind = feel.kind_of(next(iter(feel.constants(_test(text, Kind.ANY))), ""))
         return Domain(kind, _test(text, kind))
     if text.startswith("[") and text.endswith("]"):
         return listed_domain([_item(item) for item in split_outside(text[1:-1], ",")])
@@ -69,15 +54,15 @@ def _domain(text: str) -> Domain:
 
 
 def listed_domain(values: list[Value]) -> Domain:
-    kinds = {kind_of(value) for value in values} - {Kind.NULL}
+    kinds = {feel.kind_of(value) for value in values} - {Kind.NULL}
     if len(kinds) != 1:
         raise TableError(_("the values in a list must be of one type; put text in quotes"))
-    distinct = {hash_key(value): Equals(Literal(value)) for value in values}
-    return Domain(kinds.pop(), one_of([*distinct.values()]))
+    distinct = {feel.hash_key(value): Equals(Literal(value)) for value in values}
+    return Domain(kinds.pop(), feel.one_of([*distinct.values()]))
 
 
 def _test(text: str, kind: Kind) -> Test:
-    return read_test(text, Scope(), kind)
+    return feel.read_test(text, Scope(), kind)
 
 
 def _item(text: str) -> Value:
@@ -85,5 +70,5 @@ def _item(text: str) -> Value:
         raise TableError(_("this list has an empty value"))
     if not _VALUE.fullmatch(text):
         return text
-    value = read_expression(text, Scope())
+    value = feel.read_expression(text, Scope())
     return value.value if isinstance(value, Literal) else text

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from dtengine.feel import Expr, Kind, Name, Test, name_text
+from dtengine.feel import Expr, Kind, Name, Test, name_text, operands
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.environment import Environment
-from dtengine.formats.dmn.expressions import ExpressionReader, operands
+from dtengine.formats.dmn.expressions import ExpressionReader
 from dtengine.formats.dmn.item_types import Type, with_text
 from dtengine.i18n import _
 from dtengine.model import Condition, Domain
@@ -32,16 +32,16 @@ class Column:
         """The name that Camunda lets a cell use for `?`."""
         return xml.attribute(self.element, xml.INPUT_VARIABLE) or "cellInput"
 
-    def expr(self, feel: ExpressionReader) -> Expr:
+    def expr(self, reader: ExpressionReader) -> Expr:
         if self.source is not None and xml.text_of(self.source):
-            return feel.expression(self.source)
+            return reader.expression(self.source)
         name = xml.attribute(self.element, xml.INPUT_VARIABLE) or self.label
         name = name.replace("`", "") or f"column {self.number}"
-        return Name(name, feel.scope.inputs.get(name, Kind.ANY))
+        return Name(name, reader.scope.inputs.get(name, Kind.ANY))
 
-    def tests(self, feel: ExpressionReader, kind: Kind) -> list[Test]:
+    def tests(self, reader: ExpressionReader, kind: Kind) -> list[Test]:
         subject = self.subject
-        distinct = {cell: feel.test(*cell, kind, subject) for cell in dict.fromkeys(self._cells)}
+        distinct = {cell: reader.test(*cell, kind, subject) for cell in dict.fromkeys(self._cells)}
         return [distinct[cell] for cell in self._cells]
 
     @cached_property
@@ -52,23 +52,23 @@ class Column:
 def declarations(columns: list[Column], env: Environment) -> dict[str, Type]:
     """The types that the columns give to names. Camunda's files have no other declarations."""
     found: dict[str, Type] = {}
-    feel = env.feel({})
+    reader = env.expression_reader({})
     compared: dict[str, Type] = {}
     for column in columns:
-        expr = column.expr(feel)
+        expr = column.expr(reader)
         known = {**env.declared, **found}.get(expr.name) if isinstance(expr, Name) else None
-        type = _type(column, feel, env, known)
+        type = _type(column, reader, env, known)
         if isinstance(expr, Name):
             found[expr.name] = type
         # What a column is compared with, as in `> limit`, is of the column's kind.
-        for other in _operands(column, feel, only_ends=True):
+        for other in _operands(column, reader, only_ends=True):
             if isinstance(other, Name) and other.kind is Kind.ANY and type.is_known:
                 compared[other.name] = _inferred(other.name, type.domain.kind, Type())
     return compared | found
 
 
-def condition(column: Column, feel: ExpressionReader, env: Environment) -> Condition:
-    expr = column.expr(feel)
+def condition(column: Column, reader: ExpressionReader, env: Environment) -> Condition:
+    expr = column.expr(reader)
     text = xml.text_of(column.source) or (name_text(expr.name) if isinstance(expr, Name) else "")
     where = (
         env.locator(column.element)()
@@ -79,7 +79,7 @@ def condition(column: Column, feel: ExpressionReader, env: Environment) -> Condi
     found = Condition(question, text, expr, expr.kind, where)
     if isinstance(expr, Name):
         return found
-    declared = _type(column, feel, env, None).domain
+    declared = _type(column, reader, env, None).domain
     if declared.kind is Kind.ANY or expr.kind not in (declared.kind, Kind.ANY):
         return found
     return replace(found, kind=declared.kind, declared=with_text(declared))
@@ -91,15 +91,15 @@ def with_camunda_dates(type: Type, kinds: set[Kind]) -> Type:
     return Type(Domain(Kind.DATE_TIME)) if is_moment else type
 
 
-def _type(column: Column, feel: ExpressionReader, env: Environment, known: Type | None) -> Type:
+def _type(column: Column, reader: ExpressionReader, env: Environment, known: Type | None) -> Type:
     stated = env.types.of(column.source)
     narrows = known and known.domain == Domain(stated.domain.kind)
     type = known if known and not narrows and (known.is_known or not stated.is_known) else stated
-    kinds = {other.kind for other in _operands(column, feel)} - {Kind.ANY, Kind.NULL, Kind.LIST}
+    kinds = {other.kind for other in _operands(column, reader)} - {Kind.ANY, Kind.NULL, Kind.LIST}
     type = with_camunda_dates(type, kinds).within(xml.child(column.element, "inputValues"))
     if type.is_known or len(kinds) != 1:
         return type
-    expr = column.expr(feel)
+    expr = column.expr(reader)
     return _inferred(expr.name if isinstance(expr, Name) else column.label, kinds.pop(), type)
 
 
@@ -108,6 +108,6 @@ def _inferred(name: str, kind: Kind, unknown: Type) -> Type:
     return Type(Domain(kind), guesses=(*unknown.guesses, guess))
 
 
-def _operands(column: Column, feel: ExpressionReader, only_ends: bool = False) -> list[Expr]:
-    distinct = {id(test): test for test in column.tests(feel, Kind.ANY)}.values()
+def _operands(column: Column, reader: ExpressionReader, only_ends: bool = False) -> list[Expr]:
+    distinct = {id(test): test for test in column.tests(reader, Kind.ANY)}.values()
     return [operand for test in distinct for operand in operands(test, only_ends)]

@@ -37,7 +37,7 @@ class Environment:
         sources |= {name: source} if source else {}
         return replace(self, declared=declared | type.flattened(name), sources=sources)
 
-    def feel(self, found: Mapping[str, Type]) -> ExpressionReader:
+    def expression_reader(self, found: Mapping[str, Type]) -> ExpressionReader:
         return ExpressionReader(
             {name: t.domain.kind for name, t in {**self.declared, **found}.items()}
         )

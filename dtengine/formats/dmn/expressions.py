@@ -3,26 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from dtengine import feel
 from dtengine.errors import TableError, located
-from dtengine.feel import (
-    ANYTHING,
-    DMN,
-    Apply,
-    Equals,
-    Expr,
-    Interval,
-    Kind,
-    Literal,
-    Name,
-    Not,
-    OneOf,
-    Scope,
-    Test,
-    Unsupported,
-    names,
-    read_expression,
-    read_test,
-)
+from dtengine.feel import ANYTHING, Expr, Kind, Test
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
 from dtengine.i18n import _
@@ -36,7 +19,7 @@ class ExpressionReader:
     """Reads text among the given names. Any other name is an input that nobody declared."""
 
     def __init__(self, kinds: Mapping[str, Kind]) -> None:
-        self.scope = Scope(kinds, dialect=DMN)
+        self.scope = feel.Scope(kinds, dialect=feel.DMN)
         self._tests: dict[tuple[str, Kind, str], Test] = {}
         self._expressions: dict[str, Expr] = {}
 
@@ -49,7 +32,7 @@ class ExpressionReader:
     def parsed(self, text: str) -> Expr:
         if text not in self._expressions:
             try:
-                expr = self.scope.meaning(text) or read_expression(text or "null", self.scope)
+                expr = self.scope.meaning(text) or feel.read_expression(text or "null", self.scope)
             except TableError as error:
                 expr = _unsupported(text, error)
             self._expressions[text] = expr
@@ -63,7 +46,7 @@ class ExpressionReader:
             return _in_language(text, language)
         if (text, kind, alias) not in self._tests:
             try:
-                self._tests[text, kind, alias] = read_test(text, self.scope, kind, alias)
+                self._tests[text, kind, alias] = feel.read_test(text, self.scope, kind, alias)
             except TableError as error:
                 self._tests[text, kind, alias] = _unsupported(text, error)
         return self._tests[text, kind, alias]
@@ -71,49 +54,34 @@ class ExpressionReader:
     def refuse_undeclared(self, node: Expr | Test, text: str, all_declared: bool) -> None:
         """As an absent input, `GOLD` for `"GOLD"` would be null, and match without a warning."""
         known = self.scope.inputs
-        undeclared = [n for n in names(node) if n not in known and n.partition(".")[0] not in known]
+        undeclared = [
+            n for n in feel.names(node) if n not in known and n.partition(".")[0] not in known
+        ]
         if undeclared and _HYPHENATED.fullmatch(text):
             raise self.scope.unknown(text)
-        bare = {part.name for part in _values(node) if isinstance(part, Name)}
+        bare = {part.name for part in _values(node) if isinstance(part, feel.Name)}
         for name in undeclared:
             if all_declared or (name in bare and "." not in name):
                 with located(Position(text=text).find(name)):
                     raise self.scope.unknown(name)
 
 
-def operands(test: Test, only_ends: bool) -> Iterator[Expr]:
-    """What a test compares its subject with: all, or only the ends of its intervals."""
-    match test:
-        case Equals() if only_ends:
-            pass
-        case Equals(Literal(list(items))):
-            yield from map(Literal, items)
-        case Equals(value):
-            yield value
-        case Interval(low, high):
-            yield from filter(None, (low, high))
-        case OneOf(options):
-            yield from (operand for option in options for operand in operands(option, only_ends))
-        case Not(negated):
-            yield from operands(negated, only_ends)
-
-
 def _values(node: Expr | Test) -> Iterator[Expr | Test]:
     """The parts that stand where a quoted value could."""
     match node:
-        case Equals(part) | Not(part):
+        case feel.Equals(part) | feel.Not(part):
             yield from _values(part)
-        case OneOf(parts) | Apply("[]", parts):
+        case feel.OneOf(parts) | feel.Apply("[]", parts):
             yield from (value for part in parts for value in _values(part))
         case _:
             yield node
 
 
-def _unsupported(text: str, error: TableError) -> Unsupported:
-    return Unsupported(text, error.message, span=error.position.span)
+def _unsupported(text: str, error: TableError) -> feel.Unsupported:
+    return feel.Unsupported(text, error.message, span=error.position.span)
 
 
-def _in_language(text: str, language: str) -> Unsupported:
-    return Unsupported(
+def _in_language(text: str, language: str) -> feel.Unsupported:
+    return feel.Unsupported(
         text, _("it is written in {language}, not in FEEL", language=language), language
     )

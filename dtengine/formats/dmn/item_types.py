@@ -2,20 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from dtengine import limits
+from dtengine import feel, limits
 from dtengine.errors import TableError
-from dtengine.feel import (
-    ANYTHING,
-    DMN,
-    Kind,
-    Scope,
-    constants,
-    is_constant,
-    kind_of,
-    names_null,
-    read_test,
-    unparse_test,
-)
+from dtengine.feel import ANYTHING, DMN, Kind, Scope
 from dtengine.formats.common import TYPES
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
@@ -61,27 +50,27 @@ class Type:
         if text in ("", "-"):
             return self
         try:
-            test = read_test(text, Scope(dialect=DMN), kind)
+            test = feel.read_test(text, Scope(dialect=DMN), kind)
         except TableError:
             test = None
-        if test is None or not is_constant(test):
+        if test is None or not feel.is_constant(test):
             guess = _(
                 "the allowed values `{text}` are not understood, so any are allowed",
                 text=excerpt(text),
             )
             return replace(self, guesses=(*self.guesses, guess))
-        kinds = set(map(kind_of, constants(test))) - {Kind.NULL}
+        kinds = set(map(feel.kind_of, feel.constants(test))) - {Kind.NULL}
         if kind is Kind.ANY and len(kinds) == 1:
             return Type(Domain(kinds.pop()), guesses=self.guesses).within(allowed)
-        nullable = self.domain.nullable or names_null(test)
+        nullable = self.domain.nullable or feel.names_null(test)
         return replace(self, domain=replace(self.domain, test=test, nullable=nullable))
 
 
 def with_text(domain: Domain) -> Domain:
     """With the declaration that a table in one of our own formats would have."""
     words = ["integer" if domain.whole else str(domain.kind)]
-    words += [] if domain.test is ANYTHING else [unparse_test(domain.test)]
-    says_null = domain.kind is Kind.ANY or names_null(domain.test)
+    words += [] if domain.test is ANYTHING else [feel.unparse_test(domain.test)]
+    says_null = domain.kind is Kind.ANY or feel.names_null(domain.test)
     return replace(domain, text=" ".join(words) + ", null" * (domain.nullable and not says_null))
 
 

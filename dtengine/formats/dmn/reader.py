@@ -20,7 +20,6 @@ from dtengine.model import Decision, Domain, Model, Requirement, Table
 
 _LOGIC = ["decisionTable", "literalExpression", "context", "invocation", "functionDefinition"]
 _LOGIC += ["relation", "list", "conditional", "filter", "for", "some", "every"]
-_CALL = re.compile(r"([^()]+)\((.*)\)", re.DOTALL)
 
 
 def read(data: bytes, file: str) -> XmlDocument:
@@ -163,10 +162,10 @@ class _Binder:
             env = env.with_name(called, _type_of(table), Requirement(table))
             expr: Expr = Name(called, _type_of(table).domain.kind)
         elif kind == "literalExpression":
-            feel = env.feel({})
-            expr = feel.expression(logic)
+            reader = env.expression_reader({})
+            expr = reader.expression(logic)
             try:
-                feel.refuse_undeclared(expr, xml.text_of(logic), env.all_declared)
+                reader.refuse_undeclared(expr, xml.text_of(logic), env.all_declared)
             except TableError:
                 with located(env.locator(logic)()):
                     raise
@@ -189,37 +188,27 @@ class _Binder:
 
     def _call(self, logic: Element, name: str, env: Environment) -> tuple[str, Table] | None:
         """A function's body, read with each parameter fed by its argument."""
-        is_boxed = xml.tag(logic) == "invocation"
-        written = None if is_boxed else _CALL.fullmatch(xml.text_of(logic))
-        called = (
-            written[1].strip() if written else xml.text_of(xml.child(logic, "literalExpression"))
-        )
-        function = self._functions.get(called) if is_boxed or written else None
+        called, texts = _as_call(logic)
+        function = self._functions.get(called) if called else None
         if function is None or function in self._in_progress:
             return None
         parameters = {xml.name_of(p): p for p in xml.children(function, "formalParameter")}
-        if written:
-            texts = [text for text in split_outside(written[2], ",") if text]
-            values = [env.feel({}).parsed(text) for text in texts]
+        arguments = {}
+        for binding in xml.children(logic, "binding"):
+            key = xml.attribute(xml.child(binding, "parameter"), "name")
+            arguments[key] = self._value(binding, f"{name}.{key}", env)
+        if texts is not None:
+            values = [env.expression_reader({}).parsed(text) for text in texts]
             if len(values) != len(parameters) or any(isinstance(v, Unsupported) for v in values):
                 return None
             tables = (formula(value, name, Type(), env, logic) for value in values)
             arguments = dict(zip(parameters, tables, strict=True))
-        else:
-            arguments = dict(self._bindings(logic, name, env))
         inside = self._inputs
         for key, parameter in parameters.items():
             source = Requirement(arguments[key], hides=True) if key in arguments else None
             inside = inside.with_name(key, self.types.of(parameter), source)
         with self._reading(function):
             return called, self._value(function, called, inside)
-
-    def _bindings(
-        self, invocation: Element, name: str, env: Environment
-    ) -> Iterator[tuple[str, Table]]:
-        for binding in xml.children(invocation, "binding"):
-            key = xml.attribute(xml.child(binding, "parameter"), "name")
-            yield key, self._value(binding, f"{name}.{key}", env)
 
     def _function(self, function: Element | None, name: str, env: Environment) -> None:
         """On its own, a function is a table whose inputs are its parameters."""
@@ -241,6 +230,18 @@ class _Binder:
             except TableError as error:
                 self._list(table, own_name, error)
         return Unsupported(f"<{kind}>", _("DMN's <{element}> is not supported", element=kind))
+
+
+def _as_call(logic: Element) -> tuple[str, list[str] | None]:
+    """The name that it calls, if any; and unless it is a boxed invocation, its arguments."""
+    if xml.tag(logic) == "invocation":
+        return xml.text_of(xml.child(logic, "literalExpression")), None
+    written = re.fullmatch(r"([^()]+)\((.*)\)", xml.text_of(logic), re.DOTALL)
+    return (
+        (written[1].strip(), [*filter(None, split_outside(written[2], ","))])
+        if written
+        else ("", None)
+    )
 
 
 def _variable(holder: Element) -> Element | None:

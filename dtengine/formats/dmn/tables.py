@@ -43,8 +43,8 @@ def decision_table(element: Element, name: str, result_type: Type, env: Environm
     columns = [Column(e, n + 1, [row[n] for row in asked]) for n, e in enumerate(inputs)]
 
     found = declarations(columns, env)
-    reader = _Reader(env.feel(found), env, _output_names(outputs, name, where))
-    conditions = tuple(condition(column, reader.feel, env) for column in columns)
+    reader = _Reader(env.expression_reader(found), env, _output_names(outputs, name, where))
+    conditions = tuple(condition(column, reader.expressions, env) for column in columns)
     cells = [reader.cells(*pair) for pair in zip(columns, conditions, strict=True)]
     rows = tuple(
         reader.rule(rule, at + 1, tuple(column[at] for column in cells))
@@ -141,11 +141,11 @@ def _output_names(outputs: list[Element], decision: str, where: Position) -> lis
 class _Reader:
     """Reads the rules of one table."""
 
-    def __init__(self, feel: ExpressionReader, env: Environment, outputs: list[str]) -> None:
-        self.feel, self.env, self.outputs = feel, env, outputs
+    def __init__(self, expressions: ExpressionReader, env: Environment, outputs: list[str]) -> None:
+        self.expressions, self.env, self.outputs = expressions, env, outputs
 
     def cells(self, column: Column, asked: Condition) -> list[Cell]:
-        tests = column.tests(self.feel, asked.kind)
+        tests = column.tests(self.expressions, asked.kind)
         known = {id(ANYTHING): DASH}
         for entry, test in zip(column.entries, tests, strict=True):
             if id(test) not in known:
@@ -179,7 +179,7 @@ class _Reader:
         assignments: dict[str, Expr] = {}
         for name, entry in zip(self.outputs, entries, strict=True):
             if entry is not None and xml.text_of(entry) not in ("", "-"):
-                assignments[name] = self.feel.expression(entry)
+                assignments[name] = self.expressions.expression(entry)
                 self._refuse_undeclared(assignments[name], entry, name)
         assignments = assignments or {self.outputs[0]: NULL}
         text = "; ".join(f"{name_text(n)} = {unparse(expr)}" for n, expr in assignments.items())
@@ -205,7 +205,7 @@ class _Reader:
     def _refuse_undeclared(self, node: Expr | Test, entry: Element, heading: str) -> None:
         text = xml.text_of(entry)
         try:
-            self.feel.refuse_undeclared(node, text, self.env.all_declared)
+            self.expressions.refuse_undeclared(node, text, self.env.all_declared)
         except TableError as error:
             with located(self.env.locator(entry)()):
                 raise cell_error(text, heading, error) from None

@@ -5,22 +5,8 @@ from dataclasses import replace
 
 from lxml import etree
 
-from dtengine.feel import (
-    ANYTHING,
-    NULL,
-    Equals,
-    Expr,
-    Kind,
-    Name,
-    Not,
-    OneOf,
-    Test,
-    Unsupported,
-    names_null,
-    options,
-    unparse,
-    unparse_test,
-)
+from dtengine import feel
+from dtengine.feel import ANYTHING, NULL, Equals, Expr, Kind, Name, Not, OneOf, Test, Unsupported
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.declarations import NAMESPACE, Declarations, add, add_text, holder
@@ -125,7 +111,7 @@ def _add_logic(decision: Element, table: Table, types: Declarations, id: str) ->
         if not domain.nullable:
             output.set(xml.NULLABLE, "false")
         if domain.listed:  # the order of priority
-            add_text(output, "outputValues", unparse_test(domain.test))
+            add_text(output, "outputValues", feel.unparse_test(domain.test))
         if table.otherwise:
             _add_feel(output, "defaultOutputEntry", table.otherwise.expr(name))
     for row in table.rows:
@@ -150,7 +136,7 @@ def _fill(rule: Element, table: Table, row: Rule) -> None:
 
 def _add_feel(parent: Element, tag: str, node: Expr | Test, **attributes: str) -> None:
     """What came in another language goes out marked so, or it could be misread as FEEL."""
-    text = unparse(node) if isinstance(node, Expr) else unparse_test(node)
+    text = feel.unparse(node) if isinstance(node, Expr) else feel.unparse_test(node)
     language = node.language if isinstance(node, Unsupported) else ""
     add_text(parent, tag, text, expressionLanguage=language, **attributes)
 
@@ -165,8 +151,8 @@ def _refusing_null(test: Test) -> Test:
     """In FEEL null passes `not(3)`. In our own formats it does not, so we say `not(3, null)`."""
     if isinstance(test, OneOf):
         return OneOf(tuple(map(_refusing_null, test.options)))
-    if not isinstance(test, Not) or test.takes_null or names_null(test):
+    if not isinstance(test, Not) or test.takes_null or feel.names_null(test):
         return test
-    excepted = options(test.test)
+    excepted = feel.options(test.test)
     only_equals = all(isinstance(option, Equals) for option in excepted)
     return Not(OneOf((*excepted, Equals(NULL)))) if only_equals else test

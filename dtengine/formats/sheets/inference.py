@@ -8,24 +8,9 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from dtengine import feel
 from dtengine.errors import TableError, located
-from dtengine.feel import (
-    Equals,
-    Interval,
-    Kind,
-    Not,
-    OneOf,
-    Predicate,
-    Scope,
-    Test,
-    constants,
-    is_bare,
-    kind_of,
-    literal,
-    read_expression,
-    read_test,
-    yes_or_no,
-)
+from dtengine.feel import Kind, Scope
 from dtengine.formats.common import DASHES, split_outside
 from dtengine.i18n import N_, _
 from dtengine.model import Domain
@@ -92,7 +77,7 @@ def declared_input(cells: Cells, domain: Domain, scope: Scope) -> dict[str, str]
                     refuse_misreading(item)
                 elif not domain.listed and is_word(item) and not scope.meaning(item):
                     _refuse_wildcard(item, cells)
-                    spelled.setdefault(normalize(item), literal(item))
+                    spelled.setdefault(normalize(item), feel.literal(item))
     return _respelled(cells, spelled) if spelled else {}
 
 
@@ -108,7 +93,7 @@ def infer_output(cells: Cells, scope: Scope) -> Inferred:
         names_value = has_words and text.isidentifier() and is_word(text)
         kind = None if names_value else _kind(text, scope, position)
         if kind is None:
-            spellings[text] = literal(words.setdefault(normalize(text), text))
+            spellings[text] = feel.literal(words.setdefault(normalize(text), text))
         kinds.setdefault(kind or Kind.TEXT, text)
     is_open = kinds.pop(Kind.ANY, None)
     kinds.pop(Kind.NULL, None)
@@ -121,24 +106,26 @@ def declared_output(cells: Cells, domain: Domain, scope: Scope) -> dict[str, str
     listed = {normalize(value): value for value in domain.listed if isinstance(value, str)}
     spellings = {}
     for text, position in cells.items():
-        if domain.kind is Kind.BOOLEAN and yes_or_no(text) is not None:
+        if domain.kind is Kind.BOOLEAN and feel.yes_or_no(text) is not None:
             continue
         if normalize(text) in listed:
-            spellings[text] = literal(text if text in domain.listed else listed[normalize(text)])
+            spellings[text] = feel.literal(
+                text if text in domain.listed else listed[normalize(text)]
+            )
         elif _kind(text, scope, position) is None:
             if listed or domain.kind not in (Kind.TEXT, Kind.ANY):
                 with located(position):
-                    read_expression(text, scope)  # raises, with the cause
-            spellings[text] = literal(text)
+                    feel.read_expression(text, scope)  # raises, with the cause
+            spellings[text] = feel.literal(text)
     return spellings
 
 
 def are_yes_no(cells: Iterable[str]) -> bool:
     """Not if all are 1 or 0, which are numbers, nor if two letters would mean one answer."""
     words = {normalize(text) for text in cells} - {"null"}
-    if words <= {"0", "1"} or any(yes_or_no(word) is None for word in words):
+    if words <= {"0", "1"} or any(feel.yes_or_no(word) is None for word in words):
         return False
-    answers = [yes_or_no(word) for word in words if len(word) == 1 and word.isalpha()]
+    answers = [feel.yes_or_no(word) for word in words if len(word) == 1 and word.isalpha()]
     return len(answers) == len(set(answers))
 
 
@@ -190,32 +177,21 @@ def _respelled(cells: Cells, spelled: Mapping[str, str]) -> dict[str, str]:
 
 
 def _value_text(word: str) -> str:
-    return word if is_bare(word) and "." not in word else literal(word)
+    return word if feel.is_bare(word) and "." not in word else feel.literal(word)
 
 
 def _kinds(text: str, scope: Scope) -> list[Kind]:
+    """The kinds of the values that the cell compares its subject with."""
     try:
-        return [k for k in _compared(read_test(text, scope)) if k not in (Kind.ANY, Kind.NULL)]
+        test = feel.read_test(text, scope)
     except TableError as error:
         message = _("the cell `{cell}`: {cause}", cell=excerpt(text), cause=error.message)
         raise TableError(message, error.position) from None
-
-
-def _compared(test: Test) -> list[Kind]:
-    """The kinds of the values that the test holds its subject against."""
-    match test:
-        case Equals(value) if value.kind is not Kind.LIST:
-            return [value.kind]
-        case Interval(low, high):
-            return [end.kind for end in (low, high) if end]
-        case OneOf(options):
-            return [kind for option in options for kind in _compared(option)]
-        case Not(negated):
-            return _compared(negated)
-        case Predicate() | Equals():
-            kinds = set(map(kind_of, constants(test)))
-            return [*kinds] if len(kinds) == 1 else []
-    return []
+    kinds = [operand.kind for operand in feel.operands(test)]
+    for part in feel.walk(test):
+        inner = {*map(feel.kind_of, feel.constants(part))} if type(part) is feel.Predicate else ()
+        kinds += inner if len(inner) == 1 else ()
+    return [kind for kind in kinds if kind not in (Kind.ANY, Kind.NULL, Kind.LIST)]
 
 
 def _kind(text: str, scope: Scope, position: Position) -> Kind | None:
@@ -229,7 +205,7 @@ def _kind(text: str, scope: Scope, position: Position) -> Kind | None:
             )
             raise TableError(message)
         try:
-            return read_expression(text, scope).kind
+            return feel.read_expression(text, scope).kind
         except TableError:
             if _FORMULA.search(text):
                 raise

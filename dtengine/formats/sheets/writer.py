@@ -4,20 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
+from dtengine import feel
 from dtengine.errors import DtengineError
-from dtengine.feel import (
-    ANYTHING,
-    NATIVE,
-    Expr,
-    Kind,
-    Literal,
-    Name,
-    is_bare,
-    literal,
-    name_text,
-    unparse,
-    unparse_test,
-)
+from dtengine.feel import ANYTHING, NATIVE, Expr, Kind, Literal, Name
 from dtengine.formats.common import Document, bind_table, writing
 from dtengine.formats.dojo import HEADINGS, SECTIONS
 from dtengine.formats.sheets.inference import MARKS, misreading
@@ -37,7 +26,7 @@ def preamble(table: Table) -> list[str]:
     else:
         headed = _headed(table)
         above = {name: domain for name, domain in table.inputs.items() if name not in headed}
-        lines += [f"input {name_text(n)}: {_domain(domain)}" for n, domain in above.items()]
+        lines += [f"input {feel.name_text(n)}: {_domain(domain)}" for n, domain in above.items()]
     return [_one_line(line) for line in lines]
 
 
@@ -46,7 +35,9 @@ def rows(table: Table) -> list[list[str]]:
     headed = _headed(table)
     headings = [_heading(table, condition, headed) for condition in table.conditions]
     for name, domain in table.outputs.items():
-        headings.append(f"* {name_text(name)}" + ("" if table.grid else f": {_domain(domain)}"))
+        headings.append(
+            f"* {feel.name_text(name)}" + ("" if table.grid else f": {_domain(domain)}")
+        )
     found = [[*headings, "note"], *_body(table)]
     width = len(headings) + (any(row.note for row in table.rows) or len(headings) < 2)
     return [[_one_line(text) for text in [*row, *[""] * width][:width]] for row in found]
@@ -89,10 +80,12 @@ def _is_named(condition: Condition) -> bool:
 def _heading(table: Table, condition: Condition, headed: set[str]) -> str:
     question, expr = condition.question, condition.expr
     if not question and isinstance(expr, Name) and expr.name in headed and not table.grid:
-        return f"{name_text(expr.name)}: {_domain(table.inputs[expr.name])}"
+        return f"{feel.name_text(expr.name)}: {_domain(table.inputs[expr.name])}"
     if question and not re.fullmatch(r"[¿\w][^:*\"`“()\[\]{}]*\?", question):
-        question = f"{literal(question)}?"
-    expression = unparse(expr) if table.dialect != NATIVE else writing.expression_text(condition)
+        question = f"{feel.literal(question)}?"
+    expression = (
+        feel.unparse(expr) if table.dialect != NATIVE else writing.expression_text(condition)
+    )
     return f"{question} {expression}".strip()
 
 
@@ -100,7 +93,7 @@ def _domain(domain: Domain) -> str:
     if domain.text:
         return domain.text
     kind = "integer" if domain.whole else domain.kind
-    return kind if domain.test is ANYTHING else f"{kind} {unparse_test(domain.test)}"
+    return kind if domain.test is ANYTHING else f"{kind} {feel.unparse_test(domain.test)}"
 
 
 def _body(table: Table) -> Iterator[list[str]]:
@@ -121,7 +114,7 @@ def _cell(table: Table, cell: Cell) -> str:
         or not text.isprintable()
         or _is_misread(text)
     ):
-        return unparse_test(cell.test) if not _is_misread(text) else _bracketed(text)
+        return feel.unparse_test(cell.test) if not _is_misread(text) else _bracketed(text)
     return text
 
 
@@ -148,9 +141,9 @@ def _outcome(table: Table, name: str, expr: Expr) -> str:
     if table.grid and type(value) is int and 0 <= value < len(table.grid.states):
         return table.grid.states[value].name
     is_listed = expr.kind is Kind.TEXT and value in table.outputs[name].listed
-    if is_listed and is_bare(str(value)) and normalize(str(value)) not in _RESERVED:
+    if is_listed and feel.is_bare(str(value)) and normalize(str(value)) not in _RESERVED:
         return str(value)
-    return _bracketed(unparse(expr))
+    return _bracketed(feel.unparse(expr))
 
 
 def _one_line(text: str) -> str:
