@@ -310,6 +310,12 @@ def test_examples_that_no_step_reads_cannot_pass():
     }
 
 
+def test_a_row_of_examples_keeps_its_line_when_two_columns_share_a_name():
+    write("a.feature", feature("Given x is <a>; Then y is 1; Examples: [aa/12/34]"))
+    results = run_features(["a.feature"]).results
+    assert [(each.name, each.start) for each in results] == [("[2]", 8), ("[4]", 9)]
+
+
 def test_no_break_spaces_are_spaces():
     write("a.feature", feature(BLINKER).replace(" ", "\N{NO-BREAK SPACE}"))
     assert run_features(["a.feature"]).passed

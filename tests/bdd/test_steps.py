@@ -204,6 +204,13 @@ def test_a_tables_own_symbols_come_first():
         (f"{RUN}; Then the centre cell is alvie", "not one of", "Then the centre cell is alive"),
         (f"{RUN}; Then the grid is empty or full", "no step is known", "Then the grid is empty"),
         ("Given the grid [*]; And I tick; Then it is empty", "belongs after `When`", "When I tick"),
+        (f"{RUN}; Then the populaton is 3", "no step is known", "Then the population is 3"),
+        (
+            "Given a dead clel with only 4 live neigbours; Then it dies",
+            "no step is known",
+            "Given a dead cell with only 4 live neighbours",
+        ),
+        (f"{LEAP}; And year is; Then leap is true", "no step is known", "Given year is <value>"),
         (f"{LEAP}; And yaer is 4; Then leap is true", "no input `yaer`", "Given year is 4"),
         (f"{LEAP}; And year is not 4; Then leap is true", "what is not", "Given year is 4"),
     ],

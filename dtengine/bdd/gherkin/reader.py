@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from gherkin.dialect import DIALECTS
 from gherkin.errors import CompositeParserException
@@ -36,8 +36,7 @@ class FeatureFile:
 
     @property
     def feature(self) -> Node:
-        feature: Node = self.document["feature"]
-        return feature
+        return cast(Node, self.document["feature"])
 
     @property
     def language(self) -> str:
@@ -50,14 +49,13 @@ class FeatureFile:
     @cached_property
     def example_lines(self) -> dict[tuple[object, ...], int]:
         """The line of each row of examples, by its outline's line and its names and values."""
-        return {
-            (line_of(outline), *zip(cells(table["tableHeader"]), cells(row), strict=True)): line_of(
-                row
-            )
-            for outline in self.parts("scenario")
-            for table in outline["examples"]
-            for row in table["tableBody"]
-        }
+        lines: dict[tuple[object, ...], int] = {}
+        for outline in self.parts("scenario"):
+            for table in outline["examples"]:
+                for row in table["tableBody"]:
+                    values = dict(zip(cells(table["tableHeader"]), cells(row), strict=True))
+                    lines[line_of(outline), *values.items()] = line_of(row)
+        return lines
 
 
 def line_of(node: Node) -> int:

@@ -149,11 +149,8 @@ def _line_and_name(
 ) -> tuple[int, str]:
     """For an outline, pytest-bdd gives the row of examples to the test as a parameter."""
     for row in item.callspec.params.values() if hasattr(item, "callspec") else ():
-        if isinstance(row, dict) and (
-            line := file.example_lines.get((scenario.line_number, *row.items()))
-        ):
-            return (
-                line,
-                f"{scenario.name} [{', '.join(row.values())}]".strip() if row else scenario.name,
-            )
+        key = (scenario.line_number, *row.items()) if isinstance(row, dict) else ()
+        if line := file.example_lines.get(key):
+            name = f"{scenario.name} [{', '.join(row.values())}]".strip()
+            return line, name if row else scenario.name
     return scenario.line_number, scenario.name

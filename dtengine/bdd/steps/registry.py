@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from importlib import import_module
 from inspect import Parameter, signature
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from dtengine import limits
 from dtengine.bdd.phrases import (
@@ -37,10 +37,8 @@ class Definition(NamedTuple):
     @property
     def function(self) -> Callable[..., None]:
         """A topic is imported on first use, because some need numpy."""
-        function: Callable[..., None] = getattr(
-            import_module(f"{__package__}.{self.topic}"), self.name
-        )
-        return function
+        module = import_module(f"{__package__}.{self.topic}")
+        return cast(Callable[..., None], getattr(module, self.name))
 
 
 class StepMatch(NamedTuple):
