@@ -12,6 +12,7 @@ from dtengine.lab.evolve import SearchComparison, scores
 from dtengine.lab.genetic_operators import GeneticOperators
 from dtengine.lab.measures import measure_all
 from dtengine.lab.simulation import Simulation, table_text_of
+from dtengine.lab.statistics import RESAMPLES, bootstrap
 
 TABLES = ("life", "two-strains")
 EDGES = ("dead", "wrap")
@@ -35,6 +36,10 @@ class Scale:
     rules_in_depth: int = 60
     patterns_a_rule: int = 30
     side: int = 64
+    resamples: int = RESAMPLES
+
+    def estimate(self, statistic, size):
+        return bootstrap(statistic, size, resamples=self.resamples)
 
     def simulation(self, rules, edges="dead", generations=JUDGED_AT, seed=0):
         text = table_text_of(load(rules)) if rules in TABLES else rules

@@ -6,7 +6,7 @@ from docs.research import experiments
 from docs.research.experiments import FOLLOWED_FOR, JUDGED_AT, TABLES
 from docs.research.verdicts import answer, comparison, proportion, shown, side, table, trend
 from dtengine.lab import plots, survey
-from dtengine.lab.statistics import bootstrap, rank_correlation
+from dtengine.lab.statistics import rank_correlation
 from dtengine.lab.text import LABELS
 
 COMPLEXITY = ("rule_use_variance", "multi_information")
@@ -70,9 +70,9 @@ def column(rows, name):
     return np.array([row[name] for row in rows])
 
 
-def against_heat(rows, measure, given=None):
+def against_heat(scale, rows, measure, given=None):
     third = column(rows, given) if given else None
-    return rank_correlation(column(rows, "heat"), column(rows, measure), given=third)
+    return rank_correlation(column(rows, "heat"), column(rows, measure), 0, third, scale.resamples)
 
 
 def hotter(runner, scale):
@@ -82,8 +82,8 @@ def hotter(runner, scale):
         name: experiments.evolved_patterns(runner, scale, name, found[name]) for name in TABLES
     }
     cases = [(name, measure) for name in TABLES for measure in COMPLEXITY]
-    plain = {(name, m): against_heat(rows[name], m) for name, m in cases}
-    adjusted = {(name, m): against_heat(rows[name], m, "population") for name, m in cases}
+    plain = {(name, m): against_heat(scale, rows[name], m) for name, m in cases}
+    adjusted = {(name, m): against_heat(scale, rows[name], m, "population") for name, m in cases}
     text = HOTTER.format(
         answer=answer(plain.values()),
         adjusted=answer(adjusted.values()),
@@ -99,11 +99,14 @@ def hotter(runner, scale):
         ),
         searches=table(
             ["Table", "Evolution wins", "Mean best heat", "By random search", "Mean lead"],
-            [[name, *_lead(found[name])] for name in TABLES],
+            [[name, *_lead(scale, found[name])] for name in TABLES],
         ),
         ranks=table(
             ["Table", "Measure", "Mean place", "So they are"],
-            [[n, LABELS[m], *_place(column(evolved[n], m), column(rows[n], m))] for n, m in cases],
+            [
+                [n, LABELS[m], *_place(scale, column(evolved[n], m), column(rows[n], m))]
+                for n, m in cases
+            ],
         ),
     )
     return text, {"research/patterns.png": _plot(rows, evolved, cases)}
@@ -113,16 +116,16 @@ def _rho(estimate):
     return shown(estimate, "+z.2f"), trend(estimate)
 
 
-def _lead(results):
+def _lead(scale, results):
     evolved, random = np.array([[best.score for best in result] for result in results]).T
-    lead = bootstrap(lambda picks: (evolved - random)[picks].mean(), len(results))
+    lead = scale.estimate(lambda picks: (evolved - random)[picks].mean(), len(results))
     wins = f"{(evolved > random).sum()} of {len(results)}"
     return wins, f"{evolved.mean():.0f}", f"{random.mean():.0f}", shown(lead, "+.0f")
 
 
-def _place(evolved, random):
+def _place(scale, evolved, random):
     places = (np.sign(evolved[:, None] - random).mean(axis=1) + 1) / 2
-    place = bootstrap(lambda picks: places[picks].mean(), len(places))
+    place = scale.estimate(lambda picks: places[picks].mean(), len(places))
     return shown(place, ".0%"), comparison(place, 0.5, "less complex", "more complex")
 
 
@@ -139,10 +142,12 @@ def _plot(rows, evolved, cases):
 
 def other_rules(runner, scale):
     deep, rows = experiments.within_rules(runner, scale), experiments.across_rules(runner, scale)
-    within = {m: list(filter(None, (against_heat(each, m) for each in deep))) for m in COMPLEXITY}
-    means = {measure: _mean([rho.value for rho in rhos]) for measure, rhos in within.items()}
-    across = survey.correlations(rows)
-    active = survey.correlations([row for row in rows if not row["settled"]])
+    within = {
+        m: list(filter(None, (against_heat(scale, each, m) for each in deep))) for m in COMPLEXITY
+    }
+    means = {measure: _mean(scale, [rho.value for rho in rhos]) for measure, rhos in within.items()}
+    across = survey.correlations(rows, 0, scale.resamples)
+    active = survey.correlations([row for row in rows if not row["settled"]], 0, scale.resamples)
     text = OTHER_RULES.format(
         deep=len(deep),
         patterns=scale.patterns_a_rule,
@@ -167,8 +172,8 @@ def other_rules(runner, scale):
     return text, {"research/rules.png": plots.scatter_plots(rows, across)}
 
 
-def _mean(values):
-    return bootstrap(lambda picks: np.take(values, picks).mean(), len(values))
+def _mean(scale, values):
+    return scale.estimate(lambda picks: np.take(values, picks).mean(), len(values))
 
 
 def _shares(rhos):

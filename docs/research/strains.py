@@ -6,7 +6,6 @@ from docs.research import experiments
 from docs.research.experiments import DENSITY, EDGES, LIMIT, STARTS
 from docs.research.verdicts import answer, comparison, proportion, shown, table
 from dtengine.lab import plots
-from dtengine.lab.statistics import bootstrap
 
 LIFE, *MIXED = STARTS
 
@@ -35,7 +34,9 @@ A strain is wiped out if the settled grid holds cells of only the other.
 def section(runner, scale):
     outcomes = experiments.soups(runner, scale)
     times = {case: outcome[:, 0] for case, outcome in outcomes.items()}
-    ratios = {(start, e): _ratio(times[start, e], times[LIFE, e]) for e in EDGES for start in MIXED}
+    ratios = {
+        (start, e): _ratio(scale, times[start, e], times[LIFE, e]) for e in EDGES for start in MIXED
+    }
     text = TEXT.format(
         answer=answer(ratios.values(), 1),
         soups=scale.soups,
@@ -44,21 +45,21 @@ def section(runner, scale):
         limit=LIMIT,
         runs=scale.soups * len(times),
         unsettled=sum(int((each == LIMIT).sum()) for each in times.values()),
-        times=_times_table(times, ratios),
-        wipeouts=_wipeouts_table({case: each[:, 1] == 1 for case, each in outcomes.items()}),
+        times=_times_table(scale, times, ratios),
+        wipeouts=_wipeouts_table(scale, {case: each[:, 1] == 1 for case, each in outcomes.items()}),
     )
     return text, {"research/strains.png": _plot(times)}
 
 
-def _ratio(mixed, life):
+def _ratio(scale, mixed, life):
     """Starts with one seed share cells, so they are resampled in pairs."""
-    return bootstrap(lambda picks: np.median(mixed[picks]) / np.median(life[picks]), len(life))
+    return scale.estimate(lambda picks: np.median(mixed[picks]) / np.median(life[picks]), len(life))
 
 
-def _times_table(times, ratios):
+def _times_table(scale, times, ratios):
     def row(start, edges):
         own, ratio = times[start, edges], ratios.get((start, edges))
-        median = shown(bootstrap(lambda picks: np.median(own[picks]), len(own)), ".0f")
+        median = shown(scale.estimate(lambda picks: np.median(own[picks]), len(own)), ".0f")
         against = [shown(ratio, ".2f"), comparison(ratio, 1, "shorter", "longer")]
         return [edges, start, median, *(["", ""] if start == LIFE else against)]
 
@@ -66,10 +67,10 @@ def _times_table(times, ratios):
     return table(header, [row(*case) for case in times])
 
 
-def _wipeouts_table(wiped):
+def _wipeouts_table(scale, wiped):
     def row(start):
         dead, wrap = (wiped[start, edges] for edges in EDGES)
-        more = bootstrap(lambda picks: wrap[picks].mean() - dead[picks].mean(), len(dead))
+        more = scale.estimate(lambda picks: wrap[picks].mean() - dead[picks].mean(), len(dead))
         shares = (f"{proportion(int(each.sum()), len(each)):.1%}" for each in (dead, wrap))
         verdict = comparison(more, 0, "rarer when wrapped", "commoner when wrapped")
         return [start, *shares, shown(more, "+.1%"), verdict]

@@ -24,18 +24,24 @@ class Estimate:
         return f"{self.value:{spec}} [{self.low:{spec}}, {self.high:{spec}}]"
 
 
-def bootstrap(statistic: Callable[[Picks], float], size: int, seed: int = 0) -> Estimate | None:
+def bootstrap(
+    statistic: Callable[[Picks], float], size: int, seed: int = 0, resamples: int = RESAMPLES
+) -> Estimate | None:
     """`statistic` is given which observations to use, and answers NaN where it has no value."""
     if size < FEWEST or np.isnan(value := statistic(np.arange(size))):
         return None
     rng = np.random.default_rng(seed)
-    values = [statistic(rng.integers(size, size=size)) for _each in range(RESAMPLES)]
+    values = [statistic(rng.integers(size, size=size)) for _each in range(resamples)]
     low, high = np.nanpercentile(values, [2.5, 97.5])
     return Estimate(float(value), float(low), float(high))
 
 
 def rank_correlation(
-    xs: ArrayLike, ys: ArrayLike, seed: int = 0, given: ArrayLike | None = None
+    xs: ArrayLike,
+    ys: ArrayLike,
+    seed: int = 0,
+    given: ArrayLike | None = None,
+    resamples: int = RESAMPLES,
 ) -> Estimate | None:
     """Spearman's correlation. With `given`, it is the partial correlation that controls for it.
 
@@ -51,7 +57,7 @@ def rank_correlation(
         spread = sqrt((a @ a) * (b @ b))
         return float(a @ b / spread) if spread else np.nan
 
-    return bootstrap(correlation, len(x), seed)
+    return bootstrap(correlation, len(x), seed, resamples)
 
 
 def _dense_ranks(values: ArrayLike) -> Picks:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from dtengine.grid.randomness import random_grid
 from dtengine.i18n import _
 from dtengine.lab.measures import measure_all
 from dtengine.lab.simulation import Simulation
-from dtengine.lab.statistics import Estimate, rank_correlation
+from dtengine.lab.statistics import RESAMPLES, Estimate, rank_correlation
 
 Measures = Mapping[str, Any]
 
@@ -69,6 +70,9 @@ class Correlation(NamedTuple):
     estimate: Estimate | None
 
 
-def correlations(rows: Sequence[Measures], seed: int = 0) -> list[Correlation]:
+def correlations(
+    rows: Sequence[Measures], seed: int = 0, resamples: int = RESAMPLES
+) -> list[Correlation]:
     columns = {name: [row[name] for row in rows] for name in (*DISORDER, *COMPARED)}
-    return [Correlation(x, y, rank_correlation(columns[x], columns[y], seed)) for x, y in PAIRS]
+    correlate = partial(rank_correlation, seed=seed, resamples=resamples)
+    return [Correlation(x, y, correlate(columns[x], columns[y])) for x, y in PAIRS]

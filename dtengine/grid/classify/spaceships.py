@@ -6,6 +6,7 @@ can touch the core. So the core and the ships together are always the exact patt
 
 from collections.abc import Iterator
 from functools import reduce
+from itertools import islice
 from math import ceil, gcd
 
 import numpy as np
@@ -30,8 +31,10 @@ class SplitPattern:
         self._cycles: dict[object, Cycle | None] = {}
 
     def step(self) -> None:
-        core = self.automaton.advance(self.core)
-        self.core = core.cropped() if self.automaton.edges == "grow" else core
+        if self.automaton.edges == "grow":
+            _before, self.core = islice(self.automaton.cropped_frames(self.core), 2)
+        else:
+            self.core = self.automaton.advance(self.core)
 
     def regroup(self) -> None:
         """Splits ships off, and merges them back. Call it after every step."""
