@@ -63,8 +63,8 @@ class _WorkerSession(Session):
     def _tests(self, path: str) -> Iterator[object]:
         try:
             file = self.read(path)
-        except RefusedFile as refusal:
-            self.report(refusal.result)
+        except RefusedFile as refused:
+            self.report(refused.result)
             return
         scenarios = file.parts("scenario")
         for examples in (examples for scenario in scenarios for examples in scenario["examples"]):
