@@ -93,5 +93,5 @@ def test_the_manual_has_every_page_command_and_finding():
     assert [command for command in COMMANDS if f"| `{command}" not in commands] == []
     findings = (ROOT / "docs/findings.md").read_text()
     modules = {path.stem for path in ROOT.glob("dtengine/analysis/checks/[a-z]*.py")}
-    modules -= {"common", "runner", "guesses"}
+    modules -= {"assumed", "common", "runner", "guesses"}
     assert [module for module in modules if f"[{module.replace('_', '-')}]:" not in findings] == []

@@ -1,15 +1,21 @@
-"""Proofs about tables. `space` cuts the inputs into boxes, and `search` finds the holes."""
+"""Proofs about tables: check, diff, complete, simplify and test generation.
+
+Each column is cut into segments (`segments.py`), so a row is a box (`boxes.py`). `space/` searches
+the boxes, and asks `solver/` which of them a real input can reach. `checks/`, `diff/`, `rewrite/`
+and `testgen/` are built on those two. Start with one check, such as `checks/conflict.py`.
+"""
 
 from dtengine.analysis.boxes import (
     Box,
     below,
     contains,
     corner,
+    intersection,
     lowest,
-    meet,
     members,
     merged,
     minus,
+    once_and_twice,
     overlap,
     set_of,
     with_mask,
@@ -25,5 +31,15 @@ from dtengine.analysis.findings import (
 )
 from dtengine.analysis.index import Index, rows_by_segment
 from dtengine.analysis.intervals import DEFAULTS, Segment
-from dtengine.analysis.outcomes import Outcome, disagree, is_fixed, is_untyped, outcome_of, outside
+from dtengine.analysis.nulls import with_every_null, with_null_inputs
+from dtengine.analysis.outcomes import (
+    Outcome,
+    disagree,
+    is_fixed,
+    is_untyped,
+    never_null,
+    outcome_of,
+    outside_domain,
+)
 from dtengine.analysis.segments import Segments
+from dtengine.analysis.verdicts import Verdict, verdict_of

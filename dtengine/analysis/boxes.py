@@ -11,6 +11,7 @@ Box = tuple[int, ...]
 
 
 def lowest(bits: int) -> int:
+    """The smallest member. `-bits` flips all above the lowest 1, so the AND keeps only that 1."""
     return (bits & -bits).bit_length() - 1
 
 
@@ -30,13 +31,22 @@ def below(n: int) -> int:
     return (1 << n) - 1
 
 
+def once_and_twice(sets: Iterable[int]) -> tuple[int, int]:
+    """The members of at least one of the sets, and the members of at least two."""
+    once = twice = 0
+    for bits in sets:
+        twice |= once & bits
+        once |= bits
+    return once, twice
+
+
 def runs(bits: int) -> Iterator[tuple[int, int]]:
-    """Each stretch of set bits, as a start and a stop. XOR with a shift leaves just the edges."""
+    """The start and stop of each run of 1s. XOR with a shift keeps a 1 where neighbours differ."""
     edges = members(bits ^ (bits << 1))
     return zip(edges, edges)  # noqa: B905
 
 
-def meet(one: Box, other: Box) -> Box:
+def intersection(one: Box, other: Box) -> Box:
     return tuple(map(and_, one, other))
 
 
@@ -45,10 +55,11 @@ def overlap(one: Box, other: Box) -> bool:
 
 
 def contains(outer: Box, inner: Box) -> bool:
-    return meet(outer, inner) == inner
+    return intersection(outer, inner) == inner
 
 
 def corner(box: Box) -> Box:
+    """The lowest segment on each axis."""
     return tuple(mask & -mask for mask in box)
 
 
@@ -57,7 +68,7 @@ def with_mask(box: Box, axis: int, mask: int) -> Box:
 
 
 def minus(box: Box, hole: Box) -> Iterator[Box]:
-    """Boxes that share nothing, and together hold what is left."""
+    """The box without the hole, as disjoint boxes."""
     for axis, mask in enumerate(hole):
         if box[axis] & ~mask:
             yield with_mask(box, axis, box[axis] & ~mask)
@@ -65,7 +76,7 @@ def minus(box: Box, hole: Box) -> Iterator[Box]:
 
 
 def merged(boxes: Iterable[Box]) -> list[Box]:
-    """The same inputs in fewer boxes: two that differ on one axis alone become one."""
+    """The same inputs in fewer boxes: two boxes that differ on only one axis become one."""
     found, before = list(boxes), 0
     while found and len(found) != before:
         before = len(found)

@@ -1,4 +1,4 @@
-"""Knowing when to give up. Work is counted in steps, not seconds, so that verdicts repeat."""
+"""Limits on work. It is counted in steps, not seconds, so every machine gives the same verdict."""
 
 from collections.abc import Callable
 
@@ -18,31 +18,33 @@ class OverBudget(Undecided):
 
 
 class BeyondAnalysis(Undecided):
-    """The answer rests on an expression that we cannot reason about."""
+    """The answer depends on an expression that we cannot reason about."""
 
 
 class Budget:
-    def __init__(self, rows: int, progress: Progress | None = None) -> None:
-        self.allowance = STEPS + STEPS_A_ROW * rows
+    def __init__(
+        self, rows: int, progress: Progress | None = None, steps: int | None = None
+    ) -> None:
+        self.allowance = STEPS + STEPS_A_ROW * rows if steps is None else steps
         self.progress = progress
         self.renew()
 
     def renew(self, stage: int = 0, stages: int = 1) -> None:
-        """Starts on one of several stages, with a fresh allowance."""
+        """Starts one of several stages, with a full allowance."""
         self.stage, self.stages = stage, stages
         self.most = self.allowance
-        self.spent = self._looks_at = 0
+        self.spent = self._next_report = 0
 
     def allow(self, steps: int) -> None:
-        """Leaves no more than this for the rest of the stage."""
+        """Limits the rest of the stage to this many steps."""
         self.most = min(self.most, self.spent + steps)
-        self._looks_at = 0
+        self._next_report = 0
 
     def spend(self, steps: int) -> None:
         self.spent += steps
-        if self.spent > self._looks_at:
+        if self.spent > self._next_report:
             if self.spent > self.most:
                 raise OverBudget
-            self._looks_at = min(self.spent + _REPORT_EVERY, self.most)
+            self._next_report = min(self.spent + _REPORT_EVERY, self.most)
             if self.progress:
                 self.progress(self.stage * self.most + self.spent, self.stages * self.most)

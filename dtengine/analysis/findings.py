@@ -1,4 +1,4 @@
-"""What a check returns. Findings are values: `report/` puts them into words and pictures."""
+"""What a check returns. Findings are plain values, and `report/` prints them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ class Finding:
     severity: Severity
     message: str
     position: Position = NOWHERE
-    rules: tuple[int, ...] = ()  # row numbers, its subject first
+    rules: tuple[int, ...] = ()  # row numbers; the row at fault comes first
     row: tuple[str, ...] | None = None  # the cells of the case in question
     example: Mapping[str, Value] | None = None  # a real input that shows it
     help: str = ""
@@ -59,7 +59,7 @@ class Report:
 
 
 class FaultyTableError(TableError):
-    """A table that was read, but whose errors rule out what was asked of it."""
+    """A table that was read, but has errors that prevent the operation."""
 
     def __init__(self, message: str, report: Report) -> None:
         super().__init__(message, report.table.position)
@@ -67,4 +67,4 @@ class FaultyTableError(TableError):
 
 
 class UndecidedError(TableError):
-    """What was asked could not be proved, so it was not done."""
+    """The operation needs a proof, and none was found."""

@@ -1,4 +1,4 @@
-"""For each axis and mask, the rows that touch it, and the rows that do not contain it."""
+"""An index from boxes to rows. A row *touches* a box if they share an input."""
 
 from collections.abc import Sequence
 from functools import reduce
@@ -12,12 +12,12 @@ _MOST_REMEMBERED_BYTES = 4 * 2**20
 
 
 class Unions(dict[int, int]):
-    """From a mask to the union of its segments' sets of rows."""
+    """A cache from a mask to the union of the sets of rows of its segments."""
 
     def __init__(self, sets: list[int]) -> None:
         self.sets = sets
         self._room = _MOST_REMEMBERED_BYTES // (100 + max(sets, default=0).bit_length() // 8)
-        # Each level joins the one before in blocks, so that a long run takes few ORs.
+        # Each level holds the unions of blocks of the level below, so a long run takes few ORs.
         self._levels = [sets]
         while len(sets) >= _BLOCK:
             sets = [reduce(or_, sets[at : at + _BLOCK]) for at in range(0, len(sets), _BLOCK)]
@@ -40,12 +40,16 @@ class Unions(dict[int, int]):
 
 
 def rows_by_segment(masks: Sequence[int], segments: int) -> list[int]:
-    """A row joins the set where a run of its mask starts, and leaves where the run stops."""
-    alike: dict[int, int] = {}
+    """For each segment, the rows whose mask has it.
+
+    A row's bit is flipped where a run of its mask starts, and again where the run stops. So a
+    running XOR has that bit exactly inside the runs.
+    """
+    by_mask: dict[int, int] = {}
     for row, mask in enumerate(masks):
-        alike[mask] = alike.get(mask, 0) | 1 << row
+        by_mask[mask] = by_mask.get(mask, 0) | 1 << row
     changes = [0] * (segments + 1)
-    for mask, rows in alike.items():
+    for mask, rows in by_mask.items():
         for start, stop in runs(mask):
             changes[start] ^= rows
             changes[stop] ^= rows
@@ -55,8 +59,8 @@ def rows_by_segment(masks: Sequence[int], segments: int) -> list[int]:
 class Index:
     def __init__(self, boxes: Sequence[Box], full: Box) -> None:
         self.boxes, self.everything = boxes, below(len(boxes))
-        self.touch: list[Unions] = []
-        self.miss: list[Unions] = []
+        self.touch: list[Unions] = []  # by axis and mask, the rows that have some of the mask
+        self.miss: list[Unions] = []  # and the rows that lack some of it
         for axis, mask in enumerate(full):
             sets = rows_by_segment([box[axis] for box in boxes], mask.bit_length())
             self.touch.append(Unions(sets))
@@ -76,7 +80,7 @@ class Index:
                 row = rows.bit_length() - 1
                 mask &= ~self.boxes[row][axis]
                 rows ^= 1 << row
-            if rows:  # many of the rest will by now have nothing more to take away
+            if rows:  # skip the rows that no longer touch the smaller mask
                 rows &= self.touch[axis][mask]
         return mask
 

@@ -1,4 +1,4 @@
-"""Cutting a domain at the values that a table mentions, and picking a sample from each piece."""
+"""Cutting a domain at the values that a table mentions, and picking a sample from each segment."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from dtengine.feel import TICKS_A_DAY, TIMELINES, Kind, Months, Number, Value, ticks
 from dtengine.model import Domain
 
-# The values that examples stay near, when nothing else speaks for one.
+# Samples stay near these values where they can.
 DEFAULTS: dict[Kind, Value] = {
     Kind.NUMBER: 0,
     Kind.DATE: date(2000, 1, 1),
@@ -23,7 +23,7 @@ _ROUND_TICKS = (TICKS_A_DAY, 3_600_000_000, 60_000_000, 1_000_000, 1)
 
 
 class Segment(NamedTuple):
-    """One value; or all that lie strictly between two, where None stands for no end."""
+    """One value, or all values strictly between `low` and `high`. None means no bound."""
 
     sample: Value
     is_point: bool = True
@@ -32,7 +32,7 @@ class Segment(NamedTuple):
 
 
 def in_order(domain: Domain, cuts: Sequence[Value]) -> Iterator[Segment]:
-    """Between, at, between ... at, between: all that hold a value of the domain's type."""
+    """Each cut, and the open intervals around the cuts. Empty intervals are left out."""
     for low, high in zip([None, *cuts], [*cuts, None], strict=True):
         if (sample := _between(domain, low, high)) is not None:
             yield Segment(sample, False, low, high)
@@ -41,7 +41,7 @@ def in_order(domain: Domain, cuts: Sequence[Value]) -> Iterator[Segment]:
 
 
 def by_name(domain: Domain, mentioned: Sequence[Value]) -> list[Segment]:
-    """For values with no order: each one that is named, and then all the rest as one."""
+    """For values with no order: a segment for each named value, and one for all others."""
     if domain.kind is Kind.BOOLEAN:
         return [Segment(value) for value in (True, False) if value in domain]
     if domain.listed:
@@ -50,16 +50,16 @@ def by_name(domain: Domain, mentioned: Sequence[Value]) -> list[Segment]:
     empty: dict[Kind, Value] = {Kind.LIST: [], Kind.CONTEXT: {}}
     other = empty.get(domain.kind, next(text for text in unused if text not in mentioned))
     items = [*map(Segment, mentioned), Segment(other, is_point=False)]
-    return [piece for piece in items if piece.sample in domain]
+    return [segment for segment in items if segment.sample in domain]
 
 
-def whole_numbers(piece: Segment) -> range | None:
-    """The integers in a piece of a line of numbers; None if they never end."""
-    if piece.is_point:
-        return range(piece.sample, piece.sample + 1)
-    if piece.low is None or piece.high is None:
+def whole_numbers(segment: Segment) -> range | None:
+    """The integers in a segment; None if it is unbounded."""
+    if segment.is_point:
+        return range(segment.sample, segment.sample + 1)
+    if segment.low is None or segment.high is None:
         return None
-    return range(math.floor(piece.low) + 1, math.ceil(piece.high))
+    return range(math.floor(segment.low) + 1, math.ceil(segment.high))
 
 
 def _between(domain: Domain, low: Value, high: Value) -> Value:

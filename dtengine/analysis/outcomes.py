@@ -1,4 +1,4 @@
-"""Claims about what actions give: that two differ, or that one is outside its domain."""
+"""Constraints on what actions give: that two differ, or that one is outside its domain."""
 
 from collections.abc import Mapping
 
@@ -22,11 +22,12 @@ from dtengine.model import Action, Domain, Table
 
 Outcome = tuple[Expr, ...]  # an action's expression for each of the table's outputs
 
-# Functions that have a value whenever their arguments do.
+# Functions that give null only if an argument is null.
 _TOTAL = {"+", "-", "*", "abs", "min", "max", "sum", "mean", "floor", "ceiling", "decimal"}
 _TOTAL |= {"=", "!=", "<", "<=", ">", ">=", "not", "and", "or", "odd", "even", "is defined"}
 _TOTAL |= {"string", "string length", "upper case", "lower case", "contains", "starts with"}
 _TOTAL |= {"ends with", "substring before", "substring after", *(f".{p}" for p in PROPERTIES)}
+_TOTAL |= {"round up", "round down", "round half up", "day of week", "day of year", "week of year"}
 
 
 def outcome_of(table: Table, action: Action) -> Outcome:
@@ -42,11 +43,11 @@ def disagree(one: Outcome, other: Outcome) -> Expr:
 
 
 def is_untyped(expr: Expr, domain: Domain) -> bool:
-    """Whether only a run could tell if the value is of the output's type, which is all it asks."""
+    """Whether the output asks only for a type, and the expression's type is unknown."""
     return expr.kind is Kind.ANY and domain.kind is not Kind.ANY and domain.test is ANYTHING
 
 
-def outside(table: Table, expr: Expr, domain: Domain) -> Expr:
+def outside_domain(table: Table, expr: Expr, domain: Domain) -> Expr:
     """True where an action's expression gives a value that is not in the output's domain."""
     if isinstance(expr, Literal):
         meant = expr == NULL and not table.grid
@@ -55,7 +56,7 @@ def outside(table: Table, expr: Expr, domain: Domain) -> Expr:
         return FALSE
     if isinstance(expr, Apply) and expr.function == "if":
         branches = expr.arguments[1:]
-        if all(b != NULL and outside(table, b, domain) == FALSE for b in branches):
+        if all(b != NULL and outside_domain(table, b, domain) == FALSE for b in branches):
             return FALSE
     is_null = apply("=", expr, NULL)
     if expr.kind not in (domain.kind, Kind.ANY):
@@ -63,20 +64,22 @@ def outside(table: Table, expr: Expr, domain: Domain) -> Expr:
     faults = [] if domain.test is ANYTHING else [apply("not", In(expr, domain.test))]
     if domain.whole and expr.kind is Kind.NUMBER:
         faults.append(differs(expr, apply("floor", expr)))
-    if _never_null(expr, table.inputs):
+    if never_null(expr, table.inputs):
         return any_of(faults)
     if domain.nullable:
         return apply("and", apply("not", is_null), any_of(faults)) if faults else FALSE
     return any_of([is_null, *faults])
 
 
-def _never_null(expr: Expr, inputs: Mapping[str, Domain]) -> bool:
-    """Spares the solver the everyday case, such as `4 + weight * 0.5`."""
+def never_null(expr: Expr, inputs: Mapping[str, Domain]) -> bool:
+    """A quick proof for common cases, such as `4 + weight * 0.5`. False means "not proved"."""
+    if isinstance(expr, Name):
+        return not inputs[expr.name].nullable
     if not isinstance(expr, Apply):
-        return not inputs[expr.name].nullable if isinstance(expr, Name) else expr != NULL
+        return expr.kind not in (Kind.NULL, Kind.ANY)
     parts = expr.arguments[1:] if expr.function == "if" else expr.arguments
     divides = expr.function in ("/", "modulo") and isinstance(parts[1], Literal) and parts[1].value
     is_total = divides or expr.function in _TOTAL or expr.function == "if"
     return bool(is_total) and all(
-        part.kind not in (Kind.LIST, Kind.ANY) and _never_null(part, inputs) for part in parts
+        part.kind not in (Kind.LIST, Kind.ANY) and never_null(part, inputs) for part in parts
     )

@@ -1,4 +1,4 @@
-"""A column cut into segments that no cell can tell apart within, so that a cell is a bit mask."""
+"""A column's values, cut into segments. Each cell matches all of a segment or none of it."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
@@ -53,7 +53,7 @@ class Segments:
             self.items = list(intervals.in_order(domain, self.cuts))
             self._number()
             inside = runs(self.mask(domain.test))
-            self.items = [piece for start, stop in inside for piece in self.items[start:stop]]
+            self.items = [segment for start, stop in inside for segment in self.items[start:stop]]
         else:
             self.items = intervals.by_name(domain, mentioned)
         if domain.nullable:
@@ -62,7 +62,7 @@ class Segments:
 
     def keep(self, mask: int) -> None:
         """Drops the segments that the column's expression can never reach."""
-        self.items = [self.items[segment] for segment in members(mask)]
+        self.items = [self.items[n] for n in members(mask)]
         self._number()
 
     def _number(self) -> None:
@@ -70,12 +70,15 @@ class Segments:
         self._points = {hash_key(p.sample): n for n, p in enumerate(self.items) if p.is_point}
         self.null = self._mask_of([None])
         ordered = self.items if self.is_ordered else []
-        self._places = [sort_key(piece.sample) for piece in ordered if piece.sample is not None]
+        self._places = [
+            sort_key(segment.sample) for segment in ordered if segment.sample is not None
+        ]
 
     def _mask_of(self, values: list[Value]) -> int:
         return set_of(self._points[key] for key in map(hash_key, values) if key in self._points)
 
     def mask(self, test: Test) -> int:
+        """Translates a test into the segments that match it. It must agree with `cell_matches`."""
         match test:
             case Equals():
                 return self._mask_of(constants(test))
@@ -95,7 +98,7 @@ class Segments:
                 return self.full & ~self.mask(test.test) & ~self.null | null
         return self.full
 
-    def test(self, mask: int, leaf: Leaf = Literal) -> Test:
+    def test(self, mask: int, leaf: Leaf = Literal, null_passes_not: bool = False) -> Test:
         """The shortest test with this mask, which must not be empty."""
         if mask == self.full:
             return ANYTHING
@@ -107,14 +110,17 @@ class Segments:
         only_points = excepted and all(isinstance(option, Equals) for option in excepted)
         is_shorter = only_points and self.is_ordered and len(excepted or ()) < len(named or ())
         if named is None or (is_shorter and not self.domain.listed):
-            return one_of([Not(one_of(excepted or [])), *null])
+            excepted = excepted or []
+            if null_passes_not and self.null:
+                return Not(one_of(excepted if null else [*excepted, Equals(NULL)]), True)
+            return one_of([Not(one_of(excepted)), *null])
         return one_of([*named, *null])
 
     def _options(self, mask: int, leaf: Leaf) -> list[Test] | None:
-        """None if the mask holds "all the rest", which has no name."""
+        """None if the mask has the segment of all other values, which no test can name."""
         if self.is_ordered and not self.domain.listed:
             return [test for run in runs(mask) for test in self._run(*run, leaf)]
-        chosen = [self.items[segment] for segment in members(mask)]
+        chosen = [self.items[n] for n in members(mask)]
         return [Equals(leaf(p.sample)) for p in chosen] if all(p.is_point for p in chosen) else None
 
     def _run(self, start: int, stop: int, leaf: Leaf) -> list[Test]:
@@ -146,13 +152,15 @@ class Segments:
     def values(self, most: int) -> list[Value] | None:
         """Every value of the domain; None if there are more than `most`."""
         found: list[Value] = []
-        for piece in self.items:
+        for segment in self.items:
             span = (
-                intervals.whole_numbers(piece) if self.domain.whole and not piece.is_point else None
+                intervals.whole_numbers(segment)
+                if self.domain.whole and not segment.is_point
+                else None
             )
-            if not piece.is_point and not span:
+            if not segment.is_point and not span:
                 return None
-            found += span[: most + 1] if span else [piece.sample]
+            found += span[: most + 1] if span else [segment.sample]
             if len(found) > most:
                 return None
         return found

@@ -107,7 +107,9 @@ def _find(given: Mapping[str, object], name: str) -> object:
     inside = _find(given, whole) if dot else None
     if isinstance(inside, Mapping):
         return inside.get(part, _ABSENT)
-    return part_of(inside, part) if isinstance(inside, (list, *_MOMENTS)) else _ABSENT
+    # A column such as `d.month < 3` also has a dot in its name, but is no part of `d`.
+    is_name = all(word.isidentifier() for word in part.split())
+    return part_of(inside, part) if is_name and isinstance(inside, (list, *_MOMENTS)) else _ABSENT
 
 
 def _assembled(given: Mapping[str, object], name: str) -> object:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from dtengine.analysis.diff import Comparison, Verdict
+from dtengine.analysis import Verdict
+from dtengine.analysis.diff import Comparison
 from dtengine.i18n import N_, _, ngettext
 from dtengine.model import Table
 from dtengine.report.examples import example_text, picture, values_text

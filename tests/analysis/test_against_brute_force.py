@@ -1,32 +1,69 @@
-"""Every finding, and every rewriting, held against trying all the inputs."""
+"""Every finding, difference and rewrite is compared with trying all the inputs.
 
+A verdict may be undecided, but never wrong. SEEDS=5000 in the environment tries more tables.
+"""
+
+import os
 import random
 from dataclasses import replace
+from functools import cache
 from itertools import combinations
 
 import pytest
 
 from dtengine import check
-from dtengine.analysis import FaultyTableError
+from dtengine.analysis import FaultyTableError, UndecidedError, is_fixed, outcome_of
 from dtengine.analysis.diff import diff
 from dtengine.analysis.rewrite import complete, simplify, size
-from dtengine.analysis.solver import solver
-from dtengine.errors import DecisionError
-from dtengine.feel import Scope, evaluate, passes, read_test
+from dtengine.feel import evaluate
+from dtengine.feel.functions import call
 from dtengine.formats import FORMATS, loads
-from dtengine.model import HitPolicy, Section, decide, matching
-from tests.random_tables import random_table, random_text, verdict
+from dtengine.model import HitPolicy, Section, matching
+from tests.random_tables import OPAQUE, in_dmn, random_text, verdict
 
-QUICK = [seed for seed in range(170) if len(random_text(seed)[1]) <= 200]
-SEEDS = [(seed, "z3" if at % 6 == 0 else "listing") for at, seed in enumerate(QUICK)]
+SEEDS = range(int(os.environ.get("SEEDS", "66")))
+each_seed = pytest.mark.parametrize("seed", SEEDS)
 
 
-@pytest.fixture(params=SEEDS, ids=lambda pair: f"{pair[0]}-{pair[1]}")
-def seed(request, monkeypatch):
-    number, method = request.param
-    if method == "z3":
-        monkeypatch.setattr(solver, "FEW", 0)
-    return number
+def read(text, seed):
+    (table,) = loads(text, "random.yaml")
+    return in_dmn(table) if seed % 4 == 3 else table
+
+
+@cache
+def checked(seed):
+    text, cases = random_text(seed)
+    table = read(text, seed)
+    return table, cases, check(table, notes=True)
+
+
+def with_nulls(table, cases):
+    """In DMN, also some cases with one input absent, and the case with all absent."""
+    if not table.dialect.null_inputs:
+        return cases
+    some = random.Random(0).sample(cases, min(len(cases), 30))
+    return [*cases, *(case | {name: None} for case in some for name in case), {}]
+
+
+def is_opaque(table):
+    cells = [cell.text for row in table.rows for cell in row.cells]
+    columns = {condition.text for condition in table.conditions}
+    return any("sqrt" in cell for cell in cells) or bool(columns & OPAQUE.keys() - {"x"})
+
+
+def has_formulas(table):
+    actions = [row.action for row in table.rows] + [table.otherwise]
+    return not all(is_fixed(outcome_of(table, action)) for action in actions if action)
+
+
+def is_hard(table):
+    """Whether the analysis may be undecided about it, or miss a warning."""
+    return is_opaque(table) or (table.hit is HitPolicy.PRIORITY and has_formulas(table))
+
+
+def real(table, example):
+    """Without the values of opaque columns, which `decide` would take on trust."""
+    return {name: example[name] for name in table.inputs}
 
 
 def value(row, case):
@@ -41,153 +78,186 @@ def deciders(table, rows, case):
     """The rows that have their say on an input, from among those that match it."""
     rules = [row for row in rows if row.section is Section.RULES]
     if rules and table.hit is HitPolicy.PRIORITY:
-        return [min(rules, key=lambda row: table.outputs["y"].listed.index(value(row, case)))]
+        order = table.outputs["y"].listed
+        return [min(rules, key=lambda row: (*order, value(row, case)).index(value(row, case)))]
     if rules:
         return rules[:1] if table.hit is HitPolicy.FIRST else rules
     return [row for row in rows if row.section is Section.MISSING and row.action]
 
 
 def meaning(table, rows, case):
-    """Like `verdict`, but a conflict is the set of its outcomes, and none is out of bounds."""
-    deciding = deciders(table, list(matching(table, rows, case)), case)
-    if deciding and (not table.hit.returns_many or deciding[0].section is Section.MISSING):
-        return {value(row, case) for row in deciding}
-    try:
-        outcome = decide(replace(table, rows=tuple(rows)), case).outputs["y"]
-    except DecisionError as error:
-        return {evaluate(table.otherwise.expr("y"), case)} if error.kind == "domain" else error.kind
-    if not deciding and not table.otherwise:
-        return "gap"
-    is_one = not isinstance(outcome, list) or len(outcome) == 1
-    return {outcome[0] if isinstance(outcome, list) else outcome} if is_one else outcome
-
-
-def in_row(table, cells, case):
-    names = {v: v for d in table.inputs.values() for v in d.listed if isinstance(v, str)}
-    scope = Scope({name: domain.kind for name, domain in table.inputs.items()}, names)
-    for condition, text in zip(table.conditions, cells, strict=True):
-        text = {"1": "true", "0": "false"}.get(text, text) if condition.is_yes_no else text
-        if not passes(evaluate(condition.expr, case), read_test(text, scope, condition.kind), case):
-            return False
-    return True
-
-
-def test_findings(seed):
-    table, cases = random_table(seed)
-    report = check(table, notes=True)
-    matches = [(case, list(matching(table, table.rows, case))) for case in cases]
-
-    def pairs(test):
-        return {
-            (a.number, b.number) if b.section is a.section else (b.number, a.number)
-            for case, rows in matches
-            for a, b in combinations([row for row in rows if row.action], 2)
-            if test(a, b, case, rows)
-        }
-
-    def conflicts(a, b, case, rows):
-        has_rule = rows[0].section is Section.RULES
-        must_agree = (
-            table.hit.must_agree
-            if b.section is Section.RULES
-            else a.section is Section.RULES or not has_rule
+    """Like `verdict`, but a conflict is the set of its outcomes, and any outcome is allowed."""
+    deciding = deciders(table, rows, case)
+    values = [value(row, case) for row in deciding]
+    if not deciding:
+        return (
+            {evaluate(table.otherwise.expr("y"), case)} if table.otherwise and not rows else "gap"
         )
-        return must_agree and value(a, case) != value(b, case)
+    if not table.hit.returns_many or deciding[0].section is Section.MISSING:
+        return set(values)
+    if not table.hit.returns_lists:
+        return {call(table.hit.removeprefix("collect "), [values])}
+    return values if len(values) > 1 else set(values)
 
-    assert rules_of(report, "undecided") == set()
-    assert rules_of(report, "conflict") == pairs(conflicts)
-    assert rules_of(report, "overlap") == pairs(
-        lambda a, b, *rest: b.section is Section.RULES
-    ) - pairs(conflicts)
 
-    matched = {row.number for _case, rows in matches for row in rows}
-    assert rules_of(report, "not-impossible") == {
-        (r.number,) for r in table.impossible if r.number in matched
-    }
-    assert set(report.proved_impossible) == {r.number for r in table.impossible} - matched
-
-    covered = {
-        r.number
-        for _c, rows in matches
-        for r in rows
-        if r in table.missing and rows[0] in table.rules
-    }
-    assert {rules[0] for rules in rules_of(report, "not-missing")} == covered
-
-    deciding = [(case, row) for case, rows in matches for row in deciders(table, rows, case)]
-    reached = {row.number for _case, row in deciding} | {
-        r.number for r in table.missing if r.number in matched
-    }
-    unreachable = {rules[0] for rules in rules_of(report, "unreachable")}
-    assert unreachable == {row.number for row in table.rules + table.missing} - reached
-
-    bad = {(row.number,) for case, row in deciding if value(row, case) not in range(5)}
-    assert rules_of(report, "bad-outcome") - {()} == bad
-
-    rows = [row for row in table.rows if row.section is not Section.IMPOSSIBLE]
-    gaps = [case for case in cases if meaning(table, rows, case) == "gap"]
-    assert report.complete == (not gaps)
-    found = [finding for finding in report.findings if finding.code == "gap"]
+def found_by_trying(table, cases):
+    """For each code, the rows that some case shows it for."""
+    found = {code: set() for code in ("conflict", "overlap", "not-impossible", "bad-outcome")}
+    found |= {"not-missing": set(), "gap": set(), "reached": set()}
     for case in cases:
-        inside = [finding for finding in found if in_row(table, finding.row, case)]
-        assert (case in gaps) <= bool(inside)
-        assert (case in gaps) >= any(not finding.rules for finding in inside)
+        rows = list(matching(table, table.rows, case))
+        rules = [row for row in rows if row.section is Section.RULES]
+        missing = [row for row in rows if row.section is Section.MISSING]
+        filled = [row for row in missing if row.action]
+        must_agree = [(a, b) for a in filled for b in rules]
+        must_agree += combinations(rules if table.hit.must_agree else [], 2)
+        must_agree += combinations([] if rules else filled, 2)
+        deciding = deciders(table, rows, case)
+        shown = {
+            "conflict": [(a, b) for a, b in must_agree if value(a, case) != value(b, case)],
+            "overlap": combinations(rules, 2),
+            "not-impossible": [[row] for row in rows if row.section is Section.IMPOSSIBLE],
+            "not-missing": [[row] for row in missing if rules],
+            "bad-outcome": [[row] for row in deciding if value(row, case) not in range(5)],
+            "reached": [[row] for row in deciding + missing],
+            "gap": [] if deciding else [[row] for row in missing],
+        }
+        if not rules and not missing and not table.otherwise:
+            shown["gap"].append([])
+        elif (
+            not rules and not missing and evaluate(table.otherwise.expr("y"), case) not in range(5)
+        ):
+            shown["bad-outcome"].append([])
+        for code, groups in shown.items():
+            found[code] |= {tuple(row.number for row in group) for group in groups}
+    return found
+
+
+def reported(report, code):
+    """Some findings name more rows than the one at fault."""
+    most = 2 if code in ("conflict", "overlap") else 1
+    return {rules[:most] for rules in rules_of(report, code)}
+
+
+@each_seed
+def test_findings(seed):
+    table, cases, report = checked(seed)
+    found = found_by_trying(table, cases)
+    is_undecided = bool(rules_of(report, "undecided"))
+    assert is_hard(table) or not is_undecided
 
     for finding in report.findings:
-        if finding.code == "gap":
-            assert meaning(table, rows, finding.example) == "gap"
-        if finding.code not in ("unreachable", "unused-condition"):
-            subjects = [table.rows[number - 1] for number in finding.rules]
-            assert list(matching(table, subjects, finding.example)) == subjects
-            assert all(finding.example[name] in domain for name, domain in table.inputs.items())
+        if finding.code in found:
+            example = real(table, finding.example)
+            assert all(example[name] in domain for name, domain in table.inputs.items())
+            rows = finding.rules[:1] if finding.code == "not-missing" else finding.rules
+            assert rows in found_by_trying(table, [example])[finding.code]
+
+    assert not {(n,) for n in report.proved_impossible} & found["not-impossible"]
+    if any("assumed impossible" in text for text in report.assumptions):
+        assumed = [row for row in table.impossible if row.number not in report.proved_impossible]
+        cases = [case for case in cases if not any(matching(table, assumed, case))]
+        found = found_by_trying(table, cases)
+    reached = found.pop("reached")
+    assert not reported(report, "unreachable") & reached
+    assert not (report.complete and found["gap"])
+    errors = ["conflict", "not-impossible", "bad-outcome"]
+    errors += ["overlap"] * (table.hit is HitPolicy.UNIQUE)
+    assert not (report.consistent and any(found[code] for code in errors))
+
+    if not is_hard(table):
+        found["overlap"] -= found["conflict"]
+        assert {code: reported(report, code) for code in found} == found
+        assert report.complete == (not found["gap"])
+        assert report.consistent == (not any(found[code] for code in errors))
+        impossible = {(row.number,) for row in table.impossible}
+        assert {(n,) for n in report.proved_impossible} == impossible - found["not-impossible"]
+        rows = {(row.number,) for row in table.rules + table.missing}
+        assert reported(report, "unreachable") == rows - reached
 
 
+@each_seed
+def test_the_rows_of_the_gaps_hold_each_gap_and_nothing_else(seed):
+    text, cases = random_text(seed)
+    (table,) = loads(text, "random.yaml")
+    gaps = [f.row for f in check(table, notes=True).findings if f.code == "gap" and not f.rules]
+    block = "".join(
+        f"  | {' | '.join(f'({c})' if c.startswith('?') else c for c in row)} | * y = 0\n"
+        for row in gaps
+    )
+    printed = (
+        loads(f"{text.partition('rules: |')[0]}rules: |\n{block}", "gaps.yaml")[0] if gaps else None
+    )
+    for case in cases:
+        is_gap = not table.otherwise and not any(matching(table, table.rules + table.missing, case))
+        count = len(list(matching(printed, printed.rows, case))) if printed else 0
+        assert count == is_gap or (is_opaque(table) and not count)
+
+
+@each_seed
 def test_redundant(seed):
-    table, cases = random_table(seed, fixed_outcomes=True)
-    report = check(table, notes=True)
-    unreachable = {rules[0] for rules in rules_of(report, "unreachable")}
-    kept = [r for r in table.rows if r not in table.impossible and r.number not in unreachable]
-    meant, redundant = [meaning(table, kept, case) for case in cases], set()
+    table, cases, report = checked(seed)
+    if any("assumed impossible" in text for text in report.assumptions):
+        cases = [case for case in cases if not any(matching(table, table.impossible, case))]
+    unreachable = reported(report, "unreachable")
+    kept = [r for r in table.rules + table.missing if (r.number,) not in unreachable]
+    matches = [list(matching(table, kept, case)) for case in cases]
     for rule in reversed([row for row in kept if row in table.rules]):
-        others = [row for row in kept if row is not rule]
-        if all(meaning(table, others, case) == m for case, m in zip(cases, meant, strict=True)):
-            kept = others
-            redundant.add((rule.number,))
-    assert rules_of(report, "redundant") == redundant
+        others = [[row for row in rows if row is not rule] for rows in matches]
+        is_same = all(
+            meaning(table, before, case) == meaning(table, after, case)
+            for case, before, after in zip(cases, matches, others, strict=True)
+        )
+        if (rule.number,) in rules_of(report, "redundant"):
+            assert is_same
+            matches = others
+        else:
+            assert not is_same or is_opaque(table) or has_formulas(table)
 
 
-def rewritten(table, seed):
-    format = FORMATS[("dojo", "yaml", "xml")[seed % 3]]
-    return loads(format.write([table]), "table" + format.suffixes[0])[0]
+def written_and_read(table, seed):
+    name = "dmn" if table.dialect.null_inputs else ("dojo", "yaml", "xml")[seed % 3]
+    return loads(FORMATS[name].write([table]), "table" + FORMATS[name].suffixes[0])[0]
 
 
+def assert_same_meaning(old, new, cases):
+    for case in with_nulls(old, cases):
+        assert verdict(new, case) == verdict(old, case), case
+
+
+@each_seed
 def test_simplify_keeps_the_meaning(seed):
-    table, cases = random_table(seed)
-    if not check(table).consistent:
+    table, cases, report = checked(seed)
+    if not report.consistent or any(rules_of(report, "undecided")):
         with pytest.raises(FaultyTableError):
             simplify(table)
         return
-    smaller = rewritten(simplify(table).table, seed)
+    smaller = written_and_read(simplify(table).table, seed)
     assert size(smaller) <= size(table)
-    assert [verdict(smaller, case) for case in cases] == [verdict(table, case) for case in cases]
+    assert_same_meaning(table, smaller, cases)
 
 
+@each_seed
 def test_complete_keeps_the_meaning_and_leaves_nothing_out(seed):
-    table, cases = random_table(
-        seed, hits=(HitPolicy.ANY, HitPolicy.UNIQUE, HitPolicy.FIRST, HitPolicy.PRIORITY)
-    )
+    table, cases, report = checked(seed)
+    if any(rules_of(report, "undecided")):  # it names a row with an opaque cell
+        with pytest.raises(UndecidedError):
+            complete(table)
+        return
     completed, refuted = complete(table)
-    completed = rewritten(completed, seed)
+    completed = written_and_read(completed, seed)
     table = replace(table, rows=tuple(row for row in table.rows if row not in refuted))
-    assert [verdict(completed, case) for case in cases] == [verdict(table, case) for case in cases]
+    assert_same_meaning(table, completed, cases)
     report = check(completed)
-    assert len(report.proved_impossible) == len(completed.impossible)
+    assert is_opaque(table) or len(report.proved_impossible) == len(completed.impossible)
     assert () not in rules_of(report, "gap")
-    if all(condition.is_yes_no for condition in table.conditions):
+    is_yes_no = all(c.is_yes_no and c.text != "c" for c in table.conditions)
+    if is_yes_no and not is_opaque(table) and not table.dialect.null_inputs:
         assert () not in rules_of(check(completed, literal=True), "gap")
 
 
-def test_diff(seed):
+@cache
+def compared(seed):
     text, cases = random_text(seed)
     pick, lines = random.Random(seed), text.splitlines()
     rows = [at for at, line in enumerate(lines) if line.startswith("  |")]
@@ -196,14 +266,36 @@ def test_diff(seed):
         {one: lines[one].replace("y = 1", "y = 2")},
         {one: ""},
         {one: lines[other], other: lines[one]} if max(one, other) - min(one, other) == 1 else {},
-        {1: f"hit: {pick.choice(['any', 'unique', 'first', 'collect max', 'collect sum'])}"},
+        {1: f"hit: {pick.choice(list(HitPolicy))}"},
+        {3: "  y: [4, 3, 2, 1, 0]"},
     ]
     edit = pick.choice(edits)
-    a = loads(text, "a.yaml")[0]
-    b = loads("\n".join(edit.get(at, line) for at, line in enumerate(lines)), "b.yaml")[0]
-    comparison = diff(a, b)
-    is_equal = all(verdict(a, case) == verdict(b, case) for case in cases)
-    varies = any(f"y = {expr}" in text for expr in ("n", "n - 1"))
-    assert comparison.equal == is_equal or (varies and comparison.equal is None)
+    a = read(text, seed)
+    b = read("\n".join(edit.get(at, line) for at, line in enumerate(lines)), seed)
+    return a, b, cases, diff(a, b)
+
+
+@each_seed
+def test_diff(seed):
+    a, b, cases, comparison = compared(seed)
+    if comparison.equal:
+        assert_same_meaning(a, b, cases)
+    elif comparison.equal is None:
+        assert is_opaque(a) or has_formulas(a)
+    else:
+        assert comparison.differences
     for difference in comparison.differences:
-        assert verdict(a, difference.example) != verdict(b, difference.example)
+        example = real(a, difference.example)
+        assert verdict(a, example) != verdict(b, example)
+
+
+def test_most_verdicts_are_decided_even_on_hard_tables():
+    hard = [seed for seed in SEEDS if is_hard(checked(seed)[0])]
+    assert len(hard) > len(SEEDS) / 6
+    reports = [checked(seed)[2] for seed in hard]
+    for verdicts in (
+        [report.complete for report in reports],
+        [report.consistent for report in reports],
+        [compared(seed)[3].equal for seed in hard],
+    ):
+        assert verdicts.count(None) < len(verdicts) / 4

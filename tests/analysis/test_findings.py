@@ -5,11 +5,10 @@ from decimal import Decimal
 import pytest
 
 from dtengine import DecisionError, TableError, check, compile, load, load_all
-from dtengine.analysis import budget
-from dtengine.analysis.solver import z3_prover as smt
 from dtengine.feel import Unsupported
 from dtengine.model import Cell
 from tests.benchmarks.large_tables import overlapping, pigeonhole, tree
+from tests.formats.dmn import models
 from tests.tables import dojo, found, one_column, yaml
 
 
@@ -183,12 +182,14 @@ def test_a_column_beyond_analysis_is_free_and_its_example_reproduces():
         (["< 0 | 0 * b", "< 5 | 0 * c"], False, False, ["conflict", "gap", "undecided"]),
     ],
 )
-def test_a_foreign_cell_leaves_undecided_only_what_rests_on_it(others, complete, consistent, codes):
+def test_an_unsupported_cell_leaves_undecided_only_what_depends_on_it(
+    others, complete, consistent, codes
+):
     table = yaml(
         "inputs: {n: integer, b: boolean}\nrules: |\n  " + "\n  ".join(["- | 1 * a", *others])
     )
-    foreign = Cell("n.isEven()", Unsupported("n.isEven()", "it is JavaScript"))
-    first = replace(table.rows[0], cells=(foreign, table.rows[0].cells[1]))
+    unsupported = Cell("n.isEven()", Unsupported("n.isEven()", "it is JavaScript"))
+    first = replace(table.rows[0], cells=(unsupported, table.rows[0].cells[1]))
     report = check(replace(table, rows=(first, *table.rows[1:])))
     assert (report.complete, report.consistent) == (complete, consistent)
     assert [finding.code for finding in report.findings] == codes
@@ -202,11 +203,9 @@ def test_what_z3_cannot_settle_is_undecided():
     assert (report.complete, {f.code for f in report.findings}) == (None, {"undecided"})
 
 
-def test_a_spent_budget_is_undecided_and_says_what_was_proved(monkeypatch):
+def test_a_spent_budget_is_undecided_and_says_what_was_proved():
     assert check(yaml(pigeonhole(3))).complete is True
-    monkeypatch.setattr(budget, "STEPS", 100_000)
-    monkeypatch.setattr(budget, "STEPS_A_ROW", 0)
-    report = check(yaml(pigeonhole(7)))
+    report = check(yaml(pigeonhole(7)), steps=100_000)
     assert (report.complete, report.consistent) == (None, True)
     assert (
         "`gap` ran out of budget; proved absent: not-impossible, conflict"
@@ -262,14 +261,79 @@ def test_computed_outcomes_are_held_to_their_domain(domain, action, is_bad):
     assert found(table) == [("bad-outcome", 1)] * is_bad
 
 
-def test_many_questions_too_hard_for_z3_end_undecided(monkeypatch):
-    monkeypatch.setattr(smt, "EFFORT", 5_000)
-    monkeypatch.setattr(budget, "STEPS", 50_000)
-    monkeypatch.setattr(budget, "STEPS_A_ROW", 0)
+def test_many_questions_too_hard_for_z3_end_undecided():
     rows = "".join(f"1 | > {n}\n" for n in range(9))
     inputs = "".join(f"{name}: integer > 0\n" for name in "abc")
     report = check(
-        dojo(f"{inputs}a ** 3 + b ** 3 = c ** 3\n| a\n- | - * fine\n---- impossible\n{rows}")
+        dojo(f"{inputs}a ** 3 + b ** 3 = c ** 3\n| a\n- | - * fine\n---- impossible\n{rows}"),
+        steps=50_000,
     )
     assert (report.consistent, report.proved_impossible) == (None, ())
     assert {finding.code for finding in report.findings} == {"undecided"}
+
+
+@pytest.mark.parametrize(
+    ("header", "name", "value"),
+    [
+        ("@input d: date, null\nd.month < 3", "d", None),
+        ("n: 0..9\ntotal: number\nround half up(total / n, 2) > 5", "n", 0),
+    ],
+)
+def test_an_opaque_column_has_a_gap_where_a_real_input_makes_it_null(header, name, value):
+    table = dojo(f"{header}\n1 * a\n0 * b")
+    report = check(table)
+    (gap,) = report.findings
+    assert (report.complete, gap.row, gap.example[name]) == (False, ("null",), value)
+    with pytest.raises(DecisionError, match="no rule decides"):
+        compile(table)({name: gap.example[name] for name in table.inputs})
+
+
+def test_a_column_with_a_dot_in_it_is_evaluated():
+    table = dojo("d: date\nd.month < 3\n1 * a\n0 * b")
+    assert compile(table)({"d": date(2024, 1, 1)}) == {"outcome": "a"}
+    assert check(table).clean
+    assert not any("null" in text for text in check(table).assumptions)
+
+
+def test_a_null_that_is_neither_shown_nor_ruled_out_is_stated():
+    report = check(dojo("n: integer\nround half up(1 / (n * n + 1), 2) > 0\n1 * a\n0 * b"))
+    assert report.clean
+    assert report.assumptions[-1].startswith("null was left out of the check for `round half up")
+
+
+def test_a_gap_that_no_real_input_shows_is_undecided():
+    report = check(dojo("d: date\nd.month\n[1..6] * a\n[7..12] * b"))
+    assert (report.complete, [f.code for f in report.findings]) == (None, ["undecided"])
+
+
+def test_a_dmn_report_says_that_null_was_left_out():
+    column = models.column("x", "string", values='"a","b"')
+    table = models.one([column], ['not("a")', "1"], ['not("b")', "2"])
+    report = check(table)
+    assert (report.clean, report.assumptions) == (True, ("null was left out of the check for `x`",))
+    with pytest.raises(DecisionError, match="match together"):
+        compile(table)({})
+
+
+def test_a_bad_outcome_that_always_loses_on_priority_is_not_an_error():
+    rows = "- * y = x + 5", "- * y = 1"
+    table = one_column("0..3", *rows, hit="priority", more="outputs:\n  y: [1, 2]")
+    assert "bad-outcome" not in [code for code, *_rows in found(table)]
+
+
+@pytest.mark.parametrize(
+    ("row", "code", "column"),
+    [
+        ("1 | > 9 * y = 1", "unreachable", 1),
+        ("1 | 3 * y = 7", "bad-outcome", 2),
+        ("1 | (sqrt(?) > x) * y = 1", "undecided", 1),
+    ],
+)
+def test_a_finding_about_one_cell_points_at_it(row, code, column):
+    table = yaml(
+        "hit: first\ninputs: {b: boolean, n: 0..9, x: number}\noutputs: {y: 0..3}\n"
+        f"conditions: [b, n]\nrules: |\n  {row}\notherwise: y = 0"
+    )
+    (finding,) = check(table).findings
+    assert (finding.code, finding.position) == (code, table.rows[0].position_of(column))
+    assert finding.line == 6

@@ -3,12 +3,15 @@ from itertools import combinations, product
 
 import pytest
 
-from dtengine import load
-from dtengine.analysis import UndecidedError, budget
+from dtengine import compile, load
+from dtengine.analysis import UndecidedError
 from dtengine.analysis.diff import diff
 from dtengine.analysis.rewrite import complete, simplify, size
 from dtengine.formats import FORMATS, loads
+from dtengine.model import HitPolicy
 from tests.benchmarks.large_tables import pigeonhole, tree
+from tests.formats.dmn import models
+from tests.random_tables import verdict
 from tests.tables import dojo, model, one_column, yaml
 
 
@@ -57,11 +60,9 @@ def test_otherwise_is_folded_only_where_it_is_constant():
     ] == ["y = 6"]
 
 
-def test_too_hard_to_complete_is_undecided(monkeypatch):
-    monkeypatch.setattr(budget, "STEPS", 50_000)
-    monkeypatch.setattr(budget, "STEPS_A_ROW", 0)
+def test_too_hard_to_complete_is_undecided():
     with pytest.raises(UndecidedError):
-        complete(yaml(pigeonhole(7)))
+        complete(yaml(pigeonhole(7)), steps=50_000)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -151,12 +152,12 @@ def test_different_questions_about_all_integers(root):
 
 
 @pytest.mark.parametrize(
-    ("other", "stray"),
+    ("other", "value"),
     [("number [0..5]", 0.5), ("0..6", 6), ("0..5, null", None), ("[0, 1, 2, 4, 5]", 3)],
 )
-def test_an_input_that_only_one_takes_is_a_difference(other, stray):
+def test_an_input_that_only_one_takes_is_a_difference(other, value):
     (difference,) = diff(one_column("0..5", "- * a"), one_column(other, "- * a")).differences
-    assert difference.example == {"x": stray} or difference.example["x"] % 1 == stray
+    assert difference.example == {"x": value} or difference.example["x"] % 1 == value
 
 
 def test_free_columns_with_one_heading_are_not_taken_for_one():
@@ -167,10 +168,8 @@ def test_free_columns_with_one_heading_are_not_taken_for_one():
     assert (diff(a, a).equal, diff(a, b).equal) == (True, False)
 
 
-def test_a_spent_budget_is_not_equality(monkeypatch):
-    monkeypatch.setattr(budget, "STEPS", 50_000)
-    monkeypatch.setattr(budget, "STEPS_A_ROW", 0)
-    assert diff(yaml(pigeonhole(7)), yaml("rules: '* y = 1'")).equal is None
+def test_a_spent_budget_is_not_equality():
+    assert diff(yaml(pigeonhole(7)), yaml("rules: '* y = 1'"), steps=50_000).equal is None
 
 
 def test_a_change_in_a_feeding_decision_is_a_difference(shared):
@@ -183,3 +182,33 @@ def test_a_change_in_a_feeding_decision_is_a_difference(shared):
     (difference,) = diff(total(text), total(text.replace(">22<", ">23<"))).differences
     (a,), (b,) = difference.a.outputs.values(), difference.b.outputs.values()
     assert b == a + 1
+
+
+@pytest.mark.parametrize("hit", [hit for hit in HitPolicy if hit.returns_many])
+@pytest.mark.parametrize("more", ["", "otherwise: y = 2"])
+def test_complete_keeps_the_answer_for_no_match(hit, more):
+    table = one_column("0..9", "> 5 * y = 1", hit=hit, more=f"outputs:\n  y: [0, 1, 2]\n{more}")
+    completed = complete(table).table
+    assert compile(completed)({"x": 0}) == compile(table)({"x": 0})
+    assert completed.otherwise == table.otherwise
+
+
+def test_complete_keeps_dmns_null_for_no_match():
+    table = models.one([models.column("x", "number")], ["> 5", "1"])
+    completed = complete(table).table
+    assert (cells(completed.missing), compile(completed)({"x": 0})) == (["<= 5"], {"y": None})
+    assert diff(table, completed).equal is True
+
+
+def test_an_absent_dmn_input_counts_for_diff_and_simplify():
+    column = models.column("x", "string", values='"a","b"')
+    table = models.one([column], ['"a"', "1"], ['"b"', "1"])
+    (difference,) = diff(table, models.one([column], ["-", "1"])).differences
+    assert (difference.example, difference.a.fault) == ({"x": None}, "gap")
+    smaller = simplify(table).table
+    assert (len(smaller.rows), compile(smaller)({})) == (1, {"y": None})
+
+
+def test_simplify_keeps_a_null_that_check_left_out():
+    table = dojo("n: integer\nround half up(1 / (n + 77), 2) > 0\n1 * a\n0 * a")
+    assert verdict(simplify(table).table, {"n": -77}) == "gap"

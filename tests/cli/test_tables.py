@@ -12,9 +12,7 @@ import pytest
 import yaml
 
 from dtengine import __version__, load
-from dtengine.analysis import budget
 from dtengine.cli.main import COMMANDS
-from tests.benchmarks.large_tables import pigeonhole
 
 DTENGINE = [sys.executable, "-m", "dtengine"]
 REDUNDANT = "A?\n1 * a\n1 * a\n0 * b\n"
@@ -83,12 +81,11 @@ def test_warnings_fail_only_under_strict(cli):
     assert cli("check", "-", "--strict", input=REDUNDANT).exit_code == 1
 
 
-def test_undecided_is_neither_green_nor_red(cli, monkeypatch):
-    monkeypatch.setattr(budget, "STEPS", 50_000)
-    monkeypatch.setattr(budget, "STEPS_A_ROW", 0)
-    result = cli("check", "-", input=pigeonhole(7))
+def test_undecided_is_neither_green_nor_red(cli):
+    text = "n: number >= 0\nn\nsqrt(?) > 2 * large\n<= 4 * small\n"
+    result = cli("check", "-", input=text)
     assert (result.exit_code, "completeness undecided" in result.stdout) == (3, True)
-    assert cli("complete", "-", input=pigeonhole(7)).exit_code == 3
+    assert cli("complete", "-", input=text).exit_code == 3
 
 
 def test_a_folder_says_what_it_passed_over(cli, folder):

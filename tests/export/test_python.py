@@ -3,10 +3,11 @@ from itertools import product
 
 import pytest
 
-from dtengine import DecisionError, TableError, check, compile, load
+from dtengine import DecisionError, TableError, compile, load
 from dtengine.analysis import FaultyTableError
 from dtengine.export import python
-from tests.random_tables import random_table
+from dtengine.feel import Apply, evaluate, walk
+from tests.random_tables import in_dmn, random_table
 from tests.tables import dojo, yaml
 
 
@@ -16,27 +17,34 @@ def function_of(table):
     return list(scope.values())[-1]
 
 
-def consistent_tables():
+def computes_null(table, case):
+    parts = (part for whole in table.parts() for part in walk(whole) if isinstance(part, Apply))
+    return any(evaluate(part, {"?": 0, **case}) is None for part in parts)
+
+
+def test_it_decides_like_the_table_or_is_refused():
+    written = 0
     for seed in range(150):
         table, cases = random_table(seed)
-        divides = any(sign in c.text for c in table.conditions for sign in ("/ m", "% m", "or k"))
-        if not divides and check(table).consistent:
-            yield table, cases
-
-
-def test_it_decides_like_the_table():
-    tables = list(consistent_tables())
-    assert len(tables) > 40
-    for table, cases in tables:
-        function, decide = function_of(table), compile(table)
+        table = in_dmn(table) if seed % 4 == 3 else table
+        try:
+            function = function_of(table)
+        except TableError:
+            continue
+        written += 1
+        decide = compile(table)
         for case in cases[:: 1 + len(cases) // 40]:
             try:
                 expected = decide(case)["y"]
             except DecisionError:
-                with pytest.raises(ValueError, match="no rule decides"):
-                    function(**case)
-            else:
-                assert function(**case) == expected, (table.name, case)
+                expected = "no answer"
+            try:
+                assert function(**case) == expected, (seed, case)
+            except ValueError:
+                assert expected == "no answer", (seed, case)
+            except (ZeroDivisionError, TypeError):  # the manual says that it raises here
+                assert computes_null(table, case), (seed, case)
+    assert written > 35
 
 
 def test_life():

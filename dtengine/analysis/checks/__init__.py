@@ -1,11 +1,11 @@
-"""One module a finding. docs/findings.md has an example of each."""
+"""The checks behind `dtengine check`: one module for each kind of finding.
 
+To add a check, copy `not_impossible.py`. Its `find(regions)` asks `Regions` for an input that
+shows the fault, and yields a finding. List it in `runner.py`: in `_error_checks` if it makes a
+table inconsistent, else in `check`. Then give an example of it in docs/findings.md.
+"""
+
+from dtengine.analysis.checks.assumed import assumptions
 from dtengine.analysis.checks.gap import gaps
-from dtengine.analysis.checks.redundant import needless
-from dtengine.analysis.checks.runner import (
-    assumptions,
-    check,
-    errors_of,
-    require_consistent,
-    require_sound,
-)
+from dtengine.analysis.checks.redundant import redundant_rules
+from dtengine.analysis.checks.runner import check, errors_of, require_consistent, require_sound

@@ -16,28 +16,29 @@ def finding(
     about: Sequence[int] = (),
     example: Example | None = None,
     box: Box | None = None,
+    column: int | None = None,
 ) -> Finding:
-    """`about` is the rows concerned, the subject first."""
+    """`about` lists the rows. The first is at fault, and `column` may name one of its cells."""
     rows = [regions.rows[at] for at in about]
+    position = rows[0].position if rows else regions.table.position
+    is_shown = not regions.only_counts  # cells and exact positions are slow to work out
     return Finding(
         code,
         severity,
         message,
-        position=rows[0].position if rows else regions.table.position,
+        position=rows[0].position_of(column) if column is not None and is_shown else position,
         rules=tuple(row.number for row in rows if row.number),
-        row=None
-        if box is None or regions.only_counts
-        else row_of(regions.space, regions.table, box),
-        example=None if regions.space.literal else example,
+        row=row_of(regions.space, regions.table, box) if box is not None and is_shown else None,
+        example=None if regions.space.independent else example,
         help=advice,
     )
 
 
 def touching_pairs(
-    regions: Regions, rows: int, but_alike: bool = False
+    regions: Regions, rows: int, skip_same_outcome: bool = False
 ) -> Iterator[tuple[int, int]]:
     for first in members(rows):
         later = rows & ~below(first)
-        if but_alike:
+        if skip_same_outcome:
             later &= ~regions.by_outcome.get(regions.outcomes[first], 0)
         yield from ((first, second) for second in members(regions.touching(first, later)))

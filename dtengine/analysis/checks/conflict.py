@@ -9,30 +9,24 @@ from dtengine.i18n import _
 
 
 def find(regions: Regions) -> Iterator[Finding]:
-    for first, second, outside in _suspects(regions):
-        pair, claim = (
-            1 << first | 1 << second,
-            disagree(regions.outcomes[first], regions.outcomes[second]),
-        )
-        with regions.doubting():
-            if (example := regions.witness(pair, outside, claim)) is not None:
-                a, b = regions.rows[first].number, regions.rows[second].number
-                message = _("rows {a} and {b} both match this case, and disagree", a=a, b=b)
-                advice = _("narrow one of them, so that only one matches")
-                if regions.space.literal:
-                    advice = _(
-                        "narrow one of them; or if this cannot happen, add it as an impossible row"
-                    )
-                box = regions.common(pair)
-                yield finding(
-                    regions, "conflict", "error", message, advice, [first, second], example, box
-                )
+    advice = _("narrow one of them, so that only one matches")
+    if regions.space.independent:
+        advice = _("narrow one of them; or if this cannot happen, add it as an impossible row")
+    for first, second, excluded in _candidates(regions):
+        pair = 1 << first | 1 << second
+        constraint = disagree(regions.outcomes[first], regions.outcomes[second])
+        if (example := regions.try_witness(pair, excluded, constraint)) is not None:
+            a, b = regions.rows[first].number, regions.rows[second].number
+            message = _("rows {a} and {b} both match this case, and disagree", a=a, b=b)
+            rows, box = [first, second], regions.common(pair)
+            yield finding(regions, "conflict", "error", message, advice, rows, example, box)
 
 
-def _suspects(regions: Regions) -> Iterator[tuple[int, int, int]]:
-    """Pairs of rows that touch, and the rows that would keep an input from reaching both."""
+def _candidates(regions: Regions) -> Iterator[tuple[int, int, int]]:
+    """Pairs of rows that touch and must agree, each with the rows that override both."""
     if regions.table.hit.must_agree:
-        yield from ((*pair, 0) for pair in touching_pairs(regions, regions.rules, but_alike=True))
+        pairs = touching_pairs(regions, regions.rules, skip_same_outcome=True)
+        yield from ((*pair, 0) for pair in pairs)
     for at in members(regions.missing):
         yield from ((at, rule, 0) for rule in members(regions.touching(at, regions.rules)))
     yield from ((*pair, regions.rules) for pair in touching_pairs(regions, regions.missing))

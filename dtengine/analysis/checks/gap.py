@@ -17,6 +17,7 @@ from dtengine.analysis.checks.common import finding
 from dtengine.analysis.space import Regions, possible_parts, reading_order
 from dtengine.i18n import _
 
+# The budget for listing more gaps, after the first.
 LISTING_STEPS = 200_000
 LISTING_STEPS_A_ROW = 300
 
@@ -24,28 +25,27 @@ LISTING_STEPS_A_ROW = 300
 def find(regions: Regions) -> Iterator[Finding]:
     severity: Severity = "note" if regions.table.hit.returns_many else "error"
     deciding = regions.rules | regions.missing
-    for at in members(regions.open):
-        with regions.doubting():
-            if (example := regions.witness(1 << at, deciding)) is not None:
-                message, advice = (
-                    _("this missing row has no action yet"),
-                    _("replace its `?` with an action"),
-                )
-                yield finding(
-                    regions, "gap", severity, message, advice, [at], example, regions.boxes[at]
-                )
+    message, advice = _("this missing row has no action yet"), _("replace its `?` with an action")
+    for at in members(regions.unfilled):
+        if (example := regions.try_witness(1 << at, deciding)) is not None:
+            yield finding(
+                regions, "gap", severity, message, advice, [at], example, regions.boxes[at]
+            )
 
-    covering = deciding | regions.open | regions.otherwise
-    found = _some_gaps(regions, covering)
+    covering = deciding | regions.unfilled | regions.otherwise
+    boxes = _some_gaps(regions, covering)
     regions.budget.renew(regions.budget.stage, regions.budget.stages)
-    yield from _shown(regions, found, covering, severity)
-    if regions.doubtful:
-        with regions.doubting():  # the table may be complete only thanks to a doubtful row
-            regions.witness(0, covering)
+    message = _("no rule decides this case")
+    advice = _("add this row with an action, or run `dtengine complete`")
+    for box in sorted(boxes, key=reading_order):
+        if (example := regions.try_witness(0, covering, within=box)) is not None:
+            yield finding(regions, "gap", severity, message, advice, (), example, box)
+    if regions.opaque:  # undecided, if only a row with an opaque cell covers some input
+        regions.try_witness(0, covering)
 
 
 def _some_gaps(regions: Regions, covering: int) -> list[Box]:
-    """Gaps can be past counting. One settles the verdict, so the rest get a small budget."""
+    """There can be too many gaps to list. One settles the verdict, so the rest get less budget."""
     found: list[Box] = []
     try:
         for box in gaps(regions, covering):
@@ -61,19 +61,8 @@ def _some_gaps(regions: Regions, covering: int) -> list[Box]:
     return found
 
 
-def _shown(
-    regions: Regions, found: list[Box], covering: int, severity: Severity
-) -> Iterator[Finding]:
-    for box in sorted(found, key=reading_order):
-        with regions.doubting():
-            if (example := regions.witness(0, covering, within=box)) is not None:
-                message = _("no rule decides this case")
-                advice = _("add this row with an action, or run `dtengine complete`")
-                yield finding(regions, "gap", severity, message, advice, (), example, box)
-
-
 def gaps(regions: Regions, covering: int) -> Iterator[Box]:
-    """Wide boxes that share nothing, and together hold every input that the rows leave out."""
+    """Wide, disjoint boxes that together hold every input that the rows do not cover."""
     space, covering = regions.space, covering | regions.assumed
     found: list[Box] = []
     for hole in regions.search.holes(space.full, covering):
@@ -89,22 +78,23 @@ def gaps(regions: Regions, covering: int) -> Iterator[Box]:
 
 
 def _widened(regions: Regions, box: Box, covering: int, gaps: list[Box]) -> Box:
-    """First turns what cells it can into `-`, and then stretches the others."""
+    """First turns cells into `-` where it can, and then widens the other cells."""
     full, index = regions.space.full, regions.search.index
     for only_dashes in (True, False):
         for axis in range(len(box)):
             if box[axis] == full[axis]:
                 continue
             regions.budget.spend(3 * len(box))
-            slab = with_mask(box, axis, full[axis])
-            walls = index.touching(slab, covering)
-            if walls and only_dashes:
+            strip = with_mask(box, axis, full[axis])
+            blocking = index.touching(strip, covering)
+            if blocking and only_dashes:
                 continue
-            room = index.clear_of(walls, axis, full[axis])
-            if room != box[axis]:
+            free_segments = index.clear_of(blocking, axis, full[axis])
+            if free_segments != box[axis]:
                 regions.budget.spend(len(gaps))
                 for gap in gaps:
-                    room &= ~gap[axis] if overlap(gap, slab) else -1
-            if room == full[axis] or not only_dashes:
-                box = with_mask(box, axis, room)
+                    if overlap(gap, strip):
+                        free_segments &= ~gap[axis]
+            if free_segments == full[axis] or not only_dashes:
+                box = with_mask(box, axis, free_segments)
     return box

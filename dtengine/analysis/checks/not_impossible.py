@@ -9,20 +9,9 @@ from dtengine.i18n import _
 
 
 def find(regions: Regions) -> Iterator[Finding]:
+    advice = _("narrow the row or an input's domain, or make it a rule with an action")
     for at in members(regions.impossible & ~regions.proved & ~regions.assumed):
-        with regions.doubting():
-            if (example := regions.witness(1 << at)) is not None:
-                message = _(
-                    "row {n} is called impossible, but it can happen", n=regions.rows[at].number
-                )
-                advice = _("narrow the row or an input's domain, or make it a rule with an action")
-                yield finding(
-                    regions,
-                    "not-impossible",
-                    "error",
-                    message,
-                    advice,
-                    [at],
-                    example,
-                    regions.boxes[at],
-                )
+        if (example := regions.try_witness(1 << at)) is not None:
+            n, box = regions.rows[at].number, regions.boxes[at]
+            message = _("row {n} is called impossible, but it can happen", n=n)
+            yield finding(regions, "not-impossible", "error", message, advice, [at], example, box)

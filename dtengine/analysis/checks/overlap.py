@@ -17,25 +17,22 @@ def find(regions: Regions) -> Iterator[Finding]:
     advice = _("narrow one of them, or make the hit policy `any`") if is_unique else ""
     for first, second in touching_pairs(regions, regions.rules):
         pair = 1 << first | 1 << second
-        with regions.doubting():
-            if (
-                not _conflict(regions, first, second)
-                and (example := regions.witness(pair)) is not None
-            ):
-                a, b = regions.rows[first].number, regions.rows[second].number
-                message, box = (
-                    _("rows {a} and {b} both match this case", a=a, b=b),
-                    regions.common(pair),
-                )
-                yield finding(
-                    regions, "overlap", severity, message, advice, [first, second], example, box
-                )
+        if _is_conflict(regions, first, second):
+            continue
+        if (example := regions.try_witness(pair)) is not None:
+            a, b = regions.rows[first].number, regions.rows[second].number
+            message = _("rows {a} and {b} both match this case", a=a, b=b)
+            rows, box = [first, second], regions.common(pair)
+            yield finding(regions, "overlap", severity, message, advice, rows, example, box)
 
 
-def _conflict(regions: Regions, first: int, second: int) -> bool:
-    """Given that they overlap."""
+def _is_conflict(regions: Regions, first: int, second: int) -> bool:
+    """Whether the check `conflict` reports these two rules, if they overlap."""
     if regions.table.hit.must_agree:
-        claim = disagree(regions.outcomes[first], regions.outcomes[second])
+        constraint = disagree(regions.outcomes[first], regions.outcomes[second])
         with suppress(BeyondAnalysis):
-            return claim is TRUE or regions.witness(1 << first | 1 << second, 0, claim) is not None
+            return (
+                constraint is TRUE
+                or regions.witness(1 << first | 1 << second, 0, constraint) is not None
+            )
     return False

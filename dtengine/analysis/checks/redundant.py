@@ -24,15 +24,13 @@ from dtengine.model import HitPolicy
 def find(regions: Regions) -> Iterator[Finding]:
     found = []
     try:
-        for at, kept in needless(regions):
+        for at, kept in redundant_rules(regions):
             n = regions.rows[at].number
             severity: Severity = "warning"
             message = _("the table decides the same without row {n}", n=n)
             if regions.otherwise and regions.exists(1 << at, kept & ~regions.otherwise):
                 severity, message = "note", _("`otherwise` decides the same as row {n}", n=n)
-            example = None
-            with regions.doubting():
-                example = regions.witness(1 << at, regions.overriding(at))
+            example = regions.try_witness(1 << at, regions.overriding(at))
             found.append(
                 finding(regions, "redundant", severity, message, _("remove it"), [at], example)
             )
@@ -42,11 +40,11 @@ def find(regions: Regions) -> Iterator[Finding]:
     yield from reversed(found)
 
 
-def needless(regions: Regions) -> Iterator[tuple[int, int]]:
-    """Each such rule, with the rows still kept. From last to first, so that all can go together."""
+def redundant_rules(regions: Regions) -> Iterator[tuple[int, int]]:
+    """Each such rule, and the rows that remain. All the rules that it yields can go together."""
     reached = set_of(at for at in members(regions.rules) if regions.is_reached(at))
-    kept = reached | regions.missing | regions.open | regions.otherwise
-    for at in reversed([*members(reached & ~regions.doubtful)]):
+    kept = reached | regions.missing | regions.unfilled | regions.otherwise
+    for at in reversed([*members(reached & ~regions.opaque)]):
         others = kept & ~(1 << at)
         if not _is_needed(regions, at, others):
             kept = others
@@ -54,27 +52,26 @@ def needless(regions: Regions) -> Iterator[tuple[int, int]]:
 
 
 def _is_needed(regions: Regions, at: int, others: int) -> bool:
-    """Whether, somewhere, another row would give something else in its place, or none would."""
-    rule, shield = (
-        1 << at,
-        (regions.overriding(at) | _stand_ins(regions, at)) & others & ~regions.doubtful,
-    )
-    # One look at a place where the rule decides is usually enough.
-    spot = corner(regions.foothold(at) or ())
-    there = regions.search.index.touching(spot, others)
-    if not there & shield and regions.space.possible(spot):
-        heirs = members(regions.deciding(there, there))
-        if not there or any(_change(regions, at, heir) is TRUE for heir in heirs):
+    """Whether some input would get another result, or none, if only the other rows remained."""
+    rule = 1 << at
+    # Where one of these rows matches, the rule makes no difference.
+    covering = (regions.overriding(at) | _substitutes(regions, at)) & others & ~regions.opaque
+    # One point where the rule decides is usually enough to show that it is needed.
+    point = corner(regions.deciding_box(at) or ())
+    there = regions.search.index.touching(point, others)
+    if not there & covering and regions.space.possible(point):
+        deciding = members(regions.deciding(there, there))
+        if not there or any(_result_changes(regions, at, other) is TRUE for other in deciding):
             return True
-    for heir in members(regions.touching(at, others & ~shield)):
-        outside = shield | (regions.overriding(heir) & others)
-        if regions.exists(rule | 1 << heir, outside, _change(regions, at, heir)):
+    for other in members(regions.touching(at, others & ~covering)):
+        excluded = covering | (regions.overriding(other) & others)
+        if regions.exists(rule | 1 << other, excluded, _result_changes(regions, at, other)):
             return True
     return regions.exists(rule, others)
 
 
-def _stand_ins(regions: Regions, at: int) -> int:
-    """The rules that make this one's work needless wherever they match."""
+def _substitutes(regions: Regions, at: int) -> int:
+    """The rules that give the same result with or without this one, wherever they match."""
     hit, outcome = regions.table.hit, regions.outcomes[at]
     if hit in (HitPolicy.MIN, HitPolicy.MAX) and is_fixed(outcome):
         sign, value = "<=" if hit is HitPolicy.MIN else ">=", value_of(outcome[0], {})
@@ -83,12 +80,12 @@ def _stand_ins(regions: Regions, at: int) -> int:
     return regions.by_outcome[outcome] if hit.must_agree else 0
 
 
-def _change(regions: Regions, at: int, heir: int) -> Expr:
-    """The claim that the result changes, where the rule goes and its heir still matches."""
+def _result_changes(regions: Regions, at: int, other: int) -> Expr:
+    """True where the result changes if the rule is removed, and the other row still matches."""
     hit, outcome = regions.table.hit, regions.outcomes[at]
-    is_peer = regions.rules >> heir & 1
-    if regions.open >> heir & 1 or (is_peer and (hit.returns_lists or hit is HitPolicy.COUNT)):
+    is_rule = regions.rules >> other & 1
+    if regions.unfilled >> other & 1 or (is_rule and (hit.returns_lists or hit is HitPolicy.COUNT)):
         return TRUE
-    if is_peer and hit is HitPolicy.SUM:
+    if is_rule and hit is HitPolicy.SUM:
         return disagree(outcome, (Literal(0),))
-    return disagree((Literal(1),) if hit is HitPolicy.COUNT else outcome, regions.outcomes[heir])
+    return disagree((Literal(1),) if hit is HitPolicy.COUNT else outcome, regions.outcomes[other])

@@ -25,24 +25,30 @@ from dtengine.analysis.checks import (
     unreachable,
     unused_condition,
 )
+from dtengine.analysis.checks.assumed import assumptions
 from dtengine.analysis.space import Regions
 from dtengine.feel import Unsupported
-from dtengine.i18n import _, ngettext
+from dtengine.i18n import _
 from dtengine.model import HitPolicy, Table
-from dtengine.text import excerpt
 
 Checks = dict[str, Callable[[Regions], Iterator[Finding]]]
 
 
 def check(
-    table: Table, *, literal: bool = False, notes: bool = False, progress: Progress | None = None
+    table: Table,
+    *,
+    literal: bool = False,
+    notes: bool = False,
+    progress: Progress | None = None,
+    steps: int | None = None,
 ) -> Report:
     """Proves a table complete and consistent, or shows where it is not.
 
     `literal` reads it as on a whiteboard, with independent columns. `notes` adds the findings
-    that are no fault. `progress` is called now and then with (done, total).
+    that are not faults. `progress` is called now and then with (done, total). `steps` replaces the
+    budget of each check.
     """
-    checks = _errors(table) | {
+    checks = _error_checks(table) | {
         "guesses": guesses.find,
         "not-missing": not_missing.find,
         "unreachable": unreachable.find,
@@ -50,11 +56,11 @@ def check(
     }
     if notes:
         checks |= {"overlap": overlap.find, "unused-condition": unused_condition.find}
-    return _run(Regions.of(table, literal, progress), checks, notes)
+    return _run(Regions.of(table, literal, progress, steps), checks, notes)
 
 
 def errors_of(regions: Regions) -> Report:
-    return _run(regions, _errors(regions.table), notes=False)
+    return _run(regions, _error_checks(regions.table), notes=False)
 
 
 def require_sound(table: Table) -> None:
@@ -67,11 +73,11 @@ def require_sound(table: Table) -> None:
 def require_consistent(regions: Regions, refusal: str) -> None:
     """Raises FaultyTableError unless gaps are the table's only errors."""
     report = errors_of(regions)
-    if not report.consistent or any(code == "undecided" for code, _severity in report.counts):
+    if not report.consistent or regions.opaque:
         raise FaultyTableError(refusal, report)
 
 
-def _errors(table: Table) -> Checks:
+def _error_checks(table: Table) -> Checks:
     checks: Checks = {"not-impossible": not_impossible.find, "conflict": conflict.find}
     if table.hit is HitPolicy.UNIQUE:
         checks["overlap"] = overlap.find
@@ -79,20 +85,20 @@ def _errors(table: Table) -> Checks:
 
 
 def _run(regions: Regions, checks: Checks, notes: bool) -> Report:
-    found = {"undecided": list(undecided.find(regions))}
-    unfinished: dict[str, bool] = {}  # for each, whether it was for lack of budget
+    found: dict[str, list[Finding]] = {}
+    unfinished: dict[str, bool] = {}  # for each code, whether its check ran out of budget
     cut_short = []
-    for stage, (code, find) in enumerate(checks.items()):
-        regions.budget.renew(stage, len(checks))
+    for stage, (code, find) in enumerate({**checks, "undecided": undecided.find}.items()):
+        regions.budget.renew(stage, len(checks) + 1)
         found[code] = []
-        regions.has_doubts = regions.is_cut_short = regions.only_counts = False
+        regions.is_undecided = regions.is_cut_short = regions.only_counts = False
         try:
             for finding in find(regions):
                 found[code].append(finding)
                 regions.only_counts = len(found[code]) >= MOST_KEPT
         except OverBudget:
             unfinished[code] = True
-        if regions.has_doubts:
+        if regions.is_undecided:
             unfinished.setdefault(code, False)
         if regions.is_cut_short:
             cut_short.append(code)
@@ -102,16 +108,16 @@ def _run(regions: Regions, checks: Checks, notes: bool) -> Report:
             return False
         return None if unfinished.keys() & codes else True
 
-    absent = [code for code in _errors(regions.table) if is_absent(code)]
-    explained = bool(found["undecided"])
-    found["undecided"] = found.pop("undecided") + [
+    absent = [code for code in _error_checks(regions.table) if is_absent(code)]
+    has_named_cause = bool(found["undecided"])
+    found["undecided"] += [
         undecided.unfinished(regions, code, over_budget, absent)
         for code, over_budget in unfinished.items()
-        if over_budget or not explained
+        if over_budget or not has_named_cause
     ]
     wanted = [[f for f in group if notes or f.severity != "note"] for group in found.values()]
-    consistent = is_absent(*(code for code in _errors(regions.table) if code != "gap"))
-    has_foreign = any(
+    consistent = is_absent(*(code for code in _error_checks(regions.table) if code != "gap"))
+    has_unsupported = any(
         isinstance(expr, Unsupported) for outcome in regions.outcomes for expr in outcome
     )
     regions.budget.renew()
@@ -119,37 +125,10 @@ def _run(regions: Regions, checks: Checks, notes: bool) -> Report:
     return Report(
         regions.table,
         complete=is_absent("gap"),
-        consistent=None if consistent and has_foreign else consistent,
+        consistent=None if consistent and has_unsupported else consistent,
         findings=tuple(finding for group in wanted for finding in group[:MOST_KEPT]),
         assumptions=tuple(assumptions(regions)),
         proved_impossible=tuple(regions.rows[at].number for at in members(regions.proved)),
         cut_short=tuple(cut_short),
         counts=Counter((finding.code, finding.severity) for group in wanted for finding in group),
     )
-
-
-def assumptions(regions: Regions) -> Iterator[str]:
-    table, space = regions.table, regions.space
-    yield from (guess.message for guess in table.guesses if not guess.warning)
-    if space.literal:
-        yield _("the columns are read as independent of each other")
-    elif free := [f"`{c.question}`" for c in table.conditions if c.is_free]:
-        yield _(
-            "these questions are free, with no expression: {questions}", questions=", ".join(free)
-        )
-    for condition, column in zip(table.conditions, space.columns[table], strict=True):
-        if (axis := space.axes[column.axis]).is_free and not space.literal:
-            yield _(
-                "the column `{column}` is beyond analysis, so it is checked as a free input of"
-                " type {type}",
-                column=excerpt(condition.heading),
-                type=axis.domain.kind,
-            )
-    if rows := [str(regions.rows[at].number) for at in members(regions.assumed)]:
-        yield ngettext(
-            "row {rows} is assumed impossible, not proved",
-            "rows {rows} are assumed impossible, not proved",
-            len(rows),
-            rows=", ".join(rows),
-        )
-    yield from bad_outcome.assumptions(regions)

@@ -11,7 +11,7 @@ from dtengine.text import excerpt
 
 
 def find(regions: Regions) -> Iterator[Finding]:
-    for at, column in sorted(regions.doubtful_columns.items()):
+    for at, column in sorted(regions.opaque_columns.items()):
         cell = regions.rows[at].cells[column]
         message = _(
             "the cell `{cell}` under `{column}` is beyond analysis; all that does not rest on"
@@ -25,19 +25,21 @@ def find(regions: Regions) -> Iterator[Finding]:
             if isinstance(cell.test, Unsupported)
             else _("compare with fixed values, or give the test a column of its own")
         )
-        yield finding(regions, "undecided", "error", message, advice, [at])
+        yield finding(regions, "undecided", "error", message, advice, [at], column=column)
     for at, outcome in enumerate(regions.outcomes):
-        for expr in outcome:
+        for column, expr in enumerate(outcome, len(regions.table.conditions)):
             if isinstance(expr, Unsupported):
                 message = _(
                     "the outcome `{text}` is beyond analysis; the cells of its row were checked",
                     text=excerpt(expr.text),
                 )
-                yield finding(regions, "undecided", "error", message, expr.reason, [at])
+                yield finding(
+                    regions, "undecided", "error", message, expr.reason, [at], column=column
+                )
 
 
 def unfinished(regions: Regions, code: str, over_budget: bool, absent: Sequence[str]) -> Finding:
-    """`absent` is the findings that were proved not to be there."""
+    """`absent` lists the codes that the table is proved not to have."""
     if over_budget:
         message = _("the search for `{code}` ran out of budget", code=code)
         advice = _("split the table, or give it fewer rules that overlap")

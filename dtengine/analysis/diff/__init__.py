@@ -1,4 +1,6 @@
-"""Whether two tables decide the same."""
+"""Whether two tables decide every input the same. Start with `comparison.py`.
+
+`alignment.py` puts both tables on the same inputs, and `equivalence.py` compares them case by case.
+"""
 
 from dtengine.analysis.diff.comparison import Comparison, diff
-from dtengine.analysis.diff.equivalence import Verdict, verdict_of

@@ -7,7 +7,19 @@ from typing import Any
 
 from dtengine.analysis import Segments
 from dtengine.analysis.space import SCALARS
-from dtengine.feel import ANYTHING, Expr, Kind, Literal, Name, Not, OneOf, Test, Value, exact
+from dtengine.feel import (
+    ANYTHING,
+    NATIVE,
+    Expr,
+    Kind,
+    Literal,
+    Name,
+    Not,
+    OneOf,
+    Test,
+    Value,
+    exact,
+)
 from dtengine.i18n import _
 from dtengine.model import Action, Cell, Domain, Table
 
@@ -24,7 +36,7 @@ def mismatch(a: Table, b: Table) -> str:
 
 
 def in_terms_of(a: Table, b: Table) -> Table:
-    """Grid tables compare states by number, so `b` takes on the names that `a` has for them."""
+    """Grid tables compare states by number, so `b` is given the names that `a` uses."""
     if not a.grid or not b.grid:
         return b
     names = dict(zip(b.grid.counts, a.grid.counts, strict=True))
@@ -65,19 +77,29 @@ def _renamed(node: Any, names: Mapping[str, str]) -> Any:
     return replace(node, **{f.name: _renamed(getattr(node, f.name), names) for f in fields(node)})
 
 
-def strays(one: Domain, other: Domain) -> Iterator[Value]:
+def values_outside(one: Domain, other: Domain) -> Iterator[Value]:
     """Values of one domain that the other lacks; at least one, if there is any."""
     comparable = [other.test] if one.kind in (other.kind, Kind.ANY) else []
-    for piece in Segments(one, comparable).items:
-        probes = [piece.sample]
-        if one.kind is Kind.NUMBER and not piece.is_point:  # is there more than integers here?
+    for segment in Segments(one, comparable).items:
+        probes = [segment.sample]
+        if one.kind is Kind.NUMBER and not segment.is_point:  # is there more than integers here?
             room = (
-                Fraction(1) if piece.high is None else Fraction(piece.high) - Fraction(piece.sample)
+                Fraction(1)
+                if segment.high is None
+                else Fraction(segment.high) - Fraction(segment.sample)
             )
-            probes.append(exact(Fraction(piece.sample) + min(room, Fraction(1)) / 2))
+            probes.append(exact(Fraction(segment.sample) + min(room, Fraction(1)) / 2))
         if one.kind is Kind.ANY:
             probes.append(0)
         yield from (value for value in probes if value in one and value not in other)
+
+
+def in_one_dialect(a: Table, b: Table) -> tuple[Table, Table]:
+    """Between dialects, DMN's null for no match counts as a gap, as it does for `check`."""
+    if a.dialect == b.dialect:
+        return a, b
+    a, b = (replace(t, dialect=replace(NATIVE, null_inputs=t.dialect.null_inputs)) for t in (a, b))
+    return a, b
 
 
 def shared_domain(one: Domain, other: Domain) -> Domain | None:

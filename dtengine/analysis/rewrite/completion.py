@@ -16,17 +16,18 @@ from dtengine.analysis import (
     members,
     minus,
     overlap,
+    with_every_null,
     with_mask,
 )
 from dtengine.analysis.checks import gaps
 from dtengine.analysis.rewrite.rows import new_row, with_rows
 from dtengine.analysis.solver import value_of
 from dtengine.analysis.space import Regions, Space, reading_order
-from dtengine.feel import Expr, Kind, Literal, Name
+from dtengine.feel import NULL, Expr, Kind, Literal, Name
 from dtengine.i18n import _
 from dtengine.model import CELL, Action, Rule, Section, Table, action_from
 
-# In the table's language, whichever the user speaks.
+# A note is in the table's language, not the user's.
 _UNCHANGED = {"en": "stays as it is", "pt": "fica igual", "es": "queda igual"}
 
 
@@ -35,21 +36,27 @@ class Completed(NamedTuple):
     refuted: tuple[Rule, ...]  # rows that were called impossible but can happen; they are gone
 
 
-def complete(table: Table, progress: Progress | None = None) -> Completed:
-    """Keeps the rows that are there, and adds the rest. `otherwise` becomes missing rows."""
-    regions = Regions.of(table, progress=progress)
+def complete(table: Table, progress: Progress | None = None, steps: int | None = None) -> Completed:
+    """Keeps the rows that are there, and adds the rest. `otherwise` becomes missing rows.
+
+    Under a policy that returns many, an input that no rule matches has an answer, such as the
+    empty list. No row can give that answer, so no missing rows are added.
+    """
+    regions = Regions.of(with_every_null(table), progress=progress, steps=steps)
     try:
-        if regions.doubtful:
+        if regions.opaque:
             raise BeyondAnalysis
         wrong = regions.impossible & ~regions.proved & ~regions.assumed
         refuted = [table.rows[at] for at in members(wrong) if regions.witness(1 << at) is not None]
         regions.budget.renew(0, 2)
-        impossible = [new_row(regions, Section.IMPOSSIBLE, box) for box in _impossible(regions)]
-        regions.budget.renew(1, 2)
-        holes = sorted(
-            gaps(regions, regions.rules | regions.missing | regions.open), key=reading_order
-        )
-        missing = [_missing_row(regions, box) for box in holes]
+        added = [new_row(regions, Section.IMPOSSIBLE, box) for box in _impossible(regions)]
+        if not table.hit.returns_many:
+            if not table.otherwise:  # then only the gaps that `check` reports need a row
+                regions = Regions.of(table, progress=progress, steps=steps)
+            regions.budget.renew(1, 2)
+            holes = gaps(regions, regions.rules | regions.missing | regions.unfilled)
+            added += [_missing_row(regions, box) for box in sorted(holes, key=reading_order)]
+            table = replace(table, otherwise=None)
     except Undecided:
         message = _(
             "the table is too hard to complete, or has a cell beyond analysis;"
@@ -57,20 +64,18 @@ def complete(table: Table, progress: Progress | None = None) -> Completed:
         )
         raise UndecidedError(message, table.position) from None
     kept = [row for row in table.rows if row not in refuted]
-    return Completed(
-        replace(with_rows(table, kept + impossible + missing), otherwise=None), tuple(refuted)
-    )
+    return Completed(with_rows(table, kept + added), tuple(refuted))
 
 
 def _impossible(regions: Regions) -> list[Box]:
-    """The widest impossible boxes, and only as many as it takes to cover all that is not listed."""
+    """The widest impossible boxes that the table does not list yet, with none to spare."""
     space = regions.space
     listed = [regions.boxes[at] for at in members(regions.proved)]
     columns = {column.axis for column in space.columns[regions.table]}
     found: list[Box] = []
     for group in space.linked:
         axes = [axis for axis in group.axes if axis in columns]
-        for box in _dead_ends(space, axes, space.full, listed, found):
+        for box in _impossible_boxes(space, axes, space.full, listed, found):
             found.append(_widened(space, axes, box))
     for box in sorted(found, key=lambda box: sum(map(int.bit_count, box))):
         if _is_covered(space, box, [other for other in listed + found if other is not box]):
@@ -78,8 +83,10 @@ def _impossible(regions: Regions) -> list[Box]:
     return sorted(found, key=reading_order)
 
 
-def _dead_ends(space: Space, axes: Sequence[int], box: Box, *known: list[Box]) -> Iterator[Box]:
-    """Answers the questions one by one in every way, until the answers cannot go together."""
+def _impossible_boxes(
+    space: Space, axes: Sequence[int], box: Box, *known: list[Box]
+) -> Iterator[Box]:
+    """Tries each segment of each axis in turn, and stops where the box becomes impossible."""
     space.budget.spend(len(box) * (1 + sum(map(len, known))) // 4 + 10)
     if any(contains(other, box) for boxes in known for other in boxes):
         return
@@ -87,7 +94,9 @@ def _dead_ends(space: Space, axes: Sequence[int], box: Box, *known: list[Box]) -
         yield box
     elif axes:
         for segment in members(box[axes[0]]):
-            yield from _dead_ends(space, axes[1:], with_mask(box, axes[0], 1 << segment), *known)
+            yield from _impossible_boxes(
+                space, axes[1:], with_mask(box, axes[0], 1 << segment), *known
+            )
 
 
 def _widened(space: Space, axes: Sequence[int], box: Box) -> Box:
@@ -102,7 +111,7 @@ def _widened(space: Space, axes: Sequence[int], box: Box) -> Box:
 
 
 def _is_covered(space: Space, box: Box, others: list[Box]) -> bool:
-    """On the whiteboard, where a box is not empty just because it is impossible."""
+    """Whether the others cover every combination of cells in the box, possible or not."""
     left = [box]
     for other in others:
         space.budget.spend(len(left) * len(box))
@@ -117,13 +126,18 @@ def _is_covered(space: Space, box: Box, others: list[Box]) -> bool:
 def _missing_row(regions: Regions, box: Box) -> Rule:
     table = regions.table
     if not table.otherwise:
-        return new_row(regions, Section.MISSING, box)
+        nulls = action_from(dict.fromkeys(table.outputs, NULL))
+        return new_row(
+            regions, Section.MISSING, box, nulls if table.dialect.null_without_match else None
+        )
     is_unchanged = table.grid and regions.outcomes[-1] == (Name(CELL, Kind.NUMBER),)
     note = _UNCHANGED[table.language] if is_unchanged else ""
-    return new_row(regions, Section.MISSING, box, _folded(regions, box) or table.otherwise, note)
+    return new_row(
+        regions, Section.MISSING, box, _constant_action(regions, box) or table.otherwise, note
+    )
 
 
-def _folded(regions: Regions, box: Box) -> Action | None:
+def _constant_action(regions: Regions, box: Box) -> Action | None:
     """The one value that `otherwise` gives throughout the box, if there is just one."""
     table, outcome = regions.table, regions.outcomes[-1]
     try:

@@ -1,6 +1,6 @@
 """The smallest table, by fewest rows and then fewest cells, found by trying them all.
 
-The inputs fall into *atoms*, which no row tells apart, so any row is a set of atoms. The search
+The inputs fall into *atoms*, which no row splits, so any row is a set of atoms. The search
 adds one row at a time, and remembers only the cheapest way to each set of atoms still undecided.
 """
 
@@ -26,10 +26,10 @@ class Move(NamedTuple):
 
 
 def minimum(regions: Regions) -> Table:
-    """Raises Undecided if the search is too large, or is not one that we can make."""
+    """Raises Undecided if the search is too large, or does not support the table."""
     table, hit = regions.table, regions.table.hit
-    has_claims = any(column.own_axes for column in regions.space.columns[table])
-    if hit not in (HitPolicy.ANY, HitPolicy.UNIQUE, HitPolicy.FIRST) or has_claims:
+    has_cell_axes = any(column.own_axes for column in regions.space.columns[table])
+    if hit not in (HitPolicy.ANY, HitPolicy.UNIQUE, HitPolicy.FIRST) or has_cell_axes:
         raise OverBudget
     kinds = _kinds_of_segment(regions)
     atoms = [
@@ -71,15 +71,15 @@ def _goals(regions: Regions, atoms: list[Box]) -> tuple[dict[Outcome, int], int]
     needed, index = 0, regions.search.index
     for number, atom in enumerate(atoms):
         rows = index.touching(atom, index.everything & ~regions.impossible)
-        if not (deciding := regions.deciding(rows, rows) & ~regions.open):
+        if not (deciding := regions.deciding(rows, rows) & ~regions.unfilled):
             continue
         for outcome in right:
             regions.budget.spend(20)
-            claim = disagree(outcome, regions.outcomes[lowest(deciding)])
-            right[outcome] |= (regions.space.example(atom, claim) is None) << number
+            constraint = disagree(outcome, regions.outcomes[lowest(deciding)])
+            right[outcome] |= (regions.space.example(atom, constraint) is None) << number
         is_left = (
             regions.otherwise
-            and not rows & regions.open
+            and not rows & regions.unfilled
             and right[regions.outcomes[-1]] >> number & 1
         )
         needed |= (not is_left) << number
@@ -126,7 +126,7 @@ def _search(
         if hit is HitPolicy.FIRST:
             budget.spend(len(moves))
             return (m for m in moves if m.atoms & left and not m.atoms & left & ~right[m.outcome])
-        # Order is free, so the next row may as well be one that decides the hardest atom.
+        # Order does not matter, so only rows that decide the hardest atom are tried next.
         options = covering[next(atom for atom in hardest_first if left >> atom & 1)]
         budget.spend(10 + len(options))
         return (m for m in options if hit is HitPolicy.ANY or not m.atoms & ~left)

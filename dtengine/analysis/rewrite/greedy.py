@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from dtengine.analysis import Box, OverBudget, is_fixed, members, merged, set_of, with_mask
-from dtengine.analysis.checks import needless
+from dtengine.analysis.checks import redundant_rules
 from dtengine.analysis.rewrite.rows import new_row, with_rows
 from dtengine.analysis.space import Regions
 from dtengine.model import HitPolicy, Rule, Section, Table
@@ -15,7 +15,7 @@ _MAY_OVERLAP = (HitPolicy.ANY, HitPolicy.FIRST, HitPolicy.PRIORITY)
 
 
 def folded(regions: Regions) -> Table:
-    """Makes rules of the missing rows, and drops the rows that say only what is known anyway."""
+    """Turns missing rows into rules, and drops the rows that change no decision."""
     table, rows = regions.table, []
     acting = regions.rules | regions.missing
     for at, row in enumerate(table.rows):
@@ -26,8 +26,12 @@ def folded(regions: Regions) -> Table:
                 if is_alone or table.hit in _MAY_OVERLAP
                 else row
             )
-        elif regions.open >> at & 1:
-            rows += [row] if table.otherwise or table.hit.returns_many else []
+        elif regions.unfilled >> at & 1:
+            rows += (
+                [row]
+                if table.otherwise or table.hit.returns_many or table.dialect.null_without_match
+                else []
+            )
         elif not regions.proved >> at & 1:
             rows.append(row)
     return with_rows(table, rows)
@@ -37,30 +41,30 @@ def pruned(regions: Regions) -> Table:
     gone: set[int] = set()
     with suppress(OverBudget):
         gone.update(at for at in members(regions.rules) if not regions.is_reached(at))
-        gone.update(at for at, _kept in needless(regions))
+        gone.update(at for at, _kept in redundant_rules(regions))
     return with_rows(
         regions.table, (row for at, row in enumerate(regions.table.rows) if at not in gone)
     )
 
 
 def widened(regions: Regions) -> Table:
-    """Stretches each rule over whatever it would decide no differently."""
+    """Widens each rule wherever that changes no decision."""
     rows = list(regions.table.rows)
     with suppress(OverBudget):
         for at in members(regions.rules):
             box = regions.boxes[at]
             for only_dashes in (True, False):
                 for axis in range(len(box)):
-                    for mask in _stretches(regions, at, box, axis, only_dashes):
-                        slab = with_mask(box, axis, mask & ~box[axis])
-                        if slab[axis] and _is_harmless(regions, at, slab):
+                    for mask in _wider_masks(regions, at, box, axis, only_dashes):
+                        strip = with_mask(box, axis, mask & ~box[axis])
+                        if strip[axis] and _is_harmless(regions, at, strip):
                             box = with_mask(box, axis, box[axis] | mask)
             if box != regions.boxes[at]:
                 rows[at] = new_row(regions, Section.RULES, box, rows[at].action, rows[at].note)
     return with_rows(regions.table, rows)
 
 
-def _stretches(regions: Regions, at: int, box: Box, axis: int, only_dashes: bool) -> list[int]:
+def _wider_masks(regions: Regions, at: int, box: Box, axis: int, only_dashes: bool) -> list[int]:
     full = regions.space.full[axis]
     if only_dashes or box[axis] == full:
         return [full]
@@ -71,20 +75,20 @@ def _stretches(regions: Regions, at: int, box: Box, axis: int, only_dashes: bool
     return [*dict.fromkeys(regions.boxes[other][axis] for other in members(alike))]
 
 
-def _is_harmless(regions: Regions, at: int, slab: Box) -> bool:
+def _is_harmless(regions: Regions, at: int, strip: Box) -> bool:
     hit, cover = regions.table.hit, 0
-    regions.budget.spend(len(slab))
+    regions.budget.spend(len(strip))
     if hit in (HitPolicy.ANY, HitPolicy.FIRST) or (
         hit is HitPolicy.PRIORITY and all(map(is_fixed, regions.by_outcome))
     ):
-        near = regions.search.index.touching(slab, regions.rules & ~regions.overriding(at))
+        near = regions.search.index.touching(strip, regions.rules & ~regions.overriding(at))
         alike = near & regions.by_outcome[regions.outcomes[at]]
-        # A rule with the same outcome vouches for its box, unless an unlike one can beat it there.
-        vouching = set_of(
+        # A rule with the same outcome makes its box safe, unless another outcome can win there.
+        safe = set_of(
             other for other in members(alike) if not regions.overriding(other) & near & ~alike
         )
-        cover = regions.overriding(at) | vouching
-    return next(regions.search.holes(slab, cover | regions.assumed), None) is None
+        cover = regions.overriding(at) | safe
+    return next(regions.search.holes(strip, cover | regions.assumed), None) is None
 
 
 def joined(regions: Regions) -> Table:

@@ -28,7 +28,7 @@ def size(table: Table) -> tuple[int, int]:
     return len(acting), sum(cell.test is not ANYTHING for row in acting for cell in row.cells)
 
 
-def without_idle_columns(table: Table) -> Table:
+def without_unused_columns(table: Table) -> Table:
     """Drops each column that is all `-`, and the inputs that only those columns read."""
     kept = [
         c
@@ -40,11 +40,11 @@ def without_idle_columns(table: Table) -> Table:
     if table.grid:
         return smaller
     read = {name for part in smaller.parts() for name in names(part)}
-    inputs = {name: _saying_null(smaller, name) for name in table.inputs if name in read}
+    inputs = {name: _declaring_null(smaller, name) for name in table.inputs if name in read}
     return replace(smaller, inputs=inputs)
 
 
-def _saying_null(table: Table, name: str) -> Domain:
+def _declaring_null(table: Table, name: str) -> Domain:
     """If only a cell that is now gone made an input nullable, its declaration has to say so."""
     domain = table.inputs[name]
     columns = [
@@ -52,10 +52,10 @@ def _saying_null(table: Table, name: str) -> Domain:
         for c, condition in enumerate(table.conditions)
         if condition.expr == Name(name, domain.kind)
     ]
-    is_said = domain.text.endswith("null") or names_null(domain.test) or domain.kind is Kind.ANY
+    is_declared = domain.text.endswith("null") or names_null(domain.test) or domain.kind is Kind.ANY
     if (
         not domain.nullable
-        or is_said
+        or is_declared
         or any(names_null(row.cells[c].test) for row in table.rows for c in columns)
     ):
         return domain

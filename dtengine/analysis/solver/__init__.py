@@ -1,3 +1,9 @@
-"""Finding an input that satisfies some conditions."""
+"""Finding an input that satisfies some constraints. Start with `solver.py`.
 
-from dtengine.analysis.solver.solver import Claim, Example, Solver, value_of
+It tries all inputs if they are few, and asks z3 if they are many. `samples.py` suggests inputs for
+expressions that z3 cannot reason about. The two `z3_` modules are slow to import, so they are not
+exported.
+"""
+
+from dtengine.analysis.solver.samples import Sampler
+from dtengine.analysis.solver.solver import Constraint, Example, Solver, can_evaluate, value_of

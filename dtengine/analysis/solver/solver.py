@@ -1,12 +1,12 @@
-"""Finding inputs for which some claims hold: by trying them all if they are few, else by z3."""
+"""Finding an input that satisfies constraints: by enumeration if inputs are few, else by z3."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import product
 from typing import TYPE_CHECKING
 
-from dtengine.analysis import BeyondAnalysis, Budget, Segments, below, lowest
+from dtengine.analysis import BeyondAnalysis, Budget, Segments, below, members
 from dtengine.errors import DtengineError
 from dtengine.feel import (
     Apply,
@@ -27,39 +27,39 @@ if TYPE_CHECKING:
     from dtengine.analysis.solver.z3_prover import Prover
 
 Example = dict[str, Value]
-Claim = tuple[Expr, Test]  # that the expression's value passes the test, which is constant
+Constraint = tuple[Expr, Test]  # the expression's value must pass the test, which is constant
 
-FEW = 2_000
+MOST_ENUMERATED = 2_000
 _STEPS_AN_EVALUATION = 20
 
 
 class Solver:
-    def __init__(
-        self, domains: Mapping[str, Domain], spec: GridSpec | None, budget: Budget
-    ) -> None:
+    def __init__(self, domains: dict[str, Domain], spec: GridSpec | None, budget: Budget) -> None:
         self.domains, self.spec, self.budget = domains, spec, budget
-        self._listing = cache(self._list)
+        self._enumeration = cache(self._enumerate)
         self._prover: Prover | None = None
 
-    def tied(self, expr: Expr) -> frozenset[str]:
-        """The inputs that it reads. One count of neighbours brings the others, which limit it."""
+    def inputs_of(self, expr: Expr) -> frozenset[str]:
+        """The inputs that it reads. Counts of neighbours limit each other, so one brings all."""
         read = frozenset(names(expr))
         if self.spec and self.spec.count_names(read):
             return read.union(self.spec.count_names(self.domains))
         return read
 
     def understands(self, expr: Expr) -> bool:
-        if any(_is_unknowable(part) for part in walk(expr)):
+        if not can_evaluate(expr):
             return False
-        return bool(self._listing(self.tied(expr))) or self.prover.understands(expr)
+        return bool(self._enumeration(self.inputs_of(expr))) or self.prover.understands(expr)
 
-    def solve(self, claims: Sequence[Claim], inputs: frozenset[str], show: bool) -> Example | None:
-        """Values for `inputs`, or None if there are none. Unless `show`, they may be left out."""
-        if listing := self._listing(inputs):
-            return listing.solve(claims)
-        example = self.prover.solve(claims, sorted(inputs), show)
-        if example and not all(passes(value_of(e, example), test, {}) for e, test in claims):
-            raise BeyondAnalysis  # z3's arithmetic is not ours in every corner
+    def solve(
+        self, constraints: Sequence[Constraint], inputs: frozenset[str], needs_example: bool
+    ) -> Example | None:
+        """Values for `inputs`, or None if there are none. They may be left out if not needed."""
+        if enumeration := self._enumeration(inputs):
+            return next(enumeration.solutions(constraints), None)
+        example = self.prover.solve(constraints, sorted(inputs), needs_example)
+        if example and not all(passes(value_of(e, example), test, {}) for e, test in constraints):
+            raise BeyondAnalysis  # z3's arithmetic differs from FEEL's in rare cases
         return example
 
     @property
@@ -70,39 +70,39 @@ class Solver:
             self._prover = Prover(self.domains, self.budget)
         return self._prover
 
-    def _list(self, inputs: frozenset[str]) -> "_Listing | None":
-        tallies = self.spec.count_names(inputs) if self.spec else []
-        choices = [self.spec.possible_counts(tallies)] if self.spec else []
-        for name in sorted(inputs.difference(tallies)):
-            values = Segments(self.domains[name]).values(FEW)
+    def _enumerate(self, inputs: frozenset[str]) -> "Enumeration | None":
+        counts = self.spec.count_names(inputs) if self.spec else []
+        choices = [self.spec.possible_counts(counts)] if self.spec else []
+        for name in sorted(inputs.difference(counts)):
+            values = Segments(self.domains[name]).values(MOST_ENUMERATED)
             if values is None:
                 return None
             choices.append([{name: value} for value in values])
-        if not self.spec and math.prod(map(len, choices)) > FEW:
+        if not self.spec and math.prod(map(len, choices)) > MOST_ENUMERATED:
             return None
-        return _Listing(map(_joined, product(*choices)), self.budget)
+        return Enumeration(map(_joined, product(*choices)), self.budget)
 
 
-class _Listing:
-    """Every assignment of a few inputs. A claim is then the set of those for which it holds."""
+class Enumeration:
+    """A list of examples. Each constraint becomes the set of the examples that satisfy it."""
 
     def __init__(self, examples: Iterable[Example], budget: Budget) -> None:
         self.examples, self.budget = list(examples), budget
-        self.by_value, self.holding = cache(self._by_value), cache(self._holding)
+        self.by_value, self.satisfying = cache(self._by_value), cache(self._satisfying)
 
-    def solve(self, claims: Sequence[Claim]) -> Example | None:
-        self.budget.spend(_STEPS_AN_EVALUATION * len(claims))
+    def solutions(self, constraints: Sequence[Constraint]) -> Iterator[Example]:
+        self.budget.spend(_STEPS_AN_EVALUATION * len(constraints))
         left = below(len(self.examples))
-        for claim in claims:
-            left &= self.holding(claim)
-        return self.examples[lowest(left)] if left else None
+        for constraint in constraints:
+            left &= self.satisfying(constraint)
+        return (self.examples[number] for number in members(left))
 
-    def _holding(self, claim: Claim) -> int:
-        expr, test = claim
+    def _satisfying(self, constraint: Constraint) -> int:
+        expr, test = constraint
         return sum(bits for value, bits in self.by_value(expr) if passes(value, test, {}))
 
     def _by_value(self, expr: Expr) -> list[tuple[Value, int]]:
-        if any(_is_unknowable(part) for part in walk(expr)):
+        if not can_evaluate(expr):
             raise BeyondAnalysis
         self.budget.spend(_STEPS_AN_EVALUATION * len(self.examples))
         found: dict[object, tuple[Value, int]] = {}
@@ -115,12 +115,16 @@ class _Listing:
 def value_of(expr: Expr, example: Example) -> Value:
     try:
         return evaluate(expr, example)
-    except DtengineError:  # a foreign expression, or a number past the limit
+    except DtengineError:  # an unsupported expression, or a number past the limit
         raise BeyondAnalysis from None
 
 
-def _is_unknowable(part: Expr | Test) -> bool:
-    return isinstance(part, Unsupported) or (isinstance(part, Apply) and part.function in CLOCKS)
+def can_evaluate(expr: Expr) -> bool:
+    """Whether the inputs alone give its value: it is all supported, and reads no clock."""
+    return not any(
+        isinstance(part, Unsupported) or (isinstance(part, Apply) and part.function in CLOCKS)
+        for part in walk(expr)
+    )
 
 
 def _joined(parts: Iterable[Example]) -> Example:

@@ -7,12 +7,12 @@ from functools import cache
 import z3
 
 from dtengine.analysis import DEFAULTS, BeyondAnalysis, Budget
-from dtengine.analysis.solver.z3_terms import Formula, Term, Translator
+from dtengine.analysis.solver.z3_translation import Formula, Term, Translator
 from dtengine.feel import TIMELINES, Expr, Kind, Test, Value, exact, ticks
 from dtengine.model import Domain
 
 EFFORT = 500_000  # z3's own count of work, for one question
-# Some of z3's procedures do not count their work, so a clock stands behind the count.
+# Some of z3's procedures do not count their work, so there is a time limit too.
 BACKSTOP_MILLISECONDS = 3_000
 _STEPS_A_QUESTION = 1_500
 
@@ -20,45 +20,48 @@ _STEPS_A_QUESTION = 1_500
 class Prover:
     def __init__(self, domains: Mapping[str, Domain], budget: Budget) -> None:
         self.domains, self.budget = domains, budget
-        self.context = z3.Context()  # its own, so that no earlier table sways the answers
+        self.context = z3.Context()  # a new one, so earlier tables cannot affect the answers
         self.variable = cache(self._variable)
         self.formula, self.solver = cache(self._formula), cache(self._solver)
         self.translator = Translator(self.context, self.variable)
-        self.refuted: list[frozenset[tuple[Expr, Test]]] = []  # claims that never hold together
+        self.term = cache(lambda expr: self.translator.expression(expr, {}))
+        self.refuted: list[frozenset[tuple[Expr, Test]]] = []  # unsatisfiable cores
         self.unanswered: set[frozenset[tuple[Expr, Test]]] = set()
         self.effort = 0  # all that z3 has spent
 
     def understands(self, expr: Expr) -> bool:
         try:
-            return self.translator.term(expr, {}).kind is expr.kind
+            return self.term(expr).kind is expr.kind
         except BeyondAnalysis:
             return False
 
     def solve(
-        self, claims: Sequence[tuple[Expr, Test]], inputs: Sequence[str], show: bool
+        self, constraints: Sequence[tuple[Expr, Test]], inputs: Sequence[str], needs_example: bool
     ) -> dict[str, Value] | None:
-        asked = frozenset(claims)
+        asked = frozenset(constraints)
         if any(core <= asked for core in self.refuted):
             return None
         solver = self.solver(tuple(inputs))
-        formulas = [self.formula(claim) for claim in claims]
+        formulas = [self.formula(constraint) for constraint in constraints]
         answer = z3.unknown if asked in self.unanswered else self._ask(solver, formulas)
         if answer == z3.unknown:
             self.unanswered.add(asked)
             raise BeyondAnalysis
         if answer == z3.unsat:
             core = {formula.get_id() for formula in solver.unsat_core()}
-            self.refuted.append(frozenset(c for c in claims if self.formula(c).get_id() in core))
+            self.refuted.append(
+                frozenset(c for c in constraints if self.formula(c).get_id() in core)
+            )
             return None
-        if not show:
+        if not needs_example:
             return {}
-        for wishes in self._wishes(inputs):
-            if self._ask(solver, [*formulas, *wishes]) == z3.sat:
+        for preferences in self._preferences(inputs):
+            if self._ask(solver, [*formulas, *preferences]) == z3.sat:
                 return {name: self._value(solver.model(), name) for name in inputs}
         raise BeyondAnalysis  # the only solutions may be like 1/3, which no decimal input equals
 
     def _solver(self, inputs: tuple[str, ...]) -> Formula:
-        """It knows only the domains: claims are assumed for one question at a time."""
+        """It holds only the domains. Each question passes its constraints as assumptions."""
         solver = z3.SimpleSolver(ctx=self.context)
         solver.set(rlimit=EFFORT, timeout=BACKSTOP_MILLISECONDS)
         solver.add([self._within(name) for name in inputs])
@@ -72,8 +75,8 @@ class Prover:
         self.budget.spend(_STEPS_A_QUESTION + work)
         return answer
 
-    def _wishes(self, inputs: Sequence[str]) -> Iterator[list[Formula]]:
-        """What an example should be like, from everyday values down to any decimals."""
+    def _preferences(self, inputs: Sequence[str]) -> Iterator[list[Formula]]:
+        """Extra constraints that make an example easy to read, the strictest first."""
         terms = [self.variable(name) for name in inputs]
         reals = [t.value for t in terms if t.kind is Kind.NUMBER and t.value.is_real()]
         everyday = [t.value > ticks(DEFAULTS[t.kind]) for t in terms if t.kind in TIMELINES]
@@ -86,8 +89,8 @@ class Prover:
         for places in (0, 2, 40) if reals else (0,):
             yield [z3.IsInt(real * 10**places) for real in reals]
 
-    def _formula(self, claim: tuple[Expr, Test]) -> Formula:
-        return self.translator.passes(self.translator.term(claim[0], {}), claim[1], {})
+    def _formula(self, constraint: tuple[Expr, Test]) -> Formula:
+        return self.translator.test(self.term(constraint[0]), constraint[1], {})
 
     def _variable(self, name: str) -> Term:
         domain, label = self.domains[name], f"input{list(self.domains).index(name)}"
@@ -100,7 +103,7 @@ class Prover:
 
     def _within(self, name: str) -> Formula:
         term = self.variable(name)
-        bounds = [self.translator.passes(term, self.domains[name].test, {})]
+        bounds = [self.translator.test(term, self.domains[name].test, {})]
         if term.kind in TIMELINES:
             first, last, _moment = TIMELINES[term.kind]
             bounds += [term.value >= first, term.value <= last]

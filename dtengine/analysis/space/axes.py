@@ -1,12 +1,20 @@
-"""Laying tables out on axes: one for each column, and one for each cell that is no fixed test."""
+"""Turning columns into axes.
 
+Each column is an axis. A cell such as `> limit` is not a mask, so it gets a yes/no axis of its own.
+An *opaque* expression is one that the solver cannot reason about. An opaque column becomes a free
+variable, which may take any value of its type.
+"""
+
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from dtengine.analysis import Segments, Undecided, set_of
-from dtengine.analysis.solver import Claim, Solver
+from dtengine.analysis import Segments, Undecided, never_null, set_of
+from dtengine.analysis.solver import Constraint, Sampler, Solver, can_evaluate
 from dtengine.feel import (
     ORDERED,
+    TRUE,
+    Equals,
     Expr,
     In,
     Interval,
@@ -16,10 +24,11 @@ from dtengine.feel import (
     constants,
     is_constant,
     kind_of,
+    names,
     names_null,
     walk,
 )
-from dtengine.model import YES_OR_NO, Domain, Table
+from dtengine.model import YES_OR_NO, Condition, Domain, Table
 
 SCALARS = (Kind.BOOLEAN, *ORDERED)
 
@@ -29,30 +38,36 @@ class Axis:
     expr: Expr
     domain: Domain
     tests: list[Test] = field(default_factory=list)
-    is_free: bool = False  # it stands for a column whose expression is beyond analysis
-    is_partial: bool = False  # a question with only one possible answer
+    variable: str = ""  # the free variable that `expr` names, if the column is opaque
+    is_partial: bool = False  # a yes/no question with only one possible answer
     segments: Segments = field(init=False)
 
-    def claim(self, mask: int) -> Claim:
+    @property
+    def is_free(self) -> bool:
+        return bool(self.variable)
+
+    def constraint(self, mask: int) -> Constraint:
         return self.expr, self.segments.test(mask)
 
 
 @dataclass
 class Column:
-    """Where a column's cells lie, by their text. A cell that is in neither is beyond analysis."""
+    """A column's cells, by their text. A cell is opaque if it is not fixed and has no own axis."""
 
     axis: int
     tests: dict[str, Test]
     fixed: list[str] = field(default_factory=list)  # cells that are masks on the column's axis
     own_axes: dict[str, int] = field(default_factory=dict)  # cells such as `> limit`
+    masks: dict[str, tuple[int, int]] = field(default_factory=dict)  # each cell's axis and mask
     spellings: dict[int, str] = field(default_factory=dict)  # a fixed cell for each mask in use
 
 
-class Layout:
-    """Under `literal`, no column knows of another, as on a whiteboard."""
+class AxisBuilder:
+    """If `independent`, each column is a free variable, as on a whiteboard."""
 
-    def __init__(self, domains: dict[str, Domain], solver: Solver, literal: bool) -> None:
-        self.domains, self.solver, self.literal = domains, solver, literal
+    def __init__(self, solver: Solver, sampler: Sampler, independent: bool) -> None:
+        self.solver, self.sampler, self.independent = solver, sampler, independent
+        self.domains = solver.domains
         self.axes: list[Axis] = []
         self._numbers: dict[Expr, int] = {}
         self._taken: set[int] = set()  # by the table being added
@@ -61,8 +76,8 @@ class Layout:
         self._taken.clear()
         return [self._column(table, column) for column in range(len(table.conditions))]
 
-    def cut(self) -> None:
-        """Once all the tables are in: cuts each axis, and drops the segments it cannot reach."""
+    def cut(self, columns: Iterable[Column]) -> None:
+        """Cuts each axis, and drops the segments that it cannot reach. Add all tables first."""
         for axis in self.axes:
             axis.segments = segments = Segments(axis.domain, axis.tests)
             if not isinstance(axis.expr, Name):
@@ -71,11 +86,21 @@ class Layout:
                 kept = reached | (0b11 if axis.domain.kind is Kind.BOOLEAN else 0)
                 axis.is_partial = kept != reached
                 segments.keep(kept)
+        for column in columns:
+            segments = self.axes[column.axis].segments
+            fixed = {text: segments.mask(column.tests[text]) for text in column.fixed}
+            column.spellings = {mask: text for text, mask in reversed(fixed.items())}
+            column.masks = {text: (column.axis, mask) for text, mask in fixed.items()}
+            for text, own in column.own_axes.items():
+                column.masks[text] = own, self.axes[own].segments.mask(Equals(TRUE))
 
     def _reaches(self, axis: Axis, segment: int) -> bool:
         with suppress(Undecided):
-            inputs = self.solver.tied(axis.expr)
-            return self.solver.solve([axis.claim(1 << segment)], inputs, show=False) is not None
+            inputs = self.solver.inputs_of(axis.expr)
+            return (
+                self.solver.solve([axis.constraint(1 << segment)], inputs, needs_example=False)
+                is not None
+            )
         return True
 
     def _column(self, table: Table, number: int) -> Column:
@@ -87,52 +112,68 @@ class Layout:
             if is_mask(test, axis.domain.kind):
                 column.fixed.append(text)
                 axis.tests.append(test)
-            elif self.literal or self.solver.understands(In(axis.expr, test)):
-                column.own_axes[text] = self._claim_axis(In(axis.expr, test))
+            elif self.independent or self.solver.understands(In(axis.expr, test)):
+                column.own_axes[text] = self._cell_axis(In(axis.expr, test))
         return column
 
     def _axis(self, table: Table, number: int, tests: list[Test]) -> int:
-        """Two tables that ask the same share an axis; within a table, each column has its own."""
-        expr = table.conditions[number].expr
-        known = self._numbers.get(expr)
+        """Two tables share the axis of an expression. In one table, each column has its own."""
+        condition = table.conditions[number]
+        expr, known = condition.expr, self._numbers.get(condition.expr)
         own = self.domains[expr.name] if isinstance(expr, Name) and expr.kind in SCALARS else None
-        if self.literal and (own is None or known is not None):
+        if self.independent and (own is None or known is not None):
             return self._new(self._free(own or _guess(expr.kind, tests)))
-        if known is not None and (axis := self.axes[known]).is_free:
-            assert isinstance(axis.expr, Name)
-            nullable = axis.domain.nullable or any(map(names_null, tests))
-            self.domains[axis.expr.name] = axis.domain = replace(axis.domain, nullable=nullable)
+        if known is not None and self.axes[known].is_free:
+            if _free_domain(condition, tests).nullable:
+                self._allow_null(self.axes[known])
             return known
         if known is not None and known not in self._taken:
             return known
         if own or (expr.kind in SCALARS and self.solver.understands(expr)):
             axis = Axis(expr, own or Domain(expr.kind, nullable=True))
         else:
-            domain = _guess(expr.kind, tests)
-            if declared := table.conditions[number].declared:
-                domain = replace(declared, nullable=declared.nullable or domain.nullable)
-            axis = self._free(domain, expr.name if isinstance(expr, Name) else "")
+            axis = self._opaque(expr, _free_domain(condition, tests))
         self._numbers[expr] = self._new(axis)
         return self._numbers[expr]
 
-    def _claim_axis(self, claim: In) -> int:
-        if claim not in self._numbers:
-            axis = self._free(YES_OR_NO) if self.literal else Axis(claim, YES_OR_NO)
-            self._numbers[claim] = self._new(axis)
-        return self._numbers[claim]
+    def _opaque(self, expr: Expr, domain: Domain) -> Axis:
+        """It is nullable if a real input makes it null. If none does, the report says "assumed"."""
+        axis = self._free(domain, expr.name if isinstance(expr, Name) else "")
+        if can_evaluate(expr) and all(self.domains[name].kind in SCALARS for name in names(expr)):
+            self.sampler.definitions[axis.variable] = expr
+            if not never_null(expr, self.domains) and self.sampler.finds_null(expr):
+                self._allow_null(axis)
+        return axis
+
+    def _allow_null(self, axis: Axis) -> None:
+        self.domains[axis.variable] = axis.domain = replace(axis.domain, nullable=True)
+
+    def _cell_axis(self, constraint: In) -> int:
+        if constraint not in self._numbers:
+            axis = self._free(YES_OR_NO) if self.independent else Axis(constraint, YES_OR_NO)
+            self._numbers[constraint] = self._new(axis)
+        return self._numbers[constraint]
 
     def _free(self, domain: Domain, name: str = "") -> Axis:
         name = name or f"`{len(self.axes)}"  # no input's name has a backtick
         self.domains[name] = domain
-        return Axis(Name(name, domain.kind), domain, is_free=True)
+        return Axis(Name(name, domain.kind), domain, variable=name)
 
     def _new(self, axis: Axis) -> int:
         self.axes.append(axis)
         return len(self.axes) - 1
 
 
+def _free_domain(condition: Condition, tests: list[Test]) -> Domain:
+    guess, declared = _guess(condition.expr.kind, tests), condition.declared
+    if declared is None:
+        return guess
+    domain = guess if declared.kind is Kind.ANY else declared
+    return replace(domain, nullable=declared.nullable or guess.nullable)
+
+
 def _guess(kind: Kind, tests: list[Test]) -> Domain:
-    """The domain of a free column. If its expression has no known type, its cells tell."""
+    """The domain of a free column. If its expression has no known type, the cells give one."""
     kinds = {kind_of(v) for test in tests if is_constant(test) for v in constants(test)} - {
         Kind.NULL
     }

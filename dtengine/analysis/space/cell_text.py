@@ -1,9 +1,9 @@
-"""Boxes back into cells, spelled the way the table spells its own."""
+"""Turning boxes back into cells, in the spelling that the table already uses."""
 
 from collections.abc import Iterator
 from itertools import islice, product
 
-from dtengine.analysis import Box, lowest, meet, members, merged, with_mask
+from dtengine.analysis import Box, intersection, lowest, members, merged, with_mask
 from dtengine.analysis.space.axes import Column
 from dtengine.analysis.space.space import Group, Space
 from dtengine.feel import (
@@ -60,18 +60,19 @@ def cells_of(space: Space, table: Table, box: Box) -> tuple[Cell, ...]:
 def _cell(space: Space, table: Table, number: int, box: Box) -> Cell:
     column = space.columns[table][number]
     segments, mask = space.axes[column.axis].segments, box[column.axis]
-    test = segments.test(mask)
-    if claims := _claims(space, column, box):
-        if test is ANYTHING and len(claims) == 1 and claims[0][1]:
-            return Cell(claims[0][0], column.tests[claims[0][0]])
-        if test is ANYTHING and not segments.null and not any(holds for _own, holds in claims):
-            test = Not(one_of([column.tests[own] for own, _holds in claims]))
+    null_passes_not = table.dialect.null_passes_not
+    test = segments.test(mask, Literal, null_passes_not)
+    if answers := _own_axis_answers(space, column, box):
+        if test is ANYTHING and len(answers) == 1 and answers[0][1]:
+            return Cell(answers[0][0], column.tests[answers[0][0]])
+        if test is ANYTHING and not segments.null and not any(holds for _own, holds in answers):
+            test = Not(one_of([column.tests[own] for own, _holds in answers]))
             return Cell(unparse_test(test), test)
         subject = Name(SUBJECT, table.conditions[number].kind)
-        parts = [] if test is ANYTHING else [_as_claim(subject, test)]
-        for own, holds in claims:
-            claim = _as_claim(subject, column.tests[own])
-            parts.append(claim if holds else _denied(claim))
+        parts = [] if test is ANYTHING else [_as_expression(subject, test)]
+        for own, holds in answers:
+            constraint = _as_expression(subject, column.tests[own])
+            parts.append(constraint if holds else _negated(constraint))
         test = Predicate(parts[0] if len(parts) == 1 else apply("and", *parts))
         return Cell(unparse_test(test), test)
     if test is ANYTHING:
@@ -80,32 +81,35 @@ def _cell(space: Space, table: Table, number: int, box: Box) -> Cell:
         return Cell(text, column.tests[text])
     if test in _DIGITS:
         return Cell(_yes_no_words(space, table).get(test, _DIGITS[test]), test)
-    return Cell(unparse_test(segments.test(mask, lambda value: _word(table, number, value))), test)
+    in_words = segments.test(mask, lambda value: _word(table, number, value), null_passes_not)
+    return Cell(unparse_test(in_words), test)
 
 
-def _claims(space: Space, column: Column, box: Box) -> list[tuple[str, bool]]:
-    """The cells with an axis of their own that the box takes a side on."""
+def _own_axis_answers(space: Space, column: Column, box: Box) -> list[tuple[str, bool]]:
+    """Each cell whose own axis the box narrows, and whether the cell matches there."""
     return [
-        (text, box[axis] == space.axes[axis].segments.mask(Equals(TRUE)))
+        (text, box[axis] == column.masks[text][1])
         for text, axis in column.own_axes.items()
         if box[axis] != space.full[axis]
     ]
 
 
-def _as_claim(subject: Expr, test: Test) -> Expr:
+def _as_expression(subject: Expr, test: Test) -> Expr:
     """A test with `?` in it cannot stand after `in`, so it is taken apart."""
     if isinstance(test, Predicate):
         return test.condition
     if not any(isinstance(part, Predicate) for part in walk(test)):
         return In(subject, test)
     if isinstance(test, Not):
-        return apply("and", apply("!=", subject, NULL), _denied(_as_claim(subject, test.test)))
-    return any_of(_as_claim(subject, option) for option in options(test))
+        return apply(
+            "and", apply("!=", subject, NULL), _negated(_as_expression(subject, test.test))
+        )
+    return any_of(_as_expression(subject, option) for option in options(test))
 
 
-def _denied(claim: Expr) -> Expr:
-    """`not` would leave a null claim null."""
-    return apply("not", claim) if isinstance(claim, In) else apply("!=", claim, TRUE)
+def _negated(constraint: Expr) -> Expr:
+    """True where the constraint is false or null. A cell `not(...)` would treat null otherwise."""
+    return apply("!=", constraint, TRUE)
 
 
 def _yes_no_words(space: Space, table: Table) -> dict[Test, str]:
@@ -120,7 +124,7 @@ def _yes_no_words(space: Space, table: Table) -> dict[Test, str]:
 
 
 def _word(table: Table, number: int, value: Value) -> Expr:
-    """A declared value goes by its bare name."""
+    """A declared value is written as its name, without quotes."""
     expr = table.conditions[number].expr
     if table.grid and expr == Name(CELL, Kind.NUMBER):
         value = table.grid.states[value].name
@@ -142,7 +146,7 @@ def possible_parts(space: Space, table: Table, box: Box) -> list[Box]:
     for choice in islice(product(*choices), MOST_PARTS + 1):
         part = box
         for narrowed in choice:
-            part = meet(part, narrowed)
+            part = intersection(part, narrowed)
         parts.append(part)
     return parts if len(parts) <= MOST_PARTS else [box]
 

@@ -1,7 +1,7 @@
-"""A table's rows as regions of a space: where each one decides, and inputs that show it."""
+"""A table's rows as regions of a space. The checks ask their questions here."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cached_property, reduce
 
 from dtengine.analysis import (
@@ -13,9 +13,9 @@ from dtengine.analysis import (
     Progress,
     below,
     corner,
+    intersection,
     is_fixed,
     lowest,
-    meet,
     members,
     outcome_of,
     set_of,
@@ -26,18 +26,23 @@ from dtengine.analysis.space.space import Space
 from dtengine.feel import ANYTHING, FALSE, TRUE, Expr
 from dtengine.model import DASH, HitPolicy, Rule, Section, Table, interpreter
 
+MOST_FAILURES = 20
+
 
 class Regions:
-    """A row is known by its place in `rows`, where `otherwise` comes last."""
+    """`at` is a row's index in `rows`, where `otherwise` comes last.
+
+    A set of rows is an integer with bit `at` set for each, so `1 << at` is the set of one row.
+    """
 
     def __init__(self, table: Table, space: Space) -> None:
         self.table, self.space, self.budget = table, space, space.budget
         self.rows = list(table.rows)
-        self.boxes, self.doubtful_columns = space.boxes(table)
-        self.doubtful = set_of(self.doubtful_columns)
+        self.boxes, self.opaque_columns = space.boxes(table)
+        self.opaque = set_of(self.opaque_columns)  # rows with a cell beyond analysis
         self.rules = self._where(Section.RULES, True)
         self.missing = self._where(Section.MISSING, True)
-        self.open = self._where(Section.MISSING, False)  # those marked `?`
+        self.unfilled = self._where(Section.MISSING, False)  # those marked `?`
         self.impossible = self._where(Section.IMPOSSIBLE, False)
         self.otherwise = 1 << len(self.rows) if table.otherwise else 0
         if table.otherwise:
@@ -47,14 +52,21 @@ class Regions:
             )
             self.boxes.append(space.full)
         self.outcomes = [outcome_of(table, row.action) if row.action else () for row in self.rows]
-        self.has_doubts = False  # the current check has met a question beyond analysis
-        self.is_cut_short = False  # it has stopped listing, with its verdict already sure
-        self.only_counts = False  # it has findings enough to show
-        self._footholds: dict[int, Box | None] = {}
+        self.is_undecided = False  # the current check has met a question beyond analysis
+        self.is_cut_short = False  # it knows its verdict, and has stopped listing findings
+        self.only_counts = False  # it has enough findings to show, and only counts the rest
+        self._deciding_boxes: dict[int, Box | None] = {}
 
     @classmethod
-    def of(cls, table: Table, literal: bool = False, progress: Progress | None = None) -> "Regions":
-        return cls(table, Space([table], table.inputs, Budget(len(table.rows), progress), literal))
+    def of(
+        cls,
+        table: Table,
+        independent: bool = False,
+        progress: Progress | None = None,
+        steps: int | None = None,
+    ) -> "Regions":
+        budget = Budget(len(table.rows), progress, steps)
+        return cls(table, Space([table], table.inputs, budget, independent))
 
     def _where(self, section: Section, acts: bool) -> int:
         rows = enumerate(self.table.rows)
@@ -66,7 +78,7 @@ class Regions:
 
     @cached_property
     def proved(self) -> int:
-        """The impossible rows that no input can match, as far as the budget goes."""
+        """The impossible rows that are proved to match no input."""
         found = 0
         with suppress(OverBudget):
             for at in members(self.impossible):
@@ -75,13 +87,13 @@ class Regions:
 
     @cached_property
     def assumed(self) -> int:
-        """The impossible rows that we take on trust, since they speak of a free column."""
+        """The impossible rows that are only assumed, because they test a free column."""
         columns = zip(self.table.conditions, self.space.columns[self.table], strict=True)
         free = [c.is_free or self.space.axes[column.axis].is_free for c, column in columns]
         return set_of(
             at
             for at in members(self.impossible & ~self.proved)
-            if self.space.literal
+            if self.space.independent
             or any(
                 f and c.test is not ANYTHING for f, c in zip(free, self.rows[at].cells, strict=True)
             )
@@ -120,19 +132,19 @@ class Regions:
             return self.rules & below(at) if self.table.hit is HitPolicy.FIRST else 0
         if row & self.missing:
             return self.rules
-        return self.rules | self.missing | (self.open if row & self.otherwise else 0)
+        return self.rules | self.missing | (self.unfilled if row & self.otherwise else 0)
 
     def deciding(self, rows: int, containing: int) -> int:
-        """Of the rows that touch a box, those with a say in it, given those that contain it."""
+        """Which of the `rows` that touch a box can decide in it, given those that contain it."""
         rows &= ~self.proved
-        sure = rows & containing & ~self.doubtful
+        sure = rows & containing & ~self.opaque
         if sure & self.impossible:
             return 1 << lowest(sure & self.impossible)
         if not sure & self.rules:
-            beaten = self.open | self.otherwise if sure & self.missing else 0
-            return rows & ~beaten & ~(self.otherwise if sure & self.open else 0)
+            beaten = self.unfilled | self.otherwise if sure & self.missing else 0
+            return rows & ~beaten & ~(self.otherwise if sure & self.unfilled else 0)
         sure &= self.rules
-        beaten = self.missing | self.open | self.otherwise
+        beaten = self.missing | self.unfilled | self.otherwise
         if self.table.hit is HitPolicy.FIRST:
             beaten |= self.rules & ~below(lowest(sure) + 1)
         elif self.table.hit is HitPolicy.PRIORITY:
@@ -145,81 +157,98 @@ class Regions:
         self.budget.spend(len(self.boxes[at]))
         return self.search.index.touching(self.boxes[at], rows & ~(1 << at))
 
-    def common(self, subjects: int) -> Box:
-        return reduce(meet, [self.boxes[at] for at in members(subjects)] or [self.space.full])
+    def common(self, matching: int) -> Box:
+        return reduce(
+            intersection, [self.boxes[at] for at in members(matching)] or [self.space.full]
+        )
 
     def witness(
-        self, subjects: int, outside: int = 0, claim: Expr = TRUE, within: Box | None = None
+        self, matching: int, excluded: int = 0, constraint: Expr = TRUE, within: Box | None = None
     ) -> Example | None:
-        """An input that matches all of `subjects` and none of `outside`, and bears the claim out.
+        """An input that matches all of `matching`, none of `excluded`, and the constraint.
 
         None means that there is no such input. If that cannot be known, raises Undecided.
         """
-        box, outside = within or self.common(subjects), outside | self.assumed
+        box, excluded = within or self.common(matching), excluded | self.assumed
         if (
             self.only_counts
-            and claim is TRUE
-            and not (outside or self.doubtful or self.space.linked)
+            and constraint is TRUE
+            and not (excluded or self.opaque or self.space.linked or self.space.sampled)
         ):
             self.budget.spend(len(box))
             return {} if all(box) else None
-        # An input under a refuted row is real, but `decide` would stop at that row.
-        refuted = self.impossible & ~self.proved & ~outside & ~subjects
-        for avoided in dict.fromkeys((outside | refuted, outside)):
-            if not subjects & self.doubtful and (found := self._first(box, avoided, claim)):
-                return self._confirmed(*found, subjects, avoided)
-        if (subjects | outside) & self.doubtful and self._first(
-            box, outside & ~self.doubtful, claim
+        # Prefer an input that no impossible row matches, since `decide` would stop at that row.
+        refuted = self.impossible & ~self.proved & ~excluded & ~matching
+        if not matching & self.opaque:
+            with suppress(BeyondAnalysis):
+                if refuted and (found := self._first(box, excluded | refuted, constraint)):
+                    return self._confirmed(*found, matching, excluded | refuted)
+            if found := self._first(box, excluded, constraint):
+                return self._confirmed(*found, matching, excluded)
+        if (matching | excluded) & self.opaque and self._first(
+            box, excluded & ~self.opaque, constraint
         ):
             raise BeyondAnalysis
         return None
 
-    def exists(self, subjects: int, outside: int = 0, claim: Expr = TRUE) -> bool:
+    def try_witness(
+        self, matching: int, excluded: int = 0, constraint: Expr = TRUE, within: Box | None = None
+    ) -> Example | None:
+        """Like `witness`, but a question beyond analysis gives None, and sets `is_undecided`."""
+        try:
+            return self.witness(matching, excluded, constraint, within)
+        except BeyondAnalysis:
+            self.is_undecided = True
+            return None
+
+    def exists(self, matching: int, excluded: int = 0, constraint: Expr = TRUE) -> bool:
         """Like `witness`, but quicker, and False only if that is proved."""
         try:
-            holes = self._holes(subjects, outside) if claim != FALSE else ()
-            return any(claim == TRUE or self.space.example(h, claim) is not None for h in holes)
+            holes = self._holes(matching, excluded) if constraint != FALSE else ()
+            return any(
+                constraint == TRUE or self.space.example(h, constraint) is not None for h in holes
+            )
         except BeyondAnalysis:
             return True
 
-    def foothold(self, at: int) -> Box | None:
+    def deciding_box(self, at: int) -> Box | None:
         """A box in which the row decides; None if it is proved that there is none."""
-        if at not in self._footholds:
-            self._footholds[at] = next(self._holes(1 << at, self.overriding(at)), None)
-        return self._footholds[at]
+        if at not in self._deciding_boxes:
+            self._deciding_boxes[at] = next(self._holes(1 << at, self.overriding(at)), None)
+        return self._deciding_boxes[at]
 
     def is_reached(self, at: int) -> bool:
-        return self.foothold(at) is not None
+        return self.deciding_box(at) is not None
 
-    def _holes(self, subjects: int, outside: int) -> Iterator[Box]:
-        box, outside = self.common(subjects), (outside | self.assumed) & ~self.doubtful
-        if all(box) and (lucky := self.search.lucky_hole(box, outside)) is not None:
-            yield lucky
-        yield from self.search.holes(box, outside)
+    def _holes(self, matching: int, excluded: int) -> Iterator[Box]:
+        box, excluded = self.common(matching), (excluded | self.assumed) & ~self.opaque
+        if all(box) and (guess := self.search.guess_hole(box, excluded)) is not None:
+            yield guess
+        yield from self.search.holes(box, excluded)
 
-    @contextmanager
-    def doubting(self) -> Iterator[None]:
-        """Notes a question that is beyond analysis, and lets the check go on to the next."""
-        try:
-            yield
-        except BeyondAnalysis:
-            self.has_doubts = True
-
-    def _first(self, box: Box, outside: int, claim: Expr) -> tuple[Box, Example] | None:
-        for hole in self.search.holes(box, outside) if claim != FALSE else ():
-            if (example := self.space.example(hole, claim)) is not None:
-                return hole, example
+    def _first(self, box: Box, excluded: int, constraint: Expr) -> tuple[Box, Example] | None:
+        failures = 0
+        for hole in self.search.holes(box, excluded) if constraint != FALSE else ():
+            try:
+                if (example := self.space.real_example(hole, constraint)) is not None:
+                    return hole, example
+            except BeyondAnalysis:  # another hole may still have an example
+                failures += 1
+                if failures == MOST_FAILURES:
+                    break
+        if failures:
+            raise BeyondAnalysis
         return None
 
-    def _confirmed(self, hole: Box, example: Example, subjects: int, outside: int) -> Example:
-        """The interpreter tries the example on its subjects, and on the rows next to it."""
-        if self.space.literal or self.only_counts:
+    def _confirmed(self, hole: Box, example: Example, matching: int, excluded: int) -> Example:
+        """Asks the interpreter to confirm the example, on its rows and on those next to it."""
+        if self.space.independent or self.only_counts:
             return example
-        example = self.space.seen_by(self.table, example)
-        near = self.search.index.near(corner(hole), outside & ~self.doubtful)
-        for at in members(subjects | near):
+        example = self.space.inputs_for(self.table, example)
+        near = self.search.index.near(corner(hole), excluded & ~self.opaque)
+        for at in members(matching | near):
             self.budget.spend(5 * len(hole))
             matches = interpreter.failing_column(self.table, self.rows[at], example) is None
-            if matches != bool(subjects >> at & 1):
+            if matches != bool(matching >> at & 1):
                 raise BeyondAnalysis
         return example

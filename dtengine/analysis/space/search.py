@@ -1,11 +1,11 @@
-"""The primitive behind every proof: the holes that some rows leave in a box."""
+"""The search behind every proof. A *hole* is a part of a box that some rows leave uncovered."""
 
 from collections.abc import Callable, Iterator, Sequence
 
-from dtengine.analysis import Box, Index, lowest, with_mask
+from dtengine.analysis import Box, Index, lowest, once_and_twice, with_mask
 from dtengine.analysis.space.space import Space
 
-Node = tuple[Box, int, Sequence[int]]  # a box, the rows that touch it, and the axes still in play
+Node = tuple[Box, int, Sequence[int]]  # a box, the rows that touch it, and the axes left to cut
 Misses = dict[int, int]  # by axis, the rows that do not contain the box on it
 
 _STEPS_A_NODE = 12
@@ -18,7 +18,7 @@ class Search:
         self._steps_an_axis = 1 + len(boxes) // 4_000
 
     def holes(self, box: Box, rows: int) -> Iterator[Box]:
-        """Possible boxes that none of the rows touches, and that together hold all such inputs."""
+        """Disjoint boxes that together hold all inputs in the box that no row matches."""
         stack: list[Node] = (
             [(box, self.index.touching(box, rows), range(len(box)))] if all(box) else []
         )
@@ -27,10 +27,7 @@ class Search:
             if self.space.linked and not self.space.possible(box):
                 continue
             misses = self._misses(box, rows, axes)
-            once = twice = 0
-            for missing in misses.values():
-                twice |= once & missing
-                once |= missing
+            once, twice = once_and_twice(misses.values())
             if not rows:
                 yield box
             elif rows != once:
@@ -40,8 +37,8 @@ class Search:
             else:
                 stack += self._split(box, rows, misses)
 
-    def lucky_hole(self, box: Box, rows: int) -> Box | None:
-        """A guess that spares most searches: on each axis, the end that fewer of the rows touch."""
+    def guess_hole(self, box: Box, rows: int) -> Box | None:
+        """Tries one corner, which saves most searches: on each axis, the end with fewer rows."""
         self.space.budget.spend(2 * len(box))
         ends, rows = list(box), self.index.touching(box, rows)
         for axis, mask in enumerate(box):
@@ -54,11 +51,11 @@ class Search:
         return None if rows or not self.space.possible(tuple(ends)) else tuple(ends)
 
     def cases(
-        self, box: Box, rows: int, matter: Callable[[int, int], int]
+        self, box: Box, rows: int, relevant: Callable[[int, int], int]
     ) -> Iterator[tuple[Box, int]]:
-        """Cuts the box until each row that matters contains a part or misses it altogether.
+        """Cuts the box until each relevant row contains a part or does not touch it.
 
-        `matter(rows, containing)` says which still do. Yields each part, with its rows.
+        `relevant(rows, containing)` picks those that can decide. Yields each part with its rows.
         """
         stack: list[Node] = [(box, self.index.touching(box, rows), range(len(box)))]
         while stack:
@@ -68,7 +65,7 @@ class Search:
             misses, containing = self._misses(box, rows, axes), rows
             for missing in misses.values():
                 containing &= ~missing
-            rows = matter(rows, containing)
+            rows = relevant(rows, containing)
             if rows & ~containing:
                 stack += self._split(
                     box, rows, {a: m & rows for a, m in misses.items() if m & rows}
@@ -77,13 +74,13 @@ class Search:
                 yield box, rows
 
     def _misses(self, box: Box, rows: int, axes: Sequence[int]) -> Misses:
-        """Boxes only shrink, so an axis on which no row misses is out of play for good."""
+        """Boxes only shrink, so an axis on which no row misses never needs another look."""
         self.space.budget.spend(_STEPS_A_NODE + self._steps_an_axis * len(axes))
         miss = self.index.miss
         return {a: m for a in axes if (m := miss[a][box[a]] & rows)} if rows else {}
 
     def _subtract(self, box: Box, rows: int, misses: Misses, slices: int) -> list[Node]:
-        """A row that misses on one axis alone is a slice of the box, and what is left is a box."""
+        """A row that misses on only one axis covers a slice of the box, so the rest is one box."""
         masks = list(box)
         for axis, missing in misses.items():
             if missing & slices & rows:

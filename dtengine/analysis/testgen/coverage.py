@@ -1,15 +1,14 @@
-"""Pins: inputs on which a test holds a table to its decision, and the slips that they catch."""
+"""Which mutants some assertions catch. An assertion is an input whose result a test checks."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from dtengine.analysis import below, members
-from dtengine.analysis.diff import Verdict, verdict_of
+from dtengine.analysis import Verdict, below, members, once_and_twice, verdict_of
 from dtengine.analysis.testgen.mutants import Mutant, RowMutant
 from dtengine.errors import DtengineError
-from dtengine.feel import Inputs, Test, Unsupported, Value, same
+from dtengine.feel import Inputs, Test, Unsupported, Value
 from dtengine.model import DASH, Rule, Table, cell_matches
 
 
@@ -18,15 +17,9 @@ class Assertion(NamedTuple):
     outputs: frozenset[str]  # those that the test looks at
 
 
-def differ(one: Verdict, other: Verdict, outputs: Iterable[str]) -> bool:
-    """As far as a test that looks at these outputs can tell."""
-    pairs = ((one.outputs.get(name), other.outputs.get(name)) for name in outputs)
-    return one.fault != other.fault or not all(same(*pair) for pair in pairs)
-
-
 @dataclass(eq=False)
-class TestRun:
-    """A pin, with the rows that it matches and what they decide."""
+class CheckedInput:
+    """An assertion, with the rows that it matches and what they decide."""
 
     assertion: Assertion
     matching: int
@@ -34,59 +27,58 @@ class TestRun:
 
 
 class MutationCoverage:
-    """A row's slip can show only on a pin that the row matches, or misses by the slipped cell."""
+    """A mutated row matters only for inputs that the row matches, or misses by the mutated cell."""
 
-    def __init__(self, table: Table, pins: Iterable[Assertion] = ()) -> None:
+    def __init__(self, table: Table, assertions: Iterable[Assertion] = ()) -> None:
         self.table = table
-        self.runs: list[TestRun] = []
-        self._near: dict[tuple[int, int | None], list[TestRun]] = defaultdict(list)
+        self.runs: list[CheckedInput] = []
+        self._near: dict[tuple[int, int | None], list[CheckedInput]] = defaultdict(list)
         self._matched = [*map(_as_matched, table.rows)]
         self._rows_by_test: list[dict[Test, int]] = [defaultdict(int) for _c in table.conditions]
         for at, row in enumerate(table.rows):
             for rows, cell in zip(self._rows_by_test, row.cells, strict=True):
                 rows[cell.test] |= 1 << at
-        for assertion in pins:
+        for assertion in assertions:
             self.add(assertion)
 
-    def add(self, assertion: Assertion) -> TestRun:
+    def add(self, assertion: Assertion) -> CheckedInput:
         misses = [
             self._missing(column, assertion.inputs) for column in range(len(self._rows_by_test))
         ]
-        once = twice = 0
-        for missing in misses:
-            twice |= once & missing
-            once |= missing
-        placed = self._placed(assertion, below(len(self.table.rows)) & ~once)
-        self.runs.append(placed)
-        for column, rows in [(None, placed.matching), *enumerate(m & ~twice for m in misses)]:
+        once, twice = once_and_twice(misses)
+        run = self._run(assertion, below(len(self.table.rows)) & ~once)
+        self.runs.append(run)
+        for column, rows in [(None, run.matching), *enumerate(m & ~twice for m in misses)]:
             for at in members(rows):
-                self._near[at, column].append(placed)
-        return placed
+                self._near[at, column].append(run)
+        return run
 
-    def catching(self, mutant: Mutant, without: Container[TestRun] = ()) -> TestRun | None:
+    def catching(
+        self, mutant: Mutant, without: Container[CheckedInput] = ()
+    ) -> CheckedInput | None:
         near = self.runs
         if isinstance(mutant, RowMutant):
             columns = dict.fromkeys((None, mutant.column))
-            near = [placed for column in columns for placed in self._near[mutant.at, column]]
+            near = [run for column in columns for run in self._near[mutant.at, column]]
         return next((p for p in near if p not in without and self._catches(p, mutant)), None)
 
-    def _catches(self, placed: TestRun, mutant: Mutant) -> bool:
-        inputs, outputs = placed.assertion
+    def _catches(self, run: CheckedInput, mutant: Mutant) -> bool:
+        inputs, outputs = run.assertion
         if not isinstance(mutant, RowMutant):
-            return differ(placed.verdict, verdict_of(mutant, mutant.rows, inputs), outputs)
+            return not run.verdict.agrees_with(verdict_of(mutant, mutant.rows, inputs), outputs)
         if mutant.row and mutant.column is not None:
             fails = self._fails(mutant.column, mutant.row.cells[mutant.column].test, inputs)
-            if fails != placed.matching >> mutant.at & 1:
+            if fails != run.matching >> mutant.at & 1:
                 return False  # it matches as before, or misses as before
-        places = members(placed.matching | 1 << mutant.at)
+        places = members(run.matching | 1 << mutant.at)
         rows = [mutant.row if at == mutant.at else self._matched[at] for at in places]
-        return differ(
-            placed.verdict, verdict_of(self.table, [*filter(None, rows)], inputs), outputs
+        return not run.verdict.agrees_with(
+            verdict_of(self.table, [*filter(None, rows)], inputs), outputs
         )
 
-    def _placed(self, assertion: Assertion, matching: int) -> TestRun:
+    def _run(self, assertion: Assertion, matching: int) -> CheckedInput:
         rows = [self._matched[at] for at in members(matching)]
-        return TestRun(assertion, matching, verdict_of(self.table, rows, assertion.inputs))
+        return CheckedInput(assertion, matching, verdict_of(self.table, rows, assertion.inputs))
 
     def _missing(self, column: int, inputs: Inputs) -> int:
         tests = self._rows_by_test[column].items()

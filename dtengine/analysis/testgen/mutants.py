@@ -1,7 +1,7 @@
-"""Slips: the small mistakes that anyone could make in a table, one at a time.
+"""Mutants: copies of a table with one small mistake each.
 
-A cell's answer changed, `<` for `<=`, a bound moved, a row lost, another outcome. Tests pin a table
-if every slip that changes its meaning would make one of them fail.
+A mistake is a changed cell, `<` for `<=`, a moved bound, a lost row or another outcome. Tests cover
+a table if one of them fails on every mutant that changes its meaning.
 """
 
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ from dtengine.model import CELL, YES_OR_NO, Action, Cell, Condition, Domain, Rul
 
 Item = TypeVar("Item")
 
-FEW = 12  # with no more values than this, a column has a slip for each
+FEW = 12  # with no more values than this, a column has a mutant for each
 _OR_EQUAL = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 _TICKS_A_SECOND = 1_000_000
 
@@ -51,18 +51,18 @@ _TICKS_A_SECOND = 1_000_000
 class RowMutant:
     at: int  # the row's place
     row: Rule | None  # what it becomes; None if it is lost
-    column: int | None = None  # if a cell slipped
+    column: int | None = None  # if a cell changed
 
     def table(self, table: Table) -> Table:
         rows = table.rows[: self.at], filter(None, [self.row]), table.rows[self.at + 1 :]
         return replace(table, rows=tuple(row for part in rows for row in part))
 
 
-Mutant = RowMutant | Table  # a slip in a question or in `otherwise` touches the whole table
+Mutant = RowMutant | Table  # a mistake in a column or in `otherwise` gives a whole new table
 
 
 def mutants(table: Table) -> Iterator[Mutant]:
-    """Those at a boundary come first: an input that shows one will show many of the others."""
+    """Mutants of boundaries come first, since an input that catches one catches many others."""
     for at, row in enumerate(table.rows):
         for column, cell in enumerate(row.cells):
             for test in dict.fromkeys(_cells(table, table.conditions[column], cell.test)):
@@ -88,7 +88,7 @@ def _cells(table: Table, condition: Condition, test: Test) -> Iterator[Test]:
         is_fine = not all(table.inputs[name].whole for name in names(condition.expr))
         yield from _tests(test, is_fine)
     elif isinstance(condition.expr, Name) and condition.kind in (Kind.NUMBER, *TIMELINES):
-        # Two values show that `-` is no particular one.
+        # It takes two values to show that the cell is `-`, and not one of them.
         for value in _samples(table.inputs[condition.expr.name])[:1]:
             yield from (Equals(Literal(value)), Not(Equals(Literal(value))))
     if test is not ANYTHING:
@@ -114,7 +114,7 @@ def _actions(table: Table, action: Action | None) -> Iterator[Action]:
 def _samples(domain: Domain) -> list[Value]:
     if domain.kind not in SCALARS:
         return ["?"]
-    return [piece.sample for piece in Segments(domain).items[:FEW]]
+    return [segment.sample for segment in Segments(domain).items[:FEW]]
 
 
 def _tests(test: Test, is_fine: bool = False) -> Iterator[Test]:
@@ -138,8 +138,8 @@ def _tests(test: Test, is_fine: bool = False) -> Iterator[Test]:
                 yield from (OneOf(_with(options, at, other)) for other in _tests(option, is_fine))
         case Not(inner):
             yield from (replace(test, test=other) for other in _tests(inner, is_fine))
-        case Predicate(claim):
-            yield from map(Predicate, _exprs(claim))
+        case Predicate(constraint):
+            yield from map(Predicate, _exprs(constraint))
 
 
 def _exprs(expr: Expr, is_fine: bool = False) -> Iterator[Expr]:

@@ -1,7 +1,7 @@
-"""A few inputs that pin a whole table, and which of them some tests leave unpinned.
+"""A few inputs that cover a whole table, and which of them some tests do not cover.
 
-A small grid table has a case for each of its inputs. Any other table has just enough cases to show
-every slip (see `slips`), and tests pin a case if they catch all the slips that it stands for.
+A small grid table has a case for each input. Any other table has just enough cases to catch every
+mutant. Tests cover a case if they catch all the mutants that it catches.
 """
 
 from collections.abc import Iterator
@@ -16,14 +16,16 @@ from dtengine.analysis import (
     OverBudget,
     Progress,
     UndecidedError,
+    Verdict,
     is_fixed,
     members,
     minus,
+    verdict_of,
 )
-from dtengine.analysis.diff import Verdict, diff, verdict_of
+from dtengine.analysis.diff import diff
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Regions, Space, is_mask
-from dtengine.analysis.testgen.coverage import Assertion, MutationCoverage, TestRun
+from dtengine.analysis.testgen.coverage import Assertion, CheckedInput, MutationCoverage
 from dtengine.analysis.testgen.mutants import Mutant, RowMutant, mutants
 from dtengine.i18n import _
 from dtengine.model import CELL, COIN, GridSpec, Table
@@ -43,15 +45,15 @@ class Case:
 class Suite:
     table: Table
     cases: list[Case]
-    are_all: bool = True  # False if some slip could be neither shown nor proved harmless
+    are_all: bool = True  # False if some mutant was neither caught nor proved harmless
 
-    def uncovered(self, pins: MutationCoverage) -> list[Case]:
-        def is_pinned(case: Case) -> bool:
+    def uncovered(self, coverage: MutationCoverage) -> list[Case]:
+        def is_covered(case: Case) -> bool:
             if case.mutants:
-                return all(pins.catching(mutant) for mutant in case.mutants)
-            return any(case.inputs.items() <= p.assertion.inputs.items() for p in pins.runs)
+                return all(coverage.catching(mutant) for mutant in case.mutants)
+            return any(case.inputs.items() <= p.assertion.inputs.items() for p in coverage.runs)
 
-        return [case for case in self.cases if not is_pinned(case)]
+        return [case for case in self.cases if not is_covered(case)]
 
 
 def generate_cases(table: Table, progress: Progress | None = None) -> Suite:
@@ -62,7 +64,7 @@ def generate_cases(table: Table, progress: Progress | None = None) -> Suite:
     inputs = list(islice(_all_inputs(table, table.grid), FEW_INPUTS + 1)) if table.grid else []
     if 0 < len(inputs) <= FEW_INPUTS:
         return Suite(table, [Case(each, verdict_of(table, table.rows, each)) for each in inputs])
-    return _Finder(table).cases(progress)
+    return _Generator(table).cases(progress)
 
 
 def _all_inputs(table: Table, spec: GridSpec) -> Iterator[Example]:
@@ -72,14 +74,20 @@ def _all_inputs(table: Table, spec: GridSpec) -> Iterator[Example]:
         yield {CELL: state, **counts, **toss}
 
 
-class _Finder:
-    """Takes each slip in turn. If no case shows it yet, an input that does is the next case."""
+class _Generator:
+    """Takes each mutant in turn. If no case catches it yet, it finds a new case that does."""
 
     def __init__(self, table: Table) -> None:
-        self.table, self.pins, self.mutants = table, MutationCoverage(table), list(mutants(table))
-        # With the slipped cells on its axes too, the space tells where each differs from its own.
+        self.table, self.coverage, self.mutants = (
+            table,
+            MutationCoverage(table),
+            list(mutants(table)),
+        )
+        # The mutated cells cut the axes too, so each mutated row is a box.
         rows = {
-            s: s.row for s in self.mutants if isinstance(s, RowMutant) and s.row and self._is_cut(s)
+            s: s.row
+            for s in self.mutants
+            if isinstance(s, RowMutant) and s.row and self._is_mask(s)
         }
         mutated = replace(table, rows=tuple(rows.values()))
         self.space = Space([table, mutated], table.inputs, Budget(len(self.mutants)))
@@ -87,13 +95,13 @@ class _Finder:
         self.boxes = dict(zip(rows, self.space.boxes(mutated)[0], strict=True))
 
     def cases(self, progress: Progress | None) -> Suite:
-        found: dict[TestRun, Case] = {}
-        are_all = not self.regions.doubtful
+        found: dict[CheckedInput, Case] = {}
+        are_all = not self.regions.opaque
         for done, mutant in enumerate(self.mutants):
             try:
-                if placed := self.pins.catching(mutant) or self._new_pin(mutant):
-                    case = Case(dict(placed.assertion.inputs), placed.verdict)
-                    found.setdefault(placed, case).mutants.append(mutant)
+                if run := self.coverage.catching(mutant) or self._new_assertion(mutant):
+                    case = Case(dict(run.assertion.inputs), run.verdict)
+                    found.setdefault(run, case).mutants.append(mutant)
             except BeyondAnalysis:
                 are_all = False
             except OverBudget:
@@ -102,61 +110,61 @@ class _Finder:
                 progress(done, len(self.mutants))
         return Suite(self.table, self._needed(found), are_all)
 
-    def _needed(self, found: dict[TestRun, Case]) -> list[Case]:
-        """A case goes if the others happen to show all its slips too."""
-        spare: set[TestRun] = set()
-        for placed, case in found.items():
-            spare.add(placed)
-            heirs = list(
-                takewhile(bool, (self.pins.catching(mutant, spare) for mutant in case.mutants))
+    def _needed(self, found: dict[CheckedInput, Case]) -> list[Case]:
+        """Drops each case whose mutants the other cases catch too."""
+        spare: set[CheckedInput] = set()
+        for run, case in found.items():
+            spare.add(run)
+            others = list(
+                takewhile(bool, (self.coverage.catching(mutant, spare) for mutant in case.mutants))
             )
-            if len(heirs) < len(case.mutants):
-                spare.remove(placed)
+            if len(others) < len(case.mutants):
+                spare.remove(run)
                 continue
-            for heir, mutant in zip(filter(None, heirs), case.mutants, strict=True):
-                found[heir].mutants.append(mutant)
-        return [case for placed, case in found.items() if placed not in spare]
+            for other, mutant in zip(filter(None, others), case.mutants, strict=True):
+                found[other].mutants.append(mutant)
+        return [case for run, case in found.items() if run not in spare]
 
-    def _is_cut(self, mutant: RowMutant) -> bool:
-        """Whether the slipped cell is a plain cut of its column, like `< 2` but not `< limit`."""
+    def _is_mask(self, mutant: RowMutant) -> bool:
+        """Whether the mutated cell is a mask, like `< 2` but not `< limit`."""
         if mutant.column is None or not mutant.row:
             return False
         return is_mask(
             mutant.row.cells[mutant.column].test, self.table.conditions[mutant.column].kind
         )
 
-    def _new_pin(self, mutant: Mutant) -> TestRun | None:
-        """None if the slip is proved to change nothing."""
+    def _new_assertion(self, mutant: Mutant) -> CheckedInput | None:
+        """None if the mutant is proved to change nothing."""
         if isinstance(mutant, RowMutant) and (mutant.column is None or mutant in self.boxes):
             example = self._near_row(mutant)
         else:
             example = self._anywhere(mutant)
         if example is None:
             return None
-        if self.regions.doubtful:
+        if self.regions.opaque:
             _known(verdict_of(self.table, self.table.rows, example))
         self.space.budget.spend(len(self.table.rows) * len(self.table.conditions) // 2)
-        return self.pins.add(Assertion(example, frozenset(self.table.outputs)))
+        return self.coverage.add(Assertion(example, frozenset(self.table.outputs)))
 
     def _near_row(self, mutant: RowMutant) -> Example | None:
-        """Where the same rows decide and their outcomes are fixed, one input speaks for all."""
+        """Where the same rows decide and tother outcomes are fixed, one input is enough."""
         table, has_formulas = self.table, False
         for box, others in self._parts(mutant):
             if (example := self.space.example(box)) is None:
                 continue
-            inputs = self.space.seen_by(table, example)
+            inputs = self.space.inputs_for(table, example)
             places = list(members(others | 1 << mutant.at))
             rows = [table.rows[at] for at in places if at < len(table.rows)]
             mutated = [mutant.row if row is table.rows[mutant.at] else row for row in rows]
             self.space.budget.spend(_STEPS_A_CELL * len(rows) * len(box))
-            ours, theirs = (verdict_of(table, [*filter(None, r)], inputs) for r in (rows, mutated))
-            if not _known(ours).agrees_with(theirs):
+            ours, tothers = (verdict_of(table, [*filter(None, r)], inputs) for r in (rows, mutated))
+            if not _known(ours).agrees_with(tothers):
                 return inputs
             has_formulas |= not all(is_fixed(self.regions.outcomes[at]) for at in places)
         return self._anywhere(mutant) if has_formulas else None
 
     def _parts(self, mutant: RowMutant) -> Iterator[tuple[Box, int]]:
-        """Where the slip could show, cut so that the same other rows decide in all of a part."""
+        """Where the mutant can differ, cut into parts in which the same other rows decide."""
         own, search = self.regions.boxes[mutant.at], self.regions.search
         mutated = self.boxes.get(mutant)
         for box in [*minus(own, mutated), *minus(mutated, own)] if mutated else [own]:
@@ -169,11 +177,8 @@ class _Finder:
         mutated = mutant.table(table) if isinstance(mutant, RowMutant) else mutant
         self.space.budget.spend(_STEPS_A_DIFF + 100 * len(table.rows) * len(self.space.full))
         comparison = diff(table, mutated)
-        for example, *_verdicts in comparison.differences:
-            # To `diff`, DMN's null for no match is a gap. To a test, it is a null like any other.
-            ours, theirs = (verdict_of(each, each.rows, example) for each in (table, mutated))
-            if not ours.agrees_with(theirs):
-                return example
+        if comparison.differences:
+            return comparison.differences[0].example
         if not comparison.equal:
             raise BeyondAnalysis
         return None

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from dtengine import limits
-from dtengine.analysis.diff import verdict_of
+from dtengine.analysis import verdict_of
 from dtengine.analysis.testgen import Case
 from dtengine.bdd.support import find_state, value_spelling
 from dtengine.model import CELL, COIN, NEIGHBOURS, Table, accepted_inputs

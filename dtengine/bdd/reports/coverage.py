@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from dtengine.analysis.diff import Verdict
+from dtengine.analysis import Verdict
 from dtengine.analysis.testgen import Assertion, Case, MutationCoverage, generate_cases
 from dtengine.bdd.results import Coverage
 from dtengine.errors import DtengineError

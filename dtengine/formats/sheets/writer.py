@@ -86,6 +86,8 @@ def _heading(table: Table, condition: Condition, headed: set[str]) -> str:
     expression = (
         feel.unparse(expr) if table.dialect != NATIVE else writing.expression_text(condition)
     )
+    if not question and not isinstance(expr, Name) and feel.is_bare(expression):
+        return f"({expression})"  # `d.month` alone would be read as the name of an input
     return f"{question} {expression}".strip()
 
 

@@ -5,6 +5,7 @@ from lxml import etree
 
 import dtengine
 from dtengine.analysis.diff import diff
+from dtengine.feel import evaluate
 from dtengine.formats import FORMATS, find_tables, loads
 from dtengine.model import decide, matching
 from tests.formats.dmn import models
@@ -48,11 +49,15 @@ def test_random_tables_decide_alike_after_the_trip():
     for seed in range(80):
         table, cases = random_table(seed)
         (back,) = there_and_back(table)
+        actions = [*filter(None, [table.otherwise, *(row.action for row in table.rows)])]
         for case in cases[:: len(cases) // 30 + 1]:
             if not table.otherwise and not any(matching(table, table.rows, case)):
                 assert decide(back, case).outputs == {"y": None}, (seed, case)
             elif (expected := verdict(table, case)) != "gap":
-                assert verdict(back, case) == expected, (seed, case)
+                if expected == "domain" != verdict(back, case):  # in DMN any outcome may be null
+                    assert any(evaluate(a.expr("y"), case) is None for a in actions), seed
+                else:
+                    assert verdict(back, case) == expected, (seed, case)
 
 
 @pytest.mark.parametrize("domain", ["integer", "0..8", "number > 0, null", "[1, 2, null]", "date"])

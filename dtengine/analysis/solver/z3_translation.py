@@ -1,4 +1,7 @@
-"""Expressions as z3 terms. A term has a value, and a condition under which it is null instead."""
+"""Translates expressions and tests for z3. It must agree with `evaluate` and `cell_matches`.
+
+A term is a value, and a condition under which it is null instead.
+"""
 
 import ctypes
 import operator
@@ -105,13 +108,13 @@ _FOLDS: dict[str, Callable[[Formula, Formula], Formula]] = {
 
 
 class Translator:
-    """Mirrors `expr.evaluate`, and raises BeyondAnalysis for what it cannot."""
+    """Raises BeyondAnalysis for what it cannot translate."""
 
     def __init__(self, context: Formula, variable: Callable[[str], Term]) -> None:
         self.context, self.variable = context, variable
         self.yes, self.no = z3.BoolVal(True, context), z3.BoolVal(False, context)
 
-    def term(self, expr: Expr, bound: Mapping[str, Term]) -> Term:
+    def expression(self, expr: Expr, bound: Mapping[str, Term]) -> Term:
         match expr:
             case Literal(None):
                 return Term(None, self.yes, Kind.NULL)
@@ -120,9 +123,11 @@ class Translator:
             case tree.Name(name):
                 return bound[name] if name in bound else self.variable(name)
             case tree.In(subject, test):
-                return Term(self.passes(self.term(subject, bound), test, bound), self.no, expr.kind)
+                return Term(
+                    self.test(self.expression(subject, bound), test, bound), self.no, expr.kind
+                )
             case Apply(function, arguments):
-                terms = [self.term(argument, bound) for argument in arguments]
+                terms = [self.expression(argument, bound) for argument in arguments]
                 return self.logic(function, terms) or self.strict(function, terms, expr.kind)
         raise BeyondAnalysis
 
@@ -140,7 +145,7 @@ class Translator:
             )
         raise BeyondAnalysis
 
-    def is_(self, term: Term, answer: bool) -> Formula:
+    def has_answer(self, term: Term, answer: bool) -> Formula:
         if term.kind is not Kind.BOOLEAN:
             return self.no
         return z3.And(z3.Not(term.null), term.value == answer)
@@ -157,13 +162,13 @@ class Translator:
             return Term(self.same(a, b) == (function == "="), unlike, Kind.BOOLEAN)
         if function in ("and", "or"):
             decisive = function == "or"
-            settled = z3.Or([self.is_(term, decisive) for term in terms])
+            settled = z3.Or([self.has_answer(term, decisive) for term in terms])
             null = z3.And(z3.Not(settled), z3.Or([term.null for term in terms]))
             return Term(settled == decisive, null, Kind.BOOLEAN)
         if function == "is defined":
             return Term(z3.Not(terms[0].null), self.no, Kind.BOOLEAN)
         if function == "if":
-            test, yes, no = self.is_(terms[0], True), *terms[1:]
+            test, yes, no = self.has_answer(terms[0], True), *terms[1:]
             valued = [branch for branch in (yes, no) if branch.kind is not Kind.NULL]
             if len({branch.kind for branch in valued}) != 1:
                 raise BeyondAnalysis
@@ -189,13 +194,16 @@ class Translator:
             raise BeyondAnalysis
         return Term(value, z3.Or(nulls), kind)
 
-    def passes(self, subject: Term, test: Test, bound: Mapping[str, Term]) -> Formula:
+    def test(self, subject: Term, test: Test, bound: Mapping[str, Term]) -> Formula:
         match test:
             case tree.Anything():
                 return self.yes
             case tree.Equals(wanted):
                 return z3.Or(
-                    [self.no, *(self.same(subject, self.term(x, bound)) for x in _items(wanted))]
+                    [
+                        self.no,
+                        *(self.same(subject, self.expression(x, bound)) for x in _items(wanted)),
+                    ]
                 )
             case tree.Interval(low, high):
                 ends = (
@@ -203,18 +211,20 @@ class Translator:
                     (high, "<" + "=" * test.includes_high),
                 )
                 sides = [
-                    self.strict(s, [subject, self.term(e, bound)], Kind.BOOLEAN)
+                    self.strict(s, [subject, self.expression(e, bound)], Kind.BOOLEAN)
                     for e, s in ends
                     if e
                 ]
-                return z3.And([self.is_(side, True) for side in sides])
+                return z3.And([self.has_answer(side, True) for side in sides])
             case tree.OneOf(options):
-                return z3.Or([self.passes(subject, option, bound) for option in options])
+                return z3.Or([self.test(subject, option, bound) for option in options])
             case tree.Not(negated):
                 on_null = test.takes_null and not tree.names_null(negated)
-                return z3.If(subject.null, on_null, z3.Not(self.passes(subject, negated, bound)))
-            case tree.Predicate(claim):
-                return self.is_(self.term(claim, {**bound, SUBJECT: subject}), True)
+                return z3.If(subject.null, on_null, z3.Not(self.test(subject, negated, bound)))
+            case tree.Predicate(constraint):
+                return self.has_answer(
+                    self.expression(constraint, {**bound, SUBJECT: subject}), True
+                )
         raise BeyondAnalysis
 
 
