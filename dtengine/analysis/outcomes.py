@@ -2,21 +2,8 @@
 
 from collections.abc import Mapping
 
-from dtengine.feel import (
-    ANYTHING,
-    FALSE,
-    NULL,
-    TRUE,
-    Apply,
-    Expr,
-    In,
-    Kind,
-    Literal,
-    Name,
-    any_of,
-    apply,
-    differs,
-)
+from dtengine import feel
+from dtengine.feel import ANYTHING, FALSE, NULL, TRUE, Apply, Expr, In, Kind, Literal, Name
 from dtengine.feel.functions import PROPERTIES
 from dtengine.model import Action, Domain, Table
 
@@ -39,7 +26,7 @@ def is_fixed(outcome: Outcome) -> bool:
 
 
 def disagree(one: Outcome, other: Outcome) -> Expr:
-    return any_of(map(differs, one, other))
+    return feel.any_of(map(feel.differs, one, other))
 
 
 def is_untyped(expr: Expr, domain: Domain) -> bool:
@@ -58,17 +45,19 @@ def outside_domain(table: Table, expr: Expr, domain: Domain) -> Expr:
         branches = expr.arguments[1:]
         if all(b != NULL and outside_domain(table, b, domain) == FALSE for b in branches):
             return FALSE
-    is_null = apply("=", expr, NULL)
+    is_null = feel.apply("=", expr, NULL)
     if expr.kind not in (domain.kind, Kind.ANY):
-        return apply("not", is_null) if domain.nullable else TRUE
-    faults = [] if domain.test is ANYTHING else [apply("not", In(expr, domain.test))]
+        return feel.apply("not", is_null) if domain.nullable else TRUE
+    faults = [] if domain.test is ANYTHING else [feel.apply("not", In(expr, domain.test))]
     if domain.whole and expr.kind is Kind.NUMBER:
-        faults.append(differs(expr, apply("floor", expr)))
+        faults.append(feel.differs(expr, feel.apply("floor", expr)))
     if never_null(expr, table.inputs):
-        return any_of(faults)
+        return feel.any_of(faults)
     if domain.nullable:
-        return apply("and", apply("not", is_null), any_of(faults)) if faults else FALSE
-    return any_of([is_null, *faults])
+        return (
+            feel.apply("and", feel.apply("not", is_null), feel.any_of(faults)) if faults else FALSE
+        )
+    return feel.any_of([is_null, *faults])
 
 
 def never_null(expr: Expr, inputs: Mapping[str, Domain]) -> bool:

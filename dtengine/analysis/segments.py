@@ -5,30 +5,11 @@ from collections.abc import Callable, Iterable
 from functools import reduce
 from operator import or_
 
+from dtengine import feel
 from dtengine.analysis import intervals
 from dtengine.analysis.boxes import below, members, runs, set_of
 from dtengine.analysis.intervals import Segment
-from dtengine.feel import (
-    ANYTHING,
-    NULL,
-    ORDERED,
-    Equals,
-    Expr,
-    Interval,
-    Kind,
-    Literal,
-    Not,
-    OneOf,
-    Test,
-    Value,
-    constants,
-    hash_key,
-    kind_of,
-    one_of,
-    passes,
-    sort_key,
-    walk,
-)
+from dtengine.feel import ANYTHING, NULL, Expr, Kind, Test, Value
 from dtengine.model import Domain
 
 Leaf = Callable[[Value], Expr]
@@ -40,15 +21,17 @@ class Segments:
     def __init__(self, domain: Domain, tests: Iterable[Test] = ()) -> None:
         self.domain = domain
         tests = [domain.test, *tests]
-        values = {hash_key(value): value for test in tests for value in constants(test)}
+        values = {feel.hash_key(value): value for test in tests for value in feel.constants(test)}
         mentioned = [
-            v for v in values.values() if v is not None and domain.kind in (kind_of(v), Kind.ANY)
+            v
+            for v in values.values()
+            if v is not None and domain.kind in (feel.kind_of(v), Kind.ANY)
         ]
-        self.is_ordered = domain.kind in ORDERED and (
+        self.is_ordered = domain.kind in feel.ORDERED and (
             domain.kind is not Kind.TEXT
-            or any(isinstance(part, Interval) for test in tests for part in walk(test))
+            or any(isinstance(part, feel.Interval) for test in tests for part in feel.walk(test))
         )
-        self.cuts = sorted(mentioned, key=sort_key) if self.is_ordered else []
+        self.cuts = sorted(mentioned, key=feel.sort_key) if self.is_ordered else []
         if self.is_ordered:
             self.items = list(intervals.in_order(domain, self.cuts))
             self._number()
@@ -67,81 +50,89 @@ class Segments:
 
     def _number(self) -> None:
         self.full = below(len(self.items))
-        self._points = {hash_key(p.sample): n for n, p in enumerate(self.items) if p.is_point}
+        self._points = {feel.hash_key(p.sample): n for n, p in enumerate(self.items) if p.is_point}
         self.null = self._mask_of([None])
         ordered = self.items if self.is_ordered else []
         self._places = [
-            sort_key(segment.sample) for segment in ordered if segment.sample is not None
+            feel.sort_key(segment.sample) for segment in ordered if segment.sample is not None
         ]
 
     def _mask_of(self, values: list[Value]) -> int:
-        return set_of(self._points[key] for key in map(hash_key, values) if key in self._points)
+        return set_of(
+            self._points[key] for key in map(feel.hash_key, values) if key in self._points
+        )
 
     def mask(self, test: Test) -> int:
         """Translates a test into the segments that match it. It must agree with `cell_matches`."""
         match test:
-            case Equals():
-                return self._mask_of(constants(test))
-            case Interval(low, high):
+            case feel.Equals():
+                return self._mask_of(feel.constants(test))
+            case feel.Interval(low, high):
                 start, stop = 0, len(self._places)
-                if isinstance(low, Literal):
+                if isinstance(low, feel.Literal):
                     find = bisect_left if test.includes_low else bisect_right
-                    start = find(self._places, sort_key(low.value))
-                if isinstance(high, Literal):
+                    start = find(self._places, feel.sort_key(low.value))
+                if isinstance(high, feel.Literal):
                     find = bisect_right if test.includes_high else bisect_left
-                    stop = find(self._places, sort_key(high.value))
+                    stop = find(self._places, feel.sort_key(high.value))
                 return below(stop) & ~below(start)
-            case OneOf():
+            case feel.OneOf():
                 return reduce(or_, map(self.mask, test.options))
-            case Not():
-                null = self.null if passes(None, test, {}) else 0
+            case feel.Not():
+                null = self.null if feel.passes(None, test, {}) else 0
                 return self.full & ~self.mask(test.test) & ~self.null | null
         return self.full
 
-    def test(self, mask: int, leaf: Leaf = Literal, null_passes_not: bool = False) -> Test:
+    def test(self, mask: int, leaf: Leaf = feel.Literal, null_passes_not: bool = False) -> Test:
         """The shortest test with this mask, which must not be empty."""
         if mask == self.full:
             return ANYTHING
         wanted, unwanted = mask & ~self.null, self.full & ~mask & ~self.null
-        null: list[Test] = [Equals(NULL)] if mask & self.null else []
+        null: list[Test] = [feel.Equals(NULL)] if mask & self.null else []
         if not unwanted:
-            return Not(Equals(NULL))
+            return feel.Not(feel.Equals(NULL))
         named, excepted = self._options(wanted, leaf), self._options(unwanted, leaf)
-        only_points = excepted and all(isinstance(option, Equals) for option in excepted)
+        only_points = excepted and all(isinstance(option, feel.Equals) for option in excepted)
         is_shorter = only_points and self.is_ordered and len(excepted or ()) < len(named or ())
         if named is None or (is_shorter and not self.domain.listed):
             excepted = excepted or []
             if null_passes_not and self.null:
-                return Not(one_of(excepted if null else [*excepted, Equals(NULL)]), True)
-            return one_of([Not(one_of(excepted)), *null])
-        return one_of([*named, *null])
+                return feel.Not(
+                    feel.one_of(excepted if null else [*excepted, feel.Equals(NULL)]), True
+                )
+            return feel.one_of([feel.Not(feel.one_of(excepted)), *null])
+        return feel.one_of([*named, *null])
 
     def _options(self, mask: int, leaf: Leaf) -> list[Test] | None:
         """None if the mask has the segment of all other values, which no test can name."""
         if self.is_ordered and not self.domain.listed:
             return [test for run in runs(mask) for test in self._run(*run, leaf)]
         chosen = [self.items[n] for n in members(mask)]
-        return [Equals(leaf(p.sample)) for p in chosen] if all(p.is_point for p in chosen) else None
+        return (
+            [feel.Equals(leaf(p.sample)) for p in chosen]
+            if all(p.is_point for p in chosen)
+            else None
+        )
 
     def _run(self, start: int, stop: int, leaf: Leaf) -> list[Test]:
         first, last = self.items[start], self.items[stop - 1]
         low = first.sample if first.is_point else first.low
         high = last.sample if last.is_point else last.high
         if first is last and first.is_point:
-            return [Equals(leaf(low))]
+            return [feel.Equals(leaf(low))]
         open_below, open_above = start == 0, stop == len(self._places)
         if (
             self.domain.whole
             and (lows := intervals.whole_numbers(first))
             and (highs := intervals.whole_numbers(last))
         ):
-            few = 1 if (open_below or open_above) and leaf is Literal else 2
+            few = 1 if (open_below or open_above) and leaf is feel.Literal else 2
             if highs[-1] - lows[0] < few:
-                return [Equals(leaf(n)) for n in range(lows[0], highs[-1] + 1)]
+                return [feel.Equals(leaf(n)) for n in range(lows[0], highs[-1] + 1)]
             if not open_below and not open_above:
-                return [Interval(leaf(lows[0]), leaf(highs[-1]), True, True)]
+                return [feel.Interval(leaf(lows[0]), leaf(highs[-1]), True, True)]
         return [
-            Interval(
+            feel.Interval(
                 None if open_below else leaf(low),
                 None if open_above else leaf(high),
                 first.is_point and not open_below,

@@ -21,7 +21,7 @@ def write(tables: Sequence[Table]) -> str:
         raise TableError(
             _("Golly has no chance, so it cannot run a table with `coin`"), table.position
         )
-    if cases.fills_the_void:
+    if cases.has_spontaneous_birth:
         message = _("Golly's rule files cannot bring to life an empty cell with no neighbours")
         raise TableError(message, table.position)
     name, states, nodes = file_name(table), cases.spec.states, _tree(cases)
@@ -49,7 +49,7 @@ def file_name(table: Table) -> str:
 def rule_string(cases: Transitions) -> str | None:
     """Such as `B3/S23`, or `345/2/4` for Generations; None if no such string fits the table."""
     size, most = len(cases.spec.states), len(cases.spec.offsets)
-    if cases.has_coin or (size > 2 and set(cases.tallies) - {cases.spec.counts[1]}):
+    if cases.has_coin or (size > 2 and set(cases.count_names) - {cases.spec.counts[1]}):
         return None
     counts = [cases.counts([1] * n + [0] * (most - n)) for n in range(most + 1)]
     after = [[cases.next_states[state, *each] for each in counts] for state in range(size)]

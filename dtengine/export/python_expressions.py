@@ -7,20 +7,9 @@ import unicodedata
 from collections.abc import Collection, Mapping
 from datetime import date, time, timedelta
 
+from dtengine import feel
 from dtengine.errors import TableError
-from dtengine.feel import (
-    NULL,
-    SUBJECT,
-    Apply,
-    Expr,
-    Kind,
-    Literal,
-    Test,
-    Value,
-    as_text,
-    tree,
-    unparse,
-)
+from dtengine.feel import NULL, SUBJECT, Apply, Expr, Kind, Literal, Test, Value
 from dtengine.i18n import _
 from dtengine.text import excerpt
 
@@ -91,16 +80,16 @@ def constant(value: Value) -> str:
         return f"({value!r})"
     if Literal(value).kind is not Kind.NUMBER:
         raise unwritable(Literal(value))
-    return f"Fraction({str(value) if '/' in str(value) else as_text(value)!r})"
+    return f"Fraction({str(value) if '/' in str(value) else feel.as_text(value)!r})"
 
 
 def expression(expr: Expr, names: Mapping[str, str]) -> str:
     match expr:
         case Literal(value):
             return constant(value)
-        case tree.Name(name):
+        case feel.tree.Name(name):
             return names[name]
-        case tree.In(subject, test):
+        case feel.tree.In(subject, test):
             return passes(expression(subject, names), test, names)
         case Apply(function, arguments):
             parts = [expression(argument, names) for argument in arguments]
@@ -120,49 +109,51 @@ def expression(expr: Expr, names: Mapping[str, str]) -> str:
 def passes(subject: str, test: Test, names: Mapping[str, str], nullable: bool = False) -> str:
     guard = f"{subject} is not None and " if nullable else ""
     match test:
-        case tree.Anything():
+        case feel.tree.Anything():
             return "True"
-        case tree.Equals(Literal(None)):
+        case feel.tree.Equals(Literal(None)):
             return f"({subject} is None)"
-        case tree.Not(tree.Equals(Literal(None))):
+        case feel.tree.Not(feel.tree.Equals(Literal(None))):
             return f"({subject} is not None)"
-        case tree.Equals(Literal(bool(answer))):
+        case feel.tree.Equals(Literal(bool(answer))):
             return f"({subject} is {answer})" if nullable else f"({'not ' * (not answer)}{subject})"
-        case tree.Equals(wanted):
+        case feel.tree.Equals(wanted):
             operator = "in" if wanted.kind is Kind.LIST else "=="
             return f"({subject} {operator} {expression(wanted, names)})"
-        case tree.Interval(low, None) if low:
+        case feel.tree.Interval(low, None) if low:
             return f"({guard}{subject} >{'=' * test.includes_low} {expression(low, names)})"
-        case tree.Interval(low, high) if high:
+        case feel.tree.Interval(low, high) if high:
             start = f"{expression(low, names)} <{'=' * test.includes_low} " if low else ""
             return (
                 f"({guard}{start}{subject} <{'=' * test.includes_high} {expression(high, names)})"
             )
-        case tree.OneOf(options):
+        case feel.tree.OneOf(options):
             if values := _values(test, names):
                 return f"({subject} in {values})"
             return (
                 f"({' or '.join(passes(subject, option, names, nullable) for option in options)})"
             )
-        case tree.Not(negated):
+        case feel.tree.Not(negated):
             guard = "" if test.takes_null else guard
-            if isinstance(negated, tree.Equals) and negated.value.kind is not Kind.LIST:
+            if isinstance(negated, feel.tree.Equals) and negated.value.kind is not Kind.LIST:
                 return f"({guard}{subject} != {expression(negated.value, names)})"
             if values := _values(negated, names):
                 return f"({guard}{subject} not in {values})"
             return f"({guard}not {passes(subject, negated, names)})"
-        case tree.Predicate(claim):
+        case feel.tree.Predicate(claim):
             return expression(claim, {**names, SUBJECT: subject})
-        case tree.Unsupported():
+        case feel.tree.Unsupported():
             raise unwritable(test)
     raise AssertionError(test)
 
 
 def _values(test: Test, names: Mapping[str, str]) -> str | None:
     """`red, green` as a tuple."""
-    options = tree.options(test)
+    options = feel.tree.options(test)
     values = [
-        o.value for o in options if isinstance(o, tree.Equals) and o.value.kind is not Kind.LIST
+        o.value
+        for o in options
+        if isinstance(o, feel.tree.Equals) and o.value.kind is not Kind.LIST
     ]
     return (
         f"({', '.join(expression(v, names) for v in values)},)"
@@ -172,4 +163,4 @@ def _values(test: Test, names: Mapping[str, str]) -> str | None:
 
 
 def unwritable(expr: Expr) -> TableError:
-    return TableError(_("`{text}` has no plain Python spelling", text=excerpt(unparse(expr))))
+    return TableError(_("`{text}` has no plain Python spelling", text=excerpt(feel.unparse(expr))))

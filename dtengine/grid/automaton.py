@@ -40,7 +40,7 @@ class Automaton:
         self.table, self.edges, self.seed = table, edges, _integer("seed", seed)
         self.transitions = transitions(table)
         self.spec = self.transitions.spec
-        if edges == "grow" and self.transitions.fills_the_void:
+        if edges == "grow" and self.transitions.has_spontaneous_birth:
             message = _(
                 "the edges cannot grow: under this table an empty cell with no neighbours"
                 " comes alive, which would fill the endless plane"

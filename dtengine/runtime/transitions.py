@@ -23,7 +23,7 @@ class Transitions:
     next_states: Mapping[tuple[int, ...], int]  # by the values of those inputs
 
     @cached_property
-    def tallies(self) -> list[str]:
+    def count_names(self) -> list[str]:
         return self.spec.count_names(self.inputs)
 
     @property
@@ -31,22 +31,22 @@ class Transitions:
         return COIN in self.inputs
 
     def counts(self, neighbours: Iterable[int]) -> tuple[int, ...]:
-        """The tallies of a cell whose neighbours are in these states."""
+        """The counts of a cell whose neighbours are in these states."""
         around = list(neighbours)
-        counted = (states_counted(self.spec, name) for name in self.tallies)
+        counted = (states_counted(self.spec, name) for name in self.count_names)
         return tuple(sum(state in states for state in around) for states in counted)
 
     @cached_property
-    def fills_the_void(self) -> bool:
+    def has_spontaneous_birth(self) -> bool:
         """Whether an empty cell can come alive with nothing around it."""
-        void = (0, *self.counts([0] * len(self.spec.offsets)))
-        cases = [(*void, False), (*void, True)] if self.has_coin else [void]
+        empty = (0, *self.counts([0] * len(self.spec.offsets)))
+        cases = [(*empty, False), (*empty, True)] if self.has_coin else [empty]
         return any(self.next_states[case] for case in cases)
 
 
-def states_counted(spec: GridSpec, tally: str) -> range:
-    if tally in spec.counts:
-        return range(spec.counts.index(tally), spec.counts.index(tally) + 1)
+def states_counted(spec: GridSpec, count_name: str) -> range:
+    if count_name in spec.counts:
+        return range(spec.counts.index(count_name), spec.counts.index(count_name) + 1)
     return range(1, len(spec.states))
 
 

@@ -100,6 +100,31 @@ def test_a_long_line_is_cut_around_the_part(checked):
     assert max(map(len, result.stderr.splitlines()[1:])) < 160
 
 
+@pytest.mark.parametrize(
+    ("file", "text", "part"),
+    [
+        (
+            "t.dmn",
+            model(decision("d", table(COLUMNS, ("1", "< 1", "1"), ("1", "< max(f(1))", "1")))),
+            "f",
+        ),
+        ("t.dmn", model(decision("d", table(COLUMNS, ("-", "-", '1 + (2 - "a")')))), '2 - "a"'),
+        (
+            "t.dmn",
+            model(decision("d", literal("not(some x in xs satisfies x)"))),
+            "some x in xs satisfies x",
+        ),
+        ("t.dt", "n: 0..9\n@output y: 0..9\nn\n- * y = n + 1\n", "y = n + 1"),
+        ("t.dt", f"{INPUTS}n\n| limit\n- | - * a\n1 | > 10 * b\n", "> 10"),
+    ],
+)
+def test_a_finding_about_one_cell_points_at_it(checked, file, text, part):
+    assert underlined(checked(file, text).stdout) == part
+    findings = dtengine.check(dtengine.load(file)).findings
+    (finding,) = (finding for finding in findings if finding.column)
+    assert text.split("\n")[finding.line - 1][finding.column - 1 :].startswith(part)
+
+
 @pytest.mark.parametrize("suffix", ["dt", "yaml", "xml", "dmn", "csv", "md", "xlsx"])
 def test_a_table_can_be_pickled_with_its_positions(cli, root, tmp_path, suffix):
     cli("convert", root / "examples/shipping.yaml", "-o", file := tmp_path / f"t.{suffix}")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dtengine.analysis import Box, Finding, Severity, below, members
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Regions, row_of
+from dtengine.feel import Unsupported
 
 
 def finding(
@@ -17,16 +18,20 @@ def finding(
     example: Example | None = None,
     box: Box | None = None,
     column: int | None = None,
+    part: Unsupported | None = None,
 ) -> Finding:
     """`about` lists the rows. The first is at fault, and `column` may name one of its cells."""
     rows = [regions.rows[at] for at in about]
     position = rows[0].position if rows else regions.table.position
     is_shown = not regions.only_counts  # cells and exact positions are slow to work out
+    if column is not None and is_shown:
+        position = rows[0].position_of(column)
+        position = position.find(part.text, part.span) if part else position
     return Finding(
         code,
         severity,
         message,
-        position=rows[0].position_of(column) if column is not None and is_shown else position,
+        position=position,
         rules=tuple(row.number for row in rows if row.number),
         row=row_of(regions.space, regions.table, box) if box is not None and is_shown else None,
         example=None if regions.space.independent else example,

@@ -20,12 +20,12 @@ def find(regions: Regions) -> Iterator[Finding]:
             column=excerpt(regions.table.conditions[column].heading),
             n=regions.rows[at].number,
         )
-        advice = (
-            cell.test.reason
-            if isinstance(cell.test, Unsupported)
-            else _("compare with fixed values, or give the test a column of its own")
+        part = cell.test if isinstance(cell.test, Unsupported) else None
+        advice = _("compare with fixed values, or give the test a column of its own")
+        advice = part.reason if part else advice
+        yield finding(
+            regions, "undecided", "error", message, advice, [at], column=column, part=part
         )
-        yield finding(regions, "undecided", "error", message, advice, [at], column=column)
     for at, outcome in enumerate(regions.outcomes):
         for column, expr in enumerate(outcome, len(regions.table.conditions)):
             if isinstance(expr, Unsupported):
@@ -34,7 +34,14 @@ def find(regions: Regions) -> Iterator[Finding]:
                     text=excerpt(expr.text),
                 )
                 yield finding(
-                    regions, "undecided", "error", message, expr.reason, [at], column=column
+                    regions,
+                    "undecided",
+                    "error",
+                    message,
+                    expr.reason,
+                    [at],
+                    column=column,
+                    part=expr,
                 )
 
 

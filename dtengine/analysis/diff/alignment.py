@@ -5,21 +5,10 @@ from dataclasses import fields, replace
 from fractions import Fraction
 from typing import Any
 
+from dtengine import feel
 from dtengine.analysis import Segments
 from dtengine.analysis.space import SCALARS
-from dtengine.feel import (
-    ANYTHING,
-    NATIVE,
-    Expr,
-    Kind,
-    Literal,
-    Name,
-    Not,
-    OneOf,
-    Test,
-    Value,
-    exact,
-)
+from dtengine.feel import ANYTHING, NATIVE, Expr, Kind, Literal, Name, Not, OneOf, Test, Value
 from dtengine.i18n import _
 from dtengine.model import Action, Cell, Domain, Table
 
@@ -88,7 +77,7 @@ def values_outside(one: Domain, other: Domain) -> Iterator[Value]:
                 if segment.high is None
                 else Fraction(segment.high) - Fraction(segment.sample)
             )
-            probes.append(exact(Fraction(segment.sample) + min(room, Fraction(1)) / 2))
+            probes.append(feel.exact(Fraction(segment.sample) + min(room, Fraction(1)) / 2))
         if one.kind is Kind.ANY:
             probes.append(0)
         yield from (value for value in probes if value in one and value not in other)

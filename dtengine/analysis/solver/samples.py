@@ -7,21 +7,10 @@ from functools import cache, cached_property
 from itertools import product
 from random import Random
 
+from dtengine import feel
 from dtengine.analysis import DEFAULTS, BeyondAnalysis, Segments
 from dtengine.analysis.solver.solver import Enumeration, Example, Solver, value_of
-from dtengine.feel import (
-    TIMELINES,
-    Equals,
-    Expr,
-    Kind,
-    Literal,
-    Value,
-    hash_key,
-    kind_of,
-    names,
-    ticks,
-    walk,
-)
+from dtengine.feel import TIMELINES, Equals, Expr, Kind, Literal, Value
 from dtengine.model import Domain, Table
 
 MOST_SAMPLES = 1_000
@@ -36,7 +25,7 @@ class Sampler:
         self.samples = cache(self._samples)
 
     def finds_null(self, expr: Expr) -> bool:
-        for example in self._inputs(names(expr)):
+        for example in self._inputs(feel.names(expr)):
             with suppress(BeyondAnalysis):
                 if value_of(expr, example) is None:
                     return True
@@ -59,7 +48,7 @@ class Sampler:
     @cached_property
     def _constants(self) -> list[Value]:
         parts = {part for table in self.tables for part in table.parts()}
-        literals = {each for part in parts for each in walk(part) if isinstance(each, Literal)}
+        literals = {each for part in parts for each in feel.walk(part) if isinstance(each, Literal)}
         return sorted((each.value for each in literals), key=repr)
 
 
@@ -76,10 +65,10 @@ def _combinations(domains: Mapping[str, Domain], mentioned: Sequence[Value]) -> 
 
 def _sample_values(domain: Domain, mentioned: Sequence[Value]) -> list[Value]:
     """The constants, a value between each two, and some common values."""
-    alike = [value for value in mentioned if kind_of(value) is domain.kind]
+    alike = [value for value in mentioned if feel.kind_of(value) is domain.kind]
     segments = Segments(domain, [Equals(Literal(value)) for value in alike])
     values = [*_common_values(domain.kind, alike), *(each.sample for each in segments.items)]
-    return list({hash_key(value): value for value in values if value in domain}.values())
+    return list({feel.hash_key(value): value for value in values if value in domain}.values())
 
 
 def _common_values(kind: Kind, constants: Sequence[Value]) -> Iterator[Value]:
@@ -94,6 +83,6 @@ def _common_values(kind: Kind, constants: Sequence[Value]) -> Iterator[Value]:
         first, last, moment = TIMELINES[kind]
         hours = 1 if kind is Kind.TIME else 29 * 24 + 1
         step = {Kind.DATE: 29, Kind.MONTHS: 1}.get(kind, hours * _TICKS_AN_HOUR)
-        starts = [ticks(value) for value in (DEFAULTS[kind], *constants[:1])]
+        starts = [feel.ticks(value) for value in (DEFAULTS[kind], *constants[:1])]
         moved = (start + n * step for start in starts for n in range(24))
         yield from (moment(tick) for tick in moved if first <= tick <= last)

@@ -6,20 +6,10 @@ from functools import cache
 from itertools import product
 from typing import TYPE_CHECKING
 
+from dtengine import feel
 from dtengine.analysis import BeyondAnalysis, Budget, Segments, below, members
 from dtengine.errors import DtengineError
-from dtengine.feel import (
-    Apply,
-    Expr,
-    Test,
-    Unsupported,
-    Value,
-    evaluate,
-    hash_key,
-    names,
-    passes,
-    walk,
-)
+from dtengine.feel import Apply, Expr, Test, Unsupported, Value
 from dtengine.feel.functions import CLOCKS
 from dtengine.model import Domain, GridSpec
 
@@ -41,7 +31,7 @@ class Solver:
 
     def inputs_of(self, expr: Expr) -> frozenset[str]:
         """The inputs that it reads. Counts of neighbours limit each other, so one brings all."""
-        read = frozenset(names(expr))
+        read = frozenset(feel.names(expr))
         if self.spec and self.spec.count_names(read):
             return read.union(self.spec.count_names(self.domains))
         return read
@@ -58,7 +48,9 @@ class Solver:
         if enumeration := self._enumeration(inputs):
             return next(enumeration.solutions(constraints), None)
         example = self.prover.solve(constraints, sorted(inputs), needs_example)
-        if example and not all(passes(value_of(e, example), test, {}) for e, test in constraints):
+        if example and not all(
+            feel.passes(value_of(e, example), test, {}) for e, test in constraints
+        ):
             raise BeyondAnalysis  # z3's arithmetic differs from FEEL's in rare cases
         return example
 
@@ -99,7 +91,7 @@ class Enumeration:
 
     def _satisfying(self, constraint: Constraint) -> int:
         expr, test = constraint
-        return sum(bits for value, bits in self.by_value(expr) if passes(value, test, {}))
+        return sum(bits for value, bits in self.by_value(expr) if feel.passes(value, test, {}))
 
     def _by_value(self, expr: Expr) -> list[tuple[Value, int]]:
         if not can_evaluate(expr):
@@ -107,14 +99,14 @@ class Enumeration:
         self.budget.spend(_STEPS_AN_EVALUATION * len(self.examples))
         found: dict[object, tuple[Value, int]] = {}
         for number, example in enumerate(self.examples):
-            key = hash_key(value := value_of(expr, example))
+            key = feel.hash_key(value := value_of(expr, example))
             found[key] = value, found.get(key, (None, 0))[1] | 1 << number
         return list(found.values())
 
 
 def value_of(expr: Expr, example: Example) -> Value:
     try:
-        return evaluate(expr, example)
+        return feel.evaluate(expr, example)
     except DtengineError:  # an unsupported expression, or a number past the limit
         raise BeyondAnalysis from None
 
@@ -123,7 +115,7 @@ def can_evaluate(expr: Expr) -> bool:
     """Whether the inputs alone give its value: it is all supported, and reads no clock."""
     return not any(
         isinstance(part, Unsupported) or (isinstance(part, Apply) and part.function in CLOCKS)
-        for part in walk(expr)
+        for part in feel.walk(expr)
     )
 
 

@@ -12,20 +12,9 @@ from typing import Any, NamedTuple
 
 import z3
 
+from dtengine import feel
 from dtengine.analysis import BeyondAnalysis
-from dtengine.feel import (
-    SUBJECT,
-    TICKS_A_DAY,
-    TIMELINES,
-    Apply,
-    Expr,
-    Kind,
-    Literal,
-    Test,
-    Value,
-    ticks,
-    tree,
-)
+from dtengine.feel import SUBJECT, TICKS_A_DAY, TIMELINES, Apply, Expr, Kind, Literal, Test, Value
 from dtengine.feel.functions import COMPARISONS
 
 Formula = Any  # z3 has no type annotations
@@ -120,9 +109,9 @@ class Translator:
                 return Term(None, self.yes, Kind.NULL)
             case Literal(value):
                 return Term(self.constant(value, expr.kind), self.no, expr.kind)
-            case tree.Name(name):
+            case feel.tree.Name(name):
                 return bound[name] if name in bound else self.variable(name)
-            case tree.In(subject, test):
+            case feel.tree.In(subject, test):
                 return Term(
                     self.test(self.expression(subject, bound), test, bound), self.no, expr.kind
                 )
@@ -135,7 +124,7 @@ class Translator:
         if kind is Kind.BOOLEAN:
             return z3.BoolVal(value, self.context)
         if kind in TIMELINES or isinstance(value, int):
-            return z3.IntVal(value if kind is Kind.NUMBER else ticks(value), self.context)
+            return z3.IntVal(value if kind is Kind.NUMBER else feel.ticks(value), self.context)
         if kind is Kind.NUMBER:
             return z3.RealVal(str(Fraction(value)), self.context)
         if kind is Kind.TEXT:  # by code points, since StringVal would read escapes into it
@@ -196,16 +185,16 @@ class Translator:
 
     def test(self, subject: Term, test: Test, bound: Mapping[str, Term]) -> Formula:
         match test:
-            case tree.Anything():
+            case feel.tree.Anything():
                 return self.yes
-            case tree.Equals(wanted):
+            case feel.tree.Equals(wanted):
                 return z3.Or(
                     [
                         self.no,
                         *(self.same(subject, self.expression(x, bound)) for x in _items(wanted)),
                     ]
                 )
-            case tree.Interval(low, high):
+            case feel.tree.Interval(low, high):
                 ends = (
                     (low, ">" + "=" * test.includes_low),
                     (high, "<" + "=" * test.includes_high),
@@ -216,12 +205,12 @@ class Translator:
                     if e
                 ]
                 return z3.And([self.has_answer(side, True) for side in sides])
-            case tree.OneOf(options):
+            case feel.tree.OneOf(options):
                 return z3.Or([self.test(subject, option, bound) for option in options])
-            case tree.Not(negated):
-                on_null = test.takes_null and not tree.names_null(negated)
+            case feel.tree.Not(negated):
+                on_null = test.takes_null and not feel.tree.names_null(negated)
                 return z3.If(subject.null, on_null, z3.Not(self.test(subject, negated, bound)))
-            case tree.Predicate(constraint):
+            case feel.tree.Predicate(constraint):
                 return self.has_answer(
                     self.expression(constraint, {**bound, SUBJECT: subject}), True
                 )

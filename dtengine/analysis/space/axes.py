@@ -9,25 +9,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from dtengine import feel
 from dtengine.analysis import Segments, Undecided, never_null, set_of
 from dtengine.analysis.solver import Constraint, Sampler, Solver, can_evaluate
-from dtengine.feel import (
-    ORDERED,
-    TRUE,
-    Equals,
-    Expr,
-    In,
-    Interval,
-    Kind,
-    Name,
-    Test,
-    constants,
-    is_constant,
-    kind_of,
-    names,
-    names_null,
-    walk,
-)
+from dtengine.feel import ORDERED, TRUE, Equals, Expr, In, Interval, Kind, Name, Test
 from dtengine.model import YES_OR_NO, Condition, Domain, Table
 
 SCALARS = (Kind.BOOLEAN, *ORDERED)
@@ -139,7 +124,9 @@ class AxisBuilder:
     def _opaque(self, expr: Expr, domain: Domain) -> Axis:
         """It is nullable if a real input makes it null. If none does, the report says "assumed"."""
         axis = self._free(domain, expr.name if isinstance(expr, Name) else "")
-        if can_evaluate(expr) and all(self.domains[name].kind in SCALARS for name in names(expr)):
+        if can_evaluate(expr) and all(
+            self.domains[name].kind in SCALARS for name in feel.names(expr)
+        ):
             self.sampler.definitions[axis.variable] = expr
             if not never_null(expr, self.domains) and self.sampler.finds_null(expr):
                 self._allow_null(axis)
@@ -174,18 +161,20 @@ def _free_domain(condition: Condition, tests: list[Test]) -> Domain:
 
 def _guess(kind: Kind, tests: list[Test]) -> Domain:
     """The domain of a free column. If its expression has no known type, the cells give one."""
-    kinds = {kind_of(v) for test in tests if is_constant(test) for v in constants(test)} - {
-        Kind.NULL
-    }
+    kinds = {
+        feel.kind_of(v) for test in tests if feel.is_constant(test) for v in feel.constants(test)
+    } - {Kind.NULL}
     if kind in (Kind.ANY, Kind.NULL):
         kind = kinds.pop() if len(kinds) == 1 else Kind.ANY
-    return Domain(kind, nullable=any(map(names_null, tests)))
+    return Domain(kind, nullable=any(map(feel.names_null, tests)))
 
 
 def is_mask(test: Test, kind: Kind) -> bool:
     """Whether the test only compares with fixed values, of the kind that the column has."""
-    if not is_constant(test):
+    if not feel.is_constant(test):
         return False
     if kind is Kind.ANY:
-        return not any(isinstance(part, Interval) for part in walk(test))
-    return all(v is None or (kind in SCALARS and kind_of(v) is kind) for v in constants(test))
+        return not any(isinstance(part, Interval) for part in feel.walk(test))
+    return all(
+        v is None or (kind in SCALARS and feel.kind_of(v) is kind) for v in feel.constants(test)
+    )

@@ -3,39 +3,16 @@
 from collections.abc import Iterator
 from itertools import islice, product
 
+from dtengine import feel
 from dtengine.analysis import Box, intersection, lowest, members, merged, with_mask
 from dtengine.analysis.space.axes import Column
 from dtengine.analysis.space.space import Group, Space
-from dtengine.feel import (
-    ANYTHING,
-    FALSE,
-    NULL,
-    SUBJECT,
-    TRUE,
-    Equals,
-    Expr,
-    In,
-    Kind,
-    Literal,
-    Name,
-    Not,
-    Predicate,
-    Test,
-    Value,
-    any_of,
-    apply,
-    is_bare,
-    one_of,
-    options,
-    unparse_test,
-    walk,
-    yes_or_no,
-)
+from dtengine.feel import ANYTHING, FALSE, NULL, SUBJECT, TRUE, Expr, Kind, Test, Value
 from dtengine.model import CELL, DASH, Cell, Table
 
 MOST_POINTS = 48
 MOST_PARTS = 8
-_DIGITS: dict[Test, str] = {Equals(TRUE): "1", Equals(FALSE): "0"}
+_DIGITS: dict[Test, str] = {feel.Equals(TRUE): "1", feel.Equals(FALSE): "0"}
 
 
 def reading_order(box: Box) -> list[tuple[int, int]]:
@@ -61,20 +38,20 @@ def _cell(space: Space, table: Table, number: int, box: Box) -> Cell:
     column = space.columns[table][number]
     segments, mask = space.axes[column.axis].segments, box[column.axis]
     null_passes_not = table.dialect.null_passes_not
-    test = segments.test(mask, Literal, null_passes_not)
+    test = segments.test(mask, feel.Literal, null_passes_not)
     if answers := _own_axis_answers(space, column, box):
         if test is ANYTHING and len(answers) == 1 and answers[0][1]:
             return Cell(answers[0][0], column.tests[answers[0][0]])
         if test is ANYTHING and not segments.null and not any(holds for _own, holds in answers):
-            test = Not(one_of([column.tests[own] for own, _holds in answers]))
-            return Cell(unparse_test(test), test)
-        subject = Name(SUBJECT, table.conditions[number].kind)
+            test = feel.Not(feel.one_of([column.tests[own] for own, _holds in answers]))
+            return Cell(feel.unparse_test(test), test)
+        subject = feel.Name(SUBJECT, table.conditions[number].kind)
         parts = [] if test is ANYTHING else [_as_expression(subject, test)]
         for own, holds in answers:
             constraint = _as_expression(subject, column.tests[own])
             parts.append(constraint if holds else _negated(constraint))
-        test = Predicate(parts[0] if len(parts) == 1 else apply("and", *parts))
-        return Cell(unparse_test(test), test)
+        test = feel.Predicate(parts[0] if len(parts) == 1 else feel.apply("and", *parts))
+        return Cell(feel.unparse_test(test), test)
     if test is ANYTHING:
         return DASH
     if text := column.spellings.get(mask):
@@ -82,7 +59,7 @@ def _cell(space: Space, table: Table, number: int, box: Box) -> Cell:
     if test in _DIGITS:
         return Cell(_yes_no_words(space, table).get(test, _DIGITS[test]), test)
     in_words = segments.test(mask, lambda value: _word(table, number, value), null_passes_not)
-    return Cell(unparse_test(in_words), test)
+    return Cell(feel.unparse_test(in_words), test)
 
 
 def _own_axis_answers(space: Space, column: Column, box: Box) -> list[tuple[str, bool]]:
@@ -96,20 +73,20 @@ def _own_axis_answers(space: Space, column: Column, box: Box) -> list[tuple[str,
 
 def _as_expression(subject: Expr, test: Test) -> Expr:
     """A test with `?` in it cannot stand after `in`, so it is taken apart."""
-    if isinstance(test, Predicate):
+    if isinstance(test, feel.Predicate):
         return test.condition
-    if not any(isinstance(part, Predicate) for part in walk(test)):
-        return In(subject, test)
-    if isinstance(test, Not):
-        return apply(
-            "and", apply("!=", subject, NULL), _negated(_as_expression(subject, test.test))
+    if not any(isinstance(part, feel.Predicate) for part in feel.walk(test)):
+        return feel.In(subject, test)
+    if isinstance(test, feel.Not):
+        return feel.apply(
+            "and", feel.apply("!=", subject, NULL), _negated(_as_expression(subject, test.test))
         )
-    return any_of(_as_expression(subject, option) for option in options(test))
+    return feel.any_of(_as_expression(subject, option) for option in feel.options(test))
 
 
 def _negated(constraint: Expr) -> Expr:
     """True where the constraint is false or null. A cell `not(...)` would treat null otherwise."""
-    return apply("!=", constraint, TRUE)
+    return feel.apply("!=", constraint, TRUE)
 
 
 def _yes_no_words(space: Space, table: Table) -> dict[Test, str]:
@@ -120,18 +97,18 @@ def _yes_no_words(space: Space, table: Table) -> dict[Test, str]:
         if condition.is_yes_no
         for pair in column.tests.items()
     )
-    return {test: text for text, test in cells if yes_or_no(text) is not None}
+    return {test: text for text, test in cells if feel.yes_or_no(text) is not None}
 
 
 def _word(table: Table, number: int, value: Value) -> Expr:
     """A declared value is written as its name, without quotes."""
     expr = table.conditions[number].expr
-    if table.grid and expr == Name(CELL, Kind.NUMBER):
+    if table.grid and expr == feel.Name(CELL, Kind.NUMBER):
         value = table.grid.states[value].name
-    elif not isinstance(expr, Name) or value not in table.inputs[expr.name].listed:
-        return Literal(value)
-    is_word = isinstance(value, str) and (table.grid or is_bare(value))
-    return Name(value, Kind.TEXT) if is_word else Literal(value)
+    elif not isinstance(expr, feel.Name) or value not in table.inputs[expr.name].listed:
+        return feel.Literal(value)
+    is_word = isinstance(value, str) and (table.grid or feel.is_bare(value))
+    return feel.Name(value, Kind.TEXT) if is_word else feel.Literal(value)
 
 
 def possible_parts(space: Space, table: Table, box: Box) -> list[Box]:

@@ -10,34 +10,10 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TypeVar
 
+from dtengine import feel
 from dtengine.analysis import Segments
 from dtengine.analysis.space import SCALARS
-from dtengine.feel import (
-    ANYTHING,
-    NULL,
-    TIMELINES,
-    Apply,
-    Equals,
-    Expr,
-    In,
-    Interval,
-    Kind,
-    Literal,
-    Name,
-    Not,
-    OneOf,
-    Predicate,
-    Test,
-    Value,
-    exact,
-    is_constant,
-    kind_of,
-    names,
-    one_of,
-    passes,
-    ticks,
-    unparse_test,
-)
+from dtengine.feel import ANYTHING, NULL, Expr, Kind, Test, Value
 from dtengine.model import CELL, YES_OR_NO, Action, Cell, Condition, Domain, Rule, Table
 
 Item = TypeVar("Item")
@@ -66,7 +42,7 @@ def mutants(table: Table) -> Iterator[Mutant]:
     for at, row in enumerate(table.rows):
         for column, cell in enumerate(row.cells):
             for test in dict.fromkeys(_cells(table, table.conditions[column], cell.test)):
-                cells = _with(row.cells, column, Cell(unparse_test(test), test))
+                cells = _with(row.cells, column, Cell(feel.unparse_test(test), test))
                 yield RowMutant(at, replace(row, cells=cells), column)
         yield RowMutant(at, None)
         yield from (RowMutant(at, replace(row, action=a)) for a in _actions(table, row.action))
@@ -79,24 +55,27 @@ def mutants(table: Table) -> Iterator[Mutant]:
 
 def _cells(table: Table, condition: Condition, test: Test) -> Iterator[Test]:
     values = _few_values(table, condition)
-    if values and is_constant(test):
+    if values and feel.is_constant(test):
         for toggled in values:
-            kept = [v for v in values if passes(v, test, {}) != (v is toggled)]
+            kept = [v for v in values if feel.passes(v, test, {}) != (v is toggled)]
             if kept:
-                yield one_of([Equals(Literal(value)) for value in kept])
+                yield feel.one_of([feel.Equals(feel.Literal(value)) for value in kept])
     elif test is not ANYTHING:
-        is_fine = not all(table.inputs[name].whole for name in names(condition.expr))
+        is_fine = not all(table.inputs[name].whole for name in feel.names(condition.expr))
         yield from _tests(test, is_fine)
-    elif isinstance(condition.expr, Name) and condition.kind in (Kind.NUMBER, *TIMELINES):
+    elif isinstance(condition.expr, feel.Name) and condition.kind in (Kind.NUMBER, *feel.TIMELINES):
         # It takes two values to show that the cell is `-`, and not one of them.
         for value in _samples(table.inputs[condition.expr.name])[:1]:
-            yield from (Equals(Literal(value)), Not(Equals(Literal(value))))
+            yield from (
+                feel.Equals(feel.Literal(value)),
+                feel.Not(feel.Equals(feel.Literal(value))),
+            )
     if test is not ANYTHING:
         yield ANYTHING
 
 
 def _few_values(table: Table, condition: Condition) -> list[Value] | None:
-    name = condition.expr.name if isinstance(condition.expr, Name) else None
+    name = condition.expr.name if isinstance(condition.expr, feel.Name) else None
     domain = table.inputs[name] if name else YES_OR_NO if condition.is_yes_no else None
     is_named = domain and (domain.listed or condition.is_yes_no or (table.grid and name == CELL))
     return Segments(domain).values(FEW) if domain and is_named else None
@@ -106,7 +85,7 @@ def _actions(table: Table, action: Action | None) -> Iterator[Action]:
     for name, domain in table.outputs.items() if action else ():
         assert action
         expr = action.expr(name)
-        for other in dict.fromkeys([*_exprs(expr), NULL, *map(Literal, _samples(domain))]):
+        for other in dict.fromkeys([*_exprs(expr), NULL, *map(feel.Literal, _samples(domain))]):
             if other != expr:
                 yield replace(action, assignments={**action.assignments, name: other})
 
@@ -119,56 +98,58 @@ def _samples(domain: Domain) -> list[Value]:
 
 def _tests(test: Test, is_fine: bool = False) -> Iterator[Test]:
     match test:
-        case Equals(Literal(value)):
-            beside = [Equals(Literal(near)) for near in _beside(value)]
-            yield from (OneOf((test, each)) for each in beside)
+        case feel.Equals(feel.Literal(value)):
+            beside = [feel.Equals(feel.Literal(near)) for near in _beside(value)]
+            yield from (feel.OneOf((test, each)) for each in beside)
             yield from beside
-        case Equals(expr):
-            yield from map(Equals, _exprs(expr))
-        case Interval(low, high):
+        case feel.Equals(expr):
+            yield from map(feel.Equals, _exprs(expr))
+        case feel.Interval(low, high):
             if low is not None:
                 yield replace(test, includes_low=not test.includes_low)
                 yield from (replace(test, low=end) for end in _exprs(low, is_fine))
             if high is not None:
                 yield replace(test, includes_high=not test.includes_high)
                 yield from (replace(test, high=end) for end in _exprs(high, is_fine))
-        case OneOf(options):
+        case feel.OneOf(options):
             for at, option in enumerate(options):
-                yield one_of([*options[:at], *options[at + 1 :]])
-                yield from (OneOf(_with(options, at, other)) for other in _tests(option, is_fine))
-        case Not(inner):
+                yield feel.one_of([*options[:at], *options[at + 1 :]])
+                yield from (
+                    feel.OneOf(_with(options, at, other)) for other in _tests(option, is_fine)
+                )
+        case feel.Not(inner):
             yield from (replace(test, test=other) for other in _tests(inner, is_fine))
-        case Predicate(constraint):
-            yield from map(Predicate, _exprs(constraint))
+        case feel.Predicate(constraint):
+            yield from map(feel.Predicate, _exprs(constraint))
 
 
 def _exprs(expr: Expr, is_fine: bool = False) -> Iterator[Expr]:
     match expr:
-        case Literal(value):
-            yield from map(Literal, _beside(value, is_fine))
-        case Apply(function, arguments):
+        case feel.Literal(value):
+            yield from map(feel.Literal, _beside(value, is_fine))
+        case feel.Apply(function, arguments):
             if function in _OR_EQUAL:
                 yield replace(expr, function=_OR_EQUAL[function])
             for at, argument in enumerate(arguments):
                 yield from (
                     replace(expr, arguments=_with(arguments, at, e)) for e in _exprs(argument)
                 )
-        case In(subject, test):
-            yield from (In(other, test) for other in _exprs(subject))
-            yield from (In(subject, other) for other in _tests(test))
+        case feel.In(subject, test):
+            yield from (feel.In(other, test) for other in _exprs(subject))
+            yield from (feel.In(subject, other) for other in _tests(test))
 
 
 def _beside(value: Value, is_fine: bool = False) -> Iterator[Value]:
     """One less and one more. Where fractions count, first a step in the next decimal place."""
-    kind = kind_of(value)
+    kind = feel.kind_of(value)
     if kind is Kind.NUMBER:
         places = -int(value.as_tuple().exponent) if isinstance(value, Decimal) else 0
         for step in [Fraction(1, 10 ** (places + 1))] * is_fine + [Fraction(1)]:
-            yield from (exact(Fraction(value) + move) for move in (-step, step))
-    elif kind in TIMELINES:
-        first, last, moment = TIMELINES[kind]
+            yield from (feel.exact(Fraction(value) + move) for move in (-step, step))
+    elif kind in feel.TIMELINES:
+        first, last, moment = feel.TIMELINES[kind]
         unit = 1 if kind in (Kind.DATE, Kind.MONTHS) else _TICKS_A_SECOND
-        moved = (ticks(value) - unit, ticks(value) + unit)
+        moved = (feel.ticks(value) - unit, feel.ticks(value) + unit)
         yield from (moment(tick) for tick in moved if first <= tick <= last)
 
 

@@ -4,22 +4,12 @@ import re
 from collections.abc import Callable
 from functools import cache
 
+from dtengine import feel
 from dtengine.bdd.phrases import VOCABULARY
 from dtengine.bdd.support.context import Context
 from dtengine.bdd.support.failures import NotUnderstood, StepFailure
 from dtengine.errors import DtengineError
-from dtengine.feel import (
-    Kind,
-    Literal,
-    Value,
-    as_json,
-    as_text,
-    kind_of,
-    read_value,
-    same,
-    to_python,
-    walk,
-)
+from dtengine.feel import Kind, Literal, Value
 from dtengine.i18n import _
 from dtengine.model import CELL, NEIGHBOURS, Domain, GridSpec, Table, model_inputs, read_typed
 from dtengine.text import excerpt, normalize
@@ -132,16 +122,16 @@ def _texts(table: Table) -> set[str]:
         *(cell.test for row in table.rows for cell in row.cells),
         *(expr for action in actions for expr in action.assignments.values()),
     ]
-    values = (part.value for tree in trees for part in walk(tree) if isinstance(part, Literal))
+    values = (part.value for tree in trees for part in feel.walk(tree) if isinstance(part, Literal))
     return {normalize(value) for value in values if isinstance(value, str)}
 
 
 def spells_value(text: str, value: Value, domain: Domain) -> bool:
     """Whether the text spells this value. It is read as a value of the same kind."""
-    kind = kind_of(value)
+    kind = feel.kind_of(value)
     # In JSON a date is a text, so both sides are read from JSON.
-    if kind in (Kind.LIST, Kind.CONTEXT) and same(
-        read_value(text, Kind.ANY), read_value(as_json(value), Kind.ANY)
+    if kind in (Kind.LIST, Kind.CONTEXT) and feel.same(
+        feel.read_value(text, Kind.ANY), feel.read_value(feel.as_json(value), Kind.ANY)
     ):
         return True
     if kind is Kind.LIST:
@@ -149,7 +139,7 @@ def spells_value(text: str, value: Value, domain: Domain) -> bool:
         pairs = zip(items, value, strict=False)
         return len(items) == len(value) and all(spells_value(*pair, domain) for pair in pairs)
     meant = read_typed(text, domain if domain.kind is kind else Domain(kind), {})
-    return same(meant, to_python(value))
+    return feel.same(meant, feel.to_python(value))
 
 
 def value_spelling(value: Value, domain: Domain) -> str:
@@ -160,4 +150,4 @@ def value_spelling(value: Value, domain: Domain) -> str:
         value.isidentifier() and read_typed(value, domain, {}) == value
     ):
         return f'"{value}"'
-    return as_text(value)
+    return feel.as_text(value)

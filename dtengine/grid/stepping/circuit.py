@@ -48,7 +48,7 @@ class Circuit:
 
 def build_circuit(transitions: Transitions) -> Circuit:
     """The order of the inputs affects the size, so two orders are tried."""
-    inputs = list(range(1 + len(transitions.tallies)))
+    inputs = list(range(1 + len(transitions.count_names)))
     is_large = len(transitions.next_states) > _MANY_CASES
     orders = [inputs[::-1]] if is_large else [inputs, inputs[::-1]]
     return min((_build(transitions, order) for order in orders), key=lambda c: len(c.wires))
@@ -57,7 +57,7 @@ def build_circuit(transitions: Transitions) -> Circuit:
 def _build(transitions: Transitions, order: list[int]) -> Circuit:
     network, depth = Network(), (len(transitions.spec.states) - 1).bit_length()
     inputs = [_state(network, depth, 0, 0)]
-    inputs += [_count(network, depth, transitions, name) for name in transitions.tallies]
+    inputs += [_count(network, depth, transitions, name) for name in transitions.count_names]
     selectors = [wire for n in order for wire in inputs[n]]
     places = [(n, sum(len(inputs[m]) for m in order[: order.index(n)])) for n in order]
 

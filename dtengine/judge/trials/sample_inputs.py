@@ -7,24 +7,10 @@ from fractions import Fraction
 from itertools import chain, islice, product
 from random import Random
 
+from dtengine import feel
 from dtengine.analysis import Box, Segments, Undecided, members
 from dtengine.analysis.space import Regions, default_inputs
-from dtengine.feel import (
-    TIMELINES,
-    Apply,
-    Expr,
-    Interval,
-    Kind,
-    Literal,
-    Name,
-    Value,
-    constants,
-    hash_key,
-    kind_of,
-    number,
-    sort_key,
-    walk,
-)
+from dtengine.feel import TIMELINES, Apply, Expr, Interval, Kind, Literal, Name, Value
 from dtengine.judge.solution import Values
 from dtengine.model import Domain, Table
 
@@ -79,7 +65,7 @@ def representative_inputs(regions: Regions, most_equalities: int = _EQUALITIES) 
 
 def complexity(inputs: Values) -> tuple[int, Value]:
     """A sort key that puts whole, positive and small numbers first."""
-    numbers = [Fraction(v) for v in inputs.values() if kind_of(v) is Kind.NUMBER]
+    numbers = [Fraction(v) for v in inputs.values() if feel.kind_of(v) is Kind.NUMBER]
     return sum((n <= 0) + (n < 0) + (n.denominator > 1) for n in numbers), sum(map(abs, numbers))
 
 
@@ -88,12 +74,12 @@ def _equalities(table: Table) -> list[Expr]:
     pairs = [
         part.arguments
         for whole in table.parts()
-        for part in walk(whole)
+        for part in feel.walk(whole)
         if isinstance(part, Apply) and part.function in _COMPARISONS and len(part.arguments) == 2
     ]
     for column, condition in enumerate(table.conditions):
         tests = dict.fromkeys(row.cells[column].test for row in table.rows)
-        spans = [part for test in tests for part in walk(test) if isinstance(part, Interval)]
+        spans = [part for test in tests for part in feel.walk(test) if isinstance(part, Interval)]
         ends = [end for span in spans for end in (span.low, span.high) if end is not None]
         is_input = isinstance(condition.expr, Name)  # `_boundaries` covers its constant bounds
         pairs += [(condition.expr, e) for e in ends if not (is_input and isinstance(e, Literal))]
@@ -109,7 +95,7 @@ def _boundaries(regions: Regions) -> Iterator[Values]:
             row, inside = table.rows[at], regions.witness(1 << at, regions.overriding(at))
             for condition, cell in zip(table.conditions, row.cells, strict=True):
                 if inside is not None and isinstance(condition.expr, Name):
-                    values = [v for bound in constants(cell.test) for v in _around(bound)]
+                    values = [v for bound in feel.constants(cell.test) for v in _around(bound)]
                     yield from ({**inside, condition.expr.name: value} for value in values)
 
 
@@ -120,14 +106,14 @@ def _small_numbers(table: Table, base: Values) -> Iterator[Values]:
 
 
 def _around(value: Value) -> list[Value]:
-    kind = kind_of(value)
+    kind = feel.kind_of(value)
     if kind is Kind.NUMBER:
         steps = [sign * step for step in _STEPS for sign in (-1, 1)]
-        return [value, *(number(Fraction(value) + step) for step in steps)]
+        return [value, *(feel.number(Fraction(value) + step) for step in steps)]
     if kind in TIMELINES:
         first, last, moment = TIMELINES[kind]
         unit = 1 if kind in (Kind.DATE, Kind.MONTHS) else 1_000_000  # else a second
-        ticks = (int(sort_key(value)) + step for step in (0, -unit, unit))
+        ticks = (int(feel.sort_key(value)) + step for step in (0, -unit, unit))
         return [moment(tick) for tick in ticks if first <= tick <= last]
     return [value]
 
@@ -135,11 +121,13 @@ def _around(value: Value) -> list[Value]:
 def _pool(table: Table, name: str, bases: Iterable[Values]) -> list[Value]:
     """Values worth trying for an input: those that the table mentions, and those next to them."""
     domain = table.inputs[name]
-    parts = (part for whole in (domain.test, *table.parts()) for part in walk(whole))
+    parts = (part for whole in (domain.test, *table.parts()) for part in feel.walk(whole))
     mentioned = [part.value for part in parts if isinstance(part, Literal)]
     usual_values = [True, False, None, 0, *domain.listed]
-    seeds = {hash_key(v): v for v in (*usual_values, *mentioned, *(base[name] for base in bases))}
-    near = {hash_key(value): value for seed in seeds.values() for value in _around(seed)}
+    seeds = {
+        feel.hash_key(v): v for v in (*usual_values, *mentioned, *(base[name] for base in bases))
+    }
+    near = {feel.hash_key(value): value for seed in seeds.values() for value in _around(seed)}
     return [value for value in near.values() if value in domain]
 
 
@@ -155,10 +143,10 @@ def _random_value(domain: Domain, pool: list[Value], random: Random) -> Value:
 def _distinct(table: Table, found: Iterable[Values]) -> list[Values]:
     """Rounds numbers to floats, then drops duplicates and inputs outside their domains."""
     given = ({name: _rounded(inputs[name]) for name in table.inputs} for inputs in found)
-    unique = {hash_key(inputs): inputs for inputs in given}
+    unique = {feel.hash_key(inputs): inputs for inputs in given}
     return [i for i in unique.values() if all(i[n] in d for n, d in table.inputs.items())]
 
 
 def _rounded(value: Value) -> Value:
-    is_fraction = kind_of(value) is Kind.NUMBER and not isinstance(value, int)
-    return number(float(value)) if is_fraction else value
+    is_fraction = feel.kind_of(value) is Kind.NUMBER and not isinstance(value, int)
+    return feel.number(float(value)) if is_fraction else value
