@@ -10,6 +10,14 @@ does the rest. Its writer has `write(tables)`. `yaml/` is a short example.
 """
 
 from dtengine.formats.discovery import find_tables
-from dtengine.formats.loading import load, load_all, loads, path_of, read_model, shipped_tables
+from dtengine.formats.loading import (
+    chosen_decisions,
+    load,
+    load_all,
+    loads,
+    path_of,
+    read_model,
+    shipped_tables,
+)
 from dtengine.formats.registry import FORMATS, by_suffix, format_of
 from dtengine.formats.rulestring import OTHER_TOPOLOGY, refuse_unsupported

@@ -52,6 +52,11 @@ def load_decisions(source: str, otherwise: str | None = None) -> Sequence[Decisi
         raise TableError(with_suggestion(message, source, shipped_tables()), Position(source))
     with located(Position(file := display_name(path))):
         model = read_model(read_bytes(path), file, otherwise)
+    return chosen_decisions(model, source, path)
+
+
+def chosen_decisions(model: Model, source: str, path: str | Path) -> Sequence[Decision]:
+    """The decision that `source` names after `::`, or else all of them."""
     chooses = "::" in source and Path(source) != path
     return [model.find(source.rpartition("::")[2])] if chooses else model.decisions
 

@@ -4,19 +4,25 @@ import re
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from dtengine.errors import TableError
 from dtengine.formats.common import Document, Text, bind, writing
+from dtengine.i18n import _
 from dtengine.model import Model, Table
+
+if TYPE_CHECKING:
+    from dtengine.formats.common.changes import Changes
 
 
 class Format(NamedTuple):
-    """`reader` and `writer` name modules in this folder, which have the functions used below."""
+    """The last three name modules in this folder, which have the functions used below."""
 
     name: str
     suffixes: tuple[str, ...]
     reader: str
     writer: str
+    editor: str = ""  # with none, a table of this format cannot be changed in place
 
     def read(self, data: bytes, file: str) -> Document:
         document: Document = _module(self.reader).read(data, file)
@@ -36,6 +42,21 @@ class Format(NamedTuple):
         content: str | bytes = _module(self.writer).write(tables)
         return content
 
+    def edit(self, document: Document, changes: "Changes") -> bytes:
+        if not self.editor:
+            raise TableError(_("files of this format can be read and written, but not edited"))
+        content: bytes = _module(self.editor).edit(document, changes)
+        return content
+
+    def as_text(self, data: bytes, file: str) -> str:
+        """For showing a change. A format that is not text has its own way."""
+        editor = _module(self.editor)
+        return (
+            str(editor.as_text(data, file))
+            if hasattr(editor, "as_text")
+            else data.decode(errors="replace")
+        )
+
     def losses(self, tables: Sequence[Table]) -> list[str]:
         """What of these tables the format cannot hold."""
         writer = _module(self.writer)
@@ -50,10 +71,10 @@ def _module(name: str) -> Any:
 FORMATS = {
     format.name: format
     for format in (
-        Format("dojo", (".dt", ".txt"), "dojo.reader", "dojo.writer"),
-        Format("yaml", (".yaml", ".yml"), "yaml.reader", "yaml.writer"),
-        Format("xml", (".xml",), "xml.reader", "xml.writer"),
-        Format("dmn", (".dmn",), "dmn.reader", "dmn.writer"),
+        Format("dojo", (".dt", ".txt"), "dojo.reader", "dojo.writer", "dojo.editor"),
+        Format("yaml", (".yaml", ".yml"), "yaml.reader", "yaml.writer", "yaml.editor"),
+        Format("xml", (".xml",), "xml.reader", "xml.writer", "xml.editor"),
+        Format("dmn", (".dmn",), "dmn.reader", "dmn.writer", "dmn.editor"),
         Format(
             "markdown", (".md", ".markdown"), "sheets.markdown_format", "sheets.markdown_format"
         ),

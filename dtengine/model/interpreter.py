@@ -46,7 +46,7 @@ def decide_among(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Answer:
     missing = list(matches(Section.MISSING))
     if decided := [row for row in missing if row.action]:
         return _fallback(table, _agreed(table, decided, inputs), decided)
-    if missing:
+    if missing and (table.otherwise or not table.dialect.null_without_match):
         raise _fault("gap", N_("row {rows} leaves this input undecided, with `?`"), missing[:1])
     if table.otherwise:
         return _fallback(table, outcome(table, table.otherwise, inputs), [])

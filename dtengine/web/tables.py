@@ -2,18 +2,19 @@
 
 import time
 from base64 import b64encode
+from collections.abc import Callable
 from pathlib import PurePath
 
 from dtengine import limits
 from dtengine.analysis import Progress
 from dtengine.analysis.checks import check
-from dtengine.analysis.rewrite import complete, simplify
+from dtengine.editing import edit
 from dtengine.errors import DtengineError
-from dtengine.formats import FORMATS, format_of
+from dtengine.formats import FORMATS
 from dtengine.game import JsonObject
 from dtengine.i18n import _
 from dtengine.model import Table
-from dtengine.report.rewriting import completed_text, refuted_text, simplified_text
+from dtengine.report.rewriting import Rewritten, completed, simplified
 from dtengine.web.report_view import report_view, unreadable_view
 from dtengine.web.sources import Source
 from dtengine.web.table_view import table_view
@@ -31,16 +32,11 @@ def check_table(fields: JsonObject) -> dict[str, object]:
 
 
 def complete_table(fields: JsonObject) -> dict[str, object]:
-    source = Source.from_request(fields)
-    result = complete(source.table, _deadline())
-    added = completed_text(source.table, result)
-    return _rewritten(source, result.table, added, *map(refuted_text, result.refuted))
+    return _rewritten(Source.from_request(fields), completed)
 
 
 def simplify_table(fields: JsonObject) -> dict[str, object]:
-    source = Source.from_request(fields)
-    result = simplify(source.table, _deadline())
-    return _rewritten(source, result.table, simplified_text(source.table, result))
+    return _rewritten(Source.from_request(fields), simplified)
 
 
 def convert_table(fields: JsonObject) -> dict[str, object]:
@@ -55,11 +51,15 @@ def convert_table(fields: JsonObject) -> dict[str, object]:
     }
 
 
-def _rewritten(source: Source, new: Table, *remarks: str) -> dict[str, object]:
-    """The file in its own format, with the new table in the old one's place."""
-    tables = [new if table is source.table else table for table in source.tables]
-    format = format_of(source.file, source.text.encode(errors="replace"))
-    return {"text": format.write(tables), "message": "\n".join([*remarks, *format.losses(tables)])}
+def _rewritten(
+    source: Source, rewrite: Callable[[Table, Progress], Rewritten]
+) -> dict[str, object]:
+    """The editor's text, with the chosen table's rows changed."""
+    new, describe = rewrite(source.table, deadline := _deadline())
+    content, table = edit(
+        source.text.encode(errors="replace"), source.file, source.chosen, new, deadline
+    )
+    return {"text": content.decode(), "message": "\n".join(describe(table))}
 
 
 def _deadline() -> Progress:

@@ -3,6 +3,6 @@
 Start with `completion.py` or `simplification.py`. The second uses `greedy.py` and `exhaustive.py`.
 """
 
-from dtengine.analysis.rewrite.completion import Completed, complete
+from dtengine.analysis.rewrite.completion import complete
 from dtengine.analysis.rewrite.rows import new_row, size, with_rows
-from dtengine.analysis.rewrite.simplification import Simplified, simplify
+from dtengine.analysis.rewrite.simplification import simplify

@@ -23,7 +23,7 @@ from dtengine.analysis.checks import gaps
 from dtengine.analysis.rewrite.rows import new_row, with_rows
 from dtengine.analysis.solver import value_of
 from dtengine.analysis.space import Regions, Space, reading_order
-from dtengine.feel import NULL, Expr, Kind, Literal, Name
+from dtengine.feel import Expr, Kind, Literal, Name
 from dtengine.i18n import _
 from dtengine.model import CELL, Action, Rule, Section, Table, action_from
 
@@ -126,10 +126,7 @@ def _is_covered(space: Space, box: Box, others: list[Box]) -> bool:
 def _missing_row(regions: Regions, box: Box) -> Rule:
     table = regions.table
     if not table.otherwise:
-        nulls = action_from(dict.fromkeys(table.outputs, NULL))
-        return new_row(
-            regions, Section.MISSING, box, nulls if table.dialect.null_without_match else None
-        )
+        return new_row(regions, Section.MISSING, box)
     is_unchanged = table.grid and regions.outcomes[-1] == (Name(CELL, Kind.NUMBER),)
     note = _UNCHANGED[table.language] if is_unchanged else ""
     return new_row(

@@ -19,6 +19,7 @@ from dtengine.formats.common.domains import TYPES, read_domain
 from dtengine.formats.common.questions import input_name, read_column
 from dtengine.formats.common.rows import (
     DASHES,
+    action_text,
     cell_text,
     is_yes_no_cell,
     masked,

@@ -60,6 +60,7 @@ class RawTable:
     states: list[RawState] = field(default_factory=list)
     columns: list[RawColumn] | None = None  # with none, each input is a column
     rows: list[RawRow] = field(default_factory=list)
+    headings: dict[Section, Position] = field(default_factory=dict)  # in dojo text
     unused: list[str] = field(default_factory=list)  # named above a staircase, but never read
     guesses: list[Guess] = field(default_factory=list)
 

@@ -58,6 +58,11 @@ def children(element: Element | None, name: str) -> list[Element]:
     return [] if element is None else list(element.iterchildren(f"{{*}}{name}"))
 
 
+def rules_of(table: Element) -> list[Element]:
+    """Its own, and then those with no action, which we keep where other tools do not look."""
+    return children(table, "rule") + table.findall(f"../{{*}}extensionElements/{{{OURS}}}rule")
+
+
 def content(element: Element | None) -> str:
     return "" if element is None else unicodedata.normalize("NFC", element.text or "").strip()
 

@@ -30,8 +30,12 @@ def bind(document: XmlDocument, otherwise: Text | None = None) -> Model:
     found = _Binder(document).decisions
     if not found:
         raise NoTableError(_("this DMN file has no decision"), document.position(document.root))
-    in_order = (found[element] for element in document.root.iter() if element in found)
-    return Model(document.file, tuple(_with_otherwise(each, otherwise) for each in in_order))
+    return Model(document.file, tuple(_with_otherwise(each, otherwise) for each in found.values()))
+
+
+def logic_elements(document: XmlDocument) -> list[Element]:
+    """For each decision of the model, the element that holds its logic."""
+    return [*_Binder(document).decisions]
 
 
 def _with_otherwise(decision: Decision, otherwise: Text | None) -> Decision:
@@ -52,7 +56,9 @@ class _Binder:
 
     def __init__(self, document: XmlDocument) -> None:
         self.document, self.root, self.types = document, document.root, Types(document.root)
-        self.decisions: dict[Element, Decision] = {}  # by the element that holds the logic
+        self.decisions: dict[
+            Element, Decision
+        ] = {}  # by the element of the logic, in the file's order
         self._tables: dict[Element, Table] = {}  # by <decision>
         self._by_id = {xml.attribute(e, "id"): e for e in xml.children(self.root, "decision")}
         models = xml.children(self.root, "businessKnowledgeModel")
@@ -64,6 +70,7 @@ class _Binder:
             self._decision(decision)
         for name, function in self._functions.items():
             self._function(function, name, self._inputs)
+        self.decisions = {e: self.decisions[e] for e in self.root.iter() if e in self.decisions}
 
     def _declared_inputs(self) -> Environment:
         inputs = [e for e in xml.children(self.root, "inputData") if _variable(e) is not None]

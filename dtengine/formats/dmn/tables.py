@@ -35,8 +35,7 @@ _NEEDS_RESPELLING = re.compile(r"\d,[\d.]|\n|//|/\*")  # our own rows would misr
 def decision_table(element: Element, name: str, result_type: Type, env: Environment) -> Table:
     where, hit = env.position(element), _hit(element, env)
     inputs, outputs = xml.children(element, "input"), xml.children(element, "output")
-    rules = xml.children(element, "rule")
-    rules += element.findall(f"../{{*}}extensionElements/{{{xml.OURS}}}rule")
+    rules = xml.rules_of(element)
     limits.ROWS.enforce(len(rules), where)
     limits.COLUMNS.enforce(max(len(inputs), len(outputs)), where)
     asked = [_entries(rule, "inputEntry", len(inputs), env) for rule in rules]
@@ -162,7 +161,8 @@ class _Reader:
         action = None
         if section is Section.RULES or not str(element.tag).startswith(f"{{{xml.OURS}}}"):
             entries = _entries(element, "outputEntry", len(self.outputs), self.env)
-            action = self.action([*entries], where)
+            is_unfilled = section is Section.MISSING and not any(map(xml.text_of, entries))
+            action = None if is_unfilled else self.action([*entries], where)
         notes = [xml.content(xml.child(element, "description"))]
         notes += map(xml.text_of, xml.children(element, "annotationEntry"))
         return Rule(

@@ -11,7 +11,7 @@ from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.declarations import NAMESPACE, Declarations, add, add_text, holder
 from dtengine.i18n import _
-from dtengine.model import UNDECLARED, Condition, Domain, Rule, Section, Table
+from dtengine.model import UNDECLARED, Action, Condition, Domain, Rule, Section, Table
 
 
 def write(tables: Sequence[Table]) -> str:
@@ -126,12 +126,25 @@ def _fill(rule: Element, table: Table, row: Rule) -> None:
     if row.note:
         add(rule, "description", row.note)
     for number, (condition, cell) in enumerate(zip(table.conditions, row.cells, strict=True), 1):
-        may_be_null = not isinstance(condition.expr, Name) or _domain(table, condition).nullable
-        test = _refusing_null(cell.test) if may_be_null and cell.test is not ANYTHING else cell.test
-        _add_feel(rule, "inputEntry", test, id=f"{id}_if_{number}")
+        _add_feel(
+            rule, "inputEntry", _standard(table, condition, cell.test), id=f"{id}_if_{number}"
+        )
     for number, name in enumerate(table.outputs, 1):
         if row.action:
             _add_feel(rule, "outputEntry", row.action.expr(name), id=f"{id}_then_{number}")
+
+
+def cell_feel(table: Table, column: int, test: Test) -> str:
+    return feel.unparse_test(_standard(table, table.conditions[column], test))
+
+
+def outcome_feel(table: Table, action: Action, output: str) -> str:
+    return feel.unparse(action.expr(output))
+
+
+def _standard(table: Table, condition: Condition, test: Test) -> Test:
+    may_be_null = not isinstance(condition.expr, Name) or _domain(table, condition).nullable
+    return _refusing_null(test) if may_be_null and test is not ANYTHING else test
 
 
 def _add_feel(parent: Element, tag: str, node: Expr | Test, **attributes: str) -> None:

@@ -155,7 +155,7 @@ class _Reader:
     def open_section(self, table: RawTable, line: Line, section: Section, language: str) -> None:
         if any(row.section is section for row in table.rows):
             raise TableError(_("this section was opened before; keep its rows together"))
-        self.section = section
+        self.section, table.headings[section] = section, line.position
         table.settings.setdefault("language", Text(language, line.position))
 
     def finish(self, file: str) -> list[RawTable]:

@@ -1,0 +1,109 @@
+"""What `complete` and `simplify` share: print the new table, write it, or edit its own file."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from dtengine.analysis import Progress
+from dtengine.cli.common.options import load_table, otherwise_option, output_option
+from dtengine.cli.common.output import echo_err, progress, write_output
+from dtengine.cli.common.writing import to_option, write_tables
+from dtengine.editing import edit
+from dtengine.errors import DtengineError
+from dtengine.files import read_bytes
+from dtengine.formats import chosen_decisions, format_of, path_of, read_model, shipped_tables
+from dtengine.i18n import _
+from dtengine.model import Table
+from dtengine.position import Position
+from dtengine.report.rewriting import Rewritten, diff_text
+
+Rewrite = Callable[[Table, Progress], Rewritten]
+
+
+def rewrite_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    write = click.option("--write", is_flag=True, help="Change the table in its own file.")
+    diff = click.option(
+        "--diff", is_flag=True, help="Show what --write would change; write nothing."
+    )
+    source = click.argument("source", metavar="TABLE")
+    for decorate in (otherwise_option, output_option, to_option, diff, write, source):
+        function = decorate(function)
+    return function
+
+
+def run(
+    rewrite: Rewrite,
+    source: str,
+    write: bool,
+    diff: bool,
+    to: str | None,
+    output: str | None,
+    otherwise: str | None,
+) -> None:
+    path = path_of(source)
+    onto_source = bool(path and output and Path(output).exists() and path.samefile(output))
+    if write or diff or onto_source:
+        if path is None or (
+            not diff
+            and path == shipped_tables().get(source.partition("::")[0].lower())
+            and not onto_source
+        ):
+            raise DtengineError(
+                _("only a file of your own can be edited; name a new file with -o"),
+                Position(source),
+            )
+        if output and not onto_source:
+            raise click.UsageError(
+                "--write and --diff are about the table's own file, so -o cannot name another."
+            )
+        _edit_file(rewrite, source, path, otherwise, to, show_only=diff)
+        return
+    table = load_table(source, otherwise)
+    with progress(table.name) as advance:
+        new, describe = rewrite(table, advance)
+    write_tables([new], to, output)
+    for line in describe(new):
+        echo_err(line)
+
+
+def _edit_file(
+    rewrite: Rewrite,
+    source: str,
+    path: Path,
+    otherwise: str | None,
+    to: str | None,
+    show_only: bool,
+) -> None:
+    """With no table chosen, all are edited. The file is written once, or not at all."""
+    content = original = read_bytes(path)
+    format = format_of(file := str(path), content)
+    if to and to != format.name:
+        message = _(
+            "this would replace the file with one in another format; name a new file with -o"
+        )
+        raise DtengineError(message, Position(file))
+    model = read_model(content, file, otherwise)
+    chosen = chosen_decisions(model, source, path)
+    remarks = []
+    for number, decision in enumerate(model.decisions):
+        if decision not in chosen or (chosen[1:] and not decision.require_table().conditions):
+            continue
+        with progress(decision.name) as advance:
+            new, describe = rewrite(decision.require_table(), advance)
+            content, table = edit(content, file, number, new, advance)
+        *warnings, summary = describe(table)
+        remarks += [*warnings, f"{decision.name}: {summary}" if chosen[1:] else summary]
+    if show_only:
+        write_output(
+            diff_text(file, format.as_text(original, file), format.as_text(content, file)), None
+        )
+    elif read_bytes(path) != original:
+        raise DtengineError(
+            _("the file was changed meanwhile, so it is left alone"), Position(file)
+        )
+    elif content != original:
+        write_output(content, file)
+    for line in remarks:
+        echo_err(line)

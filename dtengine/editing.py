@@ -1,0 +1,92 @@
+"""Changing a table inside its file. The new text is read back, and proved to mean the same."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from dtengine.analysis import Progress
+from dtengine.analysis.diff import diff
+from dtengine.errors import DtengineError, TableError
+from dtengine.formats import format_of, read_model
+from dtengine.formats.common.changes import Changes
+from dtengine.i18n import _
+from dtengine.model import Decision, Domain, Model, Table
+
+
+class Edited(NamedTuple):
+    content: bytes
+    table: Table  # as it is read back
+
+
+def edit(
+    content: bytes, file: str, number: int, new: Table, progress: Progress | None = None
+) -> Edited:
+    """Puts `new` in place of the file's table of that number, which counts from 0.
+
+    Raises TableError if that cannot be done safely.
+    """
+    format = format_of(file, content)
+    model = format.bind(document := format.read(content, file))
+    old = model.decisions[number].require_table()
+
+    def attempt(changes: Changes) -> Edited:
+        edited = format.edit(document, changes)
+        table = _read_back(edited, model, number)
+        if (domains := _changed_domains(old, table)) and not changes.domains:
+            return attempt(replace(changes, domains=domains))
+        if domains or not diff(new, table, progress).equal:
+            raise TableError(_("the new text could not be proved to mean the same"))
+        return Edited(edited, table)
+
+    changes = Changes.between(number, old, new)
+    try:
+        if changes.dropped:
+            # A column that is all `-` may have to stay, as when it declares an action's values.
+            with suppress(TableError):
+                return attempt(changes)
+        return attempt(replace(changes, dropped=()))
+    except TableError as error:
+        message = _(
+            "`{name}` cannot be edited safely, so the file is unchanged: {cause}; write the"
+            " table to another file with -o",
+            name=old.name,
+            cause=error.message,
+        )
+        raise TableError(message, old.position) from None
+
+
+def _read_back(content: bytes, old: Model, number: int) -> Table:
+    new = read_model(content, old.file)
+    before, after = (
+        [_summary(d) for at, d in enumerate(m.decisions) if at != number] for m in (old, new)
+    )
+    if before != after or len(old.decisions) != len(new.decisions):
+        raise TableError(_("the file's other tables would change too"))
+    return new.decisions[number].require_table()
+
+
+def _summary(decision: Decision) -> object:
+    name, table = decision
+    if isinstance(table, DtengineError):
+        return name
+    rows = [
+        (row.section, [cell.text for cell in row.cells], row.action and row.action.text)
+        for row in table.rows
+    ]
+    return name, table.hit, rows, table.otherwise and table.otherwise.text
+
+
+def _changed_domains(old: Table, new: Table) -> dict[str, Domain]:
+    """A domain that is inferred from the cells can change with them."""
+    pairs = ((old.inputs, new.inputs), (old.outputs, new.outputs))
+    return {
+        name: domain
+        for before, after in pairs
+        for name, domain in before.items()
+        if name in after and _values(domain, old) != _values(after[name], old)
+    }
+
+
+def _values(domain: Domain, table: Table) -> object:
+    nullable = domain.nullable or table.dialect.null_inputs
+    return domain.kind, domain.whole, nullable, frozenset(domain.listed) or domain.test

@@ -1,0 +1,80 @@
+"""An edit keeps the table's meaning, and every byte outside the rows that change."""
+
+from collections import Counter
+
+import pytest
+
+from dtengine import load
+from dtengine.model import HitPolicy, Section
+from tests.editing.documents import KEEP, STYLES, document
+from tests.random_tables import random_table, verdict
+
+SEEDS = range(3 * len(HitPolicy))  # the seed gives the policy
+
+
+def is_subsequence(part, whole):
+    remaining = iter(whole)
+    return all(item in remaining for item in part)
+
+
+def content(row):
+    return row.section, tuple(cell.text for cell in row.cells), row.action and row.action.text
+
+
+def assert_edited_well(cli, command, file, parts, cases):
+    """Gives the exit status. A refusal for the table's own faults is as it is without --write."""
+    before, middle, after = parts
+    file.write_bytes(b"".join(parts))
+    old = load(source := f"{file}::2")
+    result = cli(command, source, "--write")
+    written = file.read_bytes()
+    if result.exit_code:
+        assert written == b"".join(parts)
+        assert cli(command, source).exit_code == result.exit_code, result.stderr
+        return result.exit_code
+    new = load(source)
+    assert written.startswith(before) and written.endswith(after)
+    edited = written[len(before) : -len(after)]
+    assert edited.count(KEEP.encode()) == middle.count(KEEP.encode())
+    assert (
+        edited.count(b"\r")
+        == edited.count(b"\r\n")
+        == (edited.count(b"\n") if b"\r" in written else 0)
+    )
+
+    if old.dialect.null_inputs:
+        cases = cases + [case | {name: None} for case in cases[::7] for name in case]
+    # An impossible row that can happen is removed, and then no longer hides the input.
+    hidden = "can happen" in result.stderr
+    for case in cases:
+        was = verdict(old, case)
+        assert verdict(new, case) == was or (hidden and was == "impossible"), case
+
+    if len(new.conditions) == len(old.conditions):
+        kept = {content(row): row for row in reversed(old.rows)}
+        notes = Counter((content(row), row.note) for row in new.rows)
+        for key in kept.keys() & map(content, new.rows):
+            assert notes[key, kept[key].note]
+    if (
+        command == "complete"
+        and not hidden
+        and not old.otherwise
+        and len(middle.splitlines()) > 3
+        and b": [" not in middle.replace(b"when", b"\0").split(b"rules", 1)[-1][:3]
+    ):
+        assert is_subsequence(middle.splitlines(), edited.splitlines())
+    assert all(row.section is not Section.RULES or row.action for row in new.rows)
+    return 0
+
+
+@pytest.mark.parametrize("style", STYLES, ids=lambda style: style.__name__)
+@pytest.mark.parametrize("command", ["complete", "simplify"])
+def test_an_edit_keeps_the_meaning_and_all_else(cli, tmp_path, command, style):
+    statuses = Counter()
+    for seed in SEEDS:
+        table, cases = random_table(seed)
+        file = tmp_path / f"{seed}{STYLES[style]}"
+        statuses[
+            assert_edited_well(cli, command, file, document(style, table, seed), cases[::3])
+        ] += 1
+    assert statuses[0] > len(SEEDS) / 3
