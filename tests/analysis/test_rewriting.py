@@ -3,7 +3,7 @@ from itertools import combinations, product
 
 import pytest
 
-from dtengine import compile, load
+from dtengine import check, compile, load
 from dtengine.analysis import UndecidedError
 from dtengine.analysis.diff import diff
 from dtengine.analysis.rewrite import complete, simplify, size
@@ -212,3 +212,11 @@ def test_an_absent_dmn_input_counts_for_diff_and_simplify():
 def test_simplify_keeps_a_null_that_check_left_out():
     table = dojo("n: integer\nround half up(1 / (n + 77), 2) > 0\n1 * a\n0 * a")
     assert verdict(simplify(table).table, {"n": -77}) == "gap"
+
+
+def test_complete_does_not_make_a_dmn_input_nullable():
+    columns = [models.column(text, "number") for text in ("x", "x + 1")]
+    completed = complete(models.one(columns, ["> 5", "> 6", "1"])).table
+    (back,) = loads(FORMATS["dmn"].write([completed]), "t.dmn")
+    assert not back.inputs["x"].nullable
+    assert [gap.rules for gap in check(back).findings] == [(row.number,) for row in back.missing]

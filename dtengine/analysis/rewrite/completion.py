@@ -23,7 +23,7 @@ from dtengine.analysis.checks import gaps
 from dtengine.analysis.rewrite.rows import new_row, with_rows
 from dtengine.analysis.solver import value_of
 from dtengine.analysis.space import Regions, Space, reading_order
-from dtengine.feel import Expr, Kind, Literal, Name
+from dtengine.feel import Expr, Kind, Literal, Name, names_null
 from dtengine.i18n import _
 from dtengine.model import CELL, Action, Rule, Section, Table, action_from
 
@@ -49,7 +49,8 @@ def complete(table: Table, progress: Progress | None = None, steps: int | None =
         wrong = regions.impossible & ~regions.proved & ~regions.assumed
         refuted = [table.rows[at] for at in members(wrong) if regions.witness(1 << at) is not None]
         regions.budget.renew(0, 2)
-        added = [new_row(regions, Section.IMPOSSIBLE, box) for box in _impossible(regions)]
+        impossible = (new_row(regions, Section.IMPOSSIBLE, box) for box in _impossible(regions))
+        added = [row for row in impossible if not _widens_a_domain(table, row)]
         if not table.hit.returns_many:
             if not table.otherwise:  # then only the gaps that `check` reports need a row
                 regions = Regions.of(table, progress=progress, steps=steps)
@@ -65,6 +66,13 @@ def complete(table: Table, progress: Progress | None = None, steps: int | None =
         raise UndecidedError(message, table.position) from None
     kept = [row for row in table.rows if row not in refuted]
     return Completed(with_rows(table, kept + added), tuple(refuted))
+
+
+def _widens_a_domain(table: Table, row: Rule) -> bool:
+    """A cell that names null makes its input nullable, which would bring new gaps."""
+    columns = zip(table.conditions, row.cells, strict=True)
+    named = (condition.expr for condition, cell in columns if names_null(cell.test))
+    return any(isinstance(expr, Name) and not table.inputs[expr.name].nullable for expr in named)
 
 
 def _impossible(regions: Regions) -> list[Box]:

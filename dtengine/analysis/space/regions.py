@@ -141,17 +141,19 @@ class Regions:
         if sure & self.impossible:
             return 1 << lowest(sure & self.impossible)
         if not sure & self.rules:
-            beaten = self.unfilled | self.otherwise if sure & self.missing else 0
-            return rows & ~beaten & ~(self.otherwise if sure & self.unfilled else 0)
+            overridden = self.unfilled | self.otherwise if sure & self.missing else 0
+            return rows & ~overridden & ~(self.otherwise if sure & self.unfilled else 0)
         sure &= self.rules
-        beaten = self.missing | self.unfilled | self.otherwise
+        overridden = self.missing | self.unfilled | self.otherwise
         if self.table.hit is HitPolicy.FIRST:
-            beaten |= self.rules & ~below(lowest(sure) + 1)
+            overridden |= self.rules & ~below(lowest(sure) + 1)
         elif self.table.hit is HitPolicy.PRIORITY:
-            beaten |= set_of(at for at in members(rows & self.rules) if self.overriding(at) & sure)
+            overridden |= set_of(
+                at for at in members(rows & self.rules) if self.overriding(at) & sure
+            )
         elif self.table.hit is HitPolicy.ANY:
-            beaten |= self.by_outcome[self.outcomes[lowest(sure)]] ^ (1 << lowest(sure))
-        return rows & ~beaten
+            overridden |= self.by_outcome[self.outcomes[lowest(sure)]] ^ (1 << lowest(sure))
+        return rows & ~overridden
 
     def touching(self, at: int, rows: int) -> int:
         self.budget.spend(len(self.boxes[at]))

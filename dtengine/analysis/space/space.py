@@ -51,11 +51,10 @@ class Space:
         segments = sum(mask.bit_length() for mask in self.full)
         limits.INDEX.enforce(segments * sum(len(t.rows) for t in tables), tables[0].position)
         self.groups = self._group({})
-        # With each opaque column joined to the inputs that it reads, for finding real inputs.
+        # For finding real inputs, each opaque column is grouped with the inputs that it reads.
         opaque = self.sampler.definitions
-        self.sampled = (
-            [g for g in self._group(opaque) if g.inputs & opaque.keys()] if opaque else []
-        )
+        self.sampled = [group for group in self._group(opaque) if group.inputs & opaque.keys()]
+        # Only these groups can make a box impossible.
         self.linked = [g for g in self.groups if len(g.axes) > 1 or self.axes[g.axes[0]].is_partial]
         # An input that only one axis reads needs no solver: a segment's sample is an example.
         self._lone_inputs: list[tuple[int, str, list[Segment]]] = []
