@@ -12,6 +12,7 @@ from dtengine.i18n import _
 from dtengine.position import Position
 
 STDIN = "-"
+_WRITE_BITS = 0o222
 _NOT_OURS = ("node_modules", "__pycache__", "site-packages")
 
 
@@ -70,8 +71,16 @@ def read_text(path: str | Path) -> str:
     return decode(read_bytes(path), display_name(path))
 
 
+def require_writable(path: str | Path) -> None:
+    """Renaming a draft would replace even a read-only file, and so would the superuser."""
+    exists = os.path.isfile(path)  # noqa: PTH113 (`Path.is_file` raises on a very long name)
+    if exists and not (Path(path).stat().st_mode & _WRITE_BITS and os.access(path, os.W_OK)):
+        raise DtengineError(_("this file is read-only, so it is left alone"), Position(str(path)))
+
+
 def write_atomically(path: str | Path, content: str | bytes) -> None:
     """Leaves either the old file or the whole new one, whatever interrupts the writing."""
+    require_writable(path)
     data = content.encode() if isinstance(content, str) else content
     target = Path(path).resolve()
     draft = target.with_name(f".{target.name}.{os.getpid()}.part")

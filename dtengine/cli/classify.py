@@ -5,8 +5,13 @@ from typing import TYPE_CHECKING
 import click
 
 from dtengine import limits
-from dtengine.cli.common.lab_options import SIZE
-from dtengine.cli.common.options import format_option, load_table, otherwise_option, subcommand
+from dtengine.cli.common.options import (
+    SIZE,
+    format_option,
+    load_table,
+    otherwise_option,
+    subcommand,
+)
 from dtengine.cli.common.output import Status, echo, echo_err, progress
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN

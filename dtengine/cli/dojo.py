@@ -4,8 +4,9 @@ import click
 
 from dtengine.cli.common.options import subcommand
 from dtengine.cli.common.output import Status, echo, echo_err
+from dtengine.cli.common.overwriting import protect
 from dtengine.dojo import Turns
-from dtengine.dojo.folder import open_folder
+from dtengine.dojo.folder import LOG, SETTINGS, open_folder
 from dtengine.dojo.grade_text import Help, grade_text
 from dtengine.dojo.grading import Grade, grade_folder
 from dtengine.i18n import _
@@ -40,6 +41,8 @@ def command(
     from dtengine.dojo.display import display
     from dtengine.dojo.session import Session
 
+    names = (SETTINGS, *folder.pack.starter_files(), folder.solution.file, *folder.solution.command)
+    protect((path / name for name in names), path / LOG)
     session = Session(folder, Turns(_names(people), minutes * 60 if minutes > 0 else 0), help)
     try:
         display(session)

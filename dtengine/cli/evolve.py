@@ -5,14 +5,13 @@ import click
 
 from dtengine import limits
 from dtengine.cli.common.lab_options import (
-    SIZE,
     can_plot,
     experiment_options,
     output_path,
     running,
     shown_option,
 )
-from dtengine.cli.common.options import load_table, subcommand
+from dtengine.cli.common.options import SIZE, load_table, subcommand
 from dtengine.cli.common.output import Status, echo, echo_err, progress
 from dtengine.files import write_atomically
 from dtengine.i18n import _
@@ -74,10 +73,8 @@ def command(
     from dtengine.lab.simulation import Simulation, table_text_of
     from dtengine.lab.text import evolve_data, evolve_text
 
-    path, rules = (
-        output_path(output, list(PATTERN_FORMS)),
-        table_text_of(load_table(source, otherwise)),
-    )
+    path = output_path(output, list(PATTERN_FORMS), [".gif", ".png"], [source])
+    rules = table_text_of(load_table(source, otherwise))
     simulation = Simulation(rules, size, edges, generations or _GENERATIONS[objective], seed)
     plan = SearchComparison(simulation, objective, box or size, budget, population)
     plots, automaton = can_plot(), simulation.automaton

@@ -1,3 +1,4 @@
+import os
 import secrets
 import sys
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from click.core import ParameterSource
 
 from dtengine.cli.common.options import Function, format_option, load_table, parse_pair, subcommand
 from dtengine.cli.common.output import Status, echo, echo_err, styled
+from dtengine.cli.common.overwriting import protect, table_file
 from dtengine.errors import DtengineError
 from dtengine.feel import as_json
 from dtengine.game import (
@@ -73,12 +75,15 @@ def command(
 
     if replay and (resume or save):
         raise DtengineError(_("--replay only shows a game; it cannot go with --resume or --save"))
+    protect([table_file(given["table"])], save)
     saved = replay or resume
     game, player_types = _resumed(saved, given) if saved else _new(given)
     as_text = format == "text"
     show = partial(echo if as_text else echo_err, styled=True)
     colour = styled(sys.stdout if as_text else sys.stderr)
     terminal = Terminal(game, player_types, show, _ask, stepping=step, colour=colour, file=save)
+    if resume:
+        terminal.own_files.add(os.path.realpath(resume))
     status = Status.OK
     try:
         terminal.replay() if replay else terminal.play()

@@ -3,6 +3,7 @@ from typing import Any
 import click
 
 from dtengine.cli.common.options import (
+    SIZE,
     Pair,
     format_option,
     load_table,
@@ -11,6 +12,7 @@ from dtengine.cli.common.options import (
     subcommand,
 )
 from dtengine.cli.common.output import Status
+from dtengine.cli.common.overwriting import protect, table_file
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN
 from dtengine.i18n import _
@@ -40,7 +42,7 @@ from dtengine.i18n import _
 )
 @click.option(
     "--size",
-    type=Pair("ROWSxCOLS", "20x40"),
+    type=SIZE,
     metavar="ROWSxCOLS",
     help="Put the pattern in the middle of a grid of this size.",
 )
@@ -81,19 +83,24 @@ def command(
     form that it came in. -o also writes .png, .gif, .rle, .cells, .txt and .json.
     """
     # Imported here, so that `dtengine --help` does not wait for numpy.
-    from dtengine.cli.common.grid_start import starting_pattern, warn_of_another_rule
+    from dtengine.cli.common.grid_start import is_kept_whole, starting_pattern, warn_of_another_rule
     from dtengine.cli.common.grid_view import View
     from dtengine.grid.automaton import Automaton
+    from dtengine.grid.patterns import pattern_file
 
     shown = View(**view)
     shown.validate(generations)
     if source.partition("::")[0] == STDIN and grid in (None, STDIN) and density is None:
         raise DtengineError(_("the table and the grid cannot both come from stdin"))
+    protect([table_file(source)], shown.output)
     table = load_table(source, otherwise)
     automaton = Automaton(table, edges or "dead", seed)
     pattern = starting_pattern(automaton.spec, grid, size, density, seed)
     if not edges and pattern.edges:
         automaton = Automaton(table, pattern.edges, seed)
+    # A grid file may be stepped in place, if it stays the same kind of file and loses nothing.
+    if density is None and not (shown.keeps_form(pattern) and is_kept_whole(pattern, automaton)):
+        protect([pattern_file(grid or STDIN)], shown.output)
     warn_of_another_rule(pattern, automaton)
     shown.show(automaton, pattern, generations)
     return Status.OK

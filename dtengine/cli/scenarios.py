@@ -9,11 +9,10 @@ from dtengine.analysis.testgen import generate_cases
 from dtengine.bdd.gherkin.writer import feature_text
 from dtengine.cli.common.options import load_table, otherwise_option, subcommand
 from dtengine.cli.common.output import Status, echo_err, progress, write_output
-from dtengine.errors import DtengineError
+from dtengine.cli.common.overwriting import protect, table_file
 from dtengine.files import STDIN
 from dtengine.formats import path_of
 from dtengine.i18n import _, language
-from dtengine.position import Position
 
 
 @subcommand("scenarios", "life", "examples/leap.dt --lang pt -o bissexto.feature")
@@ -22,9 +21,8 @@ from dtengine.position import Position
 @otherwise_option
 def command(source: str, output: str | None, otherwise: str | None) -> Status:
     """Write a feature that pins the whole table: each rule, and each boundary."""
-    table, path = load_table(source, otherwise), path_of(source)
-    if output and path and os.path.realpath(output) == os.path.realpath(path):
-        raise DtengineError(_("the feature would replace the table itself"), Position(output))
+    protect([table_file(source)], output)
+    table = load_table(source, otherwise)
     with progress(table.name) as advance:
         suite = generate_cases(table, advance)
     if not suite.cases:

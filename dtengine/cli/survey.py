@@ -69,7 +69,7 @@ def command(
     from dtengine.lab import survey, text
     from dtengine.lab.simulation import Simulation, table_text_of
 
-    path = output_path(output, [".csv"])
+    path = output_path(output, [".csv"], [".correlations.csv", ".png"], sources)
     tables = [(source, table_text_of(load_table(source, otherwise))) for source in sources]
     tables += [(rule, rule) for rule in survey.sample(_count(sources, count, everything), seed)]
     names = [name for name, _rules in tables]

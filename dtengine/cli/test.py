@@ -1,6 +1,8 @@
 import os
+import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,15 +10,20 @@ import click
 
 from dtengine.bdd import EDGES, Run, ScenarioResult, Settings
 from dtengine.bdd.reports import junit_xml, run_text
-from dtengine.bdd.runner import find_path, is_feature, run_features
+from dtengine.bdd.runner import files_to_run, find_path, is_feature, run_features
 from dtengine.cli.common.options import otherwise_option, subcommand
 from dtengine.cli.common.output import Status, echo, echo_err, print_error, progress, styled
+from dtengine.cli.common.overwriting import File, protect, table_file
 from dtengine.errors import DtengineError
-from dtengine.files import STDIN, write_atomically
-from dtengine.formats import by_suffix, path_of
+from dtengine.files import STDIN, read_bytes, write_atomically
+from dtengine.formats import by_suffix, path_of, shipped_tables
+from dtengine.grid import shipped_patterns
 from dtengine.i18n import _
 from dtengine.judge import DEFAULT_TIMEOUT, Shape, Solution
 from dtengine.position import Position
+
+# Text between quotes, bars or tags, and each bare word.
+_WORDS = re.compile(r"""(?<=["'“|>])[^"'“”|<>\n]+(?=["'”|<])|[^\s"'“”|<>]+""")
 
 
 @subcommand(
@@ -81,8 +88,9 @@ def command(
         raise DtengineError(_("--shape describes a --solution, and there is none"))
     code = None if solution is None else Solution.parse(solution, shape, timeout)
     settings = Settings(table, otherwise, edges, code, coverage if fail_under is None else True)
-    if junit and _is_input(junit, paths, settings):
+    if junit and is_feature(Path(junit)):  # as in `--junit *.feature`, with no name for the report
         raise DtengineError(_("the report would replace a file under test"), Position(junit))
+    protect(_inputs(paths, settings), junit)
 
     def run_all() -> Status:
         try:
@@ -102,11 +110,19 @@ def command(
     return _watch(paths, settings, junit, run_all) if watch else run_all()
 
 
-def _is_input(file: str, paths: tuple[str, ...], settings: Settings) -> bool:
-    """Catches `--junit *.feature`, where the user forgot the name of the report."""
-    inputs = [*paths, path_of(settings.table), *_code_files(settings)]
-    resolved = {os.path.realpath(each) for each in inputs if each}
-    return is_feature(Path(file)) or os.path.realpath(file) in resolved
+def _inputs(paths: tuple[str, ...], settings: Settings) -> Iterator[File]:
+    """All that a run may read. Any word in a feature may name a table, a pattern or a model."""
+    shipped = shipped_tables() | shipped_patterns()
+    yield from (*paths, table_file(settings.table))
+    for code in _code_files(settings):  # and the modules that it may import
+        yield from (code, *(code.parent.glob(f"*{code.suffix}") if code.suffix else ()))
+    for path in paths:
+        with suppress(DtengineError):  # the run reports it
+            for file in files_to_run([path]):
+                yield file
+                for word in set(_WORDS.findall(read_bytes(file).decode(errors="replace"))):
+                    name = word.partition("::")[0].strip()
+                    yield from (file.parent / name, shipped.get(name.lower()))
 
 
 def _code_files(settings: Settings) -> list[Path]:

@@ -1,12 +1,15 @@
 """Saved games. Each holds a copy of its table, so a later edit of the table cannot change it."""
 
 import json
+import os
+from contextlib import suppress
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from dtengine import limits
 from dtengine.errors import DtengineError
-from dtengine.files import display_name, read_text, write_atomically
+from dtengine.files import display_name, read_bytes, read_text, write_atomically
 from dtengine.formats import FORMATS, loads
 from dtengine.game.history import replay_moves
 from dtengine.game.json_object import JsonObject
@@ -31,6 +34,17 @@ class SavedGame(NamedTuple):
 
 def save(saved_game: SavedGame, path: str) -> None:
     write_atomically(path, as_text(saved_game))
+
+
+def holds_game(path: str) -> bool:
+    """False if there is nothing to lose at this path. Raises if it holds anything but a game."""
+    if not os.path.isfile(path) or not (data := read_bytes(Path(path)).strip()):  # noqa: PTH113
+        return False
+    with suppress(ValueError, RecursionError):
+        match json.loads(data):
+            case {"moves": list(), "table": str()}:
+                return True
+    raise GameError(_("this is not a saved game, so it is left alone"), Position(path))
 
 
 def resume(path: str) -> SavedGame:

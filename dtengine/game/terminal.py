@@ -1,8 +1,9 @@
 """Plays a game in the terminal. The caller gives the functions that print and read."""
 
+import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from dtengine.errors import DtengineError
@@ -45,10 +46,19 @@ class Terminal:
     stepping: bool = False
     colour: bool = False
     file: str | None = None  # where the game is saved after every move
+    own_files: set[str] = field(default_factory=set)  # those that hold this same game
     has_quit: bool = False
+    has_played: bool = False  # a person has placed a piece
 
     def play(self) -> None:
         """Plays until the game is over, or a player quits."""
+        if self.file and self._must_keep(self.file):
+            message = _(
+                "{file} holds a saved game, which this one will replace once it is played. To go"
+                " on with that game, quit and use --resume.",
+                file=self.file,
+            )
+            self._tell(message)
         self._autosave()
         while not self.game.result and not self.has_quit:
             moves = self.game.moves
@@ -96,6 +106,7 @@ class Terminal:
         command = _COMMANDS.get(normalize(line))
         if square := _SQUARE.fullmatch(line):
             self.game = self.game.place((int(square[1]) - 1, int(square[2]) - 1))
+            self.has_played = True
         elif command == "undo":
             self.game = undo(self.game, players.humans(self.player_types))
         elif normalize(word) in _COMMAND_WORDS["save"]:
@@ -121,12 +132,23 @@ class Terminal:
     def _save(self, file: str) -> None:
         if not (file := file or self.file or ""):
             raise GameError(_("name the file, as in `save game.json`"))
-        saving.save(saving.SavedGame(self.game, self.player_types), file)
+        if self._must_keep(file):
+            raise GameError(_("{file} holds a saved game; name another file", file=file))
+        self._write(file)
         self._tell(_("Saved in {file}.", file=file))
 
     def _autosave(self) -> None:
-        if self.file:
-            saving.save(saving.SavedGame(self.game, self.player_types), self.file)
+        if self.file and not self._must_keep(self.file):
+            self._write(self.file)
+
+    def _write(self, file: str) -> None:
+        saving.save(saving.SavedGame(self.game, self.player_types), file)
+        self.own_files.add(os.path.realpath(file))
+
+    def _must_keep(self, file: str) -> bool:
+        """A game that nobody has played does not replace a saved one."""
+        is_own = os.path.realpath(file) in self.own_files
+        return saving.holds_game(file) and not (is_own or self.has_played or self.game.result)
 
     def _show_end(self) -> None:
         self._draw(self.game)

@@ -118,7 +118,7 @@ def test_pictures(cli, tmp_path):
         ("B0/S glider --edges grow", "cannot grow"),
         ("life glider -o a.jpg", "suffix"),
         ("life glider -n 99999 -o a.gif", "frames"),
-        ("life --random 1 --size 0x0 -o a.png", "no cells"),
+        ("life --random 1 --size 0x0 -o a.png", "at least one row"),
         ("- -", "both come from stdin"),
     ],
 )
@@ -162,3 +162,45 @@ def test_ctrl_c_gives_the_terminal_back():
     os.close(ours)
     assert child.returncode == 130
     assert b"Traceback" not in shown
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#r {}\nx = 3, y = 1\n3o!",
+        "#R {}\n3o!",
+        "#R -1 -1\n#C Rule: {}\nx = 3, y = 1\n3o!",
+        "#r 2/2\nx = 3, y = 1, rule = {}\n3o!",
+        "!Name: row\n!Rule: Some Life ({}).\nOOO",
+        "! rule = {}\nOOO",
+    ],
+)
+def test_a_rule_is_noticed_wherever_a_file_states_it(cli, text):
+    assert "for the rule `23/36`" in cli("run", "life", input=text.format("23/36")).stderr
+    result = cli("run", "life", input=text.format("23/3"))
+    assert (result.exit_code, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("rule", ["B3/S23:T5,5", "B2/S34H", "B3/S23:K4,4"])
+def test_a_rule_line_means_what_the_header_does(cli, rule):
+    line = cli("run", "life", input=f"#r {rule}\nx = 3, y = 1\n3o!")
+    header = cli("run", "life", input=f"x = 3, y = 1, rule = {rule}\n3o!")
+    assert (line.exit_code, line.output) == (header.exit_code, header.output)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "run life --size 3x0 --random 0.5",
+        "run life --size 0x0 --random 0.5",
+        "run life glider --size -3x3",
+        "classify life glider --size 0x3",
+        "evolve life --box 0x3",
+        "survey --sample 0",
+        "play --size 0x9",
+        "play --limit 0",
+    ],
+)
+def test_a_size_or_a_count_below_one_is_bad_usage(cli, command):
+    result = cli(*command.split())
+    assert (result.exit_code, result.stdout) == (2, "")

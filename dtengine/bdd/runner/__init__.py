@@ -4,5 +4,5 @@
 modules are slow to import, so they are imported by name.
 """
 
-from dtengine.bdd.runner.discovery import files_under, find_path, is_feature
+from dtengine.bdd.runner.discovery import files_to_run, files_under, find_path, is_feature
 from dtengine.bdd.runner.launcher import run_features

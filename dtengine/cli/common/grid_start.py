@@ -24,8 +24,6 @@ RANDOM_SIZE = (20, 40)
 def starting_pattern(
     spec: GridSpec, grid: str | None, size: tuple[int, int] | None, density: float | None, seed: int
 ) -> Pattern:
-    if size and min(size) < 0:
-        raise GridError(_("a size cannot be negative"))
     if density is not None:
         if grid:
             raise GridError(_("give a grid or --random, but not both"))
@@ -35,8 +33,18 @@ def starting_pattern(
     pattern = load_pattern(grid or STDIN, spec)
     if not grid and not pattern.cells.size and not (pattern.sized or pattern.form == "rle"):
         echo_err(_("warning: no grid was named, and stdin holds none"))
+    if not size:
+        return pattern
     with located(Position(display_name(grid or STDIN)), GridError):
-        return replace(pattern, cells=centred(pattern.cells, *size)) if size else pattern
+        cells = centred(pattern.cells, *size)
+    is_cut = any(new < old for new, old in zip(size, pattern.cells.shape, strict=True))
+    return replace(pattern, cells=cells, is_partial=pattern.is_partial or is_cut)
+
+
+def is_kept_whole(pattern: Pattern, automaton: Automaton) -> bool:
+    """Whether a run's result has all else that the pattern's file says, its rule and edges too."""
+    keeps_rule = not pattern.rule or _is_same_rule(pattern.rule, automaton)
+    return keeps_rule and pattern.edges in ("", automaton.edges) and not pattern.is_partial
 
 
 def rule_name(automaton: Automaton) -> str:

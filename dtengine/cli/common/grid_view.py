@@ -42,6 +42,11 @@ class View:
     def explains(self) -> bool:
         return self.marks or bool(self.why)
 
+    def keeps_form(self, pattern: Pattern) -> bool:
+        """Whether the output is a pattern file of the form that this pattern came in."""
+        form = PATTERN_FORMS.get(self.suffix) if self.suffix else pattern.form
+        return form == pattern.form and not self.marks
+
     def validate(self, generations: int) -> None:
         """Refuses bad options before the run, which may be long."""
         where = Position(self.output or "")

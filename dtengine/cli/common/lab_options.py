@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from dtengine.cli.common.options import Function, Pair, format_option, otherwise_option
+from dtengine.cli.common.options import SIZE, Function, format_option, otherwise_option
 from dtengine.cli.common.output import echo_err
+from dtengine.cli.common.overwriting import protect, table_file
 from dtengine.errors import DtengineError
 from dtengine.i18n import _, ngettext
 from dtengine.position import Position
@@ -19,17 +20,8 @@ if TYPE_CHECKING:
     from dtengine.lab.tasks import Runner
 
 MOST_JOBS = 1024
+_CHECKPOINT = ".checkpoint.jsonl"
 
-
-class _Size(Pair):
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        size = super().convert(value, param, ctx)
-        if min(size) < 1:
-            self.fail(_("a grid needs at least one row and one column"))
-        return size
-
-
-SIZE = _Size("ROWSxCOLS", "64x64")
 shown_option = partial(click.option, show_default=True)
 
 
@@ -61,11 +53,15 @@ def experiment_options(edges: str, output: str) -> Callable[[Function], Function
     return decorate
 
 
-def output_path(output: str, suffixes: Sequence[str]) -> Path:
+def output_path(
+    output: str, suffixes: Sequence[str], beside: Sequence[str], tables: Sequence[str]
+) -> Path:
+    """`beside` has the suffixes of the other files that the command writes."""
     path = Path(output)
     if path.suffix.lower() not in suffixes or path.is_dir():
         message = _("name a file that ends in {suffixes}", suffixes=", ".join(suffixes))
         raise DtengineError(message, Position(output))
+    protect(map(table_file, tables), path, *map(path.with_suffix, (*beside, _CHECKPOINT)))
     return path
 
 
@@ -84,7 +80,7 @@ def running(output: Path, jobs: int | None, scheduler: str | None) -> Iterator["
 
     if jobs and scheduler:
         raise DtengineError(_("give --jobs or --scheduler, but not both"))
-    path = output.with_suffix(".checkpoint.jsonl")
+    path = output.with_suffix(_CHECKPOINT)
     with workers(jobs, scheduler) as executor:
         runner = Runner(executor, Checkpoint(path))
         try:

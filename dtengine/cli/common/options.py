@@ -56,6 +56,17 @@ class Pair(click.ParamType):  # type: ignore[type-arg,unused-ignore]
         return parse_pair(value) or self.fail(message)
 
 
+class _Size(Pair):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        size = super().convert(value, param, ctx)
+        if min(size) < 1:
+            self.fail(_("a grid needs at least one row and one column"))
+        return size
+
+
+SIZE = _Size("ROWSxCOLS", "64x64")
+
+
 def format_option(*formats: str) -> Callable[[Function], Function]:
     choice = click.Choice(formats, case_sensitive=False)
     return click.option("--format", type=choice, default=formats[0], help="How to print.")

@@ -7,6 +7,7 @@ from pathlib import PurePath
 import click
 
 from dtengine.cli.common.output import echo_err, write_output
+from dtengine.cli.common.overwriting import protect
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN
 from dtengine.formats import FORMATS, by_suffix
@@ -43,6 +44,7 @@ def target(to: str | None, output: str | None) -> str | None:
 
 def write_tables(tables: Sequence[Table], to: str | None, output: str | None) -> None:
     """With no format asked for, a table is written in the one that it came in."""
+    protect((table.position.file for table in tables), output)
     name = target(to, output) or format_for(tables[0].position.file) or "dojo"
     if name in _COMPILERS:
         content = import_module(f"dtengine.export.{name}").write(tables)

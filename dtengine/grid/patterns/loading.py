@@ -34,15 +34,20 @@ _UNSUPPORTED_SUFFIXES = {".gz": "gzip", ".zip": "zip", ".mc": "macrocell"}
 _BARE_RLE = re.compile(r"[\d\sbo$.A-X]*+!")
 
 
-def load_pattern(source: str | Path, spec: GridSpec) -> Pattern:
+def pattern_file(name: str) -> str | Path | None:
     """`-` is stdin. A file is preferred to a shipped pattern of the same name."""
-    name = str(source)
-    if name == STDIN or os.path.exists(name):  # noqa: PTH110 (Path.exists may raise)
+    is_own = name == STDIN or os.path.exists(name)  # noqa: PTH110 (Path.exists may raise)
+    return name if is_own else shipped_patterns().get(name.lower())
+
+
+def load_pattern(source: str | Path, spec: GridSpec) -> Pattern:
+    path = pattern_file(name := str(source))
+    if path == name:
         if format := _UNSUPPORTED_SUFFIXES.get(PurePath(name).suffix.lower()):
             raise _unsupported(format, name)
         return read_pattern(read_text(name), spec, display_name(name))
-    if path := shipped_patterns().get(name.lower()):
-        return Pattern(read_pattern(read_text(path), spec, str(path)).cells)
+    if path:
+        return Pattern(read_pattern(read_text(path), spec, str(path)).cells, is_partial=True)
     message = _("there is no such file or shipped pattern")
     raise GridError(with_suggestion(message, name, shipped_patterns()), Position(name))
 

@@ -14,6 +14,9 @@ from dtengine.position import NOWHERE, Position
 
 _TITLE = re.compile(r"(generation|gera[cç][aã]o|generaci[oó]n)\s*(\d{1,30})\s*:?", re.IGNORECASE)
 _SIZE = re.compile(r"(\d{1,30})(?:\s+|\s*[x×,]\s*)(\d{1,30})")
+_RULE_COMMENT = re.compile(
+    r"^[ \t]*(?:!|#[CD]?)[ \t]*rule(?:s|string)?\b[ \t:=]*(.*)", re.IGNORECASE | re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -26,8 +29,19 @@ class Pattern:
     title: str = ""  # the word before the generation's number, if it had that line
     sized: bool = False  # whether it had a `4 8` line
     symbols: str = ""  # one for each state, where they are not the table's
-    rule: str = ""  # from the header of an RLE file
-    edges: str = ""  # from the same header
+    rule: str = ""  # the one that the file states
+    edges: str = ""  # from the rule of an RLE file
+    is_partial: bool = False  # the file holds more than this, such as comments
+
+
+def rule_in_comments(text: str) -> str:
+    """The rule that a comment states, as in `!Rule: B36/S23` or `#C rule = HighLife`."""
+    for comment in _RULE_COMMENT.findall(text):
+        words = re.findall(r"[^\s(),;]+", comment.rstrip(". "))
+        for word in words:
+            if "/" in word or len(words) == 1:  # a rule string, or only a name
+                return str(word.partition(":")[0])
+    return ""
 
 
 def symbols_of(spec: GridSpec) -> str:
@@ -74,7 +88,8 @@ def read_plaintext(text: str, spec: GridSpec, position: Position = NOWHERE) -> P
     width = max((len(row) for _line, row in rows), default=0)
     cells = blank(len(rows) if width else 0, width, position)
     cells, symbols = _filled(cells, rows if width else [], spec, True, position.file)
-    return Pattern(cells, "cells", symbols=symbols)
+    rule, has_comments = rule_in_comments(text), len(rows) < len(lines)
+    return Pattern(cells, "cells", symbols=symbols, rule=rule, is_partial=has_comments)
 
 
 def refuse_spaces_for_cells(text: str, spec: GridSpec, file: str) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from dtengine.errors import GridError, located
 from dtengine.formats import OTHER_TOPOLOGY, refuse_unsupported
 from dtengine.grid.frame import Cells, Frame, Rectangle, require_size
-from dtengine.grid.patterns.plaintext import Pattern
+from dtengine.grid.patterns.plaintext import Pattern, rule_in_comments
 from dtengine.grid.patterns.rle_runs import UNKNOWN, runs_of
 from dtengine.i18n import _
 from dtengine.position import Position
@@ -25,6 +25,10 @@ _BOUNDS = re.compile(r"([PT])([1-9]\d{0,29})(?:,([1-9]\d{0,29}))?", re.IGNORECAS
 _PLACE = re.compile(r"^#CXRLE.*\bPos\s*=\s*(-?\d{1,30}),\s*(-?\d{1,30})", re.MULTILINE)
 _GENERATION = re.compile(r"^#CXRLE.*\bGen\s*=\s*(\d{1,30})", re.MULTILINE)
 _COMMENT = re.compile(r"^[ \t]*#.*", re.MULTILINE)
+# The older place for a rule. `#R` with two numbers is a position.
+_RULE_LINE = re.compile(
+    r"^[ \t]*#(?:r(?!ule)[ \t]*(?![-\d]+[ \t]+[-\d])|R[ \t]*(?=\S*/))(\S.*)", re.MULTILINE
+)
 _LETTERS = [".", *(high + low for high in ("", "p") for low in ascii_uppercase[:24])]
 _LINE = re.compile(r".{0,68}[^\dp-y]")  # at most 70 characters, and no run is cut
 
@@ -38,6 +42,8 @@ def read(text: str, states: int, file: str = "") -> Pattern:
             raise GridError(_("an RLE file begins with a line such as `x = 3, y = 2`"), where)
         shape, rule = (int(fields[2]), int(fields[1])), fields[3] or ""
         body = body[: header.start()] + body[header.end() :]
+    if not rule and (line := _RULE_LINE.search(text)):
+        rule, where = line[1].strip(), Position(file, text.count("\n", 0, line.start()) + 1)
     name, _colon, bounds = rule.partition(":")
     with located(where, GridError):
         refuse_unsupported(name)
@@ -48,7 +54,8 @@ def read(text: str, states: int, file: str = "") -> Pattern:
     cells = _decoded(body.partition("!")[0], shape, states, name, file)
     if "!" not in body and not cells[-1:].any():
         raise GridError(_("the pattern ends early, with no `!`; is the file cut short?"), where)
-    pattern = Pattern(cells, "rle", int(generation[1]) if generation else 0, rule=name)
+    pattern = Pattern(cells, "rle", int(generation[1]) if generation else 0)
+    pattern = replace(pattern, rule=name or rule_in_comments(text), is_partial=_has_comments(text))
     return _bounded(pattern, bounds, text, where) if bounds else pattern
 
 
@@ -62,6 +69,13 @@ def write(pattern: Pattern, states: int) -> str:
         lines.insert(0, f"#CXRLE Pos={-(columns // 2)},{-(rows // 2)} Gen={pattern.generation}")
     body = "".join(_encoded(pattern.cells, ["b", "o"] if states == 2 else _LETTERS))
     return "\n".join([*lines, *_LINE.findall(body + "!"), ""])
+
+
+def _has_comments(text: str) -> bool:
+    """Lines that start with `#`, but for those that we write again, and text after the `!`."""
+    lines = _COMMENT.findall(text)
+    has_lines = any(not (line.startswith("#CXRLE") or _RULE_LINE.match(line)) for line in lines)
+    return has_lines or bool(_COMMENT.sub("", text).partition("!")[2].strip())
 
 
 def _decoded(body: str, shape: tuple[int, int], states: int, rule: str, file: str) -> Cells:

@@ -1,0 +1,47 @@
+"""The guard that keeps a command's output from replacing one of its inputs."""
+
+import os
+import stat
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from dtengine.errors import DtengineError
+from dtengine.files import STDIN, display_name, require_writable
+from dtengine.formats import path_of
+from dtengine.i18n import _
+from dtengine.position import Position
+
+File = str | Path | None
+
+
+def protect(inputs: Iterable[File], *outputs: File) -> None:
+    """Refuses an output that is one of the inputs, or is read-only. Call it before the work."""
+    files = [output for output in outputs if output and output != STDIN]
+    existing = {identity: file for file in files if (identity := _identity(file))}
+    for source in inputs if existing else ():
+        if (identity := _identity(source)) in existing:
+            message = _(
+                "this would replace `{input}`, which the command reads; name another file",
+                input=display_name(source or ""),
+            )
+            raise DtengineError(message, Position(str(existing[identity])))
+    for file in files:
+        require_writable(file)
+
+
+def table_file(source: str | None) -> File:
+    """The file that a TABLE argument stands for, if any."""
+    if source and source.partition("::")[0] != STDIN:
+        return path_of(source)
+    return source and STDIN
+
+
+def _identity(file: File) -> tuple[int, int] | None:
+    """Equal for all the names of one file, links and `< FILE` included. Devices have none."""
+    try:
+        is_stdin = file in (STDIN, display_name(STDIN))
+        status = os.fstat(sys.stdin.fileno()) if is_stdin else Path(file or "").resolve().stat()
+    except (OSError, ValueError, RuntimeError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
