@@ -96,3 +96,8 @@ def with_decimal_points(text: str) -> str:
         return found[0].replace(",", ".") if re.fullmatch(r"\d+,\d+", found[0]) else found[0]
 
     return _NUMBER.sub(number, text)
+
+
+def with_decimal_commas(text: str) -> str:
+    """The reverse of `with_decimal_points`."""
+    return _NUMBER.sub(lambda found: re.sub(r"^(\d+)\.(\d+)$", r"\1,\2", found[0]), text)

@@ -48,7 +48,7 @@ def _sheets(data: bytes, file: str) -> list[Sheet]:
     sample = list(islice(io.StringIO(text), _SAMPLE))
     stated = re.fullmatch(r"sep=([^\w\s\"]|\t)\W*", "".join(sample[:1]))
     separator = stated[1] if stated else find_separator(sample)
-    sheet.decimal_commas = has_decimal_commas(separator)
+    sheet.separator, sheet.decimal_commas = separator, has_decimal_commas(separator)
     lines = islice(enumerate(io.StringIO(text), 1), bool(stated), None)
     return [sheet.fill(_rows(lines, separator, file))]
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from dtengine import limits
 from dtengine.errors import TableError
@@ -30,12 +31,17 @@ class SheetColumn:
     """A column of the table, which is a row of the sheet where rules are columns."""
 
     heading: str
-    position: Position
+    heading_cell: tuple[Row, int]
     cells: list[str]
     sheet: Sheet
     rows: Sequence[Row]  # for each rule, the row and the column of its cell in the sheet
     columns: Sequence[int]
+    sections: Sequence[Section]
     role: Role | None = None
+
+    @cached_property
+    def position(self) -> Position:
+        return self.sheet.position(*self.heading_cell)
 
     def place(self, rule: int) -> Position:
         return self.sheet.position(self.rows[rule], self.columns[rule])
@@ -48,17 +54,23 @@ class SheetColumn:
 
     @property
     def is_marked(self) -> bool:
-        return {normalize(text) for text in set(self.cells)} - {"", "?", *DASHES} <= set(MARKS)
+        cells = set(zip(self.cells, self.sections, strict=True)) - {("?!", Section.RULES)}
+        return {normalize(text) for text, _section in cells} - {"", "?", *DASHES} <= set(MARKS)
 
 
 @dataclass
 class Layout:
     fields: list[SheetColumn]
-    sections: list[Section]  # for each rule
+    sections: list[Section]  # for each rule, the one that it stands in
+    places: list[int]  # for each rule, its row's number or its column
     is_explicit: bool = False  # the sheet itself says what is a condition and what an action
     hit: str = ""
     labels: list[Position] = field(default_factory=list)  # where rules are columns, their heads
     headed_else: set[int] = field(default_factory=set)
+    by_columns: bool = False
+    label_column: int | None = None  # where rules are rows
+    must_count: bool = False  # the labels are known for labels only because they are 1, 2, 3
+    section_rows: dict[int, Section] = field(default_factory=dict)  # by their numbers
 
     def having(self, wanted: Role) -> list[SheetColumn]:
         return [field for field in self.fields if field.role == wanted]
@@ -87,11 +99,11 @@ def find_layout(block: Block) -> Layout:
 def _by_rows(block: Block, left: int) -> Layout:
     header, *body = block.rows
     rules: list[Row] = []
-    sections, section = [], Section.RULES
+    sections, section, section_rows = [], Section.RULES, {}
     for row in body:
         texts = row.texts
         if len(texts) == 1 and (opened := SECTIONS.get(normalize(texts[0].strip(RULED + " :")))):
-            section = opened[0]
+            section = section_rows[row.number] = opened[0]
         elif row.cells != header.cells:  # a long table may repeat its header
             rules.append(row)
             sections.append(section)
@@ -102,11 +114,12 @@ def _by_rows(block: Block, left: int) -> Layout:
         cells = [row.at(at) for row in rules]
         return SheetColumn(
             header.at(at),
-            block.sheet.position(header, at),
+            (header, at),
             cells,
             block.sheet,
             rules,
             [at] * len(rules),
+            sections,
             banded,
         )
 
@@ -115,11 +128,14 @@ def _by_rows(block: Block, left: int) -> Layout:
     limits.SHEET_CELLS.enforce(len(headed) * len(rules), block.sheet.position(header, left))
     stray = sorted(filled.difference(headed))[:1]  # one is enough for the error
     first, *others = fields = [column(at) for at in headed + stray]
-    layout = Layout(fields, sections, is_explicit=bool(block.band))
+    places = [row.number for row in rules]
+    layout = Layout(fields, sections, places, bool(block.band), section_rows=section_rows)
     if first.heading in _CORNERS and _counts(first.cells):
         layout.fields, layout.hit, layout.is_explicit = others, _CORNERS[first.heading], True
+        layout.label_column, layout.must_count = left, True
     elif normalize(first.heading) in _LABELS and len(others) > 1 and _are_labels(first):
-        layout.fields = others
+        layout.fields, layout.label_column = others, left
+        layout.must_count = not first.heading and _counts([*filter(None, first.cells)])
     return layout
 
 
@@ -166,18 +182,19 @@ def _by_columns(block: Block, left: int) -> Layout:
     columns = sorted(filled)
     limits.SHEET_CELLS.enforce(len(columns) * len(body), block.sheet.position(header, left))
     labels = [block.sheet.position(header, at) for at in columns]
-    layout = Layout([], [Section.RULES] * len(columns), labels=labels)
+    layout = Layout([], [Section.RULES] * len(columns), columns, labels=labels, by_columns=True)
 
     def line(row: Row, part: Role | None) -> SheetColumn:
         part = "note" if part and role(row.at(left)) == "note" else part
         cells = [row.at(at) for at in columns]
         return SheetColumn(
             row.at(left),
-            block.sheet.position(row, left),
+            (row, left),
             cells,
             block.sheet,
             [row] * len(columns),
             columns,
+            layout.sections,
             part,
         )
 
@@ -190,6 +207,8 @@ def _by_columns(block: Block, left: int) -> Layout:
     layout.headed_else = {
         n for n, at in enumerate(columns) if normalize(header.at(at)) in OTHERWISE
     }
+    marks_outputs = layout.having("output") or any(_is_starred(row, left) for row in body)
+    layout.must_count = not marks_outputs and any(label.text == "1" for label in labels)
     layout.is_explicit |= role(header.at(left)) == "input"
     return layout
 

@@ -20,7 +20,7 @@ from dtengine.position import Position
 
 _FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}")
 _DELIMITER = re.compile(r"(?=.*\|)(?=.*[-–—])[-–—:|\s]+")
-_CELL = re.compile(r"((?:[^|\\]|\\.?)*+)(?:\||$)")
+CELL = re.compile(r"((?:[^|\\]|\\.?)*+)(?:\||$)")
 _MARKUP = re.compile(r"[*_`&\\]|<[bB]")
 _EMPHASIS = re.compile(r"(\*\*|__|\*|_)(?![\s*])(.*[^\s\\])\1(:?)")
 _INLINE = re.compile(r"\\([!-/:-@\[-`{-~])|`([^`]++)`|(<br ?/?>)|&#?\w{1,30};", re.I)
@@ -87,13 +87,13 @@ def _is_boxed(line: str) -> bool:
     return len(line) > 1 and line[0] == line[-1] == "|"
 
 
-def _is_delimiter(line: str) -> bool:
+def is_delimiter(line: str) -> bool:
     """A row of `-` cells is none, unless it stands under the header."""
     return "|" in line and bool(_DELIMITER.fullmatch(line))
 
 
 def _opens_table(lines: list[str], at: int) -> bool:
-    return "|" in lines[at] and _is_delimiter(lines[at + 1])
+    return "|" in lines[at] and is_delimiter(lines[at + 1])
 
 
 def _end(lines: list[str], start: int) -> int:
@@ -117,9 +117,9 @@ def _rows(settings: list[Row], lines: list[str], start: int, end: int) -> Iterat
     yield from settings
     for at in range(start, end):
         line = lines[at]
-        if line and not (_is_delimiter(line) and (at == start + 1 or "--" in line)):
+        if line and not (is_delimiter(line) and (at == start + 1 or "--" in line)):
             limits.ROW_LENGTH.enforce(len(line))
-            cells = _CELL.findall(line.removeprefix("|"))
+            cells = CELL.findall(line.removeprefix("|"))
             yield Row(at + 1, at + 1, [_plain(cell.strip()) for cell in cells])
 
 
@@ -127,10 +127,10 @@ def _plain(text: str) -> str:
     """A cell as it shows: without emphasis, code marks and escapes."""
 
     def shown(found: re.Match[str]) -> str:
-        escaped, code, line_break = found.groups()
+        character, code, line_break = found.groups()
         if code:
             return code.replace("\\|", "|")
-        return escaped or (" " if line_break else html.unescape(found[0]))
+        return character or (" " if line_break else html.unescape(found[0]))
 
     if not _MARKUP.search(text):
         return text
@@ -144,15 +144,15 @@ def write(tables: Sequence[Table]) -> str:
 
 
 def _lines(table: Table) -> Iterator[str]:
-    yield from (f"- {_escaped(line)}" for line in writer.preamble(table))
+    yield from (f"- {escaped(line)}" for line in writer.preamble(table))
     yield ""
-    header, *body = ([_escaped(cell) for cell in row] for row in writer.rows(table))
+    header, *body = ([escaped(cell) for cell in row] for row in writer.rows(table))
     widths = [min(max(3, *map(len, column)), 40) for column in zip(header, *body, strict=True)]
     for row in (header, ["-" * width for width in widths], *body):
         yield f"| {' | '.join(map(str.ljust, row, widths))} |"
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", text)
 
 

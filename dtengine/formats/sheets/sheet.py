@@ -31,6 +31,8 @@ class Sheet:
     title: str = ""  # names its table, where the file has several
     tab: str = ""  # stands before a cell's address, where a workbook has several sheets
     decimal_commas: bool = False
+    separator: str = ""  # in CSV
+    part: str = ""  # in a workbook, the name of its XML
     rows: list[Row] = field(default_factory=list)  # none is empty
     error: DtengineError | None = None  # it matters only if the rows before it show a table
 

@@ -1,5 +1,6 @@
 """From one table of a sheet to a raw table."""
 
+from dataclasses import dataclass
 from functools import partial
 
 from dtengine import limits
@@ -16,9 +17,17 @@ from dtengine.model import Guess, Section
 from dtengine.position import Position
 from dtengine.text import excerpt
 
+# A rule with one of these in every output belongs to that section, wherever it stands.
+OPEN_MARKS = {Section.MISSING: "?", Section.IMPOSSIBLE: "?!"}
+
+
+@dataclass(kw_only=True)
+class SheetTable(RawTable):
+    block: Block  # kept for editing
+
 
 def raw_table(block: Block, layout: Layout) -> RawTable:
-    raw = RawTable(block.sheet.position(block.rows[0]))
+    raw = SheetTable(block.sheet.position(block.rows[0]), block=block)
     _settings(raw, block, layout)
     conditions, outputs = layout.having("input"), layout.having("output")
     limits.COLUMNS.enforce(max(len(conditions), len(outputs)), raw.position)
@@ -39,6 +48,8 @@ def raw_table(block: Block, layout: Layout) -> RawTable:
     located_columns = [*conditions, *outputs]
     notes = layout.having("note")
     for rule, section in enumerate(layout.sections):
+        if section is Section.RULES:
+            section = _marked_section(outputs, rule)
         place = partial(_place, located_columns, rule)
         position = layout.labels[rule] if layout.labels else place(0)
         is_open = rule in without_outputs and section is not Section.RULES
@@ -121,6 +132,11 @@ def _require_filled(field: SheetColumn) -> None:
             column=excerpt(field.heading),
         )
         raise TableError(message, field.place(field.cells.index("")))
+
+
+def _marked_section(outputs: list[SheetColumn], rule: int) -> Section:
+    said = {field.cells[rule] for field in outputs}
+    return next((section for section, mark in OPEN_MARKS.items() if said == {mark}), Section.RULES)
 
 
 def _says_nothing(outputs: list[SheetColumn], rule: int) -> bool:

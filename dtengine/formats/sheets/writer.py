@@ -15,7 +15,7 @@ from dtengine.i18n import _
 from dtengine.model import Cell, Condition, Domain, Rule, Section, Table
 from dtengine.text import normalize, printable
 
-_RESERVED = {*OTHERWISE, *SECTIONS, *MARKS}
+RESERVED = {*OTHERWISE, *SECTIONS, *MARKS}
 
 
 def preamble(table: Table) -> list[str]:
@@ -26,7 +26,7 @@ def preamble(table: Table) -> list[str]:
     else:
         headed = _headed(table)
         above = {name: domain for name, domain in table.inputs.items() if name not in headed}
-        lines += [f"input {feel.name_text(n)}: {_domain(domain)}" for n, domain in above.items()]
+        lines += [f"input {feel.name_text(n)}: {domain_text(domain)}" for n, domain in above.items()]
     return [_one_line(line) for line in lines]
 
 
@@ -36,7 +36,7 @@ def rows(table: Table) -> list[list[str]]:
     headings = [_heading(table, condition, headed) for condition in table.conditions]
     for name, domain in table.outputs.items():
         headings.append(
-            f"* {feel.name_text(name)}" + ("" if table.grid else f": {_domain(domain)}")
+            f"* {feel.name_text(name)}" + ("" if table.grid else f": {domain_text(domain)}")
         )
     found = [[*headings, "note"], *_body(table)]
     width = len(headings) + (any(row.note for row in table.rows) or len(headings) < 2)
@@ -80,7 +80,7 @@ def _is_named(condition: Condition) -> bool:
 def _heading(table: Table, condition: Condition, headed: set[str]) -> str:
     question, expr = condition.question, condition.expr
     if not question and isinstance(expr, Name) and expr.name in headed and not table.grid:
-        return f"{feel.name_text(expr.name)}: {_domain(table.inputs[expr.name])}"
+        return f"{feel.name_text(expr.name)}: {domain_text(table.inputs[expr.name])}"
     if question and not re.fullmatch(r"[¿\w][^:*\"`“()\[\]{}]*\?", question):
         question = f"{feel.literal(question)}?"
     expression = (
@@ -91,7 +91,7 @@ def _heading(table: Table, condition: Condition, headed: set[str]) -> str:
     return f"{question} {expression}".strip()
 
 
-def _domain(domain: Domain) -> str:
+def domain_text(domain: Domain) -> str:
     if domain.text:
         return domain.text
     kind = "integer" if domain.whole else domain.kind
@@ -104,15 +104,15 @@ def _body(table: Table) -> Iterator[list[str]]:
         if row.section is not section:
             section = row.section
             yield [HEADINGS[table.language][section][0]]
-        yield [*(_cell(table, cell) for cell in row.cells), *_outcomes(table, row), row.note]
+        yield [*(cell_text(table, cell) for cell in row.cells), *_outcomes(table, row), row.note]
 
 
-def _cell(table: Table, cell: Cell) -> str:
+def cell_text(table: Table, cell: Cell) -> str:
     """As it was typed, unless a sheet would read that in another way."""
     text = cell.text
     if (
         table.dialect != NATIVE
-        or normalize(text) in _RESERVED
+        or normalize(text) in RESERVED
         or not text.isprintable()
         or _is_misread(text)
     ):
@@ -135,15 +135,15 @@ def _outcomes(table: Table, row: Rule) -> list[str]:
     if not row.action:
         return ["?" if row.section is Section.MISSING else "" for _name in table.outputs]
     given = row.action.assignments
-    return [_outcome(table, name, given[name]) if name in given else "" for name in table.outputs]
+    return [outcome_text(table, name, given[name]) if name in given else "" for name in table.outputs]
 
 
-def _outcome(table: Table, name: str, expr: Expr) -> str:
+def outcome_text(table: Table, name: str, expr: Expr) -> str:
     value = expr.value if isinstance(expr, Literal) else None
     if table.grid and type(value) is int and 0 <= value < len(table.grid.states):
         return table.grid.states[value].name
     is_listed = expr.kind is Kind.TEXT and value in table.outputs[name].listed
-    if is_listed and feel.is_bare(str(value)) and normalize(str(value)) not in _RESERVED:
+    if is_listed and feel.is_bare(str(value)) and normalize(str(value)) not in RESERVED:
         return str(value)
     return _bracketed(feel.unparse(expr))
 

@@ -76,6 +76,7 @@ def _pages(pages: list[Any], archive: ZipFile, file: str) -> Iterator[Sheet]:
     for page in pages:
         xml = archive.read(page._worksheet_path)
         sheet = Sheet(file, page.title, page.title if len(pages) > 1 else "")
+        sheet.part = page._worksheet_path
         sheet.fill(_rows(page, sheet))
         if formula := _UNCALCULATED.search(xml):
             column, number, *_end = _bounds(formula[1])
