@@ -34,7 +34,9 @@ def edit(
         table = _read_back(edited, model, number)
         if (domains := _changed_domains(old, table)) and not changes.domains:
             return attempt(replace(changes, domains=domains))
-        if domains or not diff(new, table, progress).equal:
+        # Without its neighbours, a sheet's column of labels can become an input.
+        has_new_inputs = table.inputs.keys() - old.inputs.keys() - new.inputs.keys()
+        if domains or has_new_inputs or not diff(new, table, progress).equal:
             raise TableError(_("the new text could not be proved to mean the same"))
         return Edited(edited, table)
 

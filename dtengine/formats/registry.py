@@ -76,9 +76,15 @@ FORMATS = {
         Format("xml", (".xml",), "xml.reader", "xml.writer", "xml.editor"),
         Format("dmn", (".dmn",), "dmn.reader", "dmn.writer", "dmn.editor"),
         Format(
-            "markdown", (".md", ".markdown"), "sheets.markdown_format", "sheets.markdown_format", "sheets.editing.markdown_editor"
+            "markdown",
+            (".md", ".markdown"),
+            "sheets.markdown_format",
+            "sheets.markdown_format",
+            "sheets.editing.markdown_editor",
         ),
-        Format("csv", (".csv",), "sheets.csv_format", "sheets.csv_format", "sheets.editing.csv_editor"),
+        Format(
+            "csv", (".csv",), "sheets.csv_format", "sheets.csv_format", "sheets.editing.csv_editor"
+        ),
         Format("xlsx", (".xlsx",), "sheets.xlsx_reader", "sheets.xlsx_writer"),
     )
 }

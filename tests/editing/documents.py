@@ -1,11 +1,15 @@
 """A table inside a file that also holds other things, in each format and in several styles."""
 
+import csv
+import io
 import json
 import random
 import re
 from dataclasses import replace
 
 from dtengine.formats import FORMATS, loads
+from dtengine.formats.sheets import writer
+from dtengine.model import DASH, Section
 
 OTHER = "inputs: {q: 0..3}\noutputs: {z: number}\nrules: |\n  < 2 * z = 1\n  >= 2 * z = 2\n"
 # Every comment has this word in it. The accent is a character of its own, as macOS writes it.
@@ -97,7 +101,91 @@ def dmn(table, pick):
     return text[:start], text[start:end], text[end:]
 
 
+def rules_as_rows(table, pick):
+    """The settings, and the cells of the table under them."""
+    settings, (header, *body) = writer.preamble(table), writer.rows(table)
+    if pick.random() < 0.6:
+        labels = (f"R{number}" for number in range(1, 99))
+        is_rule = [len([*filter(None, row)]) > 1 or not row[0].endswith("rules") for row in body]
+        header = ["Rule", *header]
+        body = [
+            [next(labels), *row] if rule else [*row, ""]
+            for row, rule in zip(body, is_rule, strict=True)
+        ]
+    if pick.random() < 0.3:
+        body.insert(1, header)
+    return settings, [header, *body]
+
+
+def rules_as_columns(table, pick):
+    marks = {Section.MISSING: "?", Section.IMPOSSIBLE: "?!"}
+    rows = [replace(row, section=Section.RULES) for row in table.rows]
+    if is_else := table.otherwise and pick.random() < 0.5:
+        dashes = tuple(DASH for _column in table.conditions)
+        rows.append(replace(rows[0], cells=dashes, action=table.otherwise, note=""))
+    flat = replace(table, rows=tuple(rows), otherwise=None if is_else else table.otherwise)
+    header, *body = writer.rows(flat)
+    for row, cells in zip(table.rows, body, strict=False):
+        if not row.action:
+            cells[len(row.cells)] = marks[row.section]
+    labels = [f"R{number}" for number in range(1, len(table.rows) + 1)] + ["Else"] * bool(is_else)
+    lines = [list(line) for line in zip(header, *body, strict=True)]
+    again = labels if pick.random() < 0.3 else [""] * len(labels)
+    lines.insert(len(table.conditions), ["Actions", *again])
+    return writer.preamble(flat), [["Conditions", *labels], *lines]
+
+
+def _csv(layout, table, pick):
+    separator = pick.choice(",\t|")
+    quoting = pick.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+
+    def text(settings, rows, title=()):
+        out = io.StringIO()
+        lines = csv.writer(out, delimiter=separator, quoting=quoting, lineterminator="\n")
+        lines.writerows([[line] for line in (*settings, *title)] + rows)
+        return out.getvalue()
+
+    first, last = (text(*rules_as_rows(other(name), pick)) for name in ("first", "last"))
+    return f"sep={separator}\n{first}\n", text(*layout(table, pick), [KEEP]), f"\n{last}"
+
+
+def csv_rows(table, pick):
+    return _csv(rules_as_rows, table, pick)
+
+
+def csv_columns(table, pick):
+    return _csv(rules_as_columns, table, pick)
+
+
+def _markdown(layout, table, pick):
+    settings, rows = layout(table, pick)
+    rows = [[cell.replace("*", "\\*") for cell in row] for row in rows]
+    widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * width for width in widths])
+    if pick.random() < 0.5:
+        rows = [map(str.ljust, row, widths) for row in rows]
+    start, between, end = pick.choice([("| ", " | ", " |"), ("> | ", " | ", " |"), ("|", "|", "|")])
+    lines = [*(f"- {line}" for line in settings), "", f"Now {KEEP}.", ""]
+    lines += [start + between.join(row) + end for row in rows]
+    first, last = (FORMATS["markdown"].write([other(name)]) for name in ("first", "last"))
+    return (
+        f"# Rules\n\n{KEEP}\n\n{first}\n## Main\n\n",
+        "".join(f"{line}\n" for line in lines),
+        f"\n<!-- {KEEP} -->\n\n{last}",
+    )
+
+
+def markdown_rows(table, pick):
+    return _markdown(rules_as_rows, table, pick)
+
+
+def markdown_columns(table, pick):
+    return _markdown(rules_as_columns, table, pick)
+
+
 STYLES = {dojo: ".dt", yaml: ".yaml", yaml_lists: ".yaml", xml: ".xml", dmn: ".dmn"}
+SHEET_STYLES = [csv_rows, csv_columns, markdown_rows, markdown_columns]
+STYLES |= dict(zip(SHEET_STYLES, [".csv", ".csv", ".md", ".md"], strict=True))
 
 
 def document(style, table, seed):

@@ -6,7 +6,7 @@ import pytest
 
 from dtengine import load
 from dtengine.model import HitPolicy, Section
-from tests.editing.documents import KEEP, STYLES, document
+from tests.editing.documents import KEEP, SHEET_STYLES, STYLES, document
 from tests.random_tables import random_table, verdict
 
 SEEDS = range(3 * len(HitPolicy))  # the seed gives the policy
@@ -62,7 +62,10 @@ def assert_edited_well(cli, command, file, parts, cases):
         and len(middle.splitlines()) > 3
         and b": [" not in middle.replace(b"when", b"\0").split(b"rules", 1)[-1][:3]
     ):
-        assert is_subsequence(middle.splitlines(), edited.splitlines())
+        if b"Conditions" in middle:  # rules are columns, so each line can only grow
+            assert all(map(bytes.startswith, edited.splitlines(), middle.splitlines()))
+        else:
+            assert is_subsequence(middle.splitlines(), edited.splitlines())
     assert all(row.section is not Section.RULES or row.action for row in new.rows)
     return 0
 
@@ -71,10 +74,12 @@ def assert_edited_well(cli, command, file, parts, cases):
 @pytest.mark.parametrize("command", ["complete", "simplify"])
 def test_an_edit_keeps_the_meaning_and_all_else(cli, tmp_path, command, style):
     statuses = Counter()
-    for seed in SEEDS:
+    # The sheets share one mechanism, so they share the seeds.
+    seeds = SEEDS[SHEET_STYLES.index(style) + 1 :: 7] if style in SHEET_STYLES else SEEDS
+    for seed in seeds:
         table, cases = random_table(seed)
         file = tmp_path / f"{seed}{STYLES[style]}"
         statuses[
             assert_edited_well(cli, command, file, document(style, table, seed), cases[::3])
         ] += 1
-    assert statuses[0] > len(SEEDS) / 3
+    assert statuses[0] > len(seeds) / 3

@@ -26,7 +26,9 @@ def preamble(table: Table) -> list[str]:
     else:
         headed = _headed(table)
         above = {name: domain for name, domain in table.inputs.items() if name not in headed}
-        lines += [f"input {feel.name_text(n)}: {domain_text(domain)}" for n, domain in above.items()]
+        lines += [
+            f"input {feel.name_text(n)}: {domain_text(domain)}" for n, domain in above.items()
+        ]
     return [_one_line(line) for line in lines]
 
 
@@ -135,7 +137,9 @@ def _outcomes(table: Table, row: Rule) -> list[str]:
     if not row.action:
         return ["?" if row.section is Section.MISSING else "" for _name in table.outputs]
     given = row.action.assignments
-    return [outcome_text(table, name, given[name]) if name in given else "" for name in table.outputs]
+    return [
+        outcome_text(table, name, given[name]) if name in given else "" for name in table.outputs
+    ]
 
 
 def outcome_text(table: Table, name: str, expr: Expr) -> str:

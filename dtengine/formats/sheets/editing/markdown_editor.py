@@ -59,7 +59,9 @@ def edit(document: Document, changes: Changes) -> bytes:
 
     if [column.old for column in plan.columns] != [*range(width)]:
         for number, old in rulers.items():
-            rows.texts[number] = old.holding([old.cells[c.old] for c in plan.columns] + old.cells[width:])
+            rows.texts[number] = old.holding(
+                [old.cells[c.old] for c in plan.columns] + old.cells[width:]
+            )
     return rows.edited(plan, write, top + (top + 1 in rulers))
 
 

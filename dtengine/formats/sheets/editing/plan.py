@@ -1,4 +1,4 @@
-"""An edited sheet, told in terms of the old one: its rows, its columns, and the cells that differ."""
+"""An edited sheet in terms of the old one: its rows, its columns, and the cells that differ."""
 
 from dataclasses import dataclass, field
 

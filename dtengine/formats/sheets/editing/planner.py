@@ -75,7 +75,7 @@ class _Planner:
         is_headed = bool(headings)
         if old:
             place, is_headed = self._place(old[0]) - 0.5, self._is_headed(old[0])
-        elif headings or section is Section.RULES and not self.layout.by_columns:
+        elif headings or (section is Section.RULES and not self.layout.by_columns):
             place = (headings or [self.block.rows[0].number])[0] + 0.5
         elif rows and not self.layout.by_columns and not any(map(self._looks_open, rows)):
             text = HEADINGS[self.changes.old.language][section][0]
@@ -130,7 +130,9 @@ class _Planner:
         elif action:
             line = self._add(self.end + 1)
             for order, at in enumerate(self.changes.kept):
-                self._set(line, self._field_line(self.conditions[at]), "-" if order else OTHERWISE[0])
+                self._set(
+                    line, self._field_line(self.conditions[at]), "-" if order else OTHERWISE[0]
+                )
             self._set_outputs(line, self._outcomes(action))
 
     def _declare_domains(self) -> None:
@@ -191,7 +193,9 @@ class _Planner:
         if field.role == "input":
             at = [other is field for other in self.conditions].index(True)
             tests = [rule.cells[at].test for rule in old.rows]
-            return Spelling(old, field, zip(tests, texts, strict=True), old.conditions[at].is_yes_no)
+            return Spelling(
+                old, field, zip(tests, texts, strict=True), old.conditions[at].is_yes_no
+            )
         actions = [*zip((rule.action for rule in old.rows), texts, strict=True)]
         actions += [] if self.fallback is None else [(old.otherwise, field.cells[self.fallback])]
         name = self._output(field)

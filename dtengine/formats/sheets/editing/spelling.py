@@ -20,7 +20,13 @@ _PAIRS = ("yes no", "y n", "true false", "t f", "1 0", "sim não", "s n", "sí n
 class Spelling:
     """For one column. `typed` has what its cells mean, and their text."""
 
-    def __init__(self, table: Table, field: SheetColumn, typed: Iterable[tuple[Test | Expr, str]], is_yes_no: bool = False) -> None:
+    def __init__(
+        self,
+        table: Table,
+        field: SheetColumn,
+        typed: Iterable[tuple[Test | Expr, str]],
+        is_yes_no: bool = False,
+    ) -> None:
         self.table, self.field, self.typed, self.is_yes_no = table, field, dict(typed), is_yes_no
         texts = set(field.cells)
         # In a declared list, a value that needs quotes has them.
@@ -40,7 +46,9 @@ class Spelling:
         if expr in self.typed and (self.typed[expr] or expr != NULL):
             return self.typed[expr]
         match expr:
-            case Literal(bool(answer)) if self.field.is_marked and Literal(not answer) in self.typed:
+            case Literal(bool(answer)) if (
+                self.field.is_marked and Literal(not answer) in self.typed
+            ):
                 return "X" if answer else ""
             case Literal(bool(answer)):
                 return self._answer(answer)
