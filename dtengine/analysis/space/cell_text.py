@@ -13,6 +13,13 @@ from dtengine.model import CELL, DASH, Cell, Table
 MOST_POINTS = 48
 MOST_PARTS = 8
 _DIGITS: dict[Test, str] = {feel.Equals(TRUE): "1", feel.Equals(FALSE): "0"}
+_YES_AND_NO = [
+    (spell(yes), spell(no))
+    for yes, no in map(
+        str.split, ("y n", "s n", "t f", "v f", "yes no", "sim não", "sí no", "true false")
+    )
+    for spell in (str.lower, str.upper, str.title)
+]
 
 
 def reading_order(box: Box) -> list[tuple[int, int]]:
@@ -90,14 +97,12 @@ def _negated(constraint: Expr) -> Expr:
 
 
 def _yes_no_words(space: Space, table: Table) -> dict[Test, str]:
+    """As the table spells them. If it has only `Y`, then no is `N`."""
     columns = zip(space.columns[table], table.conditions, strict=True)
-    cells = (
-        pair
-        for column, condition in columns
-        if condition.is_yes_no
-        for pair in column.tests.items()
-    )
-    return {test: text for text, test in cells if feel.yes_or_no(text) is not None}
+    cells = (pair for column, c in columns if c.is_yes_no for pair in column.tests.items())
+    used = {test: text for text, test in cells if feel.yes_or_no(text) is not None}
+    pairs = (pair for pair in _YES_AND_NO for text in used.values() if text in pair)
+    return dict(zip(_DIGITS, next(pairs, ()), strict=False)) | used
 
 
 def _word(table: Table, number: int, value: Value) -> Expr:

@@ -43,14 +43,20 @@ class RowEditor:
         separator = " | " if has_bars or any(" " in cell for cell in cells) else " "
         widths = self._widths(example, separator)
         text = separator.join(cell.ljust(widths[at]) for at, cell in zip(kept, cells, strict=True))
-        if when.startswith("|") and when.endswith("|"):
-            text = f"| {text} |"
+        if when.startswith("|") or when.endswith("|"):
+            text = (
+                "| " * when.startswith("|")
+                + text
+                + " |" * (when.endswith("|") and "|" in separator)
+            )
         if rule.action:
             text += f" * {action_text(rule.action)}"
         elif rule.section is Section.MISSING:
             text += " * ?"
         elif len(cells) < 2 or not (is_yes_no or has_bars):  # else it could look like prose
             text += " * ?!"
+        if rule.note and example and not self.changes.dropped:  # under the example's note
+            text = text.ljust(masked(example.position.text.lstrip()).find(" -- "))
         return f"{text} -- {rule.note}".strip() if rule.note else text.strip()
 
     def _widths(self, example: Rule | None, separator: str) -> list[int]:
