@@ -27,6 +27,10 @@ def completed(old: Table, progress: Progress) -> Rewritten:
                 "row {n} was called impossible, but it can happen, so it is gone", n=row.number
             )
             lines.append(f"{row.position}: " + _("warning: {message}", message=cause))
+        if old.hit.returns_many:
+            lines.append(
+                _("under `{hit}`, every input has an answer, so no row is missing", hit=old.hit)
+            )
         impossible = len(new.impossible) - len(old.impossible) + len(refuted)
         missing = len(new.rows) - len(old.rows) + len(refuted) - impossible
         summary = _(

@@ -10,6 +10,7 @@ from dtengine.analysis import Progress
 from dtengine.analysis.checks import check
 from dtengine.editing import edit
 from dtengine.errors import DtengineError
+from dtengine.files import decode
 from dtengine.formats import FORMATS
 from dtengine.game import JsonObject
 from dtengine.i18n import _
@@ -59,7 +60,7 @@ def _rewritten(
     content, table = edit(
         source.text.encode(errors="replace"), source.file, source.chosen, new, deadline
     )
-    return {"text": content.decode(), "message": "\n".join(describe(table))}
+    return {"text": decode(content, source.file), "message": "\n".join(describe(table))}
 
 
 def _deadline() -> Progress:

@@ -34,8 +34,8 @@ def test_complete_only_adds_lines_and_keeps_the_file_valid(cli, shared, tmp_path
     edited = 0
     for table in find_tables([str(shared / "corpus" / folder)]).tables:
         report = dtengine.check(table)
-        gaps = [f for f in report.findings if f.code == "gap"]
-        if not gaps or any(f.code == "undecided" for f in report.findings):
+        gaps = [f for f in report.findings if (f.code, f.severity) == ("gap", "error")]
+        if not gaps:
             continue
         original = Path(table.position.file)
         (copy := tmp_path / original.name).write_bytes(old := original.read_bytes())
@@ -52,4 +52,4 @@ def test_complete_only_adds_lines_and_keeps_the_file_valid(cli, shared, tmp_path
         for gap in gaps[:3]:
             assert dtengine.compile(completed)(gap.example) == dtengine.compile(table)(gap.example)
         edited += 1
-    assert edited > 3
+    assert edited

@@ -1,9 +1,9 @@
 import pytest
 
 from dtengine import TableError, load, load_all
-from dtengine.formats import loads
+from dtengine.formats import FORMATS, loads
 from dtengine.model import decide
-from tests.tables import dojo, found, model
+from tests.tables import dojo, found, model, yaml
 
 PLAIN = """\
 Está vivo?
@@ -179,6 +179,15 @@ def test_choosing_one_of_several():
         load("dojo28")
     with pytest.raises(TableError, match="does not name one table"):
         load("dojo28::4")
+
+
+@pytest.mark.parametrize(
+    "expression", ["not(a) or b", "1 + n > 2", '"x" = string(n)', "(1 + n) > 2"]
+)
+def test_a_column_that_begins_like_a_cell_reads_back(expression):
+    inputs = "inputs: {a: boolean, b: boolean, n: 0..9}"
+    table = yaml(f"{inputs}\nconditions: [a, '{expression}']\nrules: |\n  1 1 * x\n")
+    assert model(dojo(FORMATS["dojo"].write([table]))) == model(table)
 
 
 def test_a_missing_file_is_never_taken_for_a_shipped_one(tmp_path, monkeypatch):

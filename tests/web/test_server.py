@@ -192,6 +192,12 @@ def test_completing_one_table_keeps_the_files_others(post):
     assert view["table"]["sections"][-1]["title"] == "Missing"
 
 
+def test_completing_keeps_prose_and_comments(post):
+    text = "Our rule.\n\nRaining?\n# so far\n1 * stay\n\nThe end.\n"
+    edited = post("complete", {"file": "t.dt", "text": text})["text"]
+    assert edited == text.replace("stay\n", "stay\n---- missing rules\n0 * ?\n")
+
+
 def test_what_was_only_assumed_is_said_beside_the_verdict(post):
     view = post("check", {"file": "t.dt", "text": "Raining?\n1 * stay\n0 * go\n"})
     assert view["verdict"] == {"tone": "good", "text": "clean", "facts": "complete, consistent"}

@@ -42,7 +42,10 @@ class XmlEditor(TextEditor):
         if content.end < whole.end:
             self.replace(content, markup)
         else:  # it is written as <text/>
-            self.replace(Span(whole.end - 2, whole.end), f">{markup}</{tag_name(element)}>")
+            self.replace(
+                Span(whole.start + len(self[whole][:-2].rstrip()), whole.end),
+                f">{markup}</{tag_name(element)}>",
+            )
 
     def append(self, parent: Element, markup: str) -> None:
         if len(parent):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from dtengine.feel import literal, name_text, names
 from dtengine.formats.common import write_rows, writing
-from dtengine.formats.dojo.lines import HEADINGS
+from dtengine.formats.dojo.lines import HEADINGS, is_cell
 from dtengine.model import Condition, Section, State, Table
 
 
@@ -41,6 +41,8 @@ def _column(condition: Condition) -> str:
     question, expression = condition.question, writing.expression_text(condition)
     if question and not re.fullmatch(r"[¿\w][^|*\"`“()\[\]{}]*\?", question):
         question = f"{literal(question)}?"
+    if not question and is_cell(expression, ()):  # else the step would be read as a row
+        expression = f"({expression})"
     return f"{question}  {expression}".strip()
 
 

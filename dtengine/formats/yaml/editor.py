@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from itertools import chain
 from typing import NamedTuple
 
 import yaml
@@ -14,11 +15,12 @@ from dtengine.formats.common.text_editor import TextEditor
 from dtengine.model import Section
 from dtengine.position import Span
 
-_COMMA = re.compile(r"\s*,[^\S\r\n]*")
+_COMMA = re.compile(r"\s*(,)[^\S\r\n]*")
+_COMMENT = re.compile(r"#[^\r\n]*")
 
 
 def edit(document: Document, changes: Changes) -> bytes:
-    editor = TextEditor(document.data.decode(), comment=r"#[^\r\n]*")
+    editor = TextEditor(document.data.decode(), _COMMENT.pattern)
     roots = [root for root in yaml.compose_all(editor.text, yaml.CBaseLoader) if root.value]
     _Editor(editor, roots[changes.number], document.tables[changes.number], changes).edit()
     return editor.result().encode()
@@ -39,6 +41,7 @@ class _Editor:
     ) -> None:
         self.editor, self.changes, self.lines = editor, changes, RowEditor(editor, raw, changes)
         self.entries = {item.name.lower(): item for item in self.items(root)}
+        self.deleted_commas: set[int] = set()  # where each one ends
         self.sections = [item for name, item in self.entries.items() if name in [*Section]]
         self.last = (self.sections or [*self.entries.values()])[-1]  # new entries follow this one
 
@@ -96,7 +99,10 @@ class _Editor:
         def text_of(row: RowChange) -> str | None:
             if row.is_same and not self.changes.dropped:
                 return None
-            return self.list_item(row, items.get(row.old.number, first) if row.old else first)
+            own = items.get(row.old.number) if row.old else None
+            if own and row.stays:
+                self.keep_comments(own)
+            return self.list_item(row, own or first)
 
         self.editor.place_rows(
             self.changes,
@@ -150,8 +156,24 @@ class _Editor:
         )
 
     def delete(self, item: _Item) -> None:
-        comma = _COMMA.match(self.editor.text, item.span.end) if item.in_flow else None
-        self.editor.delete(Span(item.span.start, comma.end()) if comma else item.span)
+        """With one of the commas beside it, so that JSON stays valid. Its comments stay."""
+        text, (start, end) = self.editor.text, item.span
+        self.keep_comments(item)
+        if item.in_flow:
+            before = text[:start].rstrip()
+            if before.endswith(",") and len(before) not in self.deleted_commas:
+                start = len(before) - 1
+            elif comma := _COMMA.match(text, end):
+                end = comma.end()
+                self.deleted_commas.add(comma.end(1))
+        self.editor.delete(Span(start, end))
+
+    def keep_comments(self, item: _Item) -> None:
+        """Puts those inside an item above it, before the item is deleted or written anew."""
+        scalars = [self.span(node) for node in _scalars(item.value)]
+        for comment in _COMMENT.finditer(self.editor.text, *item.span):
+            if not item.in_flow and not any(s.start <= comment.start() < s.end for s in scalars):
+                self.editor.insert_before(item.span, comment[0])
 
     def items(self, node: yaml.Node) -> list[_Item]:
         in_flow, found = bool(getattr(node, "flow_style", False)), []
@@ -173,3 +195,10 @@ class _Editor:
             return Span(start, start + len(self.editor.text[start:end].rstrip()))
         last = node.value[-1]
         return Span(start, self.span(last[1] if isinstance(node, yaml.MappingNode) else last).end)
+
+
+def _scalars(node: yaml.Node) -> list[yaml.Node]:
+    if isinstance(node, yaml.ScalarNode):
+        return [node]
+    children = chain(*node.value) if isinstance(node, yaml.MappingNode) else node.value
+    return [scalar for child in children for scalar in _scalars(child)]
