@@ -118,7 +118,7 @@ class _Binder:
                 return self.subject
             case syntax.Call(function, arguments):
                 return apply(self._function(function), *map(self.expression, arguments))
-            case syntax.Loop(keyword) | syntax.Operation("instance of" as keyword):
+            case syntax.Loop(keyword) | syntax.Operation("instance of" | "function" as keyword):
                 raise TableError(_("FEEL's `{keyword}` is not supported", keyword=keyword))
             case syntax.Operation("in", (left, right)):
                 subject = self.expression(left)

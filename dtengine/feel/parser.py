@@ -15,7 +15,7 @@ from dtengine import limits
 from dtengine.feel import syntax
 from dtengine.feel.lexer import Token, tokenize, unexpected, unquote
 from dtengine.feel.numbers import number
-from dtengine.feel.syntax import Node
+from dtengine.feel.syntax import Call, Node
 from dtengine.position import Span
 
 Item = TypeVar("Item")
@@ -168,7 +168,7 @@ class _Parser:
             return [self.bracketed_test() if is_list else self.option(precedence)]
         if operator == "instance of":
             self.expect("of")
-            return [self.name()]
+            return [self.type()]
         operands = [self.expression(precedence)]
         if operator == "between":
             self.expect("and")
@@ -270,6 +270,14 @@ class _Parser:
             parts.append(self.words())
             limits.NESTING.enforce(len(parts))
         return syntax.Identifier(tuple(parts), self.since(first))
+
+    def type(self) -> Node:
+        """`number`, or `list<number>`."""
+        first, name = self.at, self.name()
+        if self.take("<"):
+            self.descend()
+            return Call(name, self.several(self.type, ">"), self.since(first))
+        return name
 
     def name_or_call(self) -> Node:
         first, name = self.at, self.name()

@@ -33,7 +33,7 @@ class Call(NamedTuple):
 
 
 class Operation(NamedTuple):
-    """An operator, or one of `if`, `in`, `between`, `instance of`, `.`, `@`, `[]` and `{}`."""
+    """An operator, or a form such as `if`, `in`, `function`, `.`, `@`, `[]` or `{}`."""
 
     operator: str
     operands: tuple[Node, ...]

@@ -196,6 +196,8 @@ def test_an_error_points_at_the_part_at_fault(text, part):
         ("not(some x in xs, y in ys satisfies x > y)", "some"),
         ("for order line in 1..3 return order line", "for"),
         ("x instance of number", "instance of"),
+        ("x instance of list<number>", "instance of"),
+        ("count([function(x, y) x > y])", "function"),
     ],
 )
 def test_a_keyword_is_never_part_of_an_undeclared_name(text, keyword, dialect):
