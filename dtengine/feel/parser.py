@@ -15,7 +15,7 @@ from dtengine import limits
 from dtengine.feel import syntax
 from dtengine.feel.lexer import Token, tokenize, unexpected, unquote
 from dtengine.feel.numbers import number
-from dtengine.feel.syntax import Call, Node
+from dtengine.feel.syntax import Node
 from dtengine.position import Span
 
 Item = TypeVar("Item")
@@ -276,11 +276,14 @@ class _Parser:
         first, name = self.at, self.name()
         if self.take("<"):
             self.descend()
-            return Call(name, self.several(self.type, ">"), self.since(first))
+            return syntax.Call(name, self.several(self.type, ">"), self.since(first))
         return name
 
     def name_or_call(self) -> Node:
         first, name = self.at, self.name()
-        if self.take("("):
-            return syntax.Call(name, self.several(self.expression, ")"), self.since(first))
-        return name
+        if not self.take("("):
+            return name
+        arguments = self.several(self.expression, ")")
+        if name.parts == ("function",):
+            return syntax.Operation("function", (*arguments, self.expression()), self.since(first))
+        return syntax.Call(name, arguments, self.since(first))
