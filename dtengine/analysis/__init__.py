@@ -28,6 +28,7 @@ from dtengine.analysis.findings import (
     Report,
     Severity,
     UndecidedError,
+    reading_warnings,
 )
 from dtengine.analysis.index import Index, rows_by_segment
 from dtengine.analysis.intervals import DEFAULTS, Segment

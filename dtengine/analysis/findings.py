@@ -34,6 +34,15 @@ class Finding:
         return self.position.column
 
 
+def reading_warnings(table: Table) -> list[Finding]:
+    """The readers find these, and give each one its code."""
+    return [
+        Finding(guess.warning, "warning", guess.message, guess.position, help=guess.advice)
+        for guess in table.guesses
+        if guess.warning
+    ]
+
+
 @dataclass(frozen=True)
 class Report:
     table: Table

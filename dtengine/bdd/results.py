@@ -69,6 +69,7 @@ class Run:
     results: tuple[ScenarioResult, ...]
     coverage: tuple[Coverage, ...] = ()
     least_coverage: float = 0  # percent, of each table
+    warnings: tuple[str, ...] = ()  # about how the tables were read
 
     @property
     def is_covered(self) -> bool | None:

@@ -1,6 +1,7 @@
 """Running the test files of the DMN TCK (Technology Compatibility Kit) against their models."""
 
 import re
+from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -12,7 +13,7 @@ from dtengine.formats import read_model
 from dtengine.formats.common.xml_document import Element, XmlDocument
 from dtengine.formats.dmn import elements as xml
 from dtengine.i18n import _
-from dtengine.model import Decision, whole_value
+from dtengine.model import Decision, Table, whole_value
 from dtengine.position import Position
 from dtengine.runtime import Decider
 from dtengine.text import excerpt, with_suggestion
@@ -30,7 +31,9 @@ def is_tck_file(path: Path) -> bool:
     return path.suffix.lower() == ".xml" and bool(_ROOT.search(read_bytes(path)))
 
 
-def run_tck(path: Path) -> list[tuple[str, int, str | None]]:
+def run_tck(
+    path: Path, on_table: Callable[[Table], None] = lambda table: None
+) -> list[tuple[str, int, str | None]]:
     """For each case: its name, its line, and why it failed, if it did."""
     root = XmlDocument(read_bytes(path), str(path)).root
     cases, model_name = xml.children(root, "testCase"), xml.content(xml.child(root, "modelName"))
@@ -39,6 +42,9 @@ def run_tck(path: Path) -> list[tuple[str, int, str | None]]:
         raise DtengineError(message, Position(str(path), 1))
     file = str(path.parent / model_name)
     decisions = {each.name: each for each in reversed(read_model(read_bytes(file), file).decisions)}
+    for _decision, table in reversed(decisions.values()):
+        if isinstance(table, Table):
+            on_table(table)
     return [
         (_name(case, number), case.sourceline or 1, _failure(case, decisions))  # type: ignore[misc]
         for number, case in enumerate(cases, 1)

@@ -1,6 +1,6 @@
 import click
 
-from dtengine.cli.common.options import otherwise_option, output_option, subcommand
+from dtengine.cli.common.options import otherwise_option, output_option, subcommand, warn_about
 from dtengine.cli.common.writing import target, to_option, write_tables
 from dtengine.formats import load_all
 
@@ -14,4 +14,6 @@ def command(source: str, to: str | None, output: str | None, otherwise: str | No
     """Write a table, or all those in a file, in another format."""
     if not target(to, output):
         raise click.UsageError("Choose a format with --to, or name a file with -o.")
-    write_tables(load_all(source, otherwise=otherwise), to, output)
+    tables = load_all(source, otherwise=otherwise)
+    warn_about(*tables)
+    write_tables(tables, to, output)

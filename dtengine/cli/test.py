@@ -100,6 +100,8 @@ def command(
             if junit:  # otherwise the report of the last run would stay
                 write_atomically(junit, junit_xml(Run((ScenarioResult.refusal(error),))))
             raise
+        for warning in run.warnings:
+            echo_err(warning)
         if fail_under is not None:
             run = replace(run, least_coverage=fail_under)
         echo(run_text(run, verbose, styled(sys.stdout)), styled=True)

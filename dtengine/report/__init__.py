@@ -16,4 +16,10 @@ from dtengine.report.examples import (
 from dtengine.report.rows import Line, beside, draw, rule_line
 from dtengine.report.source import error_text
 from dtengine.report.style import paint
-from dtengine.report.text import finding_text, findings_text, report_text, summary_text
+from dtengine.report.text import (
+    finding_text,
+    findings_text,
+    report_text,
+    summary_text,
+    warning_texts,
+)

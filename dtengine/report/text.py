@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from dtengine.analysis import Finding, Report
+from dtengine.analysis import Finding, Report, reading_warnings
 from dtengine.i18n import N_, _, ngettext
-from dtengine.model import Table
+from dtengine.model import Table, with_feeders
 from dtengine.report.examples import cell_text, picture, values_text
 from dtengine.report.rows import Line, beside, draw, rule_line
 from dtengine.report.source import underlined
@@ -58,6 +58,16 @@ def finding_text(table: Table, finding: Finding, colour: bool = False) -> str:
     return "\n".join(
         [title, *underlined(finding.position), *map(printable, details(table, finding))]
     )
+
+
+def warning_texts(*tables: Table) -> list[str]:
+    """What `check` says of how these tables, and those that feed them, were read. Each is once."""
+    texts = (
+        finding_text(table, finding)
+        for table in with_feeders(*tables)
+        for finding in reading_warnings(table)
+    )
+    return [*dict.fromkeys(texts)]
 
 
 def details(table: Table, finding: Finding) -> Iterator[str]:

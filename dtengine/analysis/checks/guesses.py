@@ -1,14 +1,10 @@
-"""Warnings about how the file was read. The readers find these, and give each one its code."""
+"""Warnings about how the file was read."""
 
 from collections.abc import Iterator
 
-from dtengine.analysis import Finding
+from dtengine.analysis import Finding, reading_warnings
 from dtengine.analysis.space import Regions
 
 
 def find(regions: Regions) -> Iterator[Finding]:
-    for guess in regions.table.guesses:
-        if guess.warning:
-            yield Finding(
-                guess.warning, "warning", guess.message, guess.position, help=guess.advice
-            )
+    yield from reading_warnings(regions.table)

@@ -34,6 +34,7 @@ def run_features(
     """
     results: list[ScenarioResult] = []
     coverage: list[Coverage] = []
+    warnings: list[str] = []
     names, total = [*map(str, paths)], 0
     piped = read_text(STDIN) if STDIN in names else None
     for message in _messages((names, piped, settings, language()), settings.folder):
@@ -45,9 +46,11 @@ def run_features(
                 progress(len(results), max(total, len(results)))
             case Coverage():
                 coverage.append(message)
+            case str():
+                warnings.append(message)
             case (str(text), Position() as position):
                 raise DtengineError(text, position)
-    return Run(tuple(results), tuple(coverage))
+    return Run(tuple(results), tuple(coverage), warnings=tuple(warnings))
 
 
 def _messages(request: object, folder: Path) -> Iterator[object]:

@@ -17,6 +17,7 @@ from dtengine.bdd.support import Resources, Step, display_path
 from dtengine.errors import DtengineError
 from dtengine.files import read_text
 from dtengine.i18n import _
+from dtengine.report import warning_texts
 
 SCENARIO_RUN = pytest.StashKey[ScenarioRun]()
 _CURRENT_STEP = pytest.StashKey[Step]()
@@ -83,6 +84,11 @@ class Session:
         for path in read_features_with(lambda *file: self.read(*file).document, patch):
             if Path(path).is_relative_to(config.rootpath):
                 self.read(path)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        for text in warning_texts(*self.resources.tables):
+            terminalreporter.line(text)
 
     @pytest.hookimpl(trylast=True)
     def pytest_bdd_before_scenario(

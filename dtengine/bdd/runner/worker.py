@@ -21,6 +21,8 @@ from dtengine.bdd.support import LoadedTable, display_path
 from dtengine.errors import DtengineError
 from dtengine.i18n import _, speak
 from dtengine.judge import SolutionError
+from dtengine.model import Table
+from dtengine.report import warning_texts
 
 Send = Callable[[object], None]
 
@@ -110,8 +112,10 @@ def _run(names: list[str], piped: str | None, settings: Settings, send: Send) ->
         if session.pending:
             raise DtengineError(_("the run stopped before its end, so it has no verdict"))
     for file in dmn_files:
-        for result in _dmn_results(display_path(file)):
+        for result in _dmn_results(display_path(file), resources.tables):
             session.report(result)
+    for text in warning_texts(*resources.tables):
+        send(text)
     if resources.solution_error and not isinstance(resources.solution_error, SolutionError):
         raise resources.solution_error
     if settings.solution and not resources.adapters and not session.has_failures:
@@ -121,11 +125,11 @@ def _run(names: list[str], piped: str | None, settings: Settings, send: Send) ->
             send(measure_coverage(loaded.table, assertions, only_if_quick=not settings.coverage))
 
 
-def _dmn_results(file: str) -> Iterator[ScenarioResult]:
+def _dmn_results(file: str, tables: list[Table]) -> Iterator[ScenarioResult]:
     from dtengine.bdd.tck import run_tck
 
     try:
-        cases = run_tck(Path(file))
+        cases = run_tck(Path(file), tables.append)
     except DtengineError as error:
         yield ScenarioResult.refusal(error)
         return

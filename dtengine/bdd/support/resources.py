@@ -36,7 +36,12 @@ class Resources(ExitStack):
         self.adapters: dict[tuple[LoadedTable, str], Adapter] = {}
         self.solution_error: DtengineError | None = None  # it did not start, or it hung
         self._inline: dict[tuple[Position, str], LoadedTable] = {}
-        self._load = cache(lambda source, otherwise: LoadedTable(load(source, otherwise=otherwise)))
+        self._load = cache(lambda source, otherwise: self._keep(load(source, otherwise=otherwise)))
+        self.tables: list[Table] = []  # all that were read, for the warnings about them
+
+    def _keep(self, table: Table) -> LoadedTable:
+        self.tables.append(table)
+        return LoadedTable(table)
 
     def default_table(self) -> LoadedTable:
         return self.named_table(self.settings.table, Path.cwd())
@@ -46,7 +51,9 @@ class Resources(ExitStack):
 
     def inline_table(self, table: Table, text: str) -> LoadedTable:
         """Every scenario reads the background again, and all must get the same table."""
-        return self._inline.setdefault((table.position, text), LoadedTable(table))
+        if (table.position, text) not in self._inline:
+            self._inline[table.position, text] = self._keep(table)
+        return self._inline[table.position, text]
 
     def adapter(self, loaded: LoadedTable, edges: str) -> Adapter:
         from dtengine.judge.adapters import open_adapter

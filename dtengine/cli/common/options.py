@@ -10,6 +10,7 @@ from dtengine.cli.common.output import echo_err
 from dtengine.formats import load
 from dtengine.i18n import LANGUAGES, _, language, speak
 from dtengine.model import Table
+from dtengine.report import warning_texts
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -74,10 +75,14 @@ def format_option(*formats: str) -> Callable[[Function], Function]:
 
 def load_table(source: str, otherwise: str | None = None) -> Table:
     table = load(source, otherwise=otherwise)
-    if table.unknown_questions:
-        message = _(
-            "warning: not read as the Life kata, since these questions are unknown: {questions}",
-            questions=" ".join(table.unknown_questions),
-        )
-        echo_err(f"{table.position}: {message}")
+    warn_about(table)
     return table
+
+
+def warn_about(*tables: Table) -> None:
+    """Prints the warnings about how they were read, but for those that this command has printed."""
+    printed = click.get_current_context().meta.setdefault("warnings", set())
+    for text in warning_texts(*tables):
+        if text not in printed:
+            printed.add(text)
+            echo_err(text)

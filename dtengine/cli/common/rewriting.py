@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from dtengine.analysis import Progress
-from dtengine.cli.common.options import load_table, otherwise_option, output_option
+from dtengine.cli.common.options import load_table, otherwise_option, output_option, warn_about
 from dtengine.cli.common.output import echo_err, progress, write_output
 from dtengine.cli.common.writing import to_option, write_tables
 from dtengine.editing import edit
@@ -90,6 +90,7 @@ def _edit_file(
     for number, decision in enumerate(model.decisions):
         if decision not in chosen or (chosen[1:] and not decision.require_table().conditions):
             continue
+        warn_about(decision.require_table())
         with progress(decision.name) as advance:
             new, describe = rewrite(decision.require_table(), advance)
             content, table = edit(content, file, number, new, advance)

@@ -16,9 +16,19 @@ from dtengine.formats.common.document import (
     Text,
 )
 from dtengine.formats.common.domains import TYPES, read_domain
+from dtengine.formats.common.doubts import (
+    Typed,
+    are_units,
+    doubt,
+    other_meaning,
+    read_as,
+    unclear_numbers,
+    value_doubts,
+)
 from dtengine.formats.common.questions import input_name, read_column
 from dtengine.formats.common.rows import (
     DASHES,
+    WILDCARDS,
     action_text,
     cell_text,
     is_yes_no_cell,
@@ -30,4 +40,4 @@ from dtengine.formats.common.rows import (
     write_rows,
 )
 from dtengine.formats.common.rules import cell_error
-from dtengine.formats.common.settings import HITS, check_version, chosen, declared
+from dtengine.formats.common.settings import HITS, check_version, chosen, declared, stray_setting

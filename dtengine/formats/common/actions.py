@@ -7,7 +7,7 @@ from dataclasses import replace
 from dtengine import feel
 from dtengine.errors import TableError, located
 from dtengine.feel import Expr, Kind, Literal, Name, Scope
-from dtengine.formats.common.rows import split_outside
+from dtengine.formats.common.rows import refuse_open_quote, split_outside
 from dtengine.i18n import _
 from dtengine.model import CELL, UNDECLARED, Action, Domain, GridSpec
 from dtengine.position import Position
@@ -117,6 +117,7 @@ class ActionReader:
         return feel.read_expression(text, values_first(self.scope, domain))
 
     def _bare(self, text: str) -> dict[str, Expr]:
+        refuse_open_quote(text)
         if normalize(text) == UNCHANGED[0] and not self.spec and not self.scope.meaning(text):
             raise TableError(_("`unchanged` is for grid tables, and this table has no states"))
         if not self.is_closed:

@@ -11,6 +11,7 @@ from dtengine.feel import NULL, Apply, In, Kind, Name, Scope, Value
 from dtengine.formats.common import questions
 from dtengine.formats.common.actions import ActionReader, assignments
 from dtengine.formats.common.document import Document, RawColumn, RawTable, Text
+from dtengine.formats.common.doubts import table_doubts
 from dtengine.formats.common.rows import cells_and_action
 from dtengine.formats.common.rules import read_rules
 from dtengine.formats.common.settings import HITS, check_version, chosen, declared, declared_grid
@@ -90,7 +91,11 @@ def bind_table(raw: RawTable) -> Table:
     )
     with located(raw.settings["hit"].position if "hit" in raw.settings else raw.position):
         check_policy(table)
-    return replace(table, inputs=_grid_inputs(table, spec) if spec else with_nulls(table))
+    return replace(
+        table,
+        inputs=_grid_inputs(table, spec) if spec else with_nulls(table),
+        guesses=(*table.guesses, *table_doubts(table, scope, actions.is_closed)),
+    )
 
 
 def _unknown_questions(conditions: Sequence[Condition], unknown: list[str]) -> Iterator[Guess]:

@@ -49,6 +49,8 @@ def read_rows(lines: Lines, separator: str, strict: bool = False) -> Iterator[Cs
 
     def next_line() -> str | None:
         line = put_back.popleft() if put_back else next(lines, None)
+        if taken and not line:  # the reader asks for more only inside quotes
+            raise csv.Error("unexpected end of data")
         taken.extend([line] if line else [])
         return line[1] if line else None
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from dtengine import feel
 from dtengine.errors import TableError
 from dtengine.feel import ANYTHING, Equals, Kind, Literal, Scope, Test, Value
-from dtengine.formats.common.rows import masked, split_outside
+from dtengine.formats.common.rows import masked, refuse_open_quote, split_outside
 from dtengine.i18n import _
 from dtengine.model import Domain
 from dtengine.text import excerpt, with_suggestion
@@ -69,6 +69,7 @@ def _item(text: str) -> Value:
     if not text:
         raise TableError(_("this list has an empty value"))
     if not _VALUE.fullmatch(text):
+        refuse_open_quote(text)
         return text
     value = feel.read_expression(text, Scope())
     return value.value if isinstance(value, Literal) else text

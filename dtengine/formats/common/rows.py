@@ -10,9 +10,11 @@ from dtengine.feel import unparse_test, yes_or_no
 from dtengine.formats.common.document import RawRow
 from dtengine.i18n import _, ngettext
 from dtengine.model import Action, Cell, Rule, Section, Table, action_from
-from dtengine.position import Position
+from dtengine.position import Position, Span
+from dtengine.text import excerpt
 
 DASHES = ("-", "–", "—", "−", "‐", "‑")  # editors and web pages swap one for another
+WILDCARDS = (".", "*", "x", "×", "_", "?", "...", "…", "any", "qualquer", "cualquiera")  # for `-`
 
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*+"|“[^“”]*+”|`[^`]*+`')
 _INNERMOST = re.compile(
@@ -24,6 +26,7 @@ _NOTE_IN_ACTION = re.compile(r"(?<!\S)—(?!\S)")  # what a word processor makes
 _STAR = re.compile(r"(?<![^\s|])[*•](?!\S)")
 # No quote, and no bracket after the first mark, so no mark can be inside one. Most rows are so.
 _UNENCLOSED = re.compile(r'(?:[^*•"`“–-]++|-(?!-))*+[^"`“\[\](){}]*+')
+_OPEN_QUOTE = re.compile(r'(?<!\d)"|“')
 _WORD = re.compile(r"\S+")
 
 
@@ -40,6 +43,13 @@ def masked(text: str) -> str:
 
 def _blank(found: re.Match[str]) -> str:
     return "_" * len(found[0])
+
+
+def refuse_open_quote(text: str) -> None:
+    """For text that may stand without quotes. After a digit, `"` is inches."""
+    if _OPEN_QUOTE.search(text) and (quote := _OPEN_QUOTE.search(masked(text))):
+        message = _("a quote is never closed in `{text}`", text=excerpt(text))
+        raise TableError(message, Position(text=text, span=Span(*quote.span())))
 
 
 def split_outside(text: str, separator: str) -> list[str]:
@@ -111,6 +121,8 @@ def _miscount(cells: list[str], width: int, row: RawRow, all_yes_no: bool) -> st
         len(cells),
         width=width,
     )
+    if len(cells) < width and _STAR.search(row.then or ""):
+        return _("{message}; write `-` for any value", message=message)
     if len(cells) > width and row.in_block and row.then is None:
         return _("{message}; if it has an action, put ` * ` before that", message=message)
     if len(cells) > width and not all_yes_no and "|" not in row.when:

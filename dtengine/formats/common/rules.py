@@ -9,7 +9,7 @@ from dtengine.errors import DtengineError, TableError, located
 from dtengine.feel import Equals, Literal, Name, Scope, Test, read_test, yes_or_no
 from dtengine.formats.common.actions import ActionReader, values_first
 from dtengine.formats.common.document import RawRow, RawTable
-from dtengine.formats.common.rows import DASHES, cells_and_action, position_in_row
+from dtengine.formats.common.rows import DASHES, WILDCARDS, cells_and_action, position_in_row
 from dtengine.i18n import _
 from dtengine.model import DASH, UNDECLARED, Action, Cell, Condition, Domain, Rule, Section
 from dtengine.position import Position
@@ -53,6 +53,8 @@ def cell_error(text: str, heading: str, error: TableError) -> TableError:
         column=excerpt(heading),
         cause=error.message,
     )
+    if text.lower() in WILDCARDS:
+        message = _("{message}; write `-` for any value", message=message)
     return TableError(message, error.position)
 
 

@@ -1,5 +1,6 @@
 """Reading what stands above the columns: the version, the hit policy, the states."""
 
+import re
 from collections.abc import Mapping
 from typing import TypeVar
 
@@ -9,7 +10,7 @@ from dtengine.feel import is_bare
 from dtengine.formats.common.actions import UNCHANGED
 from dtengine.formats.common.document import FORMAT_VERSION, RawState, RawTable, Text
 from dtengine.formats.common.domains import read_domain
-from dtengine.i18n import _
+from dtengine.i18n import LANGUAGES, _
 from dtengine.model import CELL, COIN, NEIGHBOURS, Domain, GridSpec, HitPolicy, Neighbourhood, State
 from dtengine.text import excerpt, normalize, with_suggestion
 
@@ -19,6 +20,28 @@ HITS = {hit.value: hit for hit in HitPolicy} | {
     hit.removeprefix("collect "): hit for hit in HitPolicy
 }
 NEIGHBOURHOODS = {shape.value: shape for shape in Neighbourhood}
+
+_POLICIES = "|".join(HITS).replace(" ", "[ _-]")
+# What a setting's name and value look like when its author did not know how to spell it.
+_STRAY_SETTINGS = {
+    "hit": rf"(?i)(?:hit[ _-]?policy|hit|policy|pol[ií]tica)\s*[:= ]\s*({_POLICIES}|[uafpcro])\.?",
+    "otherwise": r"(?i:otherwise|else|default|sen[aã]o|caso contr[aá]rio|si no)"
+    r"(?:\s*(?:[-=]>|[:=→])\s*|\s+(?=\S+$|\w+\s*=))(\S*[^\s.]|\w+\s*=.+|\".*\")",
+    "neighbourhood": r"(?i:neighbou?rhood)\s*[:= ]\s*(?i:(moore|von[ _-]neumann))",
+    "states": r"(?i:states)\s*[:= ]\s*(\w+[\s:=]+\S(?: \S+)?,.+)",
+    "language": rf"(?i:language)\s*[:= ]\s*({'|'.join(LANGUAGES)})",
+    "format": r"(?i:format)\s*[:= ]\s*(\d+)",
+    "name": r"name\s*[:=]\s*(?!text$|string$|\[)(.+)",
+}
+
+
+def stray_setting(line: str) -> tuple[str, str]:
+    """The setting and the value that a line of prose seems to give; else two empty texts."""
+    for key, pattern in _STRAY_SETTINGS.items() if len(line) < 200 else ():
+        if found := re.fullmatch(pattern, line):
+            initials = {hit[0]: hit for hit in reversed(HitPolicy)} if key == "hit" else {}
+            return key, initials.get(found[1].lower(), found[1])
+    return "", ""
 
 
 def check_version(version: Text | None) -> None:

@@ -10,6 +10,7 @@ from dtengine.formats.common import HITS, Text, cell_error, check_policy, chosen
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.columns import Column, condition, declarations, with_camunda_dates
+from dtengine.formats.dmn.doubts import table_doubts
 from dtengine.formats.dmn.environment import Environment
 from dtengine.formats.dmn.expressions import ExpressionReader
 from dtengine.formats.dmn.item_types import Type, with_text
@@ -59,7 +60,8 @@ def decision_table(element: Element, name: str, result_type: Type, env: Environm
     with located(where):
         check_policy(table)
     table = env.with_inputs(replace(table, otherwise=otherwise), found)
-    return replace(table, inputs=with_nulls(table))
+    guesses = (*table.guesses, *table_doubts(element, table, env))
+    return replace(table, inputs=with_nulls(table), guesses=guesses)
 
 
 def formula(expr: Expr, name: str, result_type: Type, env: Environment, logic: Element) -> Table:

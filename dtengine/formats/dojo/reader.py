@@ -21,6 +21,7 @@ from dtengine.formats.common import (
     read_row,
     split_outside,
 )
+from dtengine.formats.dojo.doubts import row_doubt, setting_doubt
 from dtengine.formats.dojo.lines import RULED, SECTIONS, Line, is_cell, is_row, lines
 from dtengine.i18n import _
 from dtengine.model import Section
@@ -50,6 +51,8 @@ class _Reader:
         self.next = RawTable(NOWHERE)
         self.candidates: Declarations = []
         self.values: set[str] = set()  # declared ones, which can begin a row
+        # Each line of prose, with how many tables stand above it, and whether it touches the last.
+        self.prose_lines: list[tuple[Line, int, bool]] = []
         self.orphan: Line | None = None  # the first row that belongs to no table
 
     def take(self, line: Line, following: Line | None) -> None:
@@ -111,6 +114,7 @@ class _Reader:
             heading = line.text.strip(RULED + " ")
             message = _("there is no section `{name}`", name=excerpt(heading))
             raise TableError(with_suggestion(message, heading, SECTIONS))
+        self.prose_lines.append((line, len(self.tables), bool(self.open) and line.touches))
         self.open = None
         if declaration := line.declaration:
             self.candidates.append(declaration)
@@ -172,7 +176,20 @@ class _Reader:
             raw.inputs += [(name, domain) for name, domain in candidates if _mentions(used, name)]
             raw.unused = [name for name, _domain in candidates if not _mentions(used, name)]
             raw.inputs.sort(key=lambda declaration: declaration[1].position.line or 0)
-        return [raw for raw, _candidates in self.tables]
+        tables = [raw for raw, _candidates in self.tables]
+        self.record_doubts(tables)
+        return tables
+
+    def record_doubts(self, tables: list[RawTable]) -> None:
+        declarations = {text.position.line for raw in tables for _name, text in raw.inputs}
+        for line, above, touches in self.prose_lines:
+            if line.position.line in declarations:
+                continue
+            table = tables[above - 1 if touches or above == len(tables) else above]
+            guess = setting_doubt(line, table)
+            if above and not guess:
+                guess = row_doubt(line, table := tables[above - 1], self.values, touches)
+            table.guesses += [guess] if guess else []
 
 
 def _misplaced(position: Position) -> TableError:

@@ -6,6 +6,7 @@ from dtengine.errors import TableError, located
 from dtengine.feel import KEYWORDS, Kind, Scope, Value, is_bare, yes_or_no
 from dtengine.formats.common import DASHES, RawTable, Text, declared, questions, read_domain
 from dtengine.formats.sheets import inference
+from dtengine.formats.sheets.doubts import input_doubts, output_doubts
 from dtengine.formats.sheets.headings import Heading, as_expression, read_heading, without_backticks
 from dtengine.formats.sheets.layout import SheetColumn
 from dtengine.formats.sheets.preamble import cut_at_colon
@@ -67,12 +68,13 @@ def _input(raw: RawTable, heading: Heading, field: SheetColumn, scope: Scope) ->
         text, position = stated
         with located(position):
             domain = read_domain(text)
-        spellings = inference.declared_input(cells, domain, scope)
+        spellings = inference.declared_input(heading.name, cells, domain, scope)
     elif heading.column.question and all(t in DASHES or yes_or_no(t) is not None for t in cells):
         return  # a free question, which needs no declaration
     else:
         text, spellings = inference.infer_input(cells, scope)
         raw.guesses.append(_inferred(heading.name, text, field))
+    raw.guesses += input_doubts(heading.name, {cell: cells[cell] for cell in spellings})
     if heading.domain or not above:
         raw.inputs.append((heading.name, Text(text, field.position)))
     field.cells = [spellings.get(cell, cell) for cell in field.cells]
@@ -103,10 +105,11 @@ def _output(raw: RawTable, field: SheetColumn, scope: Scope, has_marks: bool) ->
         spellings = dict.fromkeys(("", *DASHES), "false") | dict.fromkeys(cells, "true")
         text = Kind.BOOLEAN
     elif text:
-        spellings = inference.declared_output(cells, read_domain(text), scope)
+        spellings = inference.declared_output(output_name(field), cells, read_domain(text), scope)
     else:
         text, spellings = inference.infer_output(cells, scope)
         raw.guesses.append(_inferred(output_name(field), text, field))
+        raw.guesses += output_doubts({c: cells[c] for c in spellings}, scope)
     raw.outputs.append((output_name(field), Text(text, field.position)))
     field.cells = [spellings.get(cell, cell) for cell in field.cells]
 

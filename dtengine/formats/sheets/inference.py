@@ -11,7 +11,7 @@ from typing import NamedTuple
 from dtengine import feel
 from dtengine.errors import TableError, located
 from dtengine.feel import Kind, Scope
-from dtengine.formats.common import DASHES, split_outside
+from dtengine.formats.common import DASHES, are_units, split_outside, unclear_numbers
 from dtengine.i18n import N_, _
 from dtengine.model import Domain
 from dtengine.position import Position
@@ -21,7 +21,19 @@ Cells = Mapping[str, Position]  # a column's distinct cells, each with where it 
 
 MARKS = ("x", "×", "✓", "✔", "✔️", "✅")
 
-_ANY_VALUE = ("*", "any", "anything", "don't care", "n/a", "qualquer", "cualquiera")
+_CODE = re.compile(r"[-+(]?\d[-–\d./() eE]*")
+_ANY_VALUE = (
+    "*",
+    ".",
+    "_",
+    "...",
+    "any",
+    "anything",
+    "don't care",
+    "n/a",
+    "qualquer",
+    "cualquiera",
+)
 _NEGATED = re.compile(r"not\s*\((.*)\)", re.I)
 _SYNTAX = re.compile(r'[<>=≤≥≠"“`()\[\]{}?*]|\.\.|\s[+/%]\s|^(null|[-+]?[\d.]+e[-+]?\d+)$', re.I)
 _FORMULA = re.compile(r'^[="“]|\s[*+/%]\s|\w\*\w|\w\(|^if\s.*\sthen\s')
@@ -49,36 +61,37 @@ def infer_input(cells: Cells, scope: Scope) -> Inferred:
     if are_yes_no(cells):
         return Inferred(Kind.BOOLEAN, {})
     kinds: dict[Kind, str] = {}
-    words: dict[str, str] = {}
     for text, position in cells.items():
         with located(position):
             _refuse_wildcard(text, cells)
             for item in _items(text):
                 refuse_misreading(item)
                 if is_word(item):
-                    words.setdefault(normalize(item), item)
                     kinds.setdefault(Kind.TEXT, text)
                 else:
                     kinds |= {k: text for k in _kinds(item, scope) if k not in kinds}
     kind = _only(kinds, cells)
+    words = _values(bare_words(cells))
     if not words or any(re.search('["“]', text) for text in cells):
         return Inferred(kind, {})
-    spelled = {folded: _value_text(word) for folded, word in words.items()}
-    return Inferred(f"[{', '.join(spelled.values())}]", _respelled(cells, spelled))
+    spelled = {word: _value_text(value) for word, value in words.items()}
+    return Inferred(f"[{', '.join(dict.fromkeys(spelled.values()))}]", _respelled(cells, spelled))
 
 
-def declared_input(cells: Cells, domain: Domain, scope: Scope) -> dict[str, str]:
+def declared_input(name: str, cells: Cells, domain: Domain, scope: Scope) -> dict[str, str]:
     """The spellings for a declared column. Where it is open text, bare words are text."""
-    spelled: dict[str, str] = {}
+    words, codes = [], _codes(name, cells, domain)
     for text, position in cells.items():
         with located(position):
             for item in _items(text):
                 if domain.kind is not Kind.TEXT:
                     refuse_misreading(item)
+                elif codes and _CODE.fullmatch(item):
+                    words.append(item)
                 elif not domain.listed and is_word(item) and not scope.meaning(item):
                     _refuse_wildcard(item, cells)
-                    spelled.setdefault(normalize(item), feel.literal(item))
-    return _respelled(cells, spelled) if spelled else {}
+                    words.append(item)
+    return _respelled(cells, {word: feel.literal(v) for word, v in _values(words).items()})
 
 
 def infer_output(cells: Cells, scope: Scope) -> Inferred:
@@ -86,25 +99,25 @@ def infer_output(cells: Cells, scope: Scope) -> Inferred:
     if are_yes_no(cells):
         return Inferred(Kind.BOOLEAN, {})
     kinds: dict[Kind, str] = {}
-    words: dict[str, str] = {}
-    spellings = {}
+    words = []
     has_words = any(is_word(text) and _kind(text, scope, at) is None for text, at in cells.items())
     for text, position in cells.items():
         names_value = has_words and text.isidentifier() and is_word(text)
         kind = None if names_value else _kind(text, scope, position)
         if kind is None:
-            spellings[text] = feel.literal(words.setdefault(normalize(text), text))
+            words.append(text)
         kinds.setdefault(kind or Kind.TEXT, text)
     is_open = kinds.pop(Kind.ANY, None)
     kinds.pop(Kind.NULL, None)
     kind = _only(kinds, cells)
+    spellings = {word: feel.literal(value) for word, value in _values(words).items()}
     return Inferred(Kind.ANY if is_open else kind, spellings)
 
 
-def declared_output(cells: Cells, domain: Domain, scope: Scope) -> dict[str, str]:
+def declared_output(name: str, cells: Cells, domain: Domain, scope: Scope) -> dict[str, str]:
     """The spellings for a declared output. An error names its own cell, not the row's action."""
     listed = {normalize(value): value for value in domain.listed if isinstance(value, str)}
-    spellings = {}
+    spellings, codes = {}, _codes(name, cells, domain)
     for text, position in cells.items():
         if domain.kind is Kind.BOOLEAN and feel.yes_or_no(text) is not None:
             continue
@@ -112,12 +125,39 @@ def declared_output(cells: Cells, domain: Domain, scope: Scope) -> dict[str, str
             spellings[text] = feel.literal(
                 text if text in domain.listed else listed[normalize(text)]
             )
-        elif _kind(text, scope, position) is None:
+        elif (codes and _CODE.fullmatch(text)) or _kind(text, scope, position) is None:
             if listed or domain.kind not in (Kind.TEXT, Kind.ANY):
                 with located(position):
                     feel.read_expression(text, scope)  # raises, with the cause
             spellings[text] = feel.literal(text)
     return spellings
+
+
+def _codes(name: str, cells: Cells, domain: Domain) -> bool:
+    """Whether the column is declared as text, and holds such digits as a postcode's."""
+    return domain.kind is Kind.TEXT and not domain.listed and any(unclear_numbers(name, cells))
+
+
+def bare_words(cells: Cells) -> Cells:
+    """The values that these cells write without quotes, each with where it first stands."""
+    found: dict[str, Position] = {}
+    for text, position in cells.items():
+        for word in filter(is_word, _items(text)):
+            found.setdefault(word, position.find(word))
+    return found
+
+
+def _values(words: Iterable[str]) -> dict[str, str]:
+    """The value of each word. Those that differ only in case or accents are one, but for units."""
+    alike: dict[str, list[str]] = {}
+    for word in words:
+        alike.setdefault(normalize(word), []).append(word)
+    values: dict[str, str] = {}
+    for group in alike.values():
+        values |= (
+            {word: word for word in group} if are_units(group) else dict.fromkeys(group, group[0])
+        )
+    return values
 
 
 def are_yes_no(cells: Iterable[str]) -> bool:
@@ -150,7 +190,9 @@ def refuse_misreading(text: str) -> None:
 def _refuse_wildcard(text: str, cells: Cells) -> None:
     word = normalize(text)
     if word in _ANY_VALUE or (
-        word in MARKS and are_yes_no(c for c in cells if normalize(c) != word)
+        word in MARKS
+        and (others := [cell for cell in cells if normalize(cell) != word])
+        and (are_yes_no(others) or not any(is_word(cell) or '"' in cell for cell in others))
     ):
         message = _(
             "`{text}` could be a value, or mean any value; write `-` for any value, or list the"
@@ -170,8 +212,8 @@ def _respelled(cells: Cells, spelled: Mapping[str, str]) -> dict[str, str]:
     spellings = {}
     for text in cells:
         items = _items(text)
-        if any(normalize(item) in spelled for item in items):
-            body = ", ".join(spelled.get(normalize(item), item) for item in items)
+        if any(item in spelled for item in items):
+            body = ", ".join(spelled.get(item, item) for item in items)
             spellings[text] = f"not({body})" if _NEGATED.fullmatch(text) else body
     return spellings
 

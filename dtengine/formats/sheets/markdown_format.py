@@ -13,6 +13,7 @@ from dtengine import limits
 from dtengine.files import decode
 from dtengine.formats.common import Document
 from dtengine.formats.sheets import reader, writer
+from dtengine.formats.sheets.doubts import record_stray_settings
 from dtengine.formats.sheets.preamble import setting
 from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.model import Table
@@ -28,7 +29,10 @@ _SPECIAL = re.compile(r"[\\|`~$]|\*(?! )|(?<!\w)_|_(?!\w)|<(?![ =\d])|\](?=[(\[]
 
 
 def read(data: bytes, file: str) -> Document:
-    return Document(file, data, reader.read(_sheets(data, file), file))
+    tables = reader.read(_sheets(data, file), file)
+    prose = (_item(line) if len(line) < 200 else "" for line in _visible(decode(data, file)))
+    record_stray_settings(tables, prose)
+    return Document(file, data, tables)
 
 
 def holds_tables(data: bytes, file: str) -> bool:
@@ -58,7 +62,7 @@ def _tables(text: str) -> Iterator[tuple[str, Iterator[Row]]]:
             continue
         if heading := re.match(r"#{1,6}\s+(.*)", line):
             title, settings = _plain(heading[1].rstrip("# ")), []
-        elif _may_be_setting(line) and setting([said := _plain(re.sub(r"^[-*+]\s+", "", line))]):
+        elif _may_be_setting(line) and setting([said := _item(line)]):
             settings.append(Row(at + 1, at + 1, [said]))
         at += 1
 
@@ -77,6 +81,10 @@ def _visible(text: str) -> Iterator[str]:
         elif opening := _FENCE.match(line):
             hidden, fence = True, opening[0]
         yield "" if hidden else line.strip()
+
+
+def _item(line: str) -> str:
+    return _plain(re.sub(r"^[-*+]\s+", "", line))
 
 
 def _may_be_setting(line: str) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from dtengine import limits
 from dtengine.errors import DtengineError
+from dtengine.model import Guess
 from dtengine.position import Position
 
 _ENOUGH_FOR_DETECTION = 1000
@@ -34,6 +35,7 @@ class Sheet:
     separator: str = ""  # in CSV
     part: str = ""  # in a workbook, the name of its XML
     rows: list[Row] = field(default_factory=list)  # none is empty
+    doubts: dict[int, dict[int, Guess]] = field(default_factory=dict)  # by row number and column
     error: DtengineError | None = None  # it matters only if the rows before it show a table
 
     def position(self, row: Row, column: int = 0) -> Position:

@@ -9,6 +9,7 @@ from dtengine.feel import name_text
 from dtengine.formats.common import DASHES, RawRow, RawState, RawTable, Text, check_version
 from dtengine.formats.common.csv_dialect import with_decimal_points
 from dtengine.formats.sheets.declarations import declare, output_name
+from dtengine.formats.sheets.doubts import look_doubts
 from dtengine.formats.sheets.headings import without_backticks
 from dtengine.formats.sheets.layout import Layout, SheetColumn, require_headings
 from dtengine.formats.sheets.preamble import Block, role
@@ -90,6 +91,7 @@ def _set(raw: RawTable, key: str, value: Text) -> None:
 
 def _record_guesses(raw: RawTable, block: Block, layout: Layout) -> None:
     """Says what was left unread, and what was guessed from the order of the columns."""
+    raw.guesses += look_doubts(block, layout)
     for row in block.titles[:10]:
         title = excerpt(", ".join(row.texts))
         raw.guesses.append(

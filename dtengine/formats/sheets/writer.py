@@ -16,6 +16,7 @@ from dtengine.model import Cell, Condition, Domain, Rule, Section, Table
 from dtengine.text import normalize, printable
 
 RESERVED = {*OTHERWISE, *SECTIONS, *MARKS}
+_CHAIN = re.compile(r"(?!\d{4}-\d\d-\d\d$)\d+([-–/]\d+){2,}")  # like a telephone number
 
 
 def preamble(table: Table) -> list[str]:
@@ -123,12 +124,12 @@ def cell_text(table: Table, cell: Cell) -> str:
 
 
 def _is_misread(text: str) -> bool:
-    return any(misreading(part) for part in text.split(","))
+    return any(misreading(part) or _CHAIN.fullmatch(part.strip()) for part in text.split(","))
 
 
 def _bracketed(text: str) -> str:
     def calculation(found: re.Match[str]) -> str:
-        return f"({found[1]})" if found[1] and misreading(found[1]) else found[0]
+        return f"({found[1]})" if found[1] and _is_misread(found[1]) else found[0]
 
     return re.sub(r'"(?:[^"\\]|\\.)*"|(\d[\d.]*(?: ?[-–/] ?\d[\d.]*)+)', calculation, text)
 

@@ -11,6 +11,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from openpyxl import load_workbook
+from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils.cell import range_boundaries
 
 from dtengine import limits
@@ -19,6 +20,7 @@ from dtengine.feel import literal
 from dtengine.formats.common import Document
 from dtengine.formats.sheets import reader
 from dtengine.formats.sheets.sheet import Row, Sheet
+from dtengine.formats.sheets.xlsx_doubts import cell_doubt, record_unseen
 from dtengine.i18n import _
 from dtengine.position import Position
 
@@ -44,7 +46,9 @@ def _sheets(data: bytes, file: str) -> list[Sheet]:
     try:
         with warnings.catch_warnings(action="ignore"), ZipFile(io.BytesIO(data)) as archive:
             _measure(archive)
-            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+            book = load_workbook(
+                io.BytesIO(data), read_only=True, data_only=True, keep_links=False, rich_text=True
+            )
             return list(_pages(book.worksheets, archive, file))
     except DtengineError:
         raise
@@ -73,6 +77,7 @@ def _measure(archive: ZipFile) -> None:
 
 def _pages(pages: list[Any], archive: ZipFile, file: str) -> Iterator[Sheet]:
     covered = 0
+    workbook = b"".join(archive.read(n) for n in archive.namelist() if n.endswith("/workbook.xml"))
     for page in pages:
         xml = archive.read(page._worksheet_path)
         sheet = Sheet(file, page.title, page.title if len(pages) > 1 else "")
@@ -82,6 +87,7 @@ def _pages(pages: list[Any], archive: ZipFile, file: str) -> Iterator[Sheet]:
             column, number, *_end = _bounds(formula[1])
             message = _("this formula has no saved result; open the workbook and save it again")
             sheet.error = TableError(message, sheet.position(Row(number, number, []), column - 1))
+        record_unseen(sheet, xml, workbook)
         numbered = {row.number: row for row in sheet.rows}
         for left, top, right, bottom in map(_bounds, _MERGE.findall(xml)):
             covered += right * max(bottom - top + 1, 1)
@@ -116,12 +122,14 @@ def _rows(page: Any, sheet: Sheet) -> Iterator[Row]:
                     message = _("this cell holds the error `{error}`", error=cell.value)
                     sheet.error = TableError(message, sheet.position(row, column))
                 row.cells.append("" if cell.value is None else _text(cell.value))
+                if row.cells[-1] and (guess := cell_doubt(cell, row.cells[-1])):
+                    sheet.doubts.setdefault(number, {})[column] = guess
             yield row
 
 
 def _text(value: object) -> str:
-    if isinstance(value, str):
-        return unicodedata.normalize("NFC", value.replace("_x000D_", ""))
+    if isinstance(value, str | CellRichText):
+        return unicodedata.normalize("NFC", str(value).replace("_x000D_", ""))
     if isinstance(value, float):  # a spreadsheet keeps 15 digits; the rest is binary noise
         return format(Decimal(f"{value:.15g}"), "f")
     if isinstance(value, datetime) and value.time() == time.min:

@@ -1,0 +1,87 @@
+"""A workbook's cells that show something else than what is read from them."""
+
+import re
+from datetime import datetime
+from typing import Any
+
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.utils.cell import coordinate_to_tuple
+
+from dtengine.formats.common import doubt
+from dtengine.formats.sheets.doubts import struck_through
+from dtengine.formats.sheets.sheet import Sheet
+from dtengine.i18n import _
+from dtengine.model import Guess
+from dtengine.position import NOWHERE
+
+_DECORATION = re.compile(r'"[^"]*"|\[[^\]]*\]|[_*].|\\|;.*')  # in a number format
+_RESCALED = re.compile(r"%|[0#],+(?![0#,])|E[-+]|0[- )]+[0#]")
+_HIDDEN = re.compile(rb"""<(?:\w+:)?(row|col)\s(?=[^<>]*\bhidden=["'](?:1|true))([^<>]*)""")
+_BOUND = re.compile(rb"""\b(?:r|min|max)=["'](\d+)""")
+_STRUCK_RUN = re.compile(
+    rb"""(?s)<c\s[^<>]*?\br=["']([A-Z]+\d+)(?:(?!</?c[\s>]).)*?<strike(?! val=["'][0f])"""
+)
+# A program that cannot calculate saves 0 or nothing, and asks the spreadsheet to calculate later.
+_CALCULATED = re.compile(rb"""<(?:\w+:)?calcPr(?![^<>]*fullCalcOnLoad=["'](?:1|true))""")
+_PLACEHOLDER = re.compile(
+    rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+\d+)[^<>]*+>\s*+<(?:\w+:)?f\b[^<>]*+>"""
+    rb"(?:[^<]*+</(?:\w+:)?f>)?+\s*+<(?:\w+:)?v(?:>0?<|\s*/>)"
+)
+
+
+def cell_doubt(cell: Any, text: str) -> Guess | None:
+    runs = cell.value if isinstance(cell.value, CellRichText) else ()
+    if cell.font.strike or any(isinstance(run, TextBlock) and run.font.strike for run in runs):
+        return struck_through()
+    if cell.number_format == "General" or not _shows_another(cell.value, cell.number_format):
+        return None
+    message = _(
+        "this cell was read as {value}, but its format `{format}` shows something else",
+        value=text,
+        format=cell.number_format,
+    )
+    advice = _("give it the format General and type the value that you mean, with text in quotes")
+    return doubt(message, NOWHERE, advice)
+
+
+def _shows_another(value: object, number_format: str) -> bool:
+    shape = _DECORATION.sub("", number_format)
+    if isinstance(value, datetime):  # a spreadsheet makes such a date of `1-5`
+        return "y" not in shape.lower()
+    if isinstance(value, bool) or not isinstance(value, int | float) or "0" not in shape:
+        return False
+    whole, _point, decimals = shape.partition(".")
+    is_padded = whole.count("0") > len(str(int(abs(value))))
+    is_rounded = abs(round(value, len(re.findall("[0#?]", decimals))) - value) > 1e-9
+    return bool(_RESCALED.search(shape)) or is_padded or (is_rounded and "/" not in shape)
+
+
+def record_unseen(sheet: Sheet, page: bytes, workbook: bytes) -> None:
+    """What openpyxl's streaming reader does not show: formulas, and some of the styles."""
+    message = _("this formula seems never to have been calculated; its saved result was read")
+    advice = _("recalculate the workbook in a spreadsheet and save it, or type the value")
+    patterns = {_STRUCK_RUN: struck_through()} if b"strike" in page else {}
+    if not _CALCULATED.search(workbook):
+        patterns[_PLACEHOLDER] = doubt(message, NOWHERE, advice)
+    for pattern, guess in patterns.items():
+        for address in pattern.findall(page):
+            number, column = coordinate_to_tuple(address.decode())
+            sheet.doubts.setdefault(number, {})[column - 1] = guess
+    if b"hidden=" in page:
+        _record_hidden(sheet, page)
+
+
+def _record_hidden(sheet: Sheet, page: bytes) -> None:
+    message = _("this is hidden, but was read as part of the table")
+    hidden = doubt(message, NOWHERE, _("delete it, or show it"))
+    rows, columns = set(), set()
+    for kind, attributes in _HIDDEN.findall(page):
+        bounds = [int(bound) for bound in _BOUND.findall(attributes)] or [0]
+        if kind == b"row":
+            rows.add(bounds[0])
+        else:
+            columns.add((min(bounds), max(bounds)))
+    for row in sheet.rows if rows or columns else ():
+        for column, text in enumerate(row.cells):
+            if text and (row.number in rows or any(a <= column + 1 <= b for a, b in columns)):
+                sheet.doubts.setdefault(row.number, {})[column] = hidden
