@@ -85,7 +85,13 @@ FORMATS = {
         Format(
             "csv", (".csv",), "sheets.csv_format", "sheets.csv_format", "sheets.editing.csv_editor"
         ),
-        Format("xlsx", (".xlsx",), "sheets.xlsx_reader", "sheets.xlsx_writer"),
+        Format(
+            "xlsx",
+            (".xlsx",),
+            "sheets.xlsx_reader",
+            "sheets.xlsx_writer",
+            "sheets.editing.xlsx_editor",
+        ),
     )
 }
 

@@ -22,13 +22,13 @@ def edit(document: Document, changes: Changes) -> bytes:
     def write(row: Line) -> str:
         old = re.findall(f"({cell}){between}", rows.texts[row.old] + separator)
         quotes_all = all(text.lstrip().startswith('"') for text in old if text)
-        padding = old[plan.width(row) :]
-        old += [""] * plan.width(row)
+        padding = old[plan.width(row.old) :]
+        old += [""] * plan.width(row.old)
         cells = [
             old[column.old] if text is None else _cell(text, old[column.old], separator, quotes_all)
             for column, text in plan.cells(row)
         ]
-        return separator.join(cells + padding[max(len(cells) - plan.width(row), 0) :])
+        return separator.join(cells + padding[max(len(cells) - plan.width(row.old), 0) :])
 
     return rows.edited(plan, write)
 

@@ -39,7 +39,7 @@ def edit(document: Document, changes: Changes) -> bytes:
     rulers = {
         number: _Row.cut(text, width)
         for number in range(top + 1, max(bottom, top + 2))
-        if number not in plan.old_rows and is_delimiter((text := rows.texts[number]).lstrip("> "))
+        if number not in plan.old_rows and is_delimiter((text := rows.texts.get(number, "")).lstrip("> "))
     }
     header = _Row.cut(rows.texts[top], width)
     ruler = rulers.get(top + 1, header)
@@ -48,13 +48,13 @@ def edit(document: Document, changes: Changes) -> bytes:
         line, cells = rows.texts[row.old], plan.cells(row)
         if row.old < top and not line.lstrip("> ").startswith("|"):  # a setting, in prose
             return "".join(re.findall(r"^\s*(?:[-*+]\s+)?", line)) + escaped(cells[0][1] or "")
-        old = _Row.cut(line, plan.width(row))
+        old = _Row.cut(line, plan.width(row.old))
         return old.holding(
             [
                 old.cells[c.old] if text is None else _cell(text, c.old, old, header, ruler)
                 for c, text in cells
             ]
-            + old.cells[plan.width(row) :]
+            + old.cells[plan.width(row.old) :]
         )
 
     if [column.old for column in plan.columns] != [*range(width)]:

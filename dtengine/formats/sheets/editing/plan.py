@@ -33,10 +33,10 @@ class Plan:
             for column in self.outside.get(row.old, self.columns)
         ]
 
-    def width(self, row: Line) -> int:
-        """How many of the old row's cells the plan is about."""
-        return len(self.outside.get(row.old, self.old_columns))
+    def width(self, number: int) -> int:
+        """How many of that old row's cells the plan is about."""
+        return len(self.outside.get(number, self.old_columns))
 
     def is_same(self, row: Line) -> bool:
         cells = [(column.old, text) for column, text in self.cells(row)]
-        return cells == [(at, None) for at in range(self.width(row))]
+        return cells == [(at, None) for at in range(self.width(row.old))]
