@@ -18,6 +18,10 @@ Lines = Iterator[tuple[int, str]]  # each with its number, and its line end
 _FORMULA = re.compile(r"'*[=+\-@]")
 _HARMLESS = re.compile(r"-[\d.]*")
 _NUMBER = re.compile(r'"(?:[^"\\]|\\.)*+"|(?<![\w.,])\d++(?:[.,]\d++)++')
+# Only in brackets, since `1..2,5` and `not(1..2,5)` are a range and a value.
+_RANGE_END = re.compile(
+    r'"(?:[^"\\]|\\.)*+"|((?<!\w)(?<!\w )[\[(\]]-?[\d.]+\.\.\d++)[.,](?=\d++[\])\[])'
+)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
 
 
@@ -97,9 +101,14 @@ def with_decimal_points(text: str) -> str:
             raise TableError(message)
         return found[0].replace(",", ".") if re.fullmatch(r"\d+,\d+", found[0]) else found[0]
 
-    return _NUMBER.sub(number, text)
+    return _with_range_end(_NUMBER.sub(number, text), ".")
 
 
 def with_decimal_commas(text: str) -> str:
     """The reverse of `with_decimal_points`."""
+    text = _with_range_end(text, ",")
     return _NUMBER.sub(lambda found: re.sub(r"^(\d+)\.(\d+)$", r"\1,\2", found[0]), text)
+
+
+def _with_range_end(text: str, mark: str) -> str:
+    return _RANGE_END.sub(lambda found: found[1] + mark if found[1] else found[0], text)

@@ -21,7 +21,7 @@ class _Row(NamedTuple):
     @classmethod
     def cut(cls, line: str, width: int) -> "_Row":
         start, middle, end = _EDGES.fullmatch(line).groups("")  # type: ignore[union-attr]
-        cells = CELL.findall(middle + ("|" if end else " |"))[:-1]
+        cells = CELL.findall(middle + (" |" if " |" in middle and not end else "|"))[:-1]
         return cls(start, cells + [" "] * (width - len(cells)), end)
 
     def holding(self, cells: list[str]) -> str:
@@ -39,7 +39,8 @@ def edit(document: Document, changes: Changes) -> bytes:
     rulers = {
         number: _Row.cut(text, width)
         for number in range(top + 1, max(bottom, top + 2))
-        if number not in plan.old_rows and is_delimiter((text := rows.texts.get(number, "")).lstrip("> "))
+        if number not in plan.old_rows
+        and is_delimiter((text := rows.texts.get(number, "")).lstrip("> "))
     }
     header = _Row.cut(rows.texts[top], width)
     ruler = rulers.get(top + 1, header)

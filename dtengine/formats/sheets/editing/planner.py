@@ -79,9 +79,10 @@ class _Planner:
             place = (headings or [self.block.rows[0].number])[0] + 0.5
         elif rows and not self.layout.by_columns and not any(map(self._looks_open, rows)):
             text = HEADINGS[self.changes.old.language][section][0]
-            first = next(f for f in self.layout.fields if self._field_line(f) not in self.removed)
+            header = self.block.rows[0]
+            left = [c for c in self.plan.old_columns if header.at(c.old) and c not in self.removed]
             self.section_lines.append(line := self._add(place))
-            self._set(line, self._field_line(first), text)
+            self._set(line, left[0], text)
             is_headed = True
         for row in rows:
             if row.old and row.stays:

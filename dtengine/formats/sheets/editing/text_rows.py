@@ -13,7 +13,9 @@ class TextRows:
         """The first piece has the number `first`."""
         text = data.decode()
         self.mark = "\ufeff" * text.startswith("\ufeff")
-        pieces = re.findall(f"(?!\\Z)({row_pattern})({_LINE_END}|\\Z)", text.removeprefix(self.mark))
+        pieces = re.findall(
+            f"(?!\\Z)({row_pattern})({_LINE_END}|\\Z)", text.removeprefix(self.mark)
+        )
         self.texts = dict(enumerate((text for text, _end in pieces), first))
         self.ends = dict(enumerate((end for _text, end in pieces), first))
         self.line_end, self.last_end = pieces[0][1] or "\n", pieces[-1][1]
