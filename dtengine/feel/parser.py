@@ -9,6 +9,7 @@ loop       = ("for" | "some" | "every") name "in" expression ... ("return" | "sa
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TypeVar
 
 from dtengine import limits
@@ -35,6 +36,7 @@ def parse_expression(text: str, long_names: tuple[str, ...] = ()) -> Node:
     return node
 
 
+@lru_cache(maxsize=4096)  # columns repeat each other's cells, and DMN binds each more than once
 def parse_test(text: str, long_names: tuple[str, ...] = ()) -> Node:
     parser = _Parser(text, long_names)
     if parser.kinds == ["-", "end"]:
@@ -49,7 +51,8 @@ class _Parser:
         self.text, self.tokens = text, tokenize(text, long_names)
         self.kinds = [token.kind for token in self.tokens]
         self.at = self.depth = 0
-        self._mark_keywords()
+        if "word" in self.kinds:
+            self._mark_keywords()
 
     def _mark_keywords(self) -> None:
         """`some` and `return` are keywords only together, so `return date` is still a name."""

@@ -107,9 +107,10 @@ def _find(given: Mapping[str, object], name: str) -> object:
     inside = _find(given, whole) if dot else None
     if isinstance(inside, Mapping):
         return inside.get(part, _ABSENT)
+    if not isinstance(inside, (list, *_MOMENTS)):
+        return _ABSENT
     # A column such as `d.month < 3` also has a dot in its name, but is no part of `d`.
-    is_name = all(word.isidentifier() for word in part.split())
-    return part_of(inside, part) if is_name and isinstance(inside, (list, *_MOMENTS)) else _ABSENT
+    return part_of(inside, part) if all(map(str.isidentifier, part.split())) else _ABSENT
 
 
 def _assembled(given: Mapping[str, object], name: str) -> object:

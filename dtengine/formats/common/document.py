@@ -45,9 +45,8 @@ class RawRow:
     then: str | None = None
     note: str = ""
     in_block: bool = False  # it may leave out its `*`, or share the next row's action
-    # Where the cells and the action are, if that is not simply along the row's line.
-    when_position: Position | None = None
-    then_position: Position | None = None
+    action_line: Position | None = None  # if the action is on the line after the cells
+    locate_part: Callable[[str], Position] | None = None  # of `when` or `then`, if they are apart
     locate: Callable[[int], Position] | None = None  # in a sheet, as for `Rule.position_of`
 
 

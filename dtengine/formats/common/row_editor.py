@@ -18,7 +18,7 @@ class RowEditor:
         self.example = next((rule for rule in reversed(lines) if rule.action), None)
 
     def span(self, rule: Rule) -> Span:
-        return self.editor.lines(self._raw(rule).position, self._raw(rule).then_position)
+        return self.editor.lines(self._raw(rule).position, self._raw(rule).action_line)
 
     def edit(self, section: Section) -> list[str]:
         """Gives the new lines, if the section has no old row to put them beside."""

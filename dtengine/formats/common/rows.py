@@ -108,10 +108,13 @@ def position_in_row(row: RawRow, width: int, all_yes_no: bool, column: int) -> P
     if row.locate:
         return row.locate(column)
     cells, action = cells_and_action(row, width, all_yes_no)
-    rest = reduce(Position.after, cells[:column], row.when_position or row.position)
+    when = row.locate_part("when") if row.locate_part else row.position
+    rest = reduce(Position.after, cells[:column], when)
     if column < width:
         return rest.find(cells[column])
-    return (row.then_position or rest).find(action) if action else row.position
+    if not action:
+        return row.position
+    return (row.locate_part("then") if row.locate_part else row.action_line or rest).find(action)
 
 
 def _miscount(cells: list[str], width: int, row: RawRow, all_yes_no: bool) -> str:

@@ -4,10 +4,8 @@ lxml knows only an element's line, so the text is searched for the exact place.
 """
 
 import re
-from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
 from typing import NamedTuple
 
 from lxml import etree
@@ -37,6 +35,8 @@ class XmlText:
 
     file: str
     text: str
+    _by_name: dict[str, list[ElementSpan]] = field(default_factory=dict)
+    _lines: dict[tuple[int, int], str] = field(default_factory=dict)
 
     def elements(self, name: str, within: Span | None = None) -> list[ElementSpan]:
         """Those with this name in any namespace, in the order in which they begin."""
@@ -56,31 +56,19 @@ class XmlText:
             self._by_name[name] = self.elements(name)
         return self._by_name[name][number]
 
-    def attributes(self, element: ElementSpan) -> dict[str, Span]:
-        """For each attribute, the span of its value between the quotes."""
-        found = _ATTRIBUTE.finditer(self.text, element.whole.start, element.content.start)
-        return {attribute[1]: Span(*attribute.span(3)) for attribute in found}
+    def attribute_position(self, address: tuple[str, int], name: str) -> Position:
+        """That of the value, between its quotes."""
+        whole, content = self.element(*address)
+        found = _ATTRIBUTE.finditer(self.text, whole.start, content.start)
+        return self.position(next(Span(*each.span(3)) for each in found if each[1] == name))
 
     def position(self, span: Span) -> Position:
         """With the whole of the lines that the span touches."""
-        first, last = (bisect_right(self._line_starts, at) for at in span)
-        start = self._line_starts[first - 1]
-        text = "\n".join(self._lines[first - 1 : last])
-        return Position(
-            self.file, first, text=text, span=Span(span.start - start, span.end - start)
-        )
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[ElementSpan]]:
-        return {}
-
-    @cached_property
-    def _lines(self) -> list[str]:
-        return self.text.split("\n")
-
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self._lines)]
+        start, end = self.text.rfind("\n", 0, span.start) + 1, self.text.find("\n", span.end)
+        if (start, end) not in self._lines:  # a file may be one long line, which is then shared
+            self._lines[start, end] = self.text[start : end if end >= 0 else None]
+        line, part = self.text.count("\n", 0, start) + 1, Span(span.start - start, span.end - start)
+        return Position(self.file, line, text=self._lines[start, end], span=part)
 
 
 class XmlDocument(Document):
@@ -116,7 +104,7 @@ class XmlDocument(Document):
 
     def address(self, element: Element) -> tuple[str, int]:
         """How `XmlText.element` finds it."""
-        name = etree.QName(element).localname
+        name = str(element.tag).rpartition("}")[2]
         if name not in self._numbers:
             self._numbers[name] = {e: n for n, e in enumerate(self.root.iter(f"{{*}}{name}"))}
         return name, self._numbers[name][element]

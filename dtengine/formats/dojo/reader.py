@@ -73,7 +73,7 @@ class _Reader:
             above = table.rows[-1]
             row = read_row(f"* {action}", self.section, line.position)
             above.then, above.note = row.then, row.note or above.note
-            above.then_position = line.position
+            above.action_line = line.position
         elif not self.is_row(line):
             self.prose(line)
         elif table:

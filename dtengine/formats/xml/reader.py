@@ -1,6 +1,6 @@
 """Reading XML, once it is valid against `table.xsd`."""
 
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from lxml import etree
@@ -68,8 +68,5 @@ def _raw_row(document: XmlDocument, rule: Element, section: Section) -> RawRow:
     row = RawRow(
         section, document.position(rule), when, then and then.strip(), rule.get("note", "")
     )
-    source = document.source
-    values = source.attributes(document.span(rule))
-    row.when_position = source.position(values["when"])
-    row.then_position = source.position(values["then"]) if then else None
+    row.locate_part = partial(document.source.attribute_position, document.address(rule))
     return row

@@ -197,10 +197,11 @@ class _Reader:
             if isinstance(when, yaml.SequenceNode)
             else self.scalar(when)
         )
-        row = RawRow(section, self.at(node), cells, when_position=self.span(when))
+        spans = {"when": self.span(when)}
+        row = RawRow(section, self.at(node), cells, locate_part=spans.__getitem__)
         row.note = self.scalar(fields["note"]) if "note" in fields else ""
         if "then" in fields:
-            row.then, row.then_position = self.scalar(fields["then"]), self.span(fields["then"])
+            row.then, spans["then"] = self.scalar(fields["then"]), self.span(fields["then"])
         return row
 
     def cell(self, node: yaml.Node) -> str:
