@@ -318,7 +318,7 @@ def test_other_lines_that_touch_the_rows(line):
 
 
 def test_an_action_that_runs_on():
-    assert advised(dojo("A?\n| B?\n- - * fee = 1;\n      tax = 2")) == [";", "#"]
+    assert advised(dojo("A?\n| B?\n- - * fee = 1;\n      tax = high")) == [";", "#"]
 
 
 @pytest.mark.parametrize(
