@@ -41,6 +41,8 @@ def edit(
         return Edited(edited, table)
 
     changes = Changes.between(number, old, new)
+    if changes.is_empty:
+        return Edited(content, old)
     try:
         if changes.dropped:
             # A column that is all `-` may have to stay, as when it declares an action's values.

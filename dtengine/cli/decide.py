@@ -13,7 +13,7 @@ from dtengine.formats.batch import Record, records
 from dtengine.i18n import _
 from dtengine.model import Answer, Table, model_inputs, read_inputs, resolve_inputs
 from dtengine.report import values_text
-from dtengine.report.explanation import Trial, trial_data, trial_text, trials
+from dtengine.report.explanation import RowMatch, match_data, match_text, row_matches
 from dtengine.runtime import Decider
 
 _BY_GRAVITY = (Status.OK, Status.UNDECIDED, Status.FAULT, Status.BAD_INPUT)
@@ -87,12 +87,12 @@ class _Answerer:
         return Status.OK
 
     def _print(self, decision: Answer, given: Mapping[str, object], label: str) -> None:
-        table, tried = self.table, self._trials(given)
+        table, tried = self.table, self._matches(given)
         if self.in_json:
             echo(as_json(decision._asdict() | self._explanation(tried)))
             return
-        for trial in tried:
-            echo(label + trial_text(table, trial, decision.rules))
+        for tried_row in tried:
+            echo(label + match_text(table, tried_row, decision.rules))
         if self.explain and not decision.rules:
             used = _("no row decides, so `otherwise` does")
             echo(label + (used if table.otherwise else _("no row matches")))
@@ -103,24 +103,24 @@ class _Answerer:
         self, error: DtengineError, given: Mapping[str, object] | None, place: dict[str, Value]
     ) -> None:
         """In JSON a fault has a line too, so that the answers stay in step with the inputs."""
-        tried = [] if given is None else self._trials(given)
+        tried = [] if given is None else self._matches(given)
         if self.in_json:
             fault = {"error": error.message, "kind": getattr(error, "kind", "unreadable")}
             rules = {"rules": getattr(error, "rules", ())}
             echo(as_json(fault | rules | place | self._explanation(tried)))
             return
         label = "".join(f"{line}: " for line in place.values())
-        for trial in tried:
-            echo(label + trial_text(self.table, trial, ()))
+        for tried_row in tried:
+            echo(label + match_text(self.table, tried_row, ()))
 
-    def _trials(self, given: Mapping[str, object]) -> list[Trial]:
+    def _matches(self, given: Mapping[str, object]) -> list[RowMatch]:
         if self.explain:
             with suppress(DtengineError):  # inputs that were refused reached no row
-                return list(trials(self.table, resolve_inputs(self.table, given)))
+                return list(row_matches(self.table, resolve_inputs(self.table, given)))
         return []
 
-    def _explanation(self, tried: list[Trial]) -> dict[str, Value]:
-        return {"explanation": [trial_data(self.table, t) for t in tried]} if self.explain else {}
+    def _explanation(self, tried: list[RowMatch]) -> dict[str, Value]:
+        return {"explanation": [match_data(self.table, t) for t in tried]} if self.explain else {}
 
 
 def status_of_fault(error: DecisionError) -> Status:

@@ -28,7 +28,7 @@ from dtengine.model.interpreter import (
     resolve_inputs,
 )
 from dtengine.model.model import Decision, Model
-from dtengine.model.requirements import supplied, whole_value
+from dtengine.model.requirements import whole_value, with_fed_inputs
 from dtengine.model.table import (
     DASH,
     Action,

@@ -46,23 +46,23 @@ class GridSpec:
     @cached_property
     def inputs(self) -> dict[str, Domain]:
         """Every input that a table may read."""
-        tallies = dict.fromkeys((NEIGHBOURS, *self.counts), up_to(len(self.offsets)))
-        return {CELL: up_to(len(self.states) - 1), **tallies, COIN: YES_OR_NO}
+        counts = dict.fromkeys((NEIGHBOURS, *self.counts), up_to(len(self.offsets)))
+        return {CELL: up_to(len(self.states) - 1), **counts, COIN: YES_OR_NO}
 
     def count_names(self, names: Collection[str]) -> list[str]:
-        """Those of the names that count neighbours. They are tied, since their sum is fixed."""
+        """The names that count neighbours. Each limits the others, since their sum is fixed."""
         return [name for name in (NEIGHBOURS, *self.counts) if name in names]
 
     def possible_counts(self, names: Collection[str]) -> list[dict[str, int]]:
         """Every set of values that the named counts can have together."""
         wanted = self.count_names(names)
         apart = [name for name in self.counts[1:] if name in wanted]
-        # One state that is not counted apart stands for all such.
+        # The table cannot tell the uncounted states apart, so one of them is enough.
         apart += [name for name in self.counts[1:] if name not in wanted][:1]
         found = set()
-        for shares in _shares(len(self.offsets), len(apart)):
-            counts = dict(zip(apart, shares, strict=True))
-            counts |= {NEIGHBOURS: sum(shares), self.counts[0]: len(self.offsets) - sum(shares)}
+        for parts in _partitions(len(self.offsets), len(apart)):
+            counts = dict(zip(apart, parts, strict=True))
+            counts |= {NEIGHBOURS: sum(parts), self.counts[0]: len(self.offsets) - sum(parts)}
             found.add(tuple(counts[name] for name in wanted))
         return [dict(zip(wanted, values, strict=True)) for values in sorted(found)]
 
@@ -86,9 +86,9 @@ class GridSpec:
         return counts if unknown or total == known else None
 
 
-def _shares(most: int, among: int) -> Iterator[tuple[int, ...]]:
+def _partitions(most: int, among: int) -> Iterator[tuple[int, ...]]:
     if not among:
         yield ()
         return
     for first in range(most + 1):
-        yield from ((first, *rest) for rest in _shares(most - first, among - 1))
+        yield from ((first, *rest) for rest in _partitions(most - first, among - 1))

@@ -1,4 +1,4 @@
-"""Admitting a caller's inputs: each must be there, and within its domain."""
+"""Validating a caller's inputs: each must be present, and within its domain."""
 
 import reprlib
 from collections.abc import Mapping
@@ -19,14 +19,14 @@ _MOMENTS = (date, time, datetime, timedelta, Months)
 
 
 def accepted_inputs(table: Table) -> dict[str, Domain]:
-    """All that a caller may give: the inputs, and the value of any column, directly."""
+    """What a caller may give to this table: its inputs, and the value of any column."""
     columns = zip(table.column_names, table.conditions, strict=True)
     direct = {name: Domain(condition.kind, nullable=True) for name, condition in columns}
     return {**direct, **(table.grid.inputs if table.grid else {}), **table.inputs}
 
 
 def model_inputs(table: Table) -> dict[str, Domain]:
-    """All that a person may type: also the inputs of decisions that feed this one, and wholes."""
+    """Also the inputs of the decisions that feed this one, and in DMN, `a` for `a.b`."""
     tables = with_feeders(table)
     domains = {name: d for each in reversed(tables) for name, d in accepted_inputs(each).items()}
     wholes = (
@@ -82,7 +82,7 @@ def read_inputs(table: Table, typed: Mapping[str, str]) -> dict[str, object]:
 
 
 def read_typed(text: str, domain: Domain, states: Mapping[str, int]) -> object:
-    """Text that is no value of the domain stays text, for `admit` to refuse."""
+    """Text that is not a value of the domain stays text, which `validate_inputs` refuses."""
     if len(text) > 1 and text[0] == text[-1] == '"':
         text = text[1:-1]
         if domain.kind in (Kind.TEXT, Kind.ANY):
@@ -114,7 +114,7 @@ def _find(given: Mapping[str, object], name: str) -> object:
 
 
 def _assembled(given: Mapping[str, object], name: str) -> object:
-    """And `a` may be given by its entries, as `a.b` and `a.c`."""
+    """`a` may be given by its entries, as `a.b` and `a.c`."""
     limits.NESTING.enforce(name.count("."), family=DecisionError)
     paths = (key for key in given if isinstance(key, str) and key.startswith(f"{name}."))
     keys = dict.fromkeys(path[len(name) + 1 :].partition(".")[0] for path in paths)

@@ -10,7 +10,7 @@ from dtengine.feel import ANYTHING, NULL, Inputs, Test, Unsupported, Value
 from dtengine.feel.functions import call
 from dtengine.i18n import N_, _
 from dtengine.model.inputs import validate_inputs
-from dtengine.model.requirements import supplied
+from dtengine.model.requirements import with_fed_inputs
 from dtengine.model.table import Action, HitPolicy, Rule, Section, Table
 
 Outputs = dict[str, Value]
@@ -26,13 +26,13 @@ def decide(table: Table, given: Mapping[str, object]) -> Answer:
 
 
 def resolve_inputs(table: Table, given: Mapping[str, object]) -> dict[str, Value]:
-    """Those given, and those that other decisions give."""
-    fed = supplied(table, given, lambda t, inputs: decide_among(t, t.rows, inputs).outputs)
+    """The caller's inputs, and those that other decisions give, all validated."""
+    fed = with_fed_inputs(table, given, lambda t, inputs: decide_among(t, t.rows, inputs).outputs)
     return validate_inputs(table, fed)
 
 
 def decide_among(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Answer:
-    """The order of meaning: impossible rows, then rules, then missing rows, then `otherwise`."""
+    """Tries the impossible rows, then the rules, then the missing rows, then `otherwise`."""
 
     def matches(section: Section) -> Iterator[Rule]:
         return matching(table, (row for row in rows if row.section is section), inputs)
@@ -42,10 +42,10 @@ def decide_among(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Answer:
             "impossible", N_("row {rows} says that this input is impossible"), impossible[:1]
         )
     if rules := list(islice(matches(Section.RULES), 1 if table.hit is HitPolicy.FIRST else None)):
-        return _under_policy(table, rules, inputs)
+        return _apply_hit_policy(table, rules, inputs)
     missing = list(matches(Section.MISSING))
     if decided := [row for row in missing if row.action]:
-        return _fallback(table, _agreed(table, decided, inputs), decided)
+        return _fallback(table, _agreed_outputs(table, decided, inputs), decided)
     if missing and (table.otherwise or not table.dialect.null_without_match):
         raise _fault("gap", N_("row {rows} leaves this input undecided, with `?`"), missing[:1])
     if table.otherwise:
@@ -53,7 +53,7 @@ def decide_among(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Answer:
     if table.dialect.null_without_match:
         return Answer(dict.fromkeys(table.outputs), ())
     if table.hit.returns_many:
-        return _under_policy(table, [], inputs)
+        return _apply_hit_policy(table, [], inputs)
     raise DecisionError(_("no rule decides this input"), table.position, "gap")
 
 
@@ -71,7 +71,7 @@ def matching(table: Table, rows: Iterable[Rule], inputs: Inputs) -> Iterator[Rul
 
 
 def failing_column(table: Table, row: Rule, inputs: Inputs) -> int | None:
-    """The column whose cell stops the row. Unsupported ones come last, if they are needed."""
+    """The first column whose cell does not match. Cells that cannot be run are tried last."""
 
     def is_unsupported(column: int) -> bool:
         return Unsupported in (type(row.cells[column].test), type(table.conditions[column].expr))
@@ -84,14 +84,14 @@ def failing_column(table: Table, row: Rule, inputs: Inputs) -> int | None:
 
 
 def outcome(table: Table, action: Action | None, inputs: Inputs, *rows: int) -> Outputs:
-    """What an action gives. Null is no fault where it was meant: left out, written so, or DMN."""
+    """The outputs of an action. Null is allowed if it is written or left out, and in DMN."""
     assert action
     outputs = {name: feel.evaluate(action.expr(name), inputs) for name in table.outputs}
     for name, value in outputs.items():
-        meant = value is None and (
+        is_allowed = value is None and (
             table.dialect.null_outputs or (action.expr(name) == NULL and not table.grid)
         )
-        if not meant and value not in table.outputs[name]:
+        if not is_allowed and value not in table.outputs[name]:
             message = _(
                 "the outcome `{name} = {value}` is outside its domain, {domain}",
                 name=name,
@@ -111,15 +111,15 @@ def rank(table: Table, rule: Rule, inputs: Inputs) -> tuple[int, ...]:
     return tuple(order.index(value) if value in order else len(order) for order, value in lists)
 
 
-def _under_policy(table: Table, rules: list[Rule], inputs: Inputs) -> Answer:
+def _apply_hit_policy(table: Table, rules: list[Rule], inputs: Inputs) -> Answer:
     if table.hit is HitPolicy.UNIQUE and len(rules) > 1:
         raise _fault("conflict", N_("rows {rows} match together, but the policy is unique"), rules)
     if table.hit.must_agree:
-        return Answer(_agreed(table, rules, inputs), _numbers(rules))
+        return Answer(_agreed_outputs(table, rules, inputs), _numbers(rules))
     if table.hit in (HitPolicy.PRIORITY, HitPolicy.OUTPUT_ORDER):
         rules = sorted(rules, key=lambda rule: rank(table, rule, inputs))
     if not table.hit.returns_many:
-        return Answer(_agreed(table, rules[:1], inputs), _numbers(rules[:1]))
+        return Answer(_agreed_outputs(table, rules[:1], inputs), _numbers(rules[:1]))
     hits = [outcome(table, rule.action, inputs, rule.number) for rule in rules]
     outputs = {name: [hit[name] for hit in hits] for name in table.outputs}
     if not table.hit.returns_lists:
@@ -128,7 +128,7 @@ def _under_policy(table: Table, rules: list[Rule], inputs: Inputs) -> Answer:
     return Answer(outputs, _numbers(rules))
 
 
-def _agreed(table: Table, rows: list[Rule], inputs: Inputs) -> Outputs:
+def _agreed_outputs(table: Table, rows: list[Rule], inputs: Inputs) -> Outputs:
     first, *others = (outcome(table, row.action, inputs, row.number) for row in rows)
     if not all(feel.same(first, other) for other in others):
         raise _fault("conflict", N_("rows {rows} match this input, and disagree"), rows)

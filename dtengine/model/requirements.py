@@ -7,11 +7,11 @@ from dtengine.feel import Value
 from dtengine.model.inputs import is_given, part_of, validate_inputs
 from dtengine.model.table import Table
 
-Run = Callable[[Table, dict[str, Value]], Mapping[str, Value]]  # admitted inputs to outputs
+Run = Callable[[Table, dict[str, Value]], Mapping[str, Value]]  # from validated inputs to outputs
 
 
-def supplied(table: Table, given: Mapping[str, object], run: Run) -> Mapping[str, object]:
-    """The inputs, with what other decisions give. A value given directly is taken as given."""
+def with_fed_inputs(table: Table, given: Mapping[str, object], run: Run) -> Mapping[str, object]:
+    """Adds the inputs that other decisions give, unless the caller gave them directly."""
     values: dict[Table, Value] = {}
 
     def inputs_of(table: Table) -> dict[str, object]:
@@ -28,7 +28,7 @@ def supplied(table: Table, given: Mapping[str, object], run: Run) -> Mapping[str
 
 
 def whole_value(table: Table, outputs: Mapping[str, Value]) -> Value:
-    """A decision as one value: that of its one output, a context of several, or a list of such."""
+    """A decision's outputs as one value: the only output, a context, or a list of contexts."""
     if len(outputs) == 1:
         return next(iter(outputs.values()))
     if table.hit.returns_lists and None not in outputs.values():

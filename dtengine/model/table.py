@@ -93,7 +93,7 @@ class Action:
 
 
 def action_from(assignments: Mapping[str, Expr]) -> Action:
-    """An action that nobody typed."""
+    """An action with these assignments, and text made from them."""
     parts = (f"{feel.name_text(name)} = {feel.unparse(expr)}" for name, expr in assignments.items())
     return Action("; ".join(parts), assignments)
 
@@ -130,7 +130,7 @@ class Requirement(NamedTuple):
 
     source: "Table"
     path: tuple[str, ...] = ()
-    hides: bool = False  # a caller's value of the same name is another thing, as for a parameter
+    hides: bool = False  # it hides a caller's input of the same name, as a parameter does
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -11,41 +11,41 @@ from dtengine.report.examples import value_text
 from dtengine.text import excerpt
 
 
-class Trial(NamedTuple):
+class RowMatch(NamedTuple):
     """One row, tried on one input."""
 
     row: Rule
     column: int | None = None  # whose cell stopped it
     value: Value = None  # of that column
-    doubt: str = ""  # why it could not be tried
+    error: str = ""  # why it could not be tried
 
 
-def trials(table: Table, inputs: Inputs) -> Iterator[Trial]:
+def row_matches(table: Table, inputs: Inputs) -> Iterator[RowMatch]:
     for row in table.rows:
         try:
             column = failing_column(table, row, inputs)
-            yield Trial(
+            yield RowMatch(
                 row, column, None if column is None else column_value(table, column, inputs)
             )
         except DecisionError as error:
-            yield Trial(row, doubt=error.message)
+            yield RowMatch(row, error=error.message)
 
 
-def trial_data(table: Table, trial: Trial) -> dict[str, Value]:
-    row, column, value, doubt = trial
+def match_data(table: Table, tried: RowMatch) -> dict[str, Value]:
+    row, column, value, error = tried
     data = {"rule": row.number, "line": row.position.line, "matches": column is None}
-    if doubt:
-        return {**data, "matches": None, "error": doubt}
+    if error:
+        return {**data, "matches": None, "error": error}
     if column is None:
         return data
     heading = table.conditions[column].heading
     return {**data, "column": heading, "cell": row.cells[column].text, "value": value}
 
 
-def trial_text(table: Table, trial: Trial, deciding: tuple[int, ...]) -> str:
-    row, column, value, doubt = trial
-    if doubt:
-        return _("row {n}: cannot be tried: {cause}", n=row.number, cause=doubt)
+def match_text(table: Table, tried: RowMatch, deciding: tuple[int, ...]) -> str:
+    row, column, value, error = tried
+    if error:
+        return _("row {n}: cannot be tried: {cause}", n=row.number, cause=error)
     if column is not None:
         return _(
             "row {n}: stopped by `{cell}`, since `{column}` is {value}",

@@ -8,7 +8,7 @@ from dtengine.i18n import _
 from dtengine.model import Rule, Section, Table
 from dtengine.text import excerpt
 
-MOST_COLUMNS = 8  # past this, those that say nothing are left out
+MOST_COLUMNS = 8  # past this, columns that are all `-` are left out
 
 
 class Line(NamedTuple):

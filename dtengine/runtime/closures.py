@@ -1,4 +1,4 @@
-"""An expression as nested closures, which run everyday arithmetic at Python's own speed."""
+"""An expression as nested closures, which use Python's own arithmetic where it is exact."""
 
 import decimal
 import operator

@@ -18,7 +18,7 @@ class ColumnIndex:
         sets = rows_by_segment([masks[id(test)] for test in tests], len(segments.items))
         by_piece = list(zip(segments.items, sets, strict=True))
         self.at_point = {hash_key(piece.sample): rows for piece, rows in by_piece if piece.is_point}
-        # The stretch before each cut, and the one after the last. Without order there is just one.
+        # The rows for the interval before each cut, and after the last. Unordered values have one.
         self.cuts = [sort_key(cut) for cut in segments.cuts]
         self.between = [0] * (len(self.cuts) + 1)
         for piece, rows in by_piece:

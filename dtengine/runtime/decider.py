@@ -15,8 +15,8 @@ from dtengine.model import (
     Table,
     accepted_inputs,
     decide_among,
-    supplied,
     validate_inputs,
+    with_fed_inputs,
 )
 from dtengine.runtime.closures import closure
 from dtengine.runtime.column_index import ColumnIndex
@@ -44,7 +44,9 @@ class Decider:
         self._feeder = cache(Decider)
 
     def decide(self, given: Mapping[str, object]) -> Answer:
-        fed = supplied(self.table, given, lambda t, inputs: self._feeder(t).run(inputs).outputs)
+        fed = with_fed_inputs(
+            self.table, given, lambda t, inputs: self._feeder(t).run(inputs).outputs
+        )
         outputs, rules = self.run(validate_inputs(self.table, fed, self.accepted_inputs))
         return Answer(to_python(outputs), rules)
 

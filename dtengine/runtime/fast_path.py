@@ -59,7 +59,7 @@ def _slowly(decider: Decider) -> Function:
 
 
 def _has_fast_path(decider: Decider) -> bool:
-    """Whether each input stands alone, and the index alone says which rows match."""
+    """Whether every cell is fixed, and every input is one plain value."""
     table = decider.table
     cells = ((row.cells, at) for at, row in enumerate(table.rows))
     return (
@@ -149,7 +149,7 @@ class _FastPath:
     def single_row_outputs(
         self, matching: int, inputs: dict[str, Value]
     ) -> dict[str, Value] | None:
-        """The outcome of a row that matches alone, if it has expressions and they are in order."""
+        """The outcome of a row that matches alone, if it is computed and within its domain."""
         if matching.bit_count() != 1 or (at := matching.bit_length() - 1) not in self.formulas:
             return None
         outputs = {name: value_of(inputs) for name, value_of in self.formulas[at].items()}

@@ -70,6 +70,11 @@ class Changes:
     def changes_otherwise(self) -> bool:
         return _outcome(self.old, self.old.otherwise) != _outcome(self.old, self.new.otherwise)
 
+    @property
+    def is_empty(self) -> bool:
+        is_same = all(row.is_same and row.stays for row in self.rows)
+        return is_same and not (self.removed or self.dropped or self.changes_otherwise)
+
     def section(self, section: Section) -> list[RowChange]:
         return [row for row in self.rows if row.rule.section is section]
 

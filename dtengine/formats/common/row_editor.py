@@ -64,8 +64,10 @@ class RowEditor:
         columns = range(len(self.changes.old.conditions))
         if not example or not columns:
             return [0 for _column in columns]
-        line = example.position.text
-        starts = [(example.position_of(at).span or (0,))[0] for at in columns]
+        line, starts, at = example.position.text, [], 0
+        for cell in example.cells:
+            starts.append(at := max(line.find(cell.text, at), at))
+            at += len(cell.text)
         last = line[starts[-1] :]
         star = masked(last).find(" * ")
         room = len(last[: max(star, 0)].removesuffix(" |"))

@@ -12,7 +12,7 @@ from dtengine.text import excerpt
 
 
 def settings(table: Table) -> dict[str, str]:
-    """The settings, but for those that are as they would be if unsaid."""
+    """The settings that differ from their defaults, and the format and the name."""
     found = {"format": str(FORMAT_VERSION), "name": table.name}
     if {table.language, language_of([c.question for c in table.conditions])} != {"en"}:
         found["language"] = table.language
@@ -37,7 +37,7 @@ def declarations(table: Table) -> dict[str, dict[str, str]]:
 
 
 def columns_are_inputs(table: Table) -> bool:
-    """Whether `conditions` can go unsaid."""
+    """Whether `conditions` can be left out."""
     bare = [c.expr.name for c in table.conditions if isinstance(c.expr, Name) and not c.question]
     return not table.grid and len(bare) == len(table.conditions) and bare == list(table.inputs)
 

@@ -1,4 +1,4 @@
-"""Reading the FEEL in a DMN file. What we cannot read is kept, as `Foreign`, with the reason."""
+"""Reading the FEEL in a DMN file. What we cannot read is kept, as `Unsupported`, with the reason."""
 
 import re
 from collections.abc import Iterator, Mapping

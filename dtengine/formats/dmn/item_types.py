@@ -100,7 +100,7 @@ class Types:
                 return Type(domain)
             return Type(guesses=(_("the type `{name}` is not defined here", name=excerpt(name)),))
         if name not in self._known:
-            self._known[name] = Type()  # which is what a type finds where it holds itself
+            self._known[name] = Type()  # a recursive type is untyped inside itself
             self._known[name] = self._defined(self._items[name], depth + 1)
         return self._known[name]
 

@@ -149,7 +149,7 @@ class _Binder:
                 table = self._table(logic, name, result_type, env)
         except TableError as error:
             return self._unreadable(logic, name, error)
-        if not _has_result(logic):  # which is listed in its place
+        if not _has_result(logic):  # a context's result is listed, and not the context
             self._list(logic, name, table)
         return table
 

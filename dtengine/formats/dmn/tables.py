@@ -196,7 +196,7 @@ class _Reader:
             own = self.env.types.of(output)
             outer = whole if len(outputs) == 1 else whole.parts.get(name, Type())
             if not own.is_known and outer.item and len(outputs) == 1:
-                outer = Type()  # a list of these, or each a list: the rules will tell
+                outer = Type()  # the list may be the whole result, or each rule's output
             is_wider = not own.is_known or own.domain == Domain(outer.domain.kind)
             type = outer if is_wider and outer.is_known else own
             kinds = {row.action.expr(name).kind for row in rows if row.action} - {NULL.kind}
