@@ -4,8 +4,8 @@
 
 To add a format, give it a folder here and a line in `registry.py`. Its reader has
 `read(data, file)`, which cuts the file into the pieces of `common/document.py`; the common binder
-does the rest. Its writer has `write(tables)`. An editor, for `--write`, is optional.
-`yaml/` is a short example.
+does the rest. Its writer has `write(tables)`, and `losses(tables)` if the format cannot hold all of
+a table, such as a grid's states. An editor, for `--write`, is optional. `xml/` is a short example.
 
 `batch` reads the inputs of `decide --batch`, and is imported by its own name.
 """

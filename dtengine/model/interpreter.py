@@ -37,10 +37,8 @@ def decide_among(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Answer:
     def matches(section: Section) -> Iterator[Rule]:
         return matching(table, (row for row in rows if row.section is section), inputs)
 
-    if impossible := list(matches(Section.IMPOSSIBLE)):
-        raise _fault(
-            "impossible", N_("row {rows} says that this input is impossible"), impossible[:1]
-        )
+    if impossible := list(matches(Section.IMPOSSIBLE))[:1]:
+        raise _fault("impossible", N_("row {rows} says that this input is impossible"), impossible)
     if rules := list(islice(matches(Section.RULES), 1 if table.hit is HitPolicy.FIRST else None)):
         return _apply_hit_policy(table, rules, inputs)
     missing = list(matches(Section.MISSING))
@@ -88,10 +86,9 @@ def outcome(table: Table, action: Action | None, inputs: Inputs, *rows: int) -> 
     assert action
     outputs = {name: feel.evaluate(action.expr(name), inputs) for name in table.outputs}
     for name, value in outputs.items():
-        is_allowed = value is None and (
-            table.dialect.null_outputs or (action.expr(name) == NULL and not table.grid)
-        )
-        if not is_allowed and value not in table.outputs[name]:
+        written_null = action.expr(name) == NULL and not table.grid
+        allows_null = written_null or table.dialect.null_outputs
+        if not (value is None and allows_null) and value not in table.outputs[name]:
             message = _(
                 "the outcome `{name} = {value}` is outside its domain, {domain}",
                 name=name,
@@ -146,7 +143,5 @@ def _numbers(rows: Iterable[Rule]) -> tuple[int, ...]:
 
 
 def _fault(kind: Fault, message: str, rows: list[Rule]) -> DecisionError:
-    numbers = _numbers(rows)
-    return DecisionError(
-        _(message, rows=", ".join(map(str, numbers))), rows[0].position, kind, numbers
-    )
+    message = _(message, rows=", ".join(map(str, _numbers(rows))))
+    return DecisionError(message, rows[0].position, kind, _numbers(rows))

@@ -49,10 +49,10 @@ class Section(StrEnum):
 
 @dataclass(frozen=True)
 class Condition:
-    """A column. A free question has no `text`, and its `expr` is the input named after it."""
+    """A column. A question with no expression is *free*: it is a yes/no input of its own."""
 
     question: str
-    text: str
+    text: str  # the expression as it was typed
     expr: Expr
     kind: Kind
     position: Position = field(default=NOWHERE, compare=False)
@@ -112,7 +112,7 @@ class Rule:
     locate: Callable[[int], Position] | None = field(default=None, compare=False, repr=False)
 
     def position_of(self, column: int) -> Position:
-        """The position of a cell. The outputs are counted on, after the conditions."""
+        """The position of a cell. Past the last condition, the numbers stand for the outputs."""
         return self.locate(column) if self.locate else self.position
 
 
@@ -166,7 +166,7 @@ class Table:
 
     @property
     def unknown_questions(self) -> list[str]:
-        """The questions that keep this from being the Life kata's table."""
+        """If only some questions are the Life kata's, the others."""
         unknown = [guess.position for guess in self.guesses if guess.warning == "unknown-question"]
         return [
             condition.question for condition in self.conditions if condition.position in unknown

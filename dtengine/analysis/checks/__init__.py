@@ -2,7 +2,8 @@
 
 To add a check, copy `not_impossible.py`. Its `find(regions)` asks `Regions` for an input that
 shows the fault, and yields a finding. List it in `runner.py`: in `_error_checks` if it makes a
-table inconsistent, else in `check`. Then give an example of it in docs/findings.md.
+table inconsistent, else in `check` (a note goes under `if notes`). Then give an example
+in docs/findings.md.
 """
 
 from dtengine.analysis.checks.assumed import assumptions

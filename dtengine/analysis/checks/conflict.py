@@ -27,6 +27,7 @@ def _candidates(regions: Regions) -> Iterator[tuple[int, int, int]]:
     if regions.table.hit.must_agree:
         pairs = touching_pairs(regions, regions.rules, skip_same_outcome=True)
         yield from ((*pair, 0) for pair in pairs)
+    # A missing row says that no rule covers its case, so it must not contradict one.
     for at in members(regions.missing):
         yield from ((at, rule, 0) for rule in members(regions.touching(at, regions.rules)))
     yield from ((*pair, regions.rules) for pair in touching_pairs(regions, regions.missing))

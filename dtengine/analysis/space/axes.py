@@ -48,7 +48,7 @@ class Column:
 
 
 class AxisBuilder:
-    """If `independent`, each column is a free variable, as on a whiteboard."""
+    """If `independent` (the option `--literal`), each column is a free variable."""
 
     def __init__(self, solver: Solver, sampler: Sampler, independent: bool) -> None:
         self.solver, self.sampler, self.independent = solver, sampler, independent

@@ -7,7 +7,7 @@ To add a step:
    the step is not true. If a slot holds something unknown, it raises `NotUnderstood` before it
    changes anything, and the next phrase that matches is tried.
 2. In the topic's TOML file, add `[given.NAME]`, `[when.NAME]` or `[then.NAME]`, with the function's
-   name and its phrases in each language. `phrases/notation.py` explains how to write a phrase.
+   name and its phrases for `en`, `pt` and `es`. `phrases/notation.py` explains their form.
 
 List a new topic in `registry.TOPICS`. To remember something between steps, subclass `State`.
 """

@@ -60,7 +60,7 @@ class RawTable:
     columns: list[RawColumn] | None = None  # with none, each input is a column
     rows: list[RawRow] = field(default_factory=list)
     headings: dict[Section, Position] = field(default_factory=dict)  # in dojo text
-    unused: list[str] = field(default_factory=list)  # named above a staircase, but never read
+    unused: list[str] = field(default_factory=list)  # `name: domain` lines that nothing uses
     guesses: list[Guess] = field(default_factory=list)
 
 

@@ -56,11 +56,13 @@ class XmlText:
             self._by_name[name] = self.elements(name)
         return self._by_name[name][number]
 
+    def attributes(self, element: ElementSpan) -> dict[str, Span]:
+        """For each attribute, the span of its value between the quotes."""
+        found = _ATTRIBUTE.finditer(self.text, element.whole.start, element.content.start)
+        return {attribute[1]: Span(*attribute.span(3)) for attribute in found}
+
     def attribute_position(self, address: tuple[str, int], name: str) -> Position:
-        """That of the value, between its quotes."""
-        whole, content = self.element(*address)
-        found = _ATTRIBUTE.finditer(self.text, whole.start, content.start)
-        return self.position(next(Span(*each.span(3)) for each in found if each[1] == name))
+        return self.position(self.attributes(self.element(*address))[name])
 
     def position(self, span: Span) -> Position:
         """With the whole of the lines that the span touches."""

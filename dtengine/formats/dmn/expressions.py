@@ -1,4 +1,4 @@
-"""Reading the FEEL in a DMN file. What we cannot read is kept, as `Unsupported`, with the reason."""
+"""Reading the FEEL in a DMN file. What we cannot read is kept as `Unsupported`."""
 
 import re
 from collections.abc import Iterator, Mapping
