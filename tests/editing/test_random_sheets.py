@@ -32,8 +32,10 @@ def random_rows(seed, by_columns):
         actions = actions[-1:]
     rules = [
         [pick.choice([*CELLS[name], "-"]) for name in names] + pick.choice(actions)
-        for _rule in range(2 if hit is HitPolicy.UNIQUE else pick.randint(3, 6))
+        for _rule in range(2 if hit is HitPolicy.UNIQUE else pick.randint(2, 4))
     ]
+    if hit is not HitPolicy.UNIQUE:  # something to simplify
+        rules.insert(1, rules[0])
     if pick.random() < 0.3:
         rules.append(["else", *"-" * len(names[1:]), *actions[0]])
     rows = [["Rule", *names, *(f"* {name}" for name in outputs), "note"]]
@@ -99,6 +101,7 @@ def test_an_edit_keeps_the_meaning_and_all_else(cli, tmp_path, suffix, by_column
     changed = 0
     for seed in range(len(HitPolicy)):
         content = WRITERS[suffix](*random_rows(seed, by_columns), seed)
-        for command in ("complete", "simplify")[seed > 3 :]:  # the later policies have no gaps
+        # Only the first policies can have gaps. The two layouts share the others.
+        for command in ["complete"] * (seed < 4) + ["simplify"] * (seed % 2 == by_columns):
             changed += assert_edited_well(cli, command, tmp_path / f"rates{suffix}", content)
-    assert changed > 5
+    assert changed > 3

@@ -1,5 +1,8 @@
 """What `complete` and `simplify` write into a workbook, and what they refuse."""
 
+import re
+from zipfile import ZipFile
+
 import pytest
 from openpyxl.comments import Comment
 from openpyxl.formatting.rule import CellIsRule
@@ -7,7 +10,7 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.table import Table
 
-from tests.editing.workbooks import other_parts, parts, rows_of, rules_page, workbook
+from tests.editing.workbooks import RULES_PART, other_parts, parts, rows_of, rules_page, workbook
 
 TOP = ["Our rates", "", "Rule,zone,n,* fee"]
 RULES = [*TOP, "R1,near,<2,1", "R2,near,>=2,1", "R3,far,<2,3"]
@@ -31,7 +34,7 @@ def test_new_rows_take_the_style_and_all_else_stays(edit):
     page = rules_page(after)
     assert all(cell.font.italic for cell in page[8])
     assert str(page.merged_cells) == "A1:D1"
-    assert b'<dimension ref="A1:D8"' in dict(parts(after))["xl/worksheets/sheet1.xml"]
+    assert b'<dimension ref="A1:D8"' in dict(parts(after))[RULES_PART]
 
 
 def test_a_workbook_with_nothing_to_change_is_not_written(edit):
@@ -54,6 +57,26 @@ def test_rows_close_up_with_their_heights(edit):
     _result, _before, after = edit("simplify", change=change)
     assert rows_of(after) == [*TOP, MERGED_RULE, "R3,far,<2,3"]
     assert [rules_page(after).row_dimensions[n].height for n in (5, 6)] == [40, None]
+
+
+def test_a_merged_row_can_be_removed(edit):
+    after = edit(
+        "simplify",
+        change=lambda page: page.merge_cells("E5:F5"),
+        rows=[*TOP[:2], f"{TOP[2]},note", *RULES[3:]],
+    )[2]
+    assert rows_of(after)[3:] == [MERGED_RULE, "", "R3,far,<2,3"]
+
+
+def test_cells_with_a_prefix_and_no_address(cli, tmp_path):
+    with ZipFile(file := tmp_path / "rates.xlsx", "w") as archive:
+        for name, part in parts(workbook([row.split(",") for row in RULES[2:]])):
+            if name == RULES_PART:
+                part = re.sub(rb' r="\w+"', b"", part).replace(b"xmlns=", b"xmlns:x=")
+                part = re.sub(rb"<(/?)(?=\w)", rb"<\1x:", part)
+            archive.writestr(name, part)
+    assert cli("complete", f"{file}::1", "--write").exit_code == 0
+    assert rows_of(file.read_bytes()) == [*RULES[2:], "missing rules", "R4,far,>=2,?"]
 
 
 def test_columns_close_up(edit):

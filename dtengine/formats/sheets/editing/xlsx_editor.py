@@ -97,7 +97,7 @@ class _Editor:
                     shifted |= {old, new}
                 elif is_old and text is None:
                     del cells[new]
-        self._require_safe(page, cells, shifted)
+        self._require_safe(page, cells, shifted, {*rows.values()})
         page.write(cells, {number: row for row, number in rows.items()})
         tables = [
             XmlEditor(XmlDocument(self.parts[name], name))
@@ -112,14 +112,18 @@ class _Editor:
             self._rename_columns(table)
         return {self.sheet.part: page.content()} | {t.document.file: t.content() for t in tables}
 
-    def _require_safe(self, page: Page, cells: dict[Address, str], shifted: set[Address]) -> None:
+    def _require_safe(
+        self, page: Page, cells: dict[Address, str], shifted: set[Address], used: set[int]
+    ) -> None:
         others = {row.number for row in self.sheet.rows} - self.plan.old_rows.keys()
         filled = [
             (n, at) for n, at in cells if n in self.plan.old_rows and self.plan.old_rows[n].at(at)
         ]
         if cell := min((cell for cell in cells if cell[0] in others), default=None):
             raise TableError(_("there is no room for new rows above {cell}", cell=self._name(cell)))
-        if cell := first_covered(cells, page.merges):
+        # A merge within one row is in nobody's way, if that row is left empty.
+        merges = (area for area in page.merges if area.rows[1:] or area.rows[0] in used)
+        if cell := first_covered(cells, merges):
             raise TableError(_("{cell} is a merged cell", cell=self._name(cell)))
         if cell := first_covered(cells, page.formulas):
             raise TableError(_("{cell} holds a formula", cell=self._name(cell)))
