@@ -38,7 +38,6 @@ from dtengine.analysis.outcomes import (
     disagree,
     is_fixed,
     is_untyped,
-    never_null,
     outcome_of,
     outside_domain,
 )

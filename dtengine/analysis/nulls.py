@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from dtengine.analysis.outcomes import never_null
-from dtengine.model import UNDECLARED, Table
+from dtengine.model import UNDECLARED, Table, never_null
 
 
 def with_null_inputs(table: Table) -> Table:

@@ -1,22 +1,15 @@
 """A table as a readable Python function that needs only the standard library."""
 
-import ast
 from collections.abc import Iterator, Sequence
 
-from dtengine.analysis import is_fixed, members
-from dtengine.analysis.checks import require_consistent
+from dtengine.analysis import is_fixed, is_untyped, members, with_every_null
+from dtengine.analysis.checks import errors_of, require_consistent
 from dtengine.analysis.space import Regions
 from dtengine.errors import TableError, located
-from dtengine.export.python_expressions import (
-    IMPORTS,
-    expression,
-    identifier,
-    is_choice,
-    passes,
-    tidied,
-    unwritable,
-)
-from dtengine.feel import ANYTHING, Apply, Expr, In, Kind, Name, Test, children, names, walk
+from dtengine.export.python_expressions import Code, Translator, unwritable, variable
+from dtengine.export.python_forms import PLAIN, TYPE_NAMES, aggregate
+from dtengine.export.python_source import global_names, identifier, is_choice, needed_by, tidied
+from dtengine.feel import ANYTHING, Kind, Name
 from dtengine.i18n import _
 from dtengine.model import Action, Condition, HitPolicy, Rule, Table, rank
 from dtengine.text import printable
@@ -28,23 +21,30 @@ The inputs are trusted to be in their domains.
 """
 '''
 _WIDTH = 72
-_TAKES_NULL = ("=", "!=", "and", "or", "if", "in", "is defined")
-_THREE_VALUED = ("not", "and", "or", "in")  # Python would take null for false in these
 
 
 def write(tables: Sequence[Table]) -> str:
-    functions: dict[str, str] = {}
-    for table in tables:
-        name = identifier(table.name.lower(), functions)
-        functions[name] = "\n".join(_Function(table).lines(name))
-    source = "\n\n\n".join(functions.values())
-    used = {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
-    imports = "".join(f"{line}\n" for name, line in IMPORTS.items() if name in used)
-    return f"{_HEADER}{chr(10) * bool(imports)}{imports}\n\n{source}\n"
+    translator = Translator()
+    unnamed = ["\n".join(_Function(table, translator).lines()) for table in tables]
+    needed = needed_by([f"def f{source}" for source in unnamed], translator.helpers)
+    imports = [source for source in needed if source.startswith(("import ", "from "))]
+    helpers = [source for source in needed if source not in imports]
+    # A function must not hide a built-in name or a module that a helper uses.
+    taken = set().union(*map(global_names, helpers))
+    functions = []
+    for table, source in zip(tables, unnamed, strict=True):
+        taken.add(name := identifier(table.name.lower(), taken))
+        functions.append(f"def {name}{source}")
+    top = "\n".join([_HEADER, *imports]).rstrip()
+    return "\n\n\n".join([top, *helpers, *functions]) + "\n"
 
 
-def _operation(part: Expr | Test) -> str:
-    return part.function if isinstance(part, Apply) else "in" if isinstance(part, In) else ""
+def _has_only_conflicts(regions: Regions) -> bool:
+    """Whether rules conflict, and gaps are the only other error."""
+    if not regions.table.hit.must_agree or regions.table.missing:
+        return False
+    codes = {code for code, severity in errors_of(regions).counts if severity == "error"} - {"gap"}
+    return bool(codes) and codes <= {"conflict", "overlap"}
 
 
 def _comment(text: str) -> str:
@@ -52,24 +52,42 @@ def _comment(text: str) -> str:
 
 
 class _Function:
-    def __init__(self, table: Table) -> None:
-        self.table, self.regions = table, Regions.of(table)
-        # A chain of `if`s would settle a conflict in silence.
-        require_consistent(self.regions, _("mend these errors first: the Python would hide them"))
-        self.names: dict[str, str] = {}
-        for name in table.inputs:
-            self.names[name] = identifier(name, self.names.values())
-        self.columns: list[str] = []
-        for number, condition in enumerate(table.conditions, 1):
-            if isinstance(condition.expr, Name):
-                self.columns.append(self.names[condition.expr.name])
-            else:
-                words = condition.question.lower() or f"column {number}"
-                self.columns.append(identifier(words, [*self.names.values(), *self.columns]))
+    def __init__(self, table: Table, translator: Translator) -> None:
+        self.table, self.translator = table, translator
+        with_nulls = with_every_null(table)
+        self.regions = Regions.of(with_nulls)
+        # A chain of `if`s would settle a conflict in silence, so the table is refused. But `check`
+        # passes one that only a null shows, and then the function looks for it at run time.
+        self.checks_hits = _has_only_conflicts(self.regions)
+        checked = Regions.of(table) if self.checks_hits else self.regions
+        require_consistent(checked, _("mend these errors first: the Python would hide them"))
+        self.taken: list[str] = []
+        self.names: dict[str, Code] = {}
+        for name in table.declared_inputs:
+            domain = with_nulls.inputs[name]
+            self.names[name] = self.variable(name, domain.kind, domain.nullable)
+        self.questions: list[str] = []
+        self.columns = [self.column(*pair) for pair in enumerate(table.conditions, 1)]
 
-    def lines(self, name: str) -> Iterator[str]:
-        yield f"def {name}({', '.join(self.names.values())}):"
-        for paragraph in filter(None, ([*self.preamble()], [*self.questions()])):
+    def variable(self, words: str, kind: Kind, nullable: bool) -> Code:
+        self.taken.append(identifier(words, self.taken))
+        return variable(self.taken[-1], kind, nullable)
+
+    def column(self, number: int, condition: Condition) -> Code:
+        """A column that is more than an input gets a variable, and a line that sets it."""
+        if isinstance(condition.expr, Name):
+            return self.names[condition.expr.name]
+        with located(condition.position):
+            code = self.translator.expression(condition.expr, self.names)
+        words = condition.question.lower() or f"column {number}"
+        column = self.variable(words, code.kind, bool(code.nulls))
+        self.questions.append(f"{column.text} = {tidied(code.text)}")
+        return column
+
+    def lines(self) -> Iterator[str]:
+        """The function's source, from just after its name."""
+        yield f"({', '.join(code.text for code in self.names.values())}):"
+        for paragraph in filter(None, ([*self.preamble()], self.questions)):
             yield from (f"    {line}" for line in paragraph)
             yield ""
         yield from (f"    {line}" for line in self.body())
@@ -80,34 +98,19 @@ class _Function:
             yield _comment(
                 "states: " + ", ".join(f"{n} {name}" for name, n in table.grid.numbers.items())
             )
-        yield from (_comment(f"{self.names[n]}: {domain}") for n, domain in table.inputs.items())
-        for name, domain in table.inputs.items():
+        domains = table.declared_inputs
+        yield from (_comment(f"{self.names[n].text}: {domain}") for n, domain in domains.items())
+        for name, domain in domains.items():
+            code = self.names[name]
             if domain.kind is Kind.NUMBER and not domain.whole:
-                variable = self.names[name]
-                unless = f" if {variable} is not None else None" * domain.nullable
-                yield f"{variable} = Fraction(str({variable})){unless}  # exact, unlike a float"
-
-    def questions(self) -> Iterator[str]:
-        for column, condition in zip(self.columns, self.table.conditions, strict=True):
-            if not isinstance(condition.expr, Name):
-                with located(condition.position):
-                    value = expression(condition.expr, self.names)
-                if nulls := " or ".join(f"{name} is None" for name in self.nulling(condition)):
-                    value = f"None if {nulls} else {value}"
-                yield f"{column} = {tidied(value)}"
-
-    def nulling(self, condition: Condition) -> list[str]:
-        """The inputs that make the column null by being null."""
-        nullable = [name for name in names(condition.expr) if self.table.inputs[name].nullable]
-        lenient = [part for part in walk(condition.expr) if _operation(part) in _TAKES_NULL]
-        for part in walk(condition.expr) if lenient else ():
-            operands = {child.name for child in children(part) if isinstance(child, Name)}
-            if _operation(part) in _THREE_VALUED and operands.intersection(nullable):
-                raise unwritable(condition.expr)
-        return [] if lenient else [self.names[name] for name in nullable]
+                exact = f"Fraction(str({code.text}))"
+                unless = f" if {code.text} is not None else None" * bool(code.nulls)
+                yield f"{code.text} = {exact}{unless}  # exact, unlike a float"
+            elif domain.kind in (Kind.ANY, Kind.LIST, Kind.CONTEXT):
+                yield f"{code.text} = _exact({code.text})"
 
     def body(self) -> Iterator[str]:
-        table, many = self.table, self.table.hit.returns_many
+        table, many = self.table, self.table.hit.returns_many or self.checks_hits
         for at in members(self.regions.assumed):
             yield from self.clause(table.rows[at], _raising("this input is impossible"))
         if many:
@@ -117,11 +120,14 @@ class _Function:
                 rule,
                 f"hits.append({self.value(rule.action)})" if many else self.answer(rule.action),
             )
-        if many and (table.missing or table.otherwise or table.dialect.null_without_match):
+        has_default = (
+            table.otherwise or table.dialect.null_without_match or not table.hit.returns_many
+        )
+        if many and (table.missing or has_default):
             yield from ("if hits:", f"    return {self.gathered()}")
         for row in sorted(table.missing, key=lambda row: not row.action):
             yield from self.clause(row, self.answer(row.action))
-        if table.otherwise or table.dialect.null_without_match or not many:
+        if has_default:
             yield self.answer(table.otherwise)
         else:
             yield f"return {self.gathered()}"
@@ -135,15 +141,12 @@ class _Function:
         return sorted(table.rules, key=lambda rule: rank(table, rule, {}))
 
     def clause(self, row: Rule, statement: str) -> Iterator[str]:
-        tests = []
-        for column, condition, cell in zip(
-            self.columns, self.table.conditions, row.cells, strict=True
-        ):
-            if cell.test is not ANYTHING:
-                with located(row.position):
-                    tests.append(
-                        passes(column, cell.test, self.names, bool(self.nulling(condition)))
-                    )
+        with located(row.position):
+            tests = [
+                self.translator.passes(column, cell.test, self.names)
+                for column, cell in zip(self.columns, row.cells, strict=True)
+                if cell.test is not ANYTHING
+            ]
         remark = _comment(f"row {row.number}" + f": {row.note}" * bool(row.note))
         # Behind `and`, only a choice needs its brackets.
         tests = [f"({t})" if is_choice(t) and tests[1:] else t for t in map(tidied, tests)] or [
@@ -172,19 +175,32 @@ class _Function:
     def value(self, action: Action | None, form: str = "{}") -> str:
         """One output is given as it is, and several in a dict."""
         assert action
-        with located(action.position):
-            values = {
-                n: form.format(expression(action.expr(n), self.names)) for n in self.table.outputs
-            }
+        values = {n: form.format(self.outcome(action, n).text) for n in self.table.outputs}
         entries = ", ".join(f"{name!r}: {value}" for name, value in values.items())
         return tidied(next(iter(values.values())) if len(values) == 1 else f"{{{entries}}}")
 
+    def outcome(self, action: Action, output: str) -> Code:
+        expr, domain = action.expr(output), self.table.outputs[output]
+        with located(action.position):
+            if expr.kind is Kind.MONTHS:  # Python has no such type to return
+                raise unwritable(expr)
+            code = self.translator.expression(expr, self.names)
+        if is_untyped(expr, domain):
+            return code._replace(text=f"_require({TYPE_NAMES[domain.kind]!r}, {code.text})")
+        return code
+
     def gathered(self) -> str:
         hit, outputs = self.table.hit, [*self.table.outputs]
+        if hit.must_agree:
+            return "_only(hits)" if hit is HitPolicy.UNIQUE else "_agreed(hits)"
         if hit is HitPolicy.COUNT:
             return "len(hits)"
         if not hit.returns_lists:
-            return f"{hit.removeprefix('collect ')}(hits) if hits else None"
+            codes = [self.outcome(r.action, *outputs) for r in self.table.rules if r.action]
+            kinds = {Kind.NULL if code.nulls else code.kind for code in codes}
+            is_plain = len(kinds) == 1 and kinds <= set(PLAIN) - {Kind.BOOLEAN}
+            total = aggregate(hit.removeprefix("collect "), "hits", is_plain)
+            return f"{total} if hits else None" if is_plain else total
         return (
             "hits"
             if len(outputs) == 1

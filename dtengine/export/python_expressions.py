@@ -1,165 +1,255 @@
-"""Expressions and tests as Python. All of a table's text goes in through `repr`."""
+"""Expressions and tests as Python. Null is None, and is checked for only where it can occur."""
 
-import ast
-import keyword
-import re
-import unicodedata
-from collections.abc import Collection, Mapping
-from datetime import date, time, timedelta
+from collections.abc import Mapping, Sequence
+from itertools import count
+from typing import NamedTuple
 
 from dtengine import feel
 from dtengine.errors import TableError
-from dtengine.feel import NULL, SUBJECT, Apply, Expr, Kind, Literal, Test, Value
+from dtengine.export.python_forms import (
+    BY_WHOLE_NUMBER,
+    PARTIAL,
+    PLAIN,
+    TYPE_NAMES,
+    form_of,
+    sort_key,
+)
+from dtengine.export.python_source import constant
+from dtengine.feel import NULL, SUBJECT, Apply, Expr, Kind, Literal, Test, tree
+from dtengine.feel.functions import FUNCTIONS
 from dtengine.i18n import _
 from dtengine.text import excerpt
 
-IMPORTS = {
-    "math": "import math",
-    "datetime": "import datetime",
-    "Fraction": "from fractions import Fraction",
-}
-_RESERVED = (*IMPORTS, "abs", "min", "max", "sum", "len", "str", "round", "hits", "ValueError")
-
-_INFIX = {op: op for op in ("+", "-", "*", "<", "<=", ">", ">=", "!=", "and", "or")}
-_INFIX |= {"=": "==", "modulo": "%"}
-_FORMS = {
-    ("-", 1): "-{0}",
-    ("/", 2): "Fraction({0}) / {1}",
-    ("**", 2): "Fraction({0}) ** {1}",
-    ("if", 3): "{1} if {0} else {2}",
-    ("not", 1): "not {0}",
-    ("is defined", 1): "{0} is not None",
-    ("abs", 1): "abs({0})",
-    ("floor", 1): "math.floor({0})",
-    ("ceiling", 1): "math.ceil({0})",
-    ("decimal", 2): "round({0}, {1})",
-    ("odd", 1): "{0} % 2 == 1",
-    ("even", 1): "{0} % 2 == 0",
-    ("count", 1): "len({0})",
-    ("list contains", 2): "{1} in {0}",
-    ("string length", 1): "len({0})",
-    ("upper case", 1): "{0}.upper()",
-    ("lower case", 1): "{0}.lower()",
-    ("contains", 2): "{1} in {0}",
-    ("starts with", 2): "{0}.startswith({1})",
-    ("ends with", 2): "{0}.endswith({1})",
-    (".weekday", 1): "{0}.isoweekday()",
-} | {
-    (f".{part}", 1): f"{{0}}.{part}"
-    for part in ("year", "month", "day", "hour", "minute", "second")
-}
+_UNKNOWN = (Kind.ANY, Kind.NULL)
 
 
-def identifier(words: str, taken: Collection[str]) -> str:
-    letters = (c if f"a{c}".isidentifier() else " " for c in unicodedata.normalize("NFKC", words))
-    name = re.sub(" +", "_", "".join(letters).strip()) or "value"
-    name = name if name.isidentifier() else f"n{name}"
-    while keyword.iskeyword(name) or name in _RESERVED or name in taken or name == "__debug__":
-        name += "_"
-    return name
+class Code(NamedTuple):
+    """An expression in Python."""
+
+    text: str  # always right, and may give None
+    kind: Kind
+    nulls: tuple[str, ...]  # conditions, to be tried in order; if one holds, the value is null
+    value: str  # right only once none of them has held
+
+    @property
+    def is_true(self) -> str:
+        return f"({self.text} is True)" if self.nulls or self.kind in _UNKNOWN else self.text
 
 
-def tidied(source: str) -> str:
-    """Without the brackets that were put around everything to be safe."""
-    return ast.unparse(ast.parse(source, mode="eval"))
+Names = Mapping[str, Code]
 
 
-def is_choice(source: str) -> bool:
-    node = ast.parse(source, mode="eval").body
-    return isinstance(node, ast.IfExp) or (
-        isinstance(node, ast.BoolOp) and isinstance(node.op, ast.Or)
+def variable(name: str, kind: Kind, nullable: bool) -> Code:
+    return Code(name, kind, (f"{name} is None",) * nullable, name)
+
+
+def _guarded(value: str, kind: Kind, nulls: Sequence[str] = ()) -> Code:
+    nulls, value = tuple(dict.fromkeys(nulls)), f"({value})"
+    return Code(
+        f"(None if {' or '.join(nulls)} else {value})" if nulls else value, kind, nulls, value
     )
 
 
-def constant(value: Value) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(constant, value))}]"
-    if isinstance(value, dict):
-        return f"{{{', '.join(f'{key!r}: {constant(entry)}' for key, entry in value.items())}}}"
-    if value is None or isinstance(value, int | str | date | time | timedelta):
-        return f"({value!r})"
-    if Literal(value).kind is not Kind.NUMBER:
-        raise unwritable(Literal(value))
-    return f"Fraction({str(value) if '/' in str(value) else feel.as_text(value)!r})"
+class Translator:
+    """Translates the expressions of one file."""
 
+    def __init__(self) -> None:
+        self.helpers: dict[str, str] = {}  # those that it had to write, by name
+        self._dispatchers: dict[str, str] = {}
+        self._parts = count(1)
 
-def expression(expr: Expr, names: Mapping[str, str]) -> str:
-    match expr:
-        case Literal(value):
-            return constant(value)
-        case feel.tree.Name(name):
-            return names[name]
-        case feel.tree.In(subject, test):
-            return passes(expression(subject, names), test, names)
-        case Apply(function, arguments):
-            parts = [expression(argument, names) for argument in arguments]
-            if function in ("=", "!=") and arguments[1] == NULL:
-                return f"({parts[0]} is {'not' * (function == '!=')} None)"
-            if (function, len(parts)) in _FORMS:
-                return f"({_FORMS[function, len(parts)].format(*parts)})"
-            if function in _INFIX:
-                return f"({f' {_INFIX[function]} '.join(parts)})"
-            if function in ("min", "max", "sum", "[]"):
-                is_list = function != "[]" and arguments[0].kind is Kind.LIST
-                items = parts[0] if is_list else f"[{', '.join(parts)}]"
-                return items if function == "[]" else f"{function}({items})"
-    raise unwritable(expr)
+    def expression(self, expr: Expr, names: Names) -> Code:
+        match expr:
+            case Literal(value):
+                return variable(constant(value), expr.kind, nullable=value is None)
+            case tree.Name(name):
+                return names[name]
+            case tree.In(subject, test):
+                passed = self.passes(self.expression(subject, names), test, names)
+                return _guarded(passed, Kind.BOOLEAN)
+            case Apply(_, arguments):
+                parts = [self.expression(argument, names) for argument in arguments]
+                return self._taking_null(expr, parts) or self._call(expr, parts)
+        raise unwritable(expr)
 
+    def _optional(self, text: str, kind: Kind) -> Code:
+        """For what may give None. The check keeps the value, so that it is written only once."""
+        name = f"_part{next(self._parts)}"
+        return Code(f"({text})", kind, (f"({name} := {text}) is None",), name)
 
-def passes(subject: str, test: Test, names: Mapping[str, str], nullable: bool = False) -> str:
-    guard = f"{subject} is not None and " if nullable else ""
-    match test:
-        case feel.tree.Anything():
-            return "True"
-        case feel.tree.Equals(Literal(None)):
-            return f"({subject} is None)"
-        case feel.tree.Not(feel.tree.Equals(Literal(None))):
-            return f"({subject} is not None)"
-        case feel.tree.Equals(Literal(bool(answer))):
-            return f"({subject} is {answer})" if nullable else f"({'not ' * (not answer)}{subject})"
-        case feel.tree.Equals(wanted):
-            operator = "in" if wanted.kind is Kind.LIST else "=="
-            return f"({subject} {operator} {expression(wanted, names)})"
-        case feel.tree.Interval(low, None) if low:
-            return f"({guard}{subject} >{'=' * test.includes_low} {expression(low, names)})"
-        case feel.tree.Interval(low, high) if high:
-            start = f"{expression(low, names)} <{'=' * test.includes_low} " if low else ""
-            return (
-                f"({guard}{start}{subject} <{'=' * test.includes_high} {expression(high, names)})"
+    def _taking_null(self, expr: Apply, parts: list[Code]) -> Code | None:
+        """The operations that can have a value though an operand is null."""
+        function, texts = expr.function, [part.text for part in parts]
+        is_two_valued = all(part.kind is Kind.BOOLEAN and not part.nulls for part in parts)
+        match function:
+            case "and" | "or" if is_two_valued:
+                return _guarded(f" {function} ".join(texts), expr.kind)
+            case "and" | "or":
+                return self._optional(f"_{function}({', '.join(texts)})", expr.kind)
+            case "if":
+                text = f"{texts[1]} if {parts[0].is_true} else {texts[2]}"
+                may_be_null = parts[1].nulls or parts[2].nulls
+                return (self._optional if may_be_null else _guarded)(text, expr.kind)
+            case "=" | "!=" if NULL in expr.arguments:
+                other = texts[expr.arguments[0] == NULL]
+                return _guarded(f"{other} is {'not' * (function == '!=')} None", expr.kind)
+            case "=" | "!=" if parts[0].kind is parts[1].kind is not Kind.ANY:
+                return _guarded(
+                    _same(parts[0], parts[1], "==" if function == "=" else "!="), expr.kind
+                )
+            case "=" | "!=":
+                text = f"_equal({', '.join(texts)})"
+                return self._optional(text if function == "=" else f"_not({text})", expr.kind)
+            case "is defined":
+                return _guarded(f"{texts[0]} is not None", expr.kind)
+            case "[]":
+                return _guarded(f"[{', '.join(texts)}]", expr.kind)
+        return None
+
+    def _call(self, expr: Apply, parts: list[Code]) -> Code:
+        """Any other operation gives null for null."""
+        function, kinds = expr.function, [part.kind for part in parts]
+        if function == "list contains":  # which can also look for null
+            parts[1], kinds[1] = variable(parts[1].text, Kind.ANY, False), Kind.TEXT
+        if any(kind in _UNKNOWN for kind in kinds):
+            texts = ", ".join(part.text for part in parts)
+            return self._optional(f"{self._dispatcher(expr, kinds)}({texts})", expr.kind)
+        nulls, last = [null for part in parts for null in part.nulls], expr.arguments[-1:]
+        fixed = last[0].value if last and isinstance(last[0], Literal) else None
+        form = form_of(function, kinds)
+        if function in BY_WHOLE_NUMBER and type(fixed) is int and fixed >= 0:
+            form = BY_WHOLE_NUMBER[function]
+        if not form:
+            raise unwritable(expr)
+        if function in ("/", "modulo") and kinds[0] is Kind.NUMBER and not fixed:
+            nulls.append(f"{parts[1].value} == 0")
+        code = _guarded(form.format(*(part.value for part in parts)), expr.kind, nulls)
+        return self._optional(code.text, expr.kind) if form.startswith(PARTIAL) else code
+
+    def _dispatcher(self, expr: Apply, kinds: Sequence[Kind]) -> str:
+        """The name of a helper that chooses a form at run time, for values of no declared type."""
+        arguments = [f"x{number}" for number in range(1, len(kinds) + 1)]
+        lines = [
+            f"({', '.join(arguments)}):",
+            f'    """`{expr.function}`, on values of any kind."""',
+        ]
+        for signature in FUNCTIONS[expr.function]:
+            if signature.fits(kinds, _UNKNOWN):
+                takes = signature.takes * len(kinds) if signature.repeats else signature.takes
+                if not (form := form_of(expr.function, takes)):
+                    raise unwritable(expr)
+                tests = (
+                    f"_kind({name}) == {TYPE_NAMES[kind]!r}"
+                    for name, kind in zip(arguments, takes, strict=True)
+                    if kind is not Kind.ANY
+                )
+                value = form.format(*arguments)
+                if expr.function in ("/", "modulo") and not form.startswith(PARTIAL):
+                    value = f"None if x2 == 0 else {value}"
+                lines += [f"    if {' and '.join(tests)}:", f"        return {value}"]
+        source = "\n".join([*lines, "    return None"])
+        name = self._dispatchers.setdefault(source, f"_apply{len(self._dispatchers) + 1}")
+        self.helpers[name] = f"def {name}{source}"
+        return name
+
+    def passes(self, subject: Code, test: Test, names: Names) -> str:
+        """A condition that gives True or False, and never None."""
+        match test:
+            case tree.Anything():
+                return "True"
+            case tree.Equals(wanted):
+                return self._equals(subject, wanted, names)
+            case tree.Interval():
+                return self._within(subject, test, names)
+            case tree.OneOf(options):
+                if values := self._values(subject, test, names):
+                    return f"({subject.text} in {values})"
+                return f"({' or '.join(self.passes(subject, o, names) for o in options)})"
+            case tree.Not(tree.Equals(Literal(None))):
+                return f"({subject.text} is not None)"
+            case tree.Not():
+                return self._fails(subject, test, names)
+            case tree.Predicate(claim):
+                return self.expression(claim, {**names, SUBJECT: subject}).is_true
+            case tree.Unsupported():
+                raise unwritable(test)
+
+    def _equals(self, subject: Code, wanted: Expr, names: Names) -> str:
+        other = self.expression(wanted, names)
+        if wanted == NULL:
+            return f"({subject.text} is None)"
+        if isinstance(wanted, Literal) and wanted.kind is Kind.BOOLEAN:
+            if subject.nulls or subject.kind is not Kind.BOOLEAN:
+                return f"({subject.text} is {wanted.value})"
+            return f"({'not ' * (not wanted.value)}{subject.text})"
+        if isinstance(wanted, Literal) and wanted.kind is Kind.LIST and subject.kind in PLAIN:
+            return f"({subject.text} in {other.text})"
+        if other.kind in (Kind.LIST, Kind.ANY):
+            return f"_matches({subject.text}, {other.text})"
+        return f"({_same(subject, other, '==')})"
+
+    def _within(self, subject: Code, test: tree.Interval, names: Names) -> str:
+        low, high = (end and self.expression(end, names) for end in (test.low, test.high))
+        parts = [part for part in (low, subject, high) if part]
+        above, below = ">" + "=" * test.includes_low, "<" + "=" * test.includes_high
+        if any(part.kind is not subject.kind or part.kind in _UNKNOWN for part in parts):
+            ends = ((sign, end) for sign, end in ((above, low), (below, high)) if end)
+            calls = (self._compared(subject, sign, end) for sign, end in ends)
+            return f"({' and '.join(calls)})"
+        keys = [sort_key(part.value, part.kind) for part in parts]
+        if not high:
+            chain = f"{keys[1]} {above} {keys[0]}"
+        else:
+            start = f"{keys[0]} {above.replace('>', '<')} " if low else ""
+            chain = f"{start}{keys[-2]} {below} {keys[-1]}"
+        return f"({_unless([null for part in parts for null in part.nulls], chain)})"
+
+    def _compared(self, subject: Code, sign: str, end: Code) -> str:
+        name = self._dispatcher(Apply(sign, (), Kind.BOOLEAN), [subject.kind, end.kind])
+        return f"({name}({subject.text}, {end.text}) is True)"
+
+    def _fails(self, subject: Code, test: tree.Not, names: Names) -> str:
+        negated = test.test
+        if values := self._values(subject, negated, names):
+            is_one = isinstance(negated, tree.Equals)
+            failed = (
+                f"{subject.text} != {values[1:-2]}" if is_one else f"{subject.text} not in {values}"
             )
-        case feel.tree.OneOf(options):
-            if values := _values(test, names):
-                return f"({subject} in {values})"
-            return (
-                f"({' or '.join(passes(subject, option, names, nullable) for option in options)})"
-            )
-        case feel.tree.Not(negated):
-            guard = "" if test.takes_null else guard
-            if isinstance(negated, feel.tree.Equals) and negated.value.kind is not Kind.LIST:
-                return f"({guard}{subject} != {expression(negated.value, names)})"
-            if values := _values(negated, names):
-                return f"({guard}{subject} not in {values})"
-            return f"({guard}not {passes(subject, negated, names)})"
-        case feel.tree.Predicate(claim):
-            return expression(claim, {**names, SUBJECT: subject})
-        case feel.tree.Unsupported():
-            raise unwritable(test)
-    raise AssertionError(test)
+        else:
+            failed = f"not {self.passes(subject, negated, names)}"
+        if not subject.nulls:
+            return f"({failed})"
+        if not test.takes_null or feel.names_null(negated):
+            return f"({subject.text} is not None and {failed})"
+        return (
+            f"({failed})" if feel.is_constant(negated) else f"({subject.text} is None or {failed})"
+        )
+
+    def _values(self, subject: Code, test: Test, names: Names) -> str | None:
+        """`red, green` as a tuple, where Python's `==` is right for them."""
+        values = []
+        for option in feel.options(test):
+            if not isinstance(option, tree.Equals):
+                return None
+            values.append(self.expression(option.value, names))
+        if subject.kind not in PLAIN or {v.kind for v in values} - {subject.kind, Kind.NULL}:
+            return None
+        return f"({', '.join(value.text for value in values)},)"
 
 
-def _values(test: Test, names: Mapping[str, str]) -> str | None:
-    """`red, green` as a tuple."""
-    options = feel.tree.options(test)
-    values = [
-        o.value
-        for o in options
-        if isinstance(o, feel.tree.Equals) and o.value.kind is not Kind.LIST
-    ]
-    return (
-        f"({', '.join(expression(v, names) for v in values)},)"
-        if len(values) == len(options)
-        else None
+def _same(one: Code, other: Code, sign: str) -> str:
+    if one.kind is other.kind and one.kind in PLAIN:
+        return f"{one.text} {sign} {other.text}"
+    return f"_key({one.text}) {sign} _key({other.text})"
+
+
+def _unless(nulls: Sequence[str], condition: str) -> str:
+    """The condition, where none of `nulls` holds."""
+    opposites = (
+        null.removesuffix("None") + "not None" if null.endswith(" is None") else f"not ({null})"
+        for null in dict.fromkeys(nulls)
     )
+    return " and ".join([*opposites, condition])
 
 
 def unwritable(expr: Expr) -> TableError:

@@ -33,7 +33,6 @@ from dtengine.feel.tree import (
     Predicate,
     Test,
     Unsupported,
-    children,
     constants,
     is_constant,
     names,

@@ -39,7 +39,8 @@ _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", '"': '"', "'"
 
 def is_long_name(name: str) -> bool:
     """Whether the name would be cut up, as `Terms and Conditions` or `pre-tax` would."""
-    return name[:1].isalnum() and not name.isidentifier() and any(c.isalpha() for c in name)
+    starts_well = name[:1].isalnum() or name.startswith("_")
+    return starts_well and not name.isidentifier() and any(c.isalpha() or c == "_" for c in name)
 
 
 @lru_cache(maxsize=64)

@@ -1,7 +1,8 @@
-"""Trees back to text, in standard FEEL."""
+"""Trees back to text that our own parser reads. `formats/dmn/standard.py` keeps to the standard."""
 
 import json
 import re
+from collections.abc import Callable
 from fractions import Fraction
 
 from dtengine.feel import times, tree
@@ -10,7 +11,10 @@ from dtengine.feel.syntax import PRECEDENCE, TIGHTEST
 from dtengine.feel.tree import SUBJECT, Expr, Test
 from dtengine.feel.values import TIMELINES, Kind, Value, as_json, kind_of
 
+Spelling = Callable[[str], str]  # how an input's name is written
+
 _WORDS = re.compile(r"[^\W\d]\w*(?:[ .]\w+)*")
+_ESCAPES = {r"\b": r"\u0008", r"\f": r"\u000c"}  # JSON has these, and FEEL does not
 
 
 def is_bare(name: str) -> bool:
@@ -32,39 +36,46 @@ def literal(value: Value) -> str:
     if kind is Kind.CONTEXT:
         return f"{{{', '.join(f'{literal(k)}: {literal(v)}' for k, v in value.items())}}}"
     if kind is Kind.TEXT:
-        return json.dumps(value, ensure_ascii=not value.isprintable())
+        text = json.dumps(value, ensure_ascii=not value.isprintable())
+        return re.sub(r"\\.", lambda escape: _ESCAPES.get(escape[0], escape[0]), text)
     return f"({value})" if isinstance(value, Fraction) else as_json(value)
 
 
-def unparse(expr: Expr, outer: int = 0) -> str:
+def unparse(expr: Expr, outer: int = 0, spell: Spelling = name_text) -> str:
     """The expression's text, in brackets unless it holds tighter than the `outer` operator."""
     match expr:
         case tree.Literal():
             return literal(expr.value)
         case tree.Name(name):
-            return name_text(name)
+            return spell(name)
         case tree.Unsupported():
             return expr.text
         case tree.In():
-            text, precedence = f"{unparse(expr.subject, 3)} in ({unparse_test(expr.test)})", 3
+            text, precedence = (
+                f"{unparse(expr.subject, 3, spell)} in ({unparse_test(expr.test, spell)})",
+                3,
+            )
         case tree.Apply():
-            text, precedence = _call(expr.function, expr.arguments)
+            text, precedence = _call(expr.function, expr.arguments, spell)
     return text if precedence > outer or not outer else f"({text})"
 
 
-def _call(function: str, arguments: tuple[Expr, ...]) -> tuple[str, int]:
+def _call(function: str, arguments: tuple[Expr, ...], spell: Spelling) -> tuple[str, int]:
     if function == "-" and len(arguments) == 1:
-        return f"-{unparse(arguments[0], TIGHTEST)}", PRECEDENCE["**"]
+        return f"-{unparse(arguments[0], TIGHTEST, spell)}", PRECEDENCE["**"]
     if function in PRECEDENCE:
         precedence = PRECEDENCE[function]
         first, *rest = arguments
         chains = function in ("+", "-", "*", "/")
-        parts = [unparse(first, precedence - chains), *(unparse(part, precedence) for part in rest)]
+        parts = [
+            unparse(first, precedence - chains, spell),
+            *(unparse(part, precedence, spell) for part in rest),
+        ]
         return f" {function} ".join(parts), precedence
     if function.startswith("."):
         keys = [part.value for part in arguments[1:] if isinstance(part, tree.Literal)]
-        return unparse(arguments[0], TIGHTEST) + function + "".join(keys), TIGHTEST + 1
-    parts = [unparse(part) for part in arguments]
+        return unparse(arguments[0], TIGHTEST, spell) + function + "".join(keys), TIGHTEST + 1
+    parts = [unparse(part, 0, spell) for part in arguments]
     if function in ("if", "if_chain"):
         return ("if {} then {} else " * (len(parts) // 2) + "{}").format(*parts), 0
     if function == "{}":
@@ -73,24 +84,25 @@ def _call(function: str, arguments: tuple[Expr, ...]) -> tuple[str, int]:
     return opening + ", ".join(parts) + closing, TIGHTEST + 1
 
 
-def unparse_test(test: Test) -> str:
+def unparse_test(test: Test, spell: Spelling = name_text) -> str:
     """Operations are bracketed, so that no `*` in a cell can be taken for a row's action."""
     match test:
         case tree.Anything():
             return "-"
         case tree.Equals(part) | tree.Predicate(part):
-            return unparse(part, TIGHTEST)
+            text = unparse(part, TIGHTEST, spell)
+            return f"({text})" if text.startswith("not(") else text  # the function, not the test
         case tree.Interval(low, high) if low and high:
             opening, closing = "(["[test.includes_low], ")]"[test.includes_high]
-            return f"{opening}{unparse(low, 3)}..{unparse(high, 3)}{closing}"
+            return f"{opening}{unparse(low, 3, spell)}..{unparse(high, 3, spell)}{closing}"
         case tree.Interval(low, high):
             end = low or high
             assert end
             sign = (">" if low else "<") + "=" * (test.includes_low or test.includes_high)
-            return f"{sign} {unparse(end, TIGHTEST)}"
+            return f"{sign} {unparse(end, TIGHTEST, spell)}"
         case tree.OneOf():
-            return ", ".join(map(unparse_test, test.options))
+            return ", ".join(unparse_test(option, spell) for option in test.options)
         case tree.Not():
-            return f"not({unparse_test(test.test)})"
+            return f"not({unparse_test(test.test, spell)})"
         case tree.Unsupported():
             return test.text

@@ -150,6 +150,7 @@ class Table:
     dialect: Dialect = NATIVE
     requires: Mapping[str, Requirement] = field(default_factory=dict)  # by the input's name
     guesses: tuple[Guess, ...] = ()
+    input_order: tuple[str, ...] = ()  # as the file declares them, if `inputs` has another order
 
     def __repr__(self) -> str:
         return f"<Table {self.name!r}: {len(self.conditions)} columns, {len(self.rows)} rows>"
@@ -161,8 +162,14 @@ class Table:
         """Every expression and test, in columns, cells and actions."""
         yield from (condition.expr for condition in self.conditions)
         yield from {id(cell): cell.test for row in self.rows for cell in row.cells}.values()
-        for action in {row.action for row in self.rows} | {self.otherwise}:
+        for action in dict.fromkeys([*(row.action for row in self.rows), self.otherwise]):
             yield from action.assignments.values() if action else ()
+
+    @property
+    def declared_inputs(self) -> dict[str, Domain]:
+        """The inputs, in an order that a change to the rows does not disturb."""
+        names = dict.fromkeys([*self.input_order, *self.inputs])
+        return {name: self.inputs[name] for name in names if name in self.inputs}
 
     @property
     def unknown_questions(self) -> list[str]:

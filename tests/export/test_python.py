@@ -1,4 +1,6 @@
 import ast
+import re
+from datetime import date, time
 from itertools import product
 
 import pytest
@@ -6,7 +8,8 @@ import pytest
 from dtengine import DecisionError, TableError, compile, load
 from dtengine.analysis import FaultyTableError
 from dtengine.export import python
-from dtengine.feel import Apply, evaluate, walk
+from tests.formats.dmn import models
+from tests.formats.dmn.models import column
 from tests.random_tables import in_dmn, random_table
 from tests.tables import dojo, yaml
 
@@ -15,11 +18,6 @@ def function_of(table):
     scope = {}
     exec(python.write([table]), scope)
     return list(scope.values())[-1]
-
-
-def computes_null(table, case):
-    parts = (part for whole in table.parts() for part in walk(whole) if isinstance(part, Apply))
-    return any(evaluate(part, {"?": 0, **case}) is None for part in parts)
 
 
 def test_it_decides_like_the_table_or_is_refused():
@@ -42,8 +40,6 @@ def test_it_decides_like_the_table_or_is_refused():
                 assert function(**case) == expected, (seed, case)
             except ValueError:
                 assert expected == "no answer", (seed, case)
-            except (ZeroDivisionError, TypeError):  # the manual says that it raises here
-                assert computes_null(table, case), (seed, case)
     assert written > 35
 
 
@@ -62,10 +58,67 @@ def test_a_conflict_is_not_settled_in_silence(root):
         python.write([load(root / "examples/shipping.yaml")])
 
 
-@pytest.mark.parametrize("column", ["sqrt(n) > 1", "not(b) or n > 1"])
-def test_what_python_would_read_otherwise_is_refused(column):
-    with pytest.raises(TableError, match="no plain Python spelling"):
-        python.write([dojo(f"n: 0..3\n@input b: boolean, null\n{column}\n- * a")])
+@pytest.mark.parametrize("row", ["(sqrt(?) > 1) * a", '- * y = duration("P1M") * n'])
+def test_what_has_no_faithful_spelling_is_refused(row):
+    with pytest.raises(TableError):
+        python.write([dojo(f"n: 0..3\nn\n{row}")])
+
+
+def test_a_conflict_on_null_alone_is_not_settled_in_silence():
+    only_a_or_b = column("x", "string", "", '"a","b"')
+    table = models.one([only_a_or_b], ('not("a")', "1"), ('not("b")', "2"))
+    assert function_of(table)("a") == 2
+    with pytest.raises(ValueError, match="several rules"):
+        function_of(table)(None)
+
+
+@pytest.mark.parametrize(
+    ("declared", "question", "value", "expected"),
+    [
+        ("boolean, null", "not(x) or 1 > 2", None, "null"),
+        ("boolean, null", "x and 1 > 2", None, "no"),
+        ("integer", "6 / x > 1", 0, "null"),
+        ("time", 'x < time("10:00:00")', time.fromisoformat("11:00:00+02:00"), "yes"),
+        ("time", 'x + duration("PT2H") = time("01:00:00")', time(23), "yes"),
+        ("date", 'x + duration("P1M") = 2024-02-29', date(2024, 1, 31), "yes"),
+        ("any", "x = 1", True, "null"),
+    ],
+)
+def test_nulls_and_times(declared, question, value, expected):
+    table = dojo(f'@input x: {declared}\n{question}\n1 * "yes"\n0 * "no"\nnull * "null"')
+    assert function_of(table)(value) == expected
+
+
+def test_a_name_does_not_hide_what_a_helper_needs():
+    table = yaml(
+        """
+        name: isinstance
+        inputs: {_instant: time, calendar: date}
+        conditions: [_instant, calendar + duration("P1M")]
+        rules: |
+          < time("12:00:00") | > 2024-02-01 * y = 1
+        """
+    )
+    assert function_of(table)(time(9), date(2024, 1, 31)) == 1
+
+
+def parameters(cli, *command):
+    return re.search(r"def \w+\((.*)\)", cli(*command, "--to", "python").stdout)[1]
+
+
+@pytest.mark.parametrize("suffix", ["dt", "yaml", "xml", "dmn", "csv", "md"])
+def test_parameters_come_as_declared_in_any_format_and_after_a_rewrite(cli, tmp_path, suffix):
+    source, file = tmp_path / "t.txt", tmp_path / f"t.{suffix}"
+    inputs = "".join(f"{name}: 0..3\n" for name in "cadb")
+    source.write_text(inputs + "b - a > 0\n| b\n1 0 * y = d\n1 1 * y = d\n0 - * y = c\n")
+    cli("convert", source, "-o", file)
+    for command in ("convert", "complete", "simplify"):
+        assert parameters(cli, command, file) == "c, a, d, b", command
+
+
+def test_undeclared_parameters_come_by_column_and_then_by_name():
+    table = models.one([column("z", "number"), column("q + p", "number")], ("1", "2", "n * m"))
+    assert "(z, m, n, p, q):" in python.write([table])
 
 
 def test_a_tables_text_stays_text():

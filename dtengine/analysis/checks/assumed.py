@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from dtengine.analysis import members, never_null
+from dtengine.analysis import members
 from dtengine.analysis.checks import bad_outcome
 from dtengine.analysis.space import Regions
 from dtengine.i18n import _, ngettext
+from dtengine.model import never_null
 from dtengine.text import excerpt
 
 

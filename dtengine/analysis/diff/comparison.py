@@ -14,7 +14,7 @@ from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Space, default_inputs
 from dtengine.errors import DecisionError
 from dtengine.i18n import _
-from dtengine.model import Table, resolve_inputs, with_feeders
+from dtengine.model import Table, in_standard_feel, resolve_inputs, with_feeders
 
 MOST_DIFFERENCES = 10
 
@@ -35,10 +35,23 @@ def diff(
 
     @cache
     def compare(a: Table, b: Table) -> Comparison:
-        alone = _compare_rows(a, b, Budget(len(a.rows) + len(b.rows), progress, steps))
+        def rows(a: Table, b: Table) -> Comparison:
+            return _compare_rows(a, b, Budget(len(a.rows) + len(b.rows), progress, steps))
+
+        alone = rows(a, b)
+        if a.dialect != b.dialect and not (alone.equal or _is_shown(alone, a, b)):
+            # What is opaque is equal only to its own spelling, and DMN may spell it otherwise.
+            respelled = rows(*(t if t.dialect.null_inputs else in_standard_feel(t) for t in (a, b)))
+            alone = respelled if respelled.equal else alone
         return _compare_feeders(a, b, alone, compare) if alone.equal else alone
 
     return compare(a, b)
+
+
+def _is_shown(comparison: Comparison, a: Table, b: Table) -> bool:
+    """Whether a difference needs only real inputs, and no value for an opaque column."""
+    inputs = {*a.inputs, *b.inputs}
+    return any(difference.example.keys() <= inputs for difference in comparison.differences)
 
 
 def _compare_feeders(

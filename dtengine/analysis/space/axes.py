@@ -10,10 +10,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from dtengine import feel
-from dtengine.analysis import Segments, Undecided, never_null, set_of
+from dtengine.analysis import Segments, Undecided, set_of
 from dtengine.analysis.solver import Constraint, Sampler, Solver, can_evaluate
 from dtengine.feel import ORDERED, TRUE, Equals, Expr, In, Interval, Kind, Name, Test
-from dtengine.model import YES_OR_NO, Condition, Domain, Table
+from dtengine.model import YES_OR_NO, Condition, Domain, Table, never_null
 
 SCALARS = (Kind.BOOLEAN, *ORDERED)
 
@@ -124,8 +124,10 @@ class AxisBuilder:
     def _opaque(self, expr: Expr, domain: Domain) -> Axis:
         """It is nullable if a real input makes it null. If none does, the report says "assumed"."""
         axis = self._free(domain, expr.name if isinstance(expr, Name) else "")
-        if can_evaluate(expr) and all(
-            self.domains[name].kind in SCALARS for name in feel.names(expr)
+        if (
+            not isinstance(expr, Name)
+            and can_evaluate(expr)
+            and all(self.domains[name].kind in SCALARS for name in feel.names(expr))
         ):
             self.sampler.definitions[axis.variable] = expr
             if not never_null(expr, self.domains) and self.sampler.finds_null(expr):

@@ -1,6 +1,7 @@
 """Writing tables out, for `convert`, `complete` and `simplify`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib import import_module
 from pathlib import PurePath
 
@@ -46,6 +47,8 @@ def write_tables(tables: Sequence[Table], to: str | None, output: str | None) ->
     """With no format asked for, a table is written in the one that it came in."""
     protect((table.position.file for table in tables), output)
     name = target(to, output) or format_for(tables[0].position.file) or "dojo"
+    if name != "dmn":  # the others declare each table's inputs in the order of `inputs`
+        tables = [replace(table, inputs=table.declared_inputs) for table in tables]
     if name in _COMPILERS:
         content = import_module(f"dtengine.export.{name}").write(tables)
     else:

@@ -32,6 +32,10 @@ class Column:
         """The name that Camunda lets a cell use for `?`."""
         return xml.attribute(self.element, xml.INPUT_VARIABLE) or "cellInput"
 
+    @property
+    def suggests_types(self) -> bool:
+        return self.element.get(xml.EXACT) != "true"
+
     def expr(self, reader: ExpressionReader) -> Expr:
         if self.source is not None and xml.text_of(self.source):
             return reader.expression(self.source)
@@ -61,7 +65,7 @@ def declarations(columns: list[Column], env: Environment) -> dict[str, Type]:
         if isinstance(expr, Name):
             found[expr.name] = type
         # What a column is compared with, as in `> limit`, is of the column's kind.
-        for other in _operands(column, reader, only_ends=True):
+        for other in _operands(column, reader, only_ends=True) if column.suggests_types else ():
             if isinstance(other, Name) and other.kind is Kind.ANY and type.is_known:
                 compared[other.name] = _inferred(other.name, type.domain.kind, Type())
     return compared | found
@@ -97,7 +101,7 @@ def _type(column: Column, reader: ExpressionReader, env: Environment, known: Typ
     type = known if known and not narrows and (known.is_known or not stated.is_known) else stated
     kinds = {other.kind for other in _operands(column, reader)} - {Kind.ANY, Kind.NULL, Kind.LIST}
     type = with_camunda_dates(type, kinds).within(xml.child(column.element, "inputValues"))
-    if type.is_known or len(kinds) != 1:
+    if type.is_known or len(kinds) != 1 or not column.suggests_types:
         return type
     expr = column.expr(reader)
     return _inferred(expr.name if isinstance(expr, Name) else column.label, kinds.pop(), type)

@@ -8,7 +8,7 @@ from lxml import etree
 from dtengine.feel import ANYTHING, Kind, unparse_test
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
-from dtengine.model import Domain
+from dtengine.model import Domain, allowed_values
 from dtengine.text import printable
 
 # DMN 1.3 is the latest version that all the common tools read.
@@ -83,7 +83,7 @@ class Declarations:
     def _describe(self, item: Element, domain: Domain) -> None:
         add(item, "typeRef", type_name(domain.kind))
         if domain.test is not ANYTHING:
-            add_text(item, "allowedValues", unparse_test(domain.test))
+            add_text(item, "allowedValues", unparse_test(allowed_values(domain)))
         if domain.whole:
             item.set(xml.WHOLE, "true")
         if domain.nullable and domain.kind is not Kind.ANY:

@@ -17,6 +17,7 @@ VERSIONS |= {"20211108": "1.4", "20230324": "1.5"}
 # What DMN has no word for is kept under this namespace, which other tools ignore.
 OURS = "urn:dtengine:format:1"
 WHOLE, NULLABLE, SECTION = (f"{{{OURS}}}{word}" for word in ("whole", "nullable", "section"))
+EXACT = f"{{{OURS}}}exact"  # on a column whose cells suggest neither a type nor null
 INPUT_VARIABLE = "{http://camunda.org/schema/1.0/dmn}inputVariable"
 
 

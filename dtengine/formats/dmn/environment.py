@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from dtengine import limits
-from dtengine.feel import Kind, names
+from dtengine.feel import Kind, Name, names
 from dtengine.formats.common.xml_document import Element, XmlDocument
 from dtengine.formats.dmn.elements import text_position
 from dtengine.formats.dmn.expressions import ExpressionReader
@@ -66,8 +66,11 @@ class Environment:
             )
             assumed.append(message)
         limits.NESTING.enforce(max((r.source.depth for r in requires.values()), default=0))
+        columns = [c.expr.name for c in table.conditions if isinstance(c.expr, Name)]
+        stated = [name for name in self.declared if not self._source(name)]
         return replace(
             table,
+            input_order=tuple(n for n in (*stated, *columns, *sorted(types)) if n in types),
             inputs={name: with_text(type.domain) for name, type in types.items()},
             requires=requires,
             guesses=tuple(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dtengine import limits
 from dtengine.errors import TableError, located
-from dtengine.feel import ANYTHING, DMN, NULL, Expr, Test, name_text, unparse, unparse_test
+from dtengine.feel import ANYTHING, DMN, NULL, Expr, Name, Test, name_text, unparse, unparse_test
 from dtengine.formats.common import HITS, Text, cell_error, check_policy, chosen, with_nulls
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
@@ -61,7 +61,10 @@ def decision_table(element: Element, name: str, result_type: Type, env: Environm
         check_policy(table)
     table = env.with_inputs(replace(table, otherwise=otherwise), found)
     guesses = (*table.guesses, *table_doubts(element, table, env))
-    return replace(table, inputs=with_nulls(table), guesses=guesses)
+    pairs = zip(columns, conditions, strict=True)
+    exact = [c.expr for column, c in pairs if not column.suggests_types]
+    stated = {expr.name: table.inputs[expr.name] for expr in exact if isinstance(expr, Name)}
+    return replace(table, inputs=with_nulls(table) | stated, guesses=guesses)
 
 
 def formula(expr: Expr, name: str, result_type: Type, env: Environment, logic: Element) -> Table:

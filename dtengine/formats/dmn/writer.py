@@ -1,24 +1,38 @@
 """Writing DMN 1.3: one decision for each table, in standard FEEL."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from html import unescape
 
 from lxml import etree
 
 from dtengine import feel
-from dtengine.feel import ANYTHING, NULL, Equals, Expr, Kind, Name, Not, OneOf, Test, Unsupported
+from dtengine.feel import Expr, Kind, Name, Test, Unsupported
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.declarations import NAMESPACE, Declarations, add, add_text, holder
+from dtengine.formats.dmn.names import legal_names
 from dtengine.i18n import _
-from dtengine.model import UNDECLARED, Action, Condition, Domain, Rule, Section, Table
+from dtengine.model import (
+    UNDECLARED,
+    Action,
+    Condition,
+    Domain,
+    Rule,
+    Section,
+    Standard,
+    Table,
+    allowed_values,
+)
 
 
 def write(tables: Sequence[Table]) -> str:
     root = etree.Element(f"{{{NAMESPACE}}}definitions", nsmap={None: NAMESPACE, "dt": xml.OURS})  # type: ignore[dict-item]
     root.attrib.update({"id": "definitions", "namespace": "urn:dtengine:tables"})
     root.attrib.update({"name": "decisions", "exporter": "dtengine"})
-    types, inputs = Declarations(root), _shared_inputs(tables)
+    types, spellings = Declarations(root), _spellings(tables)
+    inputs = {spellings[name]: domain for name, domain in _shared_inputs(tables).items()}
     holders = dict.fromkeys(holder(name, inputs) for name in inputs)
     input_ids = {name: f"input_{number}" for number, name in enumerate(holders, 1)}
     ids = {table: f"decision_{number}" for number, table in enumerate(tables, 1)}
@@ -31,10 +45,10 @@ def write(tables: Sequence[Table]) -> str:
             if _is_fed(table, name, tables):
                 links[ids[table.requires[name].source]] = "requiredDecision"
             else:
-                links[input_ids[holder(name, inputs)]] = "requiredInput"
+                links[input_ids[holder(spellings[name], inputs)]] = "requiredInput"
         for target, kind in links.items():
             add(add(decision, "informationRequirement"), kind, href=f"#{target}")
-        _add_logic(decision, table, types, f"{id}_")
+        _add_logic(decision, table, types, spellings, f"{id}_")
     for name, id in input_ids.items():
         types.add_input(name, inputs, id)
     text = etree.tostring(root, encoding="unicode", pretty_print=True)
@@ -43,6 +57,9 @@ def write(tables: Sequence[Table]) -> str:
 
 def losses(tables: Sequence[Table]) -> Iterator[str]:
     shared = _shared_inputs(tables)
+    for name, spelling in _spellings(tables).items():
+        if spelling != name:
+            yield _("FEEL cannot spell `{name}`, so it becomes `{new}`", name=name, new=spelling)
     for table in tables:
         yield from (f"{table.name}: {loss}" for loss in _losses(table, tables, shared))
 
@@ -65,18 +82,23 @@ def _losses(table: Table, tables: Sequence[Table], shared: dict[str, Domain]) ->
             yield _("`{name}` has another domain in another table, so it is untyped", name=name)
 
 
+def _spellings(tables: Sequence[Table]) -> dict[str, str]:
+    return legal_names(name for table in tables for name in table.inputs)
+
+
 def _is_fed(table: Table, name: str, tables: Sequence[Table]) -> bool:
     """Whether the input is the value of a decision in this file, and goes by a name of that."""
     if name not in table.requires or (source := table.requires[name].source) not in tables:
         return False
-    return name.partition(".")[0] in (source.name, *source.outputs)
+    is_spelled = _spellings(tables)[name] == name
+    return is_spelled and name.partition(".")[0] in (source.name, *source.outputs)
 
 
 def _shared_inputs(tables: Sequence[Table]) -> dict[str, Domain]:
     """A file has one input of each name. Where tables disagree, their columns give the type."""
     found: dict[str, Domain] = {}
     for table in tables:
-        for name, domain in table.inputs.items():
+        for name, domain in table.declared_inputs.items():
             domain = replace(domain, text="")
             if not _is_fed(table, name, tables) and found.setdefault(name, domain) != domain:
                 found[name] = UNDECLARED
@@ -90,7 +112,10 @@ def _decision_name(table: Table, tables: Sequence[Table], inputs: dict[str, str]
     return f"{table.name} {namesakes.index(table) + 1}" if is_taken else table.name
 
 
-def _add_logic(decision: Element, table: Table, types: Declarations, id: str) -> None:
+def _add_logic(
+    decision: Element, table: Table, types: Declarations, spellings: Mapping[str, str], id: str
+) -> None:
+    standard = Standard(table)
     policy, aggregation = table.hit.upper(), ""
     if table.hit.returns_many and not table.hit.returns_lists:
         policy, aggregation = policy.split()
@@ -102,70 +127,95 @@ def _add_logic(decision: Element, table: Table, types: Declarations, id: str) ->
     if not all(row.action for row in table.rows):
         decision.insert(0, aside := add(decision, "extensionElements"))
     for number, condition in enumerate(table.conditions, 1):
-        column = add(logic, "input", id=f"{id}input_{number}", label=condition.heading)
+        expr = standard.expression(condition.expr)
+        label = condition.question or _text(expr, {})
+        column = add(logic, "input", id=f"{id}input_{number}", label=label)
+        if _misleads(table, number - 1):
+            column.set(xml.EXACT, "true")
         type = types.type_of(_domain(table, condition))
-        _add_feel(column, "inputExpression", condition.expr, typeRef=type)
+        _add_feel(column, "inputExpression", expr, spellings, typeRef=type)
     for number, (name, domain) in enumerate(table.outputs.items(), 1):
         type = types.type_of(replace(domain, nullable=False))
         output = add(logic, "output", id=f"{id}output_{number}", name=name, typeRef=type)
         if not domain.nullable:
             output.set(xml.NULLABLE, "false")
         if domain.listed:  # the order of priority
-            add_text(output, "outputValues", feel.unparse_test(domain.test))
+            add_text(output, "outputValues", feel.unparse_test(allowed_values(domain)))
         if table.otherwise:
-            _add_feel(output, "defaultOutputEntry", table.otherwise.expr(name))
+            default = standard.expression(table.otherwise.expr(name))
+            _add_feel(output, "defaultOutputEntry", default, spellings)
     for row in table.rows:
         tag = "rule" if row.action else f"{{{xml.OURS}}}rule"
-        _fill(add(logic if row.action else aside, tag, id=f"{id}rule_{row.number}"), table, row)
+        rule = add(logic if row.action else aside, tag, id=f"{id}rule_{row.number}")
+        _fill(rule, table, row, spellings)
 
 
-def _fill(rule: Element, table: Table, row: Rule) -> None:
+def _misleads(table: Table, column: int) -> bool:
+    """Whether the cells would suggest a type that the column lacks, or a null that it refuses."""
+    condition = table.conditions[column]
+    tests = [
+        *map(Standard(table, condition).cell, dict(r.cells[column] for r in table.rows).values())
+    ]
+    ends = [end for test in tests for end in feel.operands(test, only_ends=True)]
+    refuses_null = isinstance(condition.expr, Name) and not _domain(table, condition).nullable
+    is_untyped = Kind.ANY in (condition.kind, *(end.kind for end in ends))
+    return is_untyped or (refuses_null and any(map(feel.names_null, tests)))
+
+
+def _fill(rule: Element, table: Table, row: Rule, spellings: Mapping[str, str]) -> None:
     id = rule.get("id")
     if row.section is not Section.RULES:
         rule.set(xml.SECTION, row.section.value)
     if row.note:
         add(rule, "description", row.note)
-    for number, (condition, cell) in enumerate(zip(table.conditions, row.cells, strict=True), 1):
-        _add_feel(
-            rule, "inputEntry", _standard(table, condition, cell.test), id=f"{id}_if_{number}"
-        )
+    for column, cell in enumerate(row.cells):
+        test = Standard(table, table.conditions[column]).cell(cell.test)
+        _add_feel(rule, "inputEntry", test, spellings, id=f"{id}_if_{column + 1}")
     for number, name in enumerate(table.outputs, 1):
         if row.action:
-            _add_feel(rule, "outputEntry", row.action.expr(name), id=f"{id}_then_{number}")
+            expr = Standard(table).expression(row.action.expr(name))
+            _add_feel(rule, "outputEntry", expr, spellings, id=f"{id}_then_{number}")
 
 
 def cell_feel(table: Table, column: int, test: Test) -> str:
-    return feel.unparse_test(_standard(table, table.conditions[column], test))
+    """A cell for the table's own DMN file."""
+    return _text(Standard(table, table.conditions[column]).cell(test), _own_spellings(table))
 
 
 def outcome_feel(table: Table, action: Action, output: str) -> str:
-    return feel.unparse(action.expr(output))
+    """An outcome for the table's own DMN file."""
+    return _text(Standard(table).expression(action.expr(output)), _own_spellings(table))
 
 
-def _standard(table: Table, condition: Condition, test: Test) -> Test:
-    may_be_null = not isinstance(condition.expr, Name) or _domain(table, condition).nullable
-    return _refusing_null(test) if may_be_null and test is not ANYTHING else test
+@lru_cache(maxsize=1)
+def _own_spellings(table: Table) -> dict[str, str]:
+    """Backticks are Camunda's. A name keeps them if the file has them around it."""
+    places = [condition.position for condition in table.conditions]
+    columns = range(len(table.conditions) + len(table.outputs))
+    odd = [name for name in table.inputs if not feel.is_bare(name)]
+    places += (row.position_of(column) for row in table.rows if odd for column in columns)
+    source = "\n".join(unescape(place.text[slice(*place.span or (0, 0))]) for place in places)
+    return {name: f"`{name}`" for name in odd if f"`{name}`" in source}
 
 
-def _add_feel(parent: Element, tag: str, node: Expr | Test, **attributes: str) -> None:
+def _text(node: Expr | Test, spellings: Mapping[str, str]) -> str:
+    def spell(name: str) -> str:
+        return spellings.get(name, name)
+
+    return (
+        feel.unparse(node, 0, spell) if isinstance(node, Expr) else feel.unparse_test(node, spell)
+    )
+
+
+def _add_feel(
+    parent: Element, tag: str, node: Expr | Test, spellings: Mapping[str, str], **attributes: str
+) -> None:
     """What came in another language goes out marked so, or it could be misread as FEEL."""
-    text = feel.unparse(node) if isinstance(node, Expr) else feel.unparse_test(node)
     language = node.language if isinstance(node, Unsupported) else ""
-    add_text(parent, tag, text, expressionLanguage=language, **attributes)
+    add_text(parent, tag, _text(node, spellings), expressionLanguage=language, **attributes)
 
 
 def _domain(table: Table, condition: Condition) -> Domain:
     if isinstance(condition.expr, Name):
         return table.inputs[condition.expr.name]
     return condition.declared or Domain(condition.kind)
-
-
-def _refusing_null(test: Test) -> Test:
-    """In FEEL null passes `not(3)`. In our own formats it does not, so we say `not(3, null)`."""
-    if isinstance(test, OneOf):
-        return OneOf(tuple(map(_refusing_null, test.options)))
-    if not isinstance(test, Not) or test.takes_null or feel.names_null(test):
-        return test
-    excepted = feel.options(test.test)
-    only_equals = all(isinstance(option, Equals) for option in excepted)
-    return Not(OneOf((*excepted, Equals(NULL)))) if only_equals else test

@@ -10,6 +10,7 @@ from dtengine.formats import FORMATS, find_tables, loads
 from dtengine.model import decide, matching
 from tests.formats.dmn import models
 from tests.formats.dmn.models import column, decision, literal
+from tests.formats.dmn.strict_feel import check_document
 from tests.random_tables import random_table, verdict
 from tests.tables import one_column, yaml
 
@@ -64,6 +65,76 @@ def test_random_tables_decide_alike_after_the_trip():
 def test_a_domain_survives(domain):
     table = one_column(domain, "- * a")
     assert diff(table, *there_and_back(table)).equal
+
+
+@pytest.mark.parametrize(
+    ("domain", "cell", "standard"),
+    [
+        ("number", "!= 3, 7", "not(3)"),
+        ("number, null", "!= 3, 7", "not(3, null)"),
+        ("number, null", "!= 3, null", "not(3)"),
+        ("number, null", "not(< 3)", "not(< 3, null)"),
+        ("number", "not([1..5]), 3", "< 1, 3, > 5"),
+        ("number", "not(not(2))", "2"),
+        ("number", "!= m, 7", "(? != m), 7"),
+        ("number", "m > 1", "(? = ? and m > 1)"),
+        ("number", "not ? % 2 = 0", "(modulo(?, 2) != 0)"),
+        ("text", '["a", "b"]', '"a", "b"'),
+        ("text", r'"\u0008"', r'"\u0008"'),
+        ("date", "< 2024-01-01", '< date("2024-01-01")'),
+        ("list", "is empty(?)", "(count(?) < 1)"),
+        ("text", "number(?) > 1", "(number(?, null, null) > 1)"),
+        ("number != 3, 7", "1", "1"),
+        ("any", "< 2", "< 2"),
+    ],
+)
+def test_our_own_forms_become_standard(domain, cell, standard):
+    inputs = f"  x: {domain}\n" + "  m: number\n" * ("m" in cell.split() or "m," in cell)
+    table = yaml(f"inputs:\n{inputs}conditions: [x]\nrules: |\n  | {cell} | * a")
+    check_document(DMN.write([table]))
+    (back,) = there_and_back(table)
+    assert back.rows[0].cells[0].text == standard
+    assert diff(table, back).equal
+
+
+@pytest.mark.parametrize("question", ["is defined(x)", "x in (not(3))", "not(x in (< 3))"])
+@pytest.mark.parametrize("domain", ["number", "number, null"])
+def test_our_own_columns_become_standard(domain, question):
+    table = yaml(f"inputs:\n  x: {domain}\nconditions: [{question}]\nrules: |\n  1 * a\n  0 * b")
+    check_document(DMN.write([table]))
+    assert diff(table, *there_and_back(table)).equal
+
+
+@pytest.mark.parametrize(
+    ("name", "legal"),
+    [
+        ("pre-tax", "pre-tax"),
+        ("Terms and Conditions", "Terms and Conditions"),
+        ("_2021-01", "_2021-01"),
+        ("weight_kg and more", "weight_kg and more"),
+        ("weight (kg)", "weight_kg_"),
+        ("2nd try", "_2nd_try"),
+        ("in", "_in"),
+        ("for sale", "for_sale"),
+        ("weight_kg - 1", "weight_kg_1"),
+        ("box.50%", "box._50"),
+    ],
+)
+def test_a_name_that_feel_cannot_spell_gets_another(name, legal):
+    rules = f"rules: |\n  | > 1 | 0 | * y = `{name}` + 1"
+    table = yaml(f'inputs: {{"{name}": number, weight_kg: number}}\n{rules}')
+    assert "`" not in DMN.write([table])
+    assert dtengine.compile(*there_and_back(table))({legal: 2, "weight_kg": 0}) == {"y": 3}
+    assert any(legal in loss for loss in DMN.losses([table])) == (legal != name)
+
+
+@pytest.mark.parametrize("name", ["pre-tax", "`pre-tax`"])
+def test_an_edit_spells_a_name_as_the_file_does(cli, tmp_path, name):
+    table = yaml("inputs: {x: number, pre-tax: number}\nrules: |\n  | > 1 | > 0 | * y = `pre-tax`")
+    file = tmp_path / "t.dmn"
+    file.write_text(DMN.write([table]).replace("<text>pre-tax", f"<text>{name}"))
+    assert cli("complete", file, "--write", "--otherwise", "`pre-tax` + 1").exit_code == 0
+    assert f"<text>{name} + 1<" in file.read_text()
 
 
 def test_text_stays_text():
