@@ -12,6 +12,7 @@ from dtengine.i18n import _
 from dtengine.position import Position
 
 STDIN = "-"
+_START = 100_000  # bytes
 _WRITE_BITS = 0o222
 _NOT_OURS = ("node_modules", "__pycache__", "site-packages")
 
@@ -43,7 +44,8 @@ def walk(folder: str | Path, on_error: Callable[[DtengineError], None]) -> Itera
         yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))
 
 
-def read_bytes(path: str | Path) -> bytes:
+def read_bytes(path: str | Path, or_its_start: bool = False) -> bytes:
+    """A file that is too large is an error, unless its start will do."""
     where = Position(display_name(path))
     try:
         if path == STDIN:
@@ -53,6 +55,8 @@ def read_bytes(path: str | Path) -> bytes:
                 data = file.read(limits.FILE_BYTES.most + 1)
     except OSError as error:
         raise unreadable(error, where.file) from None
+    if or_its_start and len(data) > limits.FILE_BYTES.most:
+        return data[:_START]
     limits.FILE_BYTES.enforce(len(data), where, DtengineError)
     return data
 
@@ -65,6 +69,12 @@ def decode(data: bytes, file: str) -> str:
         where = Position(file, data.count(b"\n", 0, error.start) + 1)
         raise DtengineError(_("this is not UTF-8 text; save the file as UTF-8"), where) from None
     return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def as_utf8(data: bytes) -> bytes:
+    """Text in any encoding, well enough to tell what the file is about."""
+    is_utf16 = data.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return data.decode("utf-16" if is_utf16 else "utf-8", "replace").encode()
 
 
 def read_text(path: str | Path) -> str:

@@ -13,8 +13,6 @@ from dtengine.i18n import _
 from dtengine.model import Decision, Table
 from dtengine.position import Position
 
-_ONLY_FOR_TABLES = (".dt", ".dmn")
-
 
 @dataclass
 class Found:
@@ -49,13 +47,12 @@ def _files(folder: str, errors: list[DtengineError]) -> Iterator[str]:
 
 
 def _unless_data(file: str, otherwise: str | None) -> Sequence[Decision]:
-    """The decisions in a file that nobody named. There are none if it is about something else."""
-    try:
-        with located(Position(file)):
-            data = read_bytes(file)
-            if format_of(file, data).holds_tables(data, file):
-                return read_model(data, file, otherwise).decisions
-    except NoTableError:
-        if file.lower().endswith(_ONLY_FOR_TABLES):
-            raise
-    return ()
+    """The decisions in a file that nobody named. There are none if it is about something else.
+
+    Signs alone decide that, so a table that is broken is an error, and other broken files are not.
+    """
+    with located(Position(file)):
+        data = read_bytes(file, or_its_start=True)
+        if not format_of(file, data).holds_tables(data, file):
+            return ()
+        return read_model(read_bytes(file), file, otherwise).decisions

@@ -34,9 +34,8 @@ class Format(NamedTuple):
         return model
 
     def holds_tables(self, data: bytes, file: str) -> bool:
-        """False for what looks like plain data, though it could be read as rules."""
-        reader = _module(self.reader)
-        return not hasattr(reader, "holds_tables") or bool(reader.holds_tables(data, file))
+        """Whether the file shows signs of a table, even of one that cannot be read."""
+        return bool(_module(self.reader).holds_tables(data, file))
 
     def write(self, tables: Sequence[Table]) -> str | bytes:
         content: str | bytes = _module(self.writer).write(tables)

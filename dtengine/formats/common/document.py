@@ -16,7 +16,7 @@ SETTINGS = ("format", "name", "language", "hit", "neighbourhood", "otherwise")
 
 
 class NoTableError(TableError):
-    """The file is about something else. Only a search through a folder passes over it."""
+    """The file is about something else."""
 
 
 class Text(NamedTuple):

@@ -9,6 +9,7 @@ from functools import reduce
 from dtengine import limits
 from dtengine.errors import DtengineError, TableError, located
 from dtengine.feel import Expr, Kind, Literal, Name, Scope, Unsupported, apply
+from dtengine.files import as_utf8
 from dtengine.formats.common import ActionReader, NoTableError, Text, split_outside
 from dtengine.formats.common.xml_document import Element, XmlDocument
 from dtengine.formats.dmn import elements as xml
@@ -20,6 +21,15 @@ from dtengine.model import Decision, Domain, Model, Requirement, Table
 
 _LOGIC = ["decisionTable", "literalExpression", "context", "invocation", "functionDefinition"]
 _LOGIC += ["relation", "list", "conditional", "filter", "for", "some", "every"]
+_DECIDES = re.compile(rb"(?i)<(?:\w+:)?(?:decision|businessKnowledgeModel|inputEntry|literalExpr)")
+
+
+def holds_tables(data: bytes, file: str) -> bool:
+    """A sound file that holds only types, for other files to import, is no fault."""
+    if _DECIDES.search(as_utf8(data)):
+        return True
+    read(data, file)
+    return False
 
 
 def read(data: bytes, file: str) -> XmlDocument:

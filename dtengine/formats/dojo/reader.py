@@ -1,10 +1,11 @@
 """Reading dojo text: staircases of questions and their rows, with prose around them."""
 
 import re
+from contextlib import suppress
 
 from dtengine.errors import TableError, located
 from dtengine.feel import unquote
-from dtengine.files import decode
+from dtengine.files import as_utf8, decode
 from dtengine.formats.common import (
     DASHES,
     SETTINGS,
@@ -14,6 +15,7 @@ from dtengine.formats.common import (
     RawState,
     RawTable,
     Text,
+    bind,
     check_version,
     input_name,
     masked,
@@ -21,6 +23,7 @@ from dtengine.formats.common import (
     read_row,
     split_outside,
 )
+from dtengine.formats.dojo.detection import shows_table
 from dtengine.formats.dojo.doubts import row_doubt, setting_doubt
 from dtengine.formats.dojo.lines import RULED, SECTIONS, Line, is_cell, is_row, lines
 from dtengine.i18n import _
@@ -40,6 +43,15 @@ def read(data: bytes, file: str) -> Document:
         with located(line.position):
             reader.take(line, following)
     return Document(file, data, reader.finish(file))
+
+
+def holds_tables(data: bytes, file: str) -> bool:
+    """It shows a sign of one, or else it can be read without an error."""
+    if file.lower().endswith(".dt") or shows_table(decode(data := as_utf8(data), file)):
+        return True
+    with suppress(TableError):
+        return all(each.require_table() for each in bind(read(data, file)).decisions)
+    return False
 
 
 class _Reader:

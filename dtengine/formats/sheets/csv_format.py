@@ -8,7 +8,7 @@ from itertools import islice
 
 from dtengine import limits
 from dtengine.errors import TableError
-from dtengine.files import decode
+from dtengine.files import as_utf8, decode
 from dtengine.formats.common import Document
 from dtengine.formats.common.csv_dialect import (
     SEPARATORS,
@@ -34,7 +34,7 @@ def read(data: bytes, file: str) -> Document:
 
 
 def holds_tables(data: bytes, file: str) -> bool:
-    return reader.holds_rules(_sheets(data, file))
+    return reader.holds_rules(_sheets(as_utf8(data), file))
 
 
 def _sheets(data: bytes, file: str) -> list[Sheet]:

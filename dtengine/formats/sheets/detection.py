@@ -5,15 +5,19 @@ A sheet that looks like a decision table is always checked. If it cannot be read
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 from dtengine.errors import TableError
 from dtengine.feel import yes_or_no
 from dtengine.formats.common import DASHES, read_domain
+from dtengine.formats.sheets.doubts import worded_bound
 from dtengine.formats.sheets.layout import Layout, SheetColumn
 from dtengine.formats.sheets.preamble import Block, cut_at_colon
 from dtengine.model import Section
 
 _BOUND = re.compile(r"([<>≤≥])=?\s*-?[\d.,-]+$|[\[(\]]?\s*-?[\d.,-]+?\s*\.\.\s*-?\d|not\s*\(")
+_LOOSE_BOUND = re.compile(r"\d{1,3} ?[-–] ?\d+|\d+ ?\+|(?:[<>]=*|=[<>]|[≤≥]) ?[\d.,]+ ?[^\W\d]*")
+_ANY = ("*", "any", "qualquer", "cualquiera")
 _FEW_VALUES = 12
 
 
@@ -27,6 +31,20 @@ def looks_like_rules(block: Block, layout: Layout) -> bool:
         or any(_bounds(field) >= {"<", ">"} for field in conditions)
         or (bool(conditions) and _begins_like_rules(conditions, bool(layout.labels)))
     )
+
+
+def looks_like_miswritten_rules(layout: Layout) -> bool:
+    """Whether it would show a sign if its tests were spelled as ours, as `< 18` for `under 18`."""
+    conditions = layout.having("input")
+    cells = conditions[0].cells if conditions else []
+    tests = [text for text in cells if _LOOSE_BOUND.fullmatch(text) or worded_bound(text)]
+    has_open_end = not all(re.fullmatch(r"[\d –-]+", text) for text in tests)  # unlike `2019-20`
+    if 2 * len(tests) > len(cells) > 1 and len(set(tests)) == len(tests) and has_open_end:
+        return True
+    dashed = [
+        replace(f, cells=["-" if t.lower() in _ANY else t for t in f.cells]) for f in conditions
+    ]
+    return len(conditions) > 1 and _begins_like_rules(dashed, bool(layout.labels))
 
 
 def has_table_settings(block: Block) -> bool:

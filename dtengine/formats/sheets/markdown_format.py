@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from dtengine import limits
-from dtengine.files import decode
+from dtengine.files import as_utf8, decode
 from dtengine.formats.common import Document
 from dtengine.formats.sheets import reader, writer
 from dtengine.formats.sheets.doubts import record_stray_settings
@@ -36,7 +36,7 @@ def read(data: bytes, file: str) -> Document:
 
 
 def holds_tables(data: bytes, file: str) -> bool:
-    return reader.holds_rules(_sheets(data, file))
+    return reader.holds_rules(_sheets(as_utf8(data), file))
 
 
 def _sheets(data: bytes, file: str) -> list[Sheet]:

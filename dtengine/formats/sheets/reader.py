@@ -5,21 +5,30 @@ from collections.abc import Sequence
 
 from dtengine import limits
 from dtengine.errors import TableError
-from dtengine.formats.common import NoTableError, RawTable, Text
-from dtengine.formats.sheets.detection import has_table_settings, looks_like_rules
+from dtengine.formats.common import NoTableError, RawTable, Text, doubt
+from dtengine.formats.sheets.detection import (
+    has_table_settings,
+    looks_like_miswritten_rules,
+    looks_like_rules,
+)
 from dtengine.formats.sheets.layout import Layout, find_layout
-from dtengine.formats.sheets.preamble import Block, blocks
+from dtengine.formats.sheets.preamble import Block, blocks, cut_at_colon
 from dtengine.formats.sheets.sheet import Sheet
 from dtengine.formats.sheets.tables import raw_table
 from dtengine.i18n import _
 from dtengine.model import Guess
 from dtengine.position import Position
 
+Layouts = list[tuple[Block, Layout]]
+
 
 def holds_rules(sheets: Sequence[Sheet]) -> bool:
     """Whether a search through a folder should read the file. One that breaks early might."""
-    broken_early = any(sheet.error and len(sheet.rows) < 3 for sheet in sheets)
-    return broken_early or any(looks_like_rules(*table) for table in _layouts(sheets))
+    shown, others = _by_signs(_layouts(sheets))
+    likely = [(block, layout) for block, layout in others if _is_likely(layout, shown)]
+    if shown:
+        _raw_tables(likely)  # `read` passes over these, which must not hide that one is broken
+    return bool(shown or likely) or any(sheet.error and len(sheet.rows) < 3 for sheet in sheets)
 
 
 def read(sheets: Sequence[Sheet], file: str) -> list[RawTable]:
@@ -31,22 +40,42 @@ def read(sheets: Sequence[Sheet], file: str) -> list[RawTable]:
     if not found:
         message = _("there is no table here, with a header of two columns or more")
         raise NoTableError(message, Position(file))
-    signs = [looks_like_rules(block, layout) for block, layout in found]
-    if not any(signs):
-        return _raw_tables(found)
-    raw_tables = _raw_tables([table for table, shows in zip(found, signs, strict=True) if shows])
-    for (block, _layout), shows in zip(found, signs, strict=True):
-        if not shows:
-            message = _(
-                "the table at {where} shows no sign of rules, and was passed over; to have it"
-                " checked, head its output `* name`",
-                where=(where := block.sheet.position(block.rows[0])),
-            )
-            raw_tables[0].guesses.append(Guess(message, where))
+    shown, others = _by_signs(found)
+    raw_tables = _raw_tables(shown or others)
+    for block, layout in others if shown else ():
+        message = _(
+            "the table at {where} shows no sign of rules, and was passed over; to have it"
+            " checked, head its output `* name`",
+            where=(where := block.sheet.position(block.rows[0])),
+        )
+        advice = _("if it is not a table of rules, move it to a file of its own")
+        guess = (
+            doubt(message, where, advice) if _is_likely(layout, shown) else Guess(message, where)
+        )
+        raw_tables[0].guesses.append(guess)
     return raw_tables
 
 
-def _layouts(sheets: Sequence[Sheet]) -> list[tuple[Block, Layout]]:
+def _by_signs(found: Layouts) -> tuple[Layouts, Layouts]:
+    """Those that show a sign of rules, and the others."""
+    shown: Layouts = []
+    others: Layouts = []
+    for table in found:
+        (shown if looks_like_rules(*table) else others).append(table)
+    return shown, others
+
+
+def _is_likely(layout: Layout, shown: Layouts) -> bool:
+    """Whether a table with no sign may well hold rules, as when it is headed like one that does."""
+
+    def names(layout: Layout) -> list[str]:
+        return [cut_at_colon(field.heading)[0] for field in layout.fields]
+
+    is_twin = any(names(layout) == names(other) for _block, other in shown)
+    return is_twin or looks_like_miswritten_rules(layout)
+
+
+def _layouts(sheets: Sequence[Sheet]) -> Layouts:
     every = [block for sheet in sheets for block in blocks(sheet)]
     limits.SHEET_TABLES.enforce(len(every))
     return [(block, find_layout(block)) for block in every if _has_header(block)]
@@ -59,7 +88,7 @@ def _has_header(block: Block) -> bool:
     return bool(block.rows)
 
 
-def _raw_tables(found: list[tuple[Block, Layout]]) -> list[RawTable]:
+def _raw_tables(found: Layouts) -> list[RawTable]:
     raw_tables = []
     titles = Counter(block.sheet.title for block, _layout in found)
     for block, layout in found:

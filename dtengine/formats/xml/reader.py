@@ -1,5 +1,6 @@
 """Reading XML, once it is valid against `table.xsd`."""
 
+import re
 from functools import cache, partial
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from lxml import etree
 
 from dtengine import limits
 from dtengine.errors import TableError
+from dtengine.files import as_utf8
 from dtengine.formats.common import (
     NoTableError,
     RawColumn,
@@ -21,10 +23,23 @@ from dtengine.i18n import _
 from dtengine.model import Section
 from dtengine.position import Position
 
+_SIGN = re.compile(
+    rb"(?i)<(?:\w+:)?(?:\w+\s(?=[^<>]*\bwhen\s*=)(?=[^<>]*\bthen\s*=)|rule\s+(?:when|then)\s*="
+    rb"|inputEntry\b|decisionTable\b[^<>]*+>\s*+<(?:\w+:)?(?:in|out)put\b"
+    rb"|table\b[^<>]*+>\s*+(?:<!--.*?-->\s*+)*+"
+    rb"<(?:\w+:)?(?:(?:in|out)puts|states|conditions|rules|impossible|missing|otherwise)\b)",
+    re.DOTALL,
+)
+
 
 @cache
 def schema() -> etree.XMLSchema:
     return etree.XMLSchema(etree.fromstring(Path(__file__).with_name("table.xsd").read_bytes()))
+
+
+def holds_tables(data: bytes, _file: str) -> bool:
+    """Under any root, since that may be what is wrong. Other XML has <table> and <rule> too."""
+    return bool(_SIGN.search(as_utf8(data)))
 
 
 def read(data: bytes, file: str) -> XmlDocument:

@@ -8,7 +8,7 @@ import yaml
 from dtengine import limits
 from dtengine.errors import TableError, located
 from dtengine.feel import literal
-from dtengine.files import decode
+from dtengine.files import as_utf8, decode
 from dtengine.formats.common import (
     SETTINGS,
     Document,
@@ -22,6 +22,7 @@ from dtengine.formats.common import (
     read_column,
     read_row,
 )
+from dtengine.formats.yaml.detection import shows_table
 from dtengine.i18n import _
 from dtengine.model import Section
 from dtengine.position import Position, Span
@@ -35,9 +36,13 @@ _LOOKS_LIKE_TABLE = re.compile(
 )
 
 
+def holds_tables(data: bytes, file: str) -> bool:
+    return shows_table(decode(as_utf8(data), file), _KEYS)
+
+
 def read(data: bytes, file: str) -> Document:
     text = decode(data, file)
-    if not _LOOKS_LIKE_TABLE.search(text):
+    if not _LOOKS_LIKE_TABLE.search(text) and not shows_table(text, _KEYS):
         raise NoTableError(_("no table here: there is no key `rules`"), Position(file, 1))
     limits.LINES.enforce(text.count("\n"), Position(file))
     reader = _Reader(text, file)
