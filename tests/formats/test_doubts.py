@@ -67,6 +67,8 @@ unclear_numbers = pytest.mark.parametrize(
     [
         ("555-123-4567", [-4135]),
         ("1-800-555-0199", [-1553]),
+        ("555 - 123 - 4567", [-4135]),
+        ("9 // 2", [9, Decimal("4.5")]),
         ("01067", [1067]),
         ("007", [7]),
         ("(50)", [50, -50]),
@@ -186,6 +188,11 @@ def test_words_that_differ_in_case_or_accents(sheet, a, b):
         ("up to 2 kg", "<= 2"),
         ("more than $1000", "> 1000"),
         ("até 2,5 kg", "<= 2.5"),
+        ("greater than or equal to 5", ">= 5"),
+        ("menor ou igual a 5", "<= 5"),
+        ("at least 5 but under 10", "[5..10)"),
+        ("5 to under 10", "[5..10)"),
+        ("under-18", "< 18"),
         ("3 or fewer", "<= 3"),
         ("até 10", "<= 10"),
         ("de 18 a 64 anos", "[18..64]"),
@@ -206,6 +213,10 @@ def test_a_bound_in_words(words, test):
     assert decided(csv_table([heading, "* y"], [words, 1]), age=words) == {"y": 1}
 
 
+def test_a_date_in_words():
+    assert advised(csv_table(["day", "* y"], ["before 2024-01-31", 1]))[0] == "< 2024-01-31"
+
+
 def test_one_warning_spells_the_whole_column():
     table = markdown(["age", "* y"], ["Under 18", "1"], ["16 to 64", "2"], ["65 and over", "3"])
     assert advised(table)[:3] == ["< 18", "[16..64]", ">= 65"]
@@ -217,8 +228,9 @@ def test_one_warning_spells_the_whole_column():
     "words",
     [
         *("not north", "não north", "no north", "anything but north", "exceto north"),
-        *("other", "Others", "outros", "los demás", "anything else"),
-        *("east or south", "east ou south", "east o south", "all", "x"),
+        *("other", "Others", "outros", "los demás", "anything else", "rest of world"),
+        *("east or south", "east ou south", "east o south", "all", "any zone", "x"),
+        *("neither north nor east", "north/south"),
     ],
 )
 def test_a_test_on_words_in_words(sheet, words):
@@ -263,7 +275,12 @@ TABLE = "light: [red, green]\nlight\nred * wait = 9\n"
     ("line", "directive"),
     [
         ("hit: unique", "@hit unique"),
-        ("Hit policy = FIRST", "@hit FIRST"),
+        ("Hit policy = FIRST", "@hit first"),
+        ("hit: frist", "@hit first"),
+        ("hti: first", "@hit first"),
+        ("Hit Policy: Unique (U)", "@hit unique"),
+        ("otherwise: 1 + 2", "@otherwise 1 + 2"),
+        ("output: wait", "@output wait"),
         ("hit collect sum", "@hit collect sum"),
         ("hit: U", "@hit unique"),
         ("otherwise: 0", "@otherwise 0"),
@@ -289,7 +306,7 @@ def test_states_without_their_mark():
         assert dojo(f"{directive}\n{table}").grid != dojo(table).grid
 
 
-@pytest.mark.parametrize("line", ["hit = first", "@hit first", "hit,first", "Policy: F"])
+@pytest.mark.parametrize("line", ["hit = first", "@hit first", "hit,first", "hitpolicy: F"])
 def test_a_setting_that_a_sheet_takes_for_a_title(line):
     (setting,) = advised(loads(f"{line}\na,* y\n1,2\n", "t.csv")[0])
     assert loads(f"{setting}\na,* y\n1,2\n", "t.csv")[0].hit == "first"
@@ -357,6 +374,7 @@ def test_outputs_that_are_meant_to_be_two():
         ("leap = true", "leap: false", {"leap": False}, "leap: false"),
         ("leap = true", "leap == false", {"leap": False}, "leap == false"),
         ("leap = true", "laep false", {"leap": False}, "laep false"),
+        ("leap = true", "set leap to false", {"leap": False}, "set leap to false"),
         ("leap = true", "false", {"leap": False}, False),
         ("free", "fee: 3", {"fee": 3}, "fee: 3"),
         ("0", "weight * 2", {"outcome": 2}, "weight * 2"),

@@ -21,9 +21,10 @@ from dtengine.text import excerpt, nearest, normalize
 # Each shape of number that may be something else, with the other number that it may be.
 _NUMBERS = {
     r"^[-+]?0\d+$": "",  # a postcode
-    r"^(?!\d{4}-\d\d-\d\d$)\+?(\(\d+\) ?)?\d+(\.\d+)?([-–]\d+(\.\d+)?)+$": "",  # a telephone number
-    r"^\+\d{7,}$|^\(\d+\)[-–]\d[-–\d]*$": "",
+    r"^(?!\d{4}-\d\d-\d\d$)\d+(\.\d+)?([-–]\d+(\.\d+)?)+$": "",  # a telephone number
+    r"^\(\d+\)[-–]\d[-–\d]*$|^\d+( [-–] \d+){2,}$": "",
     r"^\d+(\.\d+)?/\d+[-/][-/\d]+$|^0\d+/\d+$|^\d+/0\d+$": "",  # a date
+    r"(?<=[\w)]) ?// ?(?=[\d(])": " / ",  # a division, though `//` begins a comment
     r"^\d+[eE]\d+$": "",  # a product's code
     r"^\((\d+(?:\.\d+)?)\)$": r"-\1",  # a loss, in accounts
     r"(?<!\w)(?<!\d\.)([1-9]\d{0,2})\.(\d\d0)(?!\d)": r"\1\2",  # a dot between thousands
@@ -34,7 +35,10 @@ _VERSION_NAME = re.compile(r"vers(ion|ao)|release|\b(code|codigo|section|clause|
 _UNIT = re.compile(r"[mM]([A-ZΩ][a-z]?|eV)|[kKMGT][bB](ps|/s)?")
 _PERCENT = re.compile(r"(-?\d+(?:[.,]\d+)?) ?%")
 _NOTE = re.compile(r"(.*?\S)(?:\s*—\s*|\s*--\s+|\s+(?:[–−#]|//)\s+)([^\W\d].*)")
-_NO_EQUALS = re.compile(r"([^\W\d]\w*(?: [^\W\d]\w*)*?)(?: ?(==|:|<-|[-=]>) ?| (?=\S+$|\"))(.+)")
+_NO_EQUALS = re.compile(
+    r"(?:set )?([^\W\d]\w*(?: [^\W\d]\w*)*?)"
+    r"(?: ?(==|:|<-|[-=]>) ?| (?:is|to|é|es) | (?=\S+$|\"))(.+)"
+)
 _VALUE = re.compile(r'-?[\d.]+|true|false|null|".*"')
 
 
@@ -78,8 +82,9 @@ def _listed(text: str) -> list[str]:
 def value_doubts(name: str, column: Mapping[str, Typed]) -> Iterator[Guess]:
     """For the distinct texts of one condition or output."""
     for text in unclear_numbers(name, column):
-        parts = feel.walk(column[text].reading)
-        if {part.kind for part in parts if isinstance(part, Literal)} == {Kind.NUMBER}:
+        parts = [*feel.walk(column[text].reading)]
+        kinds = {part.kind for part in parts if isinstance(part, Literal | feel.Name)}
+        if kinds and kinds <= {Kind.NUMBER, Kind.ANY}:
             yield _number_doubt(text, *column[text])
             break
     for text, (reading, locate) in column.items():
@@ -99,7 +104,7 @@ def value_doubts(name: str, column: Mapping[str, Typed]) -> Iterator[Guess]:
 def _number_doubt(text: str, reading: Expr | Test, locate: Callable[[], Position]) -> Guess:
     taken = feel.unparse(reading) if isinstance(reading, Expr) else feel.unparse_test(reading)
     others = [re.sub(shape, other, text) for shape, other in _NUMBERS.items() if other]
-    numbers = " / ".join(f"`{excerpt(each)}`" for each in (taken, *others) if each != text)
+    numbers = ", ".join(f"`{excerpt(each)}`" for each in (taken, *others) if each != text)
     if (position := locate()).cell:
         advice = _(
             "for a number, write {numbers}; for text, end the heading with `: text`",

@@ -12,7 +12,7 @@ from dtengine.formats.common.document import FORMAT_VERSION, RawState, RawTable,
 from dtengine.formats.common.domains import read_domain
 from dtengine.i18n import LANGUAGES, _
 from dtengine.model import CELL, COIN, NEIGHBOURS, Domain, GridSpec, HitPolicy, Neighbourhood, State
-from dtengine.text import excerpt, normalize, with_suggestion
+from dtengine.text import excerpt, nearest, normalize, with_suggestion
 
 Choice = TypeVar("Choice")
 
@@ -21,27 +21,39 @@ HITS = {hit.value: hit for hit in HitPolicy} | {
 }
 NEIGHBOURHOODS = {shape.value: shape for shape in Neighbourhood}
 
-_POLICIES = "|".join(HITS).replace(" ", "[ _-]")
+_POLICIES = "|".join(sorted(HITS, key=len, reverse=True)).replace(" ", "[ _-]")
 # What a setting's name and value look like when its author did not know how to spell it.
-_STRAY_SETTINGS = {
-    "hit": rf"(?i)(?:hit[ _-]?policy|hit|policy|pol[ií]tica)\s*[:= ]\s*({_POLICIES}|[uafpcro])\.?",
-    "otherwise": r"(?i:otherwise|else|default|sen[aã]o|caso contr[aá]rio|si no)"
-    r"(?:\s*(?:[-=]>|[:=→])\s*|\s+(?=\S+$|\w+\s*=))(\S*[^\s.]|\w+\s*=.+|\".*\")",
-    "neighbourhood": r"(?i:neighbou?rhood)\s*[:= ]\s*(?i:(moore|von[ _-]neumann))",
-    "states": r"(?i:states)\s*[:= ]\s*(\w+[\s:=]+\S(?: \S+)?,.+)",
-    "language": rf"(?i:language)\s*[:= ]\s*({'|'.join(LANGUAGES)})",
-    "format": r"(?i:format)\s*[:= ]\s*(\d+)",
-    "name": r"name\s*[:=]\s*(?!text$|string$|\[)(.+)",
-}
+_STRAY_SETTINGS = (
+    ("hit", rf"(?i)(?:h[it]+s?(?:[ _-]?policy)?|policy|pol[ií]tica)\s*[:= ]\s*({_POLICIES})\.?"),
+    ("hit", r"(?i)(?:hit[ _-]?policy|hit)\s*[:=]\s*(\w+)(?: \w+| \(.*\))?"),
+    ("otherwise", r"(?i)(?:otherwise|sen[aã]o|caso contr[aá]rio|si no)\s*[:=](?!>)\s*(.*[^.])"),
+    (
+        "otherwise",
+        r"(?i)(?:otherwise|else|default|sen[aã]o|caso contr[aá]rio|si no)"
+        r"(?:\s*(?:[-=]>|[:=→])\s*|\s+)(\S*[^\s.]|\w+\s*=.*[^.]|\".*\")",
+    ),
+    ("neighbourhood", r"(?i)neighbou?rhood\s*[:= ]\s*(moore|von[ _-]neumann)"),
+    ("states", r"(?i)states\s*[:= ]\s*(\w+[\s:=]+\S(?: \S+)?,.+)"),
+    ("language", rf"(?i)language\s*[:= ]\s*({'|'.join(LANGUAGES)})"),
+    ("format", r"(?i)format\s*[:= ]\s*(\d+)"),
+    ("name", r"name\s*[:=]\s*+(?!text$|string$|\[)(.+)"),
+    ("input", r"inputs?:\s*(\w+: .+)"),
+    ("output", r"outputs?:\s*(\w+(?:: .+)?)"),
+)
 
 
 def stray_setting(line: str) -> tuple[str, str]:
     """The setting and the value that a line of prose seems to give; else two empty texts."""
-    for key, pattern in _STRAY_SETTINGS.items() if len(line) < 200 else ():
+    for key, pattern in _STRAY_SETTINGS if len(line) < 200 else ():
         if found := re.fullmatch(pattern, line):
-            initials = {hit[0]: hit for hit in reversed(HitPolicy)} if key == "hit" else {}
-            return key, initials.get(found[1].lower(), found[1])
+            value = _nearest_policy(found[1]) if key == "hit" else found[1]
+            return (key, value) if value else ("", "")
     return "", ""
+
+
+def _nearest_policy(word: str) -> str | None:
+    initials = {hit[0]: hit.value for hit in reversed(HitPolicy)}  # as DMN draws them
+    return initials.get(word.lower()) or nearest(word, HITS, 0.75)
 
 
 def check_version(version: Text | None) -> None:

@@ -58,7 +58,7 @@ def row_doubt(line: Line, table: RawTable, values: Collection[str], touches: boo
     ):
         advice = _(
             "for a rule, write `{row}` among the rows; for a comment, begin it with `#`",
-            row=f"{when} * {then}",
+            row=f"{when} * {then}" if fits else _("cells * action"),
         )
         return _as_prose(line, advice)
     return None

@@ -20,10 +20,10 @@ from dtengine.model import Guess
 from dtengine.position import NOWHERE, Position
 from dtengine.text import excerpt, normalize
 
-# Tests in English, Portuguese and Spanish, without accents. N is a number, perhaps with a unit.
+# Tests in English, Portuguese and Spanish, without accents. N is a date, or a number and its unit.
 _BOUNDS = {
     "(?:from |de |desde )?N ?(?:to|through|until|up to|a|ate|hasta|[-–]) ?N": "[{}..{}]",
-    "(?:between|entre) N (?:and|e|y|&) N": "[{}..{}]",
+    "(?:between|entre) N ?(?:and|e|y|&|-|to) ?N": "[{}..{}]",
     "(?:at least|from|min|minimum|(?:no|not) less than|pelo menos|ao menos|no minimo|a partir de"
     "|al menos|por lo menos|(?:como )?minimo|desde) N": ">= {}",
     "(?:at most|up to|max|maximum|(?:no|not) more than|ate|no maximo|hasta|(?:como )?maximo)"
@@ -33,33 +33,51 @@ _BOUNDS = {
     "(?:over|above|after|(?:more|greater|higher|older|larger) than|acima de|depois de|despues de"
     "|(?:mais|mas|maior|mayor|maiores|mayores) (?:de|que|do que)|superior a|(?:por )?encima de)"
     " N": "> {}",
-    r"N ?(?:(?:and|or|ou|e|o|y) (?:over|above|more|up|older|higher|greater|mais|acima|mas)"
+    r"N ?(?:(?:and|or|ou|e|o|y|&) (?:over|above|more|up|older|higher|greater|mais|acima|mas)"
     r"|plus|em diante|en adelante|\+(?: \w+)?)": ">= {}",
-    "N (?:and|or|ou|e|o|y) (?:under|below|less|fewer|younger|lower|menos|abaixo)": "<= {}",
+    "N (?:and|or|ou|e|o|y|&) (?:under|below|less|fewer|younger|lower|menos|abaixo)": "<= {}",
+    "(?:(?:more|greater) than|maior(?: que)?|mayor(?: que)?) (?:or|ou|o) (?:equal to|igual (?:a|que))"
+    " N": ">= {}",
+    "(?:less than|menor(?: que)?) (?:or|ou|o) (?:equal to|igual (?:a|que)) N": "<= {}",
+    "(?:exactly|equal to|equals|exatamente|exactamente|igual a) N": "{}",
     "(?:not|nao|no|except|exceto|excepto) N": "not({})",
 }
-_NUMBER = r"(?:r?[$€£] ?)?(-?\d+(?:[.,]\d+)*)(?: ?(?:[a-z]+|[%€°]\w?)(?: old)?)??"
+_NUMBER = r"(?:r?[$€£] ?)?(\d{4}-\d\d-\d\d|-?\d+(?:[.,]\d+)*)"
+_NUMBER += r"(?: ?(?:[a-z]+|[%€°]\w?)(?: old)?)??"
 _PATTERNS = {re.compile(words.replace("N", _NUMBER)): test for words, test in _BOUNDS.items()}
-_NOT = re.compile(r"(?i)(?:not |n[aã]o |no |!)(.+)")
+_BOTH = re.compile(r",? (?:and|but|to|e|mas|y|pero) ")
+_NOT = re.compile(r"(?i)(?:not in |not |n[aã]o |no |!)(.+)")
 _EXCEPT = re.compile(
     r"(?i)(?:(?:all|any|anything|everything|tod[oa]s|tudo) )?"
-    r"(?:except|but|other than|exceto|excepto|salvo|diferente de|distinto de) (.+)"
+    r"(?:except|but|other than|neither|nem|ni|exceto|excepto|salvo|diferente de|distinto de) (.+)"
 )
-_OR = re.compile(r"(?i),? (?:or|ou|(?<!todo )(?<!para )o(?= \w+$)) ")
+_OR = re.compile(r"(?i),? (?:or|nor|ou|nem|ni|(?<!todo )(?<!para )o(?= \w+$)) ")
 _AND = re.compile(r"(?i) (?:and|e|y|o|&) | ?[/;|] ?")
 _REST = re.compile(
     r"(all |any |the |(tod)?[oa]s |l[oa]s |el |o |qualquer |cualquier )?"
     r"(others?|rest|outr[oa]s?|otr[oa]s?|demais|demas|resto|restantes?)"
-    r"|(any|every)(thing|where|one) else|elsewhere|default"
+    r"( \w+s| of( the)? \w+| d\w+ \w+)?|(any|every)(thing|where|one) else|elsewhere|default"
 )
-_ALL = ("all", "either", "whatever", "todos", "todas", "tanto faz", "indiferente", "dont care")
+_ALL = re.compile(
+    r"all|either|whatever|tod[oa]s|tanto faz|indiferente|(any|qualquer|cualquier) \w+"
+)
 _STRUCK = re.compile(r"~~.+~~|<(del|s|strike)>|\u0336")
 
 
 def worded_bound(text: str) -> str | None:
-    """`Under 18` as `< 18`."""
-    words = normalize(text) if len(text) < 80 and re.search(r"\d", text) else ""
-    for pattern, test in _PATTERNS.items() if words else ():
+    """`Under 18` as `< 18`, and `over 5 but under 9` as `(5..9)`."""
+    if len(text) > 80 or not re.search(r"\d", text):
+        return None
+    words = re.sub(r"(?<=[a-z])-(?=\d)", " ", normalize(text))
+    halves = _BOTH.split(words)
+    both = " ".join(_one_bound(half) or f">= {half}" for half in halves) if halves[1:] else ""
+    if ends := re.fullmatch(r">(=?) ([-\d.]+) <(=?) (\S+)", both):
+        return f"{'[' if ends[1] else '('}{ends[2]}..{ends[4]}{']' if ends[3] else ')'}"
+    return _one_bound(words)
+
+
+def _one_bound(words: str) -> str | None:
+    for pattern, test in _PATTERNS.items():
         if found := pattern.fullmatch(words):
             numbers = (re.sub(r"(?<!^0)[.,](?=\d{3}\b)", "", each) for each in found.groups())
             return test.format(*(number.replace(",", ".") for number in numbers))
@@ -69,11 +87,11 @@ def worded_bound(text: str) -> str | None:
 def _worded_test(text: str, values: Mapping[str, str]) -> str | None:
     """`values` are the column's words. `not started` is a value, unless `started` is one too."""
     word = normalize(text)
-    if word in _ALL or (word in MARKS and any(len(value) > 2 for value in values)):
-        return "-"
     if word in OTHERWISE or _REST.fullmatch(word):
         others = [value for value in values.values() if value != text]
         return f"not({', '.join(others)})" if others else "-"
+    if _ALL.fullmatch(word) or (word in MARKS and any(len(value) > 2 for value in values)):
+        return "-"
     negated = _EXCEPT.fullmatch(text) or _NOT.fullmatch(text)
     options = _OR.split(negated[1] if negated else text)
     if negated and (negated.re is _EXCEPT or len(values) == 1 or _has_value(options, values)):
@@ -81,7 +99,7 @@ def _worded_test(text: str, values: Mapping[str, str]) -> str | None:
     if len(options) > 1:
         return ", ".join(_OR.split(text))
     parts = _AND.split(text)
-    is_list = len(parts) > 1 and all(_has_value([part], values) for part in parts)
+    is_list = len(parts) > 1 and (_has_value(parts, values) or all(map(str.isdigit, parts)))
     return ", ".join(parts) if is_list else None
 
 

@@ -16,7 +16,7 @@ from dtengine.model import Cell, Condition, Domain, Rule, Section, Table
 from dtengine.text import normalize, printable
 
 RESERVED = {*OTHERWISE, *SECTIONS, *MARKS}
-_CHAIN = re.compile(r"(?!\d{4}-\d\d-\d\d$)\d+([-–/]\d+){2,}")  # like a telephone number
+_CHAIN = re.compile(r"(?!\d{4}-\d\d-\d\d$)\d+( ?[-–/] ?\d+){2,}")  # like a telephone number
 
 
 def preamble(table: Table) -> list[str]:
