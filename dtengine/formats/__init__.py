@@ -6,6 +6,7 @@ To add a format, give it a folder here and a line in `registry.py`. Its reader h
 `read(data, file)`, which cuts the file into the pieces of `common/document.py`; the common binder
 does the rest. Its writer has `write(tables)`, and `losses(tables)` if the format cannot hold all of
 a table, such as a grid's states. An editor, for `--write`, is optional. `xml/` is a short example.
+The reader's `holds_tables(data, file)` says whether a search through a folder should read a file.
 
 `batch` reads the inputs of `decide --batch`, and is imported by its own name.
 """

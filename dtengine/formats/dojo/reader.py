@@ -32,6 +32,7 @@ from dtengine.position import NOWHERE, Position
 from dtengine.text import excerpt, normalize, with_suggestion
 
 _DIRECTIVES = (*SETTINGS, "input", "output", "states", "rules")
+_SHORT = 20_000  # bytes; long prose is slow to read
 
 Declarations = list[tuple[str, Text]]
 
@@ -46,11 +47,12 @@ def read(data: bytes, file: str) -> Document:
 
 
 def holds_tables(data: bytes, file: str) -> bool:
-    """It shows a sign of one, or else it can be read without an error."""
+    """It shows a sign of one, or else it is short and can be read as one."""
     if file.lower().endswith(".dt") or shows_table(decode(data := as_utf8(data), file)):
         return True
     with suppress(TableError):
-        return all(each.require_table() for each in bind(read(data, file)).decisions)
+        decisions = bind(read(data, file)).decisions if len(data) < _SHORT else ()
+        return any(each.require_table() for each in decisions)
     return False
 
 

@@ -36,7 +36,7 @@ _BOUNDS = {
     r"N ?(?:(?:and|or|ou|e|o|y|&) (?:over|above|more|up|older|higher|greater|mais|acima|mas)"
     r"|plus|em diante|en adelante|\+(?: \w+)?)": ">= {}",
     "N (?:and|or|ou|e|o|y|&) (?:under|below|less|fewer|younger|lower|menos|abaixo)": "<= {}",
-    "(?:(?:more|greater) than|maior(?: que)?|mayor(?: que)?) (?:or|ou|o) (?:equal to|igual (?:a|que))"
+    "(?:(?:more|greater) than|ma[iy]or(?: que)?) (?:or|ou|o) (?:equal to|igual (?:a|que))"
     " N": ">= {}",
     "(?:less than|menor(?: que)?) (?:or|ou|o) (?:equal to|igual (?:a|que)) N": "<= {}",
     "(?:exactly|equal to|equals|exatamente|exactamente|igual a) N": "{}",
