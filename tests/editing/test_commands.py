@@ -104,6 +104,10 @@ def test_a_row_that_shared_an_action_gets_it_when_its_neighbour_goes(edited):
     assert edited("simplify", "t.dt", old) == "A?\n| B?\n1 - * yes\n0 1 * no\n0 0 * maybe\n"
 
 
+def test_a_table_that_loses_its_last_rule_is_still_a_table(edited):
+    assert edited("simplify", "t.dt", "n: 0..4\nn > 7\n1 * a\n") == "n: 0..4\nn > 7\n---- rules\n"
+
+
 def test_a_bare_missing_row_does_not_take_the_action_of_a_new_one(edited):
     old = "A?\n| B?\n1 - * yes\n---- missing\n0 1\n"
     new = edited("complete", "t.dt", old, "--otherwise", "no")

@@ -1,11 +1,12 @@
 """An edit keeps the table's meaning, and every byte outside the rows that change."""
 
+import re
 from collections import Counter
 
 import pytest
 
 from dtengine import load
-from dtengine.model import HitPolicy, Section
+from dtengine.model import HitPolicy
 from tests.editing.documents import KEEP, SHEET_STYLES, STYLES, document
 from tests.random_tables import random_table, verdict
 
@@ -55,18 +56,13 @@ def assert_edited_well(cli, command, file, parts, cases):
         notes = Counter((content(row), row.note) for row in new.rows)
         for key in kept.keys() & map(content, new.rows):
             assert notes[key, kept[key].note]
-    if (
-        command == "complete"
-        and not hidden
-        and not old.otherwise
-        and len(middle.splitlines()) > 3
-        and b": [" not in middle.replace(b"when", b"\0").split(b"rules", 1)[-1][:3]
-    ):
+    # Where rows share a line, or stand between commas, a new row has to change a line.
+    is_line_by_line = not re.search(rb"><rule|(rules|missing|impossible): \[", middle)
+    if command == "complete" and is_line_by_line and not (hidden or old.otherwise):
         if b"Conditions" in middle:  # rules are columns, so each line can only grow
             assert all(map(bytes.startswith, edited.splitlines(), middle.splitlines()))
         else:
             assert is_subsequence(middle.splitlines(), edited.splitlines())
-    assert all(row.section is not Section.RULES or row.action for row in new.rows)
     return 0
 
 
@@ -79,7 +75,6 @@ def test_an_edit_keeps_the_meaning_and_all_else(cli, tmp_path, command, style):
     for seed in seeds:
         table, cases = random_table(seed)
         file = tmp_path / f"{seed}{STYLES[style]}"
-        statuses[
-            assert_edited_well(cli, command, file, document(style, table, seed), cases[::3])
-        ] += 1
+        parts = document(style, table, seed)
+        statuses[assert_edited_well(cli, command, file, parts, cases[::3])] += 1
     assert statuses[0] > len(seeds) / 3

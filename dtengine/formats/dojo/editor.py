@@ -36,6 +36,8 @@ def edit(document: Document, changes: Changes) -> bytes:
             new_sections += [f"---- {HEADINGS[changes.old.language][section][0]}", *lines]
         for line in lines if above else ():
             editor.insert_after(above or end, line)
+    if not changes.rows and Section.RULES not in headings:  # a lone question would be prose
+        new_sections.append(f"---- {HEADINGS[changes.old.language][Section.RULES][0]}")
     for line in new_sections:
         editor.insert_after(end, line)
     return editor.result().encode()
