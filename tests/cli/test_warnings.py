@@ -57,3 +57,11 @@ def test_scenarios_warn_once_for_each_table(cli):
     result = cli("test", "t.feature", "--table", "t.dt")
     places = [line.split(": ")[0] for line in result.stderr.splitlines() if "[doubtful]" in line]
     assert (result.exit_code, places) == (0, ["t.dt:1:1", "t.feature:6:11"])
+
+
+def test_the_plugin_warns_in_its_summary(pytester):
+    pytester.makefile(".feature", t=FEATURE)
+    pytester.makeconftest('pytest_plugins = ["dtengine.bdd.plugin"]')
+    pytester.makepyfile('from pytest_bdd import scenarios\nscenarios("t.feature")')
+    result = pytester.runpytest_subprocess()
+    assert (result.ret, str(result.stdout).count("warning[doubtful]")) == (0, 1)

@@ -262,10 +262,10 @@ def test_plain_words_are_not_in_doubt(words):
 @pytest.mark.parametrize("cell", ["~~north~~", "<del>north</del>", "n\u0336o\u0336"])
 def test_a_struck_rule_in_markdown(cell):
     header = ["zone: text", "* y", "note"]
-    table = markdown(header, ["south", "a", ""], [f'"{cell}"', "b", ""])
+    table = markdown(header, ["south", "a", ""], ["north", cell, ""])
     (guess,) = doubts(table)
     assert ("struck" in guess.message, guess.position.line) == (True, 6)
-    assert doubts(markdown(header, ["south", "a", cell])) == []
+    assert doubts(markdown(header, ["south", f'"{cell}"', cell])) == []
 
 
 TABLE = "light: [red, green]\nlight\nred * wait = 9\n"
@@ -315,6 +315,7 @@ def test_a_setting_that_a_sheet_takes_for_a_title(line):
 def test_a_setting_that_markdown_takes_for_prose():
     rows = ["a", "* y"], ["1", "2"]
     assert advised(markdown(*rows, above="hit: first\n# Rates")) == ["hit: first"]
+    assert doubts(markdown(*rows, below="Default: 30")) == []
     (setting,) = advised(markdown(*rows, below="**Otherwise:** 0"))
     assert decided(markdown(*rows, above=setting), a=5) == {"y": 0}
 
@@ -468,7 +469,7 @@ zone
 | weight
 other     | 1.5   * a = "weight * 2"; discount = 100000; discont = "01067"
 not north | 1 / 3 * a = "go – now"; discount = 1 / 3
-under 18  | -     * a = "5%"; discount = 0.001 * 1500
+under 18  | -     * a = "5%"; discount = 0.001 * 1500; b = 10 ** 50; c = "~~a~~"
 Local     | -     * a = "leap false"
 """
 

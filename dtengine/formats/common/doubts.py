@@ -33,7 +33,8 @@ _NUMBER = re.compile("|".join(_NUMBERS))
 _VERSION = re.compile(r"(\d+)\.(\d+0)")
 _VERSION_NAME = re.compile(r"vers(ion|ao)|release|\b(code|codigo|section|clause|secao|seccion)\b")
 _UNIT = re.compile(r"[mM]([A-ZΩ][a-z]?|eV)|[kKMGT][bB](ps|/s)?")
-_PERCENT = re.compile(r"(-?\d+(?:[.,]\d+)?) ?%")
+_PERCENT = re.compile(r"(-?\d{1,20}(?:[.,]\d{1,20})?) ?%")
+_OPERATOR = re.compile(r"[-+*/%<>=(.]| (?:and|or|then) ")
 _NOTE = re.compile(r"(.*?\S)(?:\s*—\s*|\s*--\s+|\s+(?:[–−#]|//)\s+)([^\W\d].*)")
 _NO_EQUALS = re.compile(
     r"(?:set )?([^\W\d]\w*(?: [^\W\d]\w*)*?)"
@@ -121,7 +122,8 @@ def other_meaning(text: str, scope: Scope) -> tuple[str, bool]:
         share = feel.read_expression(f"{percent[1].replace(',', '.')} / 100", scope)
         return feel.unparse(share), False
     formula = re.sub(r"×|(?<= )x(?= [\w(])", "*", text).replace("^", "**").replace("÷", "/")
-    for spelling in (text, formula):
+    may_compute = _OPERATOR.search(formula) or scope.meaning(text)
+    for spelling in dict.fromkeys((text, formula)) if may_compute else ():
         with suppress(TableError):
             expr = feel.read_expression(spelling, scope)
             is_word = isinstance(expr, feel.Name) and expr.kind in (Kind.BOOLEAN, Kind.TEXT)
@@ -137,6 +139,7 @@ def table_doubts(table: Table, scope: Scope, outputs_are_declared: bool) -> Iter
         yield from value_doubts(condition.heading, _distinct_cells(table, column))
     actions = _distinct_actions(table)
     outcomes: dict[str, dict[str, Typed]] = {name: {} for name in table.outputs}
+    kinds: dict[str, set[Kind]] = {name: set() for name in table.outputs}
     bare = []
     for action, row in actions:
         texts = [value for _name, value in assignments(action.text)]
@@ -145,11 +148,12 @@ def table_doubts(table: Table, scope: Scope, outputs_are_declared: bool) -> Iter
         ):
             locate = partial(_outcome_position, table, action, row, name, text)
             outcomes[name].setdefault(text, Typed(expr, locate))
+            kinds[name].add(expr.kind)
             bare += [] if texts or table.grid else [(name, text, expr, locate)]
     for name, column_of_outcomes in outcomes.items():
         yield from value_doubts(name, column_of_outcomes)
     for name, text, expr, locate in bare:
-        if other := _other_action(text, name, expr, table, scope):
+        if other := _other_action(text, expr, kinds, scope):
             taken = f"{feel.name_text(name)} = {feel.unparse(expr)}"
             advice = _(
                 "write {other} if you mean that, or else `{taken}`", other=other, taken=taken
@@ -189,10 +193,10 @@ def _outcome_position(
     return (row.position_of(column) if row else action.position).find(text)
 
 
-def _other_action(text: str, output: str, expr: Expr, table: Table, scope: Scope) -> str:
-    """What else an action with no `=` may mean, in words."""
-    named = [name for name in table.outputs if name != OUTCOME]
-    meant = feel.name_text([*named, output][0])
+def _other_action(text: str, expr: Expr, kinds: Mapping[str, set[Kind]], scope: Scope) -> str:
+    """What else an action with no `=` may mean, in words. `kinds` are those of each output."""
+    named = [name for name in kinds if name != OUTCOME]
+    meant = feel.name_text(named[0] if named else OUTCOME)
     if expr == Literal(text) and text not in scope.values:
         if assignment := _with_equals(text, named):
             return f"`{assignment}`"
@@ -201,8 +205,7 @@ def _other_action(text: str, output: str, expr: Expr, table: Table, scope: Scope
             return _("`{value}` and a note (after `--`, in a row of text)", value=value)
         if value:
             return f"`{meant} = {value}`"
-    actions = (row.action for row in table.rows if row.action and named and output == OUTCOME)
-    is_like_others = any(action.expr(named[0]).kind is expr.kind for action in actions)
+    is_like_others = named and OUTCOME in kinds and expr.kind in kinds[named[0]]
     return f"`{meant} = {feel.unparse(expr)}`" if is_like_others else ""
 
 

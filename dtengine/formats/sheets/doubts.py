@@ -184,8 +184,12 @@ def _cell_doubts(block: Block) -> Iterator[Guess]:
         recorded = block.sheet.doubts.get(row.number, {})
         if recorded or _STRUCK.search(" ".join(row.cells)):
             for column, text in enumerate(row.cells):
-                if guess := (struck_through() if _STRUCK.search(text) else recorded.get(column)):
+                if guess := (struck_through() if _is_struck(text) else recorded.get(column)):
                     yield guess._replace(position=block.sheet.position(row, column))
+
+
+def _is_struck(text: str) -> bool:
+    return bool(_STRUCK.search(re.sub(r'"(?:[^"\\]|\\.)*+"', "_", text)))
 
 
 def _note_cells(layout: Layout) -> set[Position]:
@@ -199,7 +203,12 @@ def record_stray_settings(tables: list[RawTable], lines: Iterable[str]) -> None:
     taken = {text.position.line for raw in tables for text in raw.settings.values()}
     for number, line in enumerate(lines, 1):
         position = Position(tables[0].position.file, number)
-        if number not in taken and (guess := _setting_doubt(line, position)):
+        is_about_options = line.lower().startswith("default")  # as many a README says
+        if (
+            number not in taken
+            and not is_about_options
+            and (guess := _setting_doubt(line, position))
+        ):
             below = (raw for raw in tables if (raw.position.line or 0) > number)
             next(below, tables[-1]).guesses.append(guess)
 

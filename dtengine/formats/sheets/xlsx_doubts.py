@@ -30,15 +30,19 @@ _PLACEHOLDER = re.compile(
 
 
 def cell_doubt(cell: Any, text: str) -> Guess | None:
+    try:
+        font, number_format = cell.font, cell.number_format
+    except IndexError:  # the workbook lacks the style that the cell names
+        return None
     runs = cell.value if isinstance(cell.value, CellRichText) else ()
-    if cell.font.strike or any(isinstance(run, TextBlock) and run.font.strike for run in runs):
+    if font.strike or any(isinstance(run, TextBlock) and run.font.strike for run in runs):
         return struck_through()
-    if cell.number_format == "General" or not _shows_another(cell.value, cell.number_format):
+    if number_format == "General" or not _shows_another(cell.value, number_format):
         return None
     message = _(
         "this cell was read as {value}, but its format `{format}` shows something else",
         value=text,
-        format=cell.number_format,
+        format=number_format,
     )
     advice = _("give it the format General and type the value that you mean, with text in quotes")
     return doubt(message, NOWHERE, advice)

@@ -18,6 +18,14 @@ def warnings(data):
     return [(g.position.cell, g.message) for g in table.guesses if g.warning == "doubtful"]
 
 
+def patched(data, pattern, replacement):
+    copy = io.BytesIO()
+    with ZipFile(io.BytesIO(data)) as old, ZipFile(copy, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, re.sub(pattern, replacement, old.read(name).decode()))
+    return copy.getvalue()
+
+
 def formatted(workbook, value, number_format):
     def edit(page):
         page["B2"].number_format = number_format
@@ -89,9 +97,10 @@ def test_hidden_cells(workbook, hidden, found):
     [(0, 'fullCalcOnLoad="1"', ["B2"]), (0, "", []), (6, 'fullCalcOnLoad="1"', [])],
 )
 def test_a_formula_that_was_never_calculated(workbook, result, settings, found):
-    data = io.BytesIO()
-    with ZipFile(io.BytesIO(workbook(t=[ROWS[0], [1, "=2*3"]]))) as old, ZipFile(data, "w") as new:
-        for name in old.namelist():
-            text = re.sub(r"<v ?/>|<v></v>", f"<v>{result}</v>", old.read(name).decode())
-            new.writestr(name, text.replace('fullCalcOnLoad="1"', settings))
-    assert [cell for cell, _message in warnings(data.getvalue())] == found
+    data = patched(workbook(t=[ROWS[0], [1, "=2*3"]]), r"<v ?/>|<v></v>", f"<v>{result}</v>")
+    data = patched(data, 'fullCalcOnLoad="1"', settings)
+    assert [cell for cell, _message in warnings(data)] == found
+
+
+def test_a_style_that_is_missing(workbook):
+    assert warnings(patched(workbook(t=ROWS), '<c r="B2"', '<c r="B2" s="99"')) == []
