@@ -31,7 +31,7 @@ def write(tables: Sequence[Table]) -> str:
     root = etree.Element(f"{{{NAMESPACE}}}definitions", nsmap={None: NAMESPACE, "dt": xml.OURS})  # type: ignore[dict-item]
     root.attrib.update({"id": "definitions", "namespace": "urn:dtengine:tables"})
     root.attrib.update({"name": "decisions", "exporter": "dtengine"})
-    types, spellings = Declarations(root), _spellings(tables)
+    types, spellings = Declarations(root), _spellings(*tables)
     inputs = {spellings[name]: domain for name, domain in _shared_inputs(tables).items()}
     holders = dict.fromkeys(holder(name, inputs) for name in inputs)
     input_ids = {name: f"input_{number}" for number, name in enumerate(holders, 1)}
@@ -57,7 +57,7 @@ def write(tables: Sequence[Table]) -> str:
 
 def losses(tables: Sequence[Table]) -> Iterator[str]:
     shared = _shared_inputs(tables)
-    for name, spelling in _spellings(tables).items():
+    for name, spelling in _spellings(*tables).items():
         if spelling != name:
             yield _("FEEL cannot spell `{name}`, so it becomes `{new}`", name=name, new=spelling)
     for table in tables:
@@ -82,7 +82,8 @@ def _losses(table: Table, tables: Sequence[Table], shared: dict[str, Domain]) ->
             yield _("`{name}` has another domain in another table, so it is untyped", name=name)
 
 
-def _spellings(tables: Sequence[Table]) -> dict[str, str]:
+@lru_cache(maxsize=1)
+def _spellings(*tables: Table) -> dict[str, str]:
     return legal_names(name for table in tables for name in table.inputs)
 
 
@@ -90,7 +91,7 @@ def _is_fed(table: Table, name: str, tables: Sequence[Table]) -> bool:
     """Whether the input is the value of a decision in this file, and goes by a name of that."""
     if name not in table.requires or (source := table.requires[name].source) not in tables:
         return False
-    is_spelled = _spellings(tables)[name] == name
+    is_spelled = _spellings(*tables)[name] == name
     return is_spelled and name.partition(".")[0] in (source.name, *source.outputs)
 
 
