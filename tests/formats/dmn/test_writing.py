@@ -164,6 +164,7 @@ def test_a_cell_in_another_language_does_not_come_back_as_feel():
 
 def test_losses_are_named(root):
     assert "impossible rows" in " ".join(DMN.losses([dtengine.load(root / "examples/leap.dt")]))
+    assert "`x.hour` also reads" in " ".join(DMN.losses([one_column("any", "- * y = x.hour")]))
     assert "no grids" in " ".join(DMN.losses([dtengine.load("life")]))
     assert DMN.losses([yaml("inputs: {x: number}\nrules: |\n  - * a")]) == []
 
