@@ -1,5 +1,6 @@
 """Changing a table inside its file. The new text is read back, and proved to mean the same."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,11 +12,13 @@ from dtengine.formats import format_of, read_model
 from dtengine.formats.common.changes import Changes
 from dtengine.i18n import _
 from dtengine.model import Decision, Domain, Model, Table
+from dtengine.position import Position
 
 
 class Edited(NamedTuple):
     content: bytes
     table: Table  # as it is read back
+    losses: list[str]  # what the file said, and says no longer
 
 
 def edit(
@@ -28,6 +31,8 @@ def edit(
     format = format_of(file, content)
     model = format.bind(document := format.read(content, file))
     old = model.decisions[number].require_table()
+    if old.otherwise and not new.otherwise and len(new.missing) == len(old.missing):
+        new = replace(new, otherwise=old.otherwise)  # no input reaches it, so no row replaces it
 
     def attempt(changes: Changes) -> Edited:
         edited = format.edit(document, changes)
@@ -38,11 +43,11 @@ def edit(
         has_new_inputs = table.inputs.keys() - old.inputs.keys() - new.inputs.keys()
         if domains or has_new_inputs or not diff(new, table, progress).equal:
             raise TableError(_("the new text could not be proved to mean the same"))
-        return Edited(edited, table)
+        return Edited(edited, table, [*_losses(old, table)])
 
     changes = Changes.between(number, old, new)
     if changes.is_empty:
-        return Edited(content, old)
+        return Edited(content, old, [])
     try:
         if changes.dropped:
             # A column that is all `-` may have to stay, as when it declares an action's values.
@@ -57,6 +62,23 @@ def edit(
             cause=error.message,
         )
         raise TableError(message, old.position) from None
+
+
+def _losses(old: Table, new: Table) -> Iterator[str]:
+    def warning(position: Position, message: str) -> str:
+        return f"{position}: " + _("warning: {message}", message=message)
+
+    notes = "\n".join({row.note for row in new.rows})
+    for row in old.rows:
+        if not all(part in notes for part in row.note.split("; ")):
+            message = _("row {n} is gone, and so is its note: {note}", n=row.number, note=row.note)
+            yield warning(row.position, message)
+    for name in (name for name in old.inputs if name not in new.inputs):
+        yield warning(old.position, _("`{name}` is no longer an input", name=name))
+    was, now = old.otherwise, new.otherwise
+    if was and now and was.assignments != now.assignments:
+        message = _("`otherwise` was `{old}`, and is now `{new}`", old=was.text, new=now.text)
+        yield warning(old.position, message)
 
 
 def _read_back(content: bytes, old: Model, number: int) -> Table:

@@ -57,10 +57,10 @@ def _rewritten(
 ) -> dict[str, object]:
     """The editor's text, with the chosen table's rows changed."""
     new, describe = rewrite(source.table, deadline := _deadline())
-    content, table = edit(
+    content, table, losses = edit(
         source.text.encode(errors="replace"), source.file, source.chosen, new, deadline
     )
-    return {"text": decode(content, source.file), "message": "\n".join(describe(table))}
+    return {"text": decode(content, source.file), "message": "\n".join([*losses, *describe(table)])}
 
 
 def _deadline() -> Progress:

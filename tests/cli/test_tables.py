@@ -144,7 +144,7 @@ def test_the_suffix_gives_the_format(cli):
 def test_a_table_is_rewritten_in_its_own_format(cli):
     assert (
         yaml.safe_load(cli("complete", "examples/shipping.yaml").stdout)["missing"]
-        == "> 2 | abroad | 0 * ?\n"
+        == "> 2 | abroad | N * ?\n"
     )
     result = cli("simplify", "dojo28::1", "--otherwise", "0", "-o", "short.dt")
     assert "the minimum" in result.stderr

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from textwrap import dedent
 
@@ -106,6 +107,44 @@ def test_a_row_that_shared_an_action_gets_it_when_its_neighbour_goes(edited):
 
 def test_a_table_that_loses_its_last_rule_is_still_a_table(edited):
     assert edited("simplify", "t.dt", "n: 0..4\nn > 7\n1 * a\n") == "n: 0..4\nn > 7\n---- rules\n"
+
+
+def test_joined_notes_keep_their_markup(edited):
+    head = "| n: 0..9 | * y | note |\n|-|-|-|\n"
+    first, second = "see [policy](p.md)", "`code`, **never** <!-- ask -->"
+    new = edited("simplify", "t.md", f"{head}| < 3 | 1 | {first} |\n| 3 | 1 | {second} |\n")
+    assert new == f"{head}| <= 3 | 1 | {first}; {second} |\n"
+
+
+def test_simplify_keeps_a_missing_row_that_has_a_note(edited):
+    old = "A?\n| B?\n1 1 * a\n1 0 * b\n---- missing\n0 1 * ? -- ask the shop\n"
+    assert edited("simplify", "t.dt", f"{old}0 0 * ?\n") == old
+
+
+def test_an_otherwise_that_no_row_replaces_stays(edited):
+    old = "n: 0..9,* y,note\n< 5,1,\n>= 5,2,\notherwise,9,by law\n"
+    assert edited("complete", "t.csv", old) == old
+
+
+def test_comments_inside_xml_elements_stay(edited):
+    old = (
+        "<table><inputs><input name='n'>0..9</input><input name='m'>0..9<!-- a --></input></inputs>"
+        "<rules><rule when='1 | -' then='1'><!-- b --></rule><rule when='2 | -' then='1'><!-- c -->"
+        "</rule></rules><otherwise>0<!-- d --></otherwise></table>"
+    )
+    for command in ("complete", "simplify"):
+        assert re.findall("<!-- (.) -->", edited(command, "t.xml", old)) == [*"abcd"]
+
+
+def test_what_an_edit_takes_away_is_named(cli, gap):
+    gap.write_text("@otherwise z\nA?\n| B?\n1 - * a -- always\n1 1 * a -- by law\n")
+    result = cli("simplify", "t.dt", "--write", "--otherwise", "b")
+    assert gap.read_text() == "@otherwise b\nA?\n1 * a -- always\n"
+    assert result.stderr.splitlines()[:3] == [
+        "t.dt:5: warning: row 2 is gone, and so is its note: by law",
+        "t.dt:2: warning: `B` is no longer an input",
+        "t.dt:2: warning: `otherwise` was `z`, and is now `b`",
+    ]
 
 
 def test_a_bare_missing_row_does_not_take_the_action_of_a_new_one(edited):

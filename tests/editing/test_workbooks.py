@@ -4,6 +4,7 @@ import re
 from zipfile import ZipFile
 
 import pytest
+from openpyxl import Workbook, load_workbook
 from openpyxl.comments import Comment
 from openpyxl.formatting.rule import CellIsRule
 from openpyxl.workbook.defined_name import DefinedName
@@ -79,6 +80,16 @@ def test_cells_with_a_prefix_and_no_address(cli, tmp_path):
     assert rows_of(file.read_bytes()) == [*RULES[2:], "missing rules", "R4,far,>=2,?"]
 
 
+def test_a_formula_with_no_result_on_another_sheet_stops_nothing(cli, tmp_path):
+    book = Workbook()
+    for row in RULES:
+        book.active.append(row.split(","))
+    book.create_sheet("Summary").append(["rules", "=COUNTA(Sheet!A:A)"])
+    book.save(file := tmp_path / "t.xlsx")
+    assert cli("complete", file, "--write").exit_code == 0
+    assert load_workbook(file)["Summary"]["B1"].value == "=COUNTA(Sheet!A:A)"
+
+
 def test_columns_close_up(edit):
     rows = ["Conditions,R1,R2,R3", "A?,Y,Y,N", "B?,Y,N,-", "* fee,1,1,2"]
     assert rows_of(edit("simplify", rows)[2]) == ["Conditions,R1,R3", "A?,Y,N", "* fee,1,2"]
@@ -132,6 +143,7 @@ REFUSALS = {
         None,
     ),
     "Rules!D5 would change": ("simplify", [*RULES[:-1], "R3,far,<2,=D5+6"], None),
+    "Rules!D5 would be emptied": ("simplify", RULES, put("Sales", "B1", "=Rules!D5")),
     "Rules!D8 would have to move": (
         "complete",
         [*TOP, "missing rules", "R1,a,<2,?", "rules", "R2,a,>5,1"],

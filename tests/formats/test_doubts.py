@@ -164,7 +164,15 @@ def test_an_undeclared_unit_is_not_silently_a_declared_one():
 
 
 @sheets
-@pytest.mark.parametrize(("a", "b"), [("Local", "local"), ("avó", "avô"), ("año", "ano")])
+def test_a_capitalised_word_is_the_same_word_unless_rules_differ_only_in_that(sheet):
+    table = sheet(["zone", "n", "* y"], ["Local", "1", "1"], ["LOCAL", "2", "2"])
+    assert decided(table, zone="Local", n=2) == {"y": 2}
+    table = sheet(["word", "n", "* y"], ["Polish", "1", "1"], ["polish", "1", "2"])
+    assert advised(table) == ["name: [Polish, polish]"]
+
+
+@sheets
+@pytest.mark.parametrize(("a", "b"), [("US", "us"), ("avó", "avô"), ("año", "ano")])
 def test_words_that_differ_in_case_or_accents(sheet, a, b):
     table = sheet(["name", "n", "* y"], [a, "1", "1"], [b, "2", "2"])
     assert table.inputs["name"].listed == (a,)

@@ -27,11 +27,8 @@ def folded(regions: Regions) -> Table:
                 else row
             )
         elif regions.unfilled >> at & 1:
-            rows += (
-                [row]
-                if table.otherwise or table.hit.returns_many or table.dialect.null_without_match
-                else []
-            )
+            matters = table.otherwise or table.hit.returns_many or table.dialect.null_without_match
+            rows += [row] if matters or row.note else []  # a note there is work still to be done
         elif not regions.proved >> at & 1:
             rows.append(row)
     return with_rows(table, rows)

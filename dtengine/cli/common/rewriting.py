@@ -45,15 +45,10 @@ def run(
     path = path_of(source)
     onto_source = bool(path and output and Path(output).exists() and path.samefile(output))
     if write or diff or onto_source:
-        if path is None or (
-            not diff
-            and path == shipped_tables().get(source.partition("::")[0].lower())
-            and not onto_source
-        ):
-            raise DtengineError(
-                _("only a file of your own can be edited; name a new file with -o"),
-                Position(source),
-            )
+        is_shipped = path == shipped_tables().get(source.partition("::")[0].lower())
+        if path is None or (is_shipped and not diff):
+            message = _("only a file of your own can be edited; name a new file with -o")
+            raise DtengineError(message, Position(source))
         if output and not onto_source:
             raise click.UsageError(
                 "--write and --diff are about the table's own file, so -o cannot name another."
@@ -93,9 +88,9 @@ def _edit_file(
         warn_about(decision.require_table())
         with progress(decision.name) as advance:
             new, describe = rewrite(decision.require_table(), advance)
-            content, table = edit(content, file, number, new, advance)
+            content, table, losses = edit(content, file, number, new, advance)
         *warnings, summary = describe(table)
-        remarks += [*warnings, f"{decision.name}: {summary}" if chosen[1:] else summary]
+        remarks += [*warnings, *losses, f"{decision.name}: {summary}" if chosen[1:] else summary]
     if show_only:
         write_output(
             diff_text(file, format.as_text(original, file), format.as_text(content, file)), None

@@ -1,5 +1,6 @@
 """Editing any XML file by spans, since lxml keeps neither its quoting nor its line breaks."""
 
+import re
 from collections.abc import Mapping
 from copy import copy
 from xml.sax.saxutils import escape, quoteattr
@@ -33,6 +34,19 @@ class XmlEditor(TextEditor):
 
     def span(self, element: Element) -> Span:
         return self.document.span(element).whole
+
+    def replace(self, span: Span, text: str) -> None:
+        """Comments in the old text stay."""
+        super().replace(span, "".join(c for c in self._comments(span) if c not in text) + text)
+
+    def delete(self, span: Span) -> None:
+        if self._comments(span):
+            self.replace(span, "")
+        else:
+            super().delete(span)
+
+    def _comments(self, span: Span) -> list[str]:
+        return [*filter(None, re.findall(r"(?s)<!\[CDATA\[.*?\]\]>|(<!--.*?-->)", self[span]))]
 
     def set_text(self, element: Element, text: str) -> None:
         self.set_content(element, escape(text))

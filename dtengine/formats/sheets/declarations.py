@@ -6,7 +6,7 @@ from dtengine.errors import TableError, located
 from dtengine.feel import KEYWORDS, Kind, Scope, Value, is_bare, yes_or_no
 from dtengine.formats.common import DASHES, RawTable, Text, declared, questions, read_domain
 from dtengine.formats.sheets import inference
-from dtengine.formats.sheets.doubts import input_doubts, output_doubts
+from dtengine.formats.sheets.doubts import input_doubts, output_doubts, recapitalised
 from dtengine.formats.sheets.headings import Heading, as_expression, read_heading, without_backticks
 from dtengine.formats.sheets.layout import SheetColumn
 from dtengine.formats.sheets.preamble import cut_at_colon
@@ -30,7 +30,7 @@ def declare(raw: RawTable, conditions: list[SheetColumn], outputs: list[SheetCol
     scope = Scope(dict.fromkeys([*known, *(h.name for h in headings if h.name)], Kind.ANY))
     for heading, field in zip(headings, conditions, strict=True):
         if heading.name:
-            _input(raw, heading, field, scope)
+            _input(raw, heading, field, scope, recapitalised(field, conditions))
     scope = _scope(raw, outputs)
     has_marks = any(field.is_marked and any(field.cells) for field in outputs)
     for field in outputs:
@@ -61,7 +61,9 @@ def _require_distinct(headings: list[Heading], declared_above: Container[str]) -
         seen.add(heading.name)
 
 
-def _input(raw: RawTable, heading: Heading, field: SheetColumn, scope: Scope) -> None:
+def _input(
+    raw: RawTable, heading: Heading, field: SheetColumn, scope: Scope, harmless: set[str]
+) -> None:
     cells = field.distinct()
     above = dict(raw.inputs).get(heading.name)
     if stated := (Text(heading.domain, field.position) if heading.domain else above):
@@ -74,7 +76,7 @@ def _input(raw: RawTable, heading: Heading, field: SheetColumn, scope: Scope) ->
     else:
         text, spellings = inference.infer_input(cells, scope)
         raw.guesses.append(_inferred(heading.name, text, field))
-    raw.guesses += input_doubts(heading.name, {cell: cells[cell] for cell in spellings})
+    raw.guesses += input_doubts(heading.name, {c: cells[c] for c in spellings if c not in harmless})
     if heading.domain or not above:
         raw.inputs.append((heading.name, Text(text, field.position)))
     field.cells = [spellings.get(cell, cell) for cell in field.cells]

@@ -13,7 +13,7 @@ from dtengine.formats.common import (
     stray_setting,
 )
 from dtengine.formats.sheets.inference import MARKS, Cells, bare_words
-from dtengine.formats.sheets.layout import OTHERWISE, Layout
+from dtengine.formats.sheets.layout import OTHERWISE, Layout, SheetColumn
 from dtengine.formats.sheets.preamble import Block
 from dtengine.i18n import _
 from dtengine.model import Guess
@@ -145,6 +145,22 @@ def output_doubts(words: Cells, scope: Scope) -> Iterator[Guess]:
             )
             yield doubt(_("`{text}` was read as text", text=excerpt(text)), position, advice)
             return
+
+
+def recapitalised(field: SheetColumn, conditions: list[SheetColumn]) -> set[str]:
+    """Cells such as `LOCAL` after `local`, unless two rules differ in nothing but that.
+
+    In a short code, such as `pH` or `US`, capitals may well matter.
+    """
+    first: dict[str, str] = {}
+    words = (text for text in dict.fromkeys(field.cells) if len(text) > 3)
+    later = {text for text in words if first.setdefault(text.lower(), text) != text}
+    others = [other.cells for other in conditions if other is not field]
+    spellings: dict[tuple[str, ...], str] = {}
+    for text, *rest in zip(field.cells, *others, strict=True) if later else ():
+        if spellings.setdefault((text.lower(), *rest), text) != text:
+            return set()
+    return later
 
 
 def _spelling_doubts(words: Cells) -> Iterator[Guess]:

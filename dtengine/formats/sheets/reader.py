@@ -28,14 +28,14 @@ def holds_rules(sheets: Sequence[Sheet]) -> bool:
     likely = [(block, layout) for block, layout in others if _is_likely(layout, shown)]
     if shown:
         _raw_tables(likely)  # `read` passes over these, which must not hide that one is broken
-    return bool(shown or likely) or any(sheet.error and len(sheet.rows) < 3 for sheet in sheets)
+    return bool(shown or likely) or any(sheet.may_hide_rules for sheet in sheets)
 
 
 def read(sheets: Sequence[Sheet], file: str) -> list[RawTable]:
     """Those that show rules. If none does, all are read, since someone named the file."""
     found = _layouts(sheets)
     for sheet in sheets:
-        if sheet.error and (not found or len(sheet.rows) < 3):
+        if sheet.error and (not found or sheet.may_hide_rules):
             raise sheet.error
     if not found:
         message = _("there is no table here, with a header of two columns or more")

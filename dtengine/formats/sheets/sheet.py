@@ -34,9 +34,15 @@ class Sheet:
     decimal_commas: bool = False
     separator: str = ""  # in CSV
     part: str = ""  # in a workbook, the name of its XML
+    is_nearly_whole: bool = False  # its error is only that a few formulas have no result
     rows: list[Row] = field(default_factory=list)  # none is empty
     doubts: dict[int, dict[int, Guess]] = field(default_factory=dict)  # by row number and column
     error: DtengineError | None = None  # it matters only if the rows before it show a table
+
+    @property
+    def may_hide_rules(self) -> bool:
+        """Whether its error leaves too little to tell if it is a table."""
+        return bool(self.error) and len(self.rows) < 3 and not self.is_nearly_whole
 
     def position(self, row: Row, column: int = 0) -> Position:
         address = f"{letters(column)}{row.number}"

@@ -85,6 +85,7 @@ def _pages(pages: list[Any], archive: ZipFile, file: str) -> Iterator[Sheet]:
         sheet.fill(_rows(page, sheet))
         if formula := _UNCALCULATED.search(xml):
             column, number, *_end = _bounds(formula[1])
+            sheet.is_nearly_whole = not sheet.error and len(_UNCALCULATED.findall(xml)) < 4
             message = _("this formula has no saved result; open the workbook and save it again")
             sheet.error = TableError(message, sheet.position(Row(number, number, []), column - 1))
         record_unseen(sheet, xml, workbook)

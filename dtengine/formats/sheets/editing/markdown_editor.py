@@ -8,6 +8,7 @@ from dtengine.formats.common.changes import Changes
 from dtengine.formats.sheets.editing.plan import Line
 from dtengine.formats.sheets.editing.planner import make_plan
 from dtengine.formats.sheets.editing.text_rows import TextRows
+from dtengine.formats.sheets.layout import find_layout
 from dtengine.formats.sheets.markdown_format import CELL, escaped, is_delimiter
 
 _EDGES = re.compile(r"(\s*(?:> (?=\|))?\|?)((?:[^\\]|\\.?)*?)(\|\s*)?")
@@ -45,6 +46,20 @@ def edit(document: Document, changes: Changes) -> bytes:
     header = _Row.cut(rows.texts[top], width)
     ruler = rulers.get(top + 1, header)
 
+    notes = {  # as they show, and as they are typed
+        note: _Row.cut(rows.texts[row.number], width).cells[at].strip()
+        for field in find_layout(plan.block).having("note")
+        for note, row, at in zip(field.cells, field.rows, field.columns, strict=True)
+        if note
+    }
+    longest_first = "|".join(map(re.escape, sorted(notes, key=len, reverse=True))) or "(?!)"
+    old_note = re.compile(rf"(?:^|(?<=; ))({longest_first})(?=; |$)")
+
+    def markup(text: str) -> str:
+        """Notes that are joined or copied keep their links and emphasis."""
+        parts = old_note.split(text)
+        return "".join(notes[part] if at % 2 else escaped(part) for at, part in enumerate(parts))
+
     def write(row: Line) -> str:
         line, cells = rows.texts[row.old], plan.cells(row)
         if row.old < top and not line.lstrip("> ").startswith("|"):  # a setting, in prose
@@ -52,7 +67,7 @@ def edit(document: Document, changes: Changes) -> bytes:
         old = _Row.cut(line, plan.width(row.old))
         return old.holding(
             [
-                old.cells[c.old] if text is None else _cell(text, c.old, old, header, ruler)
+                old.cells[c.old] if text is None else _cell(markup(text), c.old, old, header, ruler)
                 for c, text in cells
             ]
             + old.cells[plan.width(row.old) :]
@@ -74,4 +89,4 @@ def _cell(text: str, at: int, like: _Row, header: _Row, ruler: _Row) -> str:
     room = len(old) - len(left + margin) if is_aligned else 0
     dashes = "".join(ruler.cells[at : at + 1]).strip()
     side = "<" if not dashes.endswith(":") else "^" if dashes.startswith(":") else ">"
-    return f"{left}{escaped(text):{side}{max(room, 1 if margin else 0) or ''}}{margin}"
+    return f"{left}{text:{side}{max(room, 1 if margin else 0) or ''}}{margin}"

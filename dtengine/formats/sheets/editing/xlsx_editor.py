@@ -139,6 +139,12 @@ class _Editor:
                 cell=self._name(cell),
             )
             raise TableError(message)
+        emptied = (cell for cell in filled if cell[0] not in used)
+        single = (area for area in self.read if len(area.rows) == len(area.columns) == 1)
+        if cell := first_covered(emptied, single):
+            raise TableError(
+                _("{cell} would be emptied, and a formula reads it", cell=self._name(cell))
+            )
 
     def _edit_ranges(self, editor: XmlEditor, last: int) -> None:
         """A filter or an Excel table that reached the last rule still does."""
