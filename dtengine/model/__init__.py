@@ -30,7 +30,6 @@ from dtengine.model.interpreter import (
 from dtengine.model.model import Decision, Model
 from dtengine.model.nullability import never_null
 from dtengine.model.requirements import whole_value, with_fed_inputs
-from dtengine.model.standard_feel import Standard, allowed_values, in_standard_feel
 from dtengine.model.table import (
     DASH,
     Action,

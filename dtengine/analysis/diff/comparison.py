@@ -14,7 +14,8 @@ from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Space, default_inputs
 from dtengine.errors import DecisionError
 from dtengine.i18n import _
-from dtengine.model import Table, in_standard_feel, resolve_inputs, with_feeders
+from dtengine.model import Table, resolve_inputs, with_feeders
+from dtengine.standard_feel import in_standard_feel
 
 MOST_DIFFERENCES = 10
 

@@ -8,7 +8,8 @@ from lxml import etree
 from dtengine.feel import ANYTHING, Kind, unparse_test
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
-from dtengine.model import Domain, allowed_values
+from dtengine.model import Domain
+from dtengine.standard_feel import allowed_values
 from dtengine.text import printable
 
 # DMN 1.3 is the latest version that all the common tools read.

@@ -15,17 +15,8 @@ from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.declarations import NAMESPACE, Declarations, add, add_text, holder
 from dtengine.formats.dmn.names import legal_names
 from dtengine.i18n import _
-from dtengine.model import (
-    UNDECLARED,
-    Action,
-    Condition,
-    Domain,
-    Rule,
-    Section,
-    Standard,
-    Table,
-    allowed_values,
-)
+from dtengine.model import UNDECLARED, Action, Condition, Domain, Rule, Section, Table
+from dtengine.standard_feel import Standard, allowed_values
 
 
 def write(tables: Sequence[Table]) -> str:

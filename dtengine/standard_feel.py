@@ -9,29 +9,8 @@ from dataclasses import replace
 from itertools import groupby
 
 from dtengine import feel
-from dtengine.feel import (
-    ANYTHING,
-    FALSE,
-    NULL,
-    SUBJECT,
-    TRUE,
-    Apply,
-    Equals,
-    Expr,
-    In,
-    Interval,
-    Kind,
-    Literal,
-    Name,
-    Not,
-    OneOf,
-    Predicate,
-    Test,
-    Unsupported,
-)
-from dtengine.model.domain import Domain
-from dtengine.model.nullability import never_null
-from dtengine.model.table import Action, Cell, Condition, Table
+from dtengine.feel import ANYTHING, FALSE, NULL, SUBJECT, TRUE, Expr, Kind, Test
+from dtengine.model import Action, Cell, Condition, Domain, Table, never_null
 
 _SIMPLE = (Kind.BOOLEAN, *feel.ORDERED)
 
@@ -41,53 +20,55 @@ class Standard:
 
     def __init__(self, table: Table, column: Condition | None = None) -> None:
         self.table, self.column = table, column.expr if column else NULL
-        self.subject = Name(SUBJECT, column.kind if column else Kind.ANY)
+        self.subject = feel.Name(SUBJECT, column.kind if column else Kind.ANY)
 
     def expression(self, expr: Expr) -> Expr:
         match expr:
-            case In(subject, test):
+            case feel.In(subject, test):
                 if self.table.dialect.null_passes_not and _is_plain(test):
-                    return In(self.expression(subject), self._positive(test, subject))
+                    return feel.In(self.expression(subject), self._positive(test, subject))
                 return self._condition(subject, test)
-            case Apply("is defined", (Name() as value,)) if not self._may_be_null(value):
+            case feel.Apply("is defined", (feel.Name() as value,)) if not self._may_be_null(value):
                 return _boolean("=", value, value)  # to name null would make the input nullable
-            case Apply("is defined", (value,)):
+            case feel.Apply("is defined", (value,)):
                 return _boolean("!=", self.expression(value), NULL)
-            case Apply("is empty", (items,)):
+            case feel.Apply("is empty", (items,)):
                 return _boolean(
-                    "<", Apply("count", (self.expression(items),), Kind.NUMBER), Literal(1)
+                    "<",
+                    feel.Apply("count", (self.expression(items),), Kind.NUMBER),
+                    feel.Literal(1),
                 )
-            case Apply("number", (text,)):
+            case feel.Apply("number", (text,)):
                 return replace(expr, arguments=(self.expression(text), NULL, NULL))
-            case Apply(_, arguments):
+            case feel.Apply(_, arguments):
                 return replace(expr, arguments=tuple(map(self.expression, arguments)))
         return expr
 
     def cell(self, test: Test) -> Test:
         subject = self.subject
-        if test is ANYTHING or isinstance(test, Unsupported):
+        if test is ANYTHING or isinstance(test, feel.Unsupported):
             return test
         if _is_positive(test):
             return self._positive(test, subject)
-        if isinstance(test, Not) and self._can_stay(test):
+        if isinstance(test, feel.Not) and self._can_stay(test):
             negated = self._positive(test.test, subject)
             if self._must_refuse_null(test):
-                negated = OneOf((*feel.options(negated), Equals(NULL)))
+                negated = feel.OneOf((*feel.options(negated), feel.Equals(NULL)))
             return _negation(negated)
         flat = _flattened(test, subject.kind, self._may_be_null(subject))
         return flat or self._positive(test, subject)
 
-    def _can_stay(self, test: Not) -> bool:
+    def _can_stay(self, test: feel.Not) -> bool:
         """With a null end, `not(< m)` would be null in the standard, and for us it holds."""
         if not _is_positive(test.test):
             return False
         if self.table.dialect.null_passes_not:  # it is as its author wrote it
             return True
-        has_predicate = any(isinstance(o, Predicate) for o in feel.options(test.test))
+        has_predicate = any(isinstance(o, feel.Predicate) for o in feel.options(test.test))
         ends = feel.operands(test.test, only_ends=True)
         return not has_predicate and not any(map(self._may_be_null, ends))
 
-    def _must_refuse_null(self, test: Not) -> bool:
+    def _must_refuse_null(self, test: feel.Not) -> bool:
         """In FEEL null passes `not(3)`, and tools differ on `not(< 3)`. So we add `, null`."""
         if test.takes_null or feel.names_null(test):
             return False
@@ -95,7 +76,7 @@ class Standard:
             return self._may_be_null(self.column)
         # To name null would make an input nullable, and its author did not.
         column = self.column
-        may_be_null = not isinstance(column, Name) or self.table.inputs[column.name].nullable
+        may_be_null = not isinstance(column, feel.Name) or self.table.inputs[column.name].nullable
         return may_be_null and _negation(test.test).takes_null
 
     def _positive(self, test: Test, subject: Expr) -> Test:
@@ -103,15 +84,15 @@ class Standard:
         found: list[Test] = []
         for option in _options(test, subject.kind):
             match option:
-                case Equals(Apply("not") as value):  # it would be read as a negation
-                    found.append(Predicate(_boolean("=", subject, self.expression(value))))
-                case Equals(value):
-                    found.append(Equals(self.expression(value)))
-                case Interval(low, high):
+                case feel.Equals(feel.Apply("not") as value):  # it would be read as a negation
+                    found.append(feel.Predicate(_boolean("=", subject, self.expression(value))))
+                case feel.Equals(value):
+                    found.append(feel.Equals(self.expression(value)))
+                case feel.Interval(low, high):
                     low, high = (end and self.expression(end) for end in (low, high))
                     found.append(replace(option, low=low, high=high))
-                case Predicate(claim):
-                    found.append(_predicate(self.expression(claim), subject))
+                case feel.Predicate(predicate):
+                    found.append(_predicate(self.expression(predicate), subject))
                 case _:
                     found.append(_predicate(self._condition(subject, option), subject))
         return feel.one_of(found)
@@ -120,42 +101,42 @@ class Standard:
         """An expression that is true where the subject passes the test, and else false."""
         value = self.expression(subject)
         match test:
-            case Not(negated):
+            case feel.Not(negated):
                 fails = _opposite(self._condition(subject, negated))
                 if not self._may_be_null(subject):
                     return fails
                 if test.takes_null and not feel.names_null(negated):
                     return _boolean("or", _boolean("=", value, NULL), fails)
                 return _boolean("and", _boolean("!=", value, NULL), fails)
-            case Predicate(claim):
-                return _boolean("=", self.expression(claim), TRUE)
-            case Equals(wanted) if subject.kind in _SIMPLE and wanted.kind in (
+            case feel.Predicate(predicate):
+                return _boolean("=", self.expression(predicate), TRUE)
+            case feel.Equals(wanted) if subject.kind in _SIMPLE and wanted.kind in (
                 subject.kind,
                 Kind.NULL,
             ):
                 return _boolean("=", value, self.expression(wanted))
-            case OneOf(options) if not _is_plain(test):
+            case feel.OneOf(options) if not _is_plain(test):
                 return _boolean("or", *(self._condition(subject, option) for option in options))
         if _is_plain(test):
-            holds: Expr = In(value, self._positive(test, subject))
+            holds: Expr = feel.In(value, self._positive(test, subject))
         else:
             holds = self._spelled_out(value, test)
         ends = feel.operands(test, only_ends=True)
-        is_sure = isinstance(holds, In) and not (
+        is_sure = isinstance(holds, feel.In) and not (
             ends and any(map(self._may_be_null, [subject, *ends]))
         )
         return holds if is_sure and subject.kind is not Kind.ANY else _boolean("=", holds, TRUE)
 
     def _spelled_out(self, value: Expr, test: Test) -> Expr:
         """Comparisons, for a test that cannot stand after `in`."""
-        if isinstance(test, Interval):
+        if isinstance(test, feel.Interval):
             ends = (
                 (">" + "=" * test.includes_low, test.low),
                 ("<" + "=" * test.includes_high, test.high),
             )
             parts = [_boolean(sign, value, self.expression(end)) for sign, end in ends if end]
             return _boolean("and", *parts) if parts[1:] else parts[0]
-        assert isinstance(test, Equals)
+        assert isinstance(test, feel.Equals)
         wanted = self.expression(test.value)
         equal, listed = _boolean("=", value, wanted), _boolean("list contains", wanted, value)
         if wanted.kind is Kind.LIST and value.kind not in (Kind.LIST, Kind.ANY):
@@ -166,7 +147,7 @@ class Standard:
         if expr == self.subject:
             return self._may_be_null(self.column)
         if self.table.dialect.null_inputs or any(map(_can_leave_calendar, feel.walk(expr))):
-            return not isinstance(expr, Literal) or expr == NULL
+            return not isinstance(expr, feel.Literal) or expr == NULL
         subject = Domain(
             self.subject.kind, nullable=_uses_subject(expr) and self._may_be_null(self.column)
         )
@@ -199,70 +180,70 @@ def in_standard_feel(table: Table) -> Table:
 def allowed_values(domain: Domain) -> Test:
     """A domain's test. Whether null is allowed is said elsewhere."""
     test = domain.test
-    if _is_positive(test) or (isinstance(test, Not) and _is_positive(test.test)):
+    if _is_positive(test) or (isinstance(test, feel.Not) and _is_positive(test.test)):
         return test
     return _flattened(test, domain.kind, nullable=False) or test
 
 
 def _boolean(function: str, *arguments: Expr) -> Expr:
-    return Apply(function, arguments, Kind.BOOLEAN)
+    return feel.Apply(function, arguments, Kind.BOOLEAN)
 
 
-def _opposite(claim: Expr) -> Expr:
-    """True where the claim is false. It has no `not(`, which in a cell would be read as a test."""
-    if isinstance(claim, Apply) and claim.function == "=":
-        return replace(claim, function="!=")
-    return _boolean("=", claim, FALSE)
+def _opposite(predicate: Expr) -> Expr:
+    """True where the predicate is false. It has no `not(`, which a cell would read as a test."""
+    if isinstance(predicate, feel.Apply) and predicate.function == "=":
+        return replace(predicate, function="!=")
+    return _boolean("=", predicate, FALSE)
 
 
-def _negation(test: Test) -> Not:
+def _negation(test: Test) -> feel.Not:
     """As DMN reads `not(...)`: null passes it if it only lists values, and null is not one."""
-    return Not(test, all(isinstance(option, Equals) for option in feel.options(test)))
+    return feel.Not(test, all(isinstance(option, feel.Equals) for option in feel.options(test)))
 
 
 def _can_leave_calendar(part: Expr | Test) -> bool:
     """A date after the year 9999 is null."""
-    return isinstance(part, Apply) and part.kind in (Kind.DATE, Kind.DATE_TIME)
+    return isinstance(part, feel.Apply) and part.kind in (Kind.DATE, Kind.DATE_TIME)
 
 
 def _is_positive(test: Test) -> bool:
-    return not any(isinstance(option, Not) for option in _options(test, Kind.ANY))
+    return not any(isinstance(option, feel.Not) for option in _options(test, Kind.ANY))
 
 
 def _is_plain(test: Test) -> bool:
     """Whether the test can stand after `in`, where `?` would mean the left side."""
     return not _uses_subject(test) and all(
-        isinstance(option, Interval)
-        or (isinstance(option, Equals) and not _is_negation(option.value))
+        isinstance(option, feel.Interval)
+        or (isinstance(option, feel.Equals) and not _is_negation(option.value))
         for option in feel.options(test)
     )
 
 
 def _is_negation(expr: Expr) -> bool:
-    return isinstance(expr, Apply) and expr.function == "not"
+    return isinstance(expr, feel.Apply) and expr.function == "not"
 
 
 def _uses_subject(node: Expr | Test) -> bool:
-    return any(isinstance(part, Name) and part.name == SUBJECT for part in feel.walk(node))
+    return any(isinstance(part, feel.Name) and part.name == SUBJECT for part in feel.walk(node))
 
 
 def _options(test: Test, kind: Kind) -> list[Test]:
     """A test's options. A list of constants becomes its items, which more tools can read."""
     match test:
-        case OneOf(options):
+        case feel.OneOf(options):
             return [each for option in options for each in _options(option, kind)]
-        case Equals(Literal([_, *_] as items)) if kind not in (Kind.LIST, Kind.ANY):
-            return [Equals(Literal(item)) for item in items]
+        case feel.Equals(feel.Literal([_, *_] as items)) if kind not in (Kind.LIST, Kind.ANY):
+            return [feel.Equals(feel.Literal(item)) for item in items]
     return [test]
 
 
-def _predicate(claim: Expr, subject: Expr) -> Test:
-    """Without `?`, the claim would be a value to compare with. `? = ?` holds even for null."""
-    if isinstance(claim, Apply) and _is_negation(claim):
-        claim = _opposite(claim.arguments[0])
-    if not _uses_subject(claim):
-        claim = _boolean("and", _boolean("=", subject, subject), claim)
-    return Predicate(claim)
+def _predicate(predicate: Expr, subject: Expr) -> Test:
+    """Without `?`, the predicate would be a value to compare with. `? = ?` holds even for null."""
+    if isinstance(predicate, feel.Apply) and _is_negation(predicate):
+        predicate = _opposite(predicate.arguments[0])
+    if not _uses_subject(predicate):
+        predicate = _boolean("and", _boolean("=", subject, subject), predicate)
+    return feel.Predicate(predicate)
 
 
 def _flattened(test: Test, kind: Kind, nullable: bool) -> Test | None:
@@ -276,7 +257,7 @@ def _flattened(test: Test, kind: Kind, nullable: bool) -> Test | None:
         kind in (Kind.ANY, Kind.LIST) and _has_more_than_values(test)
     ):
         return None
-    points = [*dict.fromkeys(Literal(v) for v in feel.constants(test) if v is not None)]
+    points = [*dict.fromkeys(feel.Literal(v) for v in feel.constants(test) if v is not None)]
     if has_order:
         points.sort(key=lambda point: feel.sort_key(point.value))
     numbered = _numbered(test, {point: 2 * at + 1 for at, point in enumerate(points)})
@@ -287,40 +268,41 @@ def _flattened(test: Test, kind: Kind, nullable: bool) -> Test | None:
             point for point, passes in zip(points, passing[1::2], strict=True) if not passes
         ]
         left_out += [NULL] * (nullable and not takes_null)
-        return _negation(feel.one_of([*map(Equals, left_out)])) if left_out else ANYTHING
-    options = [*_runs(points, passing), *[Equals(NULL)] * (nullable and takes_null)]
-    subject = Name(SUBJECT, kind)
-    return feel.one_of(options) if options else Predicate(_boolean("!=", subject, subject))
+        return _negation(feel.one_of([*map(feel.Equals, left_out)])) if left_out else ANYTHING
+    options = [*_runs(points, passing), *[feel.Equals(NULL)] * (nullable and takes_null)]
+    subject = feel.Name(SUBJECT, kind)
+    return feel.one_of(options) if options else feel.Predicate(_boolean("!=", subject, subject))
 
 
 def _has_more_than_values(test: Test) -> bool:
     """Intervals and lists, whose meaning depends on the kind of the subject."""
     return any(
-        isinstance(part, Interval) or (isinstance(part, Literal) and part.kind is Kind.LIST)
+        isinstance(part, feel.Interval)
+        or (isinstance(part, feel.Literal) and part.kind is Kind.LIST)
         for part in feel.walk(test)
     )
 
 
-def _numbered(test: Test, numbers: dict[Literal, int]) -> Test:
-    def number(expr: Expr) -> Literal:
-        assert isinstance(expr, Literal)
+def _numbered(test: Test, numbers: dict[feel.Literal, int]) -> Test:
+    def number(expr: Expr) -> feel.Literal:
+        assert isinstance(expr, feel.Literal)
         if expr.kind is Kind.LIST:
-            return Literal([numbers.get(Literal(item)) for item in expr.value])
-        return Literal(numbers.get(expr))
+            return feel.Literal([numbers.get(feel.Literal(item)) for item in expr.value])
+        return feel.Literal(numbers.get(expr))
 
     match test:
-        case Equals(value):
-            return Equals(number(value))
-        case Interval(low, high):
+        case feel.Equals(value):
+            return feel.Equals(number(value))
+        case feel.Interval(low, high):
             return replace(test, low=low and number(low), high=high and number(high))
-        case OneOf(options):
-            return OneOf(tuple(_numbered(option, numbers) for option in options))
-        case Not(negated):
-            return Not(_numbered(negated, numbers))
+        case feel.OneOf(options):
+            return feel.OneOf(tuple(_numbered(option, numbers) for option in options))
+        case feel.Not(negated):
+            return feel.Not(_numbered(negated, numbers))
     return test
 
 
-def _runs(points: Sequence[Literal], passing: Sequence[bool]) -> list[Test]:
+def _runs(points: Sequence[feel.Literal], passing: Sequence[bool]) -> list[Test]:
     """Each run of pieces that pass, as one test. The odd pieces are the constants."""
     found: list[Test] = []
     for passes, run in groupby(range(len(passing)), passing.__getitem__):
@@ -329,7 +311,7 @@ def _runs(points: Sequence[Literal], passing: Sequence[bool]) -> list[Test]:
         low = points[(first - 1) // 2] if first else None
         high = points[last // 2] if last < len(passing) - 1 else None
         if passes and low and low == high:
-            found.append(Equals(low))
+            found.append(feel.Equals(low))
         elif passes:
-            found.append(Interval(low, high, first % 2 == 1, last % 2 == 1))
+            found.append(feel.Interval(low, high, first % 2 == 1, last % 2 == 1))
     return found
