@@ -24,8 +24,8 @@ CLASSES = "Table Report Finding DtengineError TableError GridError DecisionError
 
 FLAGS = {
     "check": "--literal --strict --notes --watch --otherwise --format",
-    "complete": "--to -o --output --otherwise",
-    "simplify": "--to -o --output --otherwise",
+    "complete": "--to -o --output --otherwise --write --diff",
+    "simplify": "--to -o --output --otherwise --write --diff",
     "diff": "--otherwise --format",
     "convert": "--to -o --output --otherwise",
     "decide": "--explain --batch --otherwise --format",

@@ -14,7 +14,7 @@ from tests.formats.dmn.models import DMN_13
 from tests.formats.dmn.strict_feel import check_document
 from tests.random_tables import in_dmn, verdict
 
-SEEDS = range(33)
+SEEDS = [*range(33), 1723]  # for the last, z3 gives a text that it has not worked out
 
 
 def python_agrees(table, cases):

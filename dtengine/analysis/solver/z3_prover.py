@@ -117,6 +117,8 @@ class Prover:
         if term.kind is Kind.BOOLEAN:
             return z3.is_true(value)
         if term.kind is Kind.TEXT:
+            if not z3.is_string_value(value):
+                raise BeyondAnalysis  # z3 can answer with a formula that it has not worked out
             length = z3.Z3_get_string_length(self.context.ref(), value.as_ast())
             codes = (ctypes.c_uint * length)()
             z3.Z3_get_string_contents(self.context.ref(), value.as_ast(), length, codes)
