@@ -168,3 +168,10 @@ def test_text_that_is_not_utf8_is_refused_with_its_line(tmp_path):
     (path := tmp_path / "t.dt").write_bytes("A?\n| Está?\n".encode("latin-1"))
     with pytest.raises(TableError, match=r"t\.dt:2: this is not UTF-8"):
         load(path)
+
+
+@pytest.mark.parametrize(("domain", "expected"), [("text, null", None), ("text", "null")])
+def test_a_bare_null_is_null_where_the_output_allows_it(domain, expected):
+    text = f"inputs:\n  x: boolean\noutputs:\n  y: {domain}\nrules: |\n  true * null\n"
+    table = yaml(text, otherwise="null")
+    assert [compile(table)({"x": x})["y"] for x in (True, False)] == [expected] * 2

@@ -129,9 +129,10 @@ class ActionReader:
             raise TableError(message)
         ((name, domain),) = self.outputs.items()
         is_words = domain.kind is Kind.TEXT and not domain.listed and '"' not in text
+        is_null = text == "null" and domain.nullable
         value = (
             Literal(text)
-            if is_words and not self.scope.meaning(text)
+            if is_words and not is_null and not self.scope.meaning(text)
             else self._value(text, domain)
         )
         if isinstance(value, Literal) and value.value not in domain:
