@@ -99,9 +99,10 @@ WRITERS = {".csv": as_csv, ".md": as_markdown, ".xlsx": as_xlsx}
 @pytest.mark.parametrize("by_columns", [False, True], ids=["rows", "columns"])
 def test_an_edit_keeps_the_meaning_and_all_else(cli, tmp_path, suffix, by_columns):
     changed = 0
-    for seed in range(len(HitPolicy)):
+    for seed in range(len(HitPolicy) + 4):
         content = WRITERS[suffix](*random_rows(seed, by_columns), seed)
         # Only the first policies can have gaps. The two layouts share the others.
-        for command in ["complete"] * (seed < 4) + ["simplify"] * (seed % 2 == by_columns):
+        has_gaps = seed % len(HitPolicy) < 4
+        for command in ["complete"] * has_gaps + ["simplify"] * (seed % 2 == by_columns):
             changed += assert_edited_well(cli, command, tmp_path / f"rates{suffix}", content)
     assert changed > 3
