@@ -53,6 +53,7 @@ class _Parser:
         self.at = self.depth = 0
         if "word" in self.kinds:
             self._mark_keywords()
+        self.next = self.kinds[0]
 
     def _mark_keywords(self) -> None:
         """`some` and `return` are keywords only together, so `return date` is still a name."""
@@ -67,19 +68,18 @@ class _Parser:
             elif word == "instance" and self.tokens[at + 1].text == "of" and at:
                 self.kinds[at : at + 2] = "instance of", "of"
 
-    @property
-    def next(self) -> str:
-        return self.kinds[self.at]
-
     def take(self, *kinds: str) -> Token | None:
-        if self.kinds[self.at] not in kinds:
-            return None
+        return self.advance() if self.next in kinds else None
+
+    def advance(self) -> Token:
         self.at += 1
+        if self.next != "end":
+            self.next = self.kinds[self.at]
         return self.tokens[self.at - 1]
 
     def expect(self, *kinds: str) -> Token:
-        if token := self.take(*kinds):
-            return token
+        if self.next in kinds:
+            return self.advance()
         raise unexpected(self.text, Span(self.tokens[self.at].start, self.tokens[self.at].end))
 
     def since(self, first: int) -> Span:
@@ -182,7 +182,8 @@ class _Parser:
 
     def operand(self) -> Node:
         first = self.at
-        if prefix := self.take("-", "not"):
+        if self.next in ("-", "not"):
+            prefix = self.advance()
             is_loose = prefix.kind == "not" and self.next != "("  # as in `not n = 7`
             operand = self.expression(syntax.PRECEDENCE["and"] if is_loose else syntax.TIGHTEST)
             return syntax.Operation(prefix.kind, (operand,), self.since(first))
@@ -191,7 +192,8 @@ class _Parser:
         if self.next == "loop":
             return self.loop()
         node = self.name_or_call() if self.next in _WORDS else self.atom()
-        while self.take("."):
+        while self.next == ".":
+            self.advance()
             self.descend()
             node = syntax.Operation(".", (node, self.key()), self.since(first))
         return node
@@ -221,7 +223,7 @@ class _Parser:
         return syntax.Loop(keyword, variables, self.expression(), self.since(first))
 
     def atom(self) -> Node:
-        first, token = self.at, self.expect(self.next)
+        first, token = self.at, self.advance()
         span = Span(token.start, token.end)
         match token.kind:
             case "number":

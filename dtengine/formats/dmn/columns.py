@@ -45,11 +45,12 @@ class Column:
 
     def tests(self, reader: ExpressionReader, kind: Kind) -> list[Test]:
         subject = self.subject
-        distinct = {cell: reader.test(*cell, kind, subject) for cell in dict.fromkeys(self._cells)}
-        return [distinct[cell] for cell in self._cells]
+        distinct = {cell: reader.test(*cell, kind, subject) for cell in dict.fromkeys(self.cells)}
+        return [distinct[cell] for cell in self.cells]
 
     @cached_property
-    def _cells(self) -> list[tuple[str, str]]:
+    def cells(self) -> list[tuple[str, str]]:
+        """Each entry's text, and its language if that is not FEEL."""
         return [(xml.text_of(entry), xml.other_language(entry)) for entry in self.entries]
 
 

@@ -6,6 +6,7 @@ from functools import partial
 from dtengine.formats.common import Typed, doubt, value_doubts
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
+from dtengine.formats.dmn.columns import Column
 from dtengine.formats.dmn.environment import Environment
 from dtengine.i18n import _
 from dtengine.model import Guess, Table
@@ -14,17 +15,20 @@ from dtengine.text import excerpt, nearest
 _ATTRIBUTES = ("hitPolicy", "aggregation")
 
 
-def table_doubts(element: Element, table: Table, env: Environment) -> Iterator[Guess]:
+def table_doubts(
+    element: Element, asked: list[Column], table: Table, env: Environment
+) -> Iterator[Guess]:
     yield from _misspelt(element, env)
     names = [*(condition.heading for condition in table.conditions), *table.outputs]
     columns: list[dict[str, Typed]] = [{} for _name in names]
     unread = []
-    for rule, row in zip(xml.rules_of(element), table.rows, strict=True):
-        entries = xml.children(rule, "inputEntry") + xml.children(rule, "outputEntry")
+    for n, (rule, row) in enumerate(zip(xml.rules_of(element), table.rows, strict=True)):
+        entries = [(column.entries[n], column.cells[n][0]) for column in asked]
+        entries += [(entry, xml.text_of(entry)) for entry in xml.children(rule, "outputEntry")]
         outcomes = map(row.action.expr, table.outputs) if row.action else ()
         readings = [*(cell.test for cell in row.cells), *outcomes]
-        for at, (entry, reading) in enumerate(zip(entries, readings, strict=False)):
-            if not (text := xml.text_of(entry)):
+        for at, ((entry, text), reading) in enumerate(zip(entries, readings, strict=False)):
+            if not text:
                 unread += [entry] if xml.content(entry) not in ("", "-") else []
             elif text not in columns[at] and not xml.other_language(entry):
                 columns[at][text] = Typed(reading, partial(row.position_of, at))

@@ -60,7 +60,7 @@ def decision_table(element: Element, name: str, result_type: Type, env: Environm
     with located(where):
         check_policy(table)
     table = env.with_inputs(replace(table, otherwise=otherwise), found)
-    guesses = (*table.guesses, *table_doubts(element, table, env))
+    guesses = (*table.guesses, *table_doubts(element, columns, table, env))
     pairs = zip(columns, conditions, strict=True)
     exact = [c.expr for column, c in pairs if not column.suggests_types]
     stated = {expr.name: table.inputs[expr.name] for expr in exact if isinstance(expr, Name)}
@@ -151,10 +151,9 @@ class _Reader:
     def cells(self, column: Column, asked: Condition) -> list[Cell]:
         tests = column.tests(self.expressions, asked.kind)
         known = {id(ANYTHING): DASH}
-        for entry, test in zip(column.entries, tests, strict=True):
+        for entry, (text, _language), test in zip(column.entries, column.cells, tests, strict=True):
             if id(test) not in known:
-                self._refuse_undeclared(test, entry, asked.heading)
-                text = xml.text_of(entry)
+                self._refuse_undeclared(test, entry, text, asked.heading)
                 respell = _NEEDS_RESPELLING.search(text) or column.subject in text
                 known[id(test)] = Cell(unparse_test(test) if respell else text, test)
         return [known[id(test)] for test in tests]
@@ -183,9 +182,9 @@ class _Reader:
     def action(self, entries: list[Element | None], where: Position) -> Action:
         assignments: dict[str, Expr] = {}
         for name, entry in zip(self.outputs, entries, strict=True):
-            if entry is not None and xml.text_of(entry) not in ("", "-"):
+            if entry is not None and (text := xml.text_of(entry)) not in ("", "-"):
                 assignments[name] = self.expressions.expression(entry)
-                self._refuse_undeclared(assignments[name], entry, name)
+                self._refuse_undeclared(assignments[name], entry, text, name)
         assignments = assignments or {self.outputs[0]: NULL}
         text = "; ".join(f"{name_text(n)} = {unparse(expr)}" for n, expr in assignments.items())
         return Action(text, assignments, where)
@@ -207,8 +206,9 @@ class _Reader:
             found[name] = type if output.get(xml.NULLABLE) == "false" else _or_null(type)
         return found
 
-    def _refuse_undeclared(self, node: Expr | Test, entry: Element, heading: str) -> None:
-        text = xml.text_of(entry)
+    def _refuse_undeclared(
+        self, node: Expr | Test, entry: Element, text: str, heading: str
+    ) -> None:
         try:
             self.expressions.refuse_undeclared(node, text, self.env.all_declared)
         except TableError as error:

@@ -218,12 +218,12 @@ def record_stray_settings(tables: list[RawTable], lines: Iterable[str]) -> None:
     """In Markdown, a setting counts only between a heading and its table."""
     taken = {text.position.line for raw in tables for text in raw.settings.values()}
     for number, line in enumerate(lines, 1):
-        position = Position(tables[0].position.file, number)
         is_about_options = line.lower().startswith("default")  # as many a README says
         if (
-            number not in taken
+            line
+            and number not in taken
             and not is_about_options
-            and (guess := _setting_doubt(line, position))
+            and (guess := _setting_doubt(line, Position(tables[0].position.file, number)))
         ):
             below = (raw for raw in tables if (raw.position.line or 0) > number)
             next(below, tables[-1]).guesses.append(guess)

@@ -30,7 +30,8 @@ _SPECIAL = re.compile(r"[\\|`~$]|\*(?! )|(?<!\w)_|_(?!\w)|<(?![ =\d])|\](?=[(\[]
 
 def read(data: bytes, file: str) -> Document:
     tables = reader.read(_sheets(data, file), file)
-    prose = (_item(line) if len(line) < 200 else "" for line in _visible(decode(data, file)))
+    lines = _visible(decode(data, file))
+    prose = (_item(line) if len(line) < 200 and "|" not in line else "" for line in lines)
     record_stray_settings(tables, prose)
     return Document(file, data, tables)
 
