@@ -210,7 +210,7 @@ def _items(text: str) -> list[str]:
 
 def _respelled(cells: Cells, spelled: Mapping[str, str]) -> dict[str, str]:
     spellings = {}
-    for text in cells:
+    for text in cells if spelled else ():
         items = _items(text)
         if any(item in spelled for item in items):
             body = ", ".join(spelled.get(item, item) for item in items)

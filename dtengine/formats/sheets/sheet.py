@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from dtengine import limits
@@ -69,6 +70,7 @@ class Sheet:
         return self
 
 
+@cache
 def letters(column: int) -> str:
     """0 is A, and 26 is AA."""
     more, last = divmod(column, 26)
