@@ -17,6 +17,7 @@ from dtengine.model import Section
 from dtengine.position import Position
 from dtengine.text import normalize
 
+_STARRED = re.compile(r"\*\s*[^\W\d]")
 _RULE_LABEL = re.compile(r"(r|rule|regra|regla|case|caso|tc|t) ?#?\d+")
 _LABELS = ("", "#", "rule", "rules", "rule #", "rule no", "rule id", "regra", "regla", "no.")
 OTHERWISE = ("otherwise", "else", "senao", "caso contrario", "si no", "en otro caso")
@@ -167,7 +168,7 @@ def _rules_are_columns(block: Block, left: int) -> bool:
 
 def _is_starred(row: Row, left: int) -> bool:
     """An output's row, and not a footnote."""
-    return len(row.texts) > 1 and bool(re.match(r"\*\s*[^\W\d]", row.at(left)))
+    return bool(_STARRED.match(row.at(left))) and len(row.texts) > 1
 
 
 def _divider(row: Row, header: Row, left: int) -> Role | None:

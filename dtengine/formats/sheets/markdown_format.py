@@ -7,6 +7,7 @@ for prose. Here both must be seen, so the lines are read directly.
 import html
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 
 from dtengine import limits
@@ -132,6 +133,7 @@ def _rows(settings: list[Row], lines: list[str], start: int, end: int) -> Iterat
             yield Row(at + 1, at + 1, [_plain(cell.strip()) for cell in cells])
 
 
+@lru_cache(maxsize=1024)  # a table repeats its cells
 def _plain(text: str) -> str:
     """A cell as it shows: without emphasis, code marks and escapes."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from dtengine import limits
@@ -56,7 +56,7 @@ class Sheet:
         try:
             for row in rows:
                 size += len(row.cells)
-                cells = [_tidy(text) for text in row.cells]
+                cells = [*map(_tidy, row.cells)]
                 while cells and not cells[-1]:
                     cells.pop()
                 if cells:
@@ -77,6 +77,7 @@ def letters(column: int) -> str:
     return (letters(more - 1) if more else "") + chr(ord("A") + last)
 
 
+@lru_cache(maxsize=1024)  # a table repeats its cells
 def _tidy(text: str) -> str:
     """Spacing counts only inside quotes."""
     return " ".join(text.strip().split("\n") if '"' in text else text.split())
