@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,10 @@ from dtengine.cli.main import dtengine
 from dtengine.i18n import speaking
 
 pytest_plugins = ["pytester"]
+
+# A shell starts its background jobs with Ctrl-C ignored, and our subprocesses would inherit that.
+if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def unavailable(reason):

@@ -144,13 +144,7 @@ def test_an_animation_with_no_terminal_prints_each_generation(cli):
 def test_ctrl_c_gives_the_terminal_back():
     ours, theirs = pty.openpty()
     arguments = "run two-strains --random 0.3 --size 24x40 --edges wrap -n 9999 --animate"
-    start = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
-    command = [
-        sys.executable,
-        "-c",
-        f"{start}; from dtengine.cli.main import main; main()",
-        *arguments.split(),
-    ]
+    command = [sys.executable, "-m", "dtengine", *arguments.split()]
     with subprocess.Popen(command, stdout=theirs, stderr=theirs) as child:
         os.close(theirs)
         shown = b""

@@ -14,7 +14,7 @@ from tests.formats.dmn.models import DMN_13
 from tests.formats.dmn.strict_feel import check_document
 from tests.random_tables import in_dmn, verdict
 
-SEEDS = [*range(33), 1723]  # for the last, z3 gives a text that it has not worked out
+SEEDS = range(33)
 
 
 def python_agrees(table, cases):
@@ -47,6 +47,11 @@ def test_python_decides_like_the_table_in_both_dialects():
             cases += [case | {name: None} for case, name in zip(cases, table.inputs, strict=False)]
         written += python_agrees(table, cases)
     assert written > len(SEEDS) / 2
+
+
+def test_a_text_that_z3_has_not_worked_out_ends_in_a_refusal():
+    table, _text, cases = hard_table(1723)
+    assert not python_agrees(table, cases)
 
 
 def dmn_agrees(table, cases, schema):

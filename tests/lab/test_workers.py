@@ -32,7 +32,6 @@ def test_a_stopped_survey_loses_nothing_and_leaves_nobody_behind(stop, lab, fold
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     try:
         while not checkpoint.exists() or checkpoint.read_text().count("\n") < 8:

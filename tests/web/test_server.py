@@ -232,11 +232,7 @@ def test_a_busy_port_is_an_error_but_the_default_one_gives_way(cli):
 def test_the_command_serves_until_ctrl_c():
     command = [sys.executable, "-m", "dtengine", "serve", "dojo28::1", "--port=0", "--no-browser"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-
-    def restore_ctrl_c():  # a shell starts its background jobs with SIGINT ignored
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    with subprocess.Popen(command, preexec_fn=restore_ctrl_c, **pipes) as process:
+    with subprocess.Popen(command, **pipes) as process:
         try:
             address = re.search(r"http://\S+", process.stdout.readline())[0]
             assert "<title>dtengine" in httpx.get(address, trust_env=False, timeout=60).text
