@@ -16,8 +16,11 @@ class Limit:
         self, amount: int, position: Position = NOWHERE, family: type[DtengineError] = TableError
     ) -> None:
         if amount > self.most:
-            message = _("past the limit of {most} {what}", most=f"{self.most:,}", what=_(self.what))
-            raise family(message, position)
+            raise family(self.message, position)
+
+    @property
+    def message(self) -> str:
+        return _("past the limit of {most} {what}", most=f"{self.most:,}", what=_(self.what))
 
 
 FILE_BYTES = Limit(32 * 2**20, N_("bytes in a file"))
@@ -32,9 +35,16 @@ ROW_LENGTH = Limit(100_000, N_("characters in a row"))
 EXPRESSION_LENGTH = Limit(50_000, N_("characters in an expression"))
 NESTING = Limit(100, N_("levels of nesting"))
 DECISIONS = Limit(5_000, N_("decisions, entries and calls in a DMN file"))
+IMPORT_SEARCH = Limit(20_000, N_("files and folders searched for an imported model"))
 TYPE_PARTS = Limit(5_000, N_("parts in a DMN type"))
 BATCH_LINE = Limit(2**20, N_("bytes in a line of a batch"))
 DIGITS = Limit(1_000, N_("digits in a number"))
+STEPS = Limit(500_000, N_("steps in working out an expression"))
+EVALUATION_MILLISECONDS = Limit(1_200, N_("milliseconds in working out an expression"))
+CALL_DEPTH = Limit(1_000, N_("calls and loops inside each other"))
+VALUE_SIZE = Limit(2_000_000, N_("items and characters in a computed value"))
+PATTERN_MILLISECONDS = Limit(500, N_("milliseconds in matching a pattern"))
+PATTERN_SIZE = Limit(50_000, N_("parts in a pattern, with its repeats written out"))
 ANSWER_BYTES = Limit(8 * 2**20, N_("bytes in the answer of a solution"))
 FEATURE_LENGTH = Limit(1_000_000, N_("characters in a feature"))
 FEATURE_LINES = Limit(15_000, N_("lines in a feature"))

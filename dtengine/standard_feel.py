@@ -25,7 +25,7 @@ class Standard:
     def expression(self, expr: Expr) -> Expr:
         match expr:
             case feel.In(subject, test):
-                if self.table.dialect.null_passes_not and _is_plain(test):
+                if self.table.dialect.three_valued_tests and _is_plain(test):
                     return feel.In(self.expression(subject), self._positive(test, subject))
                 return self._condition(subject, test)
             case feel.Apply("is defined", (feel.Name() as value,)) if not self._may_be_null(value):
@@ -62,7 +62,7 @@ class Standard:
         """With a null end, `not(< m)` would be null in the standard, and for us it holds."""
         if not _is_positive(test.test):
             return False
-        if self.table.dialect.null_passes_not:  # it is as its author wrote it
+        if self.table.dialect.three_valued_tests:  # it is as its author wrote it
             return True
         has_predicate = any(isinstance(o, feel.Predicate) for o in feel.options(test.test))
         ends = feel.operands(test.test, only_ends=True)
@@ -72,7 +72,7 @@ class Standard:
         """In FEEL null passes `not(3)`, and tools differ on `not(< 3)`. So we add `, null`."""
         if test.takes_null or feel.names_null(test):
             return False
-        if not self.table.dialect.null_passes_not:
+        if not self.table.dialect.three_valued_tests:
             return self._may_be_null(self.column)
         # To name null would make an input nullable, and its author did not.
         column = self.column

@@ -83,7 +83,7 @@ class Segments:
                 return self.full & ~self.mask(test.test) & ~self.null | null
         return self.full
 
-    def test(self, mask: int, leaf: Leaf = feel.Literal, null_passes_not: bool = False) -> Test:
+    def test(self, mask: int, leaf: Leaf = feel.Literal, three_valued_tests: bool = False) -> Test:
         """The shortest test with this mask, which must not be empty."""
         if mask == self.full:
             return ANYTHING
@@ -96,7 +96,7 @@ class Segments:
         is_shorter = only_points and self.is_ordered and len(excepted or ()) < len(named or ())
         if named is None or (is_shorter and not self.domain.listed):
             excepted = excepted or []
-            if null_passes_not and self.null:
+            if three_valued_tests and self.null:
                 return feel.Not(
                     feel.one_of(excepted if null else [*excepted, feel.Equals(NULL)]), True
                 )

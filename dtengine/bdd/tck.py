@@ -7,7 +7,16 @@ from fractions import Fraction
 from pathlib import Path
 
 from dtengine.errors import DecisionError, DtengineError
-from dtengine.feel import Kind, Value, kind_of, literal, read_value, same, times
+from dtengine.feel import (
+    Kind,
+    UndefinedError,
+    Value,
+    kind_of,
+    literal,
+    read_duration,
+    read_value,
+    same,
+)
 from dtengine.files import read_bytes
 from dtengine.formats import read_model
 from dtengine.formats.common.xml_document import Element, XmlDocument
@@ -41,10 +50,12 @@ def run_tck(
         message = _("a TCK file needs a <modelName> and at least one <testCase>")
         raise DtengineError(message, Position(str(path), 1))
     file = str(path.parent / model_name)
-    decisions = {each.name: each for each in reversed(read_model(read_bytes(file), file).decisions)}
+    model = read_model(read_bytes(file), file)
+    decisions = {each.name: each for each in reversed(model.decisions)}
     for _decision, table in reversed(decisions.values()):
         if isinstance(table, Table):
             on_table(table)
+    decisions = {each.name: each for each in model.services} | decisions
     return [
         (_name(case, number), case.sourceline or 1, _failure(case, decisions))  # type: ignore[misc]
         for number, case in enumerate(cases, 1)
@@ -62,24 +73,33 @@ def _failure(case: Element, decisions: dict[str, Decision]) -> str | None:
         return _("this case has no <resultNode>, so it checks nothing")
     try:
         given = {xml.attribute(n, "name"): _value(n) for n in xml.children(case, "inputNode")}
-        faults = [_fault(result, given, decisions) for result in results]
+        faults = [_fault(case, result, given, decisions) for result in results]
     except DtengineError as error:
         return str(error)
     return "\n".join(filter(None, faults)) or None
 
 
-def _fault(result: Element, given: dict[str, Value], decisions: dict[str, Decision]) -> str | None:
+def _fault(
+    case: Element, result: Element, given: dict[str, Value], decisions: dict[str, Decision]
+) -> str | None:
+    """A case may call a service or a function. Its results are then parts of that one's value."""
     name = xml.attribute(result, "name")
-    if name not in decisions:
-        return with_suggestion(_("the model has no decision `{name}`", name=name), name, decisions)
+    called = xml.attribute(case, "invocableName") or name
+    if called not in decisions:
+        message = _("the model has no decision `{name}`", name=called)
+        return with_suggestion(message, called, decisions)
     expected = _value(xml.child(result, "expected"))
-    table = decisions[name].require_table()
+    table = decisions[called].require_table()
     try:
-        actual = whole_value(table, Decider(table).decide(given).outputs)
+        actual = whole_value(table, Decider(table).decide_exactly(given).outputs)
     except DecisionError as error:
-        if result.get("errorResult") != "true" or error.kind == "undecided":
+        # The model's own error may be expected. What we cannot run never passes for one.
+        is_ours = error.kind == "undecided" and not isinstance(error, UndefinedError)
+        if is_ours or result.get("errorResult") != "true":
             raise
         actual = None
+    if called != name and isinstance(actual, dict) and name in actual:
+        actual = actual[name]
     if _agree(actual, expected):
         return None
     return _(
@@ -100,9 +120,7 @@ def _value(holder: Element | None) -> Value:
         return None
     text, type = value.text or "", value.get(f"{_XSI}type", "string").rpartition(":")[2]
     try:
-        return (
-            times.duration(text.strip()) if type == "duration" else read_value(text, _KINDS[type])
-        )
+        return read_duration(text.strip()) if type == "duration" else read_value(text, _KINDS[type])
     except (KeyError, ValueError, OverflowError):
         message = _("`{text}` cannot be read as {type}", text=excerpt(text), type=type)
         raise DtengineError(message) from None

@@ -16,7 +16,7 @@ from dtengine.export.python_forms import (
 )
 from dtengine.export.python_source import constant
 from dtengine.feel import NULL, SUBJECT, Apply, Expr, Kind, Literal, Test, tree
-from dtengine.feel.functions import FUNCTIONS
+from dtengine.feel.functions import signatures
 from dtengine.i18n import _
 from dtengine.text import excerpt
 
@@ -133,7 +133,7 @@ class Translator:
             f"({', '.join(arguments)}):",
             f'    """`{expr.function}`, on values of any kind."""',
         ]
-        for signature in FUNCTIONS[expr.function]:
+        for signature in signatures(expr.function):
             if signature.fits(kinds, _UNKNOWN):
                 takes = signature.takes * len(kinds) if signature.repeats else signature.takes
                 if not (form := form_of(expr.function, takes)):

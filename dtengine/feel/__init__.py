@@ -6,14 +6,24 @@
 text. `values` says what a value can be. The built-in functions are in `functions/`.
 """
 
-from dtengine.feel.binder import read_expression, read_test
+from dtengine.feel.binder import (
+    UnknownFunctionError,
+    as_mistake,
+    foreign,
+    read_expression,
+    read_test,
+)
+from dtengine.feel.budget import spend
 from dtengine.feel.builder import any_of, apply, differs, require
-from dtengine.feel.dialect import DMN, NATIVE, Dialect
-from dtengine.feel.evaluator import Inputs, evaluate, passes
-from dtengine.feel.lexer import KEYWORDS, unquote
+from dtengine.feel.conditions import as_constant
+from dtengine.feel.dialect import CAMUNDA_7, CAMUNDA_8, DMN, NATIVE, Dialect
+from dtengine.feel.evaluator import LAZY, Inputs, UndefinedError, evaluate, finished, passes
+from dtengine.feel.lexer import KEYWORDS, is_plain_words, unquote
 from dtengine.feel.numbers import Number, exact, number
 from dtengine.feel.printer import is_bare, literal, name_text, unparse, unparse_test
+from dtengine.feel.resolution import in_order, is_defined, resolve
 from dtengine.feel.scope import Scope
+from dtengine.feel.time_text import read_duration, read_moment
 from dtengine.feel.times import TICKS_A_DAY, Months, ticks
 from dtengine.feel.tree import (
     ANYTHING,
@@ -27,12 +37,14 @@ from dtengine.feel.tree import (
     In,
     Interval,
     Literal,
+    Mistake,
     Name,
     Not,
     OneOf,
     Predicate,
     Test,
     Unsupported,
+    Variable,
     constants,
     is_constant,
     names,
@@ -42,9 +54,11 @@ from dtengine.feel.tree import (
     options,
     walk,
 )
+from dtengine.feel.types import Type, conforms, converted
 from dtengine.feel.values import (
     ORDERED,
     TIMELINES,
+    Function,
     Kind,
     Value,
     as_json,

@@ -3,24 +3,33 @@
 An error points at the smallest part of the text that is at fault.
 """
 
-from functools import reduce
+from collections.abc import Callable
 
-from dtengine.errors import DtengineError, TableError
-from dtengine.feel import syntax, tree
-from dtengine.feel.builder import UNKNOWN, apply, require
-from dtengine.feel.functions import FUNCTIONS, PROPERTIES, call
+from dtengine.errors import TableError
+from dtengine.feel import builder, resolution, syntax, tree
+from dtengine.feel.builder import MistakeError, NoValueError, apply, require
+from dtengine.feel.dialect import Dialect
+from dtengine.feel.functions import UNKNOWN, all_functions, signatures
 from dtengine.feel.lexer import unexpected
+from dtengine.feel.numbers import in_34_digits
 from dtengine.feel.parser import parse_expression, parse_test
 from dtengine.feel.scope import Scope
-from dtengine.feel.tree import ANYTHING, SUBJECT, Expr, Test, options
-from dtengine.feel.values import ORDERED, TIMELINES, Kind
+from dtengine.feel.tree import ANYTHING, SUBJECT, Expr, Test
+from dtengine.feel.types import Type
+from dtengine.feel.values import ORDERED, Kind, Range, kind_of
 from dtengine.i18n import _
 from dtengine.position import Position, Span
 from dtengine.text import excerpt, with_suggestion
 
+_READERS = ("@", "date", "time", "date and time", "duration")
+
+
+class UnknownFunctionError(TableError):
+    pass
+
 
 def read_expression(text: str, scope: Scope) -> Expr:
-    return _Binder(text, scope).expression(parse_expression(text, scope.long_names))
+    return _Binder(text, scope).value(parse_expression(text, scope.long_names), is_whole=True)
 
 
 def read_test(text: str, scope: Scope, kind: Kind = Kind.ANY, alias: str = "") -> Test:
@@ -32,159 +41,250 @@ def read_test(text: str, scope: Scope, kind: Kind = Kind.ANY, alias: str = "") -
     return test
 
 
+def as_mistake(error: TableError, dialect: Dialect, text: str, span: Span | None = None) -> Expr:
+    """The faulty part, kept in the tree, if the dialect gives it a value. Else raises the error."""
+    if isinstance(error, MistakeError):
+        expr, has_kind = error.expr, isinstance(error, NoValueError)
+        is_misspelt = isinstance(expr, tree.Apply) and expr.function in _READERS
+        if dialect.mixed_types_are_null or (has_kind and not is_misspelt):
+            return tree.Mistake(
+                expr, expr.kind if has_kind else Kind.ANY, error.message, text, span
+            )
+    raise _located(error, text, span) if span else error
+
+
+def _located(error: TableError, text: str, span: Span) -> TableError:
+    if error.position.span is None:
+        error.position = Position(text=text, span=span)
+    return error
+
+
 class _Binder:
     def __init__(
         self, text: str, scope: Scope, subject: tree.Name | None = None, alias: str = ""
     ) -> None:
         self.text, self.scope, self.subject, self.alias = text, scope, subject, alias
+        self.dialect = scope.dialect
         self.subjects: list[Span] = []  # each `?` that is not yet part of a predicate
 
-    def error(self, error: DtengineError, span: Span) -> DtengineError:
-        if error.position.span is None:
-            error.position = Position(text=self.text, span=span)
-        return error
+    def at(self, node: syntax.Node, build: Callable[..., Expr], *arguments: object) -> Expr:
+        """What `build` gives for the node. Variables that it declares end with it."""
+        outside = self.scope
+        try:
+            return build(*arguments)
+        except TableError as error:
+            return as_mistake(error, self.dialect, self.text, node.span)
+        finally:
+            self.scope = outside
+
+    def declare(self, name: str, kind: Kind = Kind.ANY, has_entries: bool = False) -> tree.Variable:
+        variable, self.scope = self.scope.declare(name, kind, has_entries)
+        return variable
 
     def test(self, node: syntax.Node, kind: Kind, is_cell: bool) -> Test:
-        try:
-            return self._test(node, kind, is_cell)
-        except TableError as error:
-            raise self.error(error, node.span) from None
-
-    def expression(self, node: syntax.Node, kind: Kind = Kind.ANY) -> Expr:
-        try:
-            require(expr := self._expression(node), kind)
-        except TableError as error:
-            raise self.error(error, node.span) from None
-        return expr
-
-    def _test(self, node: syntax.Node, kind: Kind, is_cell: bool) -> Test:
         match node:
             case syntax.Options(options):
                 self._refuse_decimal_comma(node)
                 tests = [self.test(option, kind, is_cell) for option in options]
                 return tree.one_of(tests) if tests else ANYTHING
             case syntax.Negation(negated):
-                return self._negation(self.test(negated, kind, is_cell))
+                return tree.Not(self.test(negated, kind, is_cell), self.dialect.three_valued_tests)
             case syntax.Comparison("=" | "!=" as sign, operand):
-                equals = _equals(self.expression(operand), kind)
-                return equals if sign == "=" else self._negation(equals)
+                equals = self._equals(operand, self.expression(operand), kind)
+                return equals if sign == "=" else tree.Not(equals, self.dialect.three_valued_tests)
             case syntax.Comparison("<" | "<=" as sign, operand):
                 return tree.Interval(None, self._end(operand, kind), includes_high=sign == "<=")
             case syntax.Comparison(sign, operand):
                 return tree.Interval(self._end(operand, kind), None, includes_low=sign == ">=")
-            case syntax.Range(low, high):
+            case syntax.Range(low, high, brackets):
                 ends = self._end(low, kind), self._end(high, kind)
-                return tree.Interval(*ends, node.includes_low, node.includes_high)
+                return tree.Interval(*ends, brackets[0] != "(", brackets[-1] != ")")
         before = len(self.subjects)
         expr = self.expression(node)
-        is_question = expr.kind is Kind.BOOLEAN and kind not in (Kind.BOOLEAN, *UNKNOWN)
-        if (
-            is_cell
-            and (self.subjects[before:] or is_question)
-            and not isinstance(expr, tree.Literal)
-        ):
-            require(expr, Kind.BOOLEAN)
+        if is_cell and self.subjects[before:] and not isinstance(expr, tree.Literal):
             del self.subjects[before:]
-            return tree.Predicate(expr)
-        return _equals(expr, kind)
+            return tree.Predicate(self.at(node, require, expr, Kind.BOOLEAN))
+        if is_cell and expr.kind is Kind.BOOLEAN and not isinstance(expr, tree.Literal):
+            if kind is Kind.BOOLEAN and self.dialect.true_matches_all:
+                return tree.OneOf((tree.Predicate(expr), tree.Equals(expr)))
+            if kind not in (Kind.BOOLEAN, *UNKNOWN) or self.dialect.true_matches_all:
+                return tree.Predicate(expr)
+        return self._equals(node, expr, kind)
 
-    def _negation(self, test: Test) -> Test:
-        # In FEEL `null = 3` is false, so its negation holds; `null < 3` is null, and stays null.
-        only_equals = all(isinstance(option, tree.Equals) for option in options(test))
-        return tree.Not(test, takes_null=self.scope.dialect.null_passes_not and only_equals)
+    def _equals(self, node: syntax.Node, expr: Expr, kind: Kind) -> Test:
+        is_list = expr.kind is Kind.LIST and kind is not Kind.LIST
+        items = (expr.value if is_list else [expr.value]) if isinstance(expr, tree.Literal) else []
+        if kind is not Kind.RANGE and any(type(item) is Range for item in items):
+            tests = (tree.range_test(x) if type(x) is Range else None for x in items)
+            return tree.one_of(
+                [t or tree.Equals(tree.Literal(x)) for t, x in zip(tests, items, strict=True)]
+            )
+
+        def checked() -> Expr:
+            for part in [*map(tree.Literal, items)] if is_list else [expr]:
+                if part.kind not in (Kind.LIST, Kind.RANGE):
+                    require(part, kind, expr)
+            return expr
+
+        return tree.Equals(self.at(node, checked))
 
     def _end(self, node: syntax.Node, kind: Kind) -> Expr:
-        end = self.expression(node, kind)
-        if end.kind not in (*ORDERED, Kind.ANY):
-            raise TableError(_("values of type {kind} have no order", kind=end.kind))
-        return end
+        def checked() -> Expr:
+            end = require(self.expression(node), kind)
+            if end.kind not in (*ORDERED, Kind.ANY):
+                raise MistakeError(_("values of type {kind} have no order", kind=end.kind), end)
+            return end
+
+        return self.at(node, checked)
 
     def _refuse_decimal_comma(self, node: syntax.Options) -> None:
-        if node.like_decimal and not self.scope.dialect.tight_lists:
+        if node.like_decimal and not self.dialect.tight_lists:
             a, b = self.text[slice(*node.like_decimal)].split(",")
             message = _(
                 "`{a},{b}` could be one number or two; write `{a}.{b}` or `{a}, {b}`", a=a, b=b
             )
-            raise self.error(TableError(message), node.like_decimal)
+            raise _located(TableError(message), self.text, node.like_decimal)
+
+    def expression(self, node: syntax.Node) -> Expr:
+        if type(node) is syntax.Constant:
+            rounds = self.dialect.rounds and kind_of(node.value) is Kind.NUMBER
+            return tree.Literal(in_34_digits(node.value) if rounds else node.value)
+        return self.at(node, self._expression, node)
+
+    def value(self, node: syntax.Node, is_whole: bool = False) -> Expr:
+        """An expression in a place where a built-in function may stand, as `abs` in `f(abs)`."""
+        may_be_function = self.scope.all_declared if is_whole else self.scope.is_closed
+        match node:
+            case syntax.Identifier((name,)) if may_be_function and not self._is_defined(node):
+                if signatures(name) and not any(v.has_entries for v in self.scope.variables):
+                    return resolution.built_in(name)
+        return self.expression(node)
+
+    def _is_defined(self, node: syntax.Identifier) -> bool:
+        return resolution.is_defined(node.parts, self.scope)
 
     def _expression(self, node: syntax.Node) -> Expr:
         match node:
-            case syntax.Constant(value):
-                return tree.Literal(value)
-            case syntax.Identifier():
-                return self._name(node)
+            case syntax.Identifier(parts):
+                if self.subject and parts[0] == self.alias and not self._is_defined(node):
+                    self.subjects.append(node.span)
+                    return resolution.members(self.subject, parts[1:])
+                return resolution.resolve(parts, self.scope)
             case syntax.Subject() if self.subject:
                 self.subjects.append(node.span)
                 return self.subject
-            case syntax.Call(function, arguments):
-                return apply(self._function(function), *map(self.expression, arguments))
-            case syntax.Loop(keyword) | syntax.Operation("instance of" | "function" as keyword):
-                raise TableError(_("FEEL's `{keyword}` is not supported", keyword=keyword))
+            case syntax.Call():
+                return self._call(node)
             case syntax.Operation("in", (left, right)):
-                subject = self.expression(left)
-                return tree.In(subject, self.test(right, subject.kind, is_cell=False))
+                return self._in(self.expression(left), right)
+            case syntax.Operation("instance of", (left, syntax.TypeName() as right)):
+                return tree.Typed(self.expression(left), self._type(right), asks=True)
+            case syntax.Operation("filter", (left, right)):
+                items, item = self.expression(left), self.declare("item", has_entries=True)
+                return builder.filtered(items, item, self.expression(right))
+            case syntax.Operation("[]", items):
+                return apply("[]", *map(self.value, items))
             case syntax.Operation(operator, operands):
-                return _operation(operator, [*map(self.expression, operands)])
+                return self._operation(node, operator, [*map(self.expression, operands)])
+            case syntax.Comparison(sign, operand):
+                return apply(f"({sign})", self.expression(operand))
+            case syntax.Range(low, high, brackets):
+                return apply(brackets, self.expression(low), self.expression(high))
+            case syntax.Context(entries):
+                return builder.context([self._entry(*entry) for entry in entries])
+            case syntax.Loop():
+                return self._loop(node)
+            case syntax.Function():
+                return self._function(node)
             case syntax.Options((first, *_rest)):
                 self._refuse_decimal_comma(node)
                 comma = self.text.index(",", first.span.end)
                 raise unexpected(self.text, Span(comma, comma + 1))
         raise unexpected(self.text, node.span)
 
-    def _function(self, node: syntax.Identifier) -> str:
-        name = ".".join(node.parts)
-        if name.lower() not in FUNCTIONS:
-            message = _("there is no function `{name}`", name=excerpt(name))
-            raise self.error(TableError(with_suggestion(message, name, FUNCTIONS)), node.span)
-        return name.lower()
+    def _operation(self, node: syntax.Node, operator: str, operands: list[Expr]) -> Expr:
+        def part(function: str, *arguments: Expr) -> Expr:
+            return self.at(node, apply, function, *arguments)
 
-    def _name(self, node: syntax.Identifier) -> Expr:
-        """`a.b.c` is an input of that name, or else a part of the input `a.b`, or of `a`."""
-        parts, may_be_input = node.parts, self.scope.dialect.undeclared_inputs
-        if self.subject and parts[0] == self.alias and self.alias not in self.scope.inputs:
-            self.subjects.append(node.span)
-            subject: Expr = self.subject
-            return reduce(_member, parts[1:], subject)
-        has_parts = TIMELINES if may_be_input else (*TIMELINES, Kind.CONTEXT, Kind.ANY)
-        for length in range(len(parts), 0, -1):
-            expr = self.scope.meaning(".".join(parts[:length]))
-            if expr and (length == len(parts) or expr.kind in has_parts):
-                return reduce(_member, parts[length:], expr)
-        if not may_be_input:
-            raise self.scope.unknown(".".join(parts))
-        return tree.Name(".".join(parts), Kind.ANY)
+        match operator, operands:
+            case "between", [value, low, high]:
+                return apply("and", part(">=", value, low), part("<=", value, high))
+            case ".", [whole, tree.Literal(key)]:
+                return resolution.members(whole, [key])
+            case "if", [*arms, otherwise] if len(arms) <= 2 * syntax.MOST_NESTED_IFS:
+                while arms:
+                    otherwise = part("if", arms.pop(-2), arms.pop(), otherwise)
+                return otherwise
+        function = {"%": "modulo", "if": "if_chain"}.get(operator, operator)
+        return apply(function, *operands, rounds=self.dialect.rounds)
+
+    def _in(self, subject: Expr, node: syntax.Node) -> Expr:
+        """Outside a cell, a `?` on the right of `in` is its left side."""
+        outer = self.subject
+        self.subject = outer or tree.Name(SUBJECT, subject.kind)
+        test = self.test(node, subject.kind, is_cell=not outer)
+        self.subject = outer
+        if self.subjects and not outer:
+            raise unexpected(self.text, self.subjects[0])
+        return tree.In(subject, test, self.dialect.three_valued_tests)
+
+    def _call(self, node: syntax.Call) -> Expr:
+        name = self._built_in(node.function) if type(node.function) is syntax.Identifier else None
+        if name is None:
+            arguments = [*map(self.value, node.arguments)]
+            return builder.invocation(self.expression(node.function), arguments, node.names)
+        takes_function = any(Kind.FUNCTION in form.takes for form in signatures(name))
+        arguments = [*map(self.value if takes_function else self.expression, node.arguments)]
+        if node.names:
+            arguments = resolution.in_order(name, node.names, arguments)
+        return apply(name, *arguments, rounds=self.dialect.rounds)
+
+    def _built_in(self, node: syntax.Identifier) -> str | None:
+        """An input called `date` does not hide that function, but a function of that name does."""
+        name, is_defined = ".".join(node.parts), self._is_defined(node)
+        is_own = is_defined and resolution.resolve(node.parts, self.scope).kind is Kind.FUNCTION
+        if signatures(name.lower()) and not is_own:
+            return name.lower()
+        if is_defined:
+            return None
+        message = _("there is no function `{name}`", name=excerpt(name))
+        known = [*self.scope.functions, *(each for each in all_functions() if each[0].isalpha())]
+        error = UnknownFunctionError(with_suggestion(message, name, known))
+        raise _located(error, self.text, node.span)
+
+    def _entry(self, key: str, node: syntax.Node) -> tuple[tree.Variable, Expr]:
+        """An entry sees those before it. A function also sees itself."""
+        if isinstance(node, syntax.Function):
+            itself = self.declare(key, Kind.FUNCTION)
+            return itself, self.at(node, self._function, node, itself)
+        value = self.value(node)
+        return self.declare(key, value.kind), value
+
+    def _loop(self, node: syntax.Loop) -> Expr:
+        variables = []
+        for name, source in node.variables:
+            values = self.expression(source)
+            variables.append((self.declare(name), values))
+        partial = self.declare("partial", Kind.LIST) if node.keyword == "for" else None
+        return builder.loop(node.keyword, variables, partial, self.expression(node.body))
+
+    def _function(self, node: syntax.Function, itself: tree.Variable | None = None) -> Expr:
+        types = [(name, self._type(type) if type else Type()) for name, type in node.parameters]
+        parameters = tuple((self.declare(name, type.kind), type) for name, type in types)
+        if not node.is_external:
+            return tree.Lambda(parameters, self.expression(node.body), itself)
+        text = self.text[slice(*node.body.span)]
+        return tree.Lambda(
+            parameters, foreign(f"external {text}", "PMML" if "pmml" in text else "Java")
+        )
+
+    def _type(self, node: syntax.TypeName) -> Type:
+        try:
+            return resolution.type_named(node, self.scope)
+        except TableError as error:
+            raise _located(error, self.text, node.span) from None
 
 
-def _equals(expr: Expr, kind: Kind) -> Test:
-    if isinstance(expr, tree.Literal) and expr.kind is Kind.LIST and kind is not Kind.LIST:
-        for item in expr.value:
-            require(tree.Literal(item), kind)
-    elif expr.kind is not Kind.LIST:
-        require(expr, kind)
-    return tree.Equals(expr)
-
-
-def _operation(operator: str, operands: list[Expr]) -> Expr:
-    match operator, operands:
-        case "between", [value, low, high]:
-            return apply("and", apply(">=", value, low), apply("<=", value, high))
-        case ".", [whole, tree.Literal(key)]:
-            return _member(whole, key)
-        case "@", [tree.Literal(text)]:  # the kind shows in the spelling
-            readers = ("date and time",) if ":" in text else ("duration", "date")
-            reader = next((name for name in readers if call(name, [text]) is not None), "time")
-            return apply(reader, tree.Literal(text))
-        case "if", [*arms, otherwise] if len(arms) <= 2 * syntax.MOST_NESTED_IFS:
-            while arms:
-                otherwise = apply("if", arms.pop(-2), arms.pop(), otherwise)
-            return otherwise
-    return apply({"%": "modulo", "if": "if_chain"}.get(operator, operator), *operands)
-
-
-def _member(whole: Expr, key: str) -> Expr:
-    if whole.kind not in TIMELINES:
-        return apply(".", whole, tree.Literal(key))
-    if key not in PROPERTIES:
-        message = _("values of type {kind} have no `{part}`", kind=whole.kind, part=key)
-        raise TableError(with_suggestion(message, key, PROPERTIES))
-    return apply(f".{key}", whole)
+def foreign(text: str, language: str) -> tree.Unsupported:
+    reason = _("it is written in {language}, not in FEEL", language=language)
+    return tree.Unsupported(text, reason, language)

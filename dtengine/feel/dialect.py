@@ -1,6 +1,6 @@
-"""All the ways in which our own tables and DMN's differ in meaning."""
+"""All the ways in which our own tables, DMN's and Camunda's differ in meaning."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -10,10 +10,15 @@ class Dialect:
     exact_names: bool = False  # case and accents always count
     undeclared_inputs: bool = False  # an unknown name is an input, and not an error
     tight_lists: bool = False  # `2,3` is two numbers, and cannot be a decimal
-    null_passes_not: bool = False  # null passes `not(3)`
+    three_valued_tests: bool = False  # `null in < 3` is null, and null passes `not(3)`
+    rounds: bool = False  # each step of arithmetic is rounded to 34 digits
+    mixed_types_are_null: bool = False  # `"a" + 1` is null, and not an error at load
     null_inputs: bool = False  # any input may be null, and an absent one is
     null_outputs: bool = False  # any output may be null
     null_without_match: bool = False  # where no rule matches, the result is null
+    true_matches_all: bool = False  # a cell such as `x > 1` matches any value, when it is true
+    lists_only_suggest: bool = False  # a value outside `inputValues` or `outputValues` is no error
+    collects_filled: bool = False  # empty outputs are not collected, and no match collects nothing
 
 
 NATIVE = Dialect()
@@ -21,8 +26,12 @@ DMN = Dialect(
     exact_names=True,
     undeclared_inputs=True,
     tight_lists=True,
-    null_passes_not=True,
+    three_valued_tests=True,
+    rounds=True,
+    mixed_types_are_null=True,
     null_inputs=True,
     null_outputs=True,
     null_without_match=True,
 )
+CAMUNDA_8 = replace(DMN, true_matches_all=True, lists_only_suggest=True)
+CAMUNDA_7 = replace(CAMUNDA_8, collects_filled=True)

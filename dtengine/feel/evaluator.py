@@ -1,61 +1,218 @@
 """The value of an expression, and whether a value passes a test."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial, reduce
 
 from dtengine.errors import DecisionError
 from dtengine.feel import tree
-from dtengine.feel.functions import call
+from dtengine.feel.budget import measured, spend, within_budget
+from dtengine.feel.functions import call, part_of, three_valued
+from dtengine.feel.numbers import in_34_digits
 from dtengine.feel.tree import SUBJECT, Expr, Test
-from dtengine.feel.values import Value, same
+from dtengine.feel.types import Type, coerced, conforms, converted, is_instance
+from dtengine.feel.values import Function, Kind, Range, Value, kind_of, same
 from dtengine.i18n import _
 from dtengine.text import excerpt
 
 Inputs = Mapping[str, Value]
+
+LAZY = ("if", "if_chain", "and", "or")  # they work out only what they need, so recursion can end
+_BOOLEANS = Type(Kind.LIST, Type(Kind.BOOLEAN))
+
+
+class UndefinedError(DecisionError):
+    """An expression calls a function that neither the standard nor its file has."""
 
 
 def evaluate(expr: Expr, inputs: Inputs) -> Value:
     match expr:
         case tree.Literal():
             return expr.value
+        case tree.Apply():
+            return _apply(expr, inputs)
         case tree.Name():
             return inputs[expr.name]
-        case tree.Apply():
-            return call(expr.function, [evaluate(part, inputs) for part in expr.arguments])
+        case tree.Variable():
+            return inputs[expr.key]
         case tree.In():
-            return passes(evaluate(expr.subject, inputs), expr.test, inputs)
+            answer = _truth(evaluate(expr.subject, inputs), expr.test, inputs)
+            return answer if expr.three_valued else answer is True
+        case tree.Entry():
+            item = inputs[expr.item.key]
+            is_entry = type(item) is dict and expr.path[0] in item
+            return (
+                reduce(part_of, expr.path, item) if is_entry else evaluate(expr.otherwise, inputs)
+            )
+        case tree.Invoke():
+            arguments = [evaluate(argument, inputs) for argument in expr.arguments]
+            return invoke(evaluate(expr.function, inputs), arguments, expr.names)
+        case tree.Filter():
+            return within_budget(_filter, expr, inputs)
+        case tree.Loop():
+            return within_budget(_loop, expr, inputs)
+        case tree.Context():
+            inside = dict(inputs)
+            for key, entry in expr.entries:
+                inside[key.key] = evaluate(entry, inside)
+            return measured({key.name: inside[key.key] for key, _entry in expr.entries})
+        case tree.Lambda():
+            return _function("", expr, inputs)
+        case tree.Defined():
+            return _function(expr.name, expr.function, inputs)
+        case tree.Typed():
+            return (is_instance if expr.asks else coerced)(evaluate(expr.value, inputs), expr.type)
+        case tree.Mistake():
+            return evaluate(expr.expr, inputs)
         case tree.Unsupported():
             raise _not_understood(expr)
 
 
+def _apply(expr: tree.Apply, inputs: Inputs) -> Value:
+    function, arguments = expr.function, expr.arguments
+    spend()
+    if function in ("and", "or"):
+        return three_valued(function == "or", (evaluate(part, inputs) for part in arguments))
+    if function in LAZY:
+        for at in range(0, len(arguments) - 1, 2):
+            if evaluate(arguments[at], inputs) is True:
+                return evaluate(arguments[at + 1], inputs)
+        return evaluate(arguments[-1], inputs)
+    return finished(expr, call(function, [evaluate(part, inputs) for part in arguments]))
+
+
+def finished(expr: tree.Apply, result: Value) -> Value:
+    """A function's result, rounded if it must be, and within the limit on size."""
+    if type(result) in (str, list, dict):
+        return result if expr.function == "." else measured(result)
+    return in_34_digits(result) if expr.rounds and kind_of(result) is Kind.NUMBER else result
+
+
+def invoke(function: Value, arguments: Sequence[Value], names: Sequence[str] = ()) -> Value:
+    """A named call may leave parameters out, and they are null."""
+    if type(function) is not Function or not set(names) <= set(function.parameters):
+        return None
+    if names:
+        arguments = [*map(dict(zip(names, arguments, strict=True)).get, function.parameters)]
+    return function.run(arguments)
+
+
+def _function(name: str, expr: tree.Lambda, inputs: Inputs) -> Function:
+    around, parameters = dict(inputs), tuple(each.name for each, _type in expr.parameters)
+    types = tuple(type for _each, type in expr.parameters)
+    function = Function(name, parameters, partial(within_budget, _run, expr, around), types)
+    if expr.itself:
+        around[expr.itself.key] = function
+    return function
+
+
+def _run(function: tree.Lambda, inputs: Inputs, arguments: Sequence[Value]) -> Value:
+    if len(arguments) != len(function.parameters):
+        return None
+    inside = dict(inputs)
+    for (variable, type), argument in zip(function.parameters, arguments, strict=True):
+        inside[variable.key] = coerced(argument, type)
+        if inside[variable.key] is None and argument is not None:
+            return None
+    return evaluate(function.body, inside)
+
+
+def _filter(expr: tree.Filter, inputs: Inputs) -> Value:
+    items = converted(evaluate(expr.items, inputs), Kind.LIST)
+    if items is None:
+        return None
+    kept = []
+    for item in items or [None]:  # even with no items, only the condition shows if it is an index
+        spend()
+        answer = evaluate(expr.condition, {**inputs, expr.item.key: item})
+        if expr.only_booleans and kind_of(answer) not in (Kind.BOOLEAN, Kind.NULL):
+            return None
+        if kind_of(answer) is Kind.NUMBER:
+            is_inside = type(answer) is int and 1 <= abs(answer) <= len(items)
+            return items[answer - (answer > 0)] if is_inside else None
+        if answer is True and items:
+            kept.append(item)
+    return kept
+
+
+class _NoItems(Exception):
+    """What a loop goes through is null, or is a range that has no list of values."""
+
+
+def _loop(expr: tree.Loop, inputs: Inputs) -> Value:
+    turns = _turns(expr.variables, inputs)
+    try:
+        if expr.keyword != "for":
+            answers: Iterable[Value] = (evaluate(expr.body, inside) for inside in turns)
+            if expr.only_booleans and not conforms(answers := [*answers], _BOOLEANS):
+                return None
+            return three_valued(expr.keyword == "some", answers)
+        results: list[Value] = []
+        for inside in turns:
+            so_far = {expr.partial.key: results[:]} if expr.partial else {}
+            results.append(evaluate(expr.body, {**inside, **so_far}))
+    except _NoItems:
+        return None
+    return measured(results)
+
+
+def _turns(variables: Sequence[tuple[tree.Variable, Expr]], inputs: Inputs) -> Iterator[Inputs]:
+    (variable, values), *inner = variables
+    for item in _items(evaluate(values, inputs)):
+        spend()
+        inside = {**inputs, variable.key: item}
+        yield from _turns(inner, inside) if inner else (inside,)
+
+
+def _items(values: Value) -> list[Value]:
+    if type(values) is Range:
+        every = call("<=", values[:2]) and call("..", values[:2])
+        inside = slice(0 if values.includes_start else 1, None if values.includes_end else -1)
+        values = every[inside] if every else None
+    if values is None:
+        raise _NoItems
+    return [*converted(values, Kind.LIST)]
+
+
 def passes(value: Value, test: Test, inputs: Inputs) -> bool:
+    return _truth(value, test, inputs) is True
+
+
+def _truth(value: Value, test: Test, inputs: Inputs) -> bool | None:
+    """Null where a comparison has no answer, as `null < 3` has none."""
     match test:
         case tree.Anything():
             return True
         case tree.Equals():
             wanted = evaluate(test.value, inputs)
-            listed = isinstance(wanted, list) and any(same(value, item) for item in wanted)
-            return listed or same(value, wanted)
+            is_listed = type(wanted) is list and any(_is_or_is_in(value, x) for x in wanted)
+            return is_listed or _is_or_is_in(value, wanted)
         case tree.Interval():
-            above = _compares(value, ">=" if test.includes_low else ">", test.low, inputs)
-            return above and _compares(
-                value, "<=" if test.includes_high else "<", test.high, inputs
+            ends = (
+                (test.low, ">" + "=" * test.includes_low),
+                (test.high, "<" + "=" * test.includes_high),
             )
+            sides = (call(sign, [value, evaluate(end, inputs)]) for end, sign in ends if end)
+            return three_valued(False, sides)
         case tree.OneOf():
-            return any(passes(value, option, inputs) for option in test.options)
+            return three_valued(True, (_truth(value, option, inputs) for option in test.options))
+        case tree.Not(three_valued=True):
+            answer = _truth(value, test.test, inputs)
+            return None if answer is None else not answer
         case tree.Not():
-            if value is None:
-                return test.takes_null and not tree.names_null(test.test)
-            return not passes(value, test.test, inputs)
+            return value is not None and not passes(value, test.test, inputs)
         case tree.Predicate():
-            return evaluate(test.condition, {**inputs, SUBJECT: value}) is True
+            answer = evaluate(test.condition, {**inputs, SUBJECT: value})
+            return answer if isinstance(answer, bool) else None
         case tree.Unsupported():
             raise _not_understood(test)
 
 
-def _compares(value: Value, comparison: str, end: Expr | None, inputs: Inputs) -> bool:
-    return end is None or call(comparison, [value, evaluate(end, inputs)]) is True
+def _is_or_is_in(value: Value, wanted: Value) -> bool | None:
+    if type(wanted) is Range and type(value) is not Range:
+        return _truth(value, tree.range_test(wanted), {})
+    return same(value, wanted)
 
 
 def _not_understood(node: tree.Unsupported) -> DecisionError:
     message = _("`{text}` cannot be run: {reason}", text=excerpt(node.text), reason=node.reason)
-    return DecisionError(message, kind="undecided")
+    return (UndefinedError if node.is_undefined else DecisionError)(message, kind="undecided")

@@ -14,6 +14,9 @@ KEYWORDS = frozenset(
     ("and", "or", "not", "if", "then", "else", "in", "between", "true", "false", "null")
 )
 
+LOOPS = {"for": "return", "some": "satisfies", "every": "satisfies"}
+_RESERVED = {*KEYWORDS, *LOOPS, *LOOPS.values(), "instance"}
+
 
 class Token(NamedTuple):
     kind: str  # word, name (in backticks), number, date, text or end; else the symbol or keyword
@@ -30,8 +33,14 @@ _TOKEN = r"""\s*+(?:
       | (?P<symbol>\.\.|\*\*|[<>=!]=|<>|[-–−+*/%<>=≤≥≠()\[\]{},.:?@])
       | (?P<text>"(?:[^"\\]|\\.)*"|“[^”]*”)
       | (?P<name>`[^`]+`)
-      | (?P<word>[^\W\d]\w*)
-      | (?P<other>.))"""
+      | (?P<word>(?:[^\W\d]|PICTURE)(?:\w|PICTURE|[\u00b7\u0300-\u036f])*)
+      | (?P<other>.))""".replace("PICTURE", r"[\U00010000-\U000effff]")
+_OWN_NAME = re.compile(
+    r""" "(?P<quoted>(?:[^"\\]|\\.)*)" (?P<is_key>\s*:)?
+      | (?<=[{(,]) \s* (?P<key>[\w?][\w\s./’'+*?-]*+) :
+      | \bfunction \s*\( (?=(?P<parameters>[^()]*)\))""",
+    re.VERBOSE | re.DOTALL,
+)
 _SPELLINGS = {"==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">=", "–": "-", "−": "-"}
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{6}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", '"': '"', "'": "'", "\\": "\\"}
@@ -39,8 +48,23 @@ _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", '"': '"', "'"
 
 def is_long_name(name: str) -> bool:
     """Whether the name would be cut up, as `Terms and Conditions` or `pre-tax` would."""
-    starts_well = name[:1].isalnum() or name.startswith("_")
+    starts_well = name[:1].isalnum() or name.startswith(("_", "?"))
     return starts_well and not name.isidentifier() and any(c.isalpha() or c == "_" for c in name)
+
+
+def _own_names(text: str) -> tuple[str, ...]:
+    """The long names that the text itself declares, as `{pre-tax: 1}` does."""
+    names = []
+    for found in _OWN_NAME.finditer(text) if ":" in text or "function" in text else ():
+        names.append(found["quoted"] if found["is_key"] else found["key"] or "")
+        names += (each.partition(":")[0] for each in (found["parameters"] or "").split(","))
+    stripped = (name.strip() for name in names)
+    return tuple(name for name in stripped if is_long_name(name) and not is_plain_words(name))
+
+
+def is_plain_words(name: str) -> bool:
+    """Whether the parser takes these words for one name, even if nobody declares it."""
+    return all(word.isidentifier() and word.lower() not in _RESERVED for word in name.split())
 
 
 @lru_cache(maxsize=64)
@@ -55,7 +79,7 @@ def tokenize(text: str, long_names: tuple[str, ...] = ()) -> list[Token]:
     """Each of the long names is one word, since only its declaration shows where it ends."""
     limits.EXPRESSION_LENGTH.enforce(len(text))
     found: list[Token] = []
-    for match in _pattern(long_names).finditer(text.rstrip()):
+    for match in _pattern(long_names + _own_names(text)).finditer(text.rstrip()):
         kind = match.lastgroup or ""
         word, (start, end) = match[kind], match.span(kind)
         if kind == "symbol":

@@ -54,6 +54,19 @@ def exact(value: Fraction) -> Number:
     return Decimal((sign, figures, -places))
 
 
+def in_34_digits(value: Number) -> Number:
+    """DMN rounds the result of each step, as decimal128 does."""
+    if isinstance(value, Fraction):
+        return exact(Fraction(rounded(value)))
+    short = _ROUNDED.plus(Decimal(value))
+    return value if short == value else exact(Fraction(short))
+
+
+def approximately(function: str, value: Number) -> Number:
+    """One of the decimal module's functions, such as `ln`."""
+    return number(getattr(_ROUNDED, function)(rounded(Fraction(value))))
+
+
 def rounded(value: Fraction) -> Decimal:
     return _ROUNDED.divide(Decimal(value.numerator), Decimal(value.denominator))
 

@@ -1,11 +1,13 @@
 """Tokens to syntax, by precedence climbing. The parser knows no names and no types.
 
 test       = "-" | option ("," option)*
-option     = "not" "(" test ")" | comparison expression | range | expression
-range      = ("[" | "(" | "]") expression ".." expression ("]" | ")" | "[")
+option     = "not" "(" test ")" | expression ".." expression | expression
 expression = operand (operator operand | "in" option | "between" operand "and" operand)*
-operand    = value | name | call | "-" operand | if | loop | "(" ... ")" | "[" ... "]" | "{" ... "}"
-loop       = ("for" | "some" | "every") name "in" expression ... ("return" | "satisfies") expression
+operand    = "-" operand | comparison expression | if | loop | function | atom postfix*
+atom       = value | name | range | "(" expression ")" | "[" ... "]" | "{" ... "}"
+postfix    = "." name | "[" expression "]" | "(" arguments ")"
+range      = ("[" | "(" | "]") expression ".." expression ("]" | ")" | "[")
+loop       = ("for" | "some" | "every") name "in" option ... ("return" | "satisfies") expression
 """
 
 from collections.abc import Callable
@@ -14,7 +16,7 @@ from typing import TypeVar
 
 from dtengine import limits
 from dtengine.feel import syntax
-from dtengine.feel.lexer import Token, tokenize, unexpected, unquote
+from dtengine.feel.lexer import KEYWORDS, LOOPS, Token, tokenize, unexpected, unquote
 from dtengine.feel.numbers import number
 from dtengine.feel.syntax import Node
 from dtengine.position import Span
@@ -22,9 +24,11 @@ from dtengine.position import Span
 Item = TypeVar("Item")
 
 _CONSTANTS = {"true": True, "false": False, "null": None}
-_LOOPS = {"for": "return", "some": "satisfies", "every": "satisfies"}
 _ENDS_OPTION = (",", ")", "end")
 _WORDS = ("word", "name")
+_SIGNS = ("<", "<=", ">", ">=", "=", "!=")
+# A `[` before one of these closes a range, as in `[1..2[`, and does not open a filter.
+_AFTER_RANGE = (*_ENDS_OPTION, "]", "}", ".", "=", "!=", "and", "or", "then", "else", "body")
 _COMPARING = syntax.PRECEDENCE["<"]
 
 
@@ -61,9 +65,9 @@ class _Parser:
         for at, (kind, word, _start, _end) in enumerate(self.tokens):
             if kind != "word":
                 continue
-            if word in _LOOPS and self.kinds[at - 1] != "word" and self.kinds[at + 1] in _WORDS:
+            if word in LOOPS and self.kinds[at - 1] != "word" and self.kinds[at + 1] in _WORDS:
                 loops.append(at)
-            elif loops and word == _LOOPS[self.tokens[loops[-1]].text]:
+            elif loops and word == LOOPS[self.tokens[loops[-1]].text]:
                 self.kinds[loops.pop()], self.kinds[at] = "loop", "body"
             elif word == "instance" and self.tokens[at + 1].text == "of" and at:
                 self.kinds[at : at + 2] = "instance of", "of"
@@ -105,7 +109,7 @@ class _Parser:
             before, kind, after = self.kinds[at - 1], self.kinds[at], self.kinds[at + 1]
             if kind == "]" and before in ("(", ","):  # as in ]1..2]
                 kind = "("
-            elif kind == "[" and after in _ENDS_OPTION:  # as in [1..2[
+            elif kind == "[" and after in _AFTER_RANGE and after != "]":  # as in [1..2[
                 kind = ")"
             is_range |= kind == ".." and depth == 1
             depth += (kind in ("(", "[", "{")) - (kind in (")", "]", "}"))
@@ -141,16 +145,9 @@ class _Parser:
         if self.next == "not" and self.bracket_ahead(first + 1)[1] in _ENDS_OPTION:
             self.expect("not")
             return syntax.Negation(self.bracketed_test(), self.since(first))
-        if sign := self.take("<", "<=", ">", ">=", "=", "!="):
-            return syntax.Comparison(sign.kind, self.expression(_COMPARING), self.since(first))
-        if self.next == "]" or (self.next in ("[", "(") and self.bracket_ahead(first)[0]):
-            opening, low = self.expect("[", "(", "]").kind, self.expression(_COMPARING)
-            self.expect("..")
-            high, closing = self.expression(_COMPARING), self.expect("]", ")", "[").kind
-            return syntax.Range(low, high, opening == "[", closing == "]", self.since(first))
         node = self.expression(precedence)
         if self.take(".."):
-            return syntax.Range(node, self.expression(_COMPARING), True, True, self.since(first))
+            return syntax.Range(node, self.expression(_COMPARING), "..", self.since(first))
         return node
 
     def expression(self, precedence: int = 0) -> Node:
@@ -182,21 +179,60 @@ class _Parser:
 
     def operand(self) -> Node:
         first = self.at
-        if self.next in ("-", "not"):
-            prefix = self.advance()
-            is_loose = prefix.kind == "not" and self.next != "("  # as in `not n = 7`
-            operand = self.expression(syntax.PRECEDENCE["and"] if is_loose else syntax.TIGHTEST)
-            return syntax.Operation(prefix.kind, (operand,), self.since(first))
+        if self.next == "-" or (self.next == "not" and self.kinds[first + 1] != "("):
+            prefix = self.advance().kind  # `not` is loose, as in `not n = 7`
+            precedence = syntax.PRECEDENCE["and"] if prefix == "not" else syntax.TIGHTEST
+            return syntax.Operation(prefix, (self.expression(precedence),), self.since(first))
+        if self.next == "+" and self.kinds[first + 1] == "number":
+            self.advance()
+        if sign := self.take(*_SIGNS):
+            return syntax.Comparison(sign.kind, self.expression(_COMPARING), self.since(first))
         if self.next == "if":
             return self.conditional()
         if self.next == "loop":
             return self.loop()
-        node = self.name_or_call() if self.next in _WORDS else self.atom()
-        while self.next == ".":
-            self.advance()
-            self.descend()
-            node = syntax.Operation(".", (node, self.key()), self.since(first))
+        if self.tokens[first].text == "function" and self.kinds[first + 1] == "(":
+            return self.function()
+        node = self.name() if self.next in _WORDS else self.atom()
+        while self.next in (".", "(", "[") and (longer := self.postfix(node, first)):
+            node = longer
         return node
+
+    def postfix(self, node: Node, first: int) -> Node | None:
+        if self.next == "[" and self.kinds[self.at + 1] in _AFTER_RANGE:
+            return None
+        self.descend()
+        if self.take("."):
+            key = syntax.Constant(self.words(), self.since(first))
+            return syntax.Operation(".", (node, key), self.since(first))
+        if self.take("["):
+            condition = self.expression()
+            self.expect("]")
+            return syntax.Operation("filter", (node, condition), self.since(first))
+        self.expect("(")
+        if not self.is_key_ahead():
+            return syntax.Call(node, self.several(self.expression, ")"), (), self.since(first))
+        names, arguments = zip(*self.several(self.entry, ")"), strict=True)
+        return syntax.Call(node, arguments, names, self.since(first))
+
+    def is_key_ahead(self) -> bool:
+        at = self.at
+        while self.kinds[at] in _WORDS:
+            at += 1
+        return at > self.at and self.kinds[at] == ":"
+
+    def function(self) -> Node:
+        def parameter() -> tuple[str, syntax.TypeName | None]:
+            return self.words(), self.type() if self.take(":") else None
+
+        first = self.at
+        self.expect("word")
+        self.expect("(")
+        parameters = self.several(parameter, ")")
+        is_external = self.tokens[self.at].text == "external" and self.kinds[self.at + 1] == "{"
+        if is_external:
+            self.advance()
+        return syntax.Function(parameters, self.expression(), is_external, self.since(first))
 
     def conditional(self) -> Node:
         """`if`, and every `else if` after it: conditions and values in turn, then a value."""
@@ -233,38 +269,49 @@ class _Parser:
             case "true" | "false" | "null":
                 return syntax.Constant(_CONSTANTS[token.kind], span)
             case "date":
-                return syntax.Call(
-                    syntax.Identifier(("date",), span), (syntax.Constant(token.text, span),), span
-                )
+                reader, text = syntax.Identifier(("date",), span), syntax.Constant(token.text, span)
+                return syntax.Call(reader, (text,), (), span)
             case "@":
-                text = unquote(self.expect("text").text)
-                return syntax.Operation("@", (syntax.Constant(text, span),), self.since(first))
+                text = syntax.Constant(unquote(self.expect("text").text), span)
+                return syntax.Operation("@", (text,), self.since(first))
+            case "not" | "and" | "or" if self.next == "(":  # DMN 1.1's names for `all` and `any`
+                name = {"and": "all", "or": "any"}.get(token.kind, token.kind)
+                return syntax.Identifier((name,), span)
             case "?":
                 return syntax.Subject(span)
-            case "(":
-                node = self.expression()
-                self.expect(")")
-                return node
-            case "[":
-                return syntax.Operation("[]", self.several(self.expression, "]"), self.since(first))
+            case "(" | "[" | "]":
+                return self.bracketed(token.kind, first)
             case "{":
-                entries = self.several(self.entry, "}")
-                return syntax.Operation(
-                    "{}", tuple(x for pair in entries for x in pair), self.since(first)
-                )
+                return syntax.Context(self.several(self.entry, "}"), self.since(first))
         raise unexpected(self.text, span)
 
-    def entry(self) -> tuple[Node, Node]:
-        key = self.atom() if self.next == "text" else self.key()
+    def bracketed(self, opening: str, first: int) -> Node:
+        """A range, a list, or an expression in brackets."""
+        if opening == "[" and self.next == "]" and self.kinds[self.at + 1] != "number":
+            self.advance()
+            return syntax.Operation("[]", (), self.since(first))
+        items = [self.expression()]
+        if self.next == ".." or opening == "]":
+            self.expect("..")
+            high, closing = self.expression(_COMPARING), self.expect("]", ")", "[").kind
+            brackets = f"{'(['[opening == '[']}..{')]'[closing == ']']}"
+            return syntax.Range(items[0], high, brackets, self.since(first))
+        if opening == "(":
+            self.expect(")")
+            return items[0]
+        while self.take(","):
+            items.append(self.expression())
+        self.expect("]")
+        return syntax.Operation("[]", tuple(items), self.since(first))
+
+    def entry(self) -> tuple[str, Node]:
+        key = unquote(self.advance().text) if self.next == "text" else self.words()
         self.expect(":")
         return key, self.expression()
 
-    def key(self) -> Node:
-        first = self.at
-        return syntax.Constant(self.words(), self.since(first))
-
     def words(self) -> str:
-        words = [self.expect(*_WORDS).text.strip("`")]
+        """Where a name must stand, a keyword can start it, as in `{in stock: 1}`."""
+        words = [self.expect(*_WORDS, *KEYWORDS).text.strip("`")]
         while word := self.take("word"):
             words.append(word.text)
         return " ".join(words)
@@ -276,19 +323,20 @@ class _Parser:
             limits.NESTING.enforce(len(parts))
         return syntax.Identifier(tuple(parts), self.since(first))
 
-    def type(self) -> Node:
-        """`number`, or `list<number>`."""
-        first, name = self.at, self.name()
-        if self.take("<"):
-            self.descend()
-            return syntax.Call(name, self.several(self.type, ">"), self.since(first))
-        return name
+    def type(self) -> syntax.TypeName:
+        def part() -> tuple[str, syntax.TypeName]:
+            key = self.words() if self.is_key_ahead() else ""
+            self.take(":")
+            return key, self.type()
 
-    def name_or_call(self) -> Node:
-        first, name = self.at, self.name()
-        if not self.take("("):
-            return name
-        arguments = self.several(self.expression, ")")
-        if name.parts == ("function",):
-            return syntax.Operation("function", (*arguments, self.expression()), self.since(first))
-        return syntax.Call(name, arguments, self.since(first))
+        self.descend()
+        first, name = self.at, ".".join(self.name().parts)
+        inside: list[tuple[str, syntax.TypeName]] = []
+        if name in ("list", "range", "context", "function") and self.take("<"):
+            inside += self.several(part, ">")
+        if name == "function" and (inside or self.take("!=")):  # the lexer reads `<>` as that
+            self.expect("-")
+            self.expect(">")
+            inside.append(part())
+        self.depth -= 1
+        return syntax.TypeName(name, tuple(inside), self.since(first))

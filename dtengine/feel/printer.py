@@ -1,18 +1,20 @@
-"""Trees back to text that our own parser reads. `formats/dmn/standard.py` keeps to the standard."""
+"""Trees back to text that our own parser reads. `standard_feel.py` keeps to the standard."""
 
 import json
 import re
 from collections.abc import Callable
 from fractions import Fraction
 
-from dtengine.feel import times, tree
-from dtengine.feel.lexer import KEYWORDS
+from dtengine.feel import time_text, tree
+from dtengine.feel.lexer import KEYWORDS, LOOPS
 from dtengine.feel.syntax import PRECEDENCE, TIGHTEST
 from dtengine.feel.tree import SUBJECT, Expr, Test
-from dtengine.feel.values import TIMELINES, Kind, Value, as_json, kind_of
+from dtengine.feel.types import Type
+from dtengine.feel.values import TIMELINES, Kind, Value, as_json, as_text, kind_of, range_text
 
 Spelling = Callable[[str], str]  # how an input's name is written
 
+_ATOM = TIGHTEST + 1
 _WORDS = re.compile(r"[^\W\d]\w*(?:[ .]\w+)*")
 _ESCAPES = {r"\b": r"\u0008", r"\f": r"\u000c"}  # JSON has these, and FEEL does not
 
@@ -30,11 +32,15 @@ def literal(value: Value) -> str:
     kind = kind_of(value)
     if kind in TIMELINES:
         function = "duration" if kind in (Kind.DURATION, Kind.MONTHS) else kind
-        return f'{function}("{times.iso(value)}")'
+        return f'{function}("{time_text.iso(value)}")'
     if kind is Kind.LIST:
         return f"[{', '.join(map(literal, value))}]"
     if kind is Kind.CONTEXT:
         return f"{{{', '.join(f'{literal(k)}: {literal(v)}' for k, v in value.items())}}}"
+    if kind is Kind.RANGE:
+        return range_text(value, literal)
+    if kind is Kind.FUNCTION:
+        return as_text(value)
     if kind is Kind.TEXT:
         text = json.dumps(value, ensure_ascii=not value.isprintable())
         return re.sub(r"\\.", lambda escape: _ESCAPES.get(escape[0], escape[0]), text)
@@ -48,6 +54,12 @@ def unparse(expr: Expr, outer: int = 0, spell: Spelling = name_text) -> str:
             return literal(expr.value)
         case tree.Name(name):
             return spell(name)
+        case tree.Variable(name) | tree.Defined(name):
+            return name_text(name)
+        case tree.Entry(_, path):
+            return ".".join(map(name_text, path))
+        case tree.Mistake(inner) | tree.Typed(inner, asks=False):
+            return unparse(inner, outer, spell)
         case tree.Unsupported():
             return expr.text
         case tree.In():
@@ -57,7 +69,32 @@ def unparse(expr: Expr, outer: int = 0, spell: Spelling = name_text) -> str:
             )
         case tree.Apply():
             text, precedence = _call(expr.function, expr.arguments, spell)
+        case _:
+            text, precedence = _form(expr, spell)
     return text if precedence > outer or not outer else f"({text})"
+
+
+def _form(expr: Expr, spell: Spelling) -> tuple[str, int]:
+    def text(part: Expr, outer: int = 0) -> str:
+        return unparse(part, outer, spell)
+
+    match expr:
+        case tree.Filter(items, _, condition):
+            return f"{text(items, TIGHTEST)}[{text(condition)}]", _ATOM
+        case tree.Loop(keyword, variables, _, body):
+            heads = ", ".join(f"{text(name)} in {text(values, 3)}" for name, values in variables)
+            return f"{keyword} {heads} {LOOPS[keyword]} {text(body)}", 0
+        case tree.Context(entries):
+            return f"{{{', '.join(f'{literal(k.name)}: {text(v)}' for k, v in entries)}}}", _ATOM
+        case tree.Lambda(parameters, body):
+            typed = (text(name) + f": {type}" * (type != Type()) for name, type in parameters)
+            return f"function({', '.join(typed)}) {text(body)}", 0
+        case tree.Invoke(function, arguments, names):
+            labels = [f"{name_text(name)}: " for name in names] or [""] * len(arguments)
+            given = (label + text(part) for label, part in zip(labels, arguments, strict=True))
+            return f"{text(function, TIGHTEST)}({', '.join(given)})", _ATOM
+    assert isinstance(expr, tree.Typed)
+    return f"{text(expr.value, 3)} instance of {expr.type}", 3
 
 
 def _call(function: str, arguments: tuple[Expr, ...], spell: Spelling) -> tuple[str, int]:
@@ -72,16 +109,23 @@ def _call(function: str, arguments: tuple[Expr, ...], spell: Spelling) -> tuple[
             *(unparse(part, precedence, spell) for part in rest),
         ]
         return f" {function} ".join(parts), precedence
+    if ".." in function:
+        low, high = (unparse(part, 3, spell) for part in arguments)
+        return function.replace("..", f"{low}..{high}"), _ATOM
+    if function.startswith("("):
+        return f"{function[:-1]} {unparse(arguments[0], 3, spell)})", _ATOM
+    if function == "@":
+        return f"@{unparse(arguments[0])}", _ATOM
     if function.startswith("."):
         keys = [part.value for part in arguments[1:] if isinstance(part, tree.Literal)]
-        return unparse(arguments[0], TIGHTEST, spell) + function + "".join(keys), TIGHTEST + 1
+        return unparse(arguments[0], TIGHTEST, spell) + function + "".join(
+            map(name_text, keys)
+        ), _ATOM
     parts = [unparse(part, 0, spell) for part in arguments]
     if function in ("if", "if_chain"):
         return ("if {} then {} else " * (len(parts) // 2) + "{}").format(*parts), 0
-    if function == "{}":
-        parts = [f"{key}: {entry}" for key, entry in zip(parts[::2], parts[1::2], strict=True)]
-    opening, closing = tuple(function) if function in ("[]", "{}") else (f"{function}(", ")")
-    return opening + ", ".join(parts) + closing, TIGHTEST + 1
+    opening, closing = tuple(function) if function == "[]" else (f"{function}(", ")")
+    return opening + ", ".join(parts) + closing, _ATOM
 
 
 def unparse_test(test: Test, spell: Spelling = name_text) -> str:

@@ -1,14 +1,15 @@
 """What the words in an expression may stand for."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from dtengine.errors import TableError
 from dtengine.feel.dialect import NATIVE, Dialect
-from dtengine.feel.functions import FUNCTIONS
+from dtengine.feel.functions import LONG_NAMES
 from dtengine.feel.lexer import is_long_name
-from dtengine.feel.tree import Expr, Literal, Name
+from dtengine.feel.tree import Expr, Literal, Name, Variable
+from dtengine.feel.types import Type
 from dtengine.feel.values import Kind, Value
 from dtengine.i18n import _
 from dtengine.text import excerpt, nearest, normalize
@@ -20,6 +21,22 @@ class Scope:
     values: Mapping[str, Value] = field(default_factory=dict)  # declared ones, such as `red`
     dialect: Dialect = NATIVE
     hints: Sequence[str] = ()  # other names that a misspelt one may be meant for
+    variables: tuple[Variable, ...] = ()  # those around the expression, outermost first
+    # What a DMN file adds:
+    functions: Mapping[str, Expr] = field(default_factory=dict)
+    type_named: Callable[[str], Type | None] = lambda _name: None
+    other_names: tuple[str, ...] = ()  # of its types, and of their parts
+    all_declared: bool = False  # it declares its inputs, as the standard asks and Camunda does not
+
+    def declare(self, name: str, kind: Kind, has_entries: bool = False) -> tuple[Variable, "Scope"]:
+        """A new variable, and the scope inside it."""
+        variable = Variable(name, kind, len(self.variables), has_entries)
+        return variable, replace(self, variables=(*self.variables, variable))
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether an unknown name cannot be an input."""
+        return self.all_declared or not self.dialect.undeclared_inputs
 
     def meaning(self, word: str) -> Expr | None:
         """Case and accents matter only where two names differ in nothing else."""
@@ -27,6 +44,8 @@ class Scope:
             return Name(word, self.inputs[word])
         if word in self.values:
             return Literal(self.values[word])
+        if word in self.functions:
+            return self.functions[word]
         spellings = self._spellings.get(normalize(word), [])
         return (
             self.meaning(spellings[0])
@@ -61,4 +80,6 @@ class Scope:
     @cached_property
     def long_names(self) -> tuple[str, ...]:
         """The declared names that the lexer must keep whole."""
-        return tuple(filter(is_long_name, (*self.inputs, *self.values, *FUNCTIONS)))
+        own = (variable.name for variable in self.variables)
+        names = (*self.inputs, *self.values, *self.functions, *own, *self.other_names, *LONG_NAMES)
+        return tuple(filter(is_long_name, names))

@@ -27,13 +27,34 @@ class Subject(NamedTuple):
 
 
 class Call(NamedTuple):
-    function: Identifier
+    function: Node
     arguments: tuple[Node, ...]
+    names: tuple[str, ...]  # of the arguments, if they are named
+    span: Span
+
+
+class Function(NamedTuple):
+    parameters: tuple[tuple[str, TypeName | None], ...]
+    body: Node
+    is_external: bool
+    span: Span
+
+
+class TypeName(NamedTuple):
+    """`number`, `list<number>` or `context<a: number>`."""
+
+    name: str
+    inside: tuple[tuple[str, TypeName], ...]  # only a context's have keys
+    span: Span
+
+
+class Context(NamedTuple):
+    entries: tuple[tuple[str, Node], ...]
     span: Span
 
 
 class Operation(NamedTuple):
-    """An operator, or a form such as `if`, `in`, `function`, `.`, `@`, `[]` or `{}`."""
+    """An operator, or a form such as `if`, `in`, `filter`, `.`, `@` or `[]`."""
 
     operator: str
     operands: tuple[Node, ...]
@@ -50,7 +71,7 @@ class Loop(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    """`< 3` or `!= 3`, in a test."""
+    """`< 3` or `!= 3`."""
 
     sign: str
     operand: Node
@@ -60,8 +81,7 @@ class Comparison(NamedTuple):
 class Range(NamedTuple):
     low: Node
     high: Node
-    includes_low: bool
-    includes_high: bool
+    brackets: str  # `[..]`, `[..)`, `(..]` or `(..)`; `..` if it has none
     span: Span
 
 
@@ -85,6 +105,9 @@ Node = (
     | Identifier
     | Subject
     | Call
+    | Function
+    | TypeName
+    | Context
     | Operation
     | Loop
     | Comparison

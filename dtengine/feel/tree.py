@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from dtengine.feel.values import Kind, Value, hash_key, kind_of, same
+from dtengine.feel.types import Type
+from dtengine.feel.values import Kind, Range, Value, hash_key, kind_of, same
 from dtengine.position import Span
 
 SUBJECT = "?"  # inside a test, the name of the value being tested
@@ -39,13 +40,120 @@ class Apply:
     function: str
     arguments: tuple[Expr, ...]
     kind: Kind
+    rounds: bool = False  # to 34 digits, as in DMN
 
 
 @dataclass(frozen=True, slots=True)
 class In:
     subject: Expr
     test: Test
+    three_valued: bool = False  # as in DMN, it is null where a comparison is
     kind: ClassVar[Kind] = Kind.BOOLEAN
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    """A name that the expression gives itself: in a loop, a filter, a function or a context."""
+
+    name: str
+    kind: Kind
+    depth: int  # how many were declared around it, which tells it from those of the same name
+    has_entries: bool = False  # it is a filter's `item`
+
+    @property
+    def key(self) -> str:
+        return f"`{self.depth}`"  # no input's name has a backtick
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A name inside a filter. It is an entry of the item, if the item has it."""
+
+    item: Variable
+    path: tuple[str, ...]
+    otherwise: Expr
+    kind: ClassVar[Kind] = Kind.ANY
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """`xs[item > 1]`, or `xs[1]`."""
+
+    items: Expr
+    item: Variable
+    condition: Expr
+    kind: Kind
+    only_booleans: bool = False  # in DMN's box, a condition of another type makes it null
+
+
+@dataclass(frozen=True, slots=True)
+class Loop:
+    """`for`, `some` or `every`. In a `for`, the variable `partial` has the results so far."""
+
+    keyword: str
+    variables: tuple[tuple[Variable, Expr], ...]
+    partial: Variable | None
+    body: Expr
+    kind: Kind
+    only_booleans: bool = False  # as for a filter
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    entries: tuple[tuple[Variable, Expr], ...]
+    kind: ClassVar[Kind] = Kind.CONTEXT
+
+
+@dataclass(frozen=True, slots=True)
+class Lambda:
+    parameters: tuple[tuple[Variable, Type], ...]
+    body: Expr
+    itself: Variable | None = None  # the name by which it can call itself
+    kind: ClassVar[Kind] = Kind.FUNCTION
+
+
+@dataclass(frozen=True, slots=True)
+class Defined:
+    """A function that a DMN file defines. Many calls share it, so `walk` does not go into it."""
+
+    name: str
+    function: Lambda = field(hash=False)
+    depends_on: tuple[Expr, ...] = field(hash=False)  # inputs, clocks and what cannot be run
+    kind: ClassVar[Kind] = Kind.FUNCTION
+
+
+@dataclass(frozen=True, slots=True)
+class Invoke:
+    """A call of a function that is a value."""
+
+    function: Expr
+    arguments: tuple[Expr, ...]
+    names: tuple[str, ...]  # of the arguments, if they are named
+    kind: Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Typed:
+    """`value instance of type`. Or, unless `asks`, the value converted to the type."""
+
+    value: Expr
+    type: Type
+    asks: bool
+
+    @property
+    def kind(self) -> Kind:
+        return Kind.BOOLEAN if self.asks else self.type.kind
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    """A part such as `1 / 0` or `"a" + 1`. It runs as the standard says, and `check` reports it."""
+
+    expr: Expr
+    kind: Kind
+    reason: str = field(compare=False)
+    text: str = field(compare=False)
+    span: Span | None = field(compare=False)  # the part of `text` at fault
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +164,7 @@ class Unsupported:
     reason: str
     language: str = ""  # if it is not meant to be FEEL
     span: Span | None = field(default=None, compare=False)  # the part of `text` at fault
+    is_undefined: bool = False  # it calls a function that neither the standard nor the file has
     kind: ClassVar[Kind] = Kind.ANY
 
 
@@ -90,10 +199,15 @@ class OneOf:
 
 @dataclass(frozen=True, slots=True)
 class Not:
-    """`not(3)`. Null passes it only in DMN's dialect."""
+    """`not(3)`. Null passes it only if it is three-valued, as in DMN."""
 
     test: Test
-    takes_null: bool = False
+    three_valued: bool = False
+
+    @property
+    def takes_null(self) -> bool:
+        """`null = 3` is false, so its negation holds. `null < 3` is null, and stays null."""
+        return self.three_valued and all(type(each) is Equals for each in options(self.test))
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,10 +217,26 @@ class Predicate:
     condition: Expr
 
 
-Expr = Literal | Name | Apply | In | Unsupported
+Expr = (
+    Literal
+    | Name
+    | Apply
+    | In
+    | Variable
+    | Entry
+    | Filter
+    | Loop
+    | Context
+    | Lambda
+    | Invoke
+    | Defined
+    | Typed
+    | Mistake
+    | Unsupported
+)
 Test = Anything | Equals | Interval | OneOf | Not | Predicate | Unsupported
 
-_VARYING = {Name, Apply, In, Predicate, Unsupported}
+_FIXED = {Literal, Anything, Equals, Interval, OneOf, Not}
 
 ANYTHING = Anything()
 NULL, TRUE, FALSE = Literal(None), Literal(True), Literal(False)
@@ -124,6 +254,18 @@ def children(node: Expr | Test) -> tuple[Expr | Test, ...]:
             return parts
         case In(subject, test):
             return (subject, test)
+        case Entry(otherwise=child) | Lambda(body=child) | Typed(child) | Mistake(child):
+            return (child,)
+        case Filter():
+            return (node.items, node.condition)
+        case Loop():
+            return (*(values for _variable, values in node.variables), node.body)
+        case Context(entries):
+            return tuple(value for _key, value in entries)
+        case Defined():
+            return node.depends_on
+        case Invoke():
+            return (node.function, *node.arguments)
     return ()
 
 
@@ -143,7 +285,7 @@ def names(node: Expr | Test) -> list[str]:
 
 def is_constant(test: Test) -> bool:
     """Whether the test only compares its subject with fixed values."""
-    return _VARYING.isdisjoint(map(type, walk(test)))
+    return _FIXED.issuperset(map(type, walk(test)))
 
 
 def constants(test: Test) -> list[Value]:
@@ -180,3 +322,12 @@ def options(test: Test) -> tuple[Test, ...]:
 
 def one_of(tests: list[Test]) -> Test:
     return tests[0] if len(tests) == 1 else OneOf(tuple(tests))
+
+
+def range_test(range: Range) -> Test:
+    """What a value must pass to be in the range."""
+    start, end = Literal(range.start), Literal(range.end)
+    if range.sign in ("=", "!="):
+        return Equals(start) if range.sign == "=" else Not(Equals(start), three_valued=True)
+    low, high = None if "<" in range.sign else start, None if ">" in range.sign else end
+    return Interval(low, high, range.includes_start, range.includes_end)

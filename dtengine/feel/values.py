@@ -1,17 +1,17 @@
 """The values of the language: their kinds, their order, and how they come in and go out."""
 
 import json
-from collections.abc import Callable, Mapping
-from datetime import date, datetime, time, timedelta
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from dtengine import limits
-from dtengine.feel import times
-from dtengine.feel.numbers import Number, number, rounded
-from dtengine.feel.times import TICK, TICKS_A_DAY, Months
+from dtengine.feel import time_text, times
+from dtengine.feel.numbers import number, rounded
+from dtengine.feel.times import TICK, TICKS_A_DAY, Extended, Months
 from dtengine.text import normalize
 
 # Any of the types in `_KINDS`. Operations choose by kind at run time, as mypy cannot follow.
@@ -29,8 +29,27 @@ class Kind(StrEnum):
     MONTHS = "years and months duration"
     LIST = "list"
     CONTEXT = "context"
+    RANGE = "range"
+    FUNCTION = "function"
     NULL = "null"
     ANY = "any"  # not known before run time
+
+
+class Range(NamedTuple):
+    """`[1..5)`. One that is written `< 5` or `!= 5` keeps its sign."""
+
+    start: Value
+    end: Value
+    includes_start: bool
+    includes_end: bool
+    sign: str = ""
+
+
+class Function(NamedTuple):
+    name: str
+    parameters: tuple[str, ...]
+    run: Callable[[Sequence[Value]], Value]
+    types: tuple[Any, ...] = ()  # of the parameters, if it declares them
 
 
 _KINDS = {
@@ -46,17 +65,28 @@ _KINDS = {
     Months: Kind.MONTHS,
     list: Kind.LIST,
     dict: Kind.CONTEXT,
+    Range: Kind.RANGE,
+    Function: Kind.FUNCTION,
     type(None): Kind.NULL,
 }
 
 _PLAIN = {int, Decimal, Fraction, str, type(None)}  # Python compares these as we do
+_TEXT_IN_JSON = {date, time, datetime, timedelta, Months, Extended, Range, Function}
 
-# For each kind of moment: its first and last tick, and the moment at a tick.
+
+def _time_at(tick: int) -> Value:
+    """Only an offset can put a time outside the day."""
+    hours = -18 * (tick // TICKS_A_DAY)
+    zone = timezone(timedelta(hours=hours)) if hours else None
+    return times.time_at(tick + hours * times.TICKS_AN_HOUR, zone)
+
+
+# For each kind of moment: the first and last tick that proofs cover, and the moment at a tick.
 TIMELINES: dict[Kind, tuple[int, int, Callable[[int], Value]]] = {
-    Kind.DATE: (1, date.max.toordinal(), date.fromordinal),
-    Kind.TIME: (0, TICKS_A_DAY - 1, lambda n: (datetime.min + n * TICK).time()),
-    Kind.DATE_TIME: (0, times.ticks(datetime.max), lambda n: datetime.min + n * TICK),
-    Kind.DURATION: (timedelta.min // TICK, timedelta.max // TICK, lambda n: n * TICK),
+    Kind.DATE: (1, date.max.toordinal(), times.date_at),
+    Kind.TIME: (0, TICKS_A_DAY - 1, _time_at),
+    Kind.DATE_TIME: (0, (datetime.max - datetime.min) // TICK, times.date_time_at),
+    Kind.DURATION: (timedelta.min // TICK, timedelta.max // TICK, times.duration_at),
     Kind.MONTHS: (-(10**12), 10**12, Months),
 }
 ORDERED = (Kind.NUMBER, Kind.TEXT, *TIMELINES)
@@ -67,16 +97,16 @@ NO = ("0", "n", "f", "no", "nao", "false", "falso")
 _READERS: dict[Kind, Callable[[str], Value]] = {
     Kind.BOOLEAN: lambda text: yes_or_no(text),
     Kind.NUMBER: number,
-    Kind.DATE: date.fromisoformat,
-    Kind.TIME: time.fromisoformat,
-    Kind.DATE_TIME: datetime.fromisoformat,
-    Kind.DURATION: times.duration,
-    Kind.MONTHS: times.duration,
+    Kind.DATE: time_text.read_date,
+    Kind.TIME: time_text.read_time,
+    Kind.DATE_TIME: time_text.read_date_time,
+    Kind.DURATION: time_text.read_duration,
+    Kind.MONTHS: time_text.read_duration,
 }
 
 
 def kind_of(value: Value) -> Kind:
-    return _KINDS[type(value)]
+    return _KINDS.get(type(value)) or _KINDS[type(value.near)]
 
 
 def yes_or_no(text: str) -> bool | None:
@@ -84,9 +114,9 @@ def yes_or_no(text: str) -> bool | None:
     return True if word in YES else False if word in NO else None
 
 
-def sort_key(value: Value) -> Number | str:
+def sort_key(value: Value) -> Value:
     """Where a value stands among those of its kind."""
-    return times.ticks(value) if _KINDS[type(value)] in TIMELINES else value
+    return times.ticks(value) if kind_of(value) in TIMELINES else value
 
 
 def hash_key(value: Value) -> object:
@@ -98,6 +128,8 @@ def hash_key(value: Value) -> object:
         return kind, tuple(map(hash_key, value))
     if kind is Kind.CONTEXT:
         return kind, frozenset((key, hash_key(entry)) for key, entry in value.items())
+    if kind is Kind.RANGE:
+        return kind, tuple(map(hash_key, value))
     return kind, sort_key(value)
 
 
@@ -130,6 +162,8 @@ def from_python(value: object, depth: int = 0) -> Value:
     limits.NESTING.enforce(depth)
     if isinstance(value, float | Decimal | Fraction):
         return number(value)
+    if type(value) in (Extended, Range, Function):
+        return value
     if isinstance(value, list | tuple):
         return [from_python(item, depth + 1) for item in value]
     if isinstance(value, Mapping):
@@ -144,7 +178,9 @@ def from_python(value: object, depth: int = 0) -> Value:
 
 
 def to_python(value: Value) -> Value:
-    """A value as callers get it: a fraction that never ends is rounded to 34 digits."""
+    """A value as callers get it: a fraction has 34 digits, and a time has no nanoseconds."""
+    if type(value) is Extended:
+        return times.join(value.near, value.years)
     if isinstance(value, list):
         return [to_python(item) for item in value]
     if isinstance(value, dict):
@@ -156,15 +192,32 @@ def as_text(value: Value) -> str:
     """A value as `read_value` takes it."""
     if isinstance(value, str):
         return value
-    return times.iso(value) if kind_of(value) in TIMELINES else as_json(value)
+    return _json_text(value) if type(value) in _TEXT_IN_JSON else as_json(value)
 
 
-def as_json(value: Value) -> str:
+def as_json(value: Value, is_compact: bool = False) -> str:
     """One line of JSON in which decimals keep every digit, as `json.dumps` cannot."""
+    comma, colon = (",", ":") if is_compact else (", ", ": ")
+    if type(value) in _TEXT_IN_JSON:
+        value = _json_text(value)
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(as_json, value))}]"
+        return f"[{comma.join(as_json(item, is_compact) for item in value)}]"
     if isinstance(value, dict):
-        return f"{{{', '.join(f'{as_json(k)}: {as_json(v)}' for k, v in value.items())}}}"
+        entries = (as_json(k) + colon + as_json(v, is_compact) for k, v in value.items())
+        return f"{{{comma.join(entries)}}}"
     if isinstance(value, Decimal | Fraction):
         return format(to_python(value), "f")
-    return json.dumps(value, ensure_ascii=False, default=times.iso)
+    return json.dumps(value, ensure_ascii=False, default=time_text.iso)
+
+
+def _json_text(value: Value) -> str:
+    if type(value) is Function:
+        return value.name or f"function({', '.join(value.parameters)})"
+    return range_text(value, as_json) if type(value) is Range else time_text.iso(value)
+
+
+def range_text(value: Range, text_of: Callable[[Value], str]) -> str:
+    if value.sign:
+        return f"({value.sign} {text_of(value.end if '<' in value.sign else value.start)})"
+    opening, closing = "(["[value.includes_start], ")]"[value.includes_end]
+    return f"{opening}{text_of(value.start)}..{text_of(value.end)}{closing}"

@@ -5,6 +5,7 @@ decisions of one file, and `requirements` lets them feed each other. `inputs` va
 values against each `domain`, and `grid` has what a grid table declares.
 """
 
+from dtengine.model.calls import as_function
 from dtengine.model.domain import UNDECLARED, YES_OR_NO, Domain
 from dtengine.model.grid import CELL, COIN, NEIGHBOURS, GridSpec, Neighbourhood, State
 from dtengine.model.inputs import (
@@ -16,7 +17,6 @@ from dtengine.model.inputs import (
     validate_value,
 )
 from dtengine.model.interpreter import (
-    Answer,
     Outputs,
     cell_matches,
     column_value,
@@ -29,7 +29,7 @@ from dtengine.model.interpreter import (
 )
 from dtengine.model.model import Decision, Model
 from dtengine.model.nullability import never_null
-from dtengine.model.requirements import whole_value, with_fed_inputs
+from dtengine.model.requirements import Answer, whole_value, with_fed_inputs
 from dtengine.model.table import (
     DASH,
     Action,

@@ -1,10 +1,10 @@
 """The values that an input or an output may take."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from dtengine import feel
-from dtengine.feel import ANYTHING, Equals, Interval, Kind, Literal, Test, Value
+from dtengine.feel import ANYTHING, Equals, Interval, Kind, Literal, Test, Type, Value
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,9 @@ class Domain:
     whole: bool = False  # integers only
     nullable: bool = False
     text: str = field(default="", compare=False)  # as declared; empty if it was not
+    # What only DMN declares. Proofs leave these out, and so cover more values than there are.
+    shape: Type = field(default=Type(), compare=False)  # of a list's items, or a context's parts
+    condition: Test = ANYTHING  # such as `string length(?) < 5`
 
     def __contains__(self, value: Value) -> bool:
         if value is None:
@@ -21,6 +24,17 @@ class Domain:
         if self.kind not in (Kind.ANY, feel.kind_of(value)):
             return False
         return (not self.whole or isinstance(value, int)) and feel.passes(value, self.test, {})
+
+    def allows(self, value: Value) -> bool:
+        """Whether it is in the domain, and also has its shape and meets its condition."""
+        if value is None or value not in self:
+            return value in self
+        return feel.conforms(value, self.shape) and feel.passes(value, self.condition, {})
+
+    @cached_property
+    def unlisted(self) -> "Domain":
+        """Any value of the type."""
+        return replace(self, test=ANYTHING, condition=ANYTHING, text="")
 
     def __str__(self) -> str:
         return self.text or self.kind

@@ -2,12 +2,22 @@
 
 import reprlib
 from collections.abc import Mapping
-from datetime import date, datetime, time, timedelta
+from contextlib import suppress
 
 from dtengine import limits
 from dtengine.errors import DecisionError, DtengineError
-from dtengine.feel import TIMELINES, Kind, Months, Value, from_python, literal, read_value
-from dtengine.feel.functions import PROPERTIES, call
+from dtengine.feel import (
+    TIMELINES,
+    Kind,
+    Type,
+    Value,
+    converted,
+    from_python,
+    literal,
+    read_moment,
+    read_value,
+)
+from dtengine.feel.functions import PROPERTIES, part_of
 from dtengine.i18n import _
 from dtengine.model.domain import Domain
 from dtengine.model.grid import CELL, GridSpec
@@ -15,7 +25,6 @@ from dtengine.model.table import Table, with_feeders
 from dtengine.text import excerpt, normalize, with_suggestion
 
 _ABSENT = object()
-_MOMENTS = (date, time, datetime, timedelta, Months)
 
 
 def accepted_inputs(table: Table) -> dict[str, Domain]:
@@ -51,11 +60,11 @@ def validate_inputs(
             continue
         if table.grid and name == CELL and isinstance(found, str):
             found = table.grid.numbers.get(found, found)
-        inputs[name] = (
-            None
-            if found is None and table.dialect.null_inputs
-            else validate_value(name, found, domain)
-        )
+        if table.dialect.mixed_types_are_null and isinstance(found, list) and len(found) == 1:
+            found = converted(found, domain.kind)
+        is_null = found is None and table.dialect.null_inputs
+        domain = domain.unlisted if table.dialect.lists_only_suggest else domain
+        inputs[name] = None if is_null else validate_value(name, found, domain)
     if table.grid:
         inputs |= _counts(table.grid, inputs)
     for name, domain in table.inputs.items():
@@ -107,10 +116,15 @@ def _find(given: Mapping[str, object], name: str) -> object:
     inside = _find(given, whole) if dot else None
     if isinstance(inside, Mapping):
         return inside.get(part, _ABSENT)
-    if not isinstance(inside, (list, *_MOMENTS)):
-        return _ABSENT
     # A column such as `d.month < 3` also has a dot in its name, but is no part of `d`.
-    return part_of(inside, part) if all(map(str.isidentifier, part.split())) else _ABSENT
+    if inside is None or inside is _ABSENT or not all(map(str.isidentifier, part.split())):
+        return _ABSENT
+    with suppress(ValueError, OverflowError):
+        if isinstance(inside, str) and part in PROPERTIES:  # JSON has no dates
+            inside = read_moment(inside)
+        if isinstance(inside, list) or part in PROPERTIES:
+            return part_of(from_python(inside), part)
+    return _ABSENT
 
 
 def _assembled(given: Mapping[str, object], name: str) -> object:
@@ -128,21 +142,22 @@ def is_given(given: Mapping[str, object], name: str) -> bool:
     return _find(given, name) is not _ABSENT
 
 
-def part_of(whole: Value, key: str) -> Value:
-    """FEEL's `whole.key`."""
-    if isinstance(whole, list):
-        return [None if isinstance(item, list) else part_of(item, key) for item in whole]
-    if isinstance(whole, Mapping):
-        return whole.get(key)
-    return call(f".{key}", [whole]) if key in PROPERTIES and type(whole) in _MOMENTS else None
+def _completed(value: Value, type: Type) -> Value:
+    """JSON has no dates, and leaves out the parts of a structure that are null."""
+    if isinstance(value, str) and type.kind in TIMELINES:
+        return read_value(value, type.kind)
+    if isinstance(value, list) and type.item:
+        return [_completed(item, type.item) for item in value]
+    if isinstance(value, dict) and type.parts:
+        return value | {key: _completed(value.get(key), part) for key, part in type.parts}
+    return value
 
 
 def validate_value(name: str, given: object, domain: Domain) -> Value:
+    is_plain = domain.shape.kind is Kind.ANY
     try:
-        value = from_python(given)
-        if isinstance(value, str) and domain.kind in TIMELINES:  # JSON has no dates
-            value = read_value(value, domain.kind)
-        if value in domain:
+        value = _completed(from_python(given), Type(domain.kind) if is_plain else domain.shape)
+        if domain.allows(value):
             return value
         shown = literal(value)
     except (ValueError, DtengineError):
@@ -152,7 +167,7 @@ def validate_value(name: str, given: object, domain: Domain) -> Value:
             "`{name}` is {value}, which is outside its domain, {domain}",
             name=name,
             value=excerpt(shown),
-            domain=excerpt(str(domain)),
+            domain=excerpt(str(domain if is_plain else domain.shape), 100),
         )
     )
 

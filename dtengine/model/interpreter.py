@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from dtengine import feel
 from dtengine.errors import DecisionError, Fault
@@ -10,15 +9,11 @@ from dtengine.feel import ANYTHING, NULL, Inputs, Test, Unsupported, Value
 from dtengine.feel.functions import call
 from dtengine.i18n import N_, _
 from dtengine.model.inputs import validate_inputs
-from dtengine.model.requirements import with_fed_inputs
+from dtengine.model.requirements import Answer, with_fed_inputs
 from dtengine.model.table import Action, HitPolicy, Rule, Section, Table
+from dtengine.model.trace import record
 
 Outputs = dict[str, Value]
-
-
-class Answer(NamedTuple):
-    outputs: Outputs
-    rules: tuple[int, ...]  # the rows that decided; none if `otherwise` did
 
 
 def decide(table: Table, given: Mapping[str, object]) -> Answer:
@@ -27,8 +22,13 @@ def decide(table: Table, given: Mapping[str, object]) -> Answer:
 
 def resolve_inputs(table: Table, given: Mapping[str, object]) -> dict[str, Value]:
     """The caller's inputs, and those that other decisions give, all validated."""
-    fed = with_fed_inputs(table, given, lambda t, inputs: decide_among(t, t.rows, inputs).outputs)
-    return validate_inputs(table, fed)
+    return validate_inputs(table, with_fed_inputs(table, given, decide_for_another))
+
+
+def decide_for_another(table: Table, inputs: Inputs) -> Answer:
+    """For a decision that feeds another, or that an expression calls."""
+    record(table, inputs)
+    return decide_among(table, table.rows, inputs)
 
 
 def decide_among(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Answer:
@@ -48,10 +48,12 @@ def decide_among(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Answer:
         raise _fault("gap", N_("row {rows} leaves this input undecided, with `?`"), missing[:1])
     if table.otherwise:
         return _fallback(table, outcome(table, table.otherwise, inputs), [])
+    if table.hit.returns_many and (
+        table.dialect.collects_filled or not table.dialect.null_without_match
+    ):
+        return _apply_hit_policy(table, [], inputs)
     if table.dialect.null_without_match:
         return Answer(dict.fromkeys(table.outputs), ())
-    if table.hit.returns_many:
-        return _apply_hit_policy(table, [], inputs)
     raise DecisionError(_("no rule decides this input"), table.position, "gap")
 
 
@@ -88,12 +90,14 @@ def outcome(table: Table, action: Action | None, inputs: Inputs, *rows: int) -> 
     for name, value in outputs.items():
         written_null = action.expr(name) == NULL and not table.grid
         allows_null = written_null or table.dialect.null_outputs
-        if not (value is None and allows_null) and value not in table.outputs[name]:
+        domain = table.outputs[name]
+        domain = domain.unlisted if table.dialect.lists_only_suggest else domain
+        if not (value is None and allows_null) and not domain.allows(value):
             message = _(
                 "the outcome `{name} = {value}` is outside its domain, {domain}",
                 name=name,
                 value=feel.literal(value),
-                domain=table.outputs[name],
+                domain=domain,
             )
             raise DecisionError(message, action.position, "domain", rows)
     return outputs
@@ -117,8 +121,13 @@ def _apply_hit_policy(table: Table, rules: list[Rule], inputs: Inputs) -> Answer
         rules = sorted(rules, key=lambda rule: rank(table, rule, inputs))
     if not table.hit.returns_many:
         return Answer(_agreed_outputs(table, rules[:1], inputs), _numbers(rules[:1]))
-    hits = [outcome(table, rule.action, inputs, rule.number) for rule in rules]
-    outputs = {name: [hit[name] for hit in hits] for name in table.outputs}
+    outputs: Outputs = {name: [] for name in table.outputs}
+    for rule in rules:
+        for name, value in outcome(table, rule.action, inputs, rule.number).items():
+            if rule.action and (
+                name in rule.action.assignments or not table.dialect.collects_filled
+            ):
+                outputs[name].append(value)
     if not table.hit.returns_lists:
         aggregate = table.hit.removeprefix("collect ")
         outputs = {name: call(aggregate, [values]) for name, values in outputs.items()}

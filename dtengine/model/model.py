@@ -28,11 +28,13 @@ class Model:
 
     file: str
     decisions: tuple[Decision, ...]
+    services: tuple[Decision, ...] = ()  # DMN's decision services, which have no rules of their own
 
     def find(self, choice: str) -> Decision:
         """The decision with this name, or this number."""
         numbered = {str(number): each for number, each in enumerate(self.decisions, 1)}
         named = [each for each in self.decisions if normalize(each.name) == normalize(choice)]
+        named = named or [each for each in self.services if each.name == choice]
         if choice in numbered or len(named) == 1:
             return numbered.get(choice) or named[0]
         choices = ", ".join(f"{number} ({each.name})" for number, each in numbered.items())

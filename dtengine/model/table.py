@@ -130,7 +130,7 @@ class Requirement(NamedTuple):
 
     source: "Table"
     path: tuple[str, ...] = ()
-    hides: bool = False  # it hides a caller's input of the same name, as a parameter does
+    hides: bool = False  # it hides a caller's input of the same name, as a context's entry does
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -151,6 +151,7 @@ class Table:
     requires: Mapping[str, Requirement] = field(default_factory=dict)  # by the input's name
     guesses: tuple[Guess, ...] = ()
     input_order: tuple[str, ...] = ()  # as the file declares them, if `inputs` has another order
+    value_kind: Kind = Kind.ANY  # in DMN, the declared kind of all its outputs as one value
 
     def __repr__(self) -> str:
         return f"<Table {self.name!r}: {len(self.conditions)} columns, {len(self.rows)} rows>"

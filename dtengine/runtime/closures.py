@@ -6,12 +6,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from dtengine.feel import Apply, Expr, Inputs, Literal, Name, Value, evaluate
+from dtengine.feel import LAZY, Apply, Expr, Inputs, Literal, Name, Value, evaluate, finished
 from dtengine.feel.functions import COMPARISONS, call
 
 Closure = Callable[[Inputs], Value]
 
-_SMALL = 2**64  # far inside the limit on digits, even when multiplied
+_SMALL = 10**17  # a product of two has at most 34 digits, so DMN does not round it
 _ON_INTEGERS: dict[str, Callable[[int, int], Value]] = {
     **COMPARISONS,
     "=": operator.eq,
@@ -22,7 +22,7 @@ _ON_INTEGERS: dict[str, Callable[[int, int], Value]] = {
     "modulo": lambda a, b: a % b if b else None,
 }
 # Whatever would be rounded, or is far from 1, raises instead, and is left to `call`.
-_EXACT = decimal.Context(prec=100, Emin=-100, Emax=100, traps=[decimal.Rounded, decimal.Subnormal])
+_EXACT = decimal.Context(prec=34, Emin=-100, Emax=100, traps=[decimal.Rounded, decimal.Subnormal])
 _ON_DECIMALS = {"+": _EXACT.add, "-": _EXACT.subtract, "*": _EXACT.multiply}
 _FINITE = (int, decimal.Decimal)
 
@@ -35,14 +35,15 @@ def closure(expr: Expr) -> Closure:
         case Name(name):
             return operator.itemgetter(name)
         case Apply(function, (left, right)) if function in _ON_INTEGERS:
-            return _binary(function, closure(left), closure(right))
-        case Apply(function, arguments):
+            return _binary(expr, closure(left), closure(right))
+        case Apply(function, arguments) if function not in LAZY:
             parts = [closure(argument) for argument in arguments]
-            return lambda inputs: call(function, [part(inputs) for part in parts])
+            return lambda inputs: finished(expr, call(function, [part(inputs) for part in parts]))
     return partial(evaluate, expr)
 
 
-def _binary(function: str, left: Closure, right: Closure) -> Closure:
+def _binary(expr: Apply, left: Closure, right: Closure) -> Closure:
+    function = expr.function
     on_integers, on_decimals = _ON_INTEGERS[function], _ON_DECIMALS.get(function)
 
     def run(inputs: Inputs) -> Value:
@@ -53,6 +54,6 @@ def _binary(function: str, left: Closure, right: Closure) -> Closure:
             with suppress(decimal.DecimalException):
                 result = _EXACT.normalize(on_decimals(a, b))
                 return whole if (whole := int(result)) == result else result
-        return call(function, (a, b))
+        return finished(expr, call(function, (a, b)))
 
     return run

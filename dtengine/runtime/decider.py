@@ -44,11 +44,12 @@ class Decider:
         self._feeder = cache(Decider)
 
     def decide(self, given: Mapping[str, object]) -> Answer:
-        fed = with_fed_inputs(
-            self.table, given, lambda t, inputs: self._feeder(t).run(inputs).outputs
-        )
-        outputs, rules = self.run(validate_inputs(self.table, fed, self.accepted_inputs))
+        outputs, rules = self.decide_exactly(given)
         return Answer(to_python(outputs), rules)
+
+    def decide_exactly(self, given: Mapping[str, object]) -> Answer:
+        fed = with_fed_inputs(self.table, given, lambda t, inputs: self._feeder(t).run(inputs))
+        return self.run(validate_inputs(self.table, fed, self.accepted_inputs))
 
     def run(self, inputs: Inputs) -> Answer:
         """For inputs that have been validated."""

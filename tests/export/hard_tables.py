@@ -9,7 +9,7 @@ from dtengine.feel import Months
 from dtengine.formats import loads
 from dtengine.model import HitPolicy
 
-CLOCKS = ["00:00:00", "09:00:00", "11:00:00+02:00", "23:30:00-02:00", "00:30:00+01:00", "23:59:59"]
+VARYING = ["00:00:00", "09:00:00", "11:00:00+02:00", "23:30:00-02:00", "00:30:00+01:00", "23:59:59"]
 DAYS = ["2024-01-31", "2024-02-29", "2023-02-28", "2024-03-01", "9999-12-31", "0001-01-01"]
 STAMPS = ["2024-01-31T23:00:00", "2024-02-01T01:00:00+02:00", "2024-02-29T23:30:00-02:00"]
 HOURS = [0, 1, -1, 12, 26, -36]
@@ -24,7 +24,7 @@ KINDS = {
     ),
     "text": ("text", ["", "a", "B", "12"], ['"a"', '"B"', '"12"', r'"\u0008"']),
     "date": ("date", [*map(date.fromisoformat, DAYS)], DAYS[:4]),
-    "time": ("time", [*map(time.fromisoformat, CLOCKS)], [f'time("{t}")' for t in CLOCKS]),
+    "time": ("time", [*map(time.fromisoformat, VARYING)], [f'time("{t}")' for t in VARYING]),
     "stamp": (
         "date and time",
         [*map(datetime.fromisoformat, STAMPS), datetime.max],

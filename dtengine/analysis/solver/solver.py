@@ -10,7 +10,7 @@ from dtengine import feel
 from dtengine.analysis import BeyondAnalysis, Budget, Segments, below, members
 from dtengine.errors import DtengineError
 from dtengine.feel import Apply, Expr, Test, Unsupported, Value
-from dtengine.feel.functions import CLOCKS
+from dtengine.feel.functions import VARYING
 from dtengine.model import Domain, GridSpec
 
 if TYPE_CHECKING:
@@ -114,7 +114,7 @@ def value_of(expr: Expr, example: Example) -> Value:
 def can_evaluate(expr: Expr) -> bool:
     """Whether the inputs alone give its value: it is all supported, and reads no clock."""
     return not any(
-        isinstance(part, Unsupported) or (isinstance(part, Apply) and part.function in CLOCKS)
+        isinstance(part, Unsupported) or (isinstance(part, Apply) and part.function in VARYING)
         for part in feel.walk(expr)
     )
 

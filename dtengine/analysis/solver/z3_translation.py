@@ -145,6 +145,8 @@ class Translator:
 
     def logic(self, function: str, terms: list[Term]) -> Term | None:
         """The operations that have an answer for null."""
+        if function == "===":
+            return Term(self.same(*terms), self.no, Kind.BOOLEAN)
         if function in ("=", "!="):
             a, b = terms
             unlike = self.no if a.kind is b.kind else z3.Not(z3.Or(a.null, b.null))

@@ -44,8 +44,8 @@ def cells_of(space: Space, table: Table, box: Box) -> tuple[Cell, ...]:
 def _cell(space: Space, table: Table, number: int, box: Box) -> Cell:
     column = space.columns[table][number]
     segments, mask = space.axes[column.axis].segments, box[column.axis]
-    null_passes_not = table.dialect.null_passes_not
-    test = segments.test(mask, feel.Literal, null_passes_not)
+    three_valued_tests = table.dialect.three_valued_tests
+    test = segments.test(mask, feel.Literal, three_valued_tests)
     if answers := _own_axis_answers(space, column, box):
         if test is ANYTHING and len(answers) == 1 and answers[0][1]:
             return Cell(answers[0][0], column.tests[answers[0][0]])
@@ -65,7 +65,7 @@ def _cell(space: Space, table: Table, number: int, box: Box) -> Cell:
         return Cell(text, column.tests[text])
     if test in _DIGITS:
         return Cell(_yes_no_words(space, table).get(test, _DIGITS[test]), test)
-    in_words = segments.test(mask, lambda value: _word(table, number, value), null_passes_not)
+    in_words = segments.test(mask, lambda value: _word(table, number, value), three_valued_tests)
     return Cell(feel.unparse_test(in_words), test)
 
 

@@ -1,27 +1,16 @@
 """The operators, and the properties such as `.year`."""
 
 import operator
-from collections.abc import Callable
-from datetime import date, datetime, time, timedelta
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 
-from dtengine.feel import times
-from dtengine.feel.functions.signatures import (
-    ANY,
-    BOOLEAN,
-    DATE,
-    DATE_TIME,
-    DURATION,
-    MONTHS,
-    NUMBER,
-    TEXT,
-    TIME,
-    define,
-    on_fractions,
-)
-from dtengine.feel.numbers import power
-from dtengine.feel.times import TICK, Months, ticks
-from dtengine.feel.values import ORDERED, Kind, Value, kind_of, same, sort_key
+from dtengine.feel import time_text, times
+from dtengine.feel.budget import require_size
+from dtengine.feel.functions.signatures import call, define, on_fractions, whole
+from dtengine.feel.numbers import exact, power
+from dtengine.feel.times import TICKS_A_DAY, TICKS_AN_HOUR, Months, split, ticks
+from dtengine.feel.types import converted
+from dtengine.feel.values import ORDERED, Kind, Range, Value, kind_of, same, sort_key
 
 COMPARISONS: dict[str, Callable[[Value, Value], Value]] = {
     "<": operator.lt,
@@ -29,101 +18,178 @@ COMPARISONS: dict[str, Callable[[Value, Value], Value]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-PROPERTIES: dict[str, tuple[tuple[Kind, ...], Callable[[Value], int]]] = {
-    "year": ((DATE, DATE_TIME), lambda day: day.year),
-    "month": ((DATE, DATE_TIME), lambda day: day.month),
-    "day": ((DATE, DATE_TIME), lambda day: day.day),
-    "weekday": ((DATE, DATE_TIME), lambda day: day.isoweekday()),
-    "hour": ((TIME, DATE_TIME), lambda clock: clock.hour),
-    "minute": ((TIME, DATE_TIME), lambda clock: clock.minute),
-    "second": ((TIME, DATE_TIME), lambda clock: clock.second),
-    "years": ((MONTHS,), lambda span: int(Fraction(span.count, 12))),
-    "months": ((MONTHS,), lambda span: span.count - 12 * int(Fraction(span.count, 12))),
-    "days": ((DURATION,), lambda span: int(Fraction(ticks(span), times.TICKS_A_DAY))),
-}
+CLOCK_KINDS = (Kind.TIME, Kind.DATE_TIME)
+PROPERTIES: dict[str, None] = {}  # their names, in order
 
 
 def _equal(one: Value, other: Value) -> bool | None:
-    comparable = kind_of(one) is kind_of(other) or one is None or other is None
-    return same(one, other) if comparable else None
+    """Times are equal if they agree to the millisecond, as DMN's test suite asks."""
+    kind = kind_of(one)
+    if kind is not kind_of(other):
+        return False if one is None or other is None else None
+    if kind in CLOCK_KINDS:
+        one, other = ticks(one) // 1000, ticks(other) // 1000
+    return same(one, other)
 
 
-def _three_valued(decisive: bool) -> Callable[..., bool | None]:
-    """`and` and `or` on three values: one decisive operand gives the answer, even beside null."""
-
-    def run(*operands: Value) -> bool | None:
-        if any(operand is decisive for operand in operands):
+def three_valued(decisive: bool, operands: Iterable[Value]) -> bool | None:
+    """`or` if `decisive` is true, else `and`. One decisive operand settles it, even beside null."""
+    result: bool | None = not decisive
+    for operand in operands:
+        if not isinstance(operand, bool):
+            result = None
+        elif operand is decisive:
             return decisive
-        return (not decisive) if all(isinstance(o, bool) for o in operands) else None
-
-    return run
-
-
-def _first_true(*arms: Value) -> Value:
-    """Takes tests and values in turn, and last the value for when no test holds."""
-    pairs = zip(arms[:-1:2], arms[1::2], strict=True)
-    return next((value for test, value in pairs if test is True), arms[-1])
+    return result
 
 
 def _compare(test: Callable[[Value, Value], Value]) -> Callable[..., Value]:
     return lambda one, other: test(sort_key(one), sort_key(other))
 
 
-def _shift(kind: Kind, span: Kind, run: Callable[[Value, Value, int], Value]) -> None:
-    define("+", (kind, span), kind, lambda moment, by: run(moment, by, 1))
-    define("+", (span, kind), kind, lambda by, moment: run(moment, by, 1))
-    define("-", (kind, span), kind, lambda moment, by: run(moment, by, -1))
+def _arithmetic(run: Callable[[Value, Value], Value]) -> Callable[..., Value]:
+    """Fractions are slow, and most numbers are small and whole."""
+    in_general = on_fractions(run)
+    return lambda a, b: (
+        run(a, b) if type(a) is type(b) is int and abs(a) + abs(b) < 2**64 else in_general(a, b)
+    )
 
 
-def _scale(span: Kind, of_ticks: Callable[[int], Value]) -> None:
-    define("*", (span, NUMBER), span, lambda a, n: of_ticks(int(ticks(a) * Fraction(n))))
-    define("*", (NUMBER, span), span, lambda n, a: of_ticks(int(ticks(a) * Fraction(n))))
-    define("/", (span, NUMBER), span, lambda a, n: of_ticks(int(ticks(a) / Fraction(n))))
-    define("/", (span, span), NUMBER, lambda a, b: on_fractions(Fraction)(ticks(a), ticks(b)))
-    define("+", (span, span), span, lambda a, b: of_ticks(ticks(a) + ticks(b)))
-    define("-", (span, span), span, lambda a, b: of_ticks(ticks(a) - ticks(b)))
-    define("-", (span,), span, lambda a: of_ticks(-ticks(a)))
-
-
-def _shift_clock(clock: time, by: timedelta, sign: int) -> time:
-    return (datetime.combine(date.min, clock) + sign * by % timedelta(days=1)).timetz()
-
-
-define("=", (ANY, ANY), BOOLEAN, _equal)
-define("!=", (ANY, ANY), BOOLEAN, lambda a, b: None if _equal(a, b) is None else not same(a, b))
-define("and", (ANY,), BOOLEAN, _three_valued(False), repeats=True)
-define("or", (ANY,), BOOLEAN, _three_valued(True), repeats=True)
-define("not", (BOOLEAN,), BOOLEAN, operator.not_)
-define("is defined", (ANY,), BOOLEAN, lambda value: value is not None)
-define("if", (ANY, ANY, ANY), ANY, lambda test, yes, no: yes if test is True else no)
-define("if_chain", (ANY,), ANY, _first_true, repeats=True)
-define("[]", (ANY,), Kind.LIST, lambda *items: list(items), repeats=True)
-define("{}", (ANY,), Kind.CONTEXT, lambda *x: dict(zip(x[::2], x[1::2], strict=True)), repeats=True)
-define(".", (Kind.CONTEXT, TEXT), ANY, dict.get)
-
+define("=", "any, any -> boolean", _equal)
+define("!=", "any, any -> boolean", lambda a, b: call("not", [_equal(a, b)]))
+define("===", "any, any -> boolean", same)  # only for proofs: it is exact, and never null
+define("not", "negand: boolean -> boolean", operator.not_)
+define("[]", "any... -> list", lambda *items: list(items))
 for _symbol, _test in COMPARISONS.items():
     for _kind in ORDERED:
-        define(_symbol, (_kind, _kind), BOOLEAN, _compare(_test))
+        define(_symbol, f"{_kind.name}, {_kind.name} -> boolean", _compare(_test))
 
-for _name, (_kinds, _read) in PROPERTIES.items():
-    for _kind in _kinds:
-        define(f".{_name}", (_kind,), NUMBER, _read)
+define("+", "number, number -> number", _arithmetic(operator.add))
+define("-", "number, number -> number", _arithmetic(operator.sub))
+define("*", "number, number -> number", _arithmetic(operator.mul))
+define("/", "number, number -> number?", on_fractions(operator.truediv))
+define("**", "number, number -> number?", on_fractions(power))
+define("-", "number -> number", on_fractions(operator.neg))
+define("+", "text, text -> text", operator.add)
 
-define("+", (NUMBER, NUMBER), NUMBER, on_fractions(operator.add))
-define("-", (NUMBER, NUMBER), NUMBER, on_fractions(operator.sub))
-define("*", (NUMBER, NUMBER), NUMBER, on_fractions(operator.mul))
-define("/", (NUMBER, NUMBER), NUMBER, on_fractions(operator.truediv))
-define("**", (NUMBER, NUMBER), NUMBER, on_fractions(power))
-define("-", (NUMBER,), NUMBER, on_fractions(operator.neg))
-define("+", (TEXT, TEXT), TEXT, operator.add)
 
-_scale(DURATION, lambda n: n * TICK)
-_scale(MONTHS, Months)
-_shift(TIME, DURATION, _shift_clock)
-_shift(DATE, DURATION, lambda day, by, sign: day + sign * by)
-_shift(DATE_TIME, DURATION, lambda day, by, sign: day + sign * by)
-_shift(DATE, MONTHS, lambda day, by, sign: times.add_months(day, sign * by.count))
-_shift(DATE_TIME, MONTHS, lambda day, by, sign: times.add_months(day, sign * by.count))
-define("-", (DATE, DATE), DURATION, operator.sub)
-define("-", (TIME, TIME), DURATION, lambda a, b: (ticks(a) - ticks(b)) * TICK)
-define("-", (DATE_TIME, DATE_TIME), DURATION, lambda a, b: (ticks(a) - ticks(b)) * TICK)
+def _scale(span: str, at: Callable[[times.Ticks], Value]) -> None:
+    define("*", f"{span}, number -> {span}", lambda a, n: at(ticks(a) * Fraction(n)))
+    define("*", f"number, {span} -> {span}", lambda n, a: at(ticks(a) * Fraction(n)))
+    define("/", f"{span}, number -> {span}?", lambda a, n: at(ticks(a) / Fraction(n)))
+    define("/", f"{span}, {span} -> number?", lambda a, b: exact(Fraction(ticks(a), ticks(b))))
+    define("+", f"{span}, {span} -> {span}", lambda a, b: at(ticks(a) + ticks(b)))
+    define("-", f"{span}, {span} -> {span}", lambda a, b: at(ticks(a) - ticks(b)))
+    define("-", f"{span} -> {span}", lambda a: at(-ticks(a)))
+
+
+def _shift(kind: str, span: str, run: Callable[[Value, Value], Value]) -> None:
+    define("+", f"{kind}, {span} -> {kind}", lambda moment, by: run(moment, ticks(by)))
+    define("+", f"{span}, {kind} -> {kind}", lambda by, moment: run(moment, ticks(by)))
+    define("-", f"{kind}, {span} -> {kind}", lambda moment, by: run(moment, -ticks(by)))
+
+
+def _time_between(end: Value, start: Value) -> Value:
+    """A date is its midnight in UTC. A time with a zone and one without have no distance."""
+    end, start = (converted(moment, Kind.DATE_TIME) for moment in (end, start))
+    if (times.offset_of(end) is None) != (times.offset_of(start) is None):
+        raise ValueError(end, start)
+    return times.duration_at(ticks(end) - ticks(start))
+
+
+def _zone(clock: Value) -> Value:
+    return split(clock).near.tzinfo
+
+
+_scale("duration", times.duration_at)
+_scale("months", lambda count: Months(int(count)))
+_shift("time", "duration", lambda t, by: times.time_at(times.local_ticks(t) + by, _zone(t)))
+_shift("date_time", "duration", lambda t, by: times.date_time_at(ticks(t) + by, _zone(t)))
+_shift("date", "duration", lambda day, by: times.date_at(ticks(day) + by // TICKS_A_DAY))
+_shift("date", "months", times.add_months)
+_shift("date_time", "months", times.add_months)
+define("-", "date|date_time, date|date_time -> duration", _time_between)
+define("-", "time, time -> duration", _time_between)
+
+
+def _steps(first: int, last: int) -> range:
+    require_size(abs(last - first))
+    return range(first, last + 1) if first <= last else range(first, last - 1, -1)
+
+
+def _days(first: Value, last: Value) -> list[Value]:
+    require_size(abs(int(ticks(last) - ticks(first))) * 10)  # a date is slow to make
+    return [*map(times.date_at, _steps(int(ticks(first)), int(ticks(last))))]
+
+
+def _range(brackets: str) -> Callable[..., Range]:
+    def make(start: Value, end: Value) -> Range:
+        kinds = {kind_of(start), kind_of(end)} - {Kind.NULL}
+        if len(kinds) > 1 or kinds.difference(ORDERED):
+            raise ValueError(start, end)
+        return Range(start, end, brackets[0] == "[", brackets[-1] == "]")
+
+    return make
+
+
+def _comparison(sign: str) -> Callable[..., Range]:
+    def make(value: Value) -> Range:
+        start, end = (None if other in sign else value for other in "<>")
+        is_closed = sign in ("<=", ">=", "=")
+        return Range(start, end, is_closed and sign != "<=", is_closed and sign != ">=", sign)
+
+    return make
+
+
+define("..", "number, number -> list?", lambda a, b: [*_steps(whole(a), whole(b))])
+define("..", "date, date -> list", _days)
+for _brackets in ("[..]", "[..)", "(..]", "(..)"):
+    define(_brackets, "any, any -> range?", _range(_brackets))
+for _symbol in (*COMPARISONS, "=", "!="):
+    define(f"({_symbol})", "any -> range", _comparison(_symbol))
+
+
+def part_of(whole: Value, key: str) -> Value:
+    """`whole.key`. Of a list, it is that part of each item."""
+    if type(whole) is list:
+        return [part_of(item, key) for item in whole]
+    if type(whole) is dict:
+        return whole.get(key)
+    return call(f".{key}", [whole]) if key in PROPERTIES else None
+
+
+def _property(name: str, signature: str, read: Callable[[Value], Value]) -> None:
+    PROPERTIES[name] = None
+    define(f".{name}", signature, read)
+
+
+def _units(unit: int, in_next: int = 0) -> Callable[[Value], int]:
+    """The whole units in a duration that do not fill the next larger unit."""
+
+    def count(span: Value) -> Value:
+        units = abs(ticks(span)) // unit
+        return (units % in_next if in_next else units) * (-1 if ticks(span) < 0 else 1)
+
+    return count
+
+
+define(".", "any, text -> any?", part_of)
+_property("year", "date|date_time -> number", times.year_of)
+_property("month", "date|date_time -> number", lambda day: split(day).near.month)
+_property("day", "date|date_time -> number", lambda day: split(day).near.day)
+_property("weekday", "date|date_time -> number", lambda day: split(day).near.isoweekday())
+_property("hour", "time|date_time -> number", lambda clock: split(clock).near.hour)
+_property("minute", "time|date_time -> number", lambda clock: split(clock).near.minute)
+_property("second", "time|date_time -> number", lambda clock: split(clock).near.second)
+_property("time offset", "time|date_time -> duration?", times.offset_of)
+_property("timezone", "time|date_time -> text?", time_text.zone_name)
+_property("years", "months -> number", _units(12))
+_property("months", "months -> number", _units(1, 12))
+_property("days", "duration -> number", _units(TICKS_A_DAY))
+_property("hours", "duration -> number", _units(TICKS_AN_HOUR, 24))
+_property("minutes", "duration -> number", _units(TICKS_AN_HOUR // 60, 60))
+_property("seconds", "duration -> number", _units(TICKS_AN_HOUR // 3600, 60))
+_property("start", "range -> any?", lambda range: range.start)
+_property("end", "range -> any?", lambda range: range.end)
+_property("start included", "range -> boolean", lambda range: range.includes_start)
+_property("end included", "range -> boolean", lambda range: range.includes_end)

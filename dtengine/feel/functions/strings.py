@@ -1,34 +1,45 @@
 """Functions of text."""
 
 import operator
-import re
 
-from dtengine.feel.functions.signatures import ANY, BOOLEAN, LIST, NUMBER, TEXT, define, whole
-from dtengine.feel.values import Value, as_text
+from dtengine.feel import time_text
+from dtengine.feel.budget import require_size
+from dtengine.feel.functions.signatures import define, only
+from dtengine.feel.values import TIMELINES, Kind, Value, as_text, kind_of
+
+
+def _string(value: Value) -> str | None:
+    if kind_of(value) in TIMELINES:
+        return time_text.canonical(value)
+    return None if value is None else as_text(value)
 
 
 def _substring(text: str, start: Value, length: Value = None) -> str:
-    rest = text[whole(start) - (start > 0) :]
-    return rest if length is None else rest[: max(whole(length), 0)]
+    rest = text[int(start) - (start >= 1) :]
+    return rest if length is None else rest[: max(int(length), 0)]
 
 
-def _join(items: list[Value], between: str = "") -> str | None:
-    texts = [item for item in items if item is not None]
-    return between.join(texts) if all(isinstance(text, str) for text in texts) else None
+def _before(text: str, match: str) -> str:
+    return text[: max(text.find(match), 0)]
 
 
-define("string", (ANY,), TEXT, lambda value: None if value is None else as_text(value))
-define("string length", (TEXT,), NUMBER, len)
-define("upper case", (TEXT,), TEXT, str.upper)
-define("lower case", (TEXT,), TEXT, str.lower)
-define("contains", (TEXT, TEXT), BOOLEAN, operator.contains)
-define("starts with", (TEXT, TEXT), BOOLEAN, str.startswith)
-define("ends with", (TEXT, TEXT), BOOLEAN, str.endswith)
-define("matches", (TEXT, TEXT), BOOLEAN, lambda text, pattern: bool(re.search(pattern, text)))
-define("split", (TEXT, TEXT), LIST, lambda text, pattern: re.split(pattern, text))
-define("string join", (LIST,), TEXT, _join)
-define("string join", (LIST, TEXT), TEXT, _join)
-define("substring", (TEXT, NUMBER), TEXT, _substring)
-define("substring", (TEXT, NUMBER, NUMBER), TEXT, _substring)
-define("substring before", (TEXT, TEXT), TEXT, lambda text, x: text[: max(text.find(x), 0)])
-define("substring after", (TEXT, TEXT), TEXT, lambda text, x: text.partition(x)[2] if x else text)
+def _after(text: str, match: str) -> str:
+    return text.partition(match)[2] if match else text
+
+
+def _join(items: list[Value], between: str | None = None) -> str:
+    require_size(len(items) * len(between or ""))
+    return (between or "").join(only(Kind.TEXT, [item for item in items if item is not None]))
+
+
+define("string", "from: any -> text", _string)
+define("string length", "string: text -> number", len)
+define("upper case", "string: text -> text", str.upper)
+define("lower case", "string: text -> text", str.lower)
+define("contains", "string: text, match: text -> boolean", operator.contains)
+define("starts with", "string: text, match: text -> boolean", str.startswith)
+define("ends with", "string: text, match: text -> boolean", str.endswith)
+define("substring", "string: text, start position: number, length?: number -> text", _substring)
+define("substring before", "string: text, match: text -> text", _before)
+define("substring after", "string: text, match: text -> text", _after)
+define("string join", "list: list, delimiter?: text -> text?", _join)

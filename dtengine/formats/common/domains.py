@@ -11,7 +11,8 @@ from dtengine.i18n import _
 from dtengine.model import Domain
 from dtengine.text import excerpt, with_suggestion
 
-TYPES = {kind.value: Domain(kind, nullable=kind is Kind.ANY) for kind in Kind if kind != Kind.NULL}
+_KINDS = (kind for kind in Kind if kind not in (Kind.NULL, Kind.RANGE, Kind.FUNCTION))
+TYPES = {kind.value: Domain(kind, nullable=kind is Kind.ANY) for kind in _KINDS}
 TYPES["integer"] = Domain(Kind.NUMBER, whole=True)
 TYPES |= {"string": TYPES["text"], "int": TYPES["integer"], "bool": TYPES["boolean"]}
 

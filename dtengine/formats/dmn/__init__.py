@@ -1,1 +1,1 @@
-"""DMN 1.1 to 1.5. `reader` binds each decision in the `environment` of the names that it sees."""
+"""DMN 1.1 to 1.6. `reader` binds each decision in the `environment` of the names that it sees."""

@@ -3,14 +3,17 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from dtengine.feel import Expr, Kind, Name, Test, name_text, operands
+from dtengine.feel import CAMUNDA_8, Expr, Kind, Name, Test, name_text, operands
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
+from dtengine.formats.dmn.camunda import input_variable
 from dtengine.formats.dmn.environment import Environment
 from dtengine.formats.dmn.expressions import ExpressionReader
 from dtengine.formats.dmn.item_types import Type, with_text
 from dtengine.i18n import _
 from dtengine.model import Condition, Domain
+
+_NOT_ONE_VALUE = {Kind.ANY, Kind.NULL, Kind.LIST, Kind.RANGE}
 
 
 @dataclass
@@ -30,7 +33,7 @@ class Column:
     @property
     def subject(self) -> str:
         """The name that Camunda lets a cell use for `?`."""
-        return xml.attribute(self.element, xml.INPUT_VARIABLE) or "cellInput"
+        return input_variable(self.element) or "cellInput"
 
     @property
     def suggests_types(self) -> bool:
@@ -39,7 +42,7 @@ class Column:
     def expr(self, reader: ExpressionReader) -> Expr:
         if self.source is not None and xml.text_of(self.source):
             return reader.expression(self.source)
-        name = xml.attribute(self.element, xml.INPUT_VARIABLE) or self.label
+        name = input_variable(self.element) or self.label
         name = name.replace("`", "") or f"column {self.number}"
         return Name(name, reader.scope.inputs.get(name, Kind.ANY))
 
@@ -74,7 +77,9 @@ def declarations(columns: list[Column], env: Environment) -> dict[str, Type]:
 
 def condition(column: Column, reader: ExpressionReader, env: Environment) -> Condition:
     expr = column.expr(reader)
-    text = xml.text_of(column.source) or (name_text(expr.name) if isinstance(expr, Name) else "")
+    text = xml.text_of(column.source).removeprefix("=").strip() or (
+        name_text(expr.name) if isinstance(expr, Name) else ""
+    )
     where = (
         env.locator(column.element)()
         if xml.text_of(column.source)
@@ -90,18 +95,24 @@ def condition(column: Column, reader: ExpressionReader, env: Environment) -> Con
     return replace(found, kind=declared.kind, declared=with_text(declared))
 
 
-def with_camunda_dates(type: Type, kinds: set[Kind]) -> Type:
-    """Camunda's `date` is a date and time."""
-    is_moment = type.domain.kind is Kind.DATE and kinds == {Kind.DATE_TIME}
-    return Type(Domain(Kind.DATE_TIME)) if is_moment else type
+def as_cells_show(type: Type, kinds: set[Kind], env: Environment) -> Type:
+    """Camunda 7's `date` is a date and time. Camunda 8 never reads a column's type."""
+    if type.domain.kind is Kind.DATE and kinds == {Kind.DATE_TIME}:
+        return Type(Domain(Kind.DATE_TIME))
+    if env.dialect == CAMUNDA_8 and type.is_known and kinds - {type.domain.kind, Kind.ANY}:
+        guess = _(
+            "the type {kind} was left out, as the cells are of another", kind=type.domain.kind
+        )
+        return Type(guesses=(guess,))
+    return type
 
 
 def _type(column: Column, reader: ExpressionReader, env: Environment, known: Type | None) -> Type:
     stated = env.types.of(column.source)
     narrows = known and known.domain == Domain(stated.domain.kind)
     type = known if known and not narrows and (known.is_known or not stated.is_known) else stated
-    kinds = {other.kind for other in _operands(column, reader)} - {Kind.ANY, Kind.NULL, Kind.LIST}
-    type = with_camunda_dates(type, kinds).within(xml.child(column.element, "inputValues"))
+    kinds = {other.kind for other in _operands(column, reader)} - _NOT_ONE_VALUE
+    type = as_cells_show(type, kinds, env).within(xml.child(column.element, "inputValues"))
     if type.is_known or len(kinds) != 1 or not column.suggests_types:
         return type
     expr = column.expr(reader)

@@ -12,13 +12,14 @@ from dtengine.i18n import _
 from dtengine.position import Position
 
 VERSIONS = {"20151101": "1.1", "20180521": "1.2", "20191111": "1.3"}
-VERSIONS |= {"20211108": "1.4", "20230324": "1.5"}
+VERSIONS |= {"20211108": "1.4", "20230324": "1.5", "20240513": "1.6"}
 
 # What DMN has no word for is kept under this namespace, which other tools ignore.
 OURS = "urn:dtengine:format:1"
 WHOLE, NULLABLE, SECTION = (f"{{{OURS}}}{word}" for word in ("whole", "nullable", "section"))
 EXACT = f"{{{OURS}}}exact"  # on a column whose cells suggest neither a type nor null
-INPUT_VARIABLE = "{http://camunda.org/schema/1.0/dmn}inputVariable"
+LOGIC = ["decisionTable", "literalExpression", "context", "invocation", "functionDefinition"]
+LOGIC += ["relation", "list", "conditional", "filter", "for", "some", "every"]
 
 
 def definitions(data: bytes, file: str) -> XmlDocument:
@@ -31,7 +32,7 @@ def definitions(data: bytes, file: str) -> XmlDocument:
         raise NoTableError(message, document.position(root))
     if dated[1] not in VERSIONS:
         message = _(
-            "the namespace {namespace} is not that of DMN 1.1 to 1.5; save the file in one of"
+            "the namespace {namespace} is not that of DMN 1.1 to 1.6; save the file in one of"
             " those versions",
             namespace=namespace,
         )
@@ -59,6 +60,16 @@ def children(element: Element | None, name: str) -> list[Element]:
     return [] if element is None else list(element.iterchildren(f"{{*}}{name}"))
 
 
+def logic_of(holder: Element | None) -> Element | None:
+    """The expression inside a decision, an entry, a binding or the like."""
+    inside = () if holder is None else holder.iterchildren("{*}*")
+    return next((element for element in inside if tag(element) in LOGIC), None)
+
+
+def variable_of(holder: Element) -> Element | None:
+    return child(holder, "variable")
+
+
 def rules_of(table: Element) -> list[Element]:
     """Its own, and then those with no action, which we keep where other tools do not look."""
     return children(table, "rule") + table.findall(f"../{{*}}extensionElements/{{{OURS}}}rule")
@@ -80,7 +91,7 @@ def attribute(element: Element | None, name: str) -> str:
 
 def name_of(element: Element) -> str:
     """The name by which expressions know an input, a decision or a context's entry."""
-    variable = child(element, "variable")
+    variable = variable_of(element)
     return attribute(variable, "name") or attribute(element, "name") or attribute(element, "id")
 
 
@@ -88,4 +99,6 @@ def other_language(expression: Element) -> str:
     """The expression's language, if it is not FEEL. The file may state one for all."""
     stated = "expressionLanguage"
     language = expression.get(stated) or expression.getroottree().getroot().get(stated, "")
+    if re.search(r"(?i)\bb-?feel\b", language):  # it gives 0, "" or false where FEEL gives null
+        return "B-FEEL"
     return "" if "feel" in language.lower() else language

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from dtengine import limits
-from dtengine.feel import Kind, Name, names
+from dtengine.feel import Dialect, Kind, Name, Scope, is_defined, names
 from dtengine.formats.common.xml_document import Element, XmlDocument
 from dtengine.formats.dmn.elements import text_position
 from dtengine.formats.dmn.expressions import ExpressionReader
-from dtengine.formats.dmn.item_types import Type, Types, with_text
+from dtengine.formats.dmn.item_types import Type, Types, domain_of
 from dtengine.i18n import _
 from dtengine.model import Guess, Requirement, Table
 from dtengine.position import Position
@@ -19,9 +19,14 @@ from dtengine.position import Position
 class Environment:
     document: XmlDocument
     types: Types
-    all_declared: bool  # the file declares its inputs, as the standard asks and Camunda does not
+    outermost: Scope  # what the whole file shares: its dialect, functions and types
     declared: Mapping[str, Type] = field(default_factory=dict)  # by path, such as `Client.age`
     sources: Mapping[str, Requirement] = field(default_factory=dict)
+    missing_imports: tuple[str, ...] = ()
+
+    @property
+    def dialect(self) -> Dialect:
+        return self.outermost.dialect
 
     def position(self, element: Element) -> Position:
         return self.document.position(element)
@@ -38,9 +43,8 @@ class Environment:
         return replace(self, declared=declared | type.flattened(name), sources=sources)
 
     def expression_reader(self, found: Mapping[str, Type]) -> ExpressionReader:
-        return ExpressionReader(
-            {name: t.domain.kind for name, t in {**self.declared, **found}.items()}
-        )
+        kinds = {name: t.domain.kind for name, t in {**self.declared, **found}.items()}
+        return ExpressionReader(replace(self.outermost, inputs=kinds))
 
     def with_inputs(self, table: Table, found: Mapping[str, Type]) -> Table:
         """A table's inputs are the names that it reads. `found` has what its columns declare."""
@@ -49,6 +53,10 @@ class Environment:
         types = {name: known.get(name, Type()) for name in read}
         requires = {name: source for name in types if (source := self._source(name))}
         assumed = [guess for type in types.values() for guess in type.guesses]
+        assumed += (
+            _("the import {namespace} is not in this folder or below it", namespace=namespace)
+            for namespace in self.missing_imports
+        )
         if requires:
             message = _(
                 "decided elsewhere, and checked here as free inputs: {names}",
@@ -57,8 +65,11 @@ class Environment:
             assumed.append(message)
         if untyped := [name for name, type in types.items() if type.domain.kind is Kind.ANY]:
             assumed.append(_("inputs with no declared type: {names}", names=", ".join(untyped)))
+        scope = self.expression_reader({}).scope
         if undeclared := [
-            name for name in types if self.all_declared and name not in self.declared
+            name
+            for name in types
+            if self.outermost.all_declared and not is_defined(name.split("."), scope)
         ]:
             message = _(
                 "not declared in the file, and taken as inputs: {names}",
@@ -71,7 +82,7 @@ class Environment:
         return replace(
             table,
             input_order=tuple(n for n in (*stated, *columns, *sorted(types)) if n in types),
-            inputs={name: with_text(type.domain) for name, type in types.items()},
+            inputs={name: domain_of(type) for name, type in types.items()},
             requires=requires,
             guesses=tuple(
                 dict.fromkeys([*table.guesses, *(Guess(a, table.position) for a in assumed)])

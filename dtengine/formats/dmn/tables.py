@@ -5,15 +5,26 @@ from dataclasses import replace
 
 from dtengine import limits
 from dtengine.errors import TableError, located
-from dtengine.feel import ANYTHING, DMN, NULL, Expr, Name, Test, name_text, unparse, unparse_test
+from dtengine.feel import (
+    ANYTHING,
+    DMN,
+    NULL,
+    Expr,
+    Kind,
+    Name,
+    Test,
+    name_text,
+    unparse,
+    unparse_test,
+)
 from dtengine.formats.common import HITS, Text, cell_error, check_policy, chosen, with_nulls
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
-from dtengine.formats.dmn.columns import Column, condition, declarations, with_camunda_dates
+from dtengine.formats.dmn.columns import Column, as_cells_show, condition, declarations
 from dtengine.formats.dmn.doubts import table_doubts
 from dtengine.formats.dmn.environment import Environment
 from dtengine.formats.dmn.expressions import ExpressionReader
-from dtengine.formats.dmn.item_types import Type, with_text
+from dtengine.formats.dmn.item_types import Type, domain_of
 from dtengine.i18n import _
 from dtengine.model import (
     DASH,
@@ -56,7 +67,7 @@ def decision_table(element: Element, name: str, result_type: Type, env: Environm
     types = reader.output_types(
         outputs, rows, (result_type.item if hit.returns_lists else None) or result_type
     )
-    table = _table(name, types, where, conditions=conditions, rows=rows, hit=hit)
+    table = _table(name, types, env, where, conditions, rows, hit)
     with located(where):
         check_policy(table)
     table = env.with_inputs(replace(table, otherwise=otherwise), found)
@@ -64,7 +75,15 @@ def decision_table(element: Element, name: str, result_type: Type, env: Environm
     pairs = zip(columns, conditions, strict=True)
     exact = [c.expr for column, c in pairs if not column.suggests_types]
     stated = {expr.name: table.inputs[expr.name] for expr in exact if isinstance(expr, Name)}
-    return replace(table, inputs=with_nulls(table) | stated, guesses=guesses)
+    kind = _value_kind(table, result_type)
+    return replace(table, inputs=with_nulls(table) | stated, guesses=guesses, value_kind=kind)
+
+
+def _value_kind(table: Table, declared: Type) -> Kind:
+    """The standard puts one result in a list, or takes it out of one, to fit the declared type."""
+    is_list = table.hit.returns_lists or [d.kind for d in table.outputs.values()] == [Kind.LIST]
+    differs = is_list != (declared.domain.kind is Kind.LIST)
+    return declared.domain.kind if differs and table.dialect == DMN else Kind.ANY
 
 
 def formula(expr: Expr, name: str, result_type: Type, env: Environment, logic: Element) -> Table:
@@ -74,7 +93,7 @@ def formula(expr: Expr, name: str, result_type: Type, env: Environment, logic: E
     action = Action(f"{name_text(name)} = {unparse(expr)}", {name: expr}, where)
     rows = (Rule(1, Section.RULES, (), action, position=where, locate=locate),)
     return env.with_inputs(
-        _table(name, {name: _or_null(result_type)}, where, (), rows, HitPolicy.UNIQUE), {}
+        _table(name, {name: _or_null(result_type)}, env, where, (), rows, HitPolicy.UNIQUE), {}
     )
 
 
@@ -86,12 +105,13 @@ def _or_null(type: Type) -> Type:
 def _table(
     name: str,
     outputs: dict[str, Type],
+    env: Environment,
     where: Position,
     conditions: tuple[Condition, ...],
     rows: tuple[Rule, ...],
     hit: HitPolicy,
 ) -> Table:
-    domains = {name: with_text(type.domain) for name, type in outputs.items()}
+    domains = {name: domain_of(type) for name, type in outputs.items()}
     guesses = tuple(guess for type in outputs.values() for guess in type.guesses)
     return Table(
         name,
@@ -101,7 +121,7 @@ def _table(
         rows,
         hit,
         position=where,
-        dialect=DMN,
+        dialect=env.dialect,
         guesses=tuple(Guess(guess, where) for guess in guesses),
     )
 
@@ -185,9 +205,9 @@ class _Reader:
             if entry is not None and (text := xml.text_of(entry)) not in ("", "-"):
                 assignments[name] = self.expressions.expression(entry)
                 self._refuse_undeclared(assignments[name], entry, text, name)
-        assignments = assignments or {self.outputs[0]: NULL}
-        text = "; ".join(f"{name_text(n)} = {unparse(expr)}" for n, expr in assignments.items())
-        return Action(text, assignments, where)
+        shown = assignments or {self.outputs[0]: NULL}
+        text = "; ".join(f"{name_text(n)} = {unparse(expr)}" for n, expr in shown.items())
+        return Action(text, assignments if self.env.dialect.collects_filled else shown, where)
 
     def output_types(
         self, outputs: list[Element], rows: tuple[Rule, ...], whole: Type
@@ -202,7 +222,7 @@ class _Reader:
             is_wider = not own.is_known or own.domain == Domain(outer.domain.kind)
             type = outer if is_wider and outer.is_known else own
             kinds = {row.action.expr(name).kind for row in rows if row.action} - {NULL.kind}
-            type = with_camunda_dates(type, kinds).within(xml.child(output, "outputValues"))
+            type = as_cells_show(type, kinds, self.env).within(xml.child(output, "outputValues"))
             found[name] = type if output.get(xml.NULLABLE) == "false" else _or_null(type)
         return found
 
@@ -210,7 +230,7 @@ class _Reader:
         self, node: Expr | Test, entry: Element, text: str, heading: str
     ) -> None:
         try:
-            self.expressions.refuse_undeclared(node, text, self.env.all_declared)
+            self.expressions.refuse_undeclared(node, text)
         except TableError as error:
             with located(self.env.locator(entry)()):
                 raise cell_error(text, heading, error) from None

@@ -9,7 +9,6 @@ from lxml import etree
 
 from dtengine import feel
 from dtengine.feel import Expr, Kind, Name, Test, Unsupported
-from dtengine.feel.functions import PROPERTIES
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.declarations import NAMESPACE, Declarations, add, add_text, holder
@@ -67,11 +66,6 @@ def _losses(table: Table, tables: Sequence[Table], shared: dict[str, Domain]) ->
         yield _("where no rule matches, DMN gives null, and not an empty list or a count of 0")
     if any(domain.whole for domain in table.inputs.values()):
         yield _("FEEL has no integers; other DMN tools will also accept fractions")
-    for part in dict.fromkeys(each for whole in table.parts() for each in feel.walk(whole)):
-        match part:
-            case feel.Apply(".", (whole, feel.Literal(key))) if key in PROPERTIES:
-                if whole.kind is Kind.ANY and not table.dialect.undeclared_inputs:
-                    yield _("in DMN, `{text}` also reads dates and times", text=feel.unparse(part))
     for name, domain in table.inputs.items():
         if name in table.requires and not _is_fed(table, name, tables):
             yield _("`{name}` becomes an input, apart from the decision that gives it", name=name)

@@ -1,0 +1,46 @@
+"""A condition such as `? >= 0` as the test `>= 0`, which the checker can cut a column by."""
+
+from dtengine.feel import tree
+from dtengine.feel.functions import call
+from dtengine.feel.tree import SUBJECT, Apply, Expr, Literal, Name, Not, Test
+
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
+
+
+def as_constant(test: Test) -> Test:
+    """The same test for any value but null. It is constant wherever it only compares."""
+    match test:
+        case tree.Predicate(condition):
+            return _test(condition) or test
+        case tree.OneOf(options):
+            return tree.OneOf(tuple(map(as_constant, options)))
+        case Not(negated):
+            return Not(as_constant(negated), test.three_valued)
+    return test
+
+
+def _test(condition: Expr) -> Test | None:
+    match condition:
+        case tree.In(Name(word), test) if word == SUBJECT and tree.is_constant(test):
+            return test
+        case Apply(sign, (Literal() as value, Name() as name)) if sign in _MIRRORED:
+            return _test(Apply(_MIRRORED[sign], (name, value), condition.kind))
+        case Apply(sign, (Name(word), Literal() as value)) if word == SUBJECT and sign in _MIRRORED:
+            range = call(f"({sign})", [value.value])
+            return tree.range_test(range)
+        case Apply("and" | "or" | "not" as function, operands):
+            tests = [*filter(None, map(_test, operands))]
+            if len(tests) == len(operands):
+                return _both(tests) if function == "and" else _any(tests, function == "not")
+    return None
+
+
+def _any(tests: list[Test], is_negated: bool) -> Test:
+    return Not(tree.one_of(tests)) if is_negated else tree.one_of(tests)
+
+
+def _both(tests: list[Test]) -> Test:
+    match tests:
+        case [tree.Interval(low, None) as above, tree.Interval(None, high) as below]:
+            return tree.Interval(low, high, above.includes_low, below.includes_high)
+    return _any([*map(Not, tests)], is_negated=True)

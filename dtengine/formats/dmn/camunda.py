@@ -1,0 +1,22 @@
+"""Telling Camunda's files from others, and Camunda 7's from 8's."""
+
+from dtengine.feel import CAMUNDA_7, CAMUNDA_8, DMN, Dialect
+from dtengine.formats.common.xml_document import Element
+from dtengine.formats.dmn import elements as xml
+
+_NAMESPACES = ("http://camunda.org/schema/1.0/dmn", "http://operaton.org/schema/1.0/dmn")
+_PLATFORM = "{http://camunda.org/schema/modeler/1.0}executionPlatform"
+
+
+def dialect_of(root: Element) -> Dialect:
+    """A Camunda file that names no platform is 7's: the modeler has always marked 8's."""
+    if platform := root.get(_PLATFORM):
+        return CAMUNDA_8 if "cloud" in platform.lower() else CAMUNDA_7
+    is_camundas = root.get("namespace") in _NAMESPACES or "Camunda" in root.get("exporter", "")
+    return CAMUNDA_7 if is_camundas else DMN
+
+
+def input_variable(column: Element) -> str:
+    """The name by which Camunda 7 lets a column's cells call its value."""
+    names = (xml.attribute(column, f"{{{namespace}}}inputVariable") for namespace in _NAMESPACES)
+    return next(filter(None, names), "")
