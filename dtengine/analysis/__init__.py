@@ -41,5 +41,6 @@ from dtengine.analysis.outcomes import (
     outcome_of,
     outside_domain,
 )
+from dtengine.analysis.results import results
 from dtengine.analysis.segments import Segments
 from dtengine.analysis.verdicts import Verdict, verdict_of

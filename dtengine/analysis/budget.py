@@ -18,7 +18,7 @@ class OverBudget(Undecided):
 
 
 class BeyondAnalysis(Undecided):
-    """The answer depends on an expression that we cannot reason about."""
+    """The answer depends on expressions that we cannot reason about. `args` has those known."""
 
 
 class Budget:

@@ -1,6 +1,7 @@
 """Constraints on what actions give: that two differ, or that one is outside its domain."""
 
 from dtengine import feel
+from dtengine.analysis.results import results
 from dtengine.feel import ANYTHING, FALSE, NULL, TRUE, Apply, Expr, In, Kind, Literal
 from dtengine.model import Action, Domain, Table, never_null
 
@@ -35,6 +36,8 @@ def outside_domain(table: Table, expr: Expr, domain: Domain) -> Expr:
         branches = expr.arguments[1:]
         if all(b != NULL and outside_domain(table, b, domain) == FALSE for b in branches):
             return FALSE
+    if domain.nullable and (known := results(expr)) and all(x.value in domain for x in known):
+        return FALSE
     is_null = feel.apply("=", expr, NULL)
     if expr.kind not in (domain.kind, Kind.ANY):
         return feel.apply("not", is_null) if domain.nullable else TRUE

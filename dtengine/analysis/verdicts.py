@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from dtengine.errors import DecisionError, Fault
-from dtengine.feel import Inputs, same
+from dtengine.feel import Inputs, same, to_python
 from dtengine.model import Outputs, Rule, Table, decide_among
 
 
@@ -19,7 +19,7 @@ class Verdict(NamedTuple):
         """On the named outputs, or else on all."""
         names = self.outputs | other.outputs if outputs is None else outputs
         pairs = ((self.outputs.get(name), other.outputs.get(name)) for name in names)
-        return self.fault == other.fault and all(same(*pair) for pair in pairs)
+        return self.fault == other.fault and all(same(*map(to_python, pair)) for pair in pairs)
 
 
 def verdict_of(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Verdict:

@@ -1,6 +1,5 @@
 import sys
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 
 import click
 
@@ -11,9 +10,9 @@ from dtengine.feel import Value, as_json
 from dtengine.files import STDIN
 from dtengine.formats.batch import Record, records
 from dtengine.i18n import _
-from dtengine.model import Answer, Table, model_inputs, read_inputs, resolve_inputs
-from dtengine.report import values_text
-from dtengine.report.explanation import RowMatch, match_data, match_text, row_matches
+from dtengine.model import Answer, Table, model_inputs, read_inputs
+from dtengine.report import values_text, warning_text
+from dtengine.report.explanation import explain, match_data, match_text, step_data, step_lines
 from dtengine.runtime import Decider
 
 _BY_GRAVITY = (Status.OK, Status.UNDECIDED, Status.FAULT, Status.BAD_INPUT)
@@ -27,7 +26,7 @@ _BY_GRAVITY = (Status.OK, Status.UNDECIDED, Status.FAULT, Status.BAD_INPUT)
 )
 @click.argument("source", metavar="TABLE")
 @click.argument("pairs", metavar="NAME=VALUE...", nargs=-1)
-@click.option("--explain", is_flag=True, help="Show which cell stopped each rule.")
+@click.option("--explain", is_flag=True, help="Show which cell stopped each rule, and what fed it.")
 @click.option("--batch", metavar="FILE", help="Decide each row of CSV, or each line of JSON.")
 @otherwise_option
 @format_option("text", "json")
@@ -48,9 +47,7 @@ def command(
     if batch is None:
         return answerer.one(given)
     status = Status.OK
-    for record in records(
-        batch, table, lambda text: echo_err(_("warning: {message}", message=text))
-    ):
+    for record in records(batch, table, lambda text: echo_err(warning_text(text))):
         status = max(status, answerer.in_batch(record, given), key=_BY_GRAVITY.index)
         if batch == STDIN:
             sys.stdout.flush()  # a program at the other end may be waiting for this answer
@@ -87,12 +84,11 @@ class _Answerer:
         return Status.OK
 
     def _print(self, decision: Answer, given: Mapping[str, object], label: str) -> None:
-        table, tried = self.table, self._matches(given)
+        table = self.table
         if self.in_json:
-            echo(as_json(decision._asdict() | self._explanation(tried)))
+            echo(as_json(decision._asdict() | self._explanation(given)))
             return
-        for tried_row in tried:
-            echo(label + match_text(table, tried_row, decision.rules))
+        self._print_explanation(given, decision.rules, label)
         if self.explain and not decision.rules:
             used = _("no row decides, so `otherwise` does")
             echo(label + (used if table.otherwise else _("no row matches")))
@@ -103,24 +99,29 @@ class _Answerer:
         self, error: DtengineError, given: Mapping[str, object] | None, place: dict[str, Value]
     ) -> None:
         """In JSON a fault has a line too, so that the answers stay in step with the inputs."""
-        tried = [] if given is None else self._matches(given)
         if self.in_json:
             fault = {"error": error.message, "kind": getattr(error, "kind", "unreadable")}
             rules = {"rules": getattr(error, "rules", ())}
-            echo(as_json(fault | rules | place | self._explanation(tried)))
-            return
-        label = "".join(f"{line}: " for line in place.values())
-        for tried_row in tried:
-            echo(label + match_text(self.table, tried_row, ()))
+            echo(as_json(fault | rules | place | self._explanation(given)))
+        elif given is not None:
+            self._print_explanation(given, (), "".join(f"{line}: " for line in place.values()))
 
-    def _matches(self, given: Mapping[str, object]) -> list[RowMatch]:
-        if self.explain:
-            with suppress(DtengineError):  # inputs that were refused reached no row
-                return list(row_matches(self.table, resolve_inputs(self.table, given)))
-        return []
+    def _print_explanation(
+        self, given: Mapping[str, object], deciding: tuple[int, ...], label: str
+    ) -> None:
+        steps, tried = explain(self.table, given) if self.explain else ([], [])
+        lines = [line for step in steps for line in step_lines(step)]
+        lines += [f"{self.table.name}:"] * bool(steps and tried)
+        lines += ("  " * bool(steps) + match_text(self.table, row, deciding) for row in tried)
+        for line in lines:
+            echo(label + line)
 
-    def _explanation(self, tried: list[RowMatch]) -> dict[str, Value]:
-        return {"explanation": [match_data(self.table, t) for t in tried]} if self.explain else {}
+    def _explanation(self, given: Mapping[str, object] | None) -> dict[str, Value]:
+        if not self.explain:
+            return {}
+        steps, tried = ([], []) if given is None else explain(self.table, given)
+        rows = {"explanation": [match_data(self.table, row) for row in tried]}
+        return {**rows, "fed_by": [*map(step_data, steps)]} if steps else rows
 
 
 def status_of_fault(error: DecisionError) -> Status:

@@ -13,7 +13,7 @@ from dtengine.feel.binder import (
     read_expression,
     read_test,
 )
-from dtengine.feel.budget import spend
+from dtengine.feel.budget import spend, within_budget
 from dtengine.feel.builder import any_of, apply, differs, require
 from dtengine.feel.conditions import as_constant
 from dtengine.feel.dialect import CAMUNDA_7, CAMUNDA_8, DMN, NATIVE, Dialect
@@ -24,7 +24,7 @@ from dtengine.feel.printer import is_bare, literal, name_text, unparse, unparse_
 from dtengine.feel.resolution import in_order, is_defined, resolve
 from dtengine.feel.scope import Scope
 from dtengine.feel.time_text import read_duration, read_moment
-from dtengine.feel.times import TICKS_A_DAY, Months, ticks
+from dtengine.feel.times import TICKS_A_DAY, TICKS_AN_HOUR, Months, ticks
 from dtengine.feel.tree import (
     ANYTHING,
     FALSE,
@@ -47,6 +47,7 @@ from dtengine.feel.tree import (
     Variable,
     constants,
     is_constant,
+    mapped,
     names,
     names_null,
     one_of,
@@ -55,6 +56,7 @@ from dtengine.feel.tree import (
     walk,
 )
 from dtengine.feel.types import Type, conforms, converted
+from dtengine.feel.usage import kinds_used
 from dtengine.feel.values import (
     ORDERED,
     TIMELINES,

@@ -182,6 +182,8 @@ class _Binder:
             case syntax.Operation("filter", (left, right)):
                 items, item = self.expression(left), self.declare("item", has_entries=True)
                 return builder.filtered(items, item, self.expression(right))
+            case syntax.Operation("and" | "or", (syntax.Comparison(), syntax.Comparison())):
+                raise TableError(_("write a range, such as `[1..5]`, or `? >= 1 and ? <= 5`"))
             case syntax.Operation("[]", items):
                 return apply("[]", *map(self.value, items))
             case syntax.Operation(operator, operands):

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import ClassVar
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, ClassVar, TypeVar
 
 from dtengine.feel.types import Type
 from dtengine.feel.values import Kind, Range, Value, hash_key, kind_of, same
@@ -235,6 +236,7 @@ Expr = (
     | Unsupported
 )
 Test = Anything | Equals | Interval | OneOf | Not | Predicate | Unsupported
+Node = TypeVar("Node", bound=Expr | Test)
 
 _FIXED = {Literal, Anything, Equals, Interval, OneOf, Not}
 
@@ -267,6 +269,20 @@ def children(node: Expr | Test) -> tuple[Expr | Test, ...]:
         case Invoke():
             return (node.function, *node.arguments)
     return ()
+
+
+def mapped(node: Node, change: Callable[[Any], Any]) -> Node:
+    """The node, with `change` applied to each of its children."""
+    own = {id(child) for child in children(node)}
+
+    def changed(value: Any) -> Any:
+        if type(value) is tuple:
+            return tuple(map(changed, value))
+        return change(value) if id(value) in own else value
+
+    if isinstance(node, Defined) or not own:
+        return node
+    return replace(node, **{each.name: changed(getattr(node, each.name)) for each in fields(node)})
 
 
 def walk(node: Expr | Test) -> list[Expr | Test]:

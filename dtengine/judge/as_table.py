@@ -76,7 +76,7 @@ def _contradiction(alike: list[Observation]) -> Contradiction:
 
 def _segment(axis: Axis, inputs: Values) -> int:
     """The mask of the segment that holds these inputs."""
-    if axis.is_free:
+    if axis.is_opaque:
         return axis.segments.full
     value, masks = evaluate(axis.expr, inputs), (1 << n for n in range(len(axis.segments.items)))
     return next(mask for mask in masks if passes(value, axis.segments.test(mask), {}))

@@ -5,7 +5,7 @@ decisions of one file, and `requirements` lets them feed each other. `inputs` va
 values against each `domain`, and `grid` has what a grid table declares.
 """
 
-from dtengine.model.calls import as_function
+from dtengine.model.calls import TableCall, as_function
 from dtengine.model.domain import UNDECLARED, YES_OR_NO, Domain
 from dtengine.model.grid import CELL, COIN, NEIGHBOURS, GridSpec, Neighbourhood, State
 from dtengine.model.inputs import (
@@ -28,7 +28,7 @@ from dtengine.model.interpreter import (
     resolve_inputs,
 )
 from dtengine.model.model import Decision, Model
-from dtengine.model.nullability import never_null
+from dtengine.model.nullability import is_total, never_null
 from dtengine.model.requirements import Answer, whole_value, with_fed_inputs
 from dtengine.model.table import (
     DASH,
@@ -44,3 +44,4 @@ from dtengine.model.table import (
     action_from,
     with_feeders,
 )
+from dtengine.model.trace import Step, tracing

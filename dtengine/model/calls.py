@@ -11,7 +11,7 @@ from dtengine.model.table import Table, with_feeders
 
 def as_function(table: Table, parameters: Sequence[str]) -> Literal:
     """Each argument is given to the table under its parameter's name."""
-    call = _Call(table, tuple(parameters), [*map(_meaning, with_feeders(table))])
+    call = TableCall(table, tuple(parameters), [*map(_meaning, with_feeders(table))])
     return Literal(Function(table.name, call.parameters, call))
 
 
@@ -24,7 +24,7 @@ def _meaning(table: Table) -> object:
 
 
 @dataclass(frozen=True)
-class _Call:
+class TableCall:
     table: Table = field(compare=False)
     parameters: tuple[str, ...]
     meaning: object = field(hash=False)  # so that `diff` knows the same table in another file

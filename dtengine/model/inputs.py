@@ -13,6 +13,7 @@ from dtengine.feel import (
     Value,
     converted,
     from_python,
+    kinds_used,
     literal,
     read_moment,
     read_value,
@@ -87,7 +88,18 @@ def read_inputs(table: Table, typed: Mapping[str, str]) -> dict[str, object]:
             raise DtengineError(with_suggestion(message, word, domains))
         states = table.grid.numbers if table.grid and name == CELL else {}
         given[name] = read_typed(text, domains[name], states)
+        if domains[name].kind is Kind.ANY and given[name] == text:
+            given[name] = _as_used(text, name, table)
     return given
+
+
+def _as_used(text: str, name: str, table: Table) -> object:
+    """`2001-02-03` is a date for an untyped input, unless the model can take it as text."""
+    used = kinds_used(part for each in with_feeders(table) for part in each.parts())
+    with suppress(ValueError, OverflowError):
+        if Kind.TEXT not in used.get(name, [Kind.TEXT]):
+            return read_moment(text)
+    return text
 
 
 def read_typed(text: str, domain: Domain, states: Mapping[str, int]) -> object:

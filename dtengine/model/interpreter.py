@@ -11,7 +11,7 @@ from dtengine.i18n import N_, _
 from dtengine.model.inputs import validate_inputs
 from dtengine.model.requirements import Answer, with_fed_inputs
 from dtengine.model.table import Action, HitPolicy, Rule, Section, Table
-from dtengine.model.trace import record
+from dtengine.model.trace import Step, record
 
 Outputs = dict[str, Value]
 
@@ -27,8 +27,11 @@ def resolve_inputs(table: Table, given: Mapping[str, object]) -> dict[str, Value
 
 def decide_for_another(table: Table, inputs: Inputs) -> Answer:
     """For a decision that feeds another, or that an expression calls."""
-    record(table, inputs)
-    return decide_among(table, table.rows, inputs)
+    answer = None
+    try:
+        return (answer := decide_among(table, table.rows, inputs))
+    finally:
+        record(Step(table, inputs, answer))
 
 
 def decide_among(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Answer:

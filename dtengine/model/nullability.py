@@ -2,33 +2,37 @@
 
 from collections.abc import Mapping
 
-from dtengine.feel import Apply, Expr, Kind, Literal, Name
-from dtengine.feel.functions import forms
+from dtengine.feel import Apply, Expr, In, Kind, Literal, Name
+from dtengine.feel.functions import UNKNOWN, call, forms
 from dtengine.model.domain import Domain
 
-_ROUNDINGS = ("decimal", "floor", "ceiling", "round up", "round down", "round half up")
+# These give null only for a bad divisor, scale or pattern, whatever their first argument is.
+_FIRST_IS_FREE = {"/", "modulo", "decimal", "floor", "ceiling", "matches", "replace", "split"}
+_FIRST_IS_FREE |= {"round up", "round down", "round half up", "round half down"}
 
 
 def never_null(expr: Expr, inputs: Mapping[str, Domain]) -> bool:
     """A quick proof for common cases, such as `4 + weight * 0.5`. False means "not proved"."""
-    if isinstance(expr, Name):
-        return not inputs[expr.name].nullable
-    if isinstance(expr, Literal):
-        return expr.value is not None
-    if not isinstance(expr, Apply):
-        return False
-    parts = expr.arguments[1:] if expr.function == "if" else expr.arguments
-    return all(
-        part.kind is not Kind.ANY and never_null(part, inputs) for part in parts
-    ) and _is_total(expr)
+    match expr:
+        case Name(name):
+            return not inputs[name].nullable
+        case Literal(value):
+            return value is not None
+        case In(three_valued=False) | Apply("is defined"):
+            return True
+        case Apply(function, arguments) if is_total(expr):
+            parts = arguments[1:] if function == "if" else arguments
+            return all(part.kind is not Kind.ANY and never_null(part, inputs) for part in parts)
+    return False
 
 
-def _is_total(expr: Apply) -> bool:
-    if expr.function in ("if", "and", "or"):
+def is_total(expr: Apply) -> bool:
+    """Whether it has a value wherever its arguments have, and are of the kinds that it takes."""
+    function, kinds = expr.function, [part.kind for part in expr.arguments]
+    if function in ("if", "and", "or"):
         return True
-    kinds = [part.kind for part in expr.arguments]
-    if expr.function in ("/", "modulo", *_ROUNDINGS) and isinstance(
-        last := expr.arguments[-1], Literal
-    ):
-        return bool(last.value) or expr.function in _ROUNDINGS
-    return any(form.fits(kinds) and not form.is_partial for form in forms(expr.function, kinds))
+    fitting = [form for form in forms(function, kinds, UNKNOWN) if form.fits(kinds, UNKNOWN)]
+    fixed = [part.value for part in expr.arguments[1:] if isinstance(part, Literal)]
+    if fitting and function in _FIRST_IS_FREE and len(fixed) == len(kinds) - 1:
+        return call(function, ["" if fitting[0].takes[0] is Kind.TEXT else 1, *fixed]) is not None
+    return bool(fitting) and not any(form.is_partial for form in fitting)

@@ -3,26 +3,35 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import NamedTuple
 
 from dtengine.feel import Inputs
+from dtengine.model.requirements import Answer
 from dtengine.model.table import Table
 
-Trace = list[tuple[Table, Inputs]]
 
-_CURRENT: ContextVar[Trace | None] = ContextVar("trace", default=None)
+class Step(NamedTuple):
+    """A decision that fed the answer, or a table that an expression called."""
+
+    table: Table
+    inputs: Inputs
+    answer: Answer | None  # None if it gave an error
+
+
+_STEPS: ContextVar[list[Step] | None] = ContextVar("steps", default=None)
 
 
 @contextmanager
-def tracing() -> Iterator[Trace]:
-    """The list gets each table that the interpreter runs for another, with its inputs."""
-    trace: Trace = []
-    token = _CURRENT.set(trace)
+def tracing() -> Iterator[list[Step]]:
+    """The list gets each step of the interpreter as it ends."""
+    steps: list[Step] = []
+    token = _STEPS.set(steps)
     try:
-        yield trace
+        yield steps
     finally:
-        _CURRENT.reset(token)
+        _STEPS.reset(token)
 
 
-def record(table: Table, inputs: Inputs) -> None:
-    if (trace := _CURRENT.get()) is not None:
-        trace.append((table, inputs))
+def record(step: Step) -> None:
+    if (steps := _STEPS.get()) is not None:
+        steps.append(step)

@@ -21,5 +21,6 @@ from dtengine.report.text import (
     findings_text,
     report_text,
     summary_text,
+    warning_text,
     warning_texts,
 )

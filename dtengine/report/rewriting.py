@@ -9,6 +9,7 @@ from dtengine.analysis import Progress
 from dtengine.analysis.rewrite import complete, simplify
 from dtengine.i18n import _
 from dtengine.model import Table
+from dtengine.report.text import warning_text
 
 
 class Rewritten(NamedTuple):
@@ -26,7 +27,7 @@ def completed(old: Table, progress: Progress) -> Rewritten:
             cause = _(
                 "row {n} was called impossible, but it can happen, so it is gone", n=row.number
             )
-            lines.append(f"{row.position}: " + _("warning: {message}", message=cause))
+            lines.append(warning_text(cause, row.position))
         if old.hit.returns_many:
             lines.append(
                 _("under `{hit}`, every input has an answer, so no row is missing", hit=old.hit)

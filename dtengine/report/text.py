@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from dtengine.analysis import Finding, Report, reading_warnings
+from dtengine.feel import Mistake, walk
 from dtengine.i18n import N_, _, ngettext
 from dtengine.model import Table, with_feeders
+from dtengine.position import NOWHERE, Position
 from dtengine.report.examples import cell_text, picture, values_text
 from dtengine.report.rows import Line, beside, draw, rule_line
 from dtengine.report.source import underlined
@@ -65,9 +67,21 @@ def warning_texts(*tables: Table) -> list[str]:
     texts = (
         finding_text(table, finding)
         for table in with_feeders(*tables)
-        for finding in reading_warnings(table)
+        for finding in (*reading_warnings(table), *_mistakes(table))
     )
     return [*dict.fromkeys(texts)]
+
+
+def _mistakes(table: Table) -> Iterator[Finding]:
+    """`check` has these as errors. Other commands run them, and must not do so in silence."""
+    for node in (node for part in table.parts() for node in walk(part)):
+        if isinstance(node, Mistake):
+            yield Finding("bad-expression", "warning", node.reason, table.position)
+
+
+def warning_text(message: str, position: Position = NOWHERE) -> str:
+    """For a warning that has no code."""
+    return f"{position}: " * bool(str(position)) + _("warning: {message}", message=message)
 
 
 def details(table: Table, finding: Finding) -> Iterator[str]:

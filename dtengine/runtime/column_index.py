@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from dtengine.analysis import Segments, rows_by_segment
-from dtengine.feel import Test, Value, hash_key, sort_key
+from dtengine.analysis import Segments, rows_by_segment, set_of
+from dtengine.feel import Test, Value, hash_key, passes, sort_key
 from dtengine.model import Domain
 
 
@@ -20,11 +20,16 @@ class ColumnIndex:
         self.at_point = {hash_key(piece.sample): rows for piece, rows in by_piece if piece.is_point}
         # The rows for the interval before each cut, and after the last. Unordered values have one.
         self.cuts = [sort_key(cut) for cut in segments.cuts]
-        self.between = [0] * (len(self.cuts) + 1)
+        self.between: list[int | None] = [None] * (len(self.cuts) + 1)
+        self._tests = tests
         for piece, rows in by_piece:
             if not piece.is_point:
                 self.between[bisect_left(self.cuts, sort_key(piece.sample))] = rows
 
     def rows(self, value: Value) -> int:
         found = self.at_point.get(hash_key(value))
-        return self.between[bisect_left(self.cuts, sort_key(value))] if found is None else found
+        if found is None:
+            found = self.between[bisect_left(self.cuts, sort_key(value))]
+        if found is None:  # a value that proofs leave out, such as a date before the year 1
+            found = set_of(at for at, test in enumerate(self._tests) if passes(value, test, {}))
+        return found

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import cache
 
 from dtengine.analysis import below, members
-from dtengine.analysis.space import SCALARS, is_mask
+from dtengine.analysis.solver import SCALARS
+from dtengine.analysis.space import is_mask
 from dtengine.feel import ANYTHING, Inputs, Test, to_python
 from dtengine.model import (
     DASH,

@@ -10,7 +10,7 @@ from sys import intern
 from typing import Any
 
 from dtengine.analysis import set_of
-from dtengine.analysis.space import SCALARS
+from dtengine.analysis.solver import SCALARS
 from dtengine.feel import ANYTHING, Kind, Literal, Name, Value, to_python
 from dtengine.model import Action, Domain, HitPolicy, Table, validate_value
 from dtengine.runtime.closures import closure

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from dtengine.analysis import members
 from dtengine.analysis.checks import bad_outcome
 from dtengine.analysis.space import Regions
+from dtengine.feel import ANYTHING, Apply, Kind, walk
 from dtengine.i18n import _, ngettext
 from dtengine.model import never_null
 from dtengine.text import excerpt
+
+_MOMENTS = (Kind.DATE, Kind.DATE_TIME)
 
 
 def assumptions(regions: Regions) -> Iterator[str]:
@@ -25,15 +28,29 @@ def assumptions(regions: Regions) -> Iterator[str]:
         if table.dialect.null_inputs and not space.inputs[name].nullable
     ]
     for condition, column in zip(table.conditions, space.columns[table], strict=True):
-        if (axis := space.axes[column.axis]).is_free and not space.independent:
+        axis = space.axes[column.axis]
+        if axis.is_free and not space.independent:
             yield _(
                 "the column `{column}` is beyond analysis, so it is checked as a free input of"
                 " type {type}",
                 column=excerpt(condition.heading),
                 type=axis.domain.kind,
             )
-            if not axis.domain.nullable and not never_null(condition.expr, space.inputs):
-                without_null.append(condition.heading)
+        is_left_out = axis.is_free and not (space.independent or axis.domain.nullable)
+        if axis.has_terms:
+            is_left_out = not space.terms.assumed.isdisjoint(walk(condition.expr))
+        if is_left_out and not never_null(condition.expr, space.inputs):
+            without_null.append(condition.heading)
+    listed = [name for name, domain in table.inputs.items() if domain.test is not ANYTHING]
+    if table.dialect.lists_only_suggest and (
+        listed := [n for n in listed if n not in table.requires]
+    ):
+        yield _(
+            "only the listed values of {names} were checked, but Camunda takes any",
+            names=", ".join(f"`{excerpt(name)}`" for name in listed),
+        )
+    if _depends_on_zones(regions):
+        yield _("times with a zone were left out of the check")
     if rows := [str(regions.rows[at].number) for at in members(regions.assumed)]:
         yield ngettext(
             "row {rows} is assumed impossible, not proved",
@@ -47,3 +64,13 @@ def assumptions(regions: Regions) -> Iterator[str]:
             "null was left out of the check for {names}",
             names=", ".join(f"`{excerpt(name)}`" for name in dict.fromkeys(without_null)),
         )
+
+
+def _depends_on_zones(regions: Regions) -> bool:
+    """An offset can put a time outside the day. A time with one, less a time with none, is null."""
+    kinds = {domain.kind for domain in regions.table.inputs.values()}
+    if Kind.DATE_TIME not in kinds:
+        return Kind.TIME in kinds
+    nodes = (node for part in regions.table.parts() for node in walk(part))
+    differences = (x for x in nodes if isinstance(x, Apply) and x.function == "-")
+    return Kind.TIME in kinds or any(x.arguments[-1].kind in _MOMENTS for x in differences)

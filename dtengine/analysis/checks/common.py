@@ -1,11 +1,14 @@
 """What the checks share."""
 
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from dtengine.analysis import Box, Finding, Severity, below, members
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Regions, row_of
-from dtengine.feel import Unsupported
+from dtengine.feel import Expr, Literal, Mistake, Test, Unsupported, walk
+
+Part = TypeVar("Part", Unsupported, Mistake)
 
 
 def finding(
@@ -18,7 +21,7 @@ def finding(
     example: Example | None = None,
     box: Box | None = None,
     column: int | None = None,
-    part: Unsupported | None = None,
+    part: Unsupported | Mistake | None = None,
 ) -> Finding:
     """`about` lists the rows. The first is at fault, and `column` may name one of its cells."""
     rows = [regions.rows[at] for at in about]
@@ -37,6 +40,10 @@ def finding(
         example=None if regions.space.independent else example,
         help=advice,
     )
+
+
+def parts_of(node: Expr | Test, kind: type[Part]) -> list[Part]:
+    return [] if type(node) is Literal else [part for part in walk(node) if isinstance(part, kind)]
 
 
 def touching_pairs(

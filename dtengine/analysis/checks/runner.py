@@ -13,6 +13,7 @@ from dtengine.analysis import (
     members,
 )
 from dtengine.analysis.checks import (
+    bad_expression,
     bad_outcome,
     conflict,
     gap,
@@ -27,7 +28,7 @@ from dtengine.analysis.checks import (
 )
 from dtengine.analysis.checks.assumed import assumptions
 from dtengine.analysis.space import Regions
-from dtengine.feel import Unsupported
+from dtengine.feel import Expr
 from dtengine.i18n import _
 from dtengine.model import HitPolicy, Table
 
@@ -81,25 +82,31 @@ def _error_checks(table: Table) -> Checks:
     checks: Checks = {"not-impossible": not_impossible.find, "conflict": conflict.find}
     if table.hit is HitPolicy.UNIQUE:
         checks["overlap"] = overlap.find
-    return checks | {"gap": gap.find, "bad-outcome": bad_outcome.find}
+    return checks | {
+        "gap": gap.find,
+        "bad-outcome": bad_outcome.find,
+        "bad-expression": bad_expression.find,
+    }
 
 
 def _run(regions: Regions, checks: Checks, notes: bool) -> Report:
     found: dict[str, list[Finding]] = {}
-    unfinished: dict[str, bool] = {}  # for each code, whether its check ran out of budget
+    # For each code, the expressions that stopped its check; None if it ran out of budget.
+    unfinished: dict[str, list[Expr] | None] = {}
     cut_short = []
     for stage, (code, find) in enumerate({**checks, "undecided": undecided.find}.items()):
         regions.budget.renew(stage, len(checks) + 1)
         found[code] = []
         regions.is_undecided = regions.is_cut_short = regions.only_counts = False
+        regions.doubts.clear()
         try:
             for finding in find(regions):
                 found[code].append(finding)
                 regions.only_counts = len(found[code]) >= MOST_KEPT
         except OverBudget:
-            unfinished[code] = True
+            unfinished[code] = None
         if regions.is_undecided:
-            unfinished.setdefault(code, False)
+            unfinished.setdefault(code, [*regions.doubts])
         if regions.is_cut_short:
             cut_short.append(code)
 
@@ -111,15 +118,13 @@ def _run(regions: Regions, checks: Checks, notes: bool) -> Report:
     absent = [code for code in _error_checks(regions.table) if is_absent(code)]
     has_named_cause = bool(found["undecided"])
     found["undecided"] += [
-        undecided.unfinished(regions, code, over_budget, absent)
-        for code, over_budget in unfinished.items()
-        if over_budget or not has_named_cause
+        undecided.unfinished(regions, code, doubts, absent)
+        for code, doubts in unfinished.items()
+        if doubts is None or not has_named_cause
     ]
     wanted = [[f for f in group if notes or f.severity != "note"] for group in found.values()]
     consistent = is_absent(*(code for code in _error_checks(regions.table) if code != "gap"))
-    has_unsupported = any(
-        isinstance(expr, Unsupported) for outcome in regions.outcomes for expr in outcome
-    )
+    has_unsupported = any(undecided.unsupported_outcomes(regions))
     regions.budget.renew()
     regions.only_counts = False
     return Report(

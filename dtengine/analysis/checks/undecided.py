@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from dtengine.analysis import Finding
-from dtengine.analysis.checks.common import finding
+from dtengine.analysis.checks.common import finding, parts_of
 from dtengine.analysis.space import Regions
-from dtengine.feel import Unsupported
+from dtengine.feel import Expr, Unsupported
 from dtengine.i18n import _
 from dtengine.text import excerpt
 
@@ -20,39 +20,50 @@ def find(regions: Regions) -> Iterator[Finding]:
             column=excerpt(regions.table.conditions[column].heading),
             n=regions.rows[at].number,
         )
-        part = cell.test if isinstance(cell.test, Unsupported) else None
+        part = next(iter(parts_of(cell.test, Unsupported)), None)
         advice = _("compare with fixed values, or give the test a column of its own")
         advice = part.reason if part else advice
         yield finding(
             regions, "undecided", "error", message, advice, [at], column=column, part=part
         )
+    yield from unsupported_outcomes(regions)
+
+
+def unsupported_outcomes(regions: Regions) -> Iterator[Finding]:
     for at, outcome in enumerate(regions.outcomes):
         for column, expr in enumerate(outcome, len(regions.table.conditions)):
-            if isinstance(expr, Unsupported):
+            for part in parts_of(expr, Unsupported)[:1]:
                 message = _(
                     "the outcome `{text}` is beyond analysis; the cells of its row were checked",
-                    text=excerpt(expr.text),
+                    text=excerpt(part.text),
                 )
+                code, advice = "undecided", part.reason
                 yield finding(
-                    regions,
-                    "undecided",
-                    "error",
-                    message,
-                    expr.reason,
-                    [at],
-                    column=column,
-                    part=expr,
+                    regions, code, "error", message, advice, [at], column=column, part=part
                 )
 
 
-def unfinished(regions: Regions, code: str, over_budget: bool, absent: Sequence[str]) -> Finding:
+def unfinished(
+    regions: Regions, code: str, doubts: Sequence[Expr] | None, absent: Sequence[str]
+) -> Finding:
     """`absent` lists the codes that the table is proved not to have."""
-    if over_budget:
+    advice = _("use linear arithmetic, or give the inputs small domains")
+    if doubts is None:
         message = _("the search for `{code}` ran out of budget", code=code)
         advice = _("split the table, or give it fewer rules that overlap")
+    elif doubts:
+        texts = (f"`{excerpt(regions.space.terms.text(term))}`" for term in doubts[:3])
+        message = _(
+            "the search for `{code}` rests on {terms}, which is beyond analysis, and no input that"
+            " was tried shows one",
+            code=code,
+            terms=", ".join(texts),
+        )
+        advice = _(
+            "add rows for all the values of its type, and null, or give the inputs small domains"
+        )
     else:
         message = _("the search for `{code}` met an expression that is beyond analysis", code=code)
-        advice = _("use linear arithmetic, or give the inputs small domains")
     if absent:
         message = _("{message}; proved absent: {codes}", message=message, codes=", ".join(absent))
     return finding(regions, "undecided", "error", message, advice)

@@ -7,7 +7,7 @@ from typing import Any
 
 from dtengine import feel
 from dtengine.analysis import Segments
-from dtengine.analysis.space import SCALARS
+from dtengine.analysis.solver import SCALARS
 from dtengine.feel import ANYTHING, NATIVE, Expr, Kind, Literal, Name, Not, OneOf, Test, Value
 from dtengine.i18n import _
 from dtengine.model import Action, Cell, Domain, Table

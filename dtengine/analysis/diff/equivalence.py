@@ -1,6 +1,7 @@
 """Comparing two tables case by case."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from dtengine.analysis import (
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Regions, Search, Space
 from dtengine.feel import TRUE, Expr, any_of, hash_key
-from dtengine.model import HitPolicy, Table
+from dtengine.model import DASH, HitPolicy, Table
 
 
 class Difference(NamedTuple):
@@ -112,6 +113,8 @@ class DifferenceSearch:
             self.space.budget.spend(10 * len(self.space.full) * (1 + rows.bit_count()))
             inputs = self.space.inputs_for(regions.table, example)
             candidates = [regions.rows[at] for at in members(rows & ~regions.otherwise)]
+            if self.space.sampled:  # the example's inputs may not give its terms' values
+                candidates = [replace(row, cells=(DASH,) * len(row.cells)) for row in candidates]
             verdicts.append(verdict_of(regions.table, candidates, inputs))
             shown |= inputs
         if any(verdict.fault == "undecided" for verdict in verdicts):

@@ -6,4 +6,5 @@ exported.
 """
 
 from dtengine.analysis.solver.samples import Sampler
-from dtengine.analysis.solver.solver import Constraint, Example, Solver, can_evaluate, value_of
+from dtengine.analysis.solver.solver import Constraint, Example, Solver, value_of
+from dtengine.analysis.solver.terms import SCALARS, Terms, has_one_value, matches

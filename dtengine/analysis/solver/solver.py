@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from dtengine import feel
 from dtengine.analysis import BeyondAnalysis, Budget, Segments, below, members
 from dtengine.errors import DtengineError
-from dtengine.feel import Apply, Expr, Test, Unsupported, Value
+from dtengine.feel import Apply, Expr, Test, Unsupported, Value, within_budget
 from dtengine.feel.functions import VARYING
 from dtengine.model import Domain, GridSpec
 
@@ -21,11 +21,17 @@ Constraint = tuple[Expr, Test]  # the expression's value must pass the test, whi
 
 MOST_ENUMERATED = 2_000
 _STEPS_AN_EVALUATION = 20
+_PATTERNS = ("matches", "replace", "split", "extract")
+FAILS = object()
 
 
 class Solver:
     def __init__(self, domains: dict[str, Domain], spec: GridSpec | None, budget: Budget) -> None:
         self.domains, self.spec, self.budget = domains, spec, budget
+        self.forget()
+
+    def forget(self) -> None:
+        """Call it after a change to a domain."""
         self._enumeration = cache(self._enumerate)
         self._prover: Prover | None = None
 
@@ -91,15 +97,19 @@ class Enumeration:
 
     def _satisfying(self, constraint: Constraint) -> int:
         expr, test = constraint
-        return sum(bits for value, bits in self.by_value(expr) if feel.passes(value, test, {}))
+        if (groups := self.by_value(expr)) is None:
+            raise BeyondAnalysis(expr)
+        return sum(bits for value, bits in groups if feel.passes(value, test, {}))
 
-    def _by_value(self, expr: Expr) -> list[tuple[Value, int]]:
+    def _by_value(self, expr: Expr) -> list[tuple[Value, int]] | None:
         if not can_evaluate(expr):
-            raise BeyondAnalysis
+            return None
         self.budget.spend(_STEPS_AN_EVALUATION * len(self.examples))
         found: dict[object, tuple[Value, int]] = {}
-        for number, example in enumerate(self.examples):
-            key = feel.hash_key(value := value_of(expr, example))
+        for number, value in enumerate(values_of(expr, self.examples)):
+            if value is FAILS:
+                return None
+            key = feel.hash_key(value)
             found[key] = value, found.get(key, (None, 0))[1] | 1 << number
         return list(found.values())
 
@@ -107,14 +117,36 @@ class Enumeration:
 def value_of(expr: Expr, example: Example) -> Value:
     try:
         return feel.evaluate(expr, example)
-    except DtengineError:  # an unsupported expression, or a number past the limit
-        raise BeyondAnalysis from None
+    except DtengineError:  # an unsupported expression, or one past a limit
+        raise BeyondAnalysis(expr) from None
 
 
-def can_evaluate(expr: Expr) -> bool:
+def values_of(expr: Expr, examples: Iterable[Example]) -> list[Value]:
+    """FAILS where there is no value. The examples share one budget, if one could use it up."""
+
+    def all_values() -> list[Value]:
+        found = []
+        for example in examples:
+            try:
+                found.append(value_of(expr, example))
+            except BeyondAnalysis:
+                found.append(FAILS)
+        return found
+
+    may_run_long = any(
+        isinstance(part, feel.tree.Loop | feel.tree.Filter | feel.tree.Invoke)
+        or (isinstance(part, Apply) and part.function in _PATTERNS)
+        for part in feel.walk(expr)
+    )
+    values: list[Value] = within_budget(all_values) if may_run_long else all_values()
+    return values
+
+
+def can_evaluate(expr: Expr, but_for: Sequence[str] = ()) -> bool:
     """Whether the inputs alone give its value: it is all supported, and reads no clock."""
+    varying = set(VARYING).difference(but_for)
     return not any(
-        isinstance(part, Unsupported) or (isinstance(part, Apply) and part.function in VARYING)
+        isinstance(part, Unsupported) or (isinstance(part, Apply) and part.function in varying)
         for part in feel.walk(expr)
     )
 

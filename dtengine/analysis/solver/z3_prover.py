@@ -56,7 +56,8 @@ class Prover:
         if not needs_example:
             return {}
         for preferences in self._preferences(inputs):
-            if self._ask(solver, [*formulas, *preferences]) == z3.sat:
+            exact_steps = (error == 0 for _value, error in self.translator.errors.values())
+            if self._ask(solver, [*formulas, *preferences, *exact_steps]) == z3.sat:
                 return {name: self._value(solver.model(), name) for name in inputs}
         raise BeyondAnalysis  # the only solutions may be like 1/3, which no decimal input equals
 

@@ -6,6 +6,7 @@ A term is a value, and a condition under which it is null instead.
 import ctypes
 import operator
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ import z3
 from dtengine import feel
 from dtengine.analysis import BeyondAnalysis
 from dtengine.feel import SUBJECT, TICKS_A_DAY, TIMELINES, Apply, Expr, Kind, Literal, Test, Value
-from dtengine.feel.functions import COMPARISONS
+from dtengine.feel.functions import CLOCK_KINDS, COMPARISONS, call
 
 Formula = Any  # z3 has no type annotations
 
@@ -24,6 +25,7 @@ class Term(NamedTuple):
     value: Formula  # None for the literal `null`, which has no sort
     null: Formula
     kind: Kind
+    is_rounded: bool = False  # DMN gives only its first 34 digits
 
 
 def _real(number: Formula) -> Formula:
@@ -94,6 +96,7 @@ _FOLDS: dict[str, Callable[[Formula, Formula], Formula]] = {
     "max": lambda a, b: z3.If(a >= b, a, b),
     "sum": operator.add,
 }
+_ARITHMETIC = ("+", "-", "*", "/", "**", "modulo", "sum")
 
 
 class Translator:
@@ -101,6 +104,7 @@ class Translator:
 
     def __init__(self, context: Formula, variable: Callable[[str], Term]) -> None:
         self.context, self.variable = context, variable
+        self.errors: dict[int, tuple[Formula, Formula]] = {}  # a value, and what rounding adds
         self.yes, self.no = z3.BoolVal(True, context), z3.BoolVal(False, context)
 
     def expression(self, expr: Expr, bound: Mapping[str, Term]) -> Term:
@@ -108,22 +112,42 @@ class Translator:
             case Literal(None):
                 return Term(None, self.yes, Kind.NULL)
             case Literal(value):
-                return Term(self.constant(value, expr.kind), self.no, expr.kind)
+                return Term(self.constant(value, expr.kind), self.no, expr.kind, _is_long(value))
             case feel.tree.Name(name):
                 return bound[name] if name in bound else self.variable(name)
+            case feel.tree.Mistake(inner):
+                return self.expression(inner, bound)
             case feel.tree.In(subject, test):
-                return Term(
-                    self.test(self.expression(subject, bound), test, bound), self.no, expr.kind
-                )
+                truth = self.truth(self.expression(subject, bound), test, bound)
+                return truth if expr.three_valued else self.boolean(self.has_answer(truth, True))
             case Apply(function, arguments):
                 terms = [self.expression(argument, bound) for argument in arguments]
-                return self.logic(function, terms) or self.strict(function, terms, expr.kind)
-        raise BeyondAnalysis
+                if expr.rounds and function in _ARITHMETIC:
+                    terms = [*map(self.roughly, terms)]
+                term = self.logic(function, terms) or self.strict(function, terms, expr.kind)
+                inherits = any(each.is_rounded for each in terms) and term.kind is Kind.NUMBER
+                return term._replace(is_rounded=inherits or _may_not_end(expr))
+        raise BeyondAnalysis(expr)
+
+    def boolean(self, formula: Formula) -> Term:
+        return Term(formula, self.no, Kind.BOOLEAN)
+
+    def roughly(self, term: Term) -> Term:
+        """Rounding shows only in further arithmetic, as in `x / 3 * 3`, or beside a long number."""
+        if not term.is_rounded:
+            return term
+        new = term.value, z3.Real(f"error{len(self.errors)}", self.context)
+        _value, error = self.errors.setdefault(term.value.get_id(), new)
+        is_small = z3.Abs(error) * 10**33 <= z3.Abs(term.value)
+        return term._replace(value=term.value + z3.If(is_small, error, 0))
+
+    def pair(self, a: Term, b: Term) -> tuple[Term, Term]:
+        return (self.roughly(a), self.roughly(b)) if a.is_rounded and b.is_rounded else (a, b)
 
     def constant(self, value: Value, kind: Kind) -> Formula:
         if kind is Kind.BOOLEAN:
             return z3.BoolVal(value, self.context)
-        if kind in TIMELINES or isinstance(value, int):
+        if (kind in TIMELINES and isinstance(feel.ticks(value), int)) or isinstance(value, int):
             return z3.IntVal(value if kind is Kind.NUMBER else feel.ticks(value), self.context)
         if kind is Kind.NUMBER:
             return z3.RealVal(str(Fraction(value)), self.context)
@@ -140,24 +164,22 @@ class Translator:
         return z3.And(z3.Not(term.null), term.value == answer)
 
     def same(self, a: Term, b: Term) -> Formula:
+        a, b = self.pair(a, b)
         equal = a.value == b.value if a.kind is b.kind and a.kind is not Kind.NULL else self.no
         return z3.If(z3.Or(a.null, b.null), z3.And(a.null, b.null), equal)
 
     def logic(self, function: str, terms: list[Term]) -> Term | None:
         """The operations that have an answer for null."""
         if function == "===":
-            return Term(self.same(*terms), self.no, Kind.BOOLEAN)
+            return self.boolean(self.same(*terms))
         if function in ("=", "!="):
-            a, b = terms
+            a, b = (t._replace(value=t.value / 1000) if t.kind in CLOCK_KINDS else t for t in terms)
             unlike = self.no if a.kind is b.kind else z3.Not(z3.Or(a.null, b.null))
             return Term(self.same(a, b) == (function == "="), unlike, Kind.BOOLEAN)
         if function in ("and", "or"):
-            decisive = function == "or"
-            settled = z3.Or([self.has_answer(term, decisive) for term in terms])
-            null = z3.And(z3.Not(settled), z3.Or([term.null for term in terms]))
-            return Term(settled == decisive, null, Kind.BOOLEAN)
+            return self.three_valued(function == "or", terms)
         if function == "is defined":
-            return Term(z3.Not(terms[0].null), self.no, Kind.BOOLEAN)
+            return self.boolean(z3.Not(terms[0].null))
         if function == "if":
             test, yes, no = self.has_answer(terms[0], True), *terms[1:]
             valued = [branch for branch in (yes, no) if branch.kind is not Kind.NULL]
@@ -173,8 +195,10 @@ class Translator:
         nulls = [term.null for term in terms]
         same_kind = len(set(kinds)) == 1 and kinds[0] is not Kind.NULL
         if function in COMPARISONS and same_kind:
-            value = COMPARISONS[function](*values)
-        elif function in _FOLDS and same_kind:
+            value = COMPARISONS[function](*(term.value for term in self.pair(*terms)))
+        elif function in COMPARISONS:
+            return Term(self.no, self.yes, Kind.BOOLEAN)
+        elif function in _FOLDS and same_kind and kind is kinds[0]:
             value = reduce(_FOLDS[function], values)
         elif same_kind and kinds[0] is Kind.NUMBER and (function, len(terms)) in _ON_NUMBERS:
             value = _ON_NUMBERS[function, len(terms)](*values)
@@ -186,37 +210,53 @@ class Translator:
         return Term(value, z3.Or(nulls), kind)
 
     def test(self, subject: Term, test: Test, bound: Mapping[str, Term]) -> Formula:
+        return self.has_answer(self.truth(subject, test, bound), True)
+
+    def truth(self, subject: Term, test: Test, bound: Mapping[str, Term]) -> Term:
         match test:
             case feel.tree.Anything():
-                return self.yes
+                return self.boolean(self.yes)
             case feel.tree.Equals(wanted):
-                return z3.Or(
-                    [
-                        self.no,
-                        *(self.same(subject, self.expression(x, bound)) for x in _items(wanted)),
-                    ]
-                )
+                items = (self.expression(item, bound) for item in _items(wanted))
+                return self.boolean(z3.Or([self.no, *(self.same(subject, x) for x in items)]))
             case feel.tree.Interval(low, high):
-                ends = (
-                    (low, ">" + "=" * test.includes_low),
-                    (high, "<" + "=" * test.includes_high),
-                )
+                ends = (low, ">" + "=" * test.includes_low), (high, "<" + "=" * test.includes_high)
                 sides = [
-                    self.strict(s, [subject, self.expression(e, bound)], Kind.BOOLEAN)
-                    for e, s in ends
-                    if e
+                    self.strict(sign, [subject, self.expression(end, bound)], Kind.BOOLEAN)
+                    for end, sign in ends
+                    if end
                 ]
-                return z3.And([self.has_answer(side, True) for side in sides])
+                return self.three_valued(False, sides)
             case feel.tree.OneOf(options):
-                return z3.Or([self.test(subject, option, bound) for option in options])
+                return self.three_valued(True, [self.truth(subject, x, bound) for x in options])
+            case feel.tree.Not(negated, three_valued=True):
+                return self.strict("not", [self.truth(subject, negated, bound)], Kind.BOOLEAN)
             case feel.tree.Not(negated):
-                on_null = test.takes_null and not feel.tree.names_null(negated)
-                return z3.If(subject.null, on_null, z3.Not(self.test(subject, negated, bound)))
+                return self.boolean(z3.Not(z3.Or(subject.null, self.test(subject, negated, bound))))
             case feel.tree.Predicate(constraint):
-                return self.has_answer(
-                    self.expression(constraint, {**bound, SUBJECT: subject}), True
+                return self.three_valued(
+                    True, [self.expression(constraint, {**bound, SUBJECT: subject})]
                 )
         raise BeyondAnalysis
+
+    def three_valued(self, decisive: bool, terms: list[Term]) -> Term:
+        if len(terms) == 1 and terms[0].kind is Kind.BOOLEAN:
+            return terms[0]
+        settled = z3.Or([self.has_answer(term, decisive) for term in terms])
+        unknown = z3.Or([term.null if term.kind is Kind.BOOLEAN else self.yes for term in terms])
+        return Term(settled == decisive, z3.And(z3.Not(settled), unknown), Kind.BOOLEAN)
+
+
+def _is_long(value: Value) -> bool:
+    return isinstance(value, Decimal) and len(value.as_tuple().digits) > 20
+
+
+def _may_not_end(expr: Apply) -> bool:
+    """Whether it is a quotient whose digits DMN may have to cut."""
+    if not expr.rounds or expr.function != "/":
+        return False
+    divisor = expr.arguments[1]
+    return not isinstance(divisor, Literal) or isinstance(call("/", [1, divisor.value]), Fraction)
 
 
 def _items(expr: Expr) -> list[Expr]:

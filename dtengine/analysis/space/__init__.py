@@ -5,7 +5,7 @@ what some rows leave uncovered, `space.py` finds an input in a box, and `cell_te
 back into cells.
 """
 
-from dtengine.analysis.space.axes import SCALARS, Axis, is_mask
+from dtengine.analysis.space.axes import Axis, is_mask
 from dtengine.analysis.space.cell_text import cells_of, possible_parts, reading_order, row_of
 from dtengine.analysis.space.regions import Regions
 from dtengine.analysis.space.search import Search

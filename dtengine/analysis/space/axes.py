@@ -1,8 +1,8 @@
 """Turning columns into axes.
 
 Each column is an axis. A cell such as `> limit` is not a mask, so it gets a yes/no axis of its own.
-An *opaque* expression is one that the solver cannot reason about. An opaque column becomes a free
-variable, which may take any value of its type.
+An axis has a variable in the place of each opaque term. A column that cannot be run at all is a
+free variable too. A cell that cannot be run has no axis, and its row proves nothing.
 """
 
 from collections.abc import Iterable
@@ -11,11 +11,9 @@ from dataclasses import dataclass, field, replace
 
 from dtengine import feel
 from dtengine.analysis import Segments, Undecided, set_of
-from dtengine.analysis.solver import Constraint, Sampler, Solver, can_evaluate
-from dtengine.feel import ORDERED, TRUE, Equals, Expr, In, Interval, Kind, Name, Test
-from dtengine.model import YES_OR_NO, Condition, Domain, Table, never_null
-
-SCALARS = (Kind.BOOLEAN, *ORDERED)
+from dtengine.analysis.solver import SCALARS, Constraint, Terms, has_one_value, matches
+from dtengine.feel import TRUE, Equals, Expr, In, Interval, Kind, Name, Test
+from dtengine.model import YES_OR_NO, Condition, Domain, Table
 
 
 @dataclass(eq=False)
@@ -24,12 +22,17 @@ class Axis:
     domain: Domain
     tests: list[Test] = field(default_factory=list)
     variable: str = ""  # the free variable that `expr` names, if the column is opaque
+    has_terms: bool = False  # some part of the column is opaque
     is_partial: bool = False  # a yes/no question with only one possible answer
     segments: Segments = field(init=False)
 
     @property
     def is_free(self) -> bool:
         return bool(self.variable)
+
+    @property
+    def is_opaque(self) -> bool:
+        return self.is_free or self.has_terms
 
     def constraint(self, mask: int) -> Constraint:
         return self.expr, self.segments.test(mask)
@@ -50,9 +53,9 @@ class Column:
 class AxisBuilder:
     """If `independent` (the option `--literal`), each column is a free variable."""
 
-    def __init__(self, solver: Solver, sampler: Sampler, independent: bool) -> None:
-        self.solver, self.sampler, self.independent = solver, sampler, independent
-        self.domains = solver.domains
+    def __init__(self, terms: Terms, independent: bool) -> None:
+        self.solver, self.terms, self.independent = terms.solver, terms, independent
+        self.domains = terms.domains
         self.axes: list[Axis] = []
         self._numbers: dict[Expr, int] = {}
         self._taken: set[int] = set()  # by the table being added
@@ -99,6 +102,8 @@ class AxisBuilder:
                 axis.tests.append(test)
             elif self.independent or self.solver.understands(In(axis.expr, test)):
                 column.own_axes[text] = self._cell_axis(In(axis.expr, test))
+            elif condition := self.terms.abstracted(matches(axis.expr, test)):
+                column.own_axes[text] = self._cell_axis(condition)
         return column
 
     def _axis(self, table: Table, number: int, tests: list[Test]) -> int:
@@ -117,27 +122,27 @@ class AxisBuilder:
         if own or (expr.kind in SCALARS and self.solver.understands(expr)):
             axis = Axis(expr, own or Domain(expr.kind, nullable=True))
         else:
-            axis = self._opaque(expr, _free_domain(condition, tests))
+            axis = self._opaque(table, condition, _free_domain(condition, tests))
         self._numbers[expr] = self._new(axis)
         return self._numbers[expr]
 
-    def _opaque(self, expr: Expr, domain: Domain) -> Axis:
-        """It is nullable if a real input makes it null. If none does, the report says "assumed"."""
-        axis = self._free(domain, expr.name if isinstance(expr, Name) else "")
-        if (
-            not isinstance(expr, Name)
-            and can_evaluate(expr)
-            and all(self.domains[name].kind in SCALARS for name in feel.names(expr))
-        ):
-            self.sampler.definitions[axis.variable] = expr
-            if not never_null(expr, self.domains) and self.sampler.finds_null(expr):
-                self._allow_null(axis)
-        return axis
+    def _opaque(self, table: Table, condition: Condition, domain: Domain) -> Axis:
+        """In DMN, null is left out of the inputs, and so of their items and parts."""
+        expr, trusts_types = condition.expr, table.dialect.null_inputs and not domain.nullable
+        if isinstance(expr, Name) or not has_one_value(expr):
+            return self._free(domain, expr.name if isinstance(expr, Name) else "")
+        is_plain = expr.kind in SCALARS and replace(domain, nullable=False) == Domain(expr.kind)
+        partly = self.terms.abstracted(expr, trusts_types) if is_plain else None
+        if partly and not isinstance(partly, Name):
+            return Axis(partly, Domain(expr.kind, nullable=True), has_terms=True)
+        variable = self.terms.variable(expr, self.terms.domain(expr, domain, trusts_types))
+        return Axis(variable, self.domains[variable.name], variable=variable.name, has_terms=True)
 
     def _allow_null(self, axis: Axis) -> None:
         self.domains[axis.variable] = axis.domain = replace(axis.domain, nullable=True)
+        self.solver.forget()
 
-    def _cell_axis(self, constraint: In) -> int:
+    def _cell_axis(self, constraint: Expr) -> int:
         if constraint not in self._numbers:
             axis = self._free(YES_OR_NO) if self.independent else Axis(constraint, YES_OR_NO)
             self._numbers[constraint] = self._new(axis)
@@ -145,7 +150,9 @@ class AxisBuilder:
 
     def _free(self, domain: Domain, name: str = "") -> Axis:
         name = name or f"`{len(self.axes)}"  # no input's name has a backtick
-        self.domains[name] = domain
+        if self.domains.setdefault(name, domain) != domain:
+            self.domains[name] = domain
+            self.solver.forget()
         return Axis(Name(name, domain.kind), domain, variable=name)
 
     def _new(self, axis: Axis) -> int:

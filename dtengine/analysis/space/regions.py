@@ -23,6 +23,7 @@ from dtengine.analysis import (
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space.search import Search
 from dtengine.analysis.space.space import Space
+from dtengine.errors import DtengineError
 from dtengine.feel import ANYTHING, FALSE, TRUE, Expr
 from dtengine.model import DASH, HitPolicy, Rule, Section, Table, interpreter
 
@@ -53,6 +54,7 @@ class Regions:
             self.boxes.append(space.full)
         self.outcomes = [outcome_of(table, row.action) if row.action else () for row in self.rows]
         self.is_undecided = False  # the current check has met a question beyond analysis
+        self.doubts: dict[Expr, None] = {}  # the expressions that it could not reason about
         self.is_cut_short = False  # it knows its verdict, and has stopped listing findings
         self.only_counts = False  # it has enough findings to show, and only counts the rest
         self._deciding_boxes: dict[int, Box | None] = {}
@@ -89,7 +91,7 @@ class Regions:
     def assumed(self) -> int:
         """The impossible rows that are only assumed, because they test a free column."""
         columns = zip(self.table.conditions, self.space.columns[self.table], strict=True)
-        free = [c.is_free or self.space.axes[column.axis].is_free for c, column in columns]
+        free = [c.is_free or self.space.axes[column.axis].is_opaque for c, column in columns]
         return set_of(
             at
             for at in members(self.impossible & ~self.proved)
@@ -199,8 +201,9 @@ class Regions:
         """Like `witness`, but a question beyond analysis gives None, and sets `is_undecided`."""
         try:
             return self.witness(matching, excluded, constraint, within)
-        except BeyondAnalysis:
+        except BeyondAnalysis as error:
             self.is_undecided = True
+            self.doubts |= dict.fromkeys(error.args)
             return None
 
     def exists(self, matching: int, excluded: int = 0, constraint: Expr = TRUE) -> bool:
@@ -229,17 +232,17 @@ class Regions:
         yield from self.search.holes(box, excluded)
 
     def _first(self, box: Box, excluded: int, constraint: Expr) -> tuple[Box, Example] | None:
-        failures = 0
+        failures: list[BeyondAnalysis] = []
         for hole in self.search.holes(box, excluded) if constraint != FALSE else ():
             try:
                 if (example := self.space.real_example(hole, constraint)) is not None:
                     return hole, example
-            except BeyondAnalysis:  # another hole may still have an example
-                failures += 1
-                if failures == MOST_FAILURES:
+            except BeyondAnalysis as error:  # another hole may still have an example
+                failures.append(error)
+                if len(failures) == MOST_FAILURES:
                     break
         if failures:
-            raise BeyondAnalysis
+            raise failures[0]
         return None
 
     def _confirmed(self, hole: Box, example: Example, matching: int, excluded: int) -> Example:
@@ -250,7 +253,10 @@ class Regions:
         near = self.search.index.near(corner(hole), excluded & ~self.opaque)
         for at in members(matching | near):
             self.budget.spend(5 * len(hole))
-            matches = interpreter.failing_column(self.table, self.rows[at], example) is None
+            try:
+                matches = interpreter.failing_column(self.table, self.rows[at], example) is None
+            except DtengineError:
+                raise BeyondAnalysis from None
             if matches != bool(matching >> at & 1):
                 raise BeyondAnalysis
         return example

@@ -1,10 +1,11 @@
 """The inputs of some tables. It says whether a box is possible, and finds an input in it."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from dtengine import limits
+from dtengine import feel, limits
 from dtengine.analysis import (
     BeyondAnalysis,
     Box,
@@ -15,10 +16,18 @@ from dtengine.analysis import (
     Undecided,
     lowest,
 )
-from dtengine.analysis.solver import Constraint, Example, Sampler, Solver, value_of
-from dtengine.analysis.space.axes import SCALARS, AxisBuilder
+from dtengine.analysis.solver import (
+    SCALARS,
+    Constraint,
+    Example,
+    Sampler,
+    Solver,
+    Terms,
+    value_of,
+)
+from dtengine.analysis.space.axes import AxisBuilder
 from dtengine.errors import TableError
-from dtengine.feel import FALSE, TRUE, Equals, Expr, Name, names
+from dtengine.feel import ANYTHING, FALSE, TRUE, Equals, Expr, Name
 from dtengine.i18n import _
 from dtengine.model import Domain, Table
 
@@ -41,19 +50,21 @@ class Space:
         tables = list(tables)
         self.budget, self.independent, self.inputs = budget, independent, inputs
         self.solver = Solver(dict(inputs), None if independent else tables[0].grid, budget)
-        self.sampler = Sampler(tables, self.solver)
+        self.terms = Terms(self.solver)
+        self.sampler = Sampler(tables, self.terms)
         self._defaults = default_inputs(inputs, tables[0])
-        builder = AxisBuilder(self.solver, self.sampler, independent)
+        builder = AxisBuilder(self.terms, independent)
         self.columns = {table: builder.add(table) for table in tables}
         builder.cut(column for columns in self.columns.values() for column in columns)
         self.axes = builder.axes
         self.full: Box = tuple(axis.segments.full for axis in self.axes)
         segments = sum(mask.bit_length() for mask in self.full)
         limits.INDEX.enforce(segments * sum(len(t.rows) for t in tables), tables[0].position)
-        self.groups = self._group({})
-        # For finding real inputs, each opaque column is grouped with the inputs that it reads.
-        opaque = self.sampler.definitions
-        self.sampled = [group for group in self._group(opaque) if group.inputs & opaque.keys()]
+        read = [Group((n,), self.solver.inputs_of(axis.expr)) for n, axis in enumerate(self.axes)]
+        self.groups = _joined(read)
+        # For finding real inputs, each opaque term is grouped with the inputs that it reads.
+        self._real_groups = _joined(g._replace(inputs=self.terms.reads(g.inputs)) for g in read)
+        self.sampled = [group for group in self._real_groups if self._needs_samples(group.inputs)]
         # Only these groups can make a box impossible.
         self.linked = [g for g in self.groups if len(g.axes) > 1 or self.axes[g.axes[0]].is_partial]
         # An input that only one axis reads needs no solver: a segment's sample is an example.
@@ -95,7 +106,7 @@ class Space:
     def example(self, box: Box, constraint: Expr = TRUE) -> Example | None:
         """An input in the box that satisfies the constraint; None if there is none.
 
-        An opaque column may have a value here that its expression never gives.
+        An opaque term may have a value here that it never gives.
         """
         if constraint == FALSE or not self.possible(box):
             return None
@@ -108,7 +119,8 @@ class Space:
             if part is None:
                 return None
             example |= part
-        if constraint != TRUE and value_of(constraint, example) is not True:
+        if constraint != TRUE and not self._shows(constraint, example):
+            constraint = self.terms.abstracted(constraint) or constraint
             inputs = self.solver.inputs_of(constraint)
             groups = [group for group in self.groups if group.inputs & inputs]
             constraints = [
@@ -124,20 +136,47 @@ class Space:
         return example
 
     def real_example(self, box: Box, constraint: Expr = TRUE) -> Example | None:
-        """Like `example`, but each opaque column that can be evaluated has its real value."""
-        example = self.example(box, constraint)
-        if example is None:
-            return None
-        for group in self.sampled:
-            narrowed = [self._constraint(a, box[a]) for a in group.axes if box[a] != self.full[a]]
-            for sample in self.sampler.samples(group.inputs).solutions(narrowed):
-                self.budget.spend(10)
-                if value_of(constraint, example | sample) is True:
-                    example |= sample
-                    break
-            else:
-                raise BeyondAnalysis
+        """Like `example`, but each opaque term has its real value."""
+        groups = self.sampled
+        doubts: tuple[Expr, ...] = ()
+        try:
+            if (example := self.example(box, constraint)) is None:
+                return None
+        except BeyondAnalysis as error:  # samples may succeed where the solver did not
+            if self.solver.spec or self.independent:
+                raise
+            example, groups, doubts = dict(self._defaults), self._real_groups, error.args
+        read = self.solver.inputs_of(constraint)
+        if not self._shows(constraint, example) or any(read & g.inputs for g in groups):
+            *others, asked = _joined([*self._real_groups, Group((), read)])
+            example |= self._sample(asked, box, example, constraint, doubts)
+            groups = [group for group in groups if group in others]
+        for group in groups:
+            example |= self._sample(group, box, example, TRUE, doubts)
         return example
+
+    def _sample(
+        self, group: Group, box: Box, first: Example, constraint: Expr, doubts: tuple[Expr, ...]
+    ) -> Example:
+        """Real values for the group's inputs."""
+        narrowed = [self._constraint(a, box[a]) for a in group.axes if box[a] != self.full[a]]
+        narrowed += [(constraint, Equals(TRUE))] * (constraint != TRUE)
+        if (found := self.sampler.solve(narrowed, group.inputs, first)) is not None:
+            return found
+        names = self.terms.reads(n for expr, _test in narrowed for n in feel.names(expr))
+        terms = [term for name, term in self.terms.definitions.items() if name in names]
+        raise BeyondAnalysis(*(terms or doubts or self.terms.inside(constraint)))
+
+    def _needs_samples(self, inputs: frozenset[str]) -> bool:
+        conditions = (self.solver.domains[name].condition for name in inputs)
+        return bool(inputs & self.terms.definitions.keys()) or any(
+            c is not ANYTHING for c in conditions
+        )
+
+    def _shows(self, constraint: Expr, example: Example) -> bool:
+        with suppress(BeyondAnalysis):
+            return constraint == TRUE or value_of(constraint, example) is True
+        return False
 
     def inputs_for(self, table: Table, example: Example) -> Example:
         """An example as `decide` takes it: the table's inputs, and its free columns' values."""
@@ -163,18 +202,16 @@ class Space:
     def _axis_constraint(self, axis: int, mask: int) -> Constraint:
         return self.axes[axis].constraint(mask)
 
-    def _group(self, definitions: Mapping[str, Expr]) -> list[Group]:
-        groups: list[Group] = []
-        for number, axis in enumerate(self.axes):
-            inputs = self.solver.inputs_of(axis.expr)
-            inputs = inputs.union(
-                *(names(definitions[name]) for name in inputs & definitions.keys())
-            )
-            joined = [group for group in groups if group.inputs & inputs]
-            groups = [group for group in groups if not group.inputs & inputs]
-            axes = sorted([number, *(axis for group in joined for axis in group.axes)])
-            groups.append(Group(tuple(axes), inputs.union(*(group.inputs for group in joined))))
-        return groups
+
+def _joined(parts: Iterable[Group]) -> list[Group]:
+    """Those that share an input become one. The last part is in the last group."""
+    groups: list[Group] = []
+    for part in parts:
+        joined = [part, *(group for group in groups if group.inputs & part.inputs)]
+        groups = [group for group in groups if not group.inputs & part.inputs]
+        axes = sorted(axis for group in joined for axis in group.axes)
+        groups.append(Group(tuple(axes), part.inputs.union(*(group.inputs for group in joined))))
+    return groups
 
 
 def default_inputs(inputs: Mapping[str, Domain], table: Table) -> Example:

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from dtengine import feel
 from dtengine.analysis import Segments
-from dtengine.analysis.space import SCALARS
+from dtengine.analysis.solver import SCALARS
 from dtengine.feel import ANYTHING, NULL, Expr, Kind, Test, Value
 from dtengine.model import CELL, YES_OR_NO, Action, Cell, Condition, Domain, Rule, Table
 

@@ -147,18 +147,18 @@ class _Generator:
         return self.coverage.add(Assertion(example, frozenset(self.table.outputs)))
 
     def _near_row(self, mutant: RowMutant) -> Example | None:
-        """Where the same rows decide and tother outcomes are fixed, one input is enough."""
+        """Where the same rows decide and other outcomes are fixed, one input is enough."""
         table, has_formulas = self.table, False
         for box, others in self._parts(mutant):
-            if (example := self.space.example(box)) is None:
+            if (example := self.space.real_example(box)) is None:
                 continue
             inputs = self.space.inputs_for(table, example)
             places = list(members(others | 1 << mutant.at))
             rows = [table.rows[at] for at in places if at < len(table.rows)]
             mutated = [mutant.row if row is table.rows[mutant.at] else row for row in rows]
             self.space.budget.spend(_STEPS_A_CELL * len(rows) * len(box))
-            ours, tothers = (verdict_of(table, [*filter(None, r)], inputs) for r in (rows, mutated))
-            if not _known(ours).agrees_with(tothers):
+            ours, theirs = (verdict_of(table, [*filter(None, r)], inputs) for r in (rows, mutated))
+            if not _known(ours).agrees_with(theirs):
                 return inputs
             has_formulas |= not all(is_fixed(self.regions.outcomes[at]) for at in places)
         return self._anywhere(mutant) if has_formulas else None

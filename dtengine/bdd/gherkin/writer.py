@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dtengine import limits
 from dtengine.analysis import Report
-from dtengine.analysis.space import SCALARS
+from dtengine.analysis.solver import SCALARS
 from dtengine.analysis.testgen import Case, Suite
 from dtengine.bdd.gherkin.outlines import CellOutline, InputsOutline, Outline, data_table
 from dtengine.bdd.phrases import read_toml

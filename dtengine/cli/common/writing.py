@@ -15,6 +15,7 @@ from dtengine.formats import FORMATS, by_suffix
 from dtengine.i18n import _
 from dtengine.model import Table
 from dtengine.position import Position
+from dtengine.report import warning_text
 
 # Source for other tools: these are compiled from a table, and cannot be read back.
 _COMPILERS = {"python": ".py", "golly": ".rule"}
@@ -54,5 +55,5 @@ def write_tables(tables: Sequence[Table], to: str | None, output: str | None) ->
     else:
         content = FORMATS[name].write(tables)
         for loss in FORMATS[name].losses(tables):
-            echo_err(_("warning: {message}", message=loss))
+            echo_err(warning_text(loss))
     write_output(content, output)

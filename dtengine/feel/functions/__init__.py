@@ -8,7 +8,13 @@ Nothing else needs to change. The checker treats a function that it does not kno
 """
 
 from dtengine.feel.functions import operators
-from dtengine.feel.functions.operators import COMPARISONS, PROPERTIES, part_of, three_valued
+from dtengine.feel.functions.operators import (
+    CLOCK_KINDS,
+    COMPARISONS,
+    PROPERTIES,
+    part_of,
+    three_valued,
+)
 from dtengine.feel.functions.signatures import (
     LONG_NAMES,
     UNKNOWN,

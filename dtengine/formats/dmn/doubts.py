@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 from dtengine.formats.common import Typed, doubt, value_doubts
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.columns import Column
 from dtengine.formats.dmn.environment import Environment
+from dtengine.formats.dmn.expressions import ExpressionReader, bare_words
+from dtengine.formats.dmn.item_types import Type
 from dtengine.i18n import _
 from dtengine.model import Guess, Table
 from dtengine.text import excerpt, nearest
@@ -32,10 +35,21 @@ def table_doubts(
                 unread += [entry] if xml.content(entry) not in ("", "-") else []
             elif text not in columns[at] and not xml.other_language(entry):
                 columns[at][text] = Typed(reading, partial(row.position_of, at))
+    reader = env.expression_reader({name: Type() for name in table.column_names})
     for name, column in zip(names, columns, strict=True):
         yield from value_doubts(name, column)
+        yield from islice(_maybe_text(column, reader), 1)
     for entry in unread[:1]:
         yield _not_read(xml.content(entry), f"<text>{xml.content(entry)}</text>", entry, env)
+
+
+def _maybe_text(column: dict[str, Typed], reader: ExpressionReader) -> Iterator[Guess]:
+    """In Camunda `gold` is a variable, but its author may have forgotten the quotes."""
+    for reading, locate in column.values():
+        for word in reader.undeclared(reading):
+            if word in bare_words(reading) and word.isalpha() and word.islower():
+                advice = _('if it is text, write "{word}"', word=word)
+                yield doubt(_("`{word}` was read as a variable", word=word), locate(), advice)
 
 
 def _misspelt(element: Element, env: Environment) -> Iterator[Guess]:
