@@ -25,7 +25,7 @@ from dtengine.feel import (
     tree,
 )
 from dtengine.feel.functions import call
-from dtengine.model import Domain, Table
+from dtengine.model import Domain
 
 MOST_SAMPLES = 1_000
 _MOST_ITEMS = 40  # values to try as the item of a list
@@ -33,9 +33,10 @@ _NUMBERS = (*range(13), -1, -2, -10, 25, 100, 1_000, 1_000_000)
 
 
 class Sampler:
-    def __init__(self, tables: Sequence[Table], terms: Terms) -> None:
-        self.tables, self.terms, self.domains = tables, terms, terms.domains
-        self._samples = cache(self._enumerate)
+    def __init__(self, parts: Iterable[Expr | Test], terms: Terms) -> None:
+        """The samples are made from the constants in `parts`."""
+        self.parts, self.terms, self.domains = parts, terms, terms.domains
+        self._samples, self._meeting = cache(self._enumerate), cache(self._meeting_alone)
 
     def solve(
         self, constraints: Sequence[Constraint], variables: frozenset[str], first: Example
@@ -52,16 +53,21 @@ class Sampler:
         return found or among([first | self._one_by_one(constraints)])
 
     def _one_by_one(self, constraints: Sequence[Constraint]) -> Example:
-        """Chance seldom meets many constraints at once, so each gets samples of its own inputs."""
+        """Chance seldom meets many constraints at once, so each is met alone, the hardest first."""
         chosen: Example = {}
-        for constraint in constraints:
-            samples = self._samples(self.terms.reads(feel.names(constraint[0])))
-            for sample in samples.solutions([constraint]):
+        for samples in sorted(map(self._meeting, constraints), key=len):
+            for sample in samples:
                 self.terms.solver.budget.spend(len(sample))
                 if all(feel.same(value, chosen.get(name, value)) for name, value in sample.items()):
                     chosen |= sample
                     break
         return chosen
+
+    def _meeting_alone(self, constraint: Constraint) -> list[Example]:
+        """Samples made from the constraint's own constants."""
+        variables, definitions = self.terms.reads(feel.names(constraint[0])), self.terms.definitions
+        parts = [*constraint, *(definitions[name] for name in variables if name in definitions)]
+        return [*Sampler(parts, self.terms)._enumerate(variables).solutions([constraint])]
 
     def _made_real(self, examples: Iterable[Example], variables: frozenset[str]) -> list[Example]:
         """With the real value of each term. One that is then outside a domain is dropped."""
@@ -116,7 +122,7 @@ class Sampler:
 
     @cached_property
     def _nodes(self) -> set[Expr | Test]:
-        return {each for table in self.tables for part in table.parts() for each in feel.walk(part)}
+        return {each for part in self.parts for each in feel.walk(part)}
 
     @cached_property
     def _constants(self) -> list[Value]:

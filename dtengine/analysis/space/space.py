@@ -51,7 +51,7 @@ class Space:
         self.budget, self.independent, self.inputs = budget, independent, inputs
         self.solver = Solver(dict(inputs), None if independent else tables[0].grid, budget)
         self.terms = Terms(self.solver)
-        self.sampler = Sampler(tables, self.terms)
+        self.sampler = Sampler((part for table in tables for part in table.parts()), self.terms)
         self._defaults = default_inputs(inputs, tables[0])
         builder = AxisBuilder(self.terms, independent)
         self.columns = {table: builder.add(table) for table in tables}

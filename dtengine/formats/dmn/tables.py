@@ -7,6 +7,7 @@ from dtengine import limits
 from dtengine.errors import TableError, located
 from dtengine.feel import (
     ANYTHING,
+    CAMUNDA_7,
     DMN,
     NULL,
     Expr,
@@ -20,6 +21,7 @@ from dtengine.feel import (
 from dtengine.formats.common import HITS, Text, cell_error, check_policy, chosen, with_nulls
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
+from dtengine.formats.dmn.camunda import as_output
 from dtengine.formats.dmn.columns import Column, as_cells_show, condition, declarations
 from dtengine.formats.dmn.doubts import table_doubts
 from dtengine.formats.dmn.environment import Environment
@@ -54,7 +56,11 @@ def decision_table(element: Element, name: str, result_type: Type, env: Environm
     columns = [Column(e, n + 1, [row[n] for row in asked]) for n, e in enumerate(inputs)]
 
     found = declarations(columns, env)
-    reader = _Reader(env.expression_reader(found), env, _output_names(outputs, name, where))
+    reader = _Reader(
+        env.expression_reader(found),
+        env,
+        dict(zip(_output_names(outputs, name, where), outputs, strict=True)),
+    )
     conditions = tuple(condition(column, reader.expressions, env) for column in columns)
     cells = [reader.cells(*pair) for pair in zip(columns, conditions, strict=True)]
     rows = tuple(
@@ -65,7 +71,7 @@ def decision_table(element: Element, name: str, result_type: Type, env: Environm
     otherwise = reader.action(defaults, where) if any(map(xml.text_of, defaults)) else None
     result_type = result_type if result_type.is_known else env.types.of(element)
     types = reader.output_types(
-        outputs, rows, (result_type.item if hit.returns_lists else None) or result_type
+        rows, (result_type.item if hit.returns_lists else None) or result_type
     )
     table = _table(name, types, env, where, conditions, rows, hit)
     with located(where):
@@ -165,8 +171,12 @@ def _output_names(outputs: list[Element], decision: str, where: Position) -> lis
 class _Reader:
     """Reads the rules of one table."""
 
-    def __init__(self, expressions: ExpressionReader, env: Environment, outputs: list[str]) -> None:
+    def __init__(
+        self, expressions: ExpressionReader, env: Environment, outputs: dict[str, Element]
+    ) -> None:
         self.expressions, self.env, self.outputs = expressions, env, outputs
+        self.kinds = {name: env.types.of(output).domain.kind for name, output in outputs.items()}
+        self.is_camunda_7 = env.dialect == CAMUNDA_7
 
     def cells(self, column: Column, asked: Condition) -> list[Cell]:
         tests = column.tests(self.expressions, asked.kind)
@@ -205,19 +215,19 @@ class _Reader:
             if entry is not None and (text := xml.text_of(entry)) not in ("", "-"):
                 assignments[name] = self.expressions.expression(entry)
                 self._refuse_undeclared(assignments[name], entry, text, name)
-        shown = assignments or {self.outputs[0]: NULL}
+                if self.is_camunda_7:
+                    assignments[name] = as_output(assignments[name], self.kinds[name])
+        shown = assignments or {next(iter(self.outputs)): NULL}
         text = "; ".join(f"{name_text(n)} = {unparse(expr)}" for n, expr in shown.items())
         return Action(text, assignments if self.env.dialect.collects_filled else shown, where)
 
-    def output_types(
-        self, outputs: list[Element], rows: tuple[Rule, ...], whole: Type
-    ) -> dict[str, Type]:
+    def output_types(self, rows: tuple[Rule, ...], whole: Type) -> dict[str, Type]:
         """An output's own declaration comes first, then that of the decision's value."""
         found = {}
-        for name, output in zip(self.outputs, outputs, strict=True):
+        for name, output in self.outputs.items():
             own = self.env.types.of(output)
-            outer = whole if len(outputs) == 1 else whole.parts.get(name, Type())
-            if not own.is_known and outer.item and len(outputs) == 1:
+            outer = whole if len(self.outputs) == 1 else whole.parts.get(name, Type())
+            if not own.is_known and outer.item and len(self.outputs) == 1:
                 outer = Type()  # the list may be the whole result, or each rule's output
             is_wider = not own.is_known or own.domain == Domain(outer.domain.kind)
             type = outer if is_wider and outer.is_known else own
