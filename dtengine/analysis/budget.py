@@ -27,6 +27,7 @@ class Budget:
     ) -> None:
         self.allowance = STEPS + STEPS_A_ROW * rows if steps is None else steps
         self.progress = progress
+        self.runaways: set[object] = set()  # the expressions that ran past a limit
         self.renew()
 
     def renew(self, stage: int = 0, stages: int = 1) -> None:

@@ -85,4 +85,5 @@ def _within_limits(source: Source) -> Source:
 @lru_cache(maxsize=8)
 def _tables(file: str, text: str, _language: str) -> list[Table]:
     """The language is part of the cache key, because a table holds translated remarks."""
-    return loads(_within_limits(Source(file, text)).text, file)
+    # Only the name, so that no request can make a DMN import read another folder.
+    return loads(_within_limits(Source(file, text)).text, PurePath(file).name)

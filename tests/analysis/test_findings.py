@@ -295,15 +295,67 @@ def test_a_column_with_a_dot_in_it_is_evaluated():
     assert not any("null" in text for text in check(table).assumptions)
 
 
-def test_a_null_that_is_neither_shown_nor_ruled_out_is_stated():
-    report = check(dojo("n: integer\nround half up(1 / (n * n + 1), 2) > 0\n1 * a\n0 * b"))
+@pytest.mark.parametrize(
+    "text",
+    [
+        "n: integer\nround half up(1 / (n * n + 1), 2) > 0\n1 * a\n0 * b",
+        "d: date\nd.month\n[1..6] * a\n[7..12] * b",
+        "d: date\nd.year < 2000\n| d.year >= 2000\n1 - * a\n- 1 * b",
+        "x: number >= 0\nx\n(sqrt(?) > 2) * a\n(sqrt(?) <= 2) * b",
+        'w: text\nw\nmatches(?, "^a") * a\nnot(matches(?, "^a")) * b',
+        "xs: list\ncount(xs)\n0 * a\n>= 1 * b",
+        "d: date\nd\n< today() * a\n>= today() * b",
+    ],
+)
+def test_a_proof_that_holds_for_every_value_of_a_term_is_a_proof(text):
+    report = check(dojo(text))
     assert report.clean
-    assert report.assumptions[-1].startswith("null was left out of the check for `round half up")
+    assert not any("null" in assumption for assumption in report.assumptions)
 
 
-def test_a_gap_that_no_real_input_shows_is_undecided():
-    report = check(dojo("d: date\nd.month\n[1..6] * a\n[7..12] * b"))
+@pytest.mark.parametrize(
+    ("text", "shows"),
+    [
+        ("d: date, null\nd.month < 3", lambda d, **_: d is None),
+        ("n: 0..9\ntotal: number\nround half up(total / n, 2) > 5", lambda n, **_: n == 0),
+        ("xs: list\nsum(xs) > 5", lambda xs, **_: not xs or None in xs),
+        ("xs: list\nevery x in xs satisfies x > 0", lambda xs, **_: None in xs),
+        ("x: number\nlog(x) > 1", lambda x, **_: x <= 0),
+    ],
+)
+def test_a_term_that_can_be_null_has_a_gap_there(text, shows):
+    (finding,) = check(dojo(f"{text}\n1 * a\n0 * b")).findings
+    assert finding.code == "gap"
+    assert shows(**finding.example)
+
+
+@pytest.mark.parametrize(
+    ("text", "term"),
+    [
+        ('w: text\nupper case(w)\nnot("a") * x', "`upper case(w)`"),
+        ("x: number\nsqrt(x ** 2 + abs(sqrt(x * x))) >= 0\n1 * a\n0 * b", "`sqrt("),
+    ],
+)
+def test_a_gap_that_no_real_input_shows_is_undecided_and_names_the_term(text, term):
+    report = check(dojo(text))
     assert (report.complete, [f.code for f in report.findings]) == (None, ["undecided"])
+    assert term in report.findings[0].message
+
+
+def test_dmn_rounds_a_quotient_and_the_check_knows():
+    columns = [models.column("x / 3 * 3 = x")]
+    rules = models.decision("d", models.table(columns, ("true", "1")))
+    table = models.load(models.input_data("x", "number"), rules)
+    (finding,) = check(table).findings
+    assert (finding.code, compile(table)(finding.example)) == ("gap", {"y": None})
+    assert check(dojo("x: number\nx / 3 * 3 = x\n1 * a")).clean
+
+
+def test_zones_that_were_left_out_are_stated():
+    table = dojo('t: time\nt\n>= time("00:00:00") * a')
+    assert check(table).assumptions == ("times with a zone were left out of the check",)
+    with pytest.raises(DecisionError, match="no rule"):
+        compile(table)({"t": "00:30:00+01:00"})
 
 
 def test_a_dmn_report_says_that_null_was_left_out():
@@ -326,7 +378,7 @@ def test_a_bad_outcome_that_always_loses_on_priority_is_not_an_error():
     [
         ("1 | > 9 * y = 1", "unreachable", 1),
         ("1 | 3 * y = 7", "bad-outcome", 2),
-        ("1 | (sqrt(?) > x) * y = 1", "undecided", 1),
+        ("1 | (random number() > ?) * y = 1", "undecided", 1),
     ],
 )
 def test_a_finding_about_one_cell_points_at_it(row, code, column):

@@ -4,13 +4,15 @@ from dtengine.bdd.tck import is_tck_file, run_tck
 from dtengine.errors import DtengineError
 from tests.formats.dmn.models import decision, literal, model
 
+NULL, EXPECTS_ERROR = '<value xsi:nil="true"/>', 'errorResult="true"'
+
 
 def number(text):
     return f'<value xsi:type="xsd:decimal">{text}</value>'
 
 
-def case(expected, name="third", x=1):
-    result = f'<resultNode name="{name}"><expected>{expected}</expected></resultNode>'
+def case(expected, name="third", x=1, more=""):
+    result = f'<resultNode name="{name}" {more}><expected>{expected}</expected></resultNode>'
     return (
         f'<testCase><inputNode name="x">{number(x)}</inputNode>{result * bool(expected)}</testCase>'
     )
@@ -20,6 +22,10 @@ def case(expected, name="third", x=1):
 def kit(tmp_path):
     def write(*cases):
         parts = decision("third", literal("x / 3")), decision("script", literal("x && 1"))
+        parts += (
+            decision("endless", literal("for i in 1..10**12 return i")),
+            decision("misspelt", literal("f(x)")),
+        )
         (tmp_path / "m.dmn").write_text(model(*parts))
         (tmp_path / "t.xml").write_text(
             '<testCases xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">'
@@ -44,6 +50,9 @@ def test_a_right_case_passes(kit):
         (case('<value xsi:type="xsd:boolean">true</value>', x=3), "true was expected"),
         (case('<value xsi:nil="true"/>'), "null was expected"),
         (case('<value xsi:nil="true"/>', "script"), "cannot be run"),
+        (case(NULL, "script", more=EXPECTS_ERROR), "cannot be run"),
+        (case(NULL, "endless", more=EXPECTS_ERROR), "past the limit"),
+        (case(NULL, "misspelt"), "no function"),
         (case(number("1"), "thrid"), "did you mean `third`"),
         (case(number("one")), "cannot be read as decimal"),
         (case(""), "checks nothing"),

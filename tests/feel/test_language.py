@@ -6,7 +6,6 @@ import pytest
 from dtengine.errors import TableError
 from dtengine.feel import (
     DMN,
-    NATIVE,
     Kind,
     Scope,
     evaluate,
@@ -133,7 +132,6 @@ def test_cells(cell, passing):
         ("GOLD", 'put it in quotes: "GOLD"'),
         ('dat("2024-01-01")', "did you mean `date`"),
         ('date("2024-02-30")', "has no value"),
-        ("1 / 0", "has no value"),
         ('n + "a"', "cannot take (number, text)"),
         ("n = word", "is of type text, but number is needed"),
         ("n and yes", "boolean is needed"),
@@ -188,27 +186,14 @@ def test_an_error_points_at_the_part_at_fault(text, part):
     assert text[slice(*error.value.position.span)] == part
 
 
-@pytest.mark.parametrize("dialect", [NATIVE, DMN])
-@pytest.mark.parametrize(
-    ("text", "keyword"),
-    [
-        ("every x in xs satisfies x > 0", "every"),
-        ("not(some x in xs, y in ys satisfies x > y)", "some"),
-        ("for order line in 1..3 return order line", "for"),
-        ("x instance of number", "instance of"),
-        ("x instance of list<number>", "instance of"),
-        ("count([function(x, y) x > y])", "function"),
-    ],
-)
-def test_a_keyword_is_never_part_of_an_undeclared_name(text, keyword, dialect):
-    with pytest.raises(TableError, match=f"`{keyword}` is not supported"):
-        read_expression(text, Scope(dialect=dialect))
-
-
 @pytest.mark.parametrize(
     ("text", "declared", "read"),
     [
         ("return date > some value", [], ["return date", "some value"]),
+        ("every x in xs satisfies x > 0", [], ["xs"]),
+        ("not(some x in xs, y in ys satisfies x > y)", [], ["xs", "ys"]),
+        ("x instance of list<number>", [], ["x"]),
+        ("count([function(x, y) x > y + z])", [], ["z"]),
         ("for and return", [], ["for", "return"]),
         ("for sale or return", ["for sale"], ["for sale", "return"]),
         ("Terms and Conditions", ["Terms and Conditions"], ["Terms and Conditions"]),

@@ -111,8 +111,8 @@ def test_a_long_line_is_cut_around_the_part(checked):
         ("t.dmn", model(decision("d", table(COLUMNS, ("-", "-", '1 + (2 - "a")')))), '2 - "a"'),
         (
             "t.dmn",
-            model(decision("d", literal("not(some x in xs satisfies x)"))),
-            "some x in xs satisfies x",
+            model(decision("d", literal("not(some x in xs satisfies x + 1 + true)"))),
+            "x + 1 + true",
         ),
         ("t.dt", "n: 0..9\n@output y: 0..9\nn\n- * y = n + 1\n", "y = n + 1"),
         ("t.dt", f"{INPUTS}n\n| limit\n- | - * a\n1 | > 10 * b\n", "> 10"),

@@ -74,7 +74,7 @@ class Sampler:
         found = [*examples]
         for name, term in self.terms.definitions.items():
             if name in variables:
-                pairs = zip(found, values_of(term, found), strict=True)
+                pairs = zip(found, values_of(term, found, self.terms.solver.budget), strict=True)
                 domain = self.domains[name]
                 found = [x | {name: v} for x, v in pairs if v is not FAILS and v in domain]
         conditions = {name: self.domains[name].condition for name in variables}

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from dtengine import feel
 from dtengine.analysis import BeyondAnalysis, Budget, Segments, below, members
-from dtengine.errors import DtengineError
-from dtengine.feel import Apply, Expr, Test, Unsupported, Value, within_budget
+from dtengine.errors import DecisionError, DtengineError
+from dtengine.feel import Apply, Expr, Filter, Invoke, Loop, Test, Unsupported, Value, within_budget
 from dtengine.feel.functions import VARYING
 from dtengine.model import Domain, GridSpec
 
@@ -21,7 +21,6 @@ Constraint = tuple[Expr, Test]  # the expression's value must pass the test, whi
 
 MOST_ENUMERATED = 2_000
 _STEPS_AN_EVALUATION = 20
-_PATTERNS = ("matches", "replace", "split", "extract")
 FAILS = object()
 
 
@@ -106,7 +105,7 @@ class Enumeration:
             return None
         self.budget.spend(_STEPS_AN_EVALUATION * len(self.examples))
         found: dict[object, tuple[Value, int]] = {}
-        for number, value in enumerate(values_of(expr, self.examples)):
+        for number, value in enumerate(values_of(expr, self.examples, self.budget)):
             if value is FAILS:
                 return None
             key = feel.hash_key(value)
@@ -121,25 +120,24 @@ def value_of(expr: Expr, example: Example) -> Value:
         raise BeyondAnalysis(expr) from None
 
 
-def values_of(expr: Expr, examples: Iterable[Example]) -> list[Value]:
-    """FAILS where there is no value. The examples share one budget, if one could use it up."""
+def values_of(expr: Expr, examples: Sequence[Example], budget: Budget) -> list[Value]:
+    """FAILS where there is no value. An expression that ran past a limit is not tried again."""
 
-    def all_values() -> list[Value]:
-        found = []
-        for example in examples:
-            try:
-                found.append(value_of(expr, example))
-            except BeyondAnalysis:
-                found.append(FAILS)
-        return found
+    def value(example: Example) -> Value:
+        try:
+            return (
+                FAILS
+                if budget.runaways and expr in budget.runaways
+                else feel.evaluate(expr, example)
+            )
+        except DtengineError as error:
+            if isinstance(error, DecisionError) and error.kind == "undecided":
+                budget.runaways.add(expr)
+            return FAILS
 
-    may_run_long = any(
-        isinstance(part, feel.tree.Loop | feel.tree.Filter | feel.tree.Invoke)
-        or (isinstance(part, Apply) and part.function in _PATTERNS)
-        for part in feel.walk(expr)
-    )
-    values: list[Value] = within_budget(all_values) if may_run_long else all_values()
-    return values
+    may_run_long = any(isinstance(part, Loop | Filter | Invoke) for part in feel.walk(expr))
+    values = map(value, examples)  # where each may run long, they share one budget
+    return list(within_budget(list, values) if may_run_long else values)
 
 
 def can_evaluate(expr: Expr, but_for: Sequence[str] = ()) -> bool:

@@ -7,8 +7,13 @@ from dtengine.formats import loads
 DMN_13 = "https://www.omg.org/spec/DMN/20191111/MODEL/"
 
 
-def model(*parts, namespace=DMN_13):
-    camunda = 'xmlns:camunda="http://camunda.org/schema/1.0/dmn"'
+CAMUNDA_7 = 'namespace="http://camunda.org/schema/1.0/dmn"'
+CAMUNDA_8 = f'{CAMUNDA_7} xmlns:m="http://camunda.org/schema/modeler/1.0"'
+CAMUNDA_8 += ' m:executionPlatform="Camunda Cloud"'
+
+
+def model(*parts, namespace=DMN_13, more=""):
+    camunda = f'xmlns:camunda="http://camunda.org/schema/1.0/dmn" {more}'.strip()
     return f'<definitions xmlns="{namespace}" {camunda}>\n' + "\n".join(parts) + "\n</definitions>"
 
 
@@ -48,7 +53,41 @@ def decision(name, logic, *required):
 
 
 def input_data(name, type):
-    return f'<inputData name="{name}"><variable name="{name}" typeRef="{type}"/></inputData>'
+    variable = f'<variable name="{name}" typeRef="{type}"/>'
+    return f'<inputData id="{name}_id" name="{name}">{variable}</inputData>'
+
+
+def item(name, type, allowed="", collection=False, nullable=False):
+    more = f'isCollection="{str(collection).lower()}"'
+    more += ' xmlns:dt="urn:dtengine:format:1" dt:nullable="true"' * nullable
+    values = text("allowedValues", allowed) if allowed else ""
+    return (
+        f'<itemDefinition name="{name}" {more}><typeRef>{type}</typeRef>{values}</itemDefinition>'
+    )
+
+
+def structure(name, **parts):
+    inside = "".join(
+        f'<itemComponent name="{key}"><typeRef>{type}</typeRef></itemComponent>'
+        for key, type in parts.items()
+    )
+    return f'<itemDefinition name="{name}">{inside}</itemDefinition>'
+
+
+def function(logic, tag="functionDefinition", **parameters):
+    formal = (f'<formalParameter name="{n}" typeRef="{t}"/>' for n, t in parameters.items())
+    return f"<{tag}>{''.join(formal)}{logic}</{tag}>"
+
+
+def knowledge(name, logic, **parameters):
+    body = function(logic, "encapsulatedLogic", **parameters)
+    return f'<businessKnowledgeModel id="{name}_id" name="{name}">{body}</businessKnowledgeModel>'
+
+
+def context(result="", **entries):
+    named = (f'<variable name="{key}"/>{logic}' for key, logic in entries.items())
+    inside = "".join(f"<contextEntry>{each}</contextEntry>" for each in (*named, result) if each)
+    return f"<context>{inside}</context>"
 
 
 def load(*parts, **options):

@@ -19,10 +19,10 @@ def wild(shared):
     return {file: ([*map(dtengine.check, f.tables)], f.errors) for file, f in found.items()}
 
 
-def test_the_tck(cli, shared):
-    result = cli("test", shared / "corpus/dmn-tck")
-    assert "77 passed, 0 failed" in result.stdout
-    assert result.exit_code == 0
+def test_the_tck_fails_only_where_it_calls_java(cli, shared):
+    result = cli("test", shared / "corpus/tck")
+    assert "3373 passed, 18 failed" in result.stdout
+    assert result.stdout.count("it is written in Java") == 18
 
 
 def test_drools_analyses(cli, shared):
@@ -52,7 +52,7 @@ def test_most_files_in_the_wild_are_read_with_nothing_undecided(wild):
         not errors and not any(f.code == "undecided" for r in reports for f in r.findings)
         for reports, errors in wild.values()
     ]
-    assert sum(settled) >= 0.85 * len(wild)
+    assert sum(settled) >= 63
 
 
 def shown(wild):
@@ -74,6 +74,10 @@ def test_every_example_reproduces(wild):
                 file
             )
             continue
+        if finding.code == "bad-outcome" and table.dialect.lists_only_suggest:
+            rows = matching(table, table.rows, resolve_inputs(table, finding.example))
+            assert finding.rules[0] in {row.number for row in rows}, file
+            continue
         with pytest.raises(dtengine.DecisionError) as raised:
             dtengine.compile(table)(finding.example)
         if finding.code in ("conflict", "overlap") and raised.value.kind == "conflict":
@@ -93,6 +97,8 @@ def test_examples_reproduce_when_typed_on_the_command_line(cli, wild):
         result = cli("decide", f"{file}::{name}", "--format", "json", "--", *pairs)
         if code == "gap":
             assert json.loads(result.stdout)["rules"] == [], file
+        elif code == "bad-outcome" and result.exit_code == 0:  # Camunda lets an unlisted value by
+            assert finding.rules[0] in json.loads(result.stdout)["rules"], file
         else:
             assert result.exit_code == 1, file
 

@@ -45,6 +45,7 @@ def y(table, **given):
         "http://www.omg.org/spec/DMN/20180521/MODEL/",
         "https://www.omg.org/spec/DMN/20211108/MODEL/",
         "https://www.omg.org/spec/DMN/20230324/MODEL/",
+        "https://www.omg.org/spec/DMN/20240513/MODEL/",
     ],
 )
 def test_versions(namespace):
@@ -228,11 +229,35 @@ def test_contexts_and_functions():
     assert ("gap",) in found(tables["half"])
 
 
-def test_what_is_unsupported_is_undecided_and_its_tables_are_checked():
-    logic = f"<conditional><then>{table(NUMBER, ('1', '2'))}</then></conditional>"
-    whole, inner, empty = loads(model(decision("d", logic), decision("e", "")), "t.dmn")
-    assert found(whole) == found(empty) == [("undecided", 1)]
-    assert ("gap",) in found(inner)
+def test_a_decision_with_no_logic_is_undecided():
+    assert found(load(decision("e", ""))) == [("undecided", 1)]
+
+
+def test_allowed_values_may_be_a_condition():
+    for allowed in ("? >= 0", "0 <= ?", "not(? < 0)", "? = 0 or ? > 0", "? >= 0 and ? < 9"):
+        assert check(one([column("x", "number", values=allowed)], (">= 0", "1"))).clean
+    short = one([column("x", "string", values="string length(?) < 3")], ('"a"', "1"))
+    assert len(check(short).findings[0].example["x"]) < 3
+    with pytest.raises(DecisionError, match="outside its domain"):
+        y(short, x="abc")
+
+
+def test_the_negation_of_a_comparison_with_null_does_not_match():
+    rules = one([*NUMBER, column("limit", "number")], ("not(< limit)", "-", "1"))
+    assert [y(rules, x=2, limit=1), y(rules, x=2)] == [1, None]
+
+
+def test_a_cell_of_another_type_matches_nothing_and_is_reported(cli, tmp_path):
+    (tmp_path / "t.dmn").write_text(model(decision("d", table(NUMBER, ('"1"', "1"), ("-", "2")))))
+    assert "error[bad-expression]" in cli("check", tmp_path / "t.dmn").stdout
+    result = cli("decide", tmp_path / "t.dmn", "x=1")
+    assert (result.stdout, "is of type text" in result.stderr) == ("y = 2\n", True)
+
+
+def test_b_feel_is_refused_by_name():
+    language = 'expressionLanguage="https://www.omg.org/spec/DMN/20240513/B-FEEL/"'
+    (finding,) = check(load(decision("d", literal("x")), more=language)).findings
+    assert (finding.code, "B-FEEL" in finding.help) == ("undecided", True)
 
 
 def test_a_cycle_spoils_only_the_decisions_in_it(cli, tmp_path):
