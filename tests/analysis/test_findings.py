@@ -320,6 +320,7 @@ def test_a_proof_that_holds_for_every_value_of_a_term_is_a_proof(text):
         ("n: 0..9\ntotal: number\nround half up(total / n, 2) > 5", lambda n, **_: n == 0),
         ("xs: list\nsum(xs) > 5", lambda xs, **_: not xs or None in xs),
         ("xs: list\nevery x in xs satisfies x > 0", lambda xs, **_: None in xs),
+        ("xs: list, null\nxs = xs and count(xs) > 1", lambda xs, **_: xs is None),
         ("x: number\nlog(x) > 1", lambda x, **_: x <= 0),
     ],
 )
@@ -340,6 +341,11 @@ def test_a_gap_that_no_real_input_shows_is_undecided_and_names_the_term(text, te
     report = check(dojo(text))
     assert (report.complete, [f.code for f in report.findings]) == (None, ["undecided"])
     assert term in report.findings[0].message
+
+
+def test_a_list_column_keeps_its_null():
+    (gap,) = check(dojo("xs: list, null\nxs\n(count(?) > 1) * a\n(count(?) <= 1) * b")).findings
+    assert gap.example == {"xs": None}
 
 
 def test_dmn_rounds_a_quotient_and_the_check_knows():

@@ -18,7 +18,7 @@ from dtengine.model import decide
 from tests.formats.dmn import models
 from tests.formats.dmn.models import column, decision, item, knowledge, literal, table
 
-SEEDS = range(int(os.environ.get("SEEDS", "80")))
+SEEDS = range(int(os.environ.get("SEEDS", "100")))
 
 # name: (type, allowed values, values to try)
 INPUTS = {

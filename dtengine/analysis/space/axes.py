@@ -129,8 +129,12 @@ class AxisBuilder:
     def _opaque(self, table: Table, condition: Condition, domain: Domain) -> Axis:
         """In DMN, null is left out of the inputs, and so of their items and parts."""
         expr, trusts_types = condition.expr, table.dialect.null_inputs and not domain.nullable
-        if isinstance(expr, Name) or not has_one_value(expr):
-            return self._free(domain, expr.name if isinstance(expr, Name) else "")
+        if isinstance(expr, Name):
+            return self._free(
+                domain if expr.kind is Kind.ANY else self.domains[expr.name], expr.name
+            )
+        if not has_one_value(expr):
+            return self._free(domain)
         is_plain = expr.kind in SCALARS and replace(domain, nullable=False) == Domain(expr.kind)
         partly = self.terms.abstracted(expr, trusts_types) if is_plain else None
         if partly and not isinstance(partly, Name):
