@@ -1,13 +1,12 @@
 """How much input we take. Each limit is far above real use; see docs/limits.md."""
 
-from dataclasses import dataclass
-
 from dtengine.errors import DtengineError, TableError
 from dtengine.i18n import N_, _
 from dtengine.position import NOWHERE, Position
+from dtengine.records import record
 
 
-@dataclass(frozen=True)
+@record
 class Limit:
     most: int
     what: str
@@ -39,9 +38,8 @@ IMPORT_SEARCH = Limit(20_000, N_("files and folders searched for an imported mod
 TYPE_PARTS = Limit(5_000, N_("parts in a DMN type"))
 BATCH_LINE = Limit(2**20, N_("bytes in a line of a batch"))
 DIGITS = Limit(1_000, N_("digits in a number"))
-STEPS = Limit(500_000, N_("steps in working out an expression"))
 EVALUATION_MILLISECONDS = Limit(1_200, N_("milliseconds in working out an expression"))
-CALL_DEPTH = Limit(1_000, N_("calls and loops inside each other"))
+CALL_DEPTH = Limit(1_000, N_("calls inside each other"))
 VALUE_SIZE = Limit(2_000_000, N_("items and characters in a computed value"))
 PATTERN_MILLISECONDS = Limit(500, N_("milliseconds in matching a pattern"))
 PATTERN_SIZE = Limit(50_000, N_("parts in a pattern, with its repeats written out"))

@@ -13,7 +13,7 @@ from dtengine.feel.binder import (
     read_expression,
     read_test,
 )
-from dtengine.feel.budget import spend, within_budget
+from dtengine.feel.budget import within_budget
 from dtengine.feel.builder import any_of, apply, differs, require
 from dtengine.feel.conditions import as_constant
 from dtengine.feel.dialect import CAMUNDA_7, CAMUNDA_8, DMN, NATIVE, Dialect

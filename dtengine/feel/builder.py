@@ -111,6 +111,9 @@ def as_type(expr: Expr, type: Type) -> Expr:
         value = coerced(expr.value, type)
         if value is not None or expr.value is None:
             return Literal(value)
+    elif isinstance(expr, tree.Context) and type.parts:
+        if dict(type.parts).keys() <= {key.name for key, _value in expr.entries}:
+            return node
     elif expr.kind in (type.kind, *UNKNOWN) or converts(expr.kind, type.kind):
         return node
     raise MistakeError(_mismatch(expr, type), node)

@@ -1,9 +1,11 @@
 """All the ways in which our own tables, DMN's and Camunda's differ in meaning."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from dtengine.records import record
 
 
-@dataclass(frozen=True)
+@record
 class Dialect:
     """The defaults are those of our own tables."""
 

@@ -25,6 +25,12 @@ class UndefinedError(DecisionError):
 
 
 def evaluate(expr: Expr, inputs: Inputs) -> Value:
+    if type(expr) is tree.Literal or type(expr) is tree.Name:
+        return _value(expr, inputs)
+    return within_budget(inputs.values(), _value, expr, inputs)
+
+
+def _value(expr: Expr, inputs: Inputs) -> Value:
     match expr:
         case tree.Literal():
             return expr.value
@@ -35,34 +41,32 @@ def evaluate(expr: Expr, inputs: Inputs) -> Value:
         case tree.Variable():
             return inputs[expr.key]
         case tree.In():
-            answer = _truth(evaluate(expr.subject, inputs), expr.test, inputs)
+            answer = _truth(_value(expr.subject, inputs), expr.test, inputs)
             return answer if expr.three_valued else answer is True
         case tree.Entry():
             item = inputs[expr.item.key]
             is_entry = type(item) is dict and expr.path[0] in item
-            return (
-                reduce(part_of, expr.path, item) if is_entry else evaluate(expr.otherwise, inputs)
-            )
+            return reduce(part_of, expr.path, item) if is_entry else _value(expr.otherwise, inputs)
         case tree.Invoke():
-            arguments = [evaluate(argument, inputs) for argument in expr.arguments]
-            return invoke(evaluate(expr.function, inputs), arguments, expr.names)
+            arguments = [_value(argument, inputs) for argument in expr.arguments]
+            return invoke(_value(expr.function, inputs), arguments, expr.names)
         case tree.Filter():
-            return within_budget(_filter, expr, inputs)
+            return _filter(expr, inputs)
         case tree.Loop():
-            return within_budget(_loop, expr, inputs)
+            return _loop(expr, inputs)
         case tree.Context():
             inside = dict(inputs)
             for key, entry in expr.entries:
-                inside[key.key] = evaluate(entry, inside)
+                inside[key.key] = _value(entry, inside)
             return measured({key.name: inside[key.key] for key, _entry in expr.entries})
         case tree.Lambda():
             return _function("", expr, inputs)
         case tree.Defined():
             return _function(expr.name, expr.function, inputs)
         case tree.Typed():
-            return (is_instance if expr.asks else coerced)(evaluate(expr.value, inputs), expr.type)
+            return (is_instance if expr.asks else coerced)(_value(expr.value, inputs), expr.type)
         case tree.Mistake():
-            return evaluate(expr.expr, inputs)
+            return _value(expr.expr, inputs)
         case tree.Unsupported():
             raise _not_understood(expr)
 
@@ -71,13 +75,13 @@ def _apply(expr: tree.Apply, inputs: Inputs) -> Value:
     function, arguments = expr.function, expr.arguments
     spend()
     if function in ("and", "or"):
-        return three_valued(function == "or", (evaluate(part, inputs) for part in arguments))
+        return three_valued(function == "or", (_value(part, inputs) for part in arguments))
     if function in LAZY:
         for at in range(0, len(arguments) - 1, 2):
-            if evaluate(arguments[at], inputs) is True:
-                return evaluate(arguments[at + 1], inputs)
-        return evaluate(arguments[-1], inputs)
-    return finished(expr, call(function, [evaluate(part, inputs) for part in arguments]))
+            if _value(arguments[at], inputs) is True:
+                return _value(arguments[at + 1], inputs)
+        return _value(arguments[-1], inputs)
+    return finished(expr, call(function, [_value(part, inputs) for part in arguments]))
 
 
 def finished(expr: tree.Apply, result: Value) -> Value:
@@ -99,13 +103,14 @@ def invoke(function: Value, arguments: Sequence[Value], names: Sequence[str] = (
 def _function(name: str, expr: tree.Lambda, inputs: Inputs) -> Function:
     around, parameters = dict(inputs), tuple(each.name for each, _type in expr.parameters)
     types = tuple(type for _each, type in expr.parameters)
-    function = Function(name, parameters, partial(within_budget, _run, expr, around), types)
+    function = Function(name, parameters, partial(within_budget, (), _run, expr, around), types)
     if expr.itself:
         around[expr.itself.key] = function
     return function
 
 
 def _run(function: tree.Lambda, inputs: Inputs, arguments: Sequence[Value]) -> Value:
+    spend()
     if len(arguments) != len(function.parameters):
         return None
     inside = dict(inputs)
@@ -113,17 +118,17 @@ def _run(function: tree.Lambda, inputs: Inputs, arguments: Sequence[Value]) -> V
         inside[variable.key] = coerced(argument, type)
         if inside[variable.key] is None and argument is not None:
             return None
-    return evaluate(function.body, inside)
+    return _value(function.body, inside)
 
 
 def _filter(expr: tree.Filter, inputs: Inputs) -> Value:
-    items = converted(evaluate(expr.items, inputs), Kind.LIST)
+    items = converted(_value(expr.items, inputs), Kind.LIST)
     if items is None:
         return None
     kept = []
     for item in items or [None]:  # even with no items, only the condition shows if it is an index
         spend()
-        answer = evaluate(expr.condition, {**inputs, expr.item.key: item})
+        answer = _value(expr.condition, {**inputs, expr.item.key: item})
         if expr.only_booleans and kind_of(answer) not in (Kind.BOOLEAN, Kind.NULL):
             return None
         if kind_of(answer) is Kind.NUMBER:
@@ -142,14 +147,14 @@ def _loop(expr: tree.Loop, inputs: Inputs) -> Value:
     turns = _turns(expr.variables, inputs)
     try:
         if expr.keyword != "for":
-            answers: Iterable[Value] = (evaluate(expr.body, inside) for inside in turns)
+            answers: Iterable[Value] = (_value(expr.body, inside) for inside in turns)
             if expr.only_booleans and not conforms(answers := [*answers], _BOOLEANS):
                 return None
             return three_valued(expr.keyword == "some", answers)
         results: list[Value] = []
         for inside in turns:
             so_far = {expr.partial.key: results[:]} if expr.partial else {}
-            results.append(evaluate(expr.body, {**inside, **so_far}))
+            results.append(_value(expr.body, {**inside, **so_far}))
     except _NoItems:
         return None
     return measured(results)
@@ -157,7 +162,7 @@ def _loop(expr: tree.Loop, inputs: Inputs) -> Value:
 
 def _turns(variables: Sequence[tuple[tree.Variable, Expr]], inputs: Inputs) -> Iterator[Inputs]:
     (variable, values), *inner = variables
-    for item in _items(evaluate(values, inputs)):
+    for item in _items(_value(values, inputs)):
         spend()
         inside = {**inputs, variable.key: item}
         yield from _turns(inner, inside) if inner else (inside,)

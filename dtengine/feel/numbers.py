@@ -58,6 +58,8 @@ def in_34_digits(value: Number) -> Number:
     """DMN rounds the result of each step, as decimal128 does."""
     if isinstance(value, Fraction):
         return exact(Fraction(rounded(value)))
+    if type(value) is int and abs(value) < 10**34:
+        return value
     short = _ROUNDED.plus(Decimal(value))
     return value if short == value else exact(Fraction(short))
 

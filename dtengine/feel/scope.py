@@ -1,7 +1,7 @@
 """What the words in an expression may stand for."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 
 from dtengine.errors import TableError
@@ -12,10 +12,11 @@ from dtengine.feel.tree import Expr, Literal, Name, Variable
 from dtengine.feel.types import Type
 from dtengine.feel.values import Kind, Value
 from dtengine.i18n import _
+from dtengine.records import record
 from dtengine.text import excerpt, nearest, normalize
 
 
-@dataclass(frozen=True)
+@record
 class Scope:
     inputs: Mapping[str, Kind] = field(default_factory=dict)
     values: Mapping[str, Value] = field(default_factory=dict)  # declared ones, such as `red`

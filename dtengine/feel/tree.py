@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import field, fields, replace
 from typing import Any, ClassVar, TypeVar
 
 from dtengine.feel.types import Type
 from dtengine.feel.values import Kind, Range, Value, hash_key, kind_of, same
 from dtengine.position import Span
+from dtengine.records import record
 
 SUBJECT = "?"  # inside a test, the name of the value being tested
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@record
 class Literal:
     value: Value
 
@@ -28,13 +29,13 @@ class Literal:
         return hash(hash_key(self.value))
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Name:
     name: str
     kind: Kind
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Apply:
     """An operator or a function, and its arguments. `functions/` has them all."""
 
@@ -44,7 +45,7 @@ class Apply:
     rounds: bool = False  # to 34 digits, as in DMN
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class In:
     subject: Expr
     test: Test
@@ -52,7 +53,7 @@ class In:
     kind: ClassVar[Kind] = Kind.BOOLEAN
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Variable:
     """A name that the expression gives itself: in a loop, a filter, a function or a context."""
 
@@ -66,7 +67,7 @@ class Variable:
         return f"`{self.depth}`"  # no input's name has a backtick
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Entry:
     """A name inside a filter. It is an entry of the item, if the item has it."""
 
@@ -76,7 +77,7 @@ class Entry:
     kind: ClassVar[Kind] = Kind.ANY
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Filter:
     """`xs[item > 1]`, or `xs[1]`."""
 
@@ -87,7 +88,7 @@ class Filter:
     only_booleans: bool = False  # in DMN's box, a condition of another type makes it null
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Loop:
     """`for`, `some` or `every`. In a `for`, the variable `partial` has the results so far."""
 
@@ -99,13 +100,13 @@ class Loop:
     only_booleans: bool = False  # as for a filter
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Context:
     entries: tuple[tuple[Variable, Expr], ...]
     kind: ClassVar[Kind] = Kind.CONTEXT
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Lambda:
     parameters: tuple[tuple[Variable, Type], ...]
     body: Expr
@@ -113,7 +114,7 @@ class Lambda:
     kind: ClassVar[Kind] = Kind.FUNCTION
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Defined:
     """A function that a DMN file defines. Many calls share it, so `walk` does not go into it."""
 
@@ -123,7 +124,7 @@ class Defined:
     kind: ClassVar[Kind] = Kind.FUNCTION
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Invoke:
     """A call of a function that is a value."""
 
@@ -133,7 +134,7 @@ class Invoke:
     kind: Kind
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Typed:
     """`value instance of type`. Or, unless `asks`, the value converted to the type."""
 
@@ -146,7 +147,7 @@ class Typed:
         return Kind.BOOLEAN if self.asks else self.type.kind
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Mistake:
     """A part such as `1 / 0` or `"a" + 1`. It runs as the standard says, and `check` reports it."""
 
@@ -157,7 +158,7 @@ class Mistake:
     span: Span | None = field(compare=False)  # the part of `text` at fault
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Unsupported:
     """An expression or a test that we keep but do not understand, such as one in JavaScript."""
 
@@ -169,19 +170,19 @@ class Unsupported:
     kind: ClassVar[Kind] = Kind.ANY
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Anything:
     """`-`"""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Equals:
     """`3`, `red` or `null`. If the value is a list, any of its items."""
 
     value: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Interval:
     """`[2..5)`, or with one end only, `< 2`."""
 
@@ -191,14 +192,14 @@ class Interval:
     includes_high: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class OneOf:
     """`2, 3`"""
 
     options: tuple[Test, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Not:
     """`not(3)`. Null passes it only if it is three-valued, as in DMN."""
 
@@ -211,7 +212,7 @@ class Not:
         return self.three_valued and all(type(each) is Equals for each in options(self.test))
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Predicate:
     """`? % 2 = 0`"""
 

@@ -18,6 +18,7 @@ class Type(NamedTuple):
     item: "Type | None" = None  # of a list, or the ends of a range
     parts: tuple[tuple[str, "Type"], ...] = ()  # of a context, which may have more
     takes: tuple["Type", ...] | None = None  # of a function
+    same_as: Callable[[], "Type"] | None = None  # where a type holds itself
     allows: Callable[[Value], bool] | None = None  # narrows what is assigned, not `instance of`
 
     def __str__(self) -> str:
@@ -32,6 +33,7 @@ def conforms(value: Value, type: Type, only_allowed: bool = True) -> bool:
     """Null conforms to every type."""
     if value is None:
         return True
+    type = type.same_as() if type.same_as else type
     if type.kind not in (Kind.ANY, kind_of(value)):
         return False
     if only_allowed and type.allows and not type.allows(value):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from dtengine.feel import tree
-from dtengine.feel.functions import UNKNOWN, forms
+from dtengine.feel.functions import PROPERTIES, UNKNOWN, forms
 from dtengine.feel.tree import Expr, Test
 from dtengine.feel.values import Kind
 
@@ -28,6 +28,8 @@ def _wanted(node: Expr | Test) -> Iterator[tuple[Expr, list[Kind]]]:
             yield from ((operand, [Kind.BOOLEAN]) for operand in operands)
         case tree.Apply("if" | "if_chain", operands):
             yield from ((operand, [Kind.BOOLEAN]) for operand in operands[:-1:2])
+        case tree.Apply(".", (whole, tree.Literal(key))) if key not in PROPERTIES:
+            yield whole, [Kind.CONTEXT, Kind.LIST]
         case tree.Apply(function, operands):
             fitting = forms(function, [operand.kind for operand in operands], UNKNOWN)
             for at, operand in enumerate(operands):

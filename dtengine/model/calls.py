@@ -1,12 +1,13 @@
 """A table as a function that an expression can call."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
-from dtengine.feel import Function, Literal, Value, spend
+from dtengine.feel import Function, Literal, Value
 from dtengine.model.interpreter import decide_for_another, resolve_inputs
 from dtengine.model.requirements import whole_value
 from dtengine.model.table import Table, with_feeders
+from dtengine.records import record
 
 
 def as_function(table: Table, parameters: Sequence[str]) -> Literal:
@@ -23,13 +24,12 @@ def _meaning(table: Table) -> object:
     return settings, table.inputs, table.outputs, columns, rows, feeders
 
 
-@dataclass(frozen=True)
+@record
 class TableCall:
     table: Table = field(compare=False)
     parameters: tuple[str, ...]
     meaning: object = field(hash=False)  # so that `diff` knows the same table in another file
 
     def __call__(self, arguments: Sequence[Value]) -> Value:
-        spend(len(self.table.rows))
         inputs = resolve_inputs(self.table, dict(zip(self.parameters, arguments, strict=True)))
         return whole_value(self.table, decide_for_another(self.table, inputs).outputs)

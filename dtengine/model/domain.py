@@ -1,13 +1,14 @@
 """The values that an input or an output may take."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 
 from dtengine import feel
 from dtengine.feel import ANYTHING, Equals, Interval, Kind, Literal, Test, Type, Value
+from dtengine.records import record
 
 
-@dataclass(frozen=True)
+@record
 class Domain:
     kind: Kind
     test: Test = ANYTHING
@@ -34,7 +35,7 @@ class Domain:
     @cached_property
     def unlisted(self) -> "Domain":
         """Any value of the type."""
-        return replace(self, test=ANYTHING, condition=ANYTHING, text="")
+        return replace(self, test=ANYTHING, condition=ANYTHING, text="integer" * self.whole)
 
     def __str__(self) -> str:
         return self.text or self.kind

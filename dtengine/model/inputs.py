@@ -1,5 +1,6 @@
 """Validating a caller's inputs: each must be present, and within its domain."""
 
+import re
 import reprlib
 from collections.abc import Mapping
 from contextlib import suppress
@@ -10,6 +11,7 @@ from dtengine.feel import (
     TIMELINES,
     Kind,
     Type,
+    Unsupported,
     Value,
     converted,
     from_python,
@@ -17,6 +19,7 @@ from dtengine.feel import (
     literal,
     read_moment,
     read_value,
+    walk,
 )
 from dtengine.feel.functions import PROPERTIES, part_of
 from dtengine.i18n import _
@@ -39,6 +42,9 @@ def model_inputs(table: Table) -> dict[str, Domain]:
     """Also the inputs of the decisions that feed this one, and in DMN, `a` for `a.b`."""
     tables = with_feeders(table)
     domains = {name: d for each in reversed(tables) for name, d in accepted_inputs(each).items()}
+    imported = {(r.prefix, r.source) for each in tables for r in each.requires.values() if r.prefix}
+    for prefix, source in imported:
+        domains = {f"{prefix}.{name}": d for name, d in model_inputs(source).items()} | domains
     wholes = (
         name.partition(".")[0]
         for each in tables
@@ -83,6 +89,8 @@ def read_inputs(table: Table, typed: Mapping[str, str]) -> dict[str, object]:
     given: dict[str, object] = {}
     for word, text in typed.items():
         name = word if word in domains else spellings.get(normalize(word))
+        if name is None and _is_in_unread_text(word, table):
+            continue  # deciding says why that text cannot be run
         if name is None:
             message = _("the table has no input `{name}`", name=excerpt(word))
             raise DtengineError(with_suggestion(message, word, domains))
@@ -91,6 +99,12 @@ def read_inputs(table: Table, typed: Mapping[str, str]) -> dict[str, object]:
         if domains[name].kind is Kind.ANY and given[name] == text:
             given[name] = _as_used(text, name, table)
     return given
+
+
+def _is_in_unread_text(word: str, table: Table) -> bool:
+    nodes = (node for each in with_feeders(table) for part in each.parts() for node in walk(part))
+    unread = " ".join(node.text for node in nodes if isinstance(node, Unsupported))
+    return word in re.findall(r"\w+", unread)
 
 
 def _as_used(text: str, name: str, table: Table) -> object:
@@ -156,6 +170,7 @@ def is_given(given: Mapping[str, object], name: str) -> bool:
 
 def _completed(value: Value, type: Type) -> Value:
     """JSON has no dates, and leaves out the parts of a structure that are null."""
+    type = type.same_as() if type.same_as else type
     if isinstance(value, str) and type.kind in TIMELINES:
         return read_value(value, type.kind)
     if isinstance(value, list) and type.item:

@@ -1,12 +1,12 @@
 """A model: the named decisions of one file. A lone table is a model of one."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from dtengine.errors import DtengineError, TableError
 from dtengine.i18n import _
 from dtengine.model.table import Table
 from dtengine.position import Position
+from dtengine.records import record
 from dtengine.text import normalize
 
 
@@ -22,7 +22,7 @@ class Decision(NamedTuple):
         return self.table
 
 
-@dataclass(frozen=True)
+@record
 class Model:
     """Each table knows the decisions that feed it, in `Table.requires`."""
 

@@ -20,23 +20,34 @@ Run = Callable[[Table, dict[str, Value]], Answer]  # for inputs that have been v
 
 def with_fed_inputs(table: Table, given: Mapping[str, object], run: Run) -> Mapping[str, object]:
     """Adds the inputs that other decisions give, unless the caller gave them directly."""
-    values: dict[Table, Value] = {}
+    values: dict[tuple[Table, tuple[str, ...]], Value] = {}
 
-    def value_of(source: Table) -> Value:
-        outputs, rules = run(source, validate_inputs(source, inputs_of(source)))
-        sets_nothing = source.dialect.collects_filled and not (rules or source.otherwise)
-        return None if sets_nothing else whole_value(source, outputs)
-
-    def inputs_of(table: Table) -> dict[str, object]:
+    def inputs_of(table: Table, given: Mapping[str, object], *imports: str) -> dict[str, object]:
         found = dict(given)
-        for name, (source, path, hides) in table.requires.items():
+        for name, (source, path, hides, prefix) in table.requires.items():
             if hides or not is_given(given, name):
-                if source not in values:
-                    values[source] = value_of(source)
-                found[name] = reduce(part_of, path, values[source])
+                key = source, (*imports, prefix) if prefix else imports
+                if key not in values:
+                    inputs = inputs_of(source, _inside(prefix, given), *key[1])
+                    values[key] = _value(source, run(source, validate_inputs(source, inputs)))
+                found[name] = reduce(part_of, path, values[key])
         return found
 
-    return inputs_of(table) if table.requires else given
+    return inputs_of(table, given) if table.requires else given
+
+
+def _inside(prefix: str, given: Mapping[str, object]) -> Mapping[str, object]:
+    """For an imported model, `prefix.name` comes before a plain `name`."""
+    if not prefix:
+        return given
+    whole, start = given.get(prefix), f"{prefix}."
+    own = {str(k)[len(start) :]: v for k, v in given.items() if str(k).startswith(start)}
+    return {**given, **(whole if isinstance(whole, Mapping) else {}), **own}
+
+
+def _value(source: Table, answer: Answer) -> Value:
+    sets_nothing = source.dialect.collects_filled and not (answer.rules or source.otherwise)
+    return None if sets_nothing else whole_value(source, answer.outputs)
 
 
 def whole_value(table: Table, outputs: Mapping[str, Value]) -> Value:

@@ -11,6 +11,7 @@ from dtengine.feel import ANYTHING, NATIVE, NULL, Dialect, Expr, Kind, Name, Tes
 from dtengine.model.domain import Domain
 from dtengine.model.grid import GridSpec
 from dtengine.position import NOWHERE, Position
+from dtengine.records import record
 
 
 class HitPolicy(StrEnum):
@@ -47,7 +48,7 @@ class Section(StrEnum):
     MISSING = "missing"
 
 
-@dataclass(frozen=True)
+@record
 class Condition:
     """A column. A question with no expression is *free*: it is a yes/no input of its own."""
 
@@ -79,7 +80,7 @@ class Cell(NamedTuple):
 DASH = Cell("-", ANYTHING)
 
 
-@dataclass(frozen=True)
+@record
 class Action:
     text: str
     assignments: Mapping[str, Expr]
@@ -98,7 +99,7 @@ def action_from(assignments: Mapping[str, Expr]) -> Action:
     return Action("; ".join(parts), assignments)
 
 
-@dataclass(frozen=True)
+@record
 class Rule:
     """A row of any section. Impossible rows, and missing rows marked `?`, have no action."""
 
@@ -131,6 +132,7 @@ class Requirement(NamedTuple):
     source: "Table"
     path: tuple[str, ...] = ()
     hides: bool = False  # it hides a caller's input of the same name, as a context's entry does
+    prefix: str = ""  # of an import: its inputs may also be given as `prefix.name`
 
 
 @dataclass(frozen=True, eq=False, repr=False)

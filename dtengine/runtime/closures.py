@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from dtengine.feel import LAZY, Apply, Expr, Inputs, Literal, Name, Value, evaluate, finished
+from dtengine.feel import LAZY, Apply, Expr, Inputs, Literal, Name, Value, evaluate, finished, walk
 from dtengine.feel.functions import COMPARISONS, call
 
 Closure = Callable[[Inputs], Value]
@@ -29,16 +29,17 @@ _FINITE = (int, decimal.Decimal)
 
 def closure(expr: Expr) -> Closure:
     """Gives what `evaluate` gives."""
-    match expr:
+    is_plain = all(type(part) in (Literal, Name, Apply) for part in walk(expr))
+    match expr if is_plain else None:
         case Literal(value):
             return lambda _inputs: value
         case Name(name):
             return operator.itemgetter(name)
-        case Apply(function, (left, right)) if function in _ON_INTEGERS:
-            return _binary(expr, closure(left), closure(right))
-        case Apply(function, arguments) if function not in LAZY:
+        case Apply(function, (left, right)) as node if function in _ON_INTEGERS:
+            return _binary(node, closure(left), closure(right))
+        case Apply(function, arguments) as node if function not in LAZY:
             parts = [closure(argument) for argument in arguments]
-            return lambda inputs: finished(expr, call(function, [part(inputs) for part in parts]))
+            return lambda inputs: finished(node, call(function, [part(inputs) for part in parts]))
     return partial(evaluate, expr)
 
 

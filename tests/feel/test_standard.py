@@ -65,8 +65,9 @@ def test_what_has_no_value_is_an_error_of_the_check():
     [
         ("for i in 1..10**12 return i", "items and characters"),
         ("for i in 1..10**6, j in 1..10**6 return 0", "in working out"),
-        ("{f: function(n) f(n + 1), r: f(0)}.r", "calls and loops"),
+        ("{f: function(n) f(n + 1), r: f(0)}.r", "calls inside"),
         ("{f: function(n) n > 60 or (f(n + 1) and f(n + 1)), r: f(0)}.r", "in working out"),
+        ("[" + "count(for i in 1..10**5 return sqrt(i)), " * 9 + "0]", "in working out"),
         ('{f: function(s) f(s + s), r: f("a")}.r', "items and characters"),
         ("{f: function(x) f([x, x, x, x, x, x]), r: f(1)}.r", "items and characters"),
         ("{f: function(x) f([x]), r: f(1)}.r", "levels of nesting"),

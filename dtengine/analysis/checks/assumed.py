@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from dtengine.analysis import members
 from dtengine.analysis.checks import bad_outcome
 from dtengine.analysis.space import Regions
-from dtengine.feel import ANYTHING, Apply, Kind, walk
+from dtengine.feel import ANYTHING, Apply, Kind, Literal, tree, walk
+from dtengine.feel.functions import CLOCK_KINDS
 from dtengine.i18n import _, ngettext
 from dtengine.model import never_null
 from dtengine.text import excerpt
-
-_MOMENTS = (Kind.DATE, Kind.DATE_TIME)
 
 
 def assumptions(regions: Regions) -> Iterator[str]:
@@ -49,8 +48,7 @@ def assumptions(regions: Regions) -> Iterator[str]:
             "only the listed values of {names} were checked, but Camunda takes any",
             names=", ".join(f"`{excerpt(name)}`" for name in listed),
         )
-    if _depends_on_zones(regions):
-        yield _("times with a zone were left out of the check")
+    yield from _about_expressions(regions)
     if rows := [str(regions.rows[at].number) for at in members(regions.assumed)]:
         yield ngettext(
             "row {rows} is assumed impossible, not proved",
@@ -66,11 +64,36 @@ def assumptions(regions: Regions) -> Iterator[str]:
         )
 
 
-def _depends_on_zones(regions: Regions) -> bool:
-    """An offset can put a time outside the day. A time with one, less a time with none, is null."""
-    kinds = {domain.kind for domain in regions.table.inputs.values()}
-    if Kind.DATE_TIME not in kinds:
-        return Kind.TIME in kinds
-    nodes = (node for part in regions.table.parts() for node in walk(part))
-    differences = (x for x in nodes if isinstance(x, Apply) and x.function == "-")
-    return Kind.TIME in kinds or any(x.arguments[-1].kind in _MOMENTS for x in differences)
+def _about_expressions(regions: Regions) -> Iterator[str]:
+    table, columns = regions.table, regions.space.columns[regions.table]
+    asked = [node for axis in regions.space.axes for node in walk(axis.expr)]
+    cells = (column.tests[text] for column in columns for text in column.own_axes)
+    outcomes = {
+        expr for outcome in regions.outcomes for expr in outcome if type(expr) is not Literal
+    }
+    parts = (*(condition.expr for condition in table.conditions), *cells, *outcomes)
+    nodes = [node for part in parts for node in walk(part)]
+    if called := sorted({f"`{node.name}`" for node in nodes if isinstance(node, tree.Defined)}):
+        yield _(
+            "these functions are checked apart, each with its own file, and are taken to accept"
+            " their arguments: {names}",
+            names=", ".join(called),
+        )
+    for type in sorted({str(x.type) for x in outcomes if isinstance(x, tree.Typed) and not x.asks}):
+        yield _("a result that is not of type {type} becomes null", type=excerpt(type))
+    if any(isinstance(x, Apply) and x.rounds and x.function in ("+", "-", "*") for x in asked):
+        yield _("numbers that need more than 34 digits were left out of the check")
+    if any(domain.kind is Kind.TIME for domain in table.inputs.values()):
+        yield _("times with a zone were left out of the check")  # they can lie outside the day
+    if any(isinstance(x, Apply) and x.rounds and _subtracts_times(x) for x in nodes):
+        yield _("times that are subtracted are taken to both have a zone, or both have none")
+
+
+def _subtracts_times(call: Apply) -> bool:
+    kinds = {part.kind for part in call.arguments}
+    return (
+        call.function == "-"
+        and call.kind is Kind.DURATION
+        and kinds <= {*CLOCK_KINDS, Kind.DATE}
+        and kinds != {Kind.DATE}
+    )

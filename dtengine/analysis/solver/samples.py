@@ -44,6 +44,9 @@ class Sampler:
         """Real values for the variables that satisfy the constraints. `first` is tried first."""
         inputs = variables.difference(self.terms.definitions)
 
+        if any(self.domains[name].kind in (Kind.FUNCTION, Kind.RANGE) for name in inputs):
+            return None  # only another decision can give one
+
         def among(examples: Iterable[Example]) -> Example | None:
             whole = ({name: x[name] for name in inputs} for x in examples if inputs <= x.keys())
             tried = Enumeration(self._made_real(whole, variables), self.terms.solver.budget)

@@ -137,7 +137,7 @@ def values_of(expr: Expr, examples: Sequence[Example], budget: Budget) -> list[V
 
     may_run_long = any(isinstance(part, Loop | Filter | Invoke) for part in feel.walk(expr))
     values = map(value, examples)  # where each may run long, they share one budget
-    return list(within_budget(list, values) if may_run_long else values)
+    return list(within_budget((), list, values) if may_run_long else values)
 
 
 def can_evaluate(expr: Expr, but_for: Sequence[str] = ()) -> bool:

@@ -5,9 +5,10 @@ same term is the same variable. So a proof holds whatever the terms give, and a 
 input, which the sampler looks for.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from dtengine import feel
 from dtengine.analysis import Undecided, results
@@ -26,8 +27,10 @@ from dtengine.feel import (
     Literal,
     Name,
     Test,
+    Type,
     tree,
 )
+from dtengine.feel.functions import UNKNOWN
 from dtengine.model import Domain, is_total, never_null
 
 SCALARS = (Kind.BOOLEAN, *ORDERED)
@@ -35,6 +38,7 @@ SCALARS = (Kind.BOOLEAN, *ORDERED)
 # The whole numbers that some functions give, and the arguments that others have a value for.
 _RANGES = {".month": (1, 12), ".day": (1, 31), ".weekday": (1, 7), "day of year": (1, 366)}
 _RANGES |= {".hour": (0, 23), ".minute": (0, 59), ".second": (0, 59), "week of year": (1, 53)}
+_MOST_INLININGS = 200
 _COUNTS = ("count", "string length")
 _NEEDS = {"sqrt": ">=", "log": ">", "/": "!=", "modulo": "!="}  # of the last argument, to 0
 
@@ -44,6 +48,7 @@ class Terms:
         self.solver, self.domains = solver, solver.domains
         self.definitions: dict[str, Expr] = {}  # by variable; each may read those before it
         self.assumed: set[Expr] = set()  # the terms whose null was left out without proof
+        self._inlinings = 0
         self._variables: dict[tuple[Expr, Domain], Name] = {}
 
     def abstracted(self, expr: Expr, trusts_types: bool = False) -> Expr | None:
@@ -58,6 +63,8 @@ class Terms:
     def _abstracted(self, expr: Expr, trusts_types: bool) -> Expr | None:
         if self.solver.prover.understands(expr):
             return expr
+        if body := self._inlined(expr):
+            return self._abstracted(body, trusts_types)
         if isinstance(expr, Apply | In):
             inner = _with_operands(expr, lambda part: self._abstracted(part, trusts_types) or part)
             if self.solver.prover.understands(inner):
@@ -65,6 +72,28 @@ class Terms:
         if expr.kind not in SCALARS:
             return None
         return self.variable(expr, self.domain(expr, Domain(expr.kind), trusts_types))
+
+    def _inlined(self, expr: Expr) -> Expr | None:
+        """The body of a function that is called, with the arguments in place of its parameters."""
+        if not (isinstance(expr, tree.Invoke) and isinstance(expr.function, tree.Defined)):
+            return None
+        function, names = expr.function.function, expr.names
+        given = dict(
+            zip(names or (v.name for v, _t in function.parameters), expr.arguments, strict=False)
+        )
+        values: dict[object, Expr] = {v: given.get(v.name, NULL) for v, _t in function.parameters}
+        self._inlinings += 1
+        fits = all(type in (Type(), Type(values[v].kind)) for v, type in function.parameters)
+        is_plain = (
+            fits
+            and len(values) == len(expr.arguments)
+            and function.itself not in feel.walk(function.body)
+        )
+        return (
+            _replaced(function.body, values)
+            if is_plain and self._inlinings < _MOST_INLININGS
+            else None
+        )
 
     def variable(self, term: Expr, domain: Domain) -> Name:
         if (term, domain) not in self._variables:
@@ -107,12 +136,14 @@ class Terms:
                 and expr.kind is not Kind.ANY
                 and self.domains[expr.name].nullable
             )
-        if never_null(expr, self.domains) or self._always(feel.differs(expr, NULL)):
+        is_typed = expr.kind is not Kind.ANY  # else a value of another kind counts as null
+        if is_typed and (never_null(expr, self.domains) or self._always(feel.differs(expr, NULL))):
             return False
         match expr:
             case Apply(function, arguments):
                 parts = arguments[1:] if function == "if" else arguments
-                if not self._has_value(expr, trusts_types):
+                is_mixed = function == "if" and len({x.kind for x in parts}.difference(UNKNOWN)) > 1
+                if is_mixed or not self._has_value(expr, trusts_types):
                     return True
             case tree.Loop(keyword, variables):
                 parts = (
@@ -154,13 +185,11 @@ def matches(subject: Expr, test: Test) -> Expr:
 
 
 def _truth(subject: Expr, test: Test) -> Expr:
-    def with_subject(node: Expr | Test) -> Expr | Test:
-        is_subject = isinstance(node, Name) and node.name == SUBJECT
-        return subject if is_subject else feel.mapped(node, with_subject)
-
     match test:
         case feel.Predicate(condition):
-            return feel.mapped(feel.Predicate(condition), with_subject).condition
+            asked = (x for x in feel.walk(condition) if isinstance(x, Name) and x.name == SUBJECT)
+            replaced: Expr = _replaced(condition, dict.fromkeys(asked, subject))
+            return replaced
         case feel.OneOf(options):
             return Apply("or", tuple(_truth(subject, option) for option in options), Kind.BOOLEAN)
         case feel.Not(negated, three_valued=True):
@@ -169,6 +198,11 @@ def _truth(subject: Expr, test: Test) -> Expr:
             fails = Apply("not", (matches(subject, negated),), Kind.BOOLEAN)
             return Apply("and", (feel.differs(subject, NULL), fails), Kind.BOOLEAN)
     return In(subject, test, three_valued=True)
+
+
+def _replaced(node: Any, values: Mapping[object, Expr]) -> Any:
+    is_leaf = isinstance(node, Name | tree.Variable)
+    return values.get(node, node) if is_leaf else feel.mapped(node, lambda x: _replaced(x, values))
 
 
 def _with_operands(node: tree.Node, change: Callable[[Expr], Expr]) -> tree.Node:

@@ -1,11 +1,11 @@
 """Functions of lists. Positions start at 1, and negative ones count from the end."""
 
-import math
 import statistics
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cmp_to_key
+from functools import cmp_to_key, partial
 
+from dtengine.feel.budget import spend
 from dtengine.feel.functions.operators import three_valued
 from dtengine.feel.functions.signatures import call, define, on_fractions, only
 from dtengine.feel.numbers import approximately
@@ -29,6 +29,14 @@ def _of_list(name: str, gives: str, if_empty: Value = None) -> None:
         return call(name, items) if items else if_empty
 
     define(name, f"list: list -> {gives}?", run)
+
+
+def _folded(operator: str, total: Value, *numbers: Value) -> Value:
+    """Step by step, so that the limits on digits and on time hold."""
+    for number in numbers:
+        spend()
+        total = call(operator, [total, number])
+    return total
 
 
 def _deviation(*numbers: Fraction) -> Fraction:
@@ -86,8 +94,8 @@ def _positions(items: Items, match: Value) -> list[int]:
 for _kind in ORDERED:
     _over_items("min", _kind.name, _kind.name, lambda *items: min(items, key=sort_key))
     _over_items("max", _kind.name, _kind.name, lambda *items: max(items, key=sort_key))
-_over_items("sum", "number", "number", on_fractions(lambda *items: sum(items)))
-_over_items("product", "number", "number", on_fractions(lambda *items: math.prod(items)))
+_over_items("sum", "number", "number", partial(_folded, "+"))
+_over_items("product", "number", "number", partial(_folded, "*"))
 _over_items("mean", "number", "number", on_fractions(lambda *items: statistics.mean(items)))
 _over_items("median", "number", "number", on_fractions(lambda *items: statistics.median(items)))
 _over_items("stddev", "number", "number?", on_fractions(_deviation))

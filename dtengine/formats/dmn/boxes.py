@@ -71,7 +71,10 @@ class Boxes:
 
     def _expression(self, logic: Element) -> Expr:
         def part(tag: str, boxes: Boxes = self) -> Expr:
-            return boxes.inside(xml.child(logic, tag))
+            if xml.logic_of(holder := xml.child(logic, tag)) is None:
+                message = _("this <{element}> has no <{part}>", element=xml.tag(logic), part=tag)
+                raise TableError(message, self.env.position(logic))
+            return boxes.inside(holder)
 
         match kind := xml.tag(logic):
             case "literalExpression":
@@ -106,6 +109,9 @@ class Boxes:
     def _literal(self, logic: Element) -> Expr:
         reader = ExpressionReader(self.scope)
         expr = reader.expression(logic)
+        if isinstance(expr, feel.Unsupported) and not expr.language and ".." in expr.text:
+            steps = reader.from_feel(f"for i in {expr.text} return i")  # as in <in> of a <for>
+            expr = expr if isinstance(steps, feel.Unsupported) else steps
         try:
             reader.refuse_undeclared(expr, xml.text_of(logic))
         except TableError:

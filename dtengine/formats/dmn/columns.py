@@ -3,7 +3,17 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from dtengine.feel import CAMUNDA_8, Expr, Kind, Name, Test, name_text, operands
+from dtengine.feel import (
+    CAMUNDA_8,
+    SUBJECT,
+    Expr,
+    Kind,
+    Name,
+    Test,
+    kinds_used,
+    name_text,
+    operands,
+)
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.camunda import input_variable
@@ -112,6 +122,9 @@ def _type(column: Column, reader: ExpressionReader, env: Environment, known: Typ
     narrows = known and known.domain == Domain(stated.domain.kind)
     type = known if known and not narrows and (known.is_known or not stated.is_known) else stated
     kinds = {other.kind for other in _operands(column, reader)} - _NOT_ONE_VALUE
+    if env.dialect == CAMUNDA_8:
+        used = kinds_used(column.tests(reader, Kind.ANY)).get(SUBJECT, [type.domain.kind])
+        kinds |= set() if type.domain.kind in used else {used[0]}
     type = as_cells_show(type, kinds, env).within(xml.child(column.element, "inputValues"))
     if type.is_known or len(kinds) != 1 or not column.suggests_types:
         return type

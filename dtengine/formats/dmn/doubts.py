@@ -1,9 +1,11 @@
-"""What the author of a <decisionTable> could well have meant otherwise."""
+"""What the author of a DMN file could well have meant otherwise."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 
+from dtengine.feel import Apply, Expr, Literal, Name, Test, tree, walk
+from dtengine.feel.functions import PROPERTIES
 from dtengine.formats.common import Typed, doubt, value_doubts
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
@@ -16,6 +18,8 @@ from dtengine.model import Guess, Table
 from dtengine.text import excerpt, nearest
 
 _ATTRIBUTES = ("hitPolicy", "aggregation")
+_HOLDERS = ("context", "contextEntry", "binding", "functionDefinition", "list", "row")
+_REMARKS = ("description", "extensionElements")
 
 
 def table_doubts(
@@ -41,6 +45,60 @@ def table_doubts(
         yield from islice(_maybe_text(column, reader), 1)
     for entry in unread[:1]:
         yield _not_read(xml.content(entry), f"<text>{xml.content(entry)}</text>", entry, env)
+
+
+def structure_doubts(holder: Element, env: Environment) -> Iterator[Guess]:
+    """Parts of a decision or a function that are not read, or lead nowhere."""
+    if xml.tag(holder) not in ("decision", "encapsulatedLogic"):
+        return  # it is inside one of those
+    for element in (holder, *holder.iter(*(f"{{*}}{tag}" for tag in _HOLDERS))):
+        for extra in _passed_over(element)[:1]:
+            message = _("`{text}` was not read", text=f"<{xml.tag(extra)}>")
+            yield doubt(message, env.position(extra), _("mend it, or delete it"))
+    for link in holder.iterfind("{*}informationRequirement/{*}requiredDecision"):
+        id = xml.attribute(link, "href")
+        if id.startswith("#") and id[1:] not in env.ids:
+            message = _("no decision has the id `{id}`", id=excerpt(id[1:]))
+            yield doubt(message, env.position(link), _("mend it, or delete it"))
+
+
+def _passed_over(element: Element) -> list[Element]:
+    children = [*element.iterchildren("{*}*")]
+    if xml.tag(element) in ("list", "row"):
+        return [e for e in children if xml.tag(e) not in (*xml.LOGIC, *_REMARKS)]
+    if xml.tag(element) != "context":
+        return [e for e in children if xml.tag(e) in xml.LOGIC][1:]
+    entries = xml.children(element, "contextEntry")
+    keys = [xml.attribute(xml.variable_of(entry), "name") for entry in entries]
+    last = {key: at for at, key in enumerate(keys)}
+    result = keys.index("") if "" in last else None
+    return (
+        entries[result + 1 :]
+        if result is not None
+        else [e for at, e in enumerate(entries) if last[keys[at]] > at]
+    )
+
+
+def misspelt_parts(table: Table, env: Environment) -> Iterator[Guess]:
+    """`client.agee` is null, and nothing else would say why."""
+    nodes = [node for part in table.parts() for node in walk(part)] if env.keys else []
+    known = {*env.keys, *PROPERTIES, "key", "value", "item"}
+    known |= {key.name for x in nodes if isinstance(x, tree.Context) for key, _value in x.entries}
+    for key in dict.fromkeys(key for node in nodes for key in _keys_read(node, env)):
+        if key not in known and (meant := nearest(key, env.keys, 0.8)):
+            message = _("no type in this file has the part `{part}`", part=excerpt(key))
+            yield doubt(message, table.position, _("write `{meant}`, or delete it", meant=meant))
+
+
+def _keys_read(node: Expr | Test, env: Environment) -> Sequence[str]:
+    match node:
+        case Name(name) if name not in env.declared:
+            return name.split(".")[1:]
+        case Apply(".", (_, Literal(key))):
+            return [key]
+        case tree.Entry(_, path, Literal(None)):
+            return path
+    return ()
 
 
 def _maybe_text(column: dict[str, Typed], reader: ExpressionReader) -> Iterator[Guess]:

@@ -1,11 +1,11 @@
 """What the names in one decision stand for: inputs, and the values of other decisions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from dtengine import limits
-from dtengine.feel import Dialect, Kind, Name, Scope, is_defined, names
+from dtengine.feel import Dialect, Kind, Name, Scope, names
 from dtengine.formats.common.xml_document import Element, XmlDocument
 from dtengine.formats.dmn.elements import text_position
 from dtengine.formats.dmn.expressions import ExpressionReader
@@ -23,6 +23,8 @@ class Environment:
     declared: Mapping[str, Type] = field(default_factory=dict)  # by path, such as `Client.age`
     sources: Mapping[str, Requirement] = field(default_factory=dict)
     missing_imports: tuple[str, ...] = ()
+    ids: Collection[str] = ()  # of the file's elements
+    keys: Collection[str] = ()  # the names of all parts, entries and outputs in the file
 
     @property
     def dialect(self) -> Dialect:
@@ -65,11 +67,8 @@ class Environment:
             assumed.append(message)
         if untyped := [name for name, type in types.items() if type.domain.kind is Kind.ANY]:
             assumed.append(_("inputs with no declared type: {names}", names=", ".join(untyped)))
-        scope = self.expression_reader({}).scope
         if undeclared := [
-            name
-            for name in types
-            if self.outermost.all_declared and not is_defined(name.split("."), scope)
+            name for name in types if self.outermost.all_declared and not self._has(name)
         ]:
             message = _(
                 "not declared in the file, and taken as inputs: {names}",
@@ -88,6 +87,12 @@ class Environment:
                 dict.fromkeys([*table.guesses, *(Guess(a, table.position) for a in assumed)])
             ),
         )
+
+    def _has(self, name: str) -> bool:
+        """Whether it is declared, or is a path into a value whose parts are not."""
+        whole, dot, _part = name.rpartition(".")
+        is_open = whole not in self.declared or not self.declared[whole].parts
+        return name in self.declared or (bool(dot) and is_open and self._has(whole))
 
     def _source(self, name: str) -> Requirement | None:
         """`Fine.amount` is the part `amount` of the decision `Fine`."""

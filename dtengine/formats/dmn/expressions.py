@@ -53,12 +53,12 @@ class ExpressionReader:
             return self._from_juel(text) or foreign(text, "juel")
         if language and (language == "B-FEEL" or not _SAME_IN_ANY_LANGUAGE.fullmatch(text)):
             return foreign(text, language)
-        expr = self._from_feel(text)
+        expr = self.from_feel(text)
         # Up to 7.12, Camunda took an expression for JUEL unless it said otherwise.
         may_be_juel = isinstance(expr, Unsupported) and self.scope.dialect == CAMUNDA_7
         return (may_be_juel and self._from_juel(text)) or expr
 
-    def _from_feel(self, text: str) -> Expr:
+    def from_feel(self, text: str) -> Expr:
         source = re.sub(r"^=", " ", text)  # as Camunda 8 marks FEEL in its other files
         try:
             is_name = not self.scope.variables and self.scope.meaning(source.strip())
@@ -67,14 +67,14 @@ class ExpressionReader:
             return _unsupported(text, error)
 
     def _from_juel(self, text: str) -> Expr | None:
-        """JUEL converts between text and numbers, so mixed types are beyond the translation."""
-        source = juel.as_feel(text)
-        expr = self._from_feel(source) if source else None
+        """Declared types that do not agree are beyond the translation."""
+        source = juel.as_feel(text, self.scope.inputs)
+        expr = self.from_feel(source) if source else None
         return expr if expr and _is_sound(expr) else None
 
     def _test(self, text: str, language: str, kind: Kind, alias: str) -> Test:
         if language.lower() == "juel":
-            source = juel.as_feel(text)
+            source = juel.as_feel(text, {**self.scope.inputs, alias: kind})
             # Only `true` matches. With `?` in it, FEEL takes the cell for such a condition.
             test = source and self._test(f"? = ? and {source} = true", "", kind, alias)
             return test if test and _is_sound(test) else foreign(text, language)

@@ -110,21 +110,29 @@ class Graph:
             ):
                 functions.readers[_within(prefix, element)] = partial(graph._function, element)
         inputs = [e for e in xml.children(self.root, "inputData") if xml.variable_of(e) is not None]
-        keys = (xml.name_of(e) for e in self.root.iter("{*}contextEntry", "{*}column", "{*}output"))
+        entries = self.root.iter("{*}contextEntry", "{*}column", "{*}output")
+        keys = dict.fromkeys([*types.names(), *map(xml.name_of, entries)])
         missing = [ns for ns, (_prefix, graph) in self._imports.items() if not graph]
         scope = Scope(
             dialect=dialect_of(self.root),
             functions=functions,
             type_named=types.in_feel,
-            other_names=tuple(
-                n for n in dict.fromkeys([*types.names(), *keys]) if not feel.is_plain_words(n)
-            ),
+            other_names=tuple(key for key in keys if not feel.is_plain_words(key)),
             all_declared=bool(inputs) and not missing,
         )
         declared: dict[str, Type] = {}
         for element in inputs:
             declared |= types.of(xml.variable_of(element)).flattened(xml.name_of(element))
-        return Environment(document, types, scope, declared, missing_imports=tuple(missing))
+        return Environment(
+            document,
+            types,
+            scope,
+            declared,
+            {},
+            tuple(missing),
+            self._by_id,
+            keys if inputs else (),
+        )
 
     def _linked(self, element: Element, path: str) -> list[Node]:
         """One in a file that was not found is left out, and its name is then an input."""
@@ -177,10 +185,14 @@ class Graph:
     def _fed_by(self, env: Environment, node: Node) -> Environment:
         """The standard knows a decision by its name; Camunda, by its id or its outputs' names."""
         graph, element, name = node
+        own = xml.name_of(element)
+        prefix = name.removesuffix(own).removesuffix(".")
         if xml.tag(element) != "decision":
-            return (
-                env if name == xml.name_of(element) and graph is self else graph._input(env, node)
-            )
+            type = graph._declared(element)
+            if not prefix:
+                return env if graph is self else env.with_name(name, type)
+            source = formula(Name(own, type.domain.kind), name, type, graph.env, element)
+            return env.with_name(name, type, Requirement(source, prefix=prefix))
         table = graph._decision(element)
         type = type_of(table)
         aliases: dict[str, tuple[str, ...]] = {xml.attribute(element, "id"): ()}
@@ -189,16 +201,8 @@ class Graph:
             if alias not in env.declared:
                 part = type.parts.get(alias, Type()) if path else type
                 env = env.with_name(alias, part, Requirement(table, path))
-        return env.with_name(name, stated_type(element, table, graph.env), Requirement(table))
-
-    def _input(self, importer: Environment, node: Node) -> Environment:
-        """An imported input is given under its own name, as the decisions of its model read it."""
-        _graph, element, name = node
-        own, type = xml.name_of(element), self._declared(element)
-        if name == own:
-            return importer.with_name(name, type)
-        source = formula(Name(own, type.domain.kind), name, type, self.env, element)
-        return importer.with_name(name, type, Requirement(source))
+        type = stated_type(element, table, graph.env)
+        return env.with_name(name, type, Requirement(table, prefix=prefix))
 
     def _declared(self, element: Element) -> Type:
         return self.env.types.of(xml.variable_of(element))

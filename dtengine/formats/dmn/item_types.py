@@ -38,11 +38,23 @@ class _Allowed:
 
 
 @dataclass(frozen=True)
+class _Again:
+    """A type inside itself. Its paths stop there, so the checker takes it for untyped."""
+
+    name: str
+    known: Mapping[str, "Type"] = field(compare=False)
+
+    def __call__(self) -> feel.Type:
+        return self.known[self.name].in_feel._replace(same_as=None)
+
+
+@dataclass(frozen=True)
 class Type:
     domain: Domain = UNDECLARED
     parts: dict[str, "Type"] = field(default_factory=dict)  # of a structure
     item: "Type | None" = None  # of a collection
     result: "Type | None" = None  # of a function
+    same_as: "_Again | None" = None  # where a type holds itself
     guesses: tuple[str, ...] = ()  # what was declared and not understood, for the report
 
     @property
@@ -55,7 +67,11 @@ class Type:
         is_narrowed = domain.whole or domain != domain.unlisted
         allows = _Allowed(replace(domain, shape=feel.Type())) if is_narrowed else None
         return feel.Type(
-            domain.kind, self.item.in_feel if self.item else None, parts, allows=allows
+            domain.kind,
+            self.item.in_feel if self.item else None,
+            parts,
+            same_as=self.same_as,
+            allows=allows,
         )
 
     def flattened(self, name: str) -> dict[str, "Type"]:
@@ -150,7 +166,7 @@ class Types:
             )
             return next(filter(None, found), None)
         if name not in self._known:
-            self._known[name] = Type()  # a recursive type is untyped inside itself
+            self._known[name] = Type(same_as=_Again(name, self._known))
             self._known[name] = self._defined(self._items[name], depth + 1)
         return self._known[name]
 

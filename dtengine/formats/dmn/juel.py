@@ -4,9 +4,11 @@ JUEL has no third value: a comparison with null is false, and in a sum null coun
 """
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from dtengine import feel, limits
+from dtengine.feel import Kind
 
 _TOKEN = re.compile(
     r"""\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\d+(?:\.\d+)?|[^\W\d]\w*(?:\.[^\W\d]\w*)*"""
@@ -17,23 +19,34 @@ _WRAPPED = re.compile(r"[$#]\{(.*)\}", re.DOTALL)
 _WORDS = {"or": "||", "and": "&&", "not": "!", "eq": "==", "ne": "!=", "div": "/"}
 _WORDS |= {"lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 _LEVELS = (("||",), ("&&",), ("==", "!="), ("<", "<=", ">", ">="), ("+", "-"), ("*", "/"))
+_CONSTANTS = {"true": Kind.BOOLEAN, "false": Kind.BOOLEAN, "null": Kind.NULL}
+_CONVERSIONS = {
+    Kind.TEXT: "string({0})",
+    Kind.NUMBER: "number(string({0}), null, null)",
+    Kind.BOOLEAN: '(if {0} = null then null else lower case(string({0})) = "true")',
+}
 
 
 class Code(NamedTuple):
     text: str  # in FEEL, bracketed if it has an operator
+    kind: Kind
     may_be_null: bool = False
+
+    def like(self, kind: Kind) -> "Code":
+        """JUEL converts an untyped value, such as "1" beside a number."""
+        if self.kind is not Kind.ANY or kind not in _CONVERSIONS:
+            return self
+        return Code(_CONVERSIONS[kind].format(self.text), kind, may_be_null=True)
 
     @property
     def boolean(self) -> str:
-        return f"({self.text} = true)" if self.may_be_null else self.text
+        text, _kind, may_be_null = self.like(Kind.BOOLEAN)
+        return f"({text} = true)" if may_be_null else text
 
     @property
     def number(self) -> str:
-        return (
-            f"(if is defined({self.text}) then {self.text} else 0)"
-            if self.may_be_null
-            else self.text
-        )
+        text, _kind, may_be_null = self.like(Kind.NUMBER)
+        return f"(if is defined({text}) then {text} else 0)" if may_be_null else text
 
 
 def is_wrapped(text: str) -> bool:
@@ -41,17 +54,17 @@ def is_wrapped(text: str) -> bool:
     return bool(_WRAPPED.fullmatch(text))
 
 
-def as_feel(text: str) -> str | None:
+def as_feel(text: str, kinds: Mapping[str, Kind]) -> str | None:
     """None if it is more than we translate, such as a call of a Java method."""
-    limits.EXPRESSION_LENGTH.enforce(len(text))
     wrapped = _WRAPPED.fullmatch(text)
     tokens = _TOKEN.findall((wrapped[1] if wrapped else text).strip())
-    left = ["", *(_WORDS.get(token, token) for token in reversed(tokens))]
+    parser = _Parser(["", *(_WORDS.get(token, token) for token in reversed(tokens))], kinds)
     try:
-        code = _expression(left)
-    except (ValueError, IndexError, RecursionError):
+        code = parser.expression()
+        parser.expect("")
+    except (ValueError, RecursionError):
         return None
-    return code.text if left == [""] else None
+    return code.text
 
 
 def with_double_quotes(cell: str) -> str:
@@ -67,61 +80,68 @@ def _text(token: str) -> str:
     return feel.literal(re.sub(r"\\(['\"\\])", r"\1", token[1:-1]))
 
 
-def _expect(left: list[str], token: str) -> None:
-    if left.pop() != token:
-        raise ValueError(token)
+class _Parser(NamedTuple):
+    left: list[str]  # the tokens still to read, last first
+    kinds: Mapping[str, Kind]
+
+    def expect(self, token: str) -> None:
+        if self.left.pop() != token:
+            raise ValueError(token)
+
+    def expression(self) -> Code:
+        condition = self.binary(0)
+        if self.left[-1] != "?":
+            return condition
+        self.expect("?")
+        yes = self.expression()
+        self.expect(":")
+        no = self.expression()
+        text = f"(if {condition.boolean} then {yes.text} else {no.text})"
+        kind = yes.kind if yes.kind is no.kind else Kind.ANY
+        return Code(text, kind, yes.may_be_null or no.may_be_null)
+
+    def binary(self, level: int) -> Code:
+        if level == len(_LEVELS):
+            return self.operand()
+        code = self.binary(level + 1)
+        while self.left[-1] in _LEVELS[level]:
+            code = _operation(code, self.left.pop(), self.binary(level + 1))
+            if len(code.text) > limits.EXPRESSION_LENGTH.most:
+                raise ValueError(code)
+        return code
+
+    def operand(self) -> Code:
+        token = self.left.pop()
+        if token == "!":
+            return Code(f"({self.operand().boolean} = false)", Kind.BOOLEAN)
+        if token == "-":
+            return Code(f"(-{self.operand().number})", Kind.NUMBER)
+        if token == "(":
+            code = self.expression()
+            self.expect(")")
+            return code
+        if _is_text(token):
+            return Code(_text(token), Kind.TEXT)
+        if token in _CONSTANTS or token[:1].isdigit():
+            return Code(token, _CONSTANTS.get(token, Kind.NUMBER), token == "null")
+        if token == "empty" or not token.replace(".", "").isidentifier():
+            raise ValueError(token)
+        name = ".".join(map(feel.name_text, token.split(".")))
+        return Code(name, self.kinds.get(token, Kind.ANY), may_be_null=True)
 
 
-def _expression(left: list[str]) -> Code:
-    """`left` has the tokens still to read, last first."""
-    condition = _binary(left, 0)
-    if left[-1] != "?":
-        return condition
-    _expect(left, "?")
-    yes = _expression(left)
-    _expect(left, ":")
-    no = _expression(left)
-    text = f"(if {condition.text} then {yes.text} else {no.text})"
-    return Code(text, yes.may_be_null or no.may_be_null)
-
-
-def _binary(left: list[str], level: int) -> Code:
-    if level == len(_LEVELS):
-        return _operand(left)
-    code = _binary(left, level + 1)
-    while left[-1] in _LEVELS[level]:
-        code = Code(_operation(code, left.pop(), _binary(left, level + 1)))
-        limits.EXPRESSION_LENGTH.enforce(len(code.text))
-    return code
-
-
-def _operation(a: Code, operator: str, b: Code) -> str:
+def _operation(a: Code, operator: str, b: Code) -> Code:
     if operator in ("||", "&&"):
-        return f"({a.boolean} {'or' if operator == '||' else 'and'} {b.boolean})"
+        return Code(
+            f"({a.boolean} {'or' if operator == '||' else 'and'} {b.boolean})", Kind.BOOLEAN
+        )
     if operator == "/" and not re.fullmatch(r"[\d.]*[1-9][\d.]*", b.text):
         raise ValueError(operator)  # by zero, JUEL gives infinity
     if operator in "+-*/":
-        return f"({a.number} {operator} {b.number})"
-    compared = Code(f"({a.text} {operator} {b.text})", a.may_be_null or b.may_be_null)
+        return Code(f"({a.number} {operator} {b.number})", Kind.NUMBER)
+    a, b = a.like(b.kind), b.like(a.kind)
+    compared = Code(f"({a.text} {operator} {b.text})", Kind.BOOLEAN, a.may_be_null or b.may_be_null)
+    text = compared.text if operator in ("==", "!=") else compared.boolean
     if operator in ("<=", ">=") and a.may_be_null and b.may_be_null:
-        return f"({compared.boolean} or {a.text} = {b.text})"
-    return compared.text if operator in ("==", "!=") else compared.boolean
-
-
-def _operand(left: list[str]) -> Code:
-    token = left.pop()
-    if token == "!":
-        return Code(f"({_operand(left).boolean} = false)")
-    if token == "-":
-        return Code(f"(-{_operand(left).number})")
-    if token == "(":
-        code = _expression(left)
-        _expect(left, ")")
-        return code
-    if _is_text(token):
-        return Code(_text(token))
-    if token in ("true", "false", "null") or token[:1].isdigit():
-        return Code(token, token == "null")
-    if token == "empty" or not token.replace(".", "").isidentifier():
-        raise ValueError(token)
-    return Code(".".join(map(feel.name_text, token.split("."))), may_be_null=True)
+        text = f"({text} or ({a.text} = {b.text}) = true)"
+    return Code(text, Kind.BOOLEAN)

@@ -1,12 +1,15 @@
 """From the logic of one decision to tables. Each entry of a context, and each argument of an
 invocation, is a decision of its own, so that it is checked and can be decided alone."""
 
+from dataclasses import replace
+
 from dtengine import feel, limits
 from dtengine.errors import DtengineError, TableError, located
 from dtengine.feel import Expr, Kind, Name, Unsupported
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.boxes import Boxes, foreign_body, record
+from dtengine.formats.dmn.doubts import misspelt_parts, structure_doubts
 from dtengine.formats.dmn.environment import Environment
 from dtengine.formats.dmn.item_types import Type, type_of
 from dtengine.formats.dmn.tables import decision_table, formula
@@ -30,8 +33,11 @@ class LogicReader:
                 table = self._table(logic, name, type or env.types.of(xml.variable_of(holder)), env)
         except TableError as error:
             return self.unreadable(logic, name, error, env)
-        if not _has_result(logic):  # a context's result is listed, and not the context
-            self._list(logic, name, table)
+        doubts = (*structure_doubts(holder, env), *misspelt_parts(table, env))
+        table = replace(table, guesses=(*table.guesses, *doubts)) if doubts else table
+        listed = _result_of(logic)
+        if listed not in self.decisions or isinstance(self.decisions[listed].table, Table):
+            self._list(listed, name, table)
         return table
 
     def unreadable(self, element: Element, name: str, error: TableError, env: Environment) -> Table:
@@ -102,5 +108,9 @@ def _formula(expr: Expr, name: str, type: Type, env: Environment, boxes: Boxes) 
     return formula(expr, name, type, env, boxes.top)
 
 
-def _has_result(context: Element) -> bool:
-    return any(xml.variable_of(entry) is None for entry in xml.children(context, "contextEntry"))
+def _result_of(logic: Element) -> Element:
+    """A context's result is listed, and not the context."""
+    for entry in xml.children(logic, "contextEntry"):
+        if xml.variable_of(entry) is None:
+            return entry if (inner := xml.logic_of(entry)) is None else _result_of(inner)
+    return logic
