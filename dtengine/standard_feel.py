@@ -7,12 +7,19 @@ and `null in (< 3)` is null. It has no `is defined`, no `is empty` and no `numbe
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
+from typing import Any
 
 from dtengine import feel
-from dtengine.feel import ANYTHING, FALSE, NULL, SUBJECT, TRUE, Expr, Kind, Test
+from dtengine.feel import ANYTHING, FALSE, NULL, SUBJECT, TRUE, Expr, Kind, Test, in_34_digits, tree
+from dtengine.feel.functions import call
 from dtengine.model import Action, Cell, Condition, Domain, Table, never_null
 
-_SIMPLE = (Kind.BOOLEAN, *feel.ORDERED)
+# For these, `=` is the test of a cell. It is not for times, which it takes to the millisecond.
+_SIMPLE = {Kind.BOOLEAN, *feel.ORDERED} - {Kind.TIME, Kind.DATE_TIME}
+# Camunda's functions, but for those that we rewrite.
+_CAMUNDAS = {"get or else", "assert", "put", "put all", "duplicate values", "partition", "extract"}
+_CAMUNDAS |= {"trim", "is blank", "to base64", "from base64", "to json", "from json", "uuid"}
+_CAMUNDAS |= {"last day of month", "random number"}
 
 
 class Standard:
@@ -25,24 +32,27 @@ class Standard:
     def expression(self, expr: Expr) -> Expr:
         match expr:
             case feel.In(subject, test):
-                if self.table.dialect.three_valued_tests and _is_plain(test):
-                    return feel.In(self.expression(subject), self._positive(test, subject))
-                return self._condition(subject, test)
+                return (self._truth if expr.three_valued else self._condition)(subject, test)
+            case tree.Entry(item, path, otherwise) if _is_ours_only(otherwise, path):
+                entry = tree.Entry(item, path, NULL)
+                choice = _boolean("=", entry, NULL), self.expression(otherwise), entry
+                return feel.Apply("if", choice, Kind.ANY)
             case feel.Apply("is defined", (feel.Name() as value,)) if not self._may_be_null(value):
                 return _boolean("=", value, value)  # to name null would make the input nullable
             case feel.Apply("is defined", (value,)):
                 return _boolean("!=", self.expression(value), NULL)
             case feel.Apply("is empty", (items,)):
-                return _boolean(
-                    "<",
-                    feel.Apply("count", (self.expression(items),), Kind.NUMBER),
-                    feel.Literal(1),
-                )
+                count = feel.Apply("count", (items,), Kind.NUMBER)
+                return _boolean("<", self.expression(count), feel.Literal(1))
             case feel.Apply("number", (text,)):
-                return replace(expr, arguments=(self.expression(text), NULL, NULL))
-            case feel.Apply(_, arguments):
-                return replace(expr, arguments=tuple(map(self.expression, arguments)))
-        return expr
+                return self.expression(replace(expr, arguments=(text, NULL, NULL)))
+            case feel.Apply(function) if function not in feel.LAZY and function[0] != ".":
+                # An exact `x / 3` stays exact, or `diff` would take it for one that rounds.
+                rounds = expr.rounds or not is_rounded(expr)
+                expr = replace(expr, rounds=rounds and expr.kind in (Kind.NUMBER, Kind.ANY))
+            case feel.Mistake(feel.Apply(kind=Kind.ANY) as inner):  # which is never rounded
+                return replace(expr, expr=tree.mapped(inner, self.expression))
+        return tree.mapped(expr, self.expression)
 
     def cell(self, test: Test) -> Test:
         subject = self.subject
@@ -54,7 +64,7 @@ class Standard:
             negated = self._positive(test.test, subject)
             if self._must_refuse_null(test):
                 negated = feel.OneOf((*feel.options(negated), feel.Equals(NULL)))
-            return _negation(negated)
+            return feel.Not(negated, three_valued=True)
         flat = _flattened(test, subject.kind, self._may_be_null(subject))
         return flat or self._positive(test, subject)
 
@@ -66,18 +76,20 @@ class Standard:
             return True
         has_predicate = any(isinstance(o, feel.Predicate) for o in feel.options(test.test))
         ends = feel.operands(test.test, only_ends=True)
-        return not has_predicate and not any(map(self._may_be_null, ends))
+        if ends and self.subject.kind is Kind.ANY:
+            return False
+        return not has_predicate and not any(map(self._may_be_unordered, ends))
 
     def _must_refuse_null(self, test: feel.Not) -> bool:
         """In FEEL null passes `not(3)`, and tools differ on `not(< 3)`. So we add `, null`."""
-        if test.takes_null or feel.names_null(test):
+        if test.three_valued or feel.names_null(test):
             return False
         if not self.table.dialect.three_valued_tests:
             return self._may_be_null(self.column)
         # To name null would make an input nullable, and its author did not.
         column = self.column
         may_be_null = not isinstance(column, feel.Name) or self.table.inputs[column.name].nullable
-        return may_be_null and _negation(test.test).takes_null
+        return may_be_null and replace(test, three_valued=True).takes_null
 
     def _positive(self, test: Test, subject: Expr) -> Test:
         """A list of tests, none of which is a negation."""
@@ -85,31 +97,40 @@ class Standard:
         for option in _options(test, subject.kind):
             match option:
                 case feel.Equals(feel.Apply("not") as value):  # it would be read as a negation
-                    found.append(feel.Predicate(_boolean("=", subject, self.expression(value))))
-                case feel.Equals(value):
-                    found.append(feel.Equals(self.expression(value)))
-                case feel.Interval(low, high):
-                    low, high = (end and self.expression(end) for end in (low, high))
-                    found.append(replace(option, low=low, high=high))
+                    found.append(feel.Predicate(_same(subject, self.expression(value))))
+                case feel.Equals() | feel.Interval():
+                    found.append(tree.mapped(option, self.expression))
                 case feel.Predicate(predicate):
                     found.append(_predicate(self.expression(predicate), subject))
                 case _:
                     found.append(_predicate(self._condition(subject, option), subject))
         return feel.one_of(found)
 
+    def _truth(self, subject: Expr, test: Test) -> Expr:
+        """For a test of DMN's: an expression that is also null where the test is."""
+        match test:
+            case feel.Not(negated):
+                return _boolean("not", self._truth(subject, negated))
+            case feel.OneOf(options) if not _is_plain(test):
+                return _boolean("or", *(self._truth(subject, option) for option in options))
+            case feel.Predicate(predicate) if subject == self.subject:
+                return self.expression(predicate)
+            case feel.Equals(wanted) if _is_negation(wanted):
+                return _same(self.expression(subject), self.expression(wanted))
+        standard = self._positive(test, feel.Name(SUBJECT, subject.kind))
+        return feel.In(self.expression(subject), standard, three_valued=True)
+
     def _condition(self, subject: Expr, test: Test) -> Expr:
         """An expression that is true where the subject passes the test, and else false."""
         value = self.expression(subject)
         match test:
+            case feel.Not(three_valued=True) | feel.Predicate():
+                return _boolean("=", self._truth(subject, test), TRUE)
             case feel.Not(negated):
                 fails = _opposite(self._condition(subject, negated))
                 if not self._may_be_null(subject):
                     return fails
-                if test.takes_null and not feel.names_null(negated):
-                    return _boolean("or", _boolean("=", value, NULL), fails)
                 return _boolean("and", _boolean("!=", value, NULL), fails)
-            case feel.Predicate(predicate):
-                return _boolean("=", self.expression(predicate), TRUE)
             case feel.Equals(wanted) if subject.kind in _SIMPLE and wanted.kind in (
                 subject.kind,
                 Kind.NULL,
@@ -118,14 +139,12 @@ class Standard:
             case feel.OneOf(options) if not _is_plain(test):
                 return _boolean("or", *(self._condition(subject, option) for option in options))
         if _is_plain(test):
-            holds: Expr = feel.In(value, self._positive(test, subject))
+            holds: Expr = self._truth(subject, test)
         else:
             holds = self._spelled_out(value, test)
         ends = feel.operands(test, only_ends=True)
-        is_sure = isinstance(holds, feel.In) and not (
-            ends and any(map(self._may_be_null, [subject, *ends]))
-        )
-        return holds if is_sure and subject.kind is not Kind.ANY else _boolean("=", holds, TRUE)
+        is_unsure = ends and any(map(self._may_be_unordered, [subject, *ends]))
+        return holds if _is_plain(test) and not is_unsure else _boolean("=", holds, TRUE)
 
     def _spelled_out(self, value: Expr, test: Test) -> Expr:
         """Comparisons, for a test that cannot stand after `in`."""
@@ -138,10 +157,13 @@ class Standard:
             return _boolean("and", *parts) if parts[1:] else parts[0]
         assert isinstance(test, feel.Equals)
         wanted = self.expression(test.value)
-        equal, listed = _boolean("=", value, wanted), _boolean("list contains", wanted, value)
+        equal, listed = _same(value, wanted), _boolean("list contains", wanted, value)
         if wanted.kind is Kind.LIST and value.kind not in (Kind.LIST, Kind.ANY):
             return listed
         return _boolean("or", equal, listed) if wanted.kind in (Kind.LIST, Kind.ANY) else equal
+
+    def _may_be_unordered(self, expr: Expr) -> bool:
+        return expr.kind is Kind.ANY or self._may_be_null(expr)
 
     def _may_be_null(self, expr: Expr) -> bool:
         if expr == self.subject:
@@ -185,8 +207,47 @@ def allowed_values(domain: Domain) -> Test:
     return _flattened(test, domain.kind, nullable=False) or test
 
 
+def is_rounded(part: Expr | Test) -> bool:
+    """Whether it can have more than 34 digits, even for everyday numbers."""
+    match part:
+        case feel.Literal():
+            values = feel.constants(feel.Equals(part))
+            return any(feel.kind_of(x) is Kind.NUMBER and in_34_digits(x) != x for x in values)
+        case feel.Apply("/", (_, feel.Literal(divisor) as by), Kind.NUMBER) if by.kind is part.kind:
+            return is_rounded(feel.Literal(call("/", [1, divisor])))
+        case feel.Apply("**", (_, feel.Literal(int(exponent)))):
+            return exponent < 0
+        case feel.Apply("/" | "**" | "mean", _, Kind.NUMBER | Kind.ANY):
+            return True
+    return False
+
+
+def is_standard(expr: feel.Apply) -> bool:
+    """Whether other DMN tools have the function, once it is rewritten."""
+    match expr.function, [argument.kind for argument in expr.arguments]:
+        case ("string join", [_, _, _, _]) | ("get value", [_, Kind.LIST]):
+            return False
+        case "date and time", [_, Kind.TEXT]:
+            return False
+    return expr.function not in _CAMUNDAS
+
+
 def _boolean(function: str, *arguments: Expr) -> Expr:
     return feel.Apply(function, arguments, Kind.BOOLEAN)
+
+
+def _same(value: Expr, wanted: Expr) -> Expr:
+    """Equal as in a cell: exactly, and never null."""
+    if value.kind in _SIMPLE and wanted.kind in (value.kind, Kind.NULL):
+        return _boolean("=", value, wanted)
+    return _boolean("list contains", feel.apply("[]", wanted), value)
+
+
+def _is_ours_only(meaning: Expr, path: Sequence[str]) -> bool:
+    """Whether a name in a filter is a declared value, or is an input spelled in another case."""
+    if isinstance(meaning, tree.Entry):
+        return _is_ours_only(meaning.otherwise, path)
+    return meaning != NULL and feel.unparse(meaning).replace("`", "") != ".".join(path)
 
 
 def _opposite(predicate: Expr) -> Expr:
@@ -196,13 +257,8 @@ def _opposite(predicate: Expr) -> Expr:
     return _boolean("=", predicate, FALSE)
 
 
-def _negation(test: Test) -> feel.Not:
-    """As DMN reads `not(...)`: null passes it if it only lists values, and null is not one."""
-    return feel.Not(test, all(isinstance(option, feel.Equals) for option in feel.options(test)))
-
-
 def _can_leave_calendar(part: Expr | Test) -> bool:
-    """A date after the year 9999 is null."""
+    """A date after the last year is null."""
     return isinstance(part, feel.Apply) and part.kind in (Kind.DATE, Kind.DATE_TIME)
 
 
@@ -239,9 +295,10 @@ def _options(test: Test, kind: Kind) -> list[Test]:
 
 def _predicate(predicate: Expr, subject: Expr) -> Test:
     """Without `?`, the predicate would be a value to compare with. `? = ?` holds even for null."""
-    if isinstance(predicate, feel.Apply) and _is_negation(predicate):
-        predicate = _opposite(predicate.arguments[0])
-    if not _uses_subject(predicate):
+    match predicate:
+        case feel.Apply("not", (feel.Apply("=") as equal,)):
+            predicate = _opposite(equal)
+    if _is_negation(predicate) or not _uses_subject(predicate):
         predicate = _boolean("and", _boolean("=", subject, subject), predicate)
     return feel.Predicate(predicate)
 
@@ -268,7 +325,8 @@ def _flattened(test: Test, kind: Kind, nullable: bool) -> Test | None:
             point for point, passes in zip(points, passing[1::2], strict=True) if not passes
         ]
         left_out += [NULL] * (nullable and not takes_null)
-        return _negation(feel.one_of([*map(feel.Equals, left_out)])) if left_out else ANYTHING
+        negated = feel.one_of([*map(feel.Equals, left_out)])
+        return feel.Not(negated, three_valued=True) if left_out else ANYTHING
     options = [*_runs(points, passing), *[feel.Equals(NULL)] * (nullable and takes_null)]
     subject = feel.Name(SUBJECT, kind)
     return feel.one_of(options) if options else feel.Predicate(_boolean("!=", subject, subject))
@@ -283,23 +341,12 @@ def _has_more_than_values(test: Test) -> bool:
     )
 
 
-def _numbered(test: Test, numbers: dict[feel.Literal, int]) -> Test:
-    def number(expr: Expr) -> feel.Literal:
-        assert isinstance(expr, feel.Literal)
-        if expr.kind is Kind.LIST:
-            return feel.Literal([numbers.get(feel.Literal(item)) for item in expr.value])
-        return feel.Literal(numbers.get(expr))
-
-    match test:
-        case feel.Equals(value):
-            return feel.Equals(number(value))
-        case feel.Interval(low, high):
-            return replace(test, low=low and number(low), high=high and number(high))
-        case feel.OneOf(options):
-            return feel.OneOf(tuple(_numbered(option, numbers) for option in options))
-        case feel.Not(negated):
-            return feel.Not(_numbered(negated, numbers))
-    return test
+def _numbered(node: Expr | Test, numbers: dict[feel.Literal, int]) -> Any:
+    if not isinstance(node, feel.Literal):
+        return tree.mapped(node, lambda part: _numbered(part, numbers))
+    if node.kind is Kind.LIST:
+        return feel.Literal([numbers.get(feel.Literal(item)) for item in node.value])
+    return feel.Literal(numbers.get(node))
 
 
 def _runs(points: Sequence[feel.Literal], passing: Sequence[bool]) -> list[Test]:

@@ -1,15 +1,23 @@
 """A table as a readable Python function that needs only the standard library."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from dtengine.analysis import is_fixed, is_untyped, members, with_every_null
+from dtengine.analysis import is_fixed, members, with_every_null
 from dtengine.analysis.checks import errors_of, require_consistent
 from dtengine.analysis.space import Regions
 from dtengine.errors import TableError, located
-from dtengine.export.python_expressions import Code, Translator, unwritable, variable
-from dtengine.export.python_forms import PLAIN, TYPE_NAMES, aggregate
-from dtengine.export.python_source import global_names, identifier, is_choice, needed_by, tidied
-from dtengine.feel import ANYTHING, Kind, Name
+from dtengine.export.python_expressions import Code, Translator, variable
+from dtengine.export.python_forms import PLAIN, aggregate
+from dtengine.export.python_source import (
+    global_names,
+    identifier,
+    is_choice,
+    needed_by,
+    tidied,
+    unwritable,
+)
+from dtengine.feel import ANYTHING, TIMELINES, Kind, Literal, Name, to_python
 from dtengine.i18n import _
 from dtengine.model import Action, Condition, HitPolicy, Rule, Table, rank
 from dtengine.text import printable
@@ -39,12 +47,21 @@ def write(tables: Sequence[Table]) -> str:
     return "\n\n\n".join([top, *helpers, *functions]) + "\n"
 
 
-def _has_only_conflicts(regions: Regions) -> bool:
-    """Whether rules conflict, and gaps are the only other error."""
-    if not regions.table.hit.must_agree or regions.table.missing:
-        return False
-    codes = {code for code, severity in errors_of(regions).counts if severity == "error"} - {"gap"}
-    return bool(codes) and codes <= {"conflict", "overlap"}
+def _hidden_errors(regions: Regions) -> set[str]:
+    """The Python hides no gap, which raises, and no `1 / 0`, which is None as in the table."""
+    codes = {code for code, severity in errors_of(regions).counts if severity == "error"}
+    return codes - {"gap", "bad-expression"}
+
+
+def _as_it_runs(table: Table) -> Table:
+    """With every null, and in Camunda's dialect with the values that its lists leave out."""
+    if table.dialect.lists_only_suggest:
+        columns = (
+            replace(c, declared=c.declared and c.declared.unlisted) for c in table.conditions
+        )
+        inputs = {name: domain.unlisted for name, domain in table.inputs.items()}
+        table = replace(table, inputs=inputs, conditions=tuple(columns))
+    return with_every_null(table)
 
 
 def _comment(text: str) -> str:
@@ -54,13 +71,20 @@ def _comment(text: str) -> str:
 class _Function:
     def __init__(self, table: Table, translator: Translator) -> None:
         self.table, self.translator = table, translator
-        with_nulls = with_every_null(table)
+        with_nulls = _as_it_runs(table)
         self.regions = Regions.of(with_nulls)
         # A chain of `if`s would settle a conflict in silence, so the table is refused. But `check`
-        # passes one that only a null shows, and then the function looks for it at run time.
-        self.checks_hits = _has_only_conflicts(self.regions)
+        # passes one that only a null or an unlisted value shows, and the function looks for that.
+        errors = _hidden_errors(self.regions)
+        can_check = table.hit.must_agree and not table.missing
+        self.checks_hits = can_check and bool(errors) and errors <= {"conflict", "overlap"}
         checked = Regions.of(table) if self.checks_hits else self.regions
-        require_consistent(checked, _("mend these errors first: the Python would hide them"))
+        if checked.opaque or (errors and _hidden_errors(checked)):
+            require_consistent(checked, _("mend these errors first: the Python would hide them"))
+        # Where empty outputs are not collected, each hit is a dict of those that are filled.
+        actions = [rule.action.assignments for rule in table.rules if rule.action]
+        has_empty = any(len(action) < len(table.outputs) for action in actions)
+        self.skips_empty = table.dialect.collects_filled and table.hit.returns_many and has_empty
         self.taken: list[str] = []
         self.names: dict[str, Code] = {}
         for name in table.declared_inputs:
@@ -116,21 +140,19 @@ class _Function:
         if many:
             yield "hits = []"
         for rule in self.rules():
-            yield from self.clause(
-                rule,
-                f"hits.append({self.value(rule.action)})" if many else self.answer(rule.action),
-            )
-        has_default = (
-            table.otherwise or table.dialect.null_without_match or not table.hit.returns_many
-        )
+            yield from self.clause(rule, (self.collect if many else self.answer)(rule.action))
+        gives_null = table.dialect.null_without_match and not table.otherwise
+        gathers_none = table.dialect.collects_filled or not table.dialect.null_without_match
+        has_default = table.otherwise or not (table.hit.returns_many and gathers_none)
         if many and (table.missing or has_default):
             yield from ("if hits:", f"    return {self.gathered()}")
         for row in sorted(table.missing, key=lambda row: not row.action):
-            yield from self.clause(row, self.answer(row.action))
-        if has_default:
-            yield self.answer(table.otherwise)
-        else:
+            if row.action or not gives_null:
+                yield from self.clause(row, self.answer(row.action))
+        if not has_default:
             yield f"return {self.gathered()}"
+        else:
+            yield "return None" if gives_null else self.answer(table.otherwise)
 
     def rules(self) -> Sequence[Rule]:
         table = self.table
@@ -163,13 +185,15 @@ class _Function:
             )
         yield f"    {statement}"
 
+    def collect(self, action: Action | None) -> str:
+        if action and self.skips_empty:
+            filled = (f"{n!r}: {tidied(self.outcome(action, n).text)}" for n in action.assignments)
+            return f"hits.append({{{', '.join(filled)}}})"
+        return f"hits.append({self.value(action)})"
+
     def answer(self, action: Action | None) -> str:
         if action is None:
-            return (
-                "return None"
-                if self.table.dialect.null_without_match
-                else _raising("no rule decides this input")
-            )
+            return _raising("no rule decides this input")
         return f"return {self.value(action, '[{}]' if self.table.hit.returns_lists else '{}')}"
 
     def value(self, action: Action | None, form: str = "{}") -> str:
@@ -181,31 +205,37 @@ class _Function:
 
     def outcome(self, action: Action, output: str) -> Code:
         expr, domain = action.expr(output), self.table.outputs[output]
+        if isinstance(expr, Literal) and expr.kind in TIMELINES:
+            expr = Literal(to_python(expr.value))  # no caller gets nanoseconds
         with located(action.position):
             if expr.kind is Kind.MONTHS:  # Python has no such type to return
                 raise unwritable(expr)
             code = self.translator.expression(expr, self.names)
-        if is_untyped(expr, domain):
-            return code._replace(text=f"_require({TYPE_NAMES[domain.kind]!r}, {code.text})")
+            # What the proofs leave out is checked at run time.
+            dialect = self.table.dialect
+            domain = domain.unlisted if dialect.lists_only_suggest else domain
+            is_untyped = expr.kind is Kind.ANY and domain.kind is not Kind.ANY
+            if is_untyped or domain.shape.kind is not Kind.ANY or domain.condition != ANYTHING:
+                nullable = domain.nullable or dialect.null_outputs
+                fits = self.translator.fits(replace(domain, nullable=nullable))
+                return code._replace(text=f"_require({fits}, {code.text})")
         return code
 
     def gathered(self) -> str:
         hit, outputs = self.table.hit, [*self.table.outputs]
         if hit.must_agree:
             return "_only(hits)" if hit is HitPolicy.UNIQUE else "_agreed(hits)"
-        if hit is HitPolicy.COUNT:
-            return "len(hits)"
-        if not hit.returns_lists:
-            codes = [self.outcome(r.action, *outputs) for r in self.table.rules if r.action]
-            kinds = {Kind.NULL if code.nulls else code.kind for code in codes}
-            is_plain = len(kinds) == 1 and kinds <= set(PLAIN) - {Kind.BOOLEAN}
-            total = aggregate(hit.removeprefix("collect "), "hits", is_plain)
-            return f"{total} if hits else None" if is_plain else total
-        return (
-            "hits"
-            if len(outputs) == 1
-            else f"{{name: [hit[name] for hit in hits] for name in {outputs!r}}}"
-        )
+        column = "[hit[{0}] for hit in hits" + " if {0} in hit" * self.skips_empty + "]"
+        if outputs[1:]:
+            return f"{{name: {column.format('name')} for name in {outputs!r}}}"
+        items = column.format(repr(outputs[0])) if self.skips_empty else "hits"
+        if hit.returns_lists or hit is HitPolicy.COUNT:
+            return items if hit.returns_lists else f"len({items})"
+        codes = [self.outcome(r.action, *outputs) for r in self.table.rules if r.action]
+        kinds = {Kind.NULL if code.nulls else code.kind for code in codes}
+        is_plain = len(kinds) == 1 and kinds <= set(PLAIN) - {Kind.BOOLEAN}
+        total = aggregate(hit.removeprefix("collect "), items, is_plain)
+        return f"{total} if hits else None" if is_plain else total
 
 
 def _raising(message: str) -> str:

@@ -1,11 +1,11 @@
 """Expressions and tests as Python. Null is None, and is checked for only where it can occur."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
 from dtengine import feel
-from dtengine.errors import TableError
 from dtengine.export.python_forms import (
     BY_WHOLE_NUMBER,
     PARTIAL,
@@ -14,13 +14,10 @@ from dtengine.export.python_forms import (
     form_of,
     sort_key,
 )
-from dtengine.export.python_source import constant
-from dtengine.feel import NULL, SUBJECT, Apply, Expr, Kind, Literal, Test, tree
-from dtengine.feel.functions import signatures
-from dtengine.i18n import _
-from dtengine.text import excerpt
-
-_UNKNOWN = (Kind.ANY, Kind.NULL)
+from dtengine.export.python_source import constant, tidied, unwritable
+from dtengine.feel import ANYTHING, NULL, SUBJECT, Apply, Expr, Kind, Literal, Test, Type, tree
+from dtengine.feel.functions import PROPERTIES, UNKNOWN, signatures
+from dtengine.model import Domain
 
 
 class Code(NamedTuple):
@@ -33,7 +30,9 @@ class Code(NamedTuple):
 
     @property
     def is_true(self) -> str:
-        return f"({self.text} is True)" if self.nulls or self.kind in _UNKNOWN else self.text
+        if self.kind not in (Kind.BOOLEAN, Kind.ANY):
+            return "False"
+        return f"({self.text} is True)" if self.nulls or self.kind is Kind.ANY else self.text
 
 
 Names = Mapping[str, Code]
@@ -54,23 +53,60 @@ class Translator:
     """Translates the expressions of one file."""
 
     def __init__(self) -> None:
-        self.helpers: dict[str, str] = {}  # those that it had to write, by name
-        self._dispatchers: dict[str, str] = {}
+        self._helpers: dict[str, str] = {}  # the names of those that it had to write, by source
         self._parts = count(1)
+
+    @property
+    def helpers(self) -> dict[str, str]:
+        return {name: f"def {name}{source}" for source, name in self._helpers.items()}
+
+    def _helper(self, prefix: str, lines: Sequence[str]) -> str:
+        name = f"_{prefix}{len(self._helpers) + 1}"
+        return self._helpers.setdefault("\n    ".join(lines), name)
 
     def expression(self, expr: Expr, names: Names) -> Code:
         match expr:
             case Literal(value):
                 return variable(constant(value), expr.kind, nullable=value is None)
-            case tree.Name(name):
+            case tree.Name(name) if expr.kind not in (Kind.RANGE, Kind.FUNCTION):
                 return names[name]
-            case tree.In(subject, test):
-                passed = self.passes(self.expression(subject, names), test, names)
-                return _guarded(passed, Kind.BOOLEAN)
+            case tree.In(value, test):
+                subject = self.expression(value, names)
+                passed = self.passes(subject, test, names)
+                if not expr.three_valued or _only_lists_values(test):
+                    return _guarded(passed, expr.kind)
+                failed = self._fails(subject, test, names)
+                return self._optional(f"{passed} or (False if {failed} else None)", expr.kind)
             case Apply(_, arguments):
                 parts = [self.expression(argument, names) for argument in arguments]
-                return self._taking_null(expr, parts) or self._call(expr, parts)
+                code = self._taking_null(expr, parts) or self._call(expr, parts)
+                text, value = f"_rounded({code.text})", f"_rounded({code.value})"
+                return code._replace(text=text, value=value) if expr.rounds else code
+            case tree.Mistake(Apply(_, arguments)) if {*map(type, arguments)} == {Literal}:
+                return self.expression(Literal(feel.evaluate(expr, {})), names)
+            case tree.Mistake(inner):
+                return self._optional(self.expression(inner, names).text, expr.kind)
+            case tree.Typed(inner, asks=False) if expr.kind in TYPE_NAMES:
+                text = _converted(self.expression(inner, names).text, expr.kind)
+                return self._optional(f"_if_fits({self._conforms(expr.type)}, {text})", expr.kind)
         raise unwritable(expr)
+
+    def _conforms(self, type: Type) -> str:
+        # Only DMN narrows a type, and always to a domain.
+        domain = getattr(type.allows, "domain", Domain(type.kind))
+        return self.fits(replace(domain, shape=type, nullable=True))
+
+    def fits(self, domain: Domain) -> str:
+        """The name of a helper that says whether the domain allows a value."""
+        x, shape = variable("x", domain.kind, nullable=False), domain.shape
+        tests = [f"_kind(x) == {TYPE_NAMES.get(domain.kind)!r}"] * (domain.kind is not Kind.ANY)
+        tests += ["x % 1 == 0"] * domain.whole
+        tests += (self.passes(x, t, {}) for t in (domain.test, domain.condition) if t != ANYTHING)
+        tests += (f"{key!r} in x and {self._conforms(t)}(x[{key!r}])" for key, t in shape.parts)
+        tests += [f"all(map({self._conforms(shape.item)}, x))"] if shape.item else []
+        start = "x is None or" if domain.nullable else "x is not None and"
+        answer = tidied(f"{start} ({' and '.join(tests) or True})")
+        return self._helper("fits", ["(x):", f"return {answer}"])
 
     def _optional(self, text: str, kind: Kind) -> Code:
         """For what may give None. The check keeps the value, so that it is written only once."""
@@ -93,7 +129,7 @@ class Translator:
             case "=" | "!=" if NULL in expr.arguments:
                 other = texts[expr.arguments[0] == NULL]
                 return _guarded(f"{other} is {'not' * (function == '!=')} None", expr.kind)
-            case "=" | "!=" if parts[0].kind is parts[1].kind is not Kind.ANY:
+            case "=" | "!=" if parts[0].kind is parts[1].kind and parts[0].kind in PLAIN:
                 return _guarded(
                     _same(parts[0], parts[1], "==" if function == "=" else "!="), expr.kind
                 )
@@ -102,6 +138,11 @@ class Translator:
                 return self._optional(text if function == "=" else f"_not({text})", expr.kind)
             case "is defined":
                 return _guarded(f"{texts[0]} is not None", expr.kind)
+            case ".":
+                (key,) = feel.constants(tree.Equals(expr.arguments[1]))
+                if key in PROPERTIES and parts[0].kind is not Kind.CONTEXT:
+                    texts.append(self._dispatcher(replace(expr, function=f".{key}"), [Kind.ANY]))
+                return self._optional(f"_entry({', '.join(texts)})", expr.kind)
             case "[]":
                 return _guarded(f"[{', '.join(texts)}]", expr.kind)
         return None
@@ -111,17 +152,17 @@ class Translator:
         function, kinds = expr.function, [part.kind for part in parts]
         if function == "list contains":  # which can also look for null
             parts[1], kinds[1] = variable(parts[1].text, Kind.ANY, False), Kind.TEXT
-        if any(kind in _UNKNOWN for kind in kinds):
+        if set(kinds) & set(UNKNOWN) or not any(s.fits(kinds) for s in signatures(function)):
             texts = ", ".join(part.text for part in parts)
             return self._optional(f"{self._dispatcher(expr, kinds)}({texts})", expr.kind)
         nulls, last = [null for part in parts for null in part.nulls], expr.arguments[-1:]
         fixed = last[0].value if last and isinstance(last[0], Literal) else None
         form = form_of(function, kinds)
-        if function in BY_WHOLE_NUMBER and type(fixed) is int and fixed >= 0:
+        if function in BY_WHOLE_NUMBER and type(fixed) is int and 0 <= fixed < 100:
             form = BY_WHOLE_NUMBER[function]
         if not form:
             raise unwritable(expr)
-        if function in ("/", "modulo") and kinds[0] is Kind.NUMBER and not fixed:
+        if function in ("/", "modulo") and kinds[1] is Kind.NUMBER and not fixed:
             nulls.append(f"{parts[1].value} == 0")
         code = _guarded(form.format(*(part.value for part in parts)), expr.kind, nulls)
         return self._optional(code.text, expr.kind) if form.startswith(PARTIAL) else code
@@ -129,28 +170,26 @@ class Translator:
     def _dispatcher(self, expr: Apply, kinds: Sequence[Kind]) -> str:
         """The name of a helper that chooses a form at run time, for values of no declared type."""
         arguments = [f"x{number}" for number in range(1, len(kinds) + 1)]
-        lines = [
-            f"({', '.join(arguments)}):",
-            f'    """`{expr.function}`, on values of any kind."""',
-        ]
-        for signature in signatures(expr.function):
-            if signature.fits(kinds, _UNKNOWN):
-                takes = signature.takes * len(kinds) if signature.repeats else signature.takes
-                if not (form := form_of(expr.function, takes)):
-                    raise unwritable(expr)
-                tests = (
-                    f"_kind({name}) == {TYPE_NAMES[kind]!r}"
-                    for name, kind in zip(arguments, takes, strict=True)
-                    if kind is not Kind.ANY
-                )
-                value = form.format(*arguments)
-                if expr.function in ("/", "modulo") and not form.startswith(PARTIAL):
-                    value = f"None if x2 == 0 else {value}"
-                lines += [f"    if {' and '.join(tests)}:", f"        return {value}"]
-        source = "\n".join([*lines, "    return None"])
-        name = self._dispatchers.setdefault(source, f"_apply{len(self._dispatchers) + 1}")
-        self.helpers[name] = f"def {name}{source}"
-        return name
+        lines = [f"({', '.join(arguments)}):", f'"""`{expr.function}`, on values of any kind."""']
+        every = [s for s in signatures(expr.function) if s.fits([Kind.ANY] * len(kinds), UNKNOWN)]
+        kinds = [*kinds]
+        for at, name in enumerate(arguments if any(any(s.names) for s in every) else ()):
+            # A function, unlike an operator, takes a value for a list of one, and the reverse.
+            taken = [s.taking(len(kinds))[at] for s in every]
+            if kinds[at] not in taken and (len(set(taken)) == 1 or Kind.LIST not in taken):
+                lines += [f"{name} = {_converted(name, taken[0])}"] * (taken[0] is not Kind.ANY)
+                kinds[at] = Kind.ANY
+        for takes in (s.taking(len(kinds)) for s in every if s.fits(kinds, UNKNOWN)):
+            if not (form := form_of(expr.function, takes)):
+                raise unwritable(expr)
+            tests = [
+                f"_kind({name}) == {TYPE_NAMES[kind]!r}"
+                for name, kind in zip(arguments, takes, strict=True)
+                if kind is not Kind.ANY
+            ]
+            tests += ["x2 != 0"] * (expr.function in ("/", "modulo"))
+            lines += [f"if {' and '.join(tests)}:", f"    return {form.format(*arguments)}"]
+        return self._helper("apply", [*lines, "return None"])
 
     def passes(self, subject: Code, test: Test, names: Names) -> str:
         """A condition that gives True or False, and never None."""
@@ -167,8 +206,11 @@ class Translator:
                 return f"({' or '.join(self.passes(subject, o, names) for o in options)})"
             case tree.Not(tree.Equals(Literal(None))):
                 return f"({subject.text} is not None)"
-            case tree.Not():
-                return self._fails(subject, test, names)
+            case tree.Not(negated, three_valued=True):
+                return self._fails(subject, negated, names)
+            case tree.Not(negated):
+                is_there = f"{subject.text} is not None and " * bool(subject.nulls)
+                return f"({is_there}{self._misses(subject, negated, names)})"
             case tree.Predicate(claim):
                 return self.expression(claim, {**names, SUBJECT: subject}).is_true
             case tree.Unsupported():
@@ -192,7 +234,7 @@ class Translator:
         low, high = (end and self.expression(end, names) for end in (test.low, test.high))
         parts = [part for part in (low, subject, high) if part]
         above, below = ">" + "=" * test.includes_low, "<" + "=" * test.includes_high
-        if any(part.kind is not subject.kind or part.kind in _UNKNOWN for part in parts):
+        if any(part.kind is not subject.kind or part.kind not in feel.ORDERED for part in parts):
             ends = ((sign, end) for sign, end in ((above, low), (below, high)) if end)
             calls = (self._compared(subject, sign, end) for sign, end in ends)
             return f"({' and '.join(calls)})"
@@ -208,22 +250,27 @@ class Translator:
         name = self._dispatcher(Apply(sign, (), Kind.BOOLEAN), [subject.kind, end.kind])
         return f"({name}({subject.text}, {end.text}) is True)"
 
-    def _fails(self, subject: Code, test: tree.Not, names: Names) -> str:
-        negated = test.test
-        if values := self._values(subject, negated, names):
-            is_one = isinstance(negated, tree.Equals)
-            failed = (
-                f"{subject.text} != {values[1:-2]}" if is_one else f"{subject.text} not in {values}"
-            )
-        else:
-            failed = f"not {self.passes(subject, negated, names)}"
-        if not subject.nulls:
-            return f"({failed})"
-        if not test.takes_null or feel.names_null(negated):
-            return f"({subject.text} is not None and {failed})"
-        return (
-            f"({failed})" if feel.is_constant(negated) else f"({subject.text} is None or {failed})"
-        )
+    def _fails(self, subject: Code, test: Test, names: Names) -> str:
+        """Where a test of DMN's is false. `null < 3` neither passes nor fails."""
+        match test:
+            case tree.Interval(low, high):
+                below = [tree.Interval(None, low, includes_high=not test.includes_low)] * bool(low)
+                above = [tree.Interval(high, None, not test.includes_high)] * bool(high)
+                return self.passes(subject, feel.one_of([*below, *above]), names)
+            case tree.OneOf(options) if not _only_lists_values(test):
+                return f"({' and '.join(self._fails(subject, o, names) for o in options)})"
+            case tree.Not(negated, three_valued=True):
+                return self.passes(subject, negated, names)
+            case tree.Predicate(claim):
+                return f"({self.expression(claim, {**names, SUBJECT: subject}).text} is False)"
+        return self._misses(subject, test, names)
+
+    def _misses(self, subject: Code, test: Test, names: Names) -> str:
+        """Where the subject does not pass."""
+        if not (values := self._values(subject, test, names)):
+            return f"(not {self.passes(subject, test, names)})"
+        is_one = isinstance(test, tree.Equals)
+        return f"({subject.text} {f'!= {values[1:-2]}' if is_one else f'not in {values}'})"
 
     def _values(self, subject: Code, test: Test, names: Names) -> str | None:
         """`red, green` as a tuple, where Python's `==` is right for them."""
@@ -235,6 +282,14 @@ class Translator:
         if subject.kind not in PLAIN or {v.kind for v in values} - {subject.kind, Kind.NULL}:
             return None
         return f"({', '.join(value.text for value in values)},)"
+
+
+def _only_lists_values(test: Test) -> bool:
+    return all(isinstance(option, tree.Equals) for option in feel.options(test))
+
+
+def _converted(source: str, kind: Kind) -> str:
+    return f"_converted({TYPE_NAMES.get(kind)!r}, {source})"
 
 
 def _same(one: Code, other: Code, sign: str) -> str:
@@ -250,7 +305,3 @@ def _unless(nulls: Sequence[str], condition: str) -> str:
         for null in dict.fromkeys(nulls)
     )
     return " and ".join([*opposites, condition])
-
-
-def unwritable(expr: Expr) -> TableError:
-    return TableError(_("`{text}` has no plain Python spelling", text=excerpt(feel.unparse(expr))))

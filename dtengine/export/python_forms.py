@@ -24,7 +24,7 @@ TYPE_NAMES = {
 PLAIN = (Kind.BOOLEAN, NUMBER, Kind.TEXT, DATE, DURATION)
 _SORT_KEYS = {TIME: "_instant({})", DATE_TIME: "_instant({})", MONTHS: "{}.count"}
 # A form that starts with one of these can give None.
-PARTIAL = ("_or_none(", "_sum(", "_extreme(", "dict.get(")
+PARTIAL = ("_or_none(", "_sum(", "_extreme(", "_between(", "_scaled(", "_to_places(")
 
 # By the function and the number of its arguments.
 _FORMS = {
@@ -33,13 +33,13 @@ _FORMS = {
     ("*", 2): "{0} * {1}",
     ("-", 1): "-{0}",
     ("/", 2): "Fraction({0}) / {1}",
-    ("**", 2): "_or_none(lambda: _power({0}, {1}))",
+    ("**", 2): "_or_none(_power, {0}, {1})",
     ("modulo", 2): "{0} % {1}",
     ("not", 1): "not {0}",
     ("abs", 1): "abs({0})",
     ("floor", 1): "math.floor({0})",
     ("ceiling", 1): "math.ceil({0})",
-    ("decimal", 2): "round({0}, math.trunc({1}))",
+    ("decimal", 2): "_to_places({0}, {1})",
     ("odd", 1): "{0} % 2 == 1",
     ("even", 1): "{0} % 2 == 0",
     ("count", 1): "len({0})",
@@ -50,7 +50,6 @@ _FORMS = {
     ("contains", 2): "{1} in {0}",
     ("starts with", 2): "{0}.startswith({1})",
     ("ends with", 2): "{0}.endswith({1})",
-    (".", 2): "dict.get({0}, {1})",
     (".weekday", 1): "{0}.isoweekday()",
 } | {
     (f".{part}", 1): f"{{0}}.{part}"
@@ -63,25 +62,27 @@ BY_WHOLE_NUMBER = {"**": "Fraction({0}) ** {1}", "decimal": "round({0}, {1})"}
 _TIME_FORMS: dict[tuple[str, *tuple[Kind, ...]], str] = {
     ("+", TIME, DURATION): "_add_to_time({0}, {1})",
     ("-", TIME, DURATION): "_add_to_time({0}, -{1})",
-    ("-", TIME, TIME): "_instant({0}) - _instant({1})",
-    ("-", DATE_TIME, DATE_TIME): "_instant({0}) - _instant({1})",
-    ("+", DURATION, DURATION): "_or_none(lambda: {0} + {1})",
-    ("-", DURATION, DURATION): "_or_none(lambda: {0} - {1})",
-    ("*", DURATION, NUMBER): "_or_none(lambda: _scaled({0}, {1}))",
-    ("/", DURATION, NUMBER): "_or_none(lambda: _scaled({0}, 1 / Fraction({1})))",
-    ("/", DURATION, DURATION): "_or_none(lambda: Fraction(_microseconds({0}), _microseconds({1})))",
+    ("+", DATE_TIME, DURATION): "_add_to_datetime({0}, {1})",
+    ("-", DATE_TIME, DURATION): "_add_to_datetime({0}, -{1})",
+    ("-", DATE, DURATION): "{0} + -{1}",  # a date rounds down
+    ("-", TIME, TIME): "_between({0}, {1})",
+    ("+", DURATION, DURATION): "_or_none(lambda a, b: a + b, {0}, {1})",
+    ("-", DURATION, DURATION): "_or_none(lambda a, b: a - b, {0}, {1})",
+    ("*", DURATION, NUMBER): "_scaled({0}, {1})",
+    ("/", DURATION, NUMBER): "_scaled({0}, 1 / Fraction({1}))",
+    ("/", DURATION, DURATION): "_or_none(Fraction, _microseconds({0}), _microseconds({1}))",
     ("+", MONTHS, MONTHS): "Months({0}.count + {1}.count)",
     ("-", MONTHS, MONTHS): "Months({0}.count - {1}.count)",
     ("-", MONTHS): "Months(-{0}.count)",
+    ("abs", MONTHS): "Months(abs({0}.count))",
     ("*", MONTHS, NUMBER): "Months(math.trunc({0}.count * {1}))",
-    ("/", MONTHS, NUMBER): "_or_none(lambda: Months(math.trunc(Fraction({0}.count, {1}))))",
-    ("/", MONTHS, MONTHS): "_or_none(lambda: Fraction({0}.count, {1}.count))",
+    ("/", MONTHS, NUMBER): "Months(math.trunc(Fraction({0}.count, {1})))",
+    ("/", MONTHS, MONTHS): "_or_none(Fraction, {0}.count, {1}.count)",
 }
 for _day in (DATE, DATE_TIME):
-    _TIME_FORMS["+", _day, DURATION] = "_or_none(lambda: {0} + {1})"
-    _TIME_FORMS["-", _day, DURATION] = "_or_none(lambda: {0} + -{1})"  # a date rounds down
-    _TIME_FORMS["+", _day, MONTHS] = "_or_none(lambda: _add_months({0}, {1}.count))"
-    _TIME_FORMS["-", _day, MONTHS] = "_or_none(lambda: _add_months({0}, -{1}.count))"
+    _TIME_FORMS["-", _day, DATE_TIME] = _TIME_FORMS["-", DATE_TIME, _day] = "_between({0}, {1})"
+    _TIME_FORMS["+", _day, MONTHS] = "_add_months({0}, {1}.count)"
+    _TIME_FORMS["-", _day, MONTHS] = "_add_months({0}, -{1}.count)"
 
 
 def sort_key(source: str, kind: Kind) -> str:

@@ -6,10 +6,15 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping
 from datetime import date, time, timedelta
+from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 
 from dtengine import feel
-from dtengine.feel import Months, Value
+from dtengine.errors import TableError
+from dtengine.feel import Expr, Literal, Months, Value
+from dtengine.i18n import _
+from dtengine.text import excerpt
 
 
 def _library() -> dict[str, str]:
@@ -29,8 +34,8 @@ def _library() -> dict[str, str]:
 
 _LIBRARY = _library()
 _RESERVED = {"abs", "min", "max", "sum", "len", "str", "round", "dict", "hits", "ValueError"}
-_RESERVED |= {"math", "datetime", "Fraction", "Months", "__debug__"}
-_GENERATED = re.compile(r"_(part|apply)\d+")  # the names that `Translator` makes
+_RESERVED |= {"math", "datetime", "Fraction", "zoneinfo", "Months", "__debug__"}
+_GENERATED = re.compile(r"_(part|apply|fits)\d+")  # the names that `Translator` makes
 
 
 def identifier(words: str, taken: Collection[str]) -> str:
@@ -54,7 +59,13 @@ def constant(value: Value) -> str:
         return f"{{{', '.join(f'{key!r}: {constant(entry)}' for key, entry in value.items())}}}"
     if value is None or isinstance(value, int | str | date | time | timedelta | Months):
         return f"({value!r})"
+    if not isinstance(value, Decimal | Fraction):
+        raise unwritable(Literal(value))
     return f"Fraction({str(value) if '/' in str(value) else feel.as_text(value)!r})"
+
+
+def unwritable(expr: Expr) -> TableError:
+    return TableError(_("`{text}` has no plain Python spelling", text=excerpt(feel.unparse(expr))))
 
 
 def tidied(source: str) -> str:

@@ -19,7 +19,7 @@ from dtengine.feel.conditions import as_constant
 from dtengine.feel.dialect import CAMUNDA_7, CAMUNDA_8, DMN, NATIVE, Dialect
 from dtengine.feel.evaluator import LAZY, Inputs, UndefinedError, evaluate, finished, passes
 from dtengine.feel.lexer import KEYWORDS, is_plain_words, unquote
-from dtengine.feel.numbers import Number, exact, number
+from dtengine.feel.numbers import Number, exact, in_34_digits, number
 from dtengine.feel.printer import is_bare, literal, name_text, unparse, unparse_test
 from dtengine.feel.resolution import in_order, is_defined, resolve
 from dtengine.feel.scope import Scope

@@ -115,7 +115,7 @@ class _Binder:
         is_list = expr.kind is Kind.LIST and kind is not Kind.LIST
         items = (expr.value if is_list else [expr.value]) if isinstance(expr, tree.Literal) else []
         if kind is not Kind.RANGE and any(type(item) is Range for item in items):
-            tests = (tree.range_test(x) if type(x) is Range else None for x in items)
+            tests = (self._range_test(node, x, kind) if type(x) is Range else None for x in items)
             return tree.one_of(
                 [t or tree.Equals(tree.Literal(x)) for t, x in zip(tests, items, strict=True)]
             )
@@ -128,9 +128,16 @@ class _Binder:
 
         return tree.Equals(self.at(node, checked))
 
-    def _end(self, node: syntax.Node, kind: Kind) -> Expr:
+    def _range_test(self, node: syntax.Node, range: Range, kind: Kind) -> Test:
+        """A range that is a value is checked like one that is written as a test."""
+        if range.sign not in ("=", "!="):
+            return tree.mapped(tree.range_test(range), lambda end: self._end(node, kind, end))
+        equals = self._equals(node, tree.Literal(range.start), kind)
+        return equals if range.sign == "=" else tree.Not(equals, self.dialect.three_valued_tests)
+
+    def _end(self, node: syntax.Node, kind: Kind, value: Expr | None = None) -> Expr:
         def checked() -> Expr:
-            end = require(self.expression(node), kind)
+            end = require(value or self.expression(node), kind)
             if end.kind not in (*ORDERED, Kind.ANY):
                 raise MistakeError(_("values of type {kind} have no order", kind=end.kind), end)
             return end

@@ -204,6 +204,8 @@ class _Parser:
         self.descend()
         if self.take("."):
             key = syntax.Constant(self.words(), self.since(first))
+            if isinstance(node, syntax.Identifier):  # `(a).b` is `a.b`
+                return syntax.Identifier((*node.parts, key.value), self.since(first))
             return syntax.Operation(".", (node, key), self.since(first))
         if self.take("["):
             condition = self.expression()

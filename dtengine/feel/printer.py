@@ -21,7 +21,7 @@ _ESCAPES = {r"\b": r"\u0008", r"\f": r"\u000c"}  # JSON has these, and FEEL does
 
 def is_bare(name: str) -> bool:
     """Whether a declared name can be written without quotes."""
-    return bool(_WORDS.fullmatch(name)) and name.lower() not in KEYWORDS
+    return bool(_WORDS.fullmatch(name)) and name.partition(".")[0].lower() not in KEYWORDS
 
 
 def name_text(name: str) -> str:
@@ -57,7 +57,9 @@ def unparse(expr: Expr, outer: int = 0, spell: Spelling = name_text) -> str:
         case tree.Variable(name) | tree.Defined(name):
             return name_text(name)
         case tree.Entry(_, path):
-            return ".".join(map(name_text, path))
+            name = ".".join(path)
+            is_respelled = name in tree.names(expr) and spell(name) != name_text(name)
+            return spell(name) if is_respelled else ".".join(map(name_text, path))
         case tree.Mistake(inner) | tree.Typed(inner, asks=False):
             return unparse(inner, outer, spell)
         case tree.Unsupported():
@@ -74,13 +76,19 @@ def unparse(expr: Expr, outer: int = 0, spell: Spelling = name_text) -> str:
     return text if precedence > outer or not outer else f"({text})"
 
 
+def _head(expr: Expr, spell: Spelling) -> str:
+    """What stands before `.`, `[` or `(`. These hold tighter than a number's sign."""
+    text = unparse(expr, TIGHTEST, spell)
+    return f"({text})" if text.startswith("-") else text
+
+
 def _form(expr: Expr, spell: Spelling) -> tuple[str, int]:
     def text(part: Expr, outer: int = 0) -> str:
         return unparse(part, outer, spell)
 
     match expr:
         case tree.Filter(items, _, condition):
-            return f"{text(items, TIGHTEST)}[{text(condition)}]", _ATOM
+            return f"{_head(items, spell)}[{text(condition)}]", _ATOM
         case tree.Loop(keyword, variables, _, body):
             heads = ", ".join(f"{text(name)} in {text(values, 3)}" for name, values in variables)
             return f"{keyword} {heads} {LOOPS[keyword]} {text(body)}", 0
@@ -92,7 +100,7 @@ def _form(expr: Expr, spell: Spelling) -> tuple[str, int]:
         case tree.Invoke(function, arguments, names):
             labels = [f"{name_text(name)}: " for name in names] or [""] * len(arguments)
             given = (label + text(part) for label, part in zip(labels, arguments, strict=True))
-            return f"{text(function, TIGHTEST)}({', '.join(given)})", _ATOM
+            return f"{_head(function, spell)}({', '.join(given)})", _ATOM
     assert isinstance(expr, tree.Typed)
     return f"{text(expr.value, 3)} instance of {expr.type}", 3
 
@@ -118,14 +126,21 @@ def _call(function: str, arguments: tuple[Expr, ...], spell: Spelling) -> tuple[
         return f"@{unparse(arguments[0])}", _ATOM
     if function.startswith("."):
         keys = [part.value for part in arguments[1:] if isinstance(part, tree.Literal)]
-        return unparse(arguments[0], TIGHTEST, spell) + function + "".join(
-            map(name_text, keys)
-        ), _ATOM
+        if "" not in keys:
+            return _head(arguments[0], spell) + function + "".join(map(name_text, keys)), _ATOM
+        function = "get value"  # the result of DMN's boxed context has no name
     parts = [unparse(part, 0, spell) for part in arguments]
     if function in ("if", "if_chain"):
         return ("if {} then {} else " * (len(parts) // 2) + "{}").format(*parts), 0
     opening, closing = tuple(function) if function == "[]" else (f"{function}(", ")")
     return opening + ", ".join(parts) + closing, _ATOM
+
+
+def _looks_like_test(expr: Expr) -> bool:
+    """Without `=`, a cell would take it for a range to be in, or for a condition."""
+    if isinstance(expr, tree.Mistake):
+        return expr.expr.kind is Kind.BOOLEAN or _looks_like_test(expr.expr)
+    return isinstance(expr, tree.Apply | tree.Literal) and expr.kind is Kind.RANGE
 
 
 def unparse_test(test: Test, spell: Spelling = name_text) -> str:
@@ -135,6 +150,8 @@ def unparse_test(test: Test, spell: Spelling = name_text) -> str:
             return "-"
         case tree.Equals(part) | tree.Predicate(part):
             text = unparse(part, TIGHTEST, spell)
+            if isinstance(test, tree.Equals) and _looks_like_test(part):
+                return f"= {text}"
             return f"({text})" if text.startswith("not(") else text  # the function, not the test
         case tree.Interval(low, high) if low and high:
             opening, closing = "(["[test.includes_low], ")]"[test.includes_high]

@@ -1,7 +1,7 @@
 """What a name stands for: a variable, an entry of an item, an input, a function or a type."""
 
 from collections.abc import Sequence
-from functools import partial, reduce
+from functools import cache, partial, reduce
 
 from dtengine.errors import TableError
 from dtengine.feel import syntax, tree
@@ -79,6 +79,7 @@ def _member(whole: Expr, key: str) -> Expr:
     return apply(f".{key}", whole)
 
 
+@cache  # so that two uses of one function are equal
 def built_in(name: str) -> Expr:
     """A built-in function as a value."""
     return tree.Literal(Function(name, signatures(name)[0].names, partial(call, name)))

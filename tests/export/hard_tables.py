@@ -3,15 +3,18 @@
 import random
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from zoneinfo import ZoneInfo
 
 from dtengine import TableError
 from dtengine.feel import Months
 from dtengine.formats import loads
 from dtengine.model import HitPolicy
 
-VARYING = ["00:00:00", "09:00:00", "11:00:00+02:00", "23:30:00-02:00", "00:30:00+01:00", "23:59:59"]
+CLOCKS = ["00:00:00", "09:00:00", "11:00:00+02:00", "23:30:00-02:00", "00:30:00+01:00", "23:59:59"]
 DAYS = ["2024-01-31", "2024-02-29", "2023-02-28", "2024-03-01", "9999-12-31", "0001-01-01"]
 STAMPS = ["2024-01-31T23:00:00", "2024-02-01T01:00:00+02:00", "2024-02-29T23:30:00-02:00"]
+STAMPS += ["2024-01-31T23:00:00.0005"]
+BEFORE_SUMMER = datetime(2024, 3, 30, 23, tzinfo=ZoneInfo("Europe/Paris"))
 HOURS = [0, 1, -1, 12, 26, -36]
 
 # kind: (declaration, values to try, constants)
@@ -24,10 +27,10 @@ KINDS = {
     ),
     "text": ("text", ["", "a", "B", "12"], ['"a"', '"B"', '"12"', r'"\u0008"']),
     "date": ("date", [*map(date.fromisoformat, DAYS)], DAYS[:4]),
-    "time": ("time", [*map(time.fromisoformat, VARYING)], [f'time("{t}")' for t in VARYING]),
+    "time": ("time", [*map(time.fromisoformat, CLOCKS)], [f'time("{t}")' for t in CLOCKS]),
     "stamp": (
         "date and time",
-        [*map(datetime.fromisoformat, STAMPS), datetime.max],
+        [*map(datetime.fromisoformat, STAMPS), datetime.max, BEFORE_SUMMER],
         [f'date and time("{t}")' for t in STAMPS],
     ),
     "duration": (
@@ -44,6 +47,7 @@ KINDS = {
 }
 ORDERED = [kind for kind in KINDS if kind not in ("boolean", "list")]
 ANYTHING = [value for _text, values, _constants in KINDS.values() for value in values[:2]]
+ANYTHING += [[-2], ["a"], [True], {"year": 1}, [{"year": 1}, date.min]]
 
 # In a form, {kind} stands for an expression of that kind, and {kind_test} for a test.
 FORMS = {
@@ -57,14 +61,17 @@ FORMS = {
         -{number}; {number} ** 2; {number} ** -1; abs({number}); decimal({number}, 0);
         floor({number}); min({number}, {number}); sum({list}); max({number}, 1); count({list});
         {duration} / {duration}; {months} / {months}; {date}.month; {stamp}.hour; {date}.weekday;
-        string length({text}); number({text})""",
+        string length({text}); number({text}); count({untyped});
+        abs({untyped}); ({untyped}).year; 1 / 0; decimal({number}, {number})""",
     "text": "{text} + {text}; upper case({text})",
     "date": "{date} + {duration}; {date} - {duration}; {date} + {months}; {months} + {date}",
     "time": "{time} + {duration}; {time} - {duration}; {duration} + {time}; max({time}, {time})",
     "stamp": "{stamp} + {duration}; {stamp} - {months}; min({stamp}, {stamp})",
     "duration": """{date} - {date}; {time} - {time}; {stamp} - {stamp}; {duration} * {number};
-        {duration} / {number}; {duration} - {duration}; -{duration}; abs({duration})""",
-    "months": "{months} + {months}; {number} * {months}; {months} / {number}; -{months}",
+        {stamp} - {date}; {duration} / {number}; {duration} - {duration}; -{duration};
+        abs({duration})""",
+    "months": "{months} + {months}; {number} * {months}; {months} / {number}; -{months}"
+    "; abs({months})",
     "list": "[{number}, {number}]",
 }
 
@@ -76,12 +83,12 @@ class _Maker:
     def __getitem__(self, kind):
         if kind.endswith("_test"):
             return self.test(kind.removesuffix("_test"), is_cell=False)
-        return self.expression(kind, 0.25)
+        return self.name(kind) if kind == "untyped" else self.expression(kind, 0.25)
 
     def name(self, kind):
         if kind == self.subject and self.pick.random() < 0.7:
             return "?"
-        if self.pick.random() < 0.04:
+        if kind == "untyped" or self.pick.random() < 0.04:
             self.inputs["untyped"] = "any", [*ANYTHING, None]
             return "untyped"
         name = self.pick.choice([f"{kind}1", f"`{kind}-2`"])
@@ -146,7 +153,7 @@ def _text(maker, hit):
 
 
 def hard_table(seed):
-    """A table, its text, and inputs to try. What does not load, as `1 / 0`, is drawn again."""
+    """A table, its text, and inputs to try. What does not load is drawn again."""
     maker, hit = _Maker(seed), list(HitPolicy)[seed % len(HitPolicy)]
     while True:
         maker.inputs = {}

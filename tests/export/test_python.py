@@ -1,13 +1,16 @@
 import ast
 import re
-from datetime import date, time
+from datetime import date, datetime, time, timedelta
 from itertools import product
+from zoneinfo import ZoneInfo
 
 import pytest
 
 from dtengine import DecisionError, TableError, compile, load
 from dtengine.analysis import FaultyTableError
 from dtengine.export import python
+from dtengine.feel import from_python, hash_key
+from dtengine.model import decide
 from tests.formats.dmn import models
 from tests.formats.dmn.models import column
 from tests.random_tables import in_dmn, random_table
@@ -30,10 +33,10 @@ def test_it_decides_like_the_table_or_is_refused():
         except TableError:
             continue
         written += 1
-        decide = compile(table)
+        compiled = compile(table)
         for case in cases[:: 1 + len(cases) // 40]:
             try:
-                expected = decide(case)["y"]
+                expected = compiled(case)["y"]
             except DecisionError:
                 expected = "no answer"
             try:
@@ -103,7 +106,7 @@ def test_a_name_does_not_hide_what_a_helper_needs():
 
 
 def parameters(cli, *command):
-    return re.search(r"def \w+\((.*)\)", cli(*command, "--to", "python").stdout)[1]
+    return re.findall(r"def \w+\((.*)\)", cli(*command, "--to", "python").stdout)[-1]
 
 
 @pytest.mark.parametrize("suffix", ["dt", "yaml", "xml", "dmn", "csv", "md"])
@@ -135,3 +138,96 @@ def test_a_tables_text_stays_text():
     nodes = list(ast.walk(ast.parse(python.write([table]).encode())))
     assert not any(isinstance(node, ast.Import) for node in nodes)
     assert function_of(table)("'); import os #", True, False) == "{0}\n"
+
+
+def agrees(table, *values):
+    """Whether the function of one input gives what the interpreter gives, or also has no answer."""
+    (name,), (output,) = table.inputs, table.outputs
+
+    def result(run):
+        try:
+            return hash_key(run())
+        except (DecisionError, ValueError):
+            return "no answer"
+
+    function = function_of(table)
+    found = [result(lambda x=x: from_python(function(x))) for x in values]
+    return found == [result(lambda x=x: decide(table, {name: x}).outputs[output]) for x in values]
+
+
+PARIS = ZoneInfo("Europe/Paris")
+MOMENTS = [datetime(2024, 3, 30, 12, tzinfo=PARIS), datetime(2024, 3, 30, 12, 0, 0, 500)]
+VALUES = [None, True, 1, 5, -2, "a", [], [-2], ["a"], [1, 2], [{"a": 1}, {"year": 2}], *MOMENTS]
+VALUES += [date(2024, 1, 31), time.fromisoformat("00:30:00+01:00"), time(23, 30)]
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "x / 3 * 3",
+        "x in (< 3)",
+        "x in ([1..3), 5, ? = -2)",
+        "x in (not(not(> 1), 5))",
+        '"a" + 1 = x',
+        "if 1 then 2 else x",
+        "abs(x)",
+        "count(x)",
+        "sum(x)",
+        "upper case(x)",
+        "(if true then x else x).year",
+        "(if true then x else x).a",
+        'x + @"P1D"',
+        'x - @"2024-01-01"',
+        'x - @"10:00:00Z"',
+        'x = @"2024-03-30T12:00:00"',
+        'x = @"2024-03-30T12:00:00@Europe/Paris"',
+        'x < @"12:00:00"',
+    ],
+)
+def test_dmn_means_the_same_for_values_of_any_kind(formula):
+    assert agrees(models.load(models.decision("d", models.literal(formula))), *VALUES)
+
+
+@pytest.mark.parametrize("type", ["number", "date and time", "digits", "pair"])
+def test_a_value_is_converted_to_its_declared_type(type):
+    logic = f'<variable name="d" typeRef="{type}"/>' + models.literal("if true then x else x")
+    types = models.item("digit", "number", "[0..9]"), models.structure("pair", a="digit")
+    digits = models.item("digits", "digit", collection=True)
+    table = models.load(*types, digits, models.decision("d", logic))
+    assert agrees(table, *VALUES, {"a": 1}, {"a": 10}, {"b": 1}, [{"a": None}])
+
+
+def test_an_outcome_must_meet_its_condition():
+    short = models.text("outputValues", "string length(?) < 3")
+    outputs = f'<output name="y" typeRef="string">{short}</output>'
+    table = models.one([column("x", "string")], ("-", 'x + ""'), outputs=outputs)
+    assert agrees(table, "ab", "abc", None)
+
+
+@pytest.mark.parametrize(
+    "hit", ["COLLECT", *(f'COLLECT" aggregation="{a}' for a in ("SUM", "COUNT"))]
+)
+def test_camunda_7_collects_only_filled_outputs(hit):
+    rules = ("> 0", ""), ("> 1", "5"), ("> 2", "7")
+    assert agrees(models.camunda_7([column("x", "number")], *rules, hit=hit), 0, 1, 2, 3)
+
+
+def test_a_value_outside_camundas_list_does_not_hide_a_conflict():
+    only_a_or_b = column("x", "string", "", '"a","b"')
+    table = models.camunda_7([only_a_or_b], ('"a", "c"', "1"), ('"b", "c"', "2"))
+    assert agrees(table, "a", "b", "c", "d")
+
+
+@pytest.mark.parametrize(
+    ("outcome", "value"),
+    [('x + @"P1D"', date.max), ('x + @"P1M"', date.max), ("x / 7 / x", timedelta(seconds=1))],
+)
+def test_what_python_cannot_hold_raises(outcome, value):
+    with pytest.raises(OverflowError):
+        function_of(models.load(models.decision("d", models.literal(outcome))))(value)
+
+
+@pytest.mark.parametrize("formula", ["for i in x return i", "x[1]", "[1..x]", "[1..2]", "{a: x}"])
+def test_the_rest_of_feel_is_refused_by_name(formula):
+    with pytest.raises(TableError, match="no plain Python spelling"):
+        function_of(models.load(models.decision("d", models.literal(formula))))

@@ -108,8 +108,8 @@ _shift("date_time", "duration", lambda t, by: times.date_time_at(ticks(t) + by, 
 _shift("date", "duration", lambda day, by: times.date_at(ticks(day) + by // TICKS_A_DAY))
 _shift("date", "months", times.add_months)
 _shift("date_time", "months", times.add_months)
-define("-", "date|date_time, date|date_time -> duration", _time_between)
-define("-", "time, time -> duration", _time_between)
+define("-", "date|date_time, date|date_time -> duration?", _time_between)
+define("-", "time, time -> duration?", _time_between)
 
 
 def _steps(first: int, last: int) -> range:

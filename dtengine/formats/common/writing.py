@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from dtengine.feel import NATIVE, Name, Not, Unsupported, names_null, unparse, walk
+from dtengine import feel
+from dtengine.feel import NATIVE, Expr, Kind, Name, Test, tree, unparse, walk
 from dtengine.formats.common.document import FORMAT_VERSION
 from dtengine.formats.common.questions import language_of
 from dtengine.formats.common.rows import action_text
 from dtengine.i18n import _
-from dtengine.model import Condition, HitPolicy, Neighbourhood, Section, Table
+from dtengine.model import Condition, HitPolicy, Neighbourhood, Section, Table, TableCall
+from dtengine.standard_feel import is_rounded
 from dtengine.text import excerpt
 
 
@@ -42,9 +44,9 @@ def columns_are_inputs(table: Table) -> bool:
     return not table.grid and len(bare) == len(table.conditions) and bare == list(table.inputs)
 
 
-def expression_text(condition: Condition) -> str:
-    """As it was typed, unless it could be taken for a question, or spans lines."""
-    plain = "?" not in condition.text and "\n" not in condition.text
+def expression_text(table: Table, condition: Condition) -> str:
+    """As it was typed, unless it could be taken for a question, spans lines, or may be JUEL."""
+    plain = "?" not in condition.text and "\n" not in condition.text and table.dialect == NATIVE
     return condition.text if plain else unparse(condition.expr)
 
 
@@ -57,19 +59,76 @@ def dmn_losses(tables: Sequence[Table]) -> Iterator[str]:
     """What a table that came from DMN loses in any other format."""
     for table in tables:
         if table.dialect != NATIVE:
-            yield from (f"{table.name}: {loss}" for loss in _dmn_losses(table))
+            yield from (f"{table.name}: {loss}" for loss in dict.fromkeys(_dmn_losses(table)))
 
 
 def _dmn_losses(table: Table) -> Iterator[str]:
     yield _("in DMN an absent input, or no match, gives null; in this format each is an error")
     for name in table.requires:
         yield _("`{name}` becomes an input, apart from the decision that gives it", name=name)
-    parts = [part for whole in table.parts() for part in walk(whole)]
-    negations = (part for part in parts if isinstance(part, Not) and part.takes_null)
+    yield from unwritten(table)
+    parts = all_parts(table)
+    negations = [part for part in parts if isinstance(part, feel.Not)]
     has_nulls = any(domain.nullable for domain in table.inputs.values())
-    if has_nulls and not all(map(names_null, negations)):
+    if has_nulls and any(each.takes_null and not feel.names_null(each) for each in negations):
         yield _("in DMN null passes `not(...)`; in this format it does not")
-    for text in dict.fromkeys(part.text for part in parts if isinstance(part, Unsupported)):
-        yield _(
-            "`{text}` is not understood; mend it, or the file will not load", text=excerpt(text)
-        )
+    domains = [*table.inputs.values(), *table.outputs.values()]
+    unread = [str(domain) for domain in domains if domain.kind in (Kind.FUNCTION, Kind.RANGE)]
+    unread += (part.text for part in parts if isinstance(part, feel.Unsupported))
+    # `1 / 0` is null in any format, but `"a" + 1` and `date("soon")` are errors in ours.
+    unread += (p.text for p in parts if isinstance(p, feel.Mistake) and p.kind is not Kind.NUMBER)
+    for text in map(excerpt, unread):
+        yield _("`{text}` is not understood; mend it, or the file will not load", text=text)
+    for part in parts:
+        if isinstance(part, feel.In | feel.Not) and _can_be_null(part, table):
+            yield _("in DMN `in` and `not(...)` can be null; in this format they cannot")
+        elif isinstance(part, feel.Predicate) and table.dialect.true_matches_all:
+            yield _("in Camunda a cell that is true matches any value; in this format it may not")
+    if any(map(is_rounded, parts)):
+        yield _("DMN rounds each step to 34 digits; this format divides exactly")
+
+
+def _can_be_null(part: feel.In | feel.Not, table: Table) -> bool:
+    """Where it matters: null fails `not(< 3)` in both."""
+    if isinstance(part, feel.Not) and feel.is_constant(part):
+        is_untyped = any(condition.kind is Kind.ANY for condition in table.conditions)
+        return is_untyped and not part.takes_null
+    return not feel.Not(part.test, three_valued=True).takes_null
+
+
+def all_parts(table: Table) -> list[Expr | Test]:
+    return [part for whole in table.parts() for part in walk(whole)]
+
+
+def unwritten(table: Table) -> Iterator[str]:
+    """What only a table's own DMN file has. No writer keeps it, not even DMN's."""
+    parts, dialect = all_parts(table), table.dialect
+    for name in filter(None, map(_defined_name, parts)):
+        yield _("the function `{name}` is not written, so its calls will not run", name=name)
+    if table.value_kind is not Kind.ANY or any(map(_converts, parts)):
+        yield _("values are no longer converted to their declared types")
+    domains = [*table.inputs.items(), *table.outputs.items()]
+    for name, domain in domains:
+        if domain.shape.kind is not Kind.ANY or domain.condition != feel.ANYTHING:
+            yield _("`{name}` keeps its type, but not its structure or its condition", name=name)
+    if dialect.lists_only_suggest and any(d.test != feel.ANYTHING for _name, d in domains):
+        yield _("Camunda takes values that its lists leave out; in the new file each is an error")
+    if dialect.collects_filled and table.hit.returns_many:
+        yield _("Camunda 7 skips empty outputs, and never gives null for a list; the new file may")
+
+
+def _defined_name(part: Expr | Test) -> str:
+    """The name of a function that the file defines, or of a table that is called as one."""
+    match part:
+        case tree.Defined(name) | feel.Literal(feel.Function(name, _, TableCall())):
+            return name
+    return ""
+
+
+def _converts(part: Expr | Test) -> bool:
+    match part:
+        case (
+            tree.Typed(asks=False) | tree.Filter(only_booleans=True) | tree.Loop(only_booleans=True)
+        ):
+            return True
+    return isinstance(part, tree.Lambda) and any(type.allows for _name, type in part.parameters)

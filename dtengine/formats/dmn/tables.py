@@ -43,7 +43,7 @@ from dtengine.model import (
 from dtengine.position import Position
 from dtengine.text import excerpt
 
-_NEEDS_RESPELLING = re.compile(r"\d,[\d.]|\n|//|/\*")  # our own rows would misread these
+_NEEDS_RESPELLING = re.compile(r"\d,[\d.]|\n|//|/\*|'")  # our own rows would misread these
 
 
 def decision_table(element: Element, name: str, result_type: Type, env: Environment) -> Table:
@@ -181,10 +181,10 @@ class _Reader:
     def cells(self, column: Column, asked: Condition) -> list[Cell]:
         tests = column.tests(self.expressions, asked.kind)
         known = {id(ANYTHING): DASH}
-        for entry, (text, _language), test in zip(column.entries, column.cells, tests, strict=True):
+        for entry, (text, language), test in zip(column.entries, column.cells, tests, strict=True):
             if id(test) not in known:
                 self._refuse_undeclared(test, entry, text, asked.heading)
-                respell = _NEEDS_RESPELLING.search(text) or column.subject in text
+                respell = language or _NEEDS_RESPELLING.search(text) or column.subject in text
                 known[id(test)] = Cell(unparse_test(test) if respell else text, test)
         return [known[id(test)] for test in tests]
 

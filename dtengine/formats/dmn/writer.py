@@ -9,13 +9,14 @@ from lxml import etree
 
 from dtengine import feel
 from dtengine.feel import Expr, Kind, Name, Test, Unsupported
+from dtengine.formats.common import all_parts, unwritten
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.declarations import NAMESPACE, Declarations, add, add_text, holder
 from dtengine.formats.dmn.names import legal_names
 from dtengine.i18n import _
 from dtengine.model import UNDECLARED, Action, Condition, Domain, Rule, Section, Table
-from dtengine.standard_feel import Standard, allowed_values
+from dtengine.standard_feel import Standard, allowed_values, is_rounded, is_standard
 
 
 def write(tables: Sequence[Table]) -> str:
@@ -52,7 +53,8 @@ def losses(tables: Sequence[Table]) -> Iterator[str]:
         if spelling != name:
             yield _("FEEL cannot spell `{name}`, so it becomes `{new}`", name=name, new=spelling)
     for table in tables:
-        yield from (f"{table.name}: {loss}" for loss in _losses(table, tables, shared))
+        found = dict.fromkeys(_losses(table, tables, shared))
+        yield from (f"{table.name}: {loss}" for loss in found)
 
 
 def _losses(table: Table, tables: Sequence[Table], shared: dict[str, Domain]) -> Iterator[str]:
@@ -67,10 +69,18 @@ def _losses(table: Table, tables: Sequence[Table], shared: dict[str, Domain]) ->
     if any(domain.whole for domain in table.inputs.values()):
         yield _("FEEL has no integers; other DMN tools will also accept fractions")
     for name, domain in table.inputs.items():
-        if name in table.requires and not _is_fed(table, name, tables):
+        is_hidden = any(other.partition(".")[0] == name for other in shared)  # by an input
+        if name in table.requires and (is_hidden or not _is_fed(table, name, tables)):
             yield _("`{name}` becomes an input, apart from the decision that gives it", name=name)
         if shared.get(name) is UNDECLARED and domain.kind is not Kind.ANY:
             yield _("`{name}` has another domain in another table, so it is untyped", name=name)
+    yield from unwritten(table)
+    parts = all_parts(table)
+    if not table.dialect.rounds and any(map(is_rounded, parts)):
+        yield _("DMN rounds each step to 34 digits, so a division may give another result")
+    for part in parts:
+        if isinstance(part, feel.Apply) and not is_standard(part):
+            yield _("only Camunda has this use of `{function}`", function=part.function)
 
 
 @lru_cache(maxsize=1)
@@ -83,7 +93,9 @@ def _is_fed(table: Table, name: str, tables: Sequence[Table]) -> bool:
     if name not in table.requires or (source := table.requires[name].source) not in tables:
         return False
     is_spelled = _spellings(*tables)[name] == name
-    return is_spelled and name.partition(".")[0] in (source.name, *source.outputs)
+    return is_spelled and not {name, name.partition(".")[0]}.isdisjoint(
+        [source.name, *source.outputs]
+    )
 
 
 def _shared_inputs(tables: Sequence[Table]) -> dict[str, Domain]:

@@ -26,7 +26,7 @@ def _lines(table: Table) -> Iterator[str]:
     for name, domain in declared.get("outputs", {}).items():
         yield f"@output {name_text(name)}: {domain}"
     for step, condition in enumerate(table.conditions):
-        yield "| " * step + _column(condition)
+        yield "| " * step + _column(table, condition)
     if not table.conditions:
         yield "@rules"
     headings = HEADINGS[table.language]
@@ -37,8 +37,8 @@ def _lines(table: Table) -> Iterator[str]:
         yield from write_rows(table, table.section(section))
 
 
-def _column(condition: Condition) -> str:
-    question, expression = condition.question, writing.expression_text(condition)
+def _column(table: Table, condition: Condition) -> str:
+    question, expression = condition.question, writing.expression_text(table, condition)
     if question and not re.fullmatch(r"[¿\w][^|*\"`“()\[\]{}]*\?", question):
         question = f"{literal(question)}?"
     if not question and is_cell(expression, ()):  # else the step would be read as a row

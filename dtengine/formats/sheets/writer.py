@@ -86,9 +86,7 @@ def _heading(table: Table, condition: Condition, headed: set[str]) -> str:
         return f"{feel.name_text(expr.name)}: {domain_text(table.inputs[expr.name])}"
     if question and not re.fullmatch(r"[¿\w][^:*\"`“()\[\]{}]*\?", question):
         question = f"{feel.literal(question)}?"
-    expression = (
-        feel.unparse(expr) if table.dialect != NATIVE else writing.expression_text(condition)
-    )
+    expression = writing.expression_text(table, condition)
     if not question and not isinstance(expr, Name) and feel.is_bare(expression):
         return f"({expression})"  # `d.month` alone would be read as the name of an input
     return f"{question} {expression}".strip()

@@ -37,7 +37,12 @@ def _write_table(root: Element, table: Table) -> None:
     if not writing.columns_are_inputs(table):
         part = _add(element, "conditions")
         for condition in table.conditions:
-            _add(part, "condition", writing.expression_text(condition), question=condition.question)
+            _add(
+                part,
+                "condition",
+                writing.expression_text(table, condition),
+                question=condition.question,
+            )
     for section in writing.sections(table):
         part, rows = _add(element, section.value), table.section(section)
         cells = write_cells(table, [[cell_text(cell) for cell in row.cells] for row in rows])

@@ -32,7 +32,9 @@ def _table(table: Table) -> yaml.Node:
     for part, domains in writing.declarations(table).items():
         entries[part] = _mapping({name: _domain(text) for name, text in domains.items()})
     if not writing.columns_are_inputs(table):
-        entries["conditions"] = yaml.SequenceNode(_TAG + "seq", [*map(_column, table.conditions)])
+        entries["conditions"] = yaml.SequenceNode(
+            _TAG + "seq", [*(_column(table, each) for each in table.conditions)]
+        )
     for section in writing.sections(table):
         lines = write_rows(table, table.section(section))
         entries[section.value] = _text("".join(f"{line}\n" for line in lines), "|")
@@ -66,8 +68,8 @@ def _domain(text: str) -> yaml.Node:
     return yaml.SequenceNode(_TAG + "seq", items, flow_style=True)
 
 
-def _column(condition: Condition) -> yaml.Node:
-    expression = _text(writing.expression_text(condition))
+def _column(table: Table, condition: Condition) -> yaml.Node:
+    expression = _text(writing.expression_text(table, condition))
     if not condition.question:
         return expression
     if condition.is_free and re.fullmatch(r"[¿\w][\w ]*\?", condition.question):

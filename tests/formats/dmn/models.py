@@ -97,3 +97,8 @@ def load(*parts, **options):
 
 def one(columns, *rules, **options):
     return load(decision("d", table(columns, *rules, **options)))
+
+
+def camunda_7(columns, *rules, **options):
+    source = model(decision("d", table(columns, *rules, **options)))
+    return loads(source.replace("<definitions", '<definitions exporter="Camunda"'), "t.dmn")[-1]

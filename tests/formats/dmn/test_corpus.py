@@ -8,7 +8,7 @@ import dtengine
 from dtengine.analysis.diff import diff
 from dtengine.feel import as_json, as_text
 from dtengine.formats import FORMATS, find_tables, loads
-from dtengine.model import matching, resolve_inputs
+from dtengine.model import matching, resolve_inputs, with_feeders
 
 
 @pytest.fixture(scope="module")
@@ -110,4 +110,6 @@ def test_files_in_the_wild_go_out_and_come_back(wild):
             continue
         back = loads(FORMATS["dmn"].write(tables), "t.dmn") if tables else []
         for table, again in zip(tables, back, strict=True):
-            assert diff(table, again).equal is not False, (file, table.name)
+            losses = " ".join(FORMATS["dmn"].losses(with_feeders(table)))
+            is_warned = "no longer converted" in losses
+            assert diff(table, again).equal is not False or is_warned, (file, table.name)

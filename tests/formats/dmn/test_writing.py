@@ -156,6 +156,13 @@ def test_decisions_still_feed_each_other():
     assert "`a` becomes an input" in " ".join(DMN.losses(tables[1:]))
 
 
+def test_the_arguments_of_an_invocation_still_feed_it():
+    binding = f'<binding><parameter name="n"/>{literal("x - 5")}</binding>'
+    call = decision("a", f"<invocation>{literal('abs')}{binding}</invocation>")
+    tables = loads(models.model(call, decision("b", literal("a * 2"), "a")), "t.dmn")
+    assert dtengine.compile(there_and_back(*tables)[-1])({"x": 2}) == {"b": 6}
+
+
 def test_a_cell_in_another_language_does_not_come_back_as_feel():
     script = models.text("inputEntry", "x < 0", 'expressionLanguage="javascript"')
     (back,) = there_and_back(models.one([column("x", "number")], (script, "1")))
@@ -164,7 +171,6 @@ def test_a_cell_in_another_language_does_not_come_back_as_feel():
 
 def test_losses_are_named(root):
     assert "impossible rows" in " ".join(DMN.losses([dtengine.load(root / "examples/leap.dt")]))
-    assert "`x.hour` also reads" in " ".join(DMN.losses([one_column("any", "- * y = x.hour")]))
     assert "no grids" in " ".join(DMN.losses([dtengine.load("life")]))
     assert DMN.losses([yaml("inputs: {x: number}\nrules: |\n  - * a")]) == []
 
@@ -179,8 +185,93 @@ def test_dmn_goes_to_our_own_formats(name):
     assert "null" in format.losses([table])[0]
 
 
+@pytest.mark.parametrize("name", ["dojo", "yaml", "xml", "csv"])
+def test_juel_goes_to_our_own_formats_as_feel(name):
+    juel = models.text("inputEntry", "a gt 1", 'expressionLanguage="juel"')
+    columns = [column("${a > 1 && a < 5}"), column("x", "string"), column("a", "number")]
+    table, format = models.camunda_7(columns, ("true", "'b'", juel, "1")), FORMATS[name]
+    (back,) = loads(format.write([table]), f"t{format.suffixes[0]}")
+    assert decide(back, {"a": 2, "x": "b"}).outputs == {"y": 1}
+
+
 def test_format_1_still_opens(root):
     stored = dtengine.load(Path(root, "tests/format1/leap.dmn"))
     assert stored.inputs["year"].whole
     assert len(stored.impossible) == 2
     assert dtengine.compile(stored)({"year": 1900}) == {"leap": False}
+
+
+def formula(text, *parts, type=""):
+    variable = f'<variable name="d" typeRef="{type}"/>'
+    return models.load(*parts, decision("d", variable + literal(text)))
+
+
+TWICE = models.function(literal("n * 2"), "encapsulatedLogic", n="number")
+IN_A_BOX = f"<list>{models.table([], ('1',))}</list>"
+LISTED = [column("x", "string", "", '"a"')]
+
+
+@pytest.mark.parametrize("format", ["dmn", "yaml"])
+@pytest.mark.parametrize(
+    ("make", "loss"),
+    [
+        (
+            lambda: formula(
+                "twice(1)", f'<businessKnowledgeModel name="twice">{TWICE}</businessKnowledgeModel>'
+            ),
+            "the function `twice` is not written",
+        ),
+        (lambda: loads(models.model(decision("d", IN_A_BOX)), "t.dmn")[0], "the function `d"),
+        (lambda: formula("x + x", type="number"), "no longer converted"),
+        (
+            lambda: formula("x + x", models.structure("t", a="number"), type="t"),
+            "not its structure",
+        ),
+        (lambda: models.camunda_7(LISTED, ("-", "1")), "lists leave out"),
+        (lambda: models.camunda_7(LISTED, ("-", ""), hit="COLLECT"), "skips empty outputs"),
+    ],
+)
+def test_what_only_the_source_file_has_is_named(format, make, loss):
+    assert loss in " ".join(FORMATS[format].losses([make()]))
+
+
+@pytest.mark.parametrize(
+    ("text", "loss"),
+    [("x / 3", "34 digits"), ("x in < 3", "can be null"), ('"a" + 1', "will not load")],
+)
+def test_what_our_own_formats_mean_differently_is_named(text, loss):
+    assert loss in " ".join(FORMATS["yaml"].losses([formula(text)]))
+    assert DMN.losses([formula(text)]) == []
+
+
+@pytest.mark.parametrize("call", ["trim(x)", 'string join([x], "", "<", ">")', "[1][uuid() = x]"])
+def test_camundas_functions_are_named(call):
+    assert "only Camunda" in " ".join(DMN.losses([one_column("text", f"- * y = {call}")]))
+
+
+def test_rounding_is_named_and_is_not_proved_equal():
+    table = one_column("number", "- * y = x / 3 * 3")
+    assert "34 digits" in " ".join(DMN.losses([table]))
+    assert not diff(table, *there_and_back(table)).equal
+    assert DMN.losses([one_column("number", "- * y = x / 4")]) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "for i in [1, null, x] return i in (< 3)",
+        "some i in [x] satisfies i in (not(3))",
+        "[1, null, x][is defined(item)]",
+        "{a: x, b: a in (? > 1)}",
+        '(function(v) number(v))("12") + x',
+        '["red", "blue"][item = red]',
+        "[1, 2, 3][item > `x (kg)` and item > X]",
+    ],
+)
+def test_our_own_forms_become_standard_inside_the_rest_of_feel(text):
+    inputs = '{x: "number, null", x (kg): number, colour: [red]}'
+    table = yaml(f"inputs: {inputs}\nconditions: [x]\nrules: |\n  - * y = {text}")
+    assert "is defined" not in DMN.write([table])
+    for x in (None, 1, 3):
+        given = {"x": x, "x (kg)": 1, "x_kg": 1, "colour": "red"}
+        assert decide(*there_and_back(table), given) == decide(table, given)
