@@ -69,7 +69,7 @@ def _about_expressions(regions: Regions) -> Iterator[str]:
     asked = [node for axis in regions.space.axes for node in walk(axis.expr)]
     cells = (column.tests[text] for column in columns for text in column.own_axes)
     outcomes = {
-        expr for outcome in regions.outcomes for expr in outcome if type(expr) is not Literal
+        expr for outcome in regions.outcomes for expr in outcome if not isinstance(expr, Literal)
     }
     parts = (*(condition.expr for condition in table.conditions), *cells, *outcomes)
     nodes = [node for part in parts for node in walk(part)]
