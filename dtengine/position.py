@@ -1,8 +1,10 @@
 """A place in a file: a line or a sheet's cell, and perhaps a part of its text."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import NamedTuple
+
+from dtengine.records import record
 
 _LONGEST_ESCAPED = 1_000  # a longer text is found only as it stands, which is quick
 
@@ -14,7 +16,7 @@ class Span(NamedTuple):
     end: int
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Position:
     file: str = ""
     line: int | None = None

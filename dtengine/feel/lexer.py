@@ -35,12 +35,9 @@ _TOKEN = r"""\s*+(?:
       | (?P<name>`[^`]+`)
       | (?P<word>(?:[^\W\d]|PICTURE)(?:\w|PICTURE|[\u00b7\u0300-\u036f])*)
       | (?P<other>.))""".replace("PICTURE", r"[\U00010000-\U000effff]")
-_OWN_NAME = re.compile(
-    r""" "(?P<quoted>(?:[^"\\]|\\.)*)" (?P<is_key>\s*:)?
+_OWN_NAME = r"""(?sx) "(?P<quoted>(?:[^"\\]|\\.)*)" (?P<is_key>\s*:)?
       | (?<=[{(,]) \s* (?P<key>[\w?][\w\s./’'+*?-]*+) :
-      | \bfunction \s*\( (?=(?P<parameters>[^()]*)\))""",
-    re.VERBOSE | re.DOTALL,
-)
+      | \bfunction \s*\( (?=(?P<parameters>[^()]*)\))"""
 _SPELLINGS = {"==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">=", "–": "-", "−": "-"}
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{6}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", '"': '"', "'": "'", "\\": "\\"}
@@ -55,7 +52,7 @@ def is_long_name(name: str) -> bool:
 def _own_names(text: str) -> tuple[str, ...]:
     """The long names that the text itself declares, as `{pre-tax: 1}` does."""
     names = []
-    for found in _OWN_NAME.finditer(text) if ":" in text or "function" in text else ():
+    for found in re.finditer(_OWN_NAME, text) if ":" in text or "function" in text else ():
         names.append(found["quoted"] if found["is_key"] else found["key"] or "")
         names += (each.partition(":")[0] for each in (found["parameters"] or "").split(","))
     stripped = (name.strip() for name in names)

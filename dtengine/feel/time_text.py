@@ -12,14 +12,13 @@ from fractions import Fraction
 from dtengine.feel import times
 from dtengine.feel.times import TICKS_A_DAY, TICKS_AN_HOUR, Moment, Months
 
-_YEAR = re.compile(r"-?(?:\d{4}|[1-9]\d{4,8})(?=-\d\d-)")
-_NANOSECONDS = re.compile(r"\.\d{6}(\d{1,3})")
-_END_OF_DAY = re.compile(r"(?:^|(?<=T))24(?=:00:00(?:\.0+)?(?![.\d]))")
-_JAVA_ZONE = re.compile(r"(?:Z|[-+]\d\d:\d\d)\[(.+)\]$")  # as in +01:00[Europe/Lisbon]
-_MONTHS = re.compile(r"(-?)P(?=-?\d)(?:(-?\d+)Y)?(?:(-?\d+)M)?")
-_DAYS = re.compile(
-    r"(-?)P(?=.*\d)(?:(-?\d+)D)?(?:T(?:(-?\d+)H)?(?:(-?\d+)M)?(?:(-?\d+(?:\.\d*)?)S)?)?"
-)
+# Not compiled here, since most tables have no times.
+_YEAR = r"-?(?:\d{4}|[1-9]\d{4,8})(?=-\d\d-)"
+_NANOSECONDS = r"\.\d{6}(\d{1,3})"
+_END_OF_DAY = r"(?:^|(?<=T))24(?=:00:00(?:\.0+)?(?![.\d]))"
+_JAVA_ZONE = r"(?:Z|[-+]\d\d:\d\d)\[(.+)\]$"  # as in +01:00[Europe/Lisbon]
+_MONTHS = r"(-?)P(?=-?\d)(?:(-?\d+)Y)?(?:(-?\d+)M)?"
+_DAYS = r"(-?)P(?=.*\d)(?:(-?\d+)D)?(?:T(?:(-?\d+)H)?(?:(-?\d+)M)?(?:(-?\d+(?:\.\d*)?)S)?)?"
 _WIDEST_OFFSET = timedelta(hours=18)
 
 
@@ -41,10 +40,10 @@ def read_date_time(text: str) -> Moment:
 
 def read_duration(text: str) -> Moment:
     """P1Y2M, or P3DT4H."""
-    if found := _MONTHS.fullmatch(text):
+    if found := re.fullmatch(_MONTHS, text):
         sign, years, months = found.groups("0")
         return Months((int(years) * 12 + int(months)) * (-1 if sign else 1))
-    if found := _DAYS.fullmatch(text):
+    if found := re.fullmatch(_DAYS, text):
         sign, days, hours, minutes, seconds = found.groups("0")
         total = ((int(days) * 24 + int(hours)) * 60 + int(minutes)) * 60 + Fraction(seconds)
         return times.duration_at(total * (-(10**6) if sign else 10**6))
@@ -74,7 +73,7 @@ def zone_name(clock: Moment) -> str | None:
 
 
 def _in_near_year(text: str) -> tuple[str, int]:
-    if not (year := _YEAR.match(text)):
+    if not (year := re.match(_YEAR, text)):
         return text, 0
     years = times.years_away(int(year[0]))
     return f"{int(year[0]) - years:04}{text[year.end() :]}", years
@@ -82,9 +81,9 @@ def _in_near_year(text: str) -> tuple[str, int]:
 
 def _clock(type: type[time | datetime], text: str) -> tuple[Moment, int, int]:
     """Also gives the nanoseconds, and 1 for 24:00:00, which is the start of the next day."""
-    text, has_zone, zone = _JAVA_ZONE.sub(r"@\1", text).partition("@")
-    text, days = _END_OF_DAY.subn("00", text.upper())
-    near, digits = type.fromisoformat(text), _NANOSECONDS.search(text)
+    text, has_zone, zone = re.sub(_JAVA_ZONE, r"@\1", text).partition("@")
+    text, days = re.subn(_END_OF_DAY, "00", text.upper())
+    near, digits = type.fromisoformat(text), re.search(_NANOSECONDS, text)
     if (has_zone and near.tzinfo) or abs(near.utcoffset() or timedelta()) > _WIDEST_OFFSET:
         raise ValueError(text)
     near = near.replace(tzinfo=zone_named(zone)) if has_zone else near

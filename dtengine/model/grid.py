@@ -1,11 +1,11 @@
 """What a grid table declares (states and a neighbourhood), and the inputs that this implies."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
 from dtengine.model.domain import YES_OR_NO, Domain, up_to
+from dtengine.records import record
 
 CELL, NEIGHBOURS, COIN = "cell", "neighbours", "coin"
 
@@ -15,14 +15,14 @@ class Neighbourhood(StrEnum):
     VON_NEUMANN = "von neumann"
 
 
-@dataclass(frozen=True)
+@record
 class State:
     name: str
     symbol: str
     colour: str = ""
 
 
-@dataclass(frozen=True)
+@record
 class GridSpec:
     states: tuple[State, ...]  # the first is the empty one
     neighbourhood: Neighbourhood = Neighbourhood.MOORE

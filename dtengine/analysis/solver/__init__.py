@@ -1,10 +1,9 @@
 """Finding an input that satisfies some constraints. Start with `solver.py`.
 
-It tries all inputs if they are few, and asks z3 if they are many. `samples.py` suggests inputs for
-expressions that z3 cannot reason about. The two `z3_` modules are slow to import, so they are not
-exported.
+It tries all inputs if they are few, and asks z3 if they are many. `terms.py` puts a variable in the
+place of what z3 cannot reason about, and `samples.py` looks for real inputs there. `samples.py` and
+the two `z3_` modules are slow to import, so they are not exported.
 """
 
-from dtengine.analysis.solver.samples import Sampler
 from dtengine.analysis.solver.solver import Constraint, Example, Solver, value_of
 from dtengine.analysis.solver.terms import SCALARS, Terms, has_one_value, matches

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from functools import cache
-from typing import NamedTuple
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 from dtengine import feel, limits
 from dtengine.analysis import (
@@ -20,7 +20,6 @@ from dtengine.analysis.solver import (
     SCALARS,
     Constraint,
     Example,
-    Sampler,
     Solver,
     Terms,
     value_of,
@@ -30,6 +29,9 @@ from dtengine.errors import TableError
 from dtengine.feel import ANYTHING, FALSE, TRUE, Equals, Expr, Name
 from dtengine.i18n import _
 from dtengine.model import Domain, Table
+
+if TYPE_CHECKING:
+    from dtengine.analysis.solver.samples import Sampler
 
 
 class Group(NamedTuple):
@@ -51,7 +53,6 @@ class Space:
         self.budget, self.independent, self.inputs = budget, independent, inputs
         self.solver = Solver(dict(inputs), None if independent else tables[0].grid, budget)
         self.terms = Terms(self.solver)
-        self.sampler = Sampler((part for table in tables for part in table.parts()), self.terms)
         self._defaults = default_inputs(inputs, tables[0])
         builder = AxisBuilder(self.terms, independent)
         self.columns = {table: builder.add(table) for table in tables}
@@ -77,6 +78,12 @@ class Space:
             else:
                 self._solved.append(group)
         self._solve, self._constraint = cache(self._solve_group), cache(self._axis_constraint)
+
+    @cached_property
+    def sampler(self) -> "Sampler":
+        from dtengine.analysis.solver.samples import Sampler
+
+        return Sampler([part for table in self.columns for part in table.parts()], self.terms)
 
     def boxes(self, table: Table) -> tuple[list[Box], dict[int, int]]:
         """Each row's box, and the column of each row's opaque cell. Such a cell counts as `-`."""

@@ -65,6 +65,7 @@ def define(name: str, signature: str, run: Callable[..., Value]) -> None:
         )
 
 
+@cache
 def _kind(word: str) -> Kind:
     return Kind[word.rstrip("?").upper()]
 
