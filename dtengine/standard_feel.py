@@ -10,11 +10,24 @@ from itertools import groupby
 from typing import Any
 
 from dtengine import feel
-from dtengine.feel import ANYTHING, FALSE, NULL, SUBJECT, TRUE, Expr, Kind, Test, in_34_digits, tree
+from dtengine.feel import (
+    ANYTHING,
+    FALSE,
+    NULL,
+    SUBJECT,
+    TRUE,
+    Expr,
+    Kind,
+    Test,
+    can_differ_in_dmn,
+    in_34_digits,
+    may_be_on_times,
+    tree,
+)
 from dtengine.feel.functions import call
 from dtengine.model import Action, Cell, Condition, Domain, Table, never_null
 
-# For these, `=` is the test of a cell. It is not for times, which it takes to the millisecond.
+# For these, `=` is the test of a cell. It is not for times, which DMN takes to the millisecond.
 _SIMPLE = {Kind.BOOLEAN, *feel.ORDERED} - {Kind.TIME, Kind.DATE_TIME}
 # Camunda's functions, but for those that we rewrite.
 _CAMUNDAS = {"get or else", "assert", "put", "put all", "duplicate values", "partition", "extract"}
@@ -46,10 +59,9 @@ class Standard:
                 return _boolean("<", self.expression(count), feel.Literal(1))
             case feel.Apply("number", (text,)):
                 return self.expression(replace(expr, arguments=(text, NULL, NULL)))
-            case feel.Apply(function) if function not in feel.LAZY and function[0] != ".":
+            case feel.Apply() if can_differ_in_dmn(expr):
                 # An exact `x / 3` stays exact, or `diff` would take it for one that rounds.
-                rounds = expr.rounds or not is_rounded(expr)
-                expr = replace(expr, rounds=rounds and expr.kind in (Kind.NUMBER, Kind.ANY))
+                expr = replace(expr, in_dmn=expr.in_dmn or not is_rounded(expr))
             case feel.Mistake(feel.Apply(kind=Kind.ANY) as inner):  # which is never rounded
                 return replace(expr, expr=tree.mapped(inner, self.expression))
         return tree.mapped(expr, self.expression)
@@ -362,3 +374,10 @@ def _runs(points: Sequence[feel.Literal], passing: Sequence[bool]) -> list[Test]
         elif passes:
             found.append(feel.Interval(low, high, first % 2 == 1, last % 2 == 1))
     return found
+
+
+def is_on_times(part: Expr | Test) -> bool:
+    """Whether it is known to compare or subtract times."""
+    if not isinstance(part, feel.Apply) or not may_be_on_times(part):
+        return False
+    return any(argument.kind is not Kind.ANY for argument in part.arguments)

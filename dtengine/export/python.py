@@ -17,9 +17,9 @@ from dtengine.export.python_source import (
     tidied,
     unwritable,
 )
-from dtengine.feel import ANYTHING, TIMELINES, Kind, Literal, Name, to_python
+from dtengine.feel import ANYTHING, TIMELINES, Kind, Literal, Name, to_python, tree
 from dtengine.i18n import _
-from dtengine.model import Action, Condition, HitPolicy, Rule, Table, rank
+from dtengine.model import Action, Condition, HitPolicy, Rule, Table, action_from, rank
 from dtengine.text import printable
 
 # Two lines of our own come first: a comment there could change the file's encoding.
@@ -33,7 +33,7 @@ _WIDTH = 72
 
 def write(tables: Sequence[Table]) -> str:
     translator = Translator()
-    unnamed = ["\n".join(_Function(table, translator).lines()) for table in tables]
+    unnamed = ["\n".join(_Function(_without_call(table), translator).lines()) for table in tables]
     needed = needed_by([f"def f{source}" for source in unnamed], translator.helpers)
     imports = [source for source in needed if source.startswith(("import ", "from "))]
     helpers = [source for source in needed if source not in imports]
@@ -45,6 +45,18 @@ def write(tables: Sequence[Table]) -> str:
         functions.append(f"def {name}{source}")
     top = "\n".join([_HEADER, *imports]).rstrip()
     return "\n\n\n".join([top, *helpers, *functions]) + "\n"
+
+
+def _without_call(table: Table) -> Table:
+    """A decision that only calls a function takes its result as a parameter, like a feeder's."""
+    match [*table.parts()], [*table.outputs.items()]:
+        case [tree.Typed(call, asks=False) | call], [(output, domain)] if not table.conditions:
+            if isinstance(call, tree.Invoke) and isinstance(call.function, tree.Defined):
+                name = call.function.name
+                action = action_from({output: Name(name, domain.kind)})
+                rows = (replace(table.rows[0], action=action),)
+                return replace(table, inputs={name: domain}, rows=rows, requires={})
+    return table
 
 
 def _hidden_errors(regions: Regions) -> set[str]:

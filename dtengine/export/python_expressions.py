@@ -15,7 +15,19 @@ from dtengine.export.python_forms import (
     sort_key,
 )
 from dtengine.export.python_source import constant, tidied, unwritable
-from dtengine.feel import ANYTHING, NULL, SUBJECT, Apply, Expr, Kind, Literal, Test, Type, tree
+from dtengine.feel import (
+    ANYTHING,
+    NULL,
+    SUBJECT,
+    Apply,
+    Expr,
+    Kind,
+    Literal,
+    Test,
+    Type,
+    may_be_on_times,
+    tree,
+)
 from dtengine.feel.functions import PROPERTIES, UNKNOWN, signatures
 from dtengine.model import Domain
 
@@ -80,8 +92,12 @@ class Translator:
             case Apply(_, arguments):
                 parts = [self.expression(argument, names) for argument in arguments]
                 code = self._taking_null(expr, parts) or self._call(expr, parts)
+                if expr.in_dmn and expr.function == "-" and may_be_on_times(expr):
+                    differ = f"_zones_differ({', '.join(part.text for part in parts)})"
+                    code = self._optional(f"None if {differ} else {code.text}", expr.kind)
                 text, value = f"_rounded({code.text})", f"_rounded({code.value})"
-                return code._replace(text=text, value=value) if expr.rounds else code
+                rounds = expr.in_dmn and expr.kind in (Kind.NUMBER, Kind.ANY)
+                return code._replace(text=text, value=value) if rounds else code
             case tree.Mistake(Apply(_, arguments)) if {*map(type, arguments)} == {Literal}:
                 return self.expression(Literal(feel.evaluate(expr, {})), names)
             case tree.Mistake(inner):
@@ -134,7 +150,8 @@ class Translator:
                     _same(parts[0], parts[1], "==" if function == "=" else "!="), expr.kind
                 )
             case "=" | "!=":
-                text = f"_equal({', '.join(texts)})"
+                pair = ", ".join(texts)
+                text = f"_equal(*_in_milliseconds({pair}))" if expr.in_dmn else f"_equal({pair})"
                 return self._optional(text if function == "=" else f"_not({text})", expr.kind)
             case "is defined":
                 return _guarded(f"{texts[0]} is not None", expr.kind)

@@ -24,7 +24,7 @@ TYPE_NAMES = {
 PLAIN = (Kind.BOOLEAN, NUMBER, Kind.TEXT, DATE, DURATION)
 _SORT_KEYS = {TIME: "_instant({})", DATE_TIME: "_instant({})", MONTHS: "{}.count"}
 # A form that starts with one of these can give None.
-PARTIAL = ("_or_none(", "_sum(", "_extreme(", "_between(", "_scaled(", "_to_places(")
+PARTIAL = ("_or_none(", "_sum(", "_extreme(", "_scaled(", "_to_places(")
 
 # By the function and the number of its arguments.
 _FORMS = {

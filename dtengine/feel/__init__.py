@@ -14,10 +14,17 @@ from dtengine.feel.binder import (
     read_test,
 )
 from dtengine.feel.budget import within_budget
-from dtengine.feel.builder import any_of, apply, differs, require
+from dtengine.feel.builder import (
+    any_of,
+    apply,
+    can_differ_in_dmn,
+    differs,
+    may_be_on_times,
+    require,
+)
 from dtengine.feel.conditions import as_constant
 from dtengine.feel.dialect import CAMUNDA_7, CAMUNDA_8, DMN, NATIVE, Dialect
-from dtengine.feel.evaluator import LAZY, Inputs, UndefinedError, evaluate, finished, passes
+from dtengine.feel.evaluator import LAZY, Inputs, UndefinedError, evaluate, passes, result_of
 from dtengine.feel.lexer import KEYWORDS, is_plain_words, unquote
 from dtengine.feel.numbers import Number, exact, in_34_digits, number
 from dtengine.feel.printer import is_bare, literal, name_text, unparse, unparse_test

@@ -154,7 +154,7 @@ class _Binder:
 
     def expression(self, node: syntax.Node) -> Expr:
         if type(node) is syntax.Constant:
-            rounds = self.dialect.rounds and kind_of(node.value) is Kind.NUMBER
+            rounds = self.dialect.dmn_arithmetic and kind_of(node.value) is Kind.NUMBER
             return tree.Literal(in_34_digits(node.value) if rounds else node.value)
         return self.at(node, self._expression, node)
 
@@ -225,7 +225,7 @@ class _Binder:
                     otherwise = part("if", arms.pop(-2), arms.pop(), otherwise)
                 return otherwise
         function = {"%": "modulo", "if": "if_chain"}.get(operator, operator)
-        return apply(function, *operands, rounds=self.dialect.rounds)
+        return apply(function, *operands, in_dmn=self.dialect.dmn_arithmetic)
 
     def _in(self, subject: Expr, node: syntax.Node) -> Expr:
         """Outside a cell, a `?` on the right of `in` is its left side."""
@@ -246,7 +246,7 @@ class _Binder:
         arguments = [*map(self.value if takes_function else self.expression, node.arguments)]
         if node.names:
             arguments = resolution.in_order(name, node.names, arguments)
-        return apply(name, *arguments, rounds=self.dialect.rounds)
+        return apply(name, *arguments, in_dmn=self.dialect.dmn_arithmetic)
 
     def _built_in(self, node: syntax.Identifier) -> str | None:
         """An input called `date` does not hide that function, but a function of that name does."""

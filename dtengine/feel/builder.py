@@ -1,19 +1,26 @@
 """Building trees. Each new node has its kinds checked, and is folded if it is constant."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from dtengine.errors import DecisionError, TableError
 from dtengine.feel import tree
-from dtengine.feel.evaluator import LAZY, evaluate, finished
-from dtengine.feel.functions import UNKNOWN, VARYING, call_or_raise, result_kind, signatures
+from dtengine.feel.evaluator import LAZY, evaluate, result_of
+from dtengine.feel.functions import (
+    CLOCK_KINDS,
+    IN_DMN,
+    UNKNOWN,
+    VARYING,
+    call_or_raise,
+    result_kind,
+    signatures,
+)
 from dtengine.feel.printer import unparse
 from dtengine.feel.tree import FALSE, TRUE, Apply, Expr, Literal, Variable
 from dtengine.feel.types import Type, coerced, converts
 from dtengine.feel.values import Kind
 from dtengine.i18n import _
 from dtengine.text import excerpt, with_suggestion
-
-_NEVER_ROUNDED = (*LAZY, ".")
 
 
 class MistakeError(TableError):
@@ -28,26 +35,38 @@ class NoValueError(MistakeError):
     """Constants of the right kinds that have no answer, as in `1 / 0`."""
 
 
-def apply(function: str, *arguments: Expr, rounds: bool = False) -> Expr:
+def apply(function: str, *arguments: Expr, in_dmn: bool = False) -> Expr:
     try:
         kind = _kind(function, arguments)
     except TableError as error:
         raise MistakeError(error.message, Apply(function, arguments, Kind.ANY)) from None
-    rounds = rounds and kind in (Kind.NUMBER, Kind.ANY) and function not in _NEVER_ROUNDED
-    call = Apply(function, arguments, kind, rounds)
+    call = Apply(function, arguments, kind)
+    call = replace(call, in_dmn=True) if in_dmn and can_differ_in_dmn(call) else call
     constants = [part.value for part in arguments if isinstance(part, Literal)]
     if len(constants) < len(arguments) or function in (*VARYING, ".."):
         return call
     try:
         if function in LAZY:
             return Literal(evaluate(call, {}))
-        return Literal(finished(call, call_or_raise(function, constants)))
+        return Literal(result_of(call, constants, call_or_raise))
     except (ArithmeticError, ValueError):
         raise NoValueError(_("`{text}` has no value", text=excerpt(unparse(call))), call) from None
     except DecisionError as error:
         if error.kind != "undecided":  # a failed `assert`, which may never be reached
             return call
         raise TableError(error.message) from None
+
+
+def can_differ_in_dmn(call: Apply) -> bool:
+    is_number = call.kind in (Kind.NUMBER, Kind.ANY) and call.function not in (*LAZY, ".")
+    return is_number or may_be_on_times(call)
+
+
+def may_be_on_times(call: Apply) -> bool:
+    """Whether it can compare or subtract times of day, with their dates or without."""
+    kinds = {part.kind for part in call.arguments}
+    is_timed = kinds <= {*CLOCK_KINDS, Kind.DATE, Kind.ANY} and kinds != {Kind.DATE}
+    return is_timed and call.function in IN_DMN and len(call.arguments) == 2
 
 
 def context(entries: Sequence[tuple[Variable, Expr]]) -> Expr:

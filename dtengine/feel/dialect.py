@@ -13,7 +13,7 @@ class Dialect:
     undeclared_inputs: bool = False  # an unknown name is an input, and not an error
     tight_lists: bool = False  # `2,3` is two numbers, and cannot be a decimal
     three_valued_tests: bool = False  # `null in < 3` is null, and null passes `not(3)`
-    rounds: bool = False  # each step of arithmetic is rounded to 34 digits
+    dmn_arithmetic: bool = False  # 34 digits a step, and DMN's `=` and `-` on times
     mixed_types_are_null: bool = False  # `"a" + 1` is null, and not an error at load
     null_inputs: bool = False  # any input may be null, and an absent one is
     null_outputs: bool = False  # any output may be null
@@ -29,7 +29,7 @@ DMN = Dialect(
     undeclared_inputs=True,
     tight_lists=True,
     three_valued_tests=True,
-    rounds=True,
+    dmn_arithmetic=True,
     mixed_types_are_null=True,
     null_inputs=True,
     null_outputs=True,

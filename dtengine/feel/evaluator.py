@@ -1,12 +1,12 @@
 """The value of an expression, and whether a value passes a test."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial, reduce
 
 from dtengine.errors import DecisionError
 from dtengine.feel import tree
 from dtengine.feel.budget import measured, spend, within_budget
-from dtengine.feel.functions import call, part_of, three_valued
+from dtengine.feel.functions import IN_DMN, call, part_of, three_valued
 from dtengine.feel.numbers import in_34_digits
 from dtengine.feel.tree import SUBJECT, Expr, Test
 from dtengine.feel.types import Type, coerced, conforms, converted, is_instance
@@ -81,14 +81,20 @@ def _apply(expr: tree.Apply, inputs: Inputs) -> Value:
             if _value(arguments[at], inputs) is True:
                 return _value(arguments[at + 1], inputs)
         return _value(arguments[-1], inputs)
-    return finished(expr, call(function, [_value(part, inputs) for part in arguments]))
+    return result_of(expr, [_value(part, inputs) for part in arguments])
 
 
-def finished(expr: tree.Apply, result: Value) -> Value:
-    """A function's result, rounded if it must be, and within the limit on size."""
+def result_of(
+    expr: tree.Apply, arguments: Sequence[Value], run: Callable[..., Value] = call
+) -> Value:
+    """A function's result, within the limit on size."""
+    function = expr.function
+    if expr.in_dmn and function in IN_DMN and len(arguments) == 2:
+        arguments = IN_DMN[function](*arguments)
+    result = run(function, arguments)
     if type(result) in (str, list, dict):
         return result if expr.function == "." else measured(result)
-    return in_34_digits(result) if expr.rounds and kind_of(result) is Kind.NUMBER else result
+    return in_34_digits(result) if expr.in_dmn and kind_of(result) is Kind.NUMBER else result
 
 
 def invoke(function: Value, arguments: Sequence[Value], names: Sequence[str] = ()) -> Value:

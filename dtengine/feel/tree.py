@@ -42,7 +42,7 @@ class Apply:
     function: str
     arguments: tuple[Expr, ...]
     kind: Kind
-    rounds: bool = False  # to 34 digits, as in DMN
+    in_dmn: bool = False  # set only where DMN's result can differ from ours; see `result_of`
 
 
 @record

@@ -28,9 +28,13 @@ class Domain:
 
     def allows(self, value: Value) -> bool:
         """Whether it is in the domain, and also has its shape and meets its condition."""
-        if value is None or value not in self:
+        if value is None or self.is_plain or value not in self:
             return value in self
         return feel.conforms(value, self.shape) and feel.passes(value, self.condition, {})
+
+    @cached_property
+    def is_plain(self) -> bool:
+        return self.shape == Type() and self.condition == ANYTHING
 
     @cached_property
     def unlisted(self) -> "Domain":

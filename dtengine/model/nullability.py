@@ -31,6 +31,8 @@ def is_total(expr: Apply) -> bool:
     function, kinds = expr.function, [part.kind for part in expr.arguments]
     if function in ("if", "and", "or"):
         return True
+    if expr.in_dmn and function == "-" and expr.kind is Kind.DURATION:
+        return False  # one of the times may have a zone
     fitting = [form for form in forms(function, kinds, UNKNOWN) if form.fits(kinds, UNKNOWN)]
     fixed = [part.value for part in expr.arguments[1:] if isinstance(part, Literal)]
     if fitting and function in _FIRST_IS_FREE and len(fixed) == len(kinds) - 1:

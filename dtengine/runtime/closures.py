@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from dtengine.feel import LAZY, Apply, Expr, Inputs, Literal, Name, Value, evaluate, finished, walk
-from dtengine.feel.functions import COMPARISONS, call
+from dtengine.feel import LAZY, Apply, Expr, Inputs, Literal, Name, Value, evaluate, result_of, walk
+from dtengine.feel.functions import COMPARISONS
 
 Closure = Callable[[Inputs], Value]
 
@@ -39,7 +39,7 @@ def closure(expr: Expr) -> Closure:
             return _binary(node, closure(left), closure(right))
         case Apply(function, arguments) as node if function not in LAZY:
             parts = [closure(argument) for argument in arguments]
-            return lambda inputs: finished(node, call(function, [part(inputs) for part in parts]))
+            return lambda inputs: result_of(node, [part(inputs) for part in parts])
     return partial(evaluate, expr)
 
 
@@ -55,6 +55,6 @@ def _binary(expr: Apply, left: Closure, right: Closure) -> Closure:
             with suppress(decimal.DecimalException):
                 result = _EXACT.normalize(on_decimals(a, b))
                 return whole if (whole := int(result)) == result else result
-        return finished(expr, call(function, (a, b)))
+        return result_of(expr, (a, b))
 
     return run

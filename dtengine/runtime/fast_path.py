@@ -65,7 +65,7 @@ def _has_fast_path(decider: Decider) -> bool:
     return (
         not table.grid
         and not any(source.hides for source in table.requires.values())
-        and all(domain.kind in SCALARS for domain in table.inputs.values())
+        and all(d.kind in SCALARS and d.is_plain for d in table.inputs.values())
         and all(
             c.test is f[at] for row, at in cells for c, f in zip(row, decider.fixed, strict=True)
         )
@@ -153,7 +153,7 @@ class _FastPath:
         if matching.bit_count() != 1 or (at := matching.bit_length() - 1) not in self.formulas:
             return None
         outputs = {name: value_of(inputs) for name, value_of in self.formulas[at].items()}
-        return outputs if all(outputs[n] in d for n, d in self.table.outputs.items()) else None
+        return outputs if all(d.allows(outputs[n]) for n, d in self.table.outputs.items()) else None
 
     def on_miss(self, given: Given, rows: int) -> dict[str, Value]:
         if not rows:

@@ -41,6 +41,8 @@ def test_value(expression, value):
         ("if true then n else 1 / 0", 1),
         ("(10 + 20) / 0", None),
         ("(n / 0) in [1..2]", False),
+        ('@"10:00:00.0001" = @"10:00:00.0002"', False),
+        ('(@"2024-01-02T00:00:00Z" - @"2024-01-01T00:00:00").days', 1),
     ],
 )
 def test_a_native_table_has_the_same_language_and_exact_numbers(expression, value):

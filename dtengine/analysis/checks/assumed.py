@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dtengine.analysis import members
 from dtengine.analysis.checks import bad_outcome
 from dtengine.analysis.space import Regions
-from dtengine.feel import ANYTHING, Apply, Kind, Literal, tree, walk
-from dtengine.feel.functions import CLOCK_KINDS
+from dtengine.feel import ANYTHING, Apply, Expr, Kind, Literal, Test, tree, walk
 from dtengine.i18n import _, ngettext
 from dtengine.model import never_null
 from dtengine.text import excerpt
@@ -81,19 +80,15 @@ def _about_expressions(regions: Regions) -> Iterator[str]:
         )
     for type in sorted({str(x.type) for x in outcomes if isinstance(x, tree.Typed) and not x.asks}):
         yield _("a result that is not of type {type} becomes null", type=excerpt(type))
-    if any(isinstance(x, Apply) and x.rounds and x.function in ("+", "-", "*") for x in asked):
+    if any(_is_dmns(node, Kind.NUMBER, "+", "-", "*") for node in asked):
         yield _("numbers that need more than 34 digits were left out of the check")
     if any(domain.kind is Kind.TIME for domain in table.inputs.values()):
         yield _("times with a zone were left out of the check")  # they can lie outside the day
-    if any(isinstance(x, Apply) and x.rounds and _subtracts_times(x) for x in nodes):
+    if any(_is_dmns(node, Kind.DURATION, "-") for node in asked):
         yield _("times that are subtracted are taken to both have a zone, or both have none")
 
 
-def _subtracts_times(call: Apply) -> bool:
-    kinds = {part.kind for part in call.arguments}
+def _is_dmns(node: Expr | Test, kind: Kind, *functions: str) -> bool:
     return (
-        call.function == "-"
-        and call.kind is Kind.DURATION
-        and kinds <= {*CLOCK_KINDS, Kind.DATE}
-        and kinds != {Kind.DATE}
+        isinstance(node, Apply) and node.in_dmn and node.kind is kind and node.function in functions
     )

@@ -122,7 +122,12 @@ class Translator:
                 return truth if expr.three_valued else self.boolean(self.has_answer(truth, True))
             case Apply(function, arguments):
                 terms = [self.expression(argument, bound) for argument in arguments]
-                if expr.rounds and function in _ARITHMETIC:
+                if expr.in_dmn and function in ("=", "!="):  # on times, to the millisecond
+                    terms = [
+                        t._replace(value=t.value / 1000) if t.kind in CLOCK_KINDS else t
+                        for t in terms
+                    ]
+                if expr.in_dmn and function in _ARITHMETIC:
                     terms = [*map(self.roughly, terms)]
                 term = self.logic(function, terms) or self.strict(function, terms, expr.kind)
                 inherits = any(each.is_rounded for each in terms) and term.kind is Kind.NUMBER
@@ -173,7 +178,7 @@ class Translator:
         if function == "===":
             return self.boolean(self.same(*terms))
         if function in ("=", "!="):
-            a, b = (t._replace(value=t.value / 1000) if t.kind in CLOCK_KINDS else t for t in terms)
+            a, b = terms
             unlike = self.no if a.kind is b.kind else z3.Not(z3.Or(a.null, b.null))
             return Term(self.same(a, b) == (function == "="), unlike, Kind.BOOLEAN)
         if function in ("and", "or"):
@@ -253,7 +258,7 @@ def _is_long(value: Value) -> bool:
 
 def _may_not_end(expr: Apply) -> bool:
     """Whether it is a quotient whose digits DMN may have to cut."""
-    if not expr.rounds or expr.function != "/":
+    if not expr.in_dmn or expr.function != "/":
         return False
     divisor = expr.arguments[1]
     return not isinstance(divisor, Literal) or isinstance(call("/", [1, divisor.value]), Fraction)

@@ -11,6 +11,7 @@ from dtengine.feel.functions import operators
 from dtengine.feel.functions.operators import (
     CLOCK_KINDS,
     COMPARISONS,
+    IN_DMN,
     PROPERTIES,
     part_of,
     three_valued,

@@ -23,13 +23,25 @@ PROPERTIES: dict[str, None] = {}  # their names, in order
 
 
 def _equal(one: Value, other: Value) -> bool | None:
+    comparable = kind_of(one) is kind_of(other) or one is None or other is None
+    return same(one, other) if comparable else None
+
+
+def _in_milliseconds(one: Value, other: Value) -> tuple[Value, Value]:
     """Times are equal if they agree to the millisecond, as DMN's test suite asks."""
-    kind = kind_of(one)
-    if kind is not kind_of(other):
-        return False if one is None or other is None else None
-    if kind in CLOCK_KINDS:
-        one, other = ticks(one) // 1000, ticks(other) // 1000
-    return same(one, other)
+    are_times = kind_of(one) is kind_of(other) and kind_of(one) in CLOCK_KINDS
+    return (ticks(one) // 1000, ticks(other) // 1000) if are_times else (one, other)
+
+
+def _unless_zones_differ(end: Value, start: Value) -> tuple[Value, Value]:
+    """A time with a zone and one without have no distance. A date is in UTC."""
+    moments = [x for x in (end, start) if kind_of(x) in (*CLOCK_KINDS, Kind.DATE)]
+    zoned = {kind_of(x) is Kind.DATE or times.offset_of(x) is not None for x in moments}
+    return (None, None) if len(zoned) > 1 else (end, start)
+
+
+# What DMN does to an operator's operands first.
+IN_DMN = {"=": _in_milliseconds, "!=": _in_milliseconds, "-": _unless_zones_differ}
 
 
 def three_valued(decisive: bool, operands: Iterable[Value]) -> bool | None:
@@ -90,10 +102,7 @@ def _shift(kind: str, span: str, run: Callable[[Value, Value], Value]) -> None:
 
 
 def _time_between(end: Value, start: Value) -> Value:
-    """A date is its midnight in UTC. A time with a zone and one without have no distance."""
     end, start = (converted(moment, Kind.DATE_TIME) for moment in (end, start))
-    if (times.offset_of(end) is None) != (times.offset_of(start) is None):
-        raise ValueError(end, start)
     return times.duration_at(ticks(end) - ticks(start))
 
 
@@ -108,8 +117,8 @@ _shift("date_time", "duration", lambda t, by: times.date_time_at(ticks(t) + by, 
 _shift("date", "duration", lambda day, by: times.date_at(ticks(day) + by // TICKS_A_DAY))
 _shift("date", "months", times.add_months)
 _shift("date_time", "months", times.add_months)
-define("-", "date|date_time, date|date_time -> duration?", _time_between)
-define("-", "time, time -> duration?", _time_between)
+define("-", "date|date_time, date|date_time -> duration", _time_between)
+define("-", "time, time -> duration", _time_between)
 
 
 def _steps(first: int, last: int) -> range:

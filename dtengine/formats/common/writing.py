@@ -9,7 +9,7 @@ from dtengine.formats.common.questions import language_of
 from dtengine.formats.common.rows import action_text
 from dtengine.i18n import _
 from dtengine.model import Condition, HitPolicy, Neighbourhood, Section, Table, TableCall
-from dtengine.standard_feel import is_rounded
+from dtengine.standard_feel import is_on_times, is_rounded
 from dtengine.text import excerpt
 
 
@@ -86,6 +86,8 @@ def _dmn_losses(table: Table) -> Iterator[str]:
             yield _("in Camunda a cell that is true matches any value; in this format it may not")
     if any(map(is_rounded, parts)):
         yield _("DMN rounds each step to 34 digits; this format divides exactly")
+    if any(map(is_on_times, parts)):
+        yield _("DMN has its own `=` and `-` for times: see the manual's page on DMN")
 
 
 def _can_be_null(part: feel.In | feel.Not, table: Table) -> bool:
@@ -109,7 +111,7 @@ def unwritten(table: Table) -> Iterator[str]:
         yield _("values are no longer converted to their declared types")
     domains = [*table.inputs.items(), *table.outputs.items()]
     for name, domain in domains:
-        if domain.shape.kind is not Kind.ANY or domain.condition != feel.ANYTHING:
+        if not domain.is_plain:
             yield _("`{name}` keeps its type, but not its structure or its condition", name=name)
     if dialect.lists_only_suggest and any(d.test != feel.ANYTHING for _name, d in domains):
         yield _("Camunda takes values that its lists leave out; in the new file each is an error")

@@ -179,7 +179,7 @@ class Boxes:
         name = xml.text_of(callee)
         if signatures(name) and not feel.is_defined([name], self.scope):
             ordered = feel.in_order(name, [*bindings], arguments)
-            return apply(name, *ordered, rounds=self.env.dialect.rounds)
+            return apply(name, *ordered, in_dmn=self.env.dialect.dmn_arithmetic)
         if feel.is_bare(name) and not feel.is_defined(name.split("."), self.scope):
             reason = _("there is no function `{name}`", name=name)
             return feel.Unsupported(name, reason, is_undefined=True)

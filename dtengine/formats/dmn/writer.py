@@ -16,7 +16,7 @@ from dtengine.formats.dmn.declarations import NAMESPACE, Declarations, add, add_
 from dtengine.formats.dmn.names import legal_names
 from dtengine.i18n import _
 from dtengine.model import UNDECLARED, Action, Condition, Domain, Rule, Section, Table
-from dtengine.standard_feel import Standard, allowed_values, is_rounded, is_standard
+from dtengine.standard_feel import Standard, allowed_values, is_on_times, is_rounded, is_standard
 
 
 def write(tables: Sequence[Table]) -> str:
@@ -76,8 +76,10 @@ def _losses(table: Table, tables: Sequence[Table], shared: dict[str, Domain]) ->
             yield _("`{name}` has another domain in another table, so it is untyped", name=name)
     yield from unwritten(table)
     parts = all_parts(table)
-    if not table.dialect.rounds and any(map(is_rounded, parts)):
+    if not table.dialect.dmn_arithmetic and any(map(is_rounded, parts)):
         yield _("DMN rounds each step to 34 digits, so a division may give another result")
+    if not table.dialect.dmn_arithmetic and any(map(is_on_times, parts)):
+        yield _("DMN has its own `=` and `-` for times: see the manual's page on DMN")
     for part in parts:
         if isinstance(part, feel.Apply) and not is_standard(part):
             yield _("only Camunda has this use of `{function}`", function=part.function)
