@@ -5,6 +5,7 @@ from importlib.util import find_spec
 import pytest
 
 from dtengine.cli.main import COMMANDS
+from dtengine.feel.functions import all_functions
 from tests.dojo.test_session import terminal
 from tests.manual import BLOCK, ROOT, agrees, play
 
@@ -95,3 +96,9 @@ def test_the_manual_has_every_page_command_and_finding():
     modules = {path.stem for path in ROOT.glob("dtengine/analysis/checks/[a-z]*.py")}
     modules -= {"assumed", "common", "runner", "guesses"}
     assert [module for module in modules if f"[{module.replace('_', '-')}]:" not in findings] == []
+
+
+def test_the_manual_lists_every_function(root):
+    page = (root / "docs/feel.md").read_text("utf-8")
+    named = (name for name in all_functions() if name.lstrip(".")[:1].isalpha())
+    assert [name for name in named if f"`{name}`" not in page] == []

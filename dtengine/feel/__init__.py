@@ -3,7 +3,8 @@
     text --lexer--> tokens --parser--> syntax --binder--> tree --evaluator--> value
 
 `read_expression` and `read_test` take text as far as a tree, and `printer` turns a tree back into
-text. `values` says what a value can be. The built-in functions are in `functions/`.
+text. The binder uses `resolution` for names and `builder` for nodes. `values` and `types` say what
+a value can be, and `budget` stops a runaway. The built-in functions are in `functions/`.
 """
 
 from dtengine.feel.binder import (

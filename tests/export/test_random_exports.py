@@ -104,7 +104,7 @@ def rounding(node):
     if isinstance(node, Literal) and node.kind is Kind.NUMBER:
         return Literal(in_34_digits(node.value))
     if isinstance(node, Apply) and node.kind in (Kind.NUMBER, Kind.ANY):
-        node = replace(node, rounds=node.function != "if" and node.function[0] != ".")
+        node = replace(node, in_dmn=node.function != "if" and node.function[0] != ".")
     return mapped(node, rounding)
 
 

@@ -84,6 +84,13 @@ def test_a_runaway_ends_in_an_error(expression, limit):
     assert raised.value.kind == "undecided"
 
 
+def test_work_that_grows_with_the_inputs_is_no_runaway():
+    rules = models.table([models.column("v")], ("< 1", "0"), (">= 1", "1"))
+    parts = models.knowledge("f", rules, v="number"), models.input_data("xs", "Any")
+    total = models.decision("d", models.literal("sum(for x in xs return f(x))"))
+    assert dtengine.compile(models.load(*parts, total))({"xs": [*range(20_000)]}) == {"d": 19_999}
+
+
 def test_a_pattern_that_python_cannot_finish():
     assert dtengine.compile(in_dmn(f'matches("{"a" * 60}!", "^(a+)+$")'))({}) == {"d": False}
 

@@ -116,6 +116,7 @@ def _run(regions: Regions, checks: Checks, notes: bool) -> Report:
         return None if unfinished.keys() & codes else True
 
     absent = [code for code in _error_checks(regions.table) if is_absent(code)]
+    absent = [code for code in absent if code != "bad-expression"]  # that needs no proof
     has_named_cause = bool(found["undecided"])
     found["undecided"] += [
         undecided.unfinished(regions, code, doubts, absent)

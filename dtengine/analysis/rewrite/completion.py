@@ -44,7 +44,7 @@ def complete(table: Table, progress: Progress | None = None, steps: int | None =
     """
     regions = Regions.of(with_every_null(table), progress=progress, steps=steps)
     try:
-        if regions.opaque:
+        if regions.opaque or any(c.has_terms for c in regions.space.columns[regions.table]):
             raise BeyondAnalysis
         wrong = regions.impossible & ~regions.proved & ~regions.assumed
         refuted = [table.rows[at] for at in members(wrong) if regions.witness(1 << at) is not None]

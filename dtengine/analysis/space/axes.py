@@ -46,6 +46,7 @@ class Column:
     tests: dict[str, Test]
     fixed: list[str] = field(default_factory=list)  # cells that are masks on the column's axis
     own_axes: dict[str, int] = field(default_factory=dict)  # cells such as `> limit`
+    has_terms: bool = False  # one of those has an opaque part
     masks: dict[str, tuple[int, int]] = field(default_factory=dict)  # each cell's axis and mask
     spellings: dict[int, str] = field(default_factory=dict)  # a fixed cell for each mask in use
 
@@ -104,6 +105,7 @@ class AxisBuilder:
                 column.own_axes[text] = self._cell_axis(In(axis.expr, test))
             elif condition := self.terms.abstracted(matches(axis.expr, test)):
                 column.own_axes[text] = self._cell_axis(condition)
+                column.has_terms = True
         return column
 
     def _axis(self, table: Table, number: int, tests: list[Test]) -> int:

@@ -87,7 +87,7 @@ def _dmn_losses(table: Table) -> Iterator[str]:
     if any(map(is_rounded, parts)):
         yield _("DMN rounds each step to 34 digits; this format divides exactly")
     if any(map(is_on_times, parts)):
-        yield _("DMN has its own `=` and `-` for times: see the manual's page on DMN")
+        yield _("`=` and `-` on times differ in DMN, for parts of a millisecond and mixed zones")
 
 
 def _can_be_null(part: feel.In | feel.Not, table: Table) -> bool:

@@ -84,14 +84,16 @@ def misspelt_parts(table: Table, env: Environment) -> Iterator[Guess]:
     nodes = [node for part in table.parts() for node in walk(part)] if env.keys else []
     known = {*env.keys, *PROPERTIES, "key", "value", "item"}
     known |= {key.name for x in nodes if isinstance(x, tree.Context) for key, _value in x.entries}
-    for key in dict.fromkeys(key for node in nodes for key in _keys_read(node, env)):
+    for key in dict.fromkeys(key for node in nodes for key in _keys_read(node, table, env)):
         if key not in known and (meant := nearest(key, env.keys, 0.8)):
             message = _("no type in this file has the part `{part}`", part=excerpt(key))
             yield doubt(message, table.position, _("write `{meant}`, or delete it", meant=meant))
 
 
-def _keys_read(node: Expr | Test, env: Environment) -> Sequence[str]:
+def _keys_read(node: Expr | Test, table: Table, env: Environment) -> Sequence[str]:
     match node:
+        case Name(name) if name in table.requires:
+            return table.requires[name].path
         case Name(name) if name not in env.declared:
             return name.split(".")[1:]
         case Apply(".", (_, Literal(key))):

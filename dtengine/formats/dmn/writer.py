@@ -79,7 +79,7 @@ def _losses(table: Table, tables: Sequence[Table], shared: dict[str, Domain]) ->
     if not table.dialect.dmn_arithmetic and any(map(is_rounded, parts)):
         yield _("DMN rounds each step to 34 digits, so a division may give another result")
     if not table.dialect.dmn_arithmetic and any(map(is_on_times, parts)):
-        yield _("DMN has its own `=` and `-` for times: see the manual's page on DMN")
+        yield _("`=` and `-` on times differ in DMN, for parts of a millisecond and mixed zones")
     for part in parts:
         if isinstance(part, feel.Apply) and not is_standard(part):
             yield _("only Camunda has this use of `{function}`", function=part.function)

@@ -64,6 +64,7 @@ ROWS = f"<row>{literal('1')}{literal('x')}</row><row>{literal('2')}{literal('nul
         (box("filter", in_=literal("[7, 8]"), match=literal("1")), None),
         (loop("for", "[-1, 0, x]", return_=SIGN), ["minus", None, "plus"]),
         (loop("for", "[1, 2]", return_=context(literal("w + v"), w=literal("x"))), [4, 5]),
+        (loop("for", "x..1", return_=literal("v")), [3, 2, 1]),
         (loop("some", "[1, 5]", satisfies=literal("v > x")), True),
         (loop("every", "[1, 5]", satisfies=literal("v > x")), False),
         (context(literal("f(-x)"), f=function(SIGN, v="number")), "minus"),
@@ -207,6 +208,66 @@ def test_explain_follows_feeders_and_calls(cli, tmp_path):
     assert [(step["name"], step["rules"]) for step in steps] == [("sign", [2]), ("word", [1])]
 
 
+def test_a_type_holds_itself():
+    types = structure("tNode", due="date", kids="tNodes"), item("tNodes", "tNode", collection=True)
+    years = load(
+        *types, input_data("x", "tNode"), decision("d", literal("x.kids[1].kids.due.year"))
+    )
+    assert y(years, x={"kids": [{"kids": [{"due": "2019-01-01"}, {}]}]}) == [2019, None]
+
+
+def test_the_check_goes_inside_a_simple_function():
+    parts = knowledge("half", literal("v / 2"), v="number"), input_data("x", "number")
+    rules = table([column("half(x) < 1"), column("x")], ("true", "-", "1"), ("-", ">= 2", "2"))
+    report = check(load(*parts, decision("d", rules)))
+    assert report.clean
+    assert any("checked apart" in each and "`half`" in each for each in report.assumptions)
+
+
+def test_no_example_stands_in_for_a_function():
+    rules = table([column("f(x)", "number")], ("< 1", "1"), (">= 1", "2"))
+    logic = context(rules, f=literal("function(v) v * 2"))
+    assert found(load(input_data("x", "number"), decision("d", logic))) == [("undecided",)]
+
+
+ONE = literal("1")
+
+
+@pytest.mark.parametrize(
+    ("logic", "required", "text"),
+    [
+        (literal("p.agee > 1"), (), "`agee`"),
+        (literal("sum(for each in [p] return each.agee)"), (), "`agee`"),
+        (literal("[p][agee > 1]"), (), "`agee`"),
+        (ONE, ("lost",), "`lost_id`"),
+        (ONE + SIGN, (), "<decisionTable>"),
+        (f"<list>{ONE}<literalExpresion/></list>", (), "<literalExpresion>"),
+        (
+            context(ONE).replace("</context>", f"<contextEntry>{ONE}</contextEntry></context>"),
+            (),
+            "<contextEntry>",
+        ),
+        (context(a=ONE, b=ONE).replace('"b"', '"a"'), (), "<contextEntry>"),
+    ],
+    ids=lambda each: str(each)[:30],
+)
+def test_what_is_not_read_or_leads_nowhere_is_doubtful(logic, required, text):
+    parts = structure("tP", age="number"), input_data("p", "tP"), decision("d", logic, *required)
+    findings = [f for each in loads(model(*parts), "t.dmn") for f in check(each).findings]
+    assert [(f.code, text in f.message) for f in findings] == [("doubtful", True)]
+
+
+def test_a_box_that_lacks_a_part_is_an_error():
+    with pytest.raises(dtengine.TableError, match="this <conditional> has no <else>"):
+        load(decision("d", box("conditional", if_=literal("true"), then=ONE)))
+
+
+def test_a_result_that_can_never_fit_its_structure_is_an_error():
+    parts = structure("tPair", a="number", b="string"), input_data("x", "number")
+    wrong = load(*parts, decision("d", typed("tPair", literal('{a: x, bb: "b"}'))))
+    assert found(wrong) == [("bad-expression", 1)]
+
+
 LIBRARY = model(
     item("tSmall", "number", "[0..9]"),
     input_data("base", "number"),
@@ -231,6 +292,7 @@ def test_an_import_is_found_by_its_namespace(tmp_path, place):
     (tmp_path / "user.dmn").write_text(USER)
     user = dtengine.load(tmp_path / "user.dmn")
     assert y(user, x=5, base=3) == "minus"
+    assert y(user, x=5, base=3, **{"the lib.base": 1}) == "plus"
     with pytest.raises(DecisionError, match="outside its domain"):
         y(user, x=10, base=3)
 

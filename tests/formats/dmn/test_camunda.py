@@ -10,6 +10,7 @@ from tests.formats.dmn.models import (
     decision,
     literal,
     load,
+    model,
     table,
     text,
 )
@@ -63,6 +64,9 @@ def test_7_converts_outcomes(type, outcome, value):
         ("a.b ne null ? 'it\\'s' : \"no\"", {"a": {"b": 0}}, "it's"),
         ("${(a + 1) * -2 div 4}", {"a": 3}, -2),
         ("${a + 1}", {}, 1),
+        ("${a + b}", {"a": "1", "b": "2"}, 3),
+        ("${a == 1 && b == '2'}", {"a": "1", "b": 2}, True),
+        ("${a ? 1 : 2}", {"a": "TRUE"}, 1),
     ],
 )
 def test_juel(expression, given, value):
@@ -100,6 +104,18 @@ def test_a_word_in_lower_case_is_a_variable():
 def test_8_reads_an_equals_sign_and_no_column_type():
     marked = one([column("=risk", "string")], ("< 5", "= risk + 1"), more=CAMUNDA_8)
     assert ([*marked.inputs], y(marked, risk=1)) == (["risk"], 2)
+
+
+def test_8_takes_a_list_under_the_type_string(cli, tmp_path):
+    rules = table([column("tags", "string")], ('list contains(?, "a")', "1"))
+    (tmp_path / "t.dmn").write_text(model(decision("d", rules), more=CAMUNDA_8))
+    assert cli("decide", tmp_path / "t.dmn", 'tags=["a", "b"]').stdout == "y = 1\n"
+
+
+def test_an_input_of_text_that_cannot_be_run_gets_the_reason(cli, tmp_path):
+    (tmp_path / "t.dmn").write_text(model(decision("d", literal("${empty a}")), more=CAMUNDA_7))
+    result = cli("decide", tmp_path / "t.dmn", "a=1")
+    assert (result.exit_code, "juel" in result.stderr) == (3, True)
 
 
 def test_listed_values_only_suggest():

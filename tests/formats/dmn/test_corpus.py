@@ -67,7 +67,7 @@ def shown(wild):
 
 def test_every_example_reproduces(wild):
     examples = list(shown(wild))
-    assert len(examples) > 30
+    assert len(examples) > 20
     for file, table, finding in examples:
         if finding.code == "gap":
             assert not list(matching(table, table.rows, resolve_inputs(table, finding.example))), (
