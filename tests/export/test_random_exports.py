@@ -15,6 +15,7 @@ from dtengine.feel import (
     Kind,
     Literal,
     Unsupported,
+    can_differ_in_dmn,
     evaluate,
     from_python,
     hash_key,
@@ -98,13 +99,13 @@ def test_a_text_that_z3_may_not_work_out_does_not_stop_the_export():
 
 
 def rounding(node):
-    """The same tree, but that it rounds as DMN does."""
+    """The same tree, but with DMN's arithmetic."""
     if isinstance(node, Literal) and node.kind is Kind.LIST:
         return Literal([rounding(Literal(item)).value for item in node.value])
     if isinstance(node, Literal) and node.kind is Kind.NUMBER:
         return Literal(in_34_digits(node.value))
-    if isinstance(node, Apply) and node.kind in (Kind.NUMBER, Kind.ANY):
-        node = replace(node, in_dmn=node.function != "if" and node.function[0] != ".")
+    if isinstance(node, Apply):
+        node = replace(node, in_dmn=can_differ_in_dmn(node))
     return mapped(node, rounding)
 
 
