@@ -23,7 +23,7 @@ from dtengine.feel.builder import (
     may_be_on_times,
     require,
 )
-from dtengine.feel.conditions import as_constant
+from dtengine.feel.conditions import as_condition, as_constant
 from dtengine.feel.dialect import CAMUNDA_7, CAMUNDA_8, DMN, NATIVE, Dialect
 from dtengine.feel.evaluator import LAZY, Inputs, UndefinedError, evaluate, passes, result_of
 from dtengine.feel.lexer import KEYWORDS, is_plain_words, unquote
@@ -31,6 +31,7 @@ from dtengine.feel.numbers import Number, exact, in_34_digits, number
 from dtengine.feel.printer import is_bare, literal, name_text, unparse, unparse_test
 from dtengine.feel.resolution import in_order, is_defined, resolve
 from dtengine.feel.scope import Scope
+from dtengine.feel.substitution import inlined
 from dtengine.feel.time_text import read_duration, read_moment
 from dtengine.feel.times import TICKS_A_DAY, TICKS_AN_HOUR, Months, ticks
 from dtengine.feel.tree import (

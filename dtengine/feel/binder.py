@@ -16,7 +16,7 @@ from dtengine.feel.parser import parse_expression, parse_test
 from dtengine.feel.scope import Scope
 from dtengine.feel.tree import ANYTHING, SUBJECT, Expr, Test
 from dtengine.feel.types import Type
-from dtengine.feel.values import ORDERED, Kind, Range, kind_of
+from dtengine.feel.values import ORDERED, Kind, Range, Value, kind_of
 from dtengine.i18n import _
 from dtengine.position import Position, Span
 from dtengine.text import excerpt, with_suggestion
@@ -115,10 +115,7 @@ class _Binder:
         is_list = expr.kind is Kind.LIST and kind is not Kind.LIST
         items = (expr.value if is_list else [expr.value]) if isinstance(expr, tree.Literal) else []
         if kind is not Kind.RANGE and any(type(item) is Range for item in items):
-            tests = (self._range_test(node, x, kind) if type(x) is Range else None for x in items)
-            return tree.one_of(
-                [t or tree.Equals(tree.Literal(x)) for t, x in zip(tests, items, strict=True)]
-            )
+            return tree.one_of([self._item_test(node, item, kind) for item in items])
 
         def checked() -> Expr:
             for part in [*map(tree.Literal, items)] if is_list else [expr]:
@@ -128,12 +125,14 @@ class _Binder:
 
         return tree.Equals(self.at(node, checked))
 
-    def _range_test(self, node: syntax.Node, range: Range, kind: Kind) -> Test:
+    def _item_test(self, node: syntax.Node, item: Value, kind: Kind) -> Test:
         """A range that is a value is checked like one that is written as a test."""
-        if range.sign not in ("=", "!="):
-            return tree.mapped(tree.range_test(range), lambda end: self._end(node, kind, end))
-        equals = self._equals(node, tree.Literal(range.start), kind)
-        return equals if range.sign == "=" else tree.Not(equals, self.dialect.three_valued_tests)
+        if type(item) is not Range:
+            return tree.Equals(tree.Literal(item))
+        if item.sign not in ("=", "!="):
+            return tree.mapped(tree.range_test(item), lambda end: self._end(node, kind, end))
+        equals = self._equals(node, tree.Literal(item.start), kind)
+        return equals if item.sign == "=" else tree.Not(equals, self.dialect.three_valued_tests)
 
     def _end(self, node: syntax.Node, kind: Kind, value: Expr | None = None) -> Expr:
         def checked() -> Expr:

@@ -1,8 +1,11 @@
-"""A condition such as `? >= 0` as the test `>= 0`, which the checker can cut a column by."""
+"""From a condition such as `? >= 0` to the test `>= 0`, and from a test to a condition."""
 
 from dtengine.feel import tree
+from dtengine.feel.builder import differs
 from dtengine.feel.functions import call
-from dtengine.feel.tree import SUBJECT, Apply, Expr, Literal, Name, Not, Test
+from dtengine.feel.substitution import with_subject
+from dtengine.feel.tree import NULL, SUBJECT, TRUE, Apply, Expr, Literal, Name, Not, Test
+from dtengine.feel.values import Kind
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 
@@ -44,3 +47,26 @@ def _both(tests: list[Test]) -> Test:
         case [tree.Interval(low, None) as above, tree.Interval(None, high) as below]:
             return tree.Interval(low, high, above.includes_low, below.includes_high)
     return _any([*map(Not, tests)], is_negated=True)
+
+
+def as_condition(subject: Expr, test: Test) -> Expr:
+    """Whether the subject passes the test, with no `?`. It is never null."""
+    return _boolean("===", _truth(subject, test), TRUE)
+
+
+def _truth(subject: Expr, test: Test) -> Expr:
+    match test:
+        case tree.Predicate(condition):
+            return with_subject(condition, subject)
+        case tree.OneOf(options):
+            return _boolean("or", *(_truth(subject, option) for option in options))
+        case Not(negated, three_valued=True):
+            return _boolean("not", _truth(subject, negated))
+        case Not(negated):
+            fails = _boolean("not", as_condition(subject, negated))
+            return _boolean("and", differs(subject, NULL), fails)
+    return tree.In(subject, test, three_valued=True)
+
+
+def _boolean(function: str, *arguments: Expr) -> Expr:
+    return Apply(function, arguments, Kind.BOOLEAN)

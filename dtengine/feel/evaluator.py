@@ -181,7 +181,8 @@ def _items(values: Value) -> list[Value]:
         values = every[inside] if every else None
     if values is None:
         raise _NoItems
-    return [*converted(values, Kind.LIST)]
+    items: list[Value] = converted(values, Kind.LIST)
+    return items
 
 
 def passes(value: Value, test: Test, inputs: Inputs) -> bool:

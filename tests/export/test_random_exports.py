@@ -111,7 +111,8 @@ def rounding(node):
 
 def as_warned(table):
     """The table that the writer's warnings lead one to expect."""
-    if not any("34 digits" in loss for loss in FORMATS["dmn"].losses([table])):
+    losses = " ".join(FORMATS["dmn"].losses([table]))
+    if "34 digits" not in losses and "mixed zones" not in losses:
         return table
 
     def action(old):

@@ -36,13 +36,11 @@ def assumptions(regions: Regions) -> Iterator[str]:
             )
         is_left_out = axis.is_free and not (space.independent or axis.domain.nullable)
         if axis.has_terms:
-            is_left_out = not space.terms.assumed.isdisjoint(walk(condition.expr))
+            is_left_out = not space.terms.assumed.isdisjoint(space.terms.inside([axis.expr]))
         if is_left_out and not never_null(condition.expr, space.inputs):
             without_null.append(condition.heading)
-    listed = [name for name, domain in table.inputs.items() if domain.test is not ANYTHING]
-    if table.dialect.lists_only_suggest and (
-        listed := [n for n in listed if n not in table.requires]
-    ):
+    listed = [n for n, d in table.inputs.items() if d.test != ANYTHING and n not in table.requires]
+    if listed and table.dialect.lists_only_suggest:
         yield _(
             "only the listed values of {names} were checked, but Camunda takes any",
             names=", ".join(f"`{excerpt(name)}`" for name in listed),

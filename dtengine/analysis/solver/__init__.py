@@ -6,4 +6,4 @@ the two `z3_` modules are slow to import, so they are not exported.
 """
 
 from dtengine.analysis.solver.solver import Constraint, Example, Solver, value_of
-from dtengine.analysis.solver.terms import SCALARS, Terms, has_one_value, matches
+from dtengine.analysis.solver.terms import SCALARS, Terms, has_one_value

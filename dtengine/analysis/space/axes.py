@@ -11,8 +11,8 @@ from dataclasses import dataclass, field, replace
 
 from dtengine import feel
 from dtengine.analysis import Segments, Undecided, set_of
-from dtengine.analysis.solver import SCALARS, Constraint, Terms, has_one_value, matches
-from dtengine.feel import TRUE, Equals, Expr, In, Interval, Kind, Name, Test
+from dtengine.analysis.solver import SCALARS, Constraint, Terms, has_one_value
+from dtengine.feel import TRUE, Equals, Expr, In, Interval, Kind, Name, Test, as_condition
 from dtengine.model import YES_OR_NO, Condition, Domain, Table
 
 
@@ -103,7 +103,7 @@ class AxisBuilder:
                 axis.tests.append(test)
             elif self.independent or self.solver.understands(In(axis.expr, test)):
                 column.own_axes[text] = self._cell_axis(In(axis.expr, test))
-            elif condition := self.terms.abstracted(matches(axis.expr, test)):
+            elif condition := self.terms.abstracted(as_condition(axis.expr, test)):
                 column.own_axes[text] = self._cell_axis(condition)
                 column.has_terms = True
         return column
@@ -141,7 +141,7 @@ class AxisBuilder:
         partly = self.terms.abstracted(expr, trusts_types) if is_plain else None
         if partly and not isinstance(partly, Name):
             return Axis(partly, Domain(expr.kind, nullable=True), has_terms=True)
-        variable = self.terms.variable(expr, self.terms.domain(expr, domain, trusts_types))
+        variable = self.terms.variable(expr, domain, trusts_types)
         return Axis(variable, self.domains[variable.name], variable=variable.name, has_terms=True)
 
     def _allow_null(self, axis: Axis) -> None:

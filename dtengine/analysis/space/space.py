@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from dtengine import feel, limits
+from dtengine import limits
 from dtengine.analysis import (
     BeyondAnalysis,
     Box,
@@ -170,9 +170,7 @@ class Space:
         narrowed += [(constraint, Equals(TRUE))] * (constraint != TRUE)
         if (found := self.sampler.solve(narrowed, group.inputs, first)) is not None:
             return found
-        names = self.terms.reads(n for expr, _test in narrowed for n in feel.names(expr))
-        terms = [term for name, term in self.terms.definitions.items() if name in names]
-        raise BeyondAnalysis(*(terms or doubts or self.terms.inside(constraint)))
+        raise BeyondAnalysis(*(self.terms.inside(expr for expr, _test in narrowed) or doubts))
 
     def _needs_samples(self, inputs: frozenset[str]) -> bool:
         conditions = (self.solver.domains[name].condition for name in inputs)

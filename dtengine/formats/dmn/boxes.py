@@ -198,7 +198,7 @@ class Boxes:
             )
             raise TableError(message, self.env.position(row))
         pairs = zip(columns, cells, strict=True)
-        return record(self.scope, {xml.name_of(c): self.typed(cell, c) for c, cell in pairs})
+        return context_of(self.scope, {xml.name_of(c): self.typed(cell, c) for c, cell in pairs})
 
     def _if_boolean(self, condition: Expr, build: Callable[[Expr], Expr]) -> Expr:
         """Unlike FEEL's `if`, the box gives null for a condition of another type."""
@@ -209,7 +209,7 @@ class Boxes:
         return builder.invocation(function, [condition], [])
 
 
-def record(scope: Scope, entries: dict[str, Expr]) -> Expr:
+def context_of(scope: Scope, entries: dict[str, Expr]) -> Expr:
     """A context whose entries do not read each other."""
     depth = len(scope.variables)
     return builder.context(

@@ -1,16 +1,16 @@
 """A DMN file's requirements graph: its inputs, decisions, functions, services and imports."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial, reduce
+from typing import Any, TypeVar
 
 from dtengine import feel, limits
 from dtengine.errors import TableError
 from dtengine.feel import CAMUNDA_7, Expr, Kind, Name, Scope, Unsupported, Variable, builder, tree
 from dtengine.formats.common.xml_document import Element, XmlDocument
 from dtengine.formats.dmn import elements as xml
-from dtengine.formats.dmn.boxes import Boxes, call_of, record
+from dtengine.formats.dmn.boxes import Boxes, call_of, context_of
 from dtengine.formats.dmn.camunda import dialect_of
 from dtengine.formats.dmn.environment import Environment
 from dtengine.formats.dmn.imports import Folder
@@ -20,6 +20,7 @@ from dtengine.formats.dmn.tables import formula
 from dtengine.i18n import _
 from dtengine.model import Decision, Domain, Requirement, Table
 
+Read = TypeVar("Read", Table, Expr)
 Node = tuple["Graph", Element, str]  # an element, the graph that has it, and its name here
 
 
@@ -54,8 +55,7 @@ class Graph:
         """`known` has the models read so far, by namespace; None for one that is being read."""
         self.root, self.logic = document.root, LogicReader()
         self._by_id = {xml.attribute(e, "id"): e for e in self.root.iterchildren("{*}*")}
-        self._tables: dict[Element, Table] = {}  # by <decision>
-        self._functions: dict[Element, Expr] = {}
+        self._read: dict[Element, Any] = {}  # a decision's table, or a function
         self._in_progress: list[Element] = []
         self._imports = self._imported(folder or Folder(document.file), known or {})
         self.env = self._environment(document)
@@ -73,14 +73,10 @@ class Graph:
         """Each as a table whose inputs are its parameters."""
 
         def as_table(service: Element) -> Table:
-            types = {xml.name_of(e): g._declared(e) for g, e, _name in self._parameters(service)}
+            types = self._parameters(service)
             env = reduce(lambda env, pair: env.with_name(*pair), types.items(), self.env)
-            call = tree.Invoke(
-                self._function(service),
-                tuple(Name(n, t.domain.kind) for n, t in types.items()),
-                (),
-                Kind.ANY,
-            )
+            arguments = tuple(Name(name, type.domain.kind) for name, type in types.items())
+            call = tree.Invoke(self._function(service), arguments, (), Kind.ANY)
             return formula(call, xml.name_of(service), Type(), env, service)
 
         services = xml.children(self.root, "decisionService")
@@ -123,16 +119,9 @@ class Graph:
         declared: dict[str, Type] = {}
         for element in inputs:
             declared |= types.of(xml.variable_of(element)).flattened(xml.name_of(element))
-        return Environment(
-            document,
-            types,
-            scope,
-            declared,
-            {},
-            tuple(missing),
-            self._by_id,
-            keys if inputs else (),
-        )
+        known_keys = keys if inputs else ()  # with no declared inputs, any key may be right
+        env = Environment(document, types, scope, declared, ids=self._by_id, keys=known_keys)
+        return replace(env, missing_imports=tuple(missing))
 
     def _linked(self, element: Element, path: str) -> list[Node]:
         """One in a file that was not found is left out, and its name is then an input."""
@@ -144,34 +133,41 @@ class Graph:
                 found.append((graph, graph._by_id[id], _within(prefix, graph._by_id[id])))
         return found
 
-    @contextmanager
-    def _reading(self, element: Element) -> Iterator[None]:
-        where = self.env.position(element)
-        if element in self._in_progress:
-            raise TableError(_("`{name}` depends on itself", name=xml.name_of(element)), where)
-        limits.NESTING.enforce(len(self._in_progress), where)
-        self._in_progress.append(element)
-        try:
-            # Read here, and not deep inside an expression, where little stack is left.
-            for graph, function, _name in self._linked(element, "{*}knowledgeRequirement/*"):
-                if function not in self._in_progress:
-                    graph._function(function)
-            yield
-        except RecursionError:
-            raise TableError(limits.NESTING.message, where) from None
-        finally:
-            self._in_progress.pop()
+    def _once(
+        self, element: Element, read: Callable[[], Read], failed: Callable[[TableError], Read]
+    ) -> Read:
+        """An error stays with its own element. That of a circle goes to the one that closes it."""
+        if element not in self._read:
+            where = self.env.position(element)
+            if element in self._in_progress:
+                raise TableError(_("`{name}` depends on itself", name=xml.name_of(element)), where)
+            limits.NESTING.enforce(len(self._in_progress), where)
+            self._in_progress.append(element)
+            try:
+                # Read here, and not deep inside an expression, where little stack is left.
+                for graph, function, _name in self._linked(element, "{*}knowledgeRequirement/*"):
+                    if function not in self._in_progress:
+                        graph._function(function)
+                self._read[element] = read()
+            except TableError as error:
+                self._read[element] = failed(error)
+            except RecursionError:
+                self._read[element] = failed(TableError(limits.NESTING.message, where))
+            finally:
+                self._in_progress.pop()
+        found: Read = self._read[element]
+        return found
 
     def _decision(self, decision: Element) -> Table:
-        if decision not in self._tables:
-            name = xml.attribute(decision, "name") or xml.name_of(decision)
-            with self._reading(decision):
-                try:
-                    env = reduce(self._fed_by, self._required(decision), self.env)
-                    self._tables[decision] = self.logic.read(decision, name, env)
-                except TableError as error:
-                    self._tables[decision] = self.logic.unreadable(decision, name, error, self.env)
-        return self._tables[decision]
+        name = xml.attribute(decision, "name") or xml.name_of(decision)
+
+        def read() -> Table:
+            env = reduce(self._fed_by, self._required(decision), self.env)
+            return self.logic.read(decision, name, env)
+
+        return self._once(
+            decision, read, lambda e: self.logic.unreadable(decision, name, e, self.env)
+        )
 
     def _required(self, decision: Element) -> list[Node]:
         """In Camunda 7, a decision also sees the results that those before it saw."""
@@ -208,18 +204,15 @@ class Graph:
         return self.env.types.of(xml.variable_of(element))
 
     def _function(self, element: Element) -> Expr:
-        if element not in self._functions:
-            name = xml.name_of(element)
-            with self._reading(element):
-                try:
-                    is_service = xml.tag(element) == "decisionService"
-                    function = self._service(element) if is_service else self._knowledge(element)
-                except TableError as error:
-                    if is_service:  # a knowledge model's errors are listed where it is read alone
-                        self.logic.unreadable(element, name, error, self.env)
-                    return self._functions.setdefault(element, Unsupported(name, str(error)))
-                self._functions[element] = builder.defined(name, function)
-        return self._functions[element]
+        name, is_service = xml.name_of(element), xml.tag(element) == "decisionService"
+
+        def failed(error: TableError) -> Expr:
+            if is_service:  # a knowledge model's errors are listed where it is read alone
+                self.logic.unreadable(element, name, error, self.env)
+            return Unsupported(name, str(error))
+
+        read = self._service if is_service else self._knowledge
+        return self._once(element, lambda: builder.defined(name, read(element)), failed)
 
     def _knowledge(self, model: Element) -> tree.Lambda:
         logic, name = xml.child(model, "encapsulatedLogic"), xml.name_of(model)
@@ -237,8 +230,9 @@ class Graph:
         if logic is not None:
             self.logic.read(logic, xml.name_of(model), env)
 
-    def _parameters(self, service: Element) -> list[Node]:
-        return self._linked(service, "{*}inputData") + self._linked(service, "{*}inputDecision")
+    def _parameters(self, service: Element) -> dict[str, Type]:
+        nodes = self._linked(service, "{*}inputData") + self._linked(service, "{*}inputDecision")
+        return {xml.name_of(element): graph._declared(element) for graph, element, _name in nodes}
 
     def _service(self, service: Element) -> tree.Lambda:
         """Its arguments are given directly, so its input decisions are not worked out."""
@@ -246,11 +240,11 @@ class Graph:
         env = reduce(self._fed_by, outputs, self.env)
         values: dict[str, Expr] = {n: Name(n, env.declared[n].domain.kind) for _g, _e, n in outputs}
         boxes = Boxes.of(service, xml.name_of(service), env, lambda *_listed: None)
-        value = next(iter(values.values())) if len(values) == 1 else record(boxes.scope, values)
+        value = next(iter(values.values())) if len(values) == 1 else context_of(boxes.scope, values)
         stated = self._declared(service)
         value = boxes.converted(value, (stated.result or Type()).in_feel)
         table = formula(value, xml.name_of(service), Type(), env, service)
-        types = {xml.name_of(e): graph._declared(e) for graph, e, _n in self._parameters(service)}
+        types = self._parameters(service)
         variables = [Variable(name, types[name].domain.kind, n) for n, name in enumerate(types)]
         parameters = tuple((each, types[each.name].in_feel) for each in variables)
         return tree.Lambda(parameters, call_of(table, [*types], variables))

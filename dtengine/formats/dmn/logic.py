@@ -8,7 +8,7 @@ from dtengine.errors import DtengineError, TableError, located
 from dtengine.feel import Expr, Kind, Name, Unsupported
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
-from dtengine.formats.dmn.boxes import Boxes, foreign_body, record
+from dtengine.formats.dmn.boxes import Boxes, context_of, foreign_body
 from dtengine.formats.dmn.doubts import misspelt_parts, structure_doubts
 from dtengine.formats.dmn.environment import Environment
 from dtengine.formats.dmn.item_types import Type, type_of
@@ -77,7 +77,9 @@ class LogicReader:
             env = env.with_name(key, own, Requirement(table, hides=key in env.declared))
             entries[key] = Name(key, own.domain.kind)
         boxes = Boxes.of(context, name, env, self._list)
-        return _formula(boxes.typed(record(boxes.scope, entries), context), name, type, env, boxes)
+        return _formula(
+            boxes.typed(context_of(boxes.scope, entries), context), name, type, env, boxes
+        )
 
     def _invocation(self, logic: Element, name: str, type: Type, env: Environment) -> Table:
         def argument(key: str, binding: Element) -> Expr:

@@ -107,11 +107,25 @@ def test_a_knowledge_model_can_recur_and_be_passed():
 
 
 def test_a_function_that_calls_the_next_twice_is_read_once():
-    chain = [knowledge(f"f{n + 1}", literal(f"f{n}(v) + f{n}(v)"), v="Any") for n in range(40)]
+    link = '<knowledgeRequirement><requiredKnowledge href="#f{}_id"/></knowledgeRequirement><enc'
+    chain = [
+        knowledge(f"f{n + 1}", literal(f"f{n}(v) + f{n}(v)"), v="Any").replace(
+            "<enc", link.format(n)
+        )
+        for n in range(40)
+    ]
     top = load(knowledge("f0", literal("v"), v="Any"), *chain, decision("d", literal("f40(1)")))
     assert check(top).clean
     with pytest.raises(DecisionError, match="past the limit"):
         dtengine.compile(top)({})
+
+
+def test_too_long_a_chain_of_functions_hides_no_other_decision(cli, tmp_path):
+    chain = [knowledge(f"f{n}", literal(f"f{n + 1}(v)"), v="Any") for n in range(150)]
+    parts = decision("calls", literal("f0(1)")), *chain, decision("fine", literal("1"))
+    (tmp_path / "t.dmn").write_text(model(*parts))
+    assert cli("decide", f"{tmp_path}/t.dmn::fine").stdout == "fine = 1\n"
+    assert cli("decide", f"{tmp_path}/t.dmn::calls").exit_code == 3
 
 
 def test_a_broken_function_spoils_only_its_callers(cli, tmp_path):
