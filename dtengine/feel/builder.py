@@ -58,8 +58,8 @@ def apply(function: str, *arguments: Expr, in_dmn: bool = False) -> Expr:
 
 
 def can_differ_in_dmn(call: Apply) -> bool:
-    is_number = call.kind in (Kind.NUMBER, Kind.ANY) and call.function not in (*LAZY, ".")
-    return is_number or may_be_on_times(call)
+    computes = call.function not in LAZY and not call.function.startswith(".")
+    return (computes and call.kind in (Kind.NUMBER, Kind.ANY)) or may_be_on_times(call)
 
 
 def may_be_on_times(call: Apply) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 
-from dtengine.feel import Apply, Expr, Literal, Name, Test, tree, walk
+from dtengine.feel import DMN, Apply, Expr, Literal, Name, Test, tree, walk
 from dtengine.feel.functions import PROPERTIES
 from dtengine.formats.common import Typed, doubt, value_doubts
 from dtengine.formats.common.xml_document import Element
@@ -42,7 +42,7 @@ def table_doubts(
     reader = env.expression_reader({name: Type() for name in table.column_names})
     for name, column in zip(names, columns, strict=True):
         yield from value_doubts(name, column)
-        yield from islice(_maybe_text(column, reader), 1)
+        yield from islice(_maybe_text(column, reader), 1) if env.dialect != DMN else ()
     for entry in unread[:1]:
         yield _not_read(xml.content(entry), f"<text>{xml.content(entry)}</text>", entry, env)
 

@@ -119,7 +119,8 @@ class Graph:
         declared: dict[str, Type] = {}
         for element in inputs:
             declared |= types.of(xml.variable_of(element)).flattened(xml.name_of(element))
-        known_keys = keys if inputs else ()  # with no declared inputs, any key may be right
+        has_structures = any(type.parts or type.item for type in declared.values())
+        known_keys = keys if has_structures else ()  # or else any key may be right
         env = Environment(document, types, scope, declared, ids=self._by_id, keys=known_keys)
         return replace(env, missing_imports=tuple(missing))
 
