@@ -47,7 +47,8 @@ def by_name(domain: Domain, mentioned: Sequence[Value]) -> list[Segment]:
     if domain.listed:
         return [Segment(value) for value in domain.listed]
     unused = (f"other {n}" if n else "other" for n in count())
-    empty: dict[Kind, Value] = {Kind.LIST: [], Kind.CONTEXT: {}}
+    all_null = dict.fromkeys(key for key, _type in domain.shape.parts)
+    empty: dict[Kind, Value] = {Kind.LIST: [], Kind.CONTEXT: all_null}
     other = empty.get(domain.kind, next(text for text in unused if text not in mentioned))
     items = [*map(Segment, mentioned), Segment(other, is_point=False)]
     return [segment for segment in items if segment.sample in domain]

@@ -29,7 +29,7 @@ def outside_domain(table: Table, expr: Expr, domain: Domain) -> Expr:
     """True where an action's expression gives a value that is not in the output's domain."""
     if isinstance(expr, Literal):
         meant = expr == NULL and not table.grid
-        return FALSE if meant or expr.value in domain else TRUE
+        return FALSE if meant or domain.allows(expr.value) else TRUE
     if domain.kind is Kind.ANY or is_untyped(expr, domain):
         return FALSE
     if isinstance(expr, Apply) and expr.function == "if":

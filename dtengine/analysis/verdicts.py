@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from dtengine.errors import DecisionError, Fault
-from dtengine.feel import Inputs, same, to_python
+from dtengine.feel import Inputs, Kind, kind_of, same, to_python
 from dtengine.model import Outputs, Rule, Table, decide_among
 
 
@@ -14,6 +14,14 @@ class Verdict(NamedTuple):
     outputs: Outputs
     rules: tuple[int, ...]
     fault: Fault | None = None
+
+    def gives(self, *kinds: Kind) -> bool:
+        """Whether an output is, or holds, a value of one of these kinds."""
+        values = [*self.outputs.values()]
+        for value in values:
+            if type(value) in (list, dict):
+                values += value if type(value) is list else value.values()
+        return any(kind_of(value) in kinds for value in values)
 
     def agrees_with(self, other: "Verdict", outputs: Iterable[str] | None = None) -> bool:
         """On the named outputs, or else on all."""

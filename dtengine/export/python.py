@@ -51,8 +51,8 @@ def _without_call(table: Table) -> Table:
     """A decision that only calls a function takes its result as a parameter, like a feeder's."""
     match [*table.parts()], [*table.outputs.items()]:
         case [tree.Typed(call, asks=False) | call], [(output, domain)] if not table.conditions:
-            if isinstance(call, tree.Invoke) and isinstance(call.function, tree.Defined):
-                name = call.function.name
+            called = call.function if isinstance(call, tree.Invoke) else None
+            if isinstance(called, tree.Defined) and (name := called.name) != table.name:
                 action = action_from({output: Name(name, domain.kind)})
                 rows = (replace(table.rows[0], action=action),)
                 return replace(table, inputs={name: domain}, rows=rows, requires={})

@@ -51,17 +51,18 @@ def _both(tests: list[Test]) -> Test:
 
 def as_condition(subject: Expr, test: Test) -> Expr:
     """Whether the subject passes the test, with no `?`. It is never null."""
-    return _boolean("===", _truth(subject, test), TRUE)
+    return _boolean("===", truth_of(subject, test), TRUE)
 
 
-def _truth(subject: Expr, test: Test) -> Expr:
+def truth_of(subject: Expr, test: Test) -> Expr:
+    """Like `as_condition`, but it may be null where the subject does not pass."""
     match test:
         case tree.Predicate(condition):
             return with_subject(condition, subject)
         case tree.OneOf(options):
-            return _boolean("or", *(_truth(subject, option) for option in options))
+            return _boolean("or", *(truth_of(subject, option) for option in options))
         case Not(negated, three_valued=True):
-            return _boolean("not", _truth(subject, negated))
+            return _boolean("not", truth_of(subject, negated))
         case Not(negated):
             fails = _boolean("not", as_condition(subject, negated))
             return _boolean("and", differs(subject, NULL), fails)

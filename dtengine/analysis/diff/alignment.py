@@ -1,14 +1,14 @@
 """Bringing two tables onto the same inputs, so that they can be compared."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from dtengine import feel
 from dtengine.analysis import Segments
 from dtengine.analysis.solver import SCALARS
-from dtengine.feel import ANYTHING, NATIVE, Expr, Kind, Literal, Name, Not, OneOf, Test, Value
+from dtengine.feel import NATIVE, Kind, Name, Not, OneOf, Value
 from dtengine.i18n import _
 from dtengine.model import Action, Cell, Domain, Table
 
@@ -57,13 +57,9 @@ def in_terms_of(a: Table, b: Table) -> Table:
 
 
 def _renamed(node: Any, names: Mapping[str, str]) -> Any:
-    if isinstance(node, tuple):
-        return tuple(_renamed(part, names) for part in node)
     if isinstance(node, Name):
         return replace(node, name=names.get(node.name, node.name))
-    if isinstance(node, Literal) or node is ANYTHING or not isinstance(node, Expr | Test):
-        return node
-    return replace(node, **{f.name: _renamed(getattr(node, f.name), names) for f in fields(node)})
+    return feel.mapped(node, lambda child: _renamed(child, names))
 
 
 def values_outside(one: Domain, other: Domain) -> Iterator[Value]:
@@ -93,8 +89,9 @@ def in_one_dialect(a: Table, b: Table) -> tuple[Table, Table]:
 
 def shared_domain(one: Domain, other: Domain) -> Domain | None:
     """The values in both; None if there are none, or we cannot say."""
-    if one.kind is not other.kind:
+    if one.kind is not other.kind or (one.shape, one.condition) != (other.shape, other.condition):
         return None
     both = one.test if one.test == other.test else Not(OneOf((Not(one.test), Not(other.test))))
-    domain = Domain(one.kind, both, one.whole or other.whole, one.nullable and other.nullable)
+    whole, nullable = one.whole or other.whole, one.nullable and other.nullable
+    domain = replace(one, test=both, whole=whole, nullable=nullable, text="")
     return domain if one.kind not in SCALARS or Segments(domain).items else None

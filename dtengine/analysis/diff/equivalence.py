@@ -19,7 +19,7 @@ from dtengine.analysis import (
 )
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Regions, Search, Space
-from dtengine.feel import TRUE, Expr, any_of, hash_key
+from dtengine.feel import TRUE, Expr, Kind, any_of, hash_key
 from dtengine.model import DASH, HitPolicy, Table
 
 
@@ -117,7 +117,7 @@ class DifferenceSearch:
                 candidates = [replace(row, cells=(DASH,) * len(row.cells)) for row in candidates]
             verdicts.append(verdict_of(regions.table, candidates, inputs))
             shown |= inputs
-        if any(verdict.fault == "undecided" for verdict in verdicts):
+        if any(each.fault == "undecided" or each.gives(Kind.FUNCTION) for each in verdicts):
             raise BeyondAnalysis
         return Difference(shown, *verdicts)
 

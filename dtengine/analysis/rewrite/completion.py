@@ -44,7 +44,7 @@ def complete(table: Table, progress: Progress | None = None, steps: int | None =
     """
     regions = Regions.of(with_every_null(table), progress=progress, steps=steps)
     try:
-        if regions.opaque or any(c.has_terms for c in regions.space.columns[regions.table]):
+        if regions.opaque:
             raise BeyondAnalysis
         wrong = regions.impossible & ~regions.proved & ~regions.assumed
         refuted = [table.rows[at] for at in members(wrong) if regions.witness(1 << at) is not None]
@@ -55,7 +55,11 @@ def complete(table: Table, progress: Progress | None = None, steps: int | None =
             if not table.otherwise:  # then only the gaps that `check` reports need a row
                 regions = Regions.of(table, progress=progress, steps=steps)
             regions.budget.renew(1, 2)
-            holes = gaps(regions, regions.rules | regions.missing | regions.unfilled)
+            covering = regions.rules | regions.missing | regions.unfilled
+            holes = [*gaps(regions, covering)]
+            if any(column.has_terms for column in regions.space.columns[regions.table]):
+                # Such a hole may have no real input, and then `witness` gives up.
+                holes = [h for h in holes if regions.witness(0, covering, within=h) is not None]
             added += [_missing_row(regions, box) for box in sorted(holes, key=reading_order)]
             table = replace(table, otherwise=None)
     except Undecided:

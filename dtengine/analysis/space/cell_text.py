@@ -7,8 +7,8 @@ from dtengine import feel
 from dtengine.analysis import Box, intersection, lowest, members, merged, with_mask
 from dtengine.analysis.space.axes import Column
 from dtengine.analysis.space.space import Group, Space
-from dtengine.feel import ANYTHING, FALSE, NULL, SUBJECT, TRUE, Expr, Kind, Test, Value
-from dtengine.model import CELL, DASH, Cell, Table
+from dtengine.feel import ANYTHING, FALSE, NULL, SUBJECT, TRUE, Expr, Kind, Test, Value, truth_of
+from dtengine.model import CELL, DASH, Cell, Table, never_null
 
 MOST_POINTS = 48
 MOST_PARTS = 8
@@ -49,8 +49,10 @@ def _cell(space: Space, table: Table, number: int, box: Box) -> Cell:
     if answers := _own_axis_answers(space, column, box):
         if test is ANYTHING and len(answers) == 1 and answers[0][1]:
             return Cell(answers[0][0], column.tests[answers[0][0]])
-        if test is ANYTHING and not segments.null and not any(holds for _own, holds in answers):
-            test = feel.Not(feel.one_of([column.tests[own] for own, _holds in answers]))
+        failed = feel.one_of([column.tests[own] for own, _holds in answers])
+        all_fail = test is ANYTHING and not any(holds for _own, holds in answers)
+        if all_fail and not segments.null and not _can_be_null(failed, table):
+            test = feel.Not(failed)
             return Cell(feel.unparse_test(test), test)
         subject = feel.Name(SUBJECT, table.conditions[number].kind)
         parts = [] if test is ANYTHING else [_as_expression(subject, test)]
@@ -69,6 +71,15 @@ def _cell(space: Space, table: Table, number: int, box: Box) -> Cell:
     return Cell(feel.unparse_test(in_words), test)
 
 
+def _can_be_null(test: Test, table: Table) -> bool:
+    """In DMN the negation of such a test does not match all that the test leaves."""
+    has_predicate = any(isinstance(part, feel.Predicate) for part in feel.walk(test))
+    return table.dialect.three_valued_tests and (
+        has_predicate
+        or not all(never_null(end, table.inputs) for end in feel.operands(test, only_ends=True))
+    )
+
+
 def _own_axis_answers(space: Space, column: Column, box: Box) -> list[tuple[str, bool]]:
     """Each cell whose own axis the box narrows, and whether the cell matches there."""
     return [
@@ -84,6 +95,8 @@ def _as_expression(subject: Expr, test: Test) -> Expr:
         return test.condition
     if not any(isinstance(part, feel.Predicate) for part in feel.walk(test)):
         return feel.In(subject, test)
+    if isinstance(test, feel.Not) and test.three_valued:
+        return truth_of(subject, test)
     if isinstance(test, feel.Not):
         return feel.apply(
             "and", feel.apply("!=", subject, NULL), _negated(_as_expression(subject, test.test))

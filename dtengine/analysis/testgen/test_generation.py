@@ -27,6 +27,7 @@ from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Regions, Space, is_mask
 from dtengine.analysis.testgen.coverage import Assertion, CheckedInput, MutationCoverage
 from dtengine.analysis.testgen.mutants import Mutant, RowMutant, mutants
+from dtengine.feel import Kind
 from dtengine.i18n import _
 from dtengine.model import CELL, COIN, GridSpec, Table
 
@@ -141,7 +142,7 @@ class _Generator:
             example = self._anywhere(mutant)
         if example is None:
             return None
-        if self.regions.opaque:
+        if self.regions.opaque or not all(map(is_fixed, self.regions.outcomes)):
             _known(verdict_of(self.table, self.table.rows, example))
         self.space.budget.spend(len(self.table.rows) * len(self.table.conditions) // 2)
         return self.coverage.add(Assertion(example, frozenset(self.table.outputs)))
@@ -185,6 +186,7 @@ class _Generator:
 
 
 def _known(verdict: Verdict) -> Verdict:
-    if verdict.fault == "undecided":
+    """No scenario can spell a range or a function."""
+    if verdict.fault == "undecided" or verdict.gives(Kind.RANGE, Kind.FUNCTION):
         raise BeyondAnalysis
     return verdict

@@ -113,7 +113,7 @@ class Boxes:
             steps = reader.from_feel(f"for i in {expr.text} return i")  # as in <in> of a <for>
             expr = expr if isinstance(steps, feel.Unsupported) else steps
         try:
-            reader.refuse_undeclared(expr, xml.text_of(logic))
+            reader.refuse_undeclared(expr, xml.text_of(logic), is_cell=False)
         except TableError:
             with located(self.env.locator(logic)()):
                 raise

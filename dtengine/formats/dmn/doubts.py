@@ -107,7 +107,7 @@ def _maybe_text(column: dict[str, Typed], reader: ExpressionReader) -> Iterator[
     """In Camunda `gold` is a variable, but its author may have forgotten the quotes."""
     for reading, locate in column.values():
         for word in reader.undeclared(reading):
-            if word in bare_words(reading) and word.isalpha() and word.islower():
+            if word in bare_words(reading) and word.replace(" ", "").isalpha() and word.islower():
                 advice = _('if it is text, write "{word}"', word=word)
                 yield doubt(_("`{word}` was read as a variable", word=word), locate(), advice)
 

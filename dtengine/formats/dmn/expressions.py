@@ -87,14 +87,14 @@ class ExpressionReader:
         except TableError as error:
             return _unsupported(text, error)
 
-    def refuse_undeclared(self, node: Expr | Test, text: str) -> None:
+    def refuse_undeclared(self, node: Expr | Test, text: str, is_cell: bool = True) -> None:
         """As an absent input, `GOLD` for `"GOLD"` would be null, and match without a warning."""
         undeclared = self.undeclared(node)
         if undeclared and _HYPHENATED.fullmatch(text):
             raise self.scope.unknown(text)
         for name in undeclared:
-            # Camunda's files declare nothing, and their variables start in lower case.
-            is_variable = self.scope.dialect != DMN and re.fullmatch(r"[a-z_]\w*", name)
+            # Camunda's files declare nothing. Most of their variables start in lower case.
+            is_variable = self.scope.dialect != DMN and (not is_cell or name[0].islower())
             if self.scope.all_declared or (name in bare_words(node) and not is_variable):
                 with located(Position(text=text).find(name)):
                     raise self.scope.unknown(name)

@@ -238,6 +238,10 @@ class Graph:
     def _service(self, service: Element) -> tree.Lambda:
         """Its arguments are given directly, so its input decisions are not worked out."""
         outputs = self._linked(service, "{*}outputDecision")
+        links = xml.children(service, "outputDecision")
+        if not links or [xml.tag(e) for _g, e, _n in outputs] != ["decision"] * len(links):
+            message = _("each <outputDecision> of a service must name a decision")
+            raise TableError(message, self.env.position(service))
         env = reduce(self._fed_by, outputs, self.env)
         values: dict[str, Expr] = {n: Name(n, env.declared[n].domain.kind) for _g, _e, n in outputs}
         boxes = Boxes.of(service, xml.name_of(service), env, lambda *_listed: None)

@@ -1,5 +1,6 @@
 """Item definitions, allowed values and type names, as domains."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -87,6 +88,8 @@ class Type:
         text, kind = xml.text_of(allowed), self.domain.kind
         if text in ("", "-"):
             return self
+        if self.item and not re.search(r"\?|\[[^.]*\]", text):  # they are values of its items
+            return replace(self, item=self.item.within(allowed))
         try:
             test = as_constant(feel.read_test(text, Scope(dialect=DMN), kind))
         except TableError:

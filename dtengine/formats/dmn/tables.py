@@ -227,11 +227,11 @@ class _Reader:
         for name, output in self.outputs.items():
             own = self.env.types.of(output)
             outer = whole if len(self.outputs) == 1 else whole.parts.get(name, Type())
-            if not own.is_known and outer.item and len(self.outputs) == 1:
+            kinds = {row.action.expr(name).kind for row in rows if row.action} - {NULL.kind}
+            if not own.is_known and outer.item and len(self.outputs) == 1 and kinds != {Kind.LIST}:
                 outer = Type()  # the list may be the whole result, or each rule's output
             is_wider = not own.is_known or own.domain == Domain(outer.domain.kind)
             type = outer if is_wider and outer.is_known else own
-            kinds = {row.action.expr(name).kind for row in rows if row.action} - {NULL.kind}
             type = as_cells_show(type, kinds, self.env).within(xml.child(output, "outputValues"))
             found[name] = type if output.get(xml.NULLABLE) == "false" else _or_null(type)
         return found

@@ -173,6 +173,35 @@ def test_a_service_takes_its_input_decisions_as_given(cli, tmp_path):
     assert cli("decide", f"{tmp_path}/t.dmn::s", "x=2", "rate=4").stdout == "s = 8\n"
 
 
+@pytest.mark.parametrize("link", ['<outputDecision href="#f_id"/>', "<outputDecision/>", ""])
+def test_a_service_with_no_decision_is_an_error(link):
+    service = f'<decisionService id="s_id" name="s">{link}</decisionService>'
+    with pytest.raises(dtengine.TableError, match="must name a decision"):
+        load(service, knowledge("f", literal("1")), decision("d", literal("s()")))
+
+
+def test_output_values_of_a_list_are_those_of_its_items():
+    output = '<output><outputValues><text>"a", "b"</text></outputValues></output>'
+
+    def giving(outcome):
+        logic = typed("tWords", table([], (outcome,), outputs=output))
+        return load(item("tWords", "string", collection=True), decision("d", logic))
+
+    assert (y(giving('["b", "a"]')), found(giving('["b", "a"]'))) == (["b", "a"], [])
+    assert found(giving('["a", "c"]')) == [("bad-outcome", 1)]
+
+
+def test_diff_is_not_sure_of_other_item_types_or_of_functions():
+    def counting(type):
+        parts = item("tList", type, collection=True), input_data("xs", "tList")
+        return load(*parts, decision("d", literal("count(xs)")))
+
+    assert diff(counting("number"), counting("number")).equal
+    assert diff(counting("number"), counting("string")).equal is None
+    one, other = (load(decision("d", literal(f"function({v}) {v}"))) for v in "ab")
+    assert diff(one, other).equal is None
+
+
 ORDERS = (
     item("tSmall", "number", "[0..9]"),
     structure("tLine", count="tSmall", due="date"),

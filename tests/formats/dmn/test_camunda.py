@@ -96,6 +96,7 @@ def test_a_condition_under_an_empty_column():
 
 def test_a_word_in_lower_case_is_a_variable():
     assert y(one(NUMBER, ("maxCount", "unit_price")), x=1, maxCount=1, unit_price=3) == 3
+    assert y(load(decision("d", literal("Customer")), more=CAMUNDA_8), Customer=2) == 2
     assert ("doubtful",) in found(one([column("x", "string")], ("gold", "1")))
     with pytest.raises(TableError, match="quotes"):
         one([column("x", "string")], ("GOLD", "1"))
