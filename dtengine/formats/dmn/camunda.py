@@ -27,6 +27,8 @@ def dialect_of(root: Element) -> Dialect:
     if platform := root.get(_PLATFORM):
         return CAMUNDA_8 if "cloud" in platform.lower() else CAMUNDA_7
     is_camundas = root.get("namespace") in _NAMESPACES or "Camunda" in root.get("exporter", "")
+    names = (str(name) for each in root.iter("{*}decision", "{*}input") for name in each.attrib)
+    is_camundas |= any(name[1:].startswith(_NAMESPACES) for name in names)
     return CAMUNDA_7 if is_camundas else DMN
 
 

@@ -32,6 +32,8 @@ def test_7_collects_only_filled_outputs():
     rules = ("> 0", '"a"'), ("> 0", "")
     assert y(one(NUMBER, *rules, hit="COLLECT"), x=1) == ["a"]
     assert y(one(NUMBER, *rules, hit="COLLECT", more=""), x=1) == ["a", None]
+    marked = [column("x", "integer", 'camunda:inputVariable="v"')]
+    assert y(one(marked, *rules, hit="COLLECT", more=""), x=1) == ["a"]
     counted = one(NUMBER, *rules, hit='COLLECT" aggregation="COUNT')
     assert [y(counted, x=1), y(counted, x=0)] == [1, 0]
 
