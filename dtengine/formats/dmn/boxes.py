@@ -109,8 +109,9 @@ class Boxes:
     def _literal(self, logic: Element) -> Expr:
         reader = ExpressionReader(self.scope)
         expr = reader.expression(logic)
-        if isinstance(expr, feel.Unsupported) and not expr.language and ".." in expr.text:
-            steps = reader.from_feel(f"for i in {expr.text} return i")  # as in <in> of a <for>
+        is_source = xml.tag(next(logic.iterancestors())) == "in"  # it may be `1..n`
+        if is_source and isinstance(expr, feel.Unsupported) and not expr.language:
+            steps = reader.from_feel(f"for i in {expr.text} return i")
             expr = expr if isinstance(steps, feel.Unsupported) else steps
         try:
             reader.refuse_undeclared(expr, xml.text_of(logic), is_cell=False)
@@ -139,10 +140,9 @@ class Boxes:
         for entry in xml.children(context, "contextEntry"):
             declared = xml.variable_of(entry)
             if declared is None:
-                result, _inner = inner.declare("", Type())
-                return _entry(
-                    builder.context([*entries, (result, value := inner.inside(entry))]), value.kind
-                )
+                (key, _inner), result = inner.declare("", Type()), inner.inside(entry)
+                whole = builder.context([*entries, (key, result)])
+                return tree.Apply(".", (whole, Literal(key.name)), result.kind)
             value = inner.typed(inner.entry(entry), declared)
             stated = self.env.types.of(declared)
             type = stated if stated.domain.kind is value.kind else Type(Domain(value.kind))
@@ -233,7 +233,3 @@ def foreign_body(function: Element) -> Expr | None:
 def is_function(logic: Element | None) -> bool:
     is_box = logic is not None and xml.tag(logic) == "functionDefinition"
     return is_box or bool(re.match(r"function\s*\(", xml.text_of(logic)))
-
-
-def _entry(context: Expr, kind: Kind) -> Expr:
-    return tree.Apply(".", (context, Literal("")), kind)

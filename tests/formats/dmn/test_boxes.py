@@ -84,6 +84,10 @@ def test_a_box(logic, value):
     assert y(next(each for each in tables if each.name == "d"), x=3) == value
 
 
+def test_a_bare_range_is_no_expression_outside_a_loop():
+    assert found(load(decision("d", literal("1..3")))) == [("undecided", 1)]
+
+
 def test_a_table_inside_a_box_is_checked():
     whole, inner = loads(model(decision("d", loop("for", "[1]", return_=SIGN))), "t.dmn")
     assert (found(whole), inner.name, found(inner)) == ([], "d.1", [("gap",)])
