@@ -52,14 +52,23 @@ def run_tck(
     file = str(path.parent / model_name)
     model = read_model(read_bytes(file), file)
     decisions = {each.name: each for each in reversed(model.decisions)}
-    for _decision, table in reversed(decisions.values()):
-        if isinstance(table, Table):
+    results = root.iterfind("{*}testCase/{*}resultNode")
+    # Where a case expects null or an error from an expression, a warning about it is no news.
+    meant = {xml.attribute(result, "name") for result in results if _expects_nothing(result)}
+    for name, table in reversed(decisions.values()):
+        if isinstance(table, Table) and (table.conditions or name not in meant):
             on_table(table)
     decisions = {each.name: each for each in model.services} | decisions
     return [
         (_name(case, number), case.sourceline or 1, _failure(case, decisions))  # type: ignore[misc]
         for number, case in enumerate(cases, 1)
     ]
+
+
+def _expects_nothing(result: Element) -> bool:
+    value = xml.child(xml.child(result, "expected"), "value")
+    is_null = value is not None and value.get(f"{_XSI}nil") == "true"
+    return is_null or result.get("errorResult") == "true"
 
 
 def _name(case: Element, number: int) -> str:

@@ -39,9 +39,9 @@ class _Budget:
 _CURRENT: ContextVar[_Budget | None] = ContextVar("budget", default=None)
 
 
-def spend() -> None:
+def spend(steps: int = 1) -> None:
     if budget := _CURRENT.get():
-        budget.steps += 1
+        budget.steps += steps
         if budget.steps > _STEPS_BEFORE_THE_CLOCK and time.monotonic() > budget.next_look:
             budget.look()
 
@@ -65,6 +65,7 @@ def within_budget(inputs: Iterable[Value], run: Callable[..., Value], *arguments
 
 
 def require_size(size: int) -> None:
+    spend(size // 100)
     if size > limits.VALUE_SIZE.most:
         raise past(limits.VALUE_SIZE)
 

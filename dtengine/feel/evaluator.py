@@ -93,7 +93,7 @@ def result_of(
         arguments = IN_DMN[function](*arguments)
     result = run(function, arguments)
     if type(result) in (str, list, dict):
-        return result if expr.function == "." else measured(result)
+        return result if function in (".", "..") else measured(result)  # those are within it
     return in_34_digits(result) if expr.in_dmn and kind_of(result) is Kind.NUMBER else result
 
 

@@ -23,6 +23,7 @@ def test_the_tck_fails_only_where_it_calls_java(cli, shared):
     result = cli("test", shared / "corpus/tck")
     assert "3373 passed, 18 failed" in result.stdout
     assert result.stdout.count("it is written in Java") == 18
+    assert "0050-feel-abs-function" not in result.stderr  # its cases expect those mistakes
 
 
 def test_drools_analyses(cli, shared):
