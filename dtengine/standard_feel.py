@@ -19,6 +19,7 @@ from dtengine.feel import (
     Expr,
     Kind,
     Test,
+    boolean,
     can_differ_in_dmn,
     in_34_digits,
     may_be_on_times,
@@ -48,15 +49,15 @@ class Standard:
                 return (self._truth if expr.three_valued else self._condition)(subject, test)
             case tree.Entry(item, path, otherwise) if _is_ours_only(otherwise, path):
                 entry = tree.Entry(item, path, NULL)
-                choice = _boolean("=", entry, NULL), self.expression(otherwise), entry
+                choice = boolean("=", entry, NULL), self.expression(otherwise), entry
                 return feel.Apply("if", choice, Kind.ANY)
             case feel.Apply("is defined", (feel.Name() as value,)) if not self._may_be_null(value):
-                return _boolean("=", value, value)  # to name null would make the input nullable
+                return boolean("=", value, value)  # to name null would make the input nullable
             case feel.Apply("is defined", (value,)):
-                return _boolean("!=", self.expression(value), NULL)
+                return boolean("!=", self.expression(value), NULL)
             case feel.Apply("is empty", (items,)):
                 count = feel.Apply("count", (items,), Kind.NUMBER)
-                return _boolean("<", self.expression(count), feel.Literal(1))
+                return boolean("<", self.expression(count), feel.Literal(1))
             case feel.Apply("number", (text,)):
                 return self.expression(replace(expr, arguments=(text, NULL, NULL)))
             case feel.Apply() if can_differ_in_dmn(expr):
@@ -122,9 +123,9 @@ class Standard:
         """For a test of DMN's: an expression that is also null where the test is."""
         match test:
             case feel.Not(negated):
-                return _boolean("not", self._truth(subject, negated))
+                return boolean("not", self._truth(subject, negated))
             case feel.OneOf(options) if not _is_plain(test):
-                return _boolean("or", *(self._truth(subject, option) for option in options))
+                return boolean("or", *(self._truth(subject, option) for option in options))
             case feel.Predicate(predicate) if subject == self.subject:
                 return self.expression(predicate)
             case feel.Equals(wanted) if _is_negation(wanted):
@@ -137,42 +138,38 @@ class Standard:
         value = self.expression(subject)
         match test:
             case feel.Not(three_valued=True) | feel.Predicate():
-                return _boolean("=", self._truth(subject, test), TRUE)
+                return boolean("=", self._truth(subject, test), TRUE)
             case feel.Not(negated):
                 fails = _opposite(self._condition(subject, negated))
                 if not self._may_be_null(subject):
                     return fails
-                return _boolean("and", _boolean("!=", value, NULL), fails)
+                return boolean("and", boolean("!=", value, NULL), fails)
             case feel.Equals(wanted) if subject.kind in _SIMPLE and wanted.kind in (
                 subject.kind,
                 Kind.NULL,
             ):
-                return _boolean("=", value, self.expression(wanted))
+                return boolean("=", value, self.expression(wanted))
             case feel.OneOf(options) if not _is_plain(test):
-                return _boolean("or", *(self._condition(subject, option) for option in options))
+                return boolean("or", *(self._condition(subject, option) for option in options))
         if _is_plain(test):
             holds: Expr = self._truth(subject, test)
         else:
             holds = self._spelled_out(value, test)
         ends = feel.operands(test, only_ends=True)
         is_unsure = ends and any(map(self._may_be_unordered, [subject, *ends]))
-        return holds if _is_plain(test) and not is_unsure else _boolean("=", holds, TRUE)
+        return holds if _is_plain(test) and not is_unsure else boolean("=", holds, TRUE)
 
     def _spelled_out(self, value: Expr, test: Test) -> Expr:
         """Comparisons, for a test that cannot stand after `in`."""
         if isinstance(test, feel.Interval):
-            ends = (
-                (">" + "=" * test.includes_low, test.low),
-                ("<" + "=" * test.includes_high, test.high),
-            )
-            parts = [_boolean(sign, value, self.expression(end)) for sign, end in ends if end]
-            return _boolean("and", *parts) if parts[1:] else parts[0]
+            parts = [boolean(sign, value, self.expression(end)) for sign, end in test.comparisons()]
+            return boolean("and", *parts) if parts[1:] else parts[0]
         assert isinstance(test, feel.Equals)
         wanted = self.expression(test.value)
-        equal, listed = _same(value, wanted), _boolean("list contains", wanted, value)
+        equal, listed = _same(value, wanted), boolean("list contains", wanted, value)
         if wanted.kind is Kind.LIST and value.kind not in (Kind.LIST, Kind.ANY):
             return listed
-        return _boolean("or", equal, listed) if wanted.kind in (Kind.LIST, Kind.ANY) else equal
+        return boolean("or", equal, listed) if wanted.kind in (Kind.LIST, Kind.ANY) else equal
 
     def _may_be_unordered(self, expr: Expr) -> bool:
         return expr.kind is Kind.ANY or self._may_be_null(expr)
@@ -244,15 +241,11 @@ def is_standard(expr: feel.Apply) -> bool:
     return expr.function not in _CAMUNDAS
 
 
-def _boolean(function: str, *arguments: Expr) -> Expr:
-    return feel.Apply(function, arguments, Kind.BOOLEAN)
-
-
 def _same(value: Expr, wanted: Expr) -> Expr:
     """Equal as in a cell: exactly, and never null."""
     if value.kind in _SIMPLE and wanted.kind in (value.kind, Kind.NULL):
-        return _boolean("=", value, wanted)
-    return _boolean("list contains", feel.apply("[]", wanted), value)
+        return boolean("=", value, wanted)
+    return boolean("list contains", feel.apply("[]", wanted), value)
 
 
 def _is_ours_only(meaning: Expr, path: Sequence[str]) -> bool:
@@ -266,7 +259,7 @@ def _opposite(predicate: Expr) -> Expr:
     """True where the predicate is false. It has no `not(`, which a cell would read as a test."""
     if isinstance(predicate, feel.Apply) and predicate.function == "=":
         return replace(predicate, function="!=")
-    return _boolean("=", predicate, FALSE)
+    return boolean("=", predicate, FALSE)
 
 
 def _can_leave_calendar(part: Expr | Test) -> bool:
@@ -311,7 +304,7 @@ def _predicate(predicate: Expr, subject: Expr) -> Test:
         case feel.Apply("not", (feel.Apply("=") as equal,)):
             predicate = _opposite(equal)
     if _is_negation(predicate) or not _uses_subject(predicate):
-        predicate = _boolean("and", _boolean("=", subject, subject), predicate)
+        predicate = boolean("and", boolean("=", subject, subject), predicate)
     return feel.Predicate(predicate)
 
 
@@ -341,7 +334,7 @@ def _flattened(test: Test, kind: Kind, nullable: bool) -> Test | None:
         return feel.Not(negated, three_valued=True) if left_out else ANYTHING
     options = [*_runs(points, passing), *[feel.Equals(NULL)] * (nullable and takes_null)]
     subject = feel.Name(SUBJECT, kind)
-    return feel.one_of(options) if options else feel.Predicate(_boolean("!=", subject, subject))
+    return feel.one_of(options) if options else feel.Predicate(boolean("!=", subject, subject))
 
 
 def _has_more_than_values(test: Test) -> bool:

@@ -34,6 +34,5 @@ def _branches(expr: Expr) -> list[Expr]:
                 and not table.hit.returns_many
                 and table.value_kind is Kind.ANY
             ):
-                actions = (*(row.action for row in table.rows), table.otherwise)
-                return [action.expr(*table.outputs) for action in actions if action]
+                return [action.expr(*table.outputs) for action in table.actions()]
     return []

@@ -18,6 +18,7 @@ from dtengine.feel.budget import within_budget
 from dtengine.feel.builder import (
     any_of,
     apply,
+    boolean,
     can_differ_in_dmn,
     differs,
     may_be_on_times,
@@ -67,7 +68,7 @@ from dtengine.feel.tree import (
     options,
     walk,
 )
-from dtengine.feel.types import Type, conforms, converted
+from dtengine.feel.types import KINDS_BY_NAME, Type, conforms, converted
 from dtengine.feel.usage import kinds_used
 from dtengine.feel.values import (
     ORDERED,

@@ -162,6 +162,11 @@ def loop(
     return node
 
 
+def boolean(function: str, *arguments: Expr) -> Expr:
+    """Unlike `apply`, it neither checks nor folds."""
+    return Apply(function, arguments, Kind.BOOLEAN)
+
+
 def any_of(conditions: Iterable[Expr]) -> Expr:
     possible = [condition for condition in conditions if condition != FALSE]
     if TRUE in possible:
@@ -175,7 +180,7 @@ def differs(one: Expr, other: Expr) -> Expr:
         return FALSE
     if isinstance(one, Literal) and isinstance(other, Literal):
         return TRUE
-    return Apply("not", (Apply("===", (one, other), Kind.BOOLEAN),), Kind.BOOLEAN)
+    return boolean("not", boolean("===", one, other))
 
 
 def require(expr: Expr, kind: Kind, whole: Expr | None = None) -> Expr:

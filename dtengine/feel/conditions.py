@@ -1,11 +1,10 @@
 """From a condition such as `? >= 0` to the test `>= 0`, and from a test to a condition."""
 
 from dtengine.feel import tree
-from dtengine.feel.builder import differs
+from dtengine.feel.builder import boolean, differs
 from dtengine.feel.functions import call
 from dtengine.feel.substitution import with_subject
 from dtengine.feel.tree import NULL, SUBJECT, TRUE, Apply, Expr, Literal, Name, Not, Test
-from dtengine.feel.values import Kind
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 
@@ -51,7 +50,7 @@ def _both(tests: list[Test]) -> Test:
 
 def as_condition(subject: Expr, test: Test) -> Expr:
     """Whether the subject passes the test, with no `?`. It is never null."""
-    return _boolean("===", truth_of(subject, test), TRUE)
+    return boolean("===", truth_of(subject, test), TRUE)
 
 
 def truth_of(subject: Expr, test: Test) -> Expr:
@@ -60,14 +59,10 @@ def truth_of(subject: Expr, test: Test) -> Expr:
         case tree.Predicate(condition):
             return with_subject(condition, subject)
         case tree.OneOf(options):
-            return _boolean("or", *(truth_of(subject, option) for option in options))
+            return boolean("or", *(truth_of(subject, option) for option in options))
         case Not(negated, three_valued=True):
-            return _boolean("not", truth_of(subject, negated))
+            return boolean("not", truth_of(subject, negated))
         case Not(negated):
-            fails = _boolean("not", as_condition(subject, negated))
-            return _boolean("and", differs(subject, NULL), fails)
+            fails = boolean("not", as_condition(subject, negated))
+            return boolean("and", differs(subject, NULL), fails)
     return tree.In(subject, test, three_valued=True)
-
-
-def _boolean(function: str, *arguments: Expr) -> Expr:
-    return Apply(function, arguments, Kind.BOOLEAN)

@@ -199,11 +199,7 @@ def _truth(value: Value, test: Test, inputs: Inputs) -> bool | None:
             is_listed = type(wanted) is list and any(_is_or_is_in(value, x) for x in wanted)
             return is_listed or _is_or_is_in(value, wanted)
         case tree.Interval():
-            ends = (
-                (test.low, ">" + "=" * test.includes_low),
-                (test.high, "<" + "=" * test.includes_high),
-            )
-            sides = (call(sign, [value, evaluate(end, inputs)]) for end, sign in ends if end)
+            sides = (call(sign, [value, evaluate(end, inputs)]) for sign, end in test.comparisons())
             return three_valued(False, sides)
         case tree.OneOf():
             return three_valued(True, (_truth(value, option, inputs) for option in test.options))

@@ -6,7 +6,7 @@ from functools import cache, partial, reduce
 from dtengine.errors import TableError
 from dtengine.feel import syntax, tree
 from dtengine.feel.builder import MistakeError, apply, no_parameter
-from dtengine.feel.functions import PROPERTIES, call, signatures
+from dtengine.feel.functions import PROPERTIES, UNKNOWN, call, signatures
 from dtengine.feel.scope import Scope
 from dtengine.feel.tree import NULL, Expr
 from dtengine.feel.types import KINDS_BY_NAME, Type
@@ -96,8 +96,8 @@ def in_order(function: str, names: Sequence[str], arguments: Sequence[Expr]) -> 
     form = min(named, key=lambda form: len(form.names))
     ordered = [given.get(name, NULL) for name in form.names]
     # A name picks the form, so `key: [1]` must not run the form that has `keys`.
-    kinds, unknown = [each.kind for each in ordered], (Kind.ANY, Kind.NULL)
-    fitting = [each.names for each in signatures(function) if each.fits(kinds, unknown)]
+    kinds = [each.kind for each in ordered]
+    fitting = [each.names for each in signatures(function) if each.fits(kinds, UNKNOWN)]
     if any(map(any, fitting)) and form.names not in fitting:
         other = next(name for name in given if name not in fitting[0])
         raise MistakeError(no_parameter(function, other, fitting[0]).message, NULL)

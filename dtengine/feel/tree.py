@@ -191,6 +191,11 @@ class Interval:
     includes_low: bool = False
     includes_high: bool = False
 
+    def comparisons(self) -> list[tuple[str, Expr]]:
+        """`[2..5)` is `>= 2` and `< 5`."""
+        signs = ">" + "=" * self.includes_low, "<" + "=" * self.includes_high
+        return [(sign, end) for sign, end in zip(signs, (self.low, self.high), strict=True) if end]
+
 
 @record
 class OneOf:

@@ -33,6 +33,10 @@ class Domain:
         return feel.conforms(value, self.shape) and feel.passes(value, self.condition, {})
 
     @cached_property
+    def type(self) -> Type:
+        return Type(self.kind) if self.shape.kind is Kind.ANY else self.shape
+
+    @cached_property
     def is_plain(self) -> bool:
         return self.shape == Type() and self.condition == ANYTHING
 

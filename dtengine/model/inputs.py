@@ -19,7 +19,6 @@ from dtengine.feel import (
     literal,
     read_moment,
     read_value,
-    walk,
 )
 from dtengine.feel.functions import PROPERTIES, part_of
 from dtengine.i18n import _
@@ -102,7 +101,7 @@ def read_inputs(table: Table, typed: Mapping[str, str]) -> dict[str, object]:
 
 
 def _is_in_unread_text(word: str, table: Table) -> bool:
-    nodes = (node for each in with_feeders(table) for part in each.parts() for node in walk(part))
+    nodes = (node for each in with_feeders(table) for node in each.nodes())
     unread = " ".join(node.text for node in nodes if isinstance(node, Unsupported))
     return word in re.findall(r"\w+", unread)
 
@@ -181,9 +180,8 @@ def _completed(value: Value, type: Type) -> Value:
 
 
 def validate_value(name: str, given: object, domain: Domain) -> Value:
-    is_plain = domain.shape.kind is Kind.ANY
     try:
-        value = _completed(from_python(given), Type(domain.kind) if is_plain else domain.shape)
+        value = _completed(from_python(given), domain.type)
         if domain.allows(value):
             return value
         shown = literal(value)
@@ -194,7 +192,7 @@ def validate_value(name: str, given: object, domain: Domain) -> Value:
             "`{name}` is {value}, which is outside its domain, {domain}",
             name=name,
             value=excerpt(shown),
-            domain=excerpt(str(domain if is_plain else domain.shape), 100),
+            domain=excerpt(str(domain if domain.shape.kind is Kind.ANY else domain.shape), 100),
         )
     )
 

@@ -165,8 +165,16 @@ class Table:
         """Every expression and test, in columns, cells and actions."""
         yield from (condition.expr for condition in self.conditions)
         yield from {id(cell): cell.test for row in self.rows for cell in row.cells}.values()
-        for action in dict.fromkeys([*(row.action for row in self.rows), self.otherwise]):
-            yield from action.assignments.values() if action else ()
+        for action in self.actions():
+            yield from action.assignments.values()
+
+    def nodes(self) -> list[Expr | Test]:
+        """The parts, and all that is inside them."""
+        return [node for part in self.parts() for node in feel.walk(part)]
+
+    def actions(self) -> list[Action]:
+        """Those of the rows and `otherwise`, each once."""
+        return [*dict.fromkeys(filter(None, (*(row.action for row in self.rows), self.otherwise)))]
 
     @property
     def declared_inputs(self) -> dict[str, Domain]:

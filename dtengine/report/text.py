@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from dtengine.analysis import Finding, Report, reading_warnings
-from dtengine.feel import Mistake, walk
+from dtengine.feel import Mistake
 from dtengine.i18n import N_, _, ngettext
 from dtengine.model import Table, with_feeders
 from dtengine.position import NOWHERE, Position
@@ -74,7 +74,7 @@ def warning_texts(*tables: Table) -> list[str]:
 
 def _mistakes(table: Table) -> Iterator[Finding]:
     """`check` has these as errors. Other commands run them, and must not do so in silence."""
-    for node in (node for part in table.parts() for node in walk(part)):
+    for node in table.nodes():
         if isinstance(node, Mistake):
             yield Finding("bad-expression", "warning", node.reason, table.position)
 

@@ -191,6 +191,5 @@ def _quick_step(index: InputIndex) -> tuple[str, dict[str, object]]:
 
 def _is_flat(table: Table) -> bool:
     """Whether a shallow copy keeps the memo safe from a caller who changes the result."""
-    actions = filter(None, (*(row.action for row in table.rows), table.otherwise))
-    kinds = {expr.kind for action in actions for expr in action.assignments.values()}
+    kinds = {expr.kind for action in table.actions() for expr in action.assignments.values()}
     return not table.hit.returns_lists and kinds.isdisjoint((Kind.LIST, Kind.CONTEXT))

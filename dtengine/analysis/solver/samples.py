@@ -101,7 +101,7 @@ class Sampler:
         if domain.kind is Kind.ANY:
             types = [*map(Type, self._kinds.get(name, [])[:2] or self._mentioned_kinds)]
         else:
-            types = [domain.shape._replace(kind=domain.kind)]
+            types = [domain.type]
         values = [value for type in types for value in self._of_type(type)]
         return [value for value in (*values, None) if domain.allows(value)]
 

@@ -224,12 +224,10 @@ class Translator:
             case feel.tree.Equals(wanted):
                 items = (self.expression(item, bound) for item in _items(wanted))
                 return self.boolean(z3.Or([self.no, *(self.same(subject, x) for x in items)]))
-            case feel.tree.Interval(low, high):
-                ends = (low, ">" + "=" * test.includes_low), (high, "<" + "=" * test.includes_high)
+            case feel.tree.Interval():
                 sides = [
                     self.strict(sign, [subject, self.expression(end, bound)], Kind.BOOLEAN)
-                    for end, sign in ends
-                    if end
+                    for sign, end in test.comparisons()
                 ]
                 return self.three_valued(False, sides)
             case feel.tree.OneOf(options):

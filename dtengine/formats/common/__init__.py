@@ -41,4 +41,4 @@ from dtengine.formats.common.rows import (
 )
 from dtengine.formats.common.rules import cell_error
 from dtengine.formats.common.settings import HITS, check_version, chosen, declared, stray_setting
-from dtengine.formats.common.writing import all_parts, unwritten
+from dtengine.formats.common.writing import unwritten

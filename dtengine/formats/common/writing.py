@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from dtengine import feel
-from dtengine.feel import NATIVE, Expr, Kind, Name, Test, tree, unparse, walk
+from dtengine.feel import NATIVE, Expr, Kind, Name, Test, tree, unparse
 from dtengine.formats.common.document import FORMAT_VERSION
 from dtengine.formats.common.questions import language_of
 from dtengine.formats.common.rows import action_text
@@ -67,7 +67,7 @@ def _dmn_losses(table: Table) -> Iterator[str]:
     for name in table.requires:
         yield _("`{name}` becomes an input, apart from the decision that gives it", name=name)
     yield from unwritten(table)
-    parts = all_parts(table)
+    parts = table.nodes()
     negations = [part for part in parts if isinstance(part, feel.Not)]
     has_nulls = any(domain.nullable for domain in table.inputs.values())
     if has_nulls and any(each.takes_null and not feel.names_null(each) for each in negations):
@@ -98,13 +98,9 @@ def _can_be_null(part: feel.In | feel.Not, table: Table) -> bool:
     return not feel.Not(part.test, three_valued=True).takes_null
 
 
-def all_parts(table: Table) -> list[Expr | Test]:
-    return [part for whole in table.parts() for part in walk(whole)]
-
-
 def unwritten(table: Table) -> Iterator[str]:
     """What only a table's own DMN file has. No writer keeps it, not even DMN's."""
-    parts, dialect = all_parts(table), table.dialect
+    parts, dialect = table.nodes(), table.dialect
     for name in filter(None, map(_defined_name, parts)):
         yield _("the function `{name}` is not written, so its calls will not run", name=name)
     if table.value_kind is not Kind.ANY or any(map(_converts, parts)):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
 
-from dtengine.feel import DMN, Apply, Expr, Literal, Name, Test, tree, walk
+from dtengine.feel import DMN, Apply, Expr, Literal, Name, Test, tree
 from dtengine.feel.functions import PROPERTIES
 from dtengine.formats.common import Typed, doubt, value_doubts
 from dtengine.formats.common.xml_document import Element
@@ -81,7 +81,7 @@ def _passed_over(element: Element) -> list[Element]:
 
 def misspelt_parts(table: Table, env: Environment) -> Iterator[Guess]:
     """`client.agee` is null, and nothing else would say why."""
-    nodes = [node for part in table.parts() for node in walk(part)] if env.keys else []
+    nodes = table.nodes() if env.keys else []
     known = {*env.keys, *PROPERTIES, "key", "value", "item"}
     known |= {key.name for x in nodes if isinstance(x, tree.Context) for key, _value in x.entries}
     for key in dict.fromkeys(key for node in nodes for key in _keys_read(node, table, env)):

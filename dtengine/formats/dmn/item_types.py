@@ -7,7 +7,7 @@ from functools import cached_property
 
 from dtengine import feel, limits
 from dtengine.errors import TableError
-from dtengine.feel import ANYTHING, DMN, Kind, Scope, Value, as_constant
+from dtengine.feel import ANYTHING, DMN, KINDS_BY_NAME, Kind, Scope, Value, as_constant
 from dtengine.formats.common import TYPES
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
@@ -15,16 +15,13 @@ from dtengine.i18n import _
 from dtengine.model import UNDECLARED, Domain, Table
 from dtengine.text import excerpt
 
-# Camunda's names, and those of DMN 1.1, for the types that we know by another.
+# Camunda's names for the types that we know by another.
 _ALIASES = {
     "long": "integer",
     "short": "integer",
     "double": "number",
     "float": "number",
     "decimal": "number",
-    "datetime": "date and time",
-    "daytimeduration": "days and time duration",
-    "yearmonthduration": "years and months duration",
 }
 
 
@@ -178,7 +175,7 @@ class Types:
         if own := self._own(reference, depth) or self._own(name, depth):
             return own
         word = name.lower().removeprefix("feel.") or "any"
-        if domain := TYPES.get(_ALIASES.get(word, word)):
+        if domain := TYPES.get(_ALIASES.get(word) or KINDS_BY_NAME.get(word, word)):
             return Type(domain)
         return Type(guesses=(_("the type `{name}` is not defined here", name=excerpt(name)),))
 
@@ -215,8 +212,7 @@ def type_of(table: Table) -> Type:
 
 
 def _output_type(table: Table, name: str) -> Type:
-    actions = [action for action in (*(r.action for r in table.rows), table.otherwise) if action]
-    kinds = {action.expr(name).kind for action in actions}
+    kinds = {action.expr(name).kind for action in table.actions()}
     domain = table.outputs[name]
     if domain.kind is Kind.ANY and len(kinds - {Kind.NULL}) == 1:
         domain = Domain((kinds - {Kind.NULL}).pop())

@@ -9,7 +9,7 @@ from lxml import etree
 
 from dtengine import feel
 from dtengine.feel import Expr, Kind, Name, Test, Unsupported
-from dtengine.formats.common import all_parts, unwritten
+from dtengine.formats.common import unwritten
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.declarations import NAMESPACE, Declarations, add, add_text, holder
@@ -75,7 +75,7 @@ def _losses(table: Table, tables: Sequence[Table], shared: dict[str, Domain]) ->
         if shared.get(name) is UNDECLARED and domain.kind is not Kind.ANY:
             yield _("`{name}` has another domain in another table, so it is untyped", name=name)
     yield from unwritten(table)
-    parts = all_parts(table)
+    parts = table.nodes()
     if not table.dialect.dmn_arithmetic and any(map(is_rounded, parts)):
         yield _("DMN rounds each step to 34 digits, so a division may give another result")
     if not table.dialect.dmn_arithmetic and any(map(is_on_times, parts)):

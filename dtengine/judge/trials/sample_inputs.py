@@ -73,8 +73,7 @@ def _equalities(table: Table) -> list[Expr]:
     """For each comparison, a claim that its sides are equal. Only then do `<` and `<=` differ."""
     pairs = [
         part.arguments
-        for whole in table.parts()
-        for part in feel.walk(whole)
+        for part in table.nodes()
         if isinstance(part, Apply) and part.function in _COMPARISONS and len(part.arguments) == 2
     ]
     for column, condition in enumerate(table.conditions):
