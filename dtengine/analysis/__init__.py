@@ -23,6 +23,7 @@ from dtengine.analysis.boxes import (
 from dtengine.analysis.budget import BeyondAnalysis, Budget, OverBudget, Progress, Undecided
 from dtengine.analysis.findings import (
     MOST_KEPT,
+    Accepted,
     FaultyTableError,
     Finding,
     Report,

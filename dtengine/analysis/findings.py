@@ -44,6 +44,14 @@ def reading_warnings(table: Table) -> list[Finding]:
 
 
 @dataclass(frozen=True)
+class Accepted:
+    """Findings that do not fail the check. `count` includes those that were cut."""
+
+    findings: tuple[Finding, ...] = ()
+    count: int = 0
+
+
+@dataclass(frozen=True)
 class Report:
     table: Table
     complete: bool | None  # no gap; None if that is undecided
@@ -54,6 +62,9 @@ class Report:
     cut_short: tuple[str, ...] = ()  # codes of which there may be more than were counted
     # How many findings there are of each code and severity, those that were cut included.
     counts: Mapping[tuple[str, Severity], int] = field(default_factory=dict)
+    # What a team has accepted is in neither `findings` nor `counts`, and changes no verdict.
+    ignored: Accepted = field(default_factory=Accepted)
+    baselined: Accepted = field(default_factory=Accepted)
 
     @property
     def omitted(self) -> int:
@@ -61,7 +72,8 @@ class Report:
 
     @property
     def clean(self) -> bool:
-        return not self.count("error") and not self.count("warning")
+        accepted = self.ignored.count + self.baselined.count
+        return not self.count("error") and not self.count("warning") and not accepted
 
     def count(self, severity: Severity) -> int:
         return sum(n for (_code, level), n in self.counts.items() if level == severity)

@@ -108,13 +108,16 @@ def details(table: Table, finding: Finding) -> Iterator[str]:
 def summary_text(report: Report, colour: bool = False) -> str:
     errors, warnings, notes = report.count("error"), report.count("warning"), report.count("note")
     proved = len(report.proved_impossible)
+    ignored, baselined = report.ignored.count, report.baselined.count
     counts = [
         (errors, ngettext("{n} error", "{n} errors", errors)),
         (warnings, ngettext("{n} warning", "{n} warnings", warnings)),
         (report.clean, _("clean")),
         (notes, ngettext("{n} note", "{n} notes", notes)),
+        (baselined, ngettext("{n} finding baselined", "{n} findings baselined", baselined)),
+        (ignored, ngettext("{n} finding ignored", "{n} findings ignored", ignored)),
     ]
-    style = "error" if errors else "warning" if warnings else "good"
+    style = "error" if errors else "good" if report.clean else "warning"
     verdict = paint(", ".join(text for count, text in counts if count), style, colour)
     facts = [_(_COMPLETE[report.complete]), _(_CONSISTENT[report.consistent])]
     if proved:
