@@ -29,7 +29,7 @@ def edit(
     Raises TableError if that cannot be done safely.
     """
     format = format_of(file, content)
-    model = format.bind(document := format.read(content, file))
+    model, document = read_model(content, file), format.read(content, file)
     old = model.decisions[number].require_table()
     if old.otherwise and not new.otherwise and len(new.missing) == len(old.missing):
         new = replace(new, otherwise=old.otherwise)  # no input reaches it, so no row replaces it

@@ -19,7 +19,6 @@ from dtengine.formats.loading import (
     loads,
     path_of,
     read_model,
-    shipped_tables,
 )
-from dtengine.formats.registry import FORMATS, by_suffix, format_of
+from dtengine.formats.registry import FORMATS, by_suffix, format_of, shipped_tables
 from dtengine.formats.rulestring import OTHER_TOPOLOGY, refuse_unsupported

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dtengine.errors import TableError, located
-from dtengine.files import STDIN, display_name, read_bytes, shipped
+from dtengine.files import STDIN, display_name, read_bytes
 from dtengine.formats import rulestring
-from dtengine.formats.common import Document, Text, bind
-from dtengine.formats.registry import by_suffix, format_of
+from dtengine.formats.common import DISK, NO_FILES, Document, Files, Text, bind_table, named_tables
+from dtengine.formats.linking import Linker
+from dtengine.formats.registry import shipped_tables
 from dtengine.i18n import _
 from dtengine.model import Decision, Model, Table
 from dtengine.position import Position
@@ -37,9 +38,9 @@ def load_all(source: Source, *, otherwise: str | None = None) -> list[Table]:
 
 
 def loads(content: str | bytes, file: str = "", *, otherwise: str | None = None) -> list[Table]:
-    """The tables in a file's content. The file's name gives the format, and the positions."""
+    """The tables in a file's content. `file` gives the format and positions; no file is read."""
     data = content.encode(errors="replace") if isinstance(content, str) else content
-    return [each.require_table() for each in read_model(data, file, otherwise).decisions]
+    return [each.require_table() for each in read_model(data, file, otherwise, NO_FILES).decisions]
 
 
 def load_decisions(source: str, otherwise: str | None = None) -> Sequence[Decision]:
@@ -47,7 +48,8 @@ def load_decisions(source: str, otherwise: str | None = None) -> Sequence[Decisi
     path = STDIN if source.partition("::")[0] == STDIN else path_of(source)
     if path is None:
         if raw := rulestring.read(source):
-            return bind(Document(source, b"", [raw]), _as_setting(otherwise)).decisions
+            (raw,) = named_tables(Document(source, b"", [raw]), _as_setting(otherwise))
+            return [Decision(raw.settings["name"].text, bind_table(raw))]
         message = _("there is no such file, shipped table or rule string")
         raise TableError(with_suggestion(message, source, shipped_tables()), Position(source))
     with located(Position(file := display_name(path))):
@@ -61,22 +63,14 @@ def chosen_decisions(model: Model, source: str, path: str | Path) -> Sequence[De
     return [model.find(source.rpartition("::")[2])] if chooses else model.decisions
 
 
-def read_model(data: bytes, file: str, otherwise: str | None = None) -> Model:
-    format = format_of(file, data)
-    with located(Position(file)):
-        return format.bind(format.read(data, file), _as_setting(otherwise))
+def read_model(data: bytes, file: str, otherwise: str | None = None, files: Files = DISK) -> Model:
+    """`files` has the other files that this one names."""
+    linker = Linker(NO_FILES if file == display_name(STDIN) else files)
+    return linker.model(data, file, _as_setting(otherwise))
 
 
 def _as_setting(otherwise: str | None) -> Text | None:
     return None if otherwise is None else Text(otherwise, Position("--otherwise"))
-
-
-def shipped_tables() -> dict[str, Path]:
-    """Where one name has several formats, they hold the same tables."""
-    paths = sorted(
-        shipped("tables").glob("*.*"), key=lambda p: (p.stem, p.suffix == ".dt", p.suffix)
-    )
-    return {path.stem: path for path in paths if by_suffix(path.name)}
 
 
 def path_of(source: str) -> Path | None:

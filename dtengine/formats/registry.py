@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from importlib import import_module
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dtengine.errors import TableError
-from dtengine.formats.common import Document, Text, bind, writing
+from dtengine.files import shipped
+from dtengine.formats.common import Document, Files, Text, writing
 from dtengine.i18n import _
 from dtengine.model import Model, Table
 
@@ -28,10 +29,10 @@ class Format(NamedTuple):
         document: Document = _module(self.reader).read(data, file)
         return document
 
-    def bind(self, document: Document, otherwise: Text | None = None) -> Model:
-        """Most readers give raw tables, for the common binder. DMN has a binder of its own."""
-        model: Model = getattr(_module(self.reader), "bind", bind)(document, otherwise)
-        return model
+    def own_model(self, document: Document, otherwise: Text | None, files: Files) -> Model | None:
+        """DMN has a binder of its own. Other readers give raw tables, for the common binder."""
+        reader = _module(self.reader)
+        return reader.bind(document, otherwise, files) if hasattr(reader, "bind") else None
 
     def holds_tables(self, data: bytes, file: str) -> bool:
         """Whether the file shows signs of a table, even of one that cannot be read."""
@@ -100,6 +101,14 @@ _DMN = re.compile(rb"<(\w+:)?[dD]efinitions\s[^>]*omg\.org/spec/DMN/")
 def by_suffix(file: str) -> Format | None:
     suffix = PurePath(file).suffix.lower()
     return next((format for format in FORMATS.values() if suffix in format.suffixes), None)
+
+
+def shipped_tables() -> dict[str, Path]:
+    """Where one name has several formats, they hold the same tables."""
+    paths = sorted(
+        shipped("tables").glob("*.*"), key=lambda p: (p.stem, p.suffix == ".dt", p.suffix)
+    )
+    return {path.stem: path for path in paths if by_suffix(path.name)}
 
 
 def format_of(file: str, data: bytes) -> Format:

@@ -27,7 +27,7 @@ from dtengine.model.interpreter import (
     rank,
     resolve_inputs,
 )
-from dtengine.model.model import Decision, Model
+from dtengine.model.model import Decision, Model, circle_error, place_of
 from dtengine.model.nullability import is_total, never_null
 from dtengine.model.requirements import Answer, whole_value, with_fed_inputs
 from dtengine.model.table import (

@@ -1,8 +1,9 @@
 """A model: the named decisions of one file. A lone table is a model of one."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from dtengine.errors import DtengineError, TableError
+from dtengine.errors import DtengineError, TableError, located
 from dtengine.i18n import _
 from dtengine.model.table import Table
 from dtengine.position import Position
@@ -32,15 +33,29 @@ class Model:
 
     def find(self, choice: str) -> Decision:
         """The decision with this name, or this number."""
-        numbered = {str(number): each for number, each in enumerate(self.decisions, 1)}
-        named = [each for each in self.decisions if normalize(each.name) == normalize(choice)]
-        named = named or [each for each in self.services if each.name == choice]
-        if choice in numbered or len(named) == 1:
-            return numbered.get(choice) or named[0]
-        choices = ", ".join(f"{number} ({each.name})" for number, each in numbered.items())
-        message = _(
-            "`{choice}` does not name one table; there are {choices}",
-            choice=choice,
-            choices=choices,
-        )
-        raise TableError(message, Position(self.file))
+        names = [each.name for each in self.decisions]
+        services = [each for each in self.services if each.name == choice]
+        if len(services) == 1 and normalize(choice) not in map(normalize, names):
+            return services[0]
+        with located(Position(self.file)):
+            return self.decisions[place_of(choice, names)]
+
+
+def place_of(choice: str, names: Sequence[str]) -> int:
+    """Counted from 0, for a choice that is one of the names, or a number from 1."""
+    numbered = {str(place + 1): place for place in range(len(names))}
+    named = [place for place, name in enumerate(names) if normalize(name) == normalize(choice)]
+    if choice in numbered or len(named) == 1:
+        return numbered[choice] if choice in numbered else named[0]
+    choices = ", ".join(f"{number} ({names[place]})" for number, place in numbered.items())
+    message = _(
+        "`{choice}` does not name one table; there are {choices}", choice=choice, choices=choices
+    )
+    raise TableError(message)
+
+
+def circle_error(names: Sequence[str], position: Position) -> TableError:
+    """For decisions of which each needs the next, and the last needs the first."""
+    circle = " -> ".join([*names, names[0]])
+    message = _("`{name}` depends on itself: {circle}", name=names[0], circle=circle)
+    return TableError(message, position)

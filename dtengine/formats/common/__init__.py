@@ -4,7 +4,7 @@
 """
 
 from dtengine.formats.common.actions import ActionReader
-from dtengine.formats.common.binder import bind, bind_table, check_policy, with_nulls
+from dtengine.formats.common.binder import bind_table, check_policy, named_tables, with_nulls
 from dtengine.formats.common.document import (
     SETTINGS,
     Document,
@@ -15,7 +15,7 @@ from dtengine.formats.common.document import (
     RawTable,
     Text,
 )
-from dtengine.formats.common.domains import TYPES, read_domain
+from dtengine.formats.common.domains import TYPES, read_domain, source_in
 from dtengine.formats.common.doubts import (
     Typed,
     are_units,
@@ -25,6 +25,7 @@ from dtengine.formats.common.doubts import (
     unclear_numbers,
     value_doubts,
 )
+from dtengine.formats.common.files import DISK, NO_FILES, Files
 from dtengine.formats.common.questions import input_name, read_column
 from dtengine.formats.common.rows import (
     DASHES,

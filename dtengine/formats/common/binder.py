@@ -6,12 +6,13 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from dtengine import feel, limits
-from dtengine.errors import DtengineError, TableError, located
+from dtengine.errors import TableError, located
 from dtengine.feel import NULL, Apply, In, Kind, Name, Scope, Value
 from dtengine.formats.common import questions
 from dtengine.formats.common.actions import ActionReader, assignments
 from dtengine.formats.common.document import Document, RawColumn, RawTable, Text
 from dtengine.formats.common.doubts import table_doubts
+from dtengine.formats.common.feeders import fed_domain, joined, requirements
 from dtengine.formats.common.rows import cells_and_action
 from dtengine.formats.common.rules import read_rules
 from dtengine.formats.common.settings import HITS, check_version, chosen, declared, declared_grid
@@ -20,35 +21,31 @@ from dtengine.model import (
     CELL,
     YES_OR_NO,
     Condition,
-    Decision,
     Domain,
     GridSpec,
     Guess,
     HitPolicy,
-    Model,
     Table,
 )
 
 
-def bind(document: Document, otherwise: Text | None = None) -> Model:
+def named_tables(document: Document, otherwise: Text | None = None) -> Iterator[RawTable]:
     """`otherwise` overrides that of each table. A table with no name is named after the file."""
-    stem, decisions = PurePath(document.file).stem.strip("<>") or "table", []
+    stem = PurePath(document.file).stem.strip("<>") or "table"
     for number, raw in enumerate(document.tables, 1):
         name = Text(f"{stem}-{number}" if document.tables[1:] else stem, raw.position)
         settings = {"name": name, **raw.settings} | ({"otherwise": otherwise} if otherwise else {})
-        try:
-            table: Table | DtengineError = bind_table(replace(raw, settings=settings))
-        except DtengineError as error:
-            table = error
-        decisions.append(Decision(settings["name"].text, table))
-    return Model(document.file, tuple(decisions))
+        yield replace(raw, settings=settings)
 
 
-def bind_table(raw: RawTable) -> Table:
+def bind_table(raw: RawTable, feeders: Mapping[str, Table] | None = None) -> Table:
+    """`feeders` has the table that gives each input that is declared with `from`."""
     check_version(raw.settings.get("format"))
     limits.ROWS.enforce(len(raw.rows), raw.position)
     limits.COLUMNS.enforce(len(raw.columns or ()), raw.position)
-    inputs, outputs = declared(raw.inputs), declared(raw.outputs)
+    requires = requirements(raw, feeders) if feeders else {}
+    inputs = declared(raw.inputs, {name: fed_domain(each) for name, each in requires.items()})
+    outputs = declared(raw.outputs)
 
     free = [c.question for c in raw.columns or () if not c.expression]
     unknown = [question for question in free if not questions.expression_for(question)]
@@ -84,6 +81,7 @@ def bind_table(raw: RawTable) -> Table:
         grid=spec,
         language=chosen(raw.settings, "language", {code: code for code in LANGUAGES}, language),
         position=raw.position,
+        requires=requires,
         guesses=(
             *raw.guesses,
             *_unknown_questions(conditions, unknown if len(unknown) < len(free) else []),
@@ -92,7 +90,7 @@ def bind_table(raw: RawTable) -> Table:
     with located(raw.settings["hit"].position if "hit" in raw.settings else raw.position):
         check_policy(table)
     return replace(
-        table,
+        joined(table, raw) if requires else table,
         inputs=_grid_inputs(table, spec) if spec else with_nulls(table),
         guesses=(*table.guesses, *table_doubts(table, scope, actions.is_closed)),
     )

@@ -20,6 +20,19 @@ _TYPE = re.compile(rf"({'|'.join(sorted(TYPES, key=len, reverse=True))})(?![\w,]
 _OR_NULL = re.compile(r"(?:,|\sor)\s*null$", re.I)
 _WHOLE_RANGE = re.compile(r"-?\d+\s*\.\.\s*-?\d+")
 _VALUE = re.compile(r'".*"|-?[\d.]+|\d{4}-\d\d-\d\d|true|false|null|[a-z ]+\(".*"\)', re.I)
+_FROM = re.compile(r'from\s+(?:"(.+)"|`(.+)`|(.+))', re.I)
+
+
+def source_in(text: str) -> str:
+    """The TABLE in `from TABLE`. There is none in a list of words, such as `from home, abroad`."""
+    found = _FROM.fullmatch(text.strip())
+    if not found:
+        return ""
+    try:
+        read_domain(text)
+    except TableError:
+        return found[1] or found[2] or found[3]
+    return ""
 
 
 def read_domain(text: str) -> Domain:

@@ -86,7 +86,10 @@ def chosen(
     return choices[word]
 
 
-def declared(declarations: list[tuple[str, Text]]) -> dict[str, Domain]:
+def declared(
+    declarations: list[tuple[str, Text]], fed: Mapping[str, Domain] | None = None
+) -> dict[str, Domain]:
+    """`fed` has the domains of the inputs that are declared with `from`."""
     domains: dict[str, Domain] = {}
     for word, (text, position) in declarations:
         with located(position):
@@ -96,7 +99,7 @@ def declared(declarations: list[tuple[str, Text]]) -> dict[str, Domain]:
             if name in domains:
                 raise TableError(_("`{name}` is declared twice", name=name))
             limits.COLUMNS.enforce(len(domains) + 1)
-            domains[name] = read_domain(text)
+            domains[name] = fed[name] if fed and name in fed else read_domain(text)
     return domains
 
 

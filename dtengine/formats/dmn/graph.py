@@ -18,7 +18,7 @@ from dtengine.formats.dmn.item_types import Type, Types, type_of
 from dtengine.formats.dmn.logic import LogicReader, stated_type
 from dtengine.formats.dmn.tables import formula
 from dtengine.i18n import _
-from dtengine.model import Decision, Domain, Requirement, Table
+from dtengine.model import Decision, Domain, Requirement, Table, circle_error
 
 Read = TypeVar("Read", Table, Expr)
 Node = tuple["Graph", Element, str]  # an element, the graph that has it, and its name here
@@ -141,7 +141,8 @@ class Graph:
         if element not in self._read:
             where = self.env.position(element)
             if element in self._in_progress:
-                raise TableError(_("`{name}` depends on itself", name=xml.name_of(element)), where)
+                circle: list[Element] = self._in_progress[self._in_progress.index(element) :]
+                raise circle_error([*map(xml.name_of, circle)], where)
             limits.NESTING.enforce(len(self._in_progress), where)
             self._in_progress.append(element)
             try:

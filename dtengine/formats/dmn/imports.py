@@ -7,7 +7,8 @@ from pathlib import Path
 
 from dtengine import limits
 from dtengine.errors import DtengineError
-from dtengine.files import as_utf8, read_bytes
+from dtengine.files import as_utf8
+from dtengine.formats.common import DISK, Files
 from dtengine.formats.common.xml_document import Element, XmlDocument
 from dtengine.formats.dmn import elements as xml
 
@@ -15,15 +16,15 @@ from dtengine.formats.dmn import elements as xml
 class Folder:
     """Text that does not come from a file has no folder, and so imports nothing."""
 
-    def __init__(self, file: str) -> None:
-        self.file = Path(file)
+    def __init__(self, file: str, files: Files = DISK) -> None:
+        self.file, self.files = Path(file), files
 
     def find(self, link: Element) -> XmlDocument | None:
         """The model with the import's namespace. If several have it, `locationURI` chooses."""
         namespace, name = xml.attribute(link, "namespace"), Path(link.get("locationURI", "")).name
-        for path in sorted(self._files, key=lambda path: path.name != name):
+        for path in sorted(self._models, key=lambda path: path.name != name):
             with suppress(DtengineError):  # a broken file is no model, and has no namespace
-                data = read_bytes(path)
+                data = self.files.read(path)
                 if namespace.partition("&")[0].encode() in as_utf8(data):
                     document = xml.definitions(data, str(path))
                     if xml.attribute(document.root, "namespace") == namespace:
@@ -31,12 +32,12 @@ class Folder:
         return None
 
     @cached_property
-    def _files(self) -> list[Path]:
+    def _models(self) -> list[Path]:
         """The nearest first."""
-        if not self.file.is_file():
+        if not self.files.has(self.file):
             return []
         folder = self.file.parent
-        paths = islice(folder.rglob("*"), limits.IMPORT_SEARCH.most)
+        paths = islice(self.files.below(folder), limits.IMPORT_SEARCH.most)
         models = (path for path in paths if path.suffix.lower() in (".dmn", ".xml"))
         inside = (path for path in models if path.resolve().is_relative_to(folder.resolve()))
         return sorted(inside, key=lambda path: (len(path.parts), path))

@@ -6,10 +6,11 @@ from dataclasses import replace
 from dtengine.errors import DtengineError, TableError, located
 from dtengine.feel import Scope
 from dtengine.files import as_utf8
-from dtengine.formats.common import ActionReader, NoTableError, Text
+from dtengine.formats.common import ActionReader, Files, NoTableError, Text
 from dtengine.formats.common.xml_document import Element, XmlDocument
 from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.graph import Graph
+from dtengine.formats.dmn.imports import Folder
 from dtengine.i18n import _
 from dtengine.model import Decision, Model
 
@@ -28,8 +29,8 @@ def read(data: bytes, file: str) -> XmlDocument:
     return xml.definitions(data, file)
 
 
-def bind(document: XmlDocument, otherwise: Text | None = None) -> Model:
-    graph = Graph(document)
+def bind(document: XmlDocument, otherwise: Text | None, files: Files) -> Model:
+    graph = Graph(document, Folder(document.file, files))
     found, services = graph.decisions(), graph.services()
     if not found:
         raise NoTableError(_("this DMN file has no decision"), document.position(document.root))

@@ -15,12 +15,13 @@ from dtengine.formats.common import (
     RawState,
     RawTable,
     Text,
-    bind,
+    bind_table,
     check_version,
     input_name,
     masked,
     read_column,
     read_row,
+    source_in,
     split_outside,
 )
 from dtengine.formats.dojo.detection import shows_table
@@ -51,9 +52,13 @@ def holds_tables(data: bytes, file: str) -> bool:
     if file.lower().endswith(".dt") or shows_table(decode(data := as_utf8(data), file)):
         return True
     with suppress(TableError):
-        decisions = bind(read(data, file)).decisions if len(data) < _SHORT else ()
-        return any(each.require_table() for each in decisions)
+        tables = read(data, file).tables if len(data) < _SHORT else []
+        return any(_is_fed(raw) or bind_table(raw) for raw in tables)
     return False
+
+
+def _is_fed(raw: RawTable) -> bool:
+    return bool(raw.rows) and any(source_in(domain.text) for _name, domain in raw.inputs)
 
 
 class _Reader:
