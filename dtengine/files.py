@@ -44,6 +44,11 @@ def walk(folder: str | Path, on_error: Callable[[DtengineError], None]) -> Itera
         yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))
 
 
+def is_passed_by(path: Path) -> bool:
+    """For a path inside a folder: whether it is hidden, not ours, or a spreadsheet's lock file."""
+    return any(part.startswith((".", "~$")) or part in _NOT_OURS for part in path.parts)
+
+
 def read_bytes(path: str | Path, or_its_start: bool = False) -> bytes:
     """A file that is too large is an error, unless its start will do."""
     where = Position(display_name(path))
@@ -55,9 +60,13 @@ def read_bytes(path: str | Path, or_its_start: bool = False) -> bytes:
                 data = file.read(limits.FILE_BYTES.most + 1)
     except OSError as error:
         raise unreadable(error, where.file) from None
+    return within_limit(data, where.file, or_its_start)
+
+
+def within_limit(data: bytes, file: str, or_its_start: bool = False) -> bytes:
     if or_its_start and len(data) > limits.FILE_BYTES.most:
         return data[:_START]
-    limits.FILE_BYTES.enforce(len(data), where, DtengineError)
+    limits.FILE_BYTES.enforce(len(data), Position(file), DtengineError)
     return data
 
 

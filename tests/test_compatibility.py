@@ -26,7 +26,7 @@ FLAGS = {
     "check": "--literal --strict --notes --watch --otherwise --format",
     "complete": "--to -o --output --otherwise --write --diff",
     "simplify": "--to -o --output --otherwise --write --diff",
-    "diff": "--otherwise --format",
+    "diff": "--otherwise --format --since",
     "convert": "--to -o --output --otherwise",
     "decide": "--explain --batch --otherwise --format",
     "run": "-n --generations --edges --size --random --seed --marks --why --animate --fps -o"

@@ -1,27 +1,82 @@
+from collections.abc import Sequence
+
 import click
 
 from dtengine.analysis.diff import diff
-from dtengine.cli.common.options import format_option, load_table, otherwise_option, subcommand
-from dtengine.cli.common.output import Status, echo, progress
+from dtengine.cli.common.options import format_option, otherwise_option, subcommand, warn_about
+from dtengine.cli.common.output import Status, echo, print_error, progress
+from dtengine.comparing import Change, Outcome, Versions, changes_between, versions
+from dtengine.comparing.since import affected
 from dtengine.feel import as_json
+from dtengine.formats import load_model
 from dtengine.i18n import _
+from dtengine.model import Table
+from dtengine.report.changes import change_lines, changes_data, summary_line
 from dtengine.report.differences import comparison_data, comparison_lines
 
 _STATUS = {True: Status.OK, False: Status.FAULT, None: Status.UNDECIDED}
+_GRAVEST_FIRST = {
+    Outcome.UNREADABLE: Status.BAD_INPUT,
+    Outcome.CHANGED: Status.FAULT,
+    Outcome.ADDED: Status.FAULT,
+    Outcome.REMOVED: Status.FAULT,
+    Outcome.UNDECIDED: Status.UNDECIDED,
+}
 
 
 @subcommand("diff", "life B36/S23", "dojo28::2 life --otherwise 0")
-@click.argument("first", metavar="A")
-@click.argument("second", metavar="B")
+@click.argument("sources", metavar="A B | --since REV [PATH]...", nargs=-1)
+@click.option("--since", metavar="REV", help="Compare the working tree with this git revision.")
 @otherwise_option
 @format_option("text", "json")
-def command(first: str, second: str, otherwise: str | None, format: str) -> Status:
-    """Prove two tables equal, or show inputs on which they differ."""
-    a, b = load_table(first, otherwise), load_table(second, otherwise)
+def command(
+    sources: tuple[str, ...], since: str | None, otherwise: str | None, format: str
+) -> Status:
+    """Prove two tables or files equal, or show inputs on which they differ."""
+    if since is not None:
+        found = affected(since, sources, otherwise)
+        changes = _changes(found.files, is_history=True)
+        return _report(changes, (_("before"), _("after")), format, found.passed_over)
+    if len(sources) != 2:
+        raise click.UsageError("Name two tables or files, or a git revision with --since.")
+    first, second = sources
+    a, b = load_model(first, otherwise), load_model(second, otherwise)
+    if len(a.decisions) == len(b.decisions) == 1:
+        tables = a.decisions[0].require_table(), b.decisions[0].require_table()
+        return _compare_tables(*tables, (first, second), format)
+    before, after = (versions(m.file, (*m.decisions, *m.services)) for m in (a, b))
+    return _report(_changes([(before, after)], is_history=False), (first, second), format)
+
+
+def _compare_tables(a: Table, b: Table, labels: tuple[str, str], format: str) -> Status:
+    warn_about(a, b)
     with progress(_("comparing")) as advance:
         comparison = diff(a, b, advance)
     if format == "json":
         echo(as_json(comparison_data(comparison)))
     else:
-        echo("\n".join(comparison_lines(comparison, a, (first, second))))
+        echo("\n".join(comparison_lines(comparison, a, labels)))
     return _STATUS[comparison.equal]
+
+
+def _changes(files: Sequence[tuple[Versions, Versions]], is_history: bool) -> list[Change]:
+    """An old version gets no warnings, as nobody can mend it."""
+    for before, after in files:
+        shown = after if is_history else (*before, *after)
+        warn_about(*(each.table for each in shown if isinstance(each.table, Table)))
+    with progress(_("comparing")) as advance:
+        return changes_between(files, advance, is_history)
+
+
+def _report(
+    changes: list[Change], labels: tuple[str, str], format: str, passed_over: Sequence[str] = ()
+) -> Status:
+    for error in (error for change in changes for error in change.errors):
+        print_error(error)
+    if format == "json":
+        echo(as_json(changes_data(changes, passed_over)))
+    else:
+        lines = (line for change in changes for line in change_lines(change, labels))
+        echo("\n".join([*lines, summary_line(changes, passed_over)]))
+    outcomes = {change.outcome for change in changes}
+    return next((status for each, status in _GRAVEST_FIRST.items() if each in outcomes), Status.OK)

@@ -13,9 +13,10 @@ The reader's `holds_tables(data, file)` says whether a search through a folder s
 
 from dtengine.formats.discovery import find_tables
 from dtengine.formats.loading import (
-    chosen_decisions,
+    choice_in,
     load,
     load_all,
+    load_model,
     loads,
     path_of,
     read_model,

@@ -37,11 +37,19 @@ class Linker:
         self._files = files
         self._nodes: dict[str, list[_Node]] = {}  # by the file's real path
         self._services: dict[str, tuple[Decision, ...]] = {}
+        self._other_files: list[Path] = []
 
-    def model(self, data: bytes, file: str, otherwise: Text | None = None) -> Model:
+    def model(self, data: bytes, file: str, otherwise: Text | None, choice: str = "") -> Model:
+        """`otherwise` is for the chosen table, and not its feeders; with no choice, for each."""
         nodes = self._read(data, file, otherwise)
+        names = [node.name for node in nodes]
+        if otherwise and nodes[0].raw:
+            with located(Position(file)):
+                for node in [nodes[place_of(choice, names)]] if choice else nodes:
+                    assert node.raw
+                    node.raw.settings["otherwise"] = otherwise
         decisions = tuple(Decision(node.name, self._bound(node)) for node in nodes)
-        return Model(file, decisions, self._services.get(file, ()))
+        return Model(file, decisions, self._services.get(file, ()), tuple(self._other_files))
 
     def _read(self, data: bytes, file: str, otherwise: Text | None = None) -> list[_Node]:
         format = format_of(file, data)
@@ -49,10 +57,10 @@ class Linker:
             document = format.read(data, file)
             if model := format.own_model(document, otherwise, self._files):
                 self._services[file] = model.services
+                self._other_files += model.other_files
                 nodes = [_Node(name, file, result=table) for name, table in model.decisions]
             else:
-                raws = named_tables(document, otherwise)
-                nodes = [_Node(raw.settings["name"].text, file, raw) for raw in raws]
+                nodes = [_Node(r.settings["name"].text, file, r) for r in named_tables(document)]
         self._nodes[_real(file)] = nodes
         return nodes
 
@@ -109,6 +117,7 @@ class Linker:
         """The tables of the file that the text names, and what it has after `::`."""
         name, _colons, choice = text.partition("::")
         files, path = self._files, _beside(folder, name)
+        self._other_files.append(path)
         if not files.has(path):
             if not (shipped := shipped_tables().get(name.lower())):
                 raw = rulestring.read(text)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from dtengine.errors import TableError, located
@@ -45,28 +46,40 @@ def loads(content: str | bytes, file: str = "", *, otherwise: str | None = None)
 
 def load_decisions(source: str, otherwise: str | None = None) -> Sequence[Decision]:
     """All that `source` names, those that cannot be read included."""
+    return load_model(source, otherwise).decisions
+
+
+def load_model(source: str, otherwise: str | None = None) -> Model:
+    """If `source` chooses a decision with `::`, the model has no other."""
     path = STDIN if source.partition("::")[0] == STDIN else path_of(source)
     if path is None:
         if raw := rulestring.read(source):
-            (raw,) = named_tables(Document(source, b"", [raw]), _as_setting(otherwise))
-            return [Decision(raw.settings["name"].text, bind_table(raw))]
+            (raw,) = named_tables(Document(source, b"", [raw]))
+            raw.settings |= {"otherwise": text} if (text := _as_setting(otherwise)) else {}
+            return Model(source, (Decision(raw.settings["name"].text, bind_table(raw)),))
         message = _("there is no such file, shipped table or rule string")
         raise TableError(with_suggestion(message, source, shipped_tables()), Position(source))
+    choice = choice_in(source, path)
     with located(Position(file := display_name(path))):
-        model = read_model(read_bytes(path), file, otherwise)
-    return chosen_decisions(model, source, path)
+        model = read_model(read_bytes(path), file, otherwise, choice=choice)
+    return model if choice is None else replace(model, decisions=(model.find(choice),), services=())
 
 
-def chosen_decisions(model: Model, source: str, path: str | Path) -> Sequence[Decision]:
-    """The decision that `source` names after `::`, or else all of them."""
-    chooses = "::" in source and Path(source) != path
-    return [model.find(source.rpartition("::")[2])] if chooses else model.decisions
+def choice_in(source: str, path: str | Path) -> str | None:
+    """What `source` has after `::`, unless that is a part of the file's name."""
+    return source.rpartition("::")[2] if "::" in source and Path(source) != path else None
 
 
-def read_model(data: bytes, file: str, otherwise: str | None = None, files: Files = DISK) -> Model:
-    """`files` has the other files that this one names."""
+def read_model(
+    data: bytes,
+    file: str,
+    otherwise: str | None = None,
+    files: Files = DISK,
+    choice: str | None = None,
+) -> Model:
+    """`files` has the other files that this one names. `otherwise` is for the chosen table."""
     linker = Linker(NO_FILES if file == display_name(STDIN) else files)
-    return linker.model(data, file, _as_setting(otherwise))
+    return linker.model(data, file, _as_setting(otherwise), choice or "")
 
 
 def _as_setting(otherwise: str | None) -> Text | None:

@@ -1,6 +1,7 @@
 """A model: the named decisions of one file. A lone table is a model of one."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from dtengine.errors import DtengineError, TableError, located
@@ -30,6 +31,7 @@ class Model:
     file: str
     decisions: tuple[Decision, ...]
     services: tuple[Decision, ...] = ()  # DMN's decision services, which have no rules of their own
+    other_files: tuple[Path, ...] = ()  # where its feeders and imports are, or were looked for
 
     def find(self, choice: str) -> Decision:
         """The decision with this name, or this number."""

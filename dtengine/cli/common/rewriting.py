@@ -13,7 +13,7 @@ from dtengine.cli.common.writing import to_option, write_tables
 from dtengine.editing import edit
 from dtengine.errors import DtengineError
 from dtengine.files import read_bytes
-from dtengine.formats import chosen_decisions, format_of, path_of, read_model, shipped_tables
+from dtengine.formats import choice_in, format_of, path_of, read_model, shipped_tables
 from dtengine.i18n import _
 from dtengine.model import Table
 from dtengine.position import Position
@@ -79,8 +79,9 @@ def _edit_file(
             "this would replace the file with one in another format; name a new file with -o"
         )
         raise DtengineError(message, Position(file))
-    model = read_model(content, file, otherwise)
-    chosen = chosen_decisions(model, source, path)
+    choice = choice_in(source, path)
+    model = read_model(content, file, otherwise, choice=choice)
+    chosen = model.decisions if choice is None else [model.find(choice)]
     remarks = []
     for number, decision in enumerate(model.decisions):
         if decision not in chosen or (chosen[1:] and not decision.require_table().conditions):

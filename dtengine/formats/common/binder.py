@@ -29,13 +29,12 @@ from dtengine.model import (
 )
 
 
-def named_tables(document: Document, otherwise: Text | None = None) -> Iterator[RawTable]:
-    """`otherwise` overrides that of each table. A table with no name is named after the file."""
+def named_tables(document: Document) -> Iterator[RawTable]:
+    """A table with no name is named after the file."""
     stem = PurePath(document.file).stem.strip("<>") or "table"
     for number, raw in enumerate(document.tables, 1):
         name = Text(f"{stem}-{number}" if document.tables[1:] else stem, raw.position)
-        settings = {"name": name, **raw.settings} | ({"otherwise": otherwise} if otherwise else {})
-        yield replace(raw, settings=settings)
+        yield replace(raw, settings={"name": name, **raw.settings})
 
 
 def bind_table(raw: RawTable, feeders: Mapping[str, Table] | None = None) -> Table:

@@ -13,8 +13,8 @@ class Files:
     def has(self, path: Path) -> bool:
         return os.path.isfile(path)  # noqa: PTH113 (`Path.is_file` raises on a very long name)
 
-    def read(self, path: Path) -> bytes:
-        return read_bytes(path)
+    def read(self, path: Path, or_its_start: bool = False) -> bytes:
+        return read_bytes(path, or_its_start)
 
     def below(self, folder: Path) -> Iterable[Path]:
         return folder.rglob("*")

@@ -18,6 +18,7 @@ class Folder:
 
     def __init__(self, file: str, files: Files = DISK) -> None:
         self.file, self.files = Path(file), files
+        self.imported: list[Path] = []
 
     def find(self, link: Element) -> XmlDocument | None:
         """The model with the import's namespace. If several have it, `locationURI` chooses."""
@@ -28,6 +29,7 @@ class Folder:
                 if namespace.partition("&")[0].encode() in as_utf8(data):
                     document = xml.definitions(data, str(path))
                     if xml.attribute(document.root, "namespace") == namespace:
+                        self.imported.append(path)
                         return document
         return None
 

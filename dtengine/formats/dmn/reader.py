@@ -30,12 +30,12 @@ def read(data: bytes, file: str) -> XmlDocument:
 
 
 def bind(document: XmlDocument, otherwise: Text | None, files: Files) -> Model:
-    graph = Graph(document, Folder(document.file, files))
+    graph = Graph(document, folder := Folder(document.file, files))
     found, services = graph.decisions(), graph.services()
     if not found:
         raise NoTableError(_("this DMN file has no decision"), document.position(document.root))
     decisions = tuple(_with_otherwise(each, otherwise) for each in found.values())
-    return Model(document.file, decisions, services)
+    return Model(document.file, decisions, services, tuple(folder.imported))
 
 
 def logic_elements(document: XmlDocument) -> list[Element]:
