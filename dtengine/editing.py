@@ -9,6 +9,7 @@ from dtengine.analysis import Progress
 from dtengine.analysis.diff import diff
 from dtengine.errors import DtengineError, TableError
 from dtengine.formats import format_of, read_model
+from dtengine.formats.common import DISK, Files
 from dtengine.formats.common.changes import Changes
 from dtengine.i18n import _
 from dtengine.model import Decision, Domain, Model, Table
@@ -22,21 +23,26 @@ class Edited(NamedTuple):
 
 
 def edit(
-    content: bytes, file: str, number: int, new: Table, progress: Progress | None = None
+    content: bytes,
+    file: str,
+    number: int,
+    new: Table,
+    progress: Progress | None = None,
+    files: Files = DISK,
 ) -> Edited:
     """Puts `new` in place of the file's table of that number, which counts from 0.
 
     Raises TableError if that cannot be done safely.
     """
     format = format_of(file, content)
-    model, document = read_model(content, file), format.read(content, file)
+    model, document = read_model(content, file, files=files), format.read(content, file)
     old = model.decisions[number].require_table()
     if old.otherwise and not new.otherwise and len(new.missing) == len(old.missing):
         new = replace(new, otherwise=old.otherwise)  # no input reaches it, so no row replaces it
 
     def attempt(changes: Changes) -> Edited:
         edited = format.edit(document, changes)
-        table = _read_back(edited, model, number)
+        table = _read_back(read_model(edited, file, files=files), model, number)
         if (domains := _changed_domains(old, table)) and not changes.domains:
             return attempt(replace(changes, domains=domains))
         # Without its neighbours, a sheet's column of labels can become an input.
@@ -81,8 +87,7 @@ def _losses(old: Table, new: Table) -> Iterator[str]:
         yield warning(old.position, message)
 
 
-def _read_back(content: bytes, old: Model, number: int) -> Table:
-    new = read_model(content, old.file)
+def _read_back(new: Model, old: Model, number: int) -> Table:
     before, after = (
         [_summary(d) for at, d in enumerate(m.decisions) if at != number] for m in (old, new)
     )

@@ -5,7 +5,7 @@ import click
 from dtengine.analysis.diff import diff
 from dtengine.cli.common.options import format_option, otherwise_option, subcommand, warn_about
 from dtengine.cli.common.output import Status, echo, print_error, progress
-from dtengine.comparing import Change, Outcome, Versions, changes_between, versions
+from dtengine.comparing import Change, Outcome, Versions, changes_between, sides_of
 from dtengine.comparing.since import affected
 from dtengine.feel import as_json
 from dtengine.formats import load_model
@@ -44,8 +44,7 @@ def command(
     if len(a.decisions) == len(b.decisions) == 1:
         tables = a.decisions[0].require_table(), b.decisions[0].require_table()
         return _compare_tables(*tables, (first, second), format)
-    before, after = (versions(m.file, (*m.decisions, *m.services)) for m in (a, b))
-    return _report(_changes([(before, after)], is_history=False), (first, second), format)
+    return _report(_changes([sides_of(a, b)], is_history=False), (first, second), format)
 
 
 def _compare_tables(a: Table, b: Table, labels: tuple[str, str], format: str) -> Status:

@@ -4,4 +4,4 @@
 `since` finds the files that a change affects, and `revision` reads them from git.
 """
 
-from dtengine.comparing.pairing import Change, Outcome, Version, Versions, changes_between, versions
+from dtengine.comparing.pairing import Change, Outcome, Version, Versions, changes_between, sides_of

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from dtengine.analysis import Progress
 from dtengine.analysis.diff import Comparison, diff
 from dtengine.errors import DtengineError
-from dtengine.model import Decision, Table, with_feeders
+from dtengine.model import Model, Table, with_feeders
 from dtengine.text import normalize
 
 
@@ -65,8 +65,21 @@ Pair = tuple[Version, Version]
 Compare = Callable[[Version, Version], Comparison | None]
 
 
-def versions(file: str, decisions: Iterable[Decision]) -> list[Version]:
-    return [Version(file, name, table) for name, table in decisions]
+def versions(model: Model) -> list[Version]:
+    return [Version(model.file, name, table) for name, table in (*model.decisions, *model.services)]
+
+
+def sides_of(a: Model, b: Model) -> tuple[Versions, Versions]:
+    """A feeder outside a model counts too, where the other model has a decision of its name."""
+
+    def side(own: list[Version], other: list[Version]) -> list[Version]:
+        lacking = {each.key for each in other} - {each.key for each in own}
+        tables = [each.table for each in own if isinstance(each.table, Table)]
+        outside = with_feeders(*tables)[len(tables) :]
+        feeders = (Version(table.position.file, table.name, table) for table in outside)
+        return own + [each for each in feeders if each.key in lacking]
+
+    return side(versions(a), versions(b)), side(versions(b), versions(a))
 
 
 def changes_between(

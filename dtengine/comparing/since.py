@@ -104,7 +104,7 @@ def _read(files: Files, path: Path, otherwise: str | None) -> list[Version]:
     except DtengineError as error:
         was_no_table = isinstance(error, NoTableError) and not _has_signs(files, path)
         return [] if was_no_table else [Version(file, "", error)]
-    return versions(file, (*model.decisions, *model.services))
+    return versions(model)
 
 
 def _in_revision(name: str, version: Version) -> Version:

@@ -7,6 +7,7 @@ from dtengine.analysis import is_fixed, members, with_every_null
 from dtengine.analysis.checks import errors_of, require_consistent
 from dtengine.analysis.space import Regions
 from dtengine.errors import TableError, located
+from dtengine.export.python_chain import chain_lines, followed, with_followed
 from dtengine.export.python_expressions import Code, Translator, variable
 from dtengine.export.python_forms import PLAIN, aggregate
 from dtengine.export.python_source import (
@@ -32,17 +33,27 @@ _WIDTH = 72
 
 
 def write(tables: Sequence[Table]) -> str:
-    translator = Translator()
+    tables, translator = with_followed(*tables), Translator()
     unnamed = ["\n".join(_Function(_without_call(table), translator).lines()) for table in tables]
     needed = needed_by([f"def f{source}" for source in unnamed], translator.helpers)
     imports = [source for source in needed if source.startswith(("import ", "from "))]
     helpers = [source for source in needed if source not in imports]
     # A function must not hide a built-in name or a module that a helper uses.
     taken = set().union(*map(global_names, helpers))
+    names, own = {}, {}  # a fed table has one function for the model, and one for its own rules
+    for table in tables:
+        names[table] = own[table] = identifier(table.name.lower(), taken)
+        taken.add(names[table])
+    for table in filter(followed, tables):
+        own[table] = identifier(f"{names[table]} rules", taken)
+        taken.add(own[table])
     functions = []
     for table, source in zip(tables, unnamed, strict=True):
-        taken.add(name := identifier(table.name.lower(), taken))
-        functions.append(f"def {name}{source}")
+        if followed(table):
+            functions.append(
+                f"def {names[table]}" + "\n".join(chain_lines(table, own, own.values()))
+            )
+        functions.append(f"def {own[table]}{source}")
     top = "\n".join([_HEADER, *imports]).rstrip()
     return "\n\n\n".join([top, *helpers, *functions]) + "\n"
 

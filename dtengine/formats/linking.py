@@ -93,8 +93,11 @@ class Linker:
     def _find(self, source: Text, consumer: _Node) -> _Node:
         """A table of the same file comes first, then a file, and then a shipped name."""
         text, position = source
-        nodes, choice = self._nodes[_real(consumer.file)], text.removeprefix("::")
-        if not any(normalize(node.name) == normalize(choice) for node in nodes):
+        nodes, choice = self._nodes[_real(consumer.file)], text
+        namesakes = [node for node in nodes if normalize(node.name) == normalize(choice)]
+        if len(namesakes) == 1:
+            return namesakes[0]
+        if not namesakes:
             try:
                 nodes, choice = self._elsewhere(text, Path(consumer.file).parent) or ([], "")
             except DtengineError as error:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from dtengine.errors import TableError
 from dtengine.files import shipped
 from dtengine.formats.common import Document, Files, Text, writing
+from dtengine.formats.common.chains import linked, with_copies
 from dtengine.i18n import _
 from dtengine.model import Model, Table
 
@@ -38,8 +39,9 @@ class Format(NamedTuple):
         """Whether the file shows signs of a table, even of one that cannot be read."""
         return bool(_module(self.reader).holds_tables(data, file))
 
-    def write(self, tables: Sequence[Table]) -> str | bytes:
-        content: str | bytes = _module(self.writer).write(tables)
+    def write(self, tables: Sequence[Table], output: str | None = None) -> str | bytes:
+        """`output` is the file that it is for, if that is known."""
+        content: str | bytes = _module(self.writer).write(self._with_feeders(tables, output))
         return content
 
     def edit(self, document: Document, changes: "Changes") -> bytes:
@@ -57,11 +59,20 @@ class Format(NamedTuple):
             else data.decode(errors="replace")
         )
 
-    def losses(self, tables: Sequence[Table]) -> list[str]:
+    def losses(self, tables: Sequence[Table], output: str | None = None) -> list[str]:
         """What of these tables the format cannot hold."""
-        writer = _module(self.writer)
-        own = list(writer.losses(tables)) if hasattr(writer, "losses") else []
-        return own if self.name == "dmn" else [*writing.dmn_losses(tables), *own]
+        writer, written = _module(self.writer), self._with_feeders(tables, output)
+        own = list(writer.losses(written)) if hasattr(writer, "losses") else []
+        files = {table.position.file for table in tables}
+        own += (
+            _("`{name}` is copied from {file}, and will not follow it", name=each.name, file=file)
+            for each in written
+            if (file := each.position.file) not in files
+        )
+        return own if self.name == "dmn" else [*writing.dmn_losses(written), *own]
+
+    def _with_feeders(self, tables: Sequence[Table], output: str | None) -> list[Table]:
+        return with_copies(tables) if self.name == "dmn" else linked(tables, output)
 
 
 def _module(name: str) -> Any:

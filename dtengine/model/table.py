@@ -151,6 +151,7 @@ class Table:
     position: Position = NOWHERE
     dialect: Dialect = NATIVE
     requires: Mapping[str, Requirement] = field(default_factory=dict)  # by the input's name
+    sources: Mapping[str, str] = field(default_factory=dict)  # what each `from` says, likewise
     guesses: tuple[Guess, ...] = ()
     input_order: tuple[str, ...] = ()  # as the file declares them, if `inputs` has another order
     value_kind: Kind = Kind.ANY  # in DMN, the declared kind of all its outputs as one value

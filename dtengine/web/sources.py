@@ -1,14 +1,16 @@
 """The text in the editor: how it is opened, and the tables in it."""
 
 from base64 import b64decode
+from contextlib import suppress
 from functools import lru_cache
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from dtengine import limits
 from dtengine.errors import DtengineError
 from dtengine.files import decode, read_bytes
 from dtengine.formats import FORMATS, format_of, load, load_all, loads, path_of, shipped_tables
+from dtengine.formats.common.chains import with_copies
 from dtengine.game import JsonObject
 from dtengine.i18n import _, language
 from dtengine.model import Table
@@ -43,11 +45,20 @@ def open_source(name: str) -> Source:
     path = path_of(name)
     if path is None:  # a rule string, or stdin
         return _as_dojo_text("table", load_all(name))
-    source = _from_bytes(path.name, read_bytes(path))
+    source = _with_feeders(path) or _from_bytes(path.name, read_bytes(path))
     if "::" not in name:
         return source
     positions = [table.position for table in load_all(path)]
     return source._replace(choice=positions.index(load(name).position))
+
+
+def _with_feeders(path: Path) -> Source | None:
+    """The editor's text can name no file, so the feeders in other files are copied into it."""
+    with suppress(DtengineError):
+        tables = load_all(path)
+        if any(each.position.file != str(path) for each in with_copies(tables)):
+            return _as_dojo_text(path.stem, tables)
+    return None
 
 
 def open_example(fields: JsonObject) -> dict[str, object]:
@@ -85,5 +96,4 @@ def _within_limits(source: Source) -> Source:
 @lru_cache(maxsize=8)
 def _tables(file: str, text: str, _language: str) -> list[Table]:
     """The language is part of the cache key, because a table holds translated remarks."""
-    # Only the name, so that no request can make a DMN import read another folder.
     return loads(_within_limits(Source(file, text)).text, PurePath(file).name)

@@ -12,6 +12,7 @@ from dtengine.editing import edit
 from dtengine.errors import DtengineError
 from dtengine.files import decode
 from dtengine.formats import FORMATS
+from dtengine.formats.common import NO_FILES
 from dtengine.game import JsonObject
 from dtengine.i18n import _
 from dtengine.model import Table
@@ -58,7 +59,7 @@ def _rewritten(
     """The editor's text, with the chosen table's rows changed."""
     new, describe = rewrite(source.table, deadline := _deadline())
     content, table, losses = edit(
-        source.text.encode(errors="replace"), source.file, source.chosen, new, deadline
+        source.text.encode(errors="replace"), source.file, source.chosen, new, deadline, NO_FILES
     )
     return {"text": decode(content, source.file), "message": "\n".join([*losses, *describe(table)])}
 

@@ -3,12 +3,13 @@
 import os
 import stat
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN, display_name, require_writable
-from dtengine.formats import path_of
+from dtengine.formats import by_suffix, load_model, path_of
 from dtengine.i18n import _
 from dtengine.position import Position
 
@@ -19,7 +20,7 @@ def protect(inputs: Iterable[File], *outputs: File) -> None:
     """Refuses an output that is one of the inputs, or is read-only. Call it before the work."""
     files = [output for output in outputs if output and output != STDIN]
     existing = {identity: file for file in files if (identity := _identity(file))}
-    for source in inputs if existing else ():
+    for source in _with_feeders(inputs) if existing else ():
         if (identity := _identity(source)) in existing:
             message = _(
                 "this would replace `{input}`, which the command reads; name another file",
@@ -28,6 +29,15 @@ def protect(inputs: Iterable[File], *outputs: File) -> None:
             raise DtengineError(message, Position(str(existing[identity])))
     for file in files:
         require_writable(file)
+
+
+def _with_feeders(inputs: Iterable[File]) -> Iterator[File]:
+    """The files that a table names are inputs too."""
+    for file in dict.fromkeys(inputs):
+        yield file
+        if file and by_suffix(str(file)) and _identity(file):
+            with suppress(DtengineError):  # the command reports it
+                yield from load_model(str(file)).other_files
 
 
 def table_file(source: str | None) -> File:

@@ -1,7 +1,6 @@
 """Writing tables out, for `convert`, `complete` and `simplify`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from importlib import import_module
 from pathlib import PurePath
 
@@ -13,7 +12,7 @@ from dtengine.errors import DtengineError
 from dtengine.files import STDIN
 from dtengine.formats import FORMATS, by_suffix
 from dtengine.i18n import _
-from dtengine.model import Table
+from dtengine.model import Table, with_feeders
 from dtengine.position import Position
 from dtengine.report import warning_text
 
@@ -46,14 +45,13 @@ def target(to: str | None, output: str | None) -> str | None:
 
 def write_tables(tables: Sequence[Table], to: str | None, output: str | None) -> None:
     """With no format asked for, a table is written in the one that it came in."""
-    protect((table.position.file for table in tables), output)
+    protect((table.position.file for table in with_feeders(*tables)), output)
     name = target(to, output) or format_for(tables[0].position.file) or "dojo"
-    if name != "dmn":  # the others declare each table's inputs in the order of `inputs`
-        tables = [replace(table, inputs=table.declared_inputs) for table in tables]
     if name in _COMPILERS:
         content = import_module(f"dtengine.export.{name}").write(tables)
     else:
-        content = FORMATS[name].write(tables)
-        for loss in FORMATS[name].losses(tables):
+        file = None if output == STDIN else output
+        content = FORMATS[name].write(tables, file)
+        for loss in FORMATS[name].losses(tables, file):
             echo_err(warning_text(loss))
     write_output(content, output)

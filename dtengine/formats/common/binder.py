@@ -43,8 +43,8 @@ def bind_table(raw: RawTable, feeders: Mapping[str, Table] | None = None) -> Tab
     limits.ROWS.enforce(len(raw.rows), raw.position)
     limits.COLUMNS.enforce(len(raw.columns or ()), raw.position)
     requires = requirements(raw, feeders) if feeders else {}
-    inputs = declared(raw.inputs, {name: fed_domain(each) for name, each in requires.items()})
-    outputs = declared(raw.outputs)
+    fed = {name: fed_domain(required) for name, required in requires.items()}
+    inputs, outputs = declared(raw.inputs, fed), declared(raw.outputs)
 
     free = [c.question for c in raw.columns or () if not c.expression]
     unknown = [question for question in free if not questions.expression_for(question)]
@@ -90,7 +90,7 @@ def bind_table(raw: RawTable, feeders: Mapping[str, Table] | None = None) -> Tab
         check_policy(table)
     return replace(
         joined(table, raw) if requires else table,
-        inputs=_grid_inputs(table, spec) if spec else with_nulls(table),
+        inputs=_grid_inputs(table, spec) if spec else with_nulls(table) | fed,
         guesses=(*table.guesses, *table_doubts(table, scope, actions.is_closed)),
     )
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dtengine import limits
 from dtengine.errors import TableError, located
-from dtengine.feel import ANYTHING, NULL, Expr, Kind, Literal
+from dtengine.feel import ANYTHING, NULL, Expr, Kind, Literal, literal, unparse_test
 from dtengine.formats.common.document import RawTable, Text
 from dtengine.formats.common.domains import TYPES, listed_domain, source_in
 from dtengine.i18n import _
@@ -58,9 +58,20 @@ def fed_domain(required: Requirement) -> Domain:
             domain, is_null = TYPES["integer"], False
         elif feeder.hit in (HitPolicy.COUNT, HitPolicy.SUM):
             domain = Domain(Kind.NUMBER if domain.kind is Kind.NUMBER else Kind.ANY)
-        is_null |= feeder.hit is not HitPolicy.COUNT and not feeder.otherwise
+        has_total = bool(feeder.otherwise) and domain.kind is Kind.NUMBER
+        is_null |= feeder.hit is not HitPolicy.COUNT and not has_total
     is_null |= feeder.dialect.null_without_match or domain.kind is Kind.ANY
-    return replace(domain, nullable=is_null, text="")
+    return replace(domain, nullable=is_null, text=_text(domain, is_null))
+
+
+def _text(domain: Domain, is_null: bool) -> str:
+    """As it would be declared."""
+    text = "integer" if domain.whole else str(domain.kind)
+    if domain.listed and not domain.whole:
+        text = f"[{', '.join(map(literal, domain.listed))}]"
+    elif domain.test != ANYTHING:
+        text += f" {unparse_test(domain.test)}"
+    return f"{text}, null" if is_null and domain.kind is not Kind.ANY else text
 
 
 def _domain_of_outcomes(feeder: Table, output: str, outcomes: Sequence[Expr]) -> Domain:
@@ -103,7 +114,7 @@ def joined(table: Table, raw: RawTable) -> Table:
             _require_one_type(name, table, free[name])
     # In `price: from discount`, a caller's `price` is for the feeder, if that has such an input.
     requires = {name: r._replace(hides=name in free) for name, r in table.requires.items()}
-    return replace(table, requires=requires)
+    return replace(table, requires=requires, sources={n: s.text for n, s in sources(raw)})
 
 
 def _require_one_type(name: str, first: Table, second: Table) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dtengine import feel
 from dtengine.feel import NATIVE, Expr, Kind, Name, Test, tree, unparse
 from dtengine.formats.common.document import FORMAT_VERSION
+from dtengine.formats.common.domains import source_in
 from dtengine.formats.common.questions import language_of
 from dtengine.formats.common.rows import action_text
 from dtengine.i18n import _
@@ -64,7 +65,7 @@ def dmn_losses(tables: Sequence[Table]) -> Iterator[str]:
 
 def _dmn_losses(table: Table) -> Iterator[str]:
     yield _("in DMN an absent input, or no match, gives null; in this format each is an error")
-    for name in table.requires:
+    for name in (name for name in table.requires if not source_in(table.inputs[name].text)):
         yield _("`{name}` becomes an input, apart from the decision that gives it", name=name)
     yield from unwritten(table)
     parts = table.nodes()

@@ -15,7 +15,7 @@ from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.declarations import NAMESPACE, Declarations, add, add_text, holder
 from dtengine.formats.dmn.names import legal_names
 from dtengine.i18n import _
-from dtengine.model import UNDECLARED, Action, Condition, Domain, Rule, Section, Table
+from dtengine.model import UNDECLARED, Action, Condition, Domain, Requirement, Rule, Section, Table
 from dtengine.standard_feel import Standard, allowed_values, is_on_times, is_rounded, is_standard
 
 
@@ -28,8 +28,9 @@ def write(tables: Sequence[Table]) -> str:
     holders = dict.fromkeys(holder(name, inputs) for name in inputs)
     input_ids = {name: f"input_{number}" for number, name in enumerate(holders, 1)}
     ids = {table: f"decision_{number}" for number, table in enumerate(tables, 1)}
+    names = _decision_names(tables, input_ids)
     for table, id in ids.items():
-        name = _decision_name(table, tables, input_ids)
+        name = names[table]
         decision = add(root, "decision", id=id, name=name)
         add(decision, "variable", name=name)
         links = {}
@@ -40,7 +41,9 @@ def write(tables: Sequence[Table]) -> str:
                 links[input_ids[holder(spellings[name], inputs)]] = "requiredInput"
         for target, kind in links.items():
             add(add(decision, "informationRequirement"), kind, href=f"#{target}")
-        _add_logic(decision, table, types, spellings, f"{id}_")
+        # The standard knows what a decision gives by the name of that decision.
+        fed = {name: ".".join((names[r.source], *r.path)) for name, r in _froms(table).items()}
+        _add_logic(decision, table, types, spellings | fed, f"{id}_")
     for name, id in input_ids.items():
         types.add_input(name, inputs, id)
     text = etree.tostring(root, encoding="unicode", pretty_print=True)
@@ -70,6 +73,7 @@ def _losses(table: Table, tables: Sequence[Table], shared: dict[str, Domain]) ->
         yield _("FEEL has no integers; other DMN tools will also accept fractions")
     for name, domain in table.inputs.items():
         is_hidden = any(other.partition(".")[0] == name for other in shared)  # by an input
+        is_hidden &= name not in _froms(table)
         if name in table.requires and (is_hidden or not _is_fed(table, name, tables)):
             yield _("`{name}` becomes an input, apart from the decision that gives it", name=name)
         if shared.get(name) is UNDECLARED and domain.kind is not Kind.ANY:
@@ -87,11 +91,23 @@ def _losses(table: Table, tables: Sequence[Table], shared: dict[str, Domain]) ->
 
 @lru_cache(maxsize=1)
 def _spellings(*tables: Table) -> dict[str, str]:
-    return legal_names(name for table in tables for name in table.inputs)
+    return legal_names(n for table in tables for n in table.inputs if n not in _froms(table))
+
+
+def _froms(table: Table) -> dict[str, Requirement]:
+    """The inputs that a native table declares with `from`, if FEEL can spell their outputs."""
+    found = {name: table.requires[name] for name in table.sources}
+    return {n: r for n, r in found.items() if all(_legal(part) == part for part in r.path)}
+
+
+def _legal(name: str) -> str:
+    return legal_names([word := name.replace(".", "_")])[word]
 
 
 def _is_fed(table: Table, name: str, tables: Sequence[Table]) -> bool:
     """Whether the input is the value of a decision in this file, and goes by a name of that."""
+    if name in table.sources:
+        return name in _froms(table)
     if name not in table.requires or (source := table.requires[name].source) not in tables:
         return False
     is_spelled = _spellings(*tables)[name] == name
@@ -111,11 +127,16 @@ def _shared_inputs(tables: Sequence[Table]) -> dict[str, Domain]:
     return found
 
 
-def _decision_name(table: Table, tables: Sequence[Table], inputs: dict[str, str]) -> str:
+def _decision_names(tables: Sequence[Table], inputs: dict[str, str]) -> dict[Table, str]:
     """No two things in a DMN file may have one name."""
-    namesakes = [other for other in tables if other.name == table.name]
-    is_taken = len(namesakes) > 1 or table.name in inputs
-    return f"{table.name} {namesakes.index(table) + 1}" if is_taken else table.name
+    spelled = {required.source for table in tables for required in _froms(table).values()}
+    names = {table: _legal(table.name) if table in spelled else table.name for table in tables}
+    found = {}
+    for table, name in names.items():
+        namesakes = [other for other in tables if names[other] == name]
+        is_taken = len(namesakes) > 1 or name in inputs
+        found[table] = f"{name} {namesakes.index(table) + 1}" if is_taken else name
+    return found
 
 
 def _add_logic(

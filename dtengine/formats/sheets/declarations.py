@@ -4,14 +4,23 @@ from collections.abc import Container
 
 from dtengine.errors import TableError, located
 from dtengine.feel import KEYWORDS, Kind, Scope, Value, is_bare, yes_or_no
-from dtengine.formats.common import DASHES, RawTable, Text, declared, questions, read_domain
+from dtengine.formats.common import (
+    DASHES,
+    RawTable,
+    Text,
+    declared,
+    questions,
+    read_domain,
+    source_in,
+)
+from dtengine.formats.common.feeders import sources
 from dtengine.formats.sheets import inference
 from dtengine.formats.sheets.doubts import input_doubts, output_doubts, recapitalised
 from dtengine.formats.sheets.headings import Heading, as_expression, read_heading, without_backticks
 from dtengine.formats.sheets.layout import SheetColumn
 from dtengine.formats.sheets.preamble import cut_at_colon
 from dtengine.i18n import _
-from dtengine.model import Guess
+from dtengine.model import UNDECLARED, Guess
 from dtengine.text import excerpt, normalize
 
 
@@ -69,7 +78,7 @@ def _input(
     if stated := (Text(heading.domain, field.position) if heading.domain else above):
         text, position = stated
         with located(position):
-            domain = read_domain(text)
+            domain = UNDECLARED if source_in(text) else read_domain(text)
         spellings = inference.declared_input(heading.name, cells, domain, scope)
     elif heading.column.question and all(t in DASHES or yes_or_no(t) is not None for t in cells):
         return  # a free question, which needs no declaration
@@ -84,7 +93,8 @@ def _input(
 
 def _scope(raw: RawTable, outputs: list[SheetColumn]) -> Scope:
     """What outcomes may name: the inputs, and the values that the sheet itself declares."""
-    inputs = declared(raw.inputs)
+    fed = {name: UNDECLARED for name, _source in sources(raw)}  # their feeders are not read yet
+    inputs = declared(raw.inputs, fed)
     stated = [(output_name(f), Text(cut_at_colon(f.heading)[1], f.position)) for f in outputs]
     domains = declared([(name, domain) for name, domain in stated if domain.text])
     values: dict[str, Value] = {

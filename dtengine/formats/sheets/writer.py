@@ -52,7 +52,8 @@ def losses(tables: Sequence[Table], reread: Callable[[Table], Document]) -> list
     for table in tables:
         try:
             for raw in reread(table).tables:
-                guesses = [guess.message for guess in bind_table(raw).guesses if not guess.warning]
+                back = bind_table(raw, {name: r.source for name, r in table.requires.items()})
+                guesses = [guess.message for guess in back.guesses if not guess.warning]
                 found += [
                     _(
                         "`{table}` will read back with a guess: {guess}",
