@@ -71,7 +71,8 @@ def folder(tmp_path, monkeypatch):
         ("p.csv", "risk: from ../rates/r.yaml,member,price\nlow,-,10\nhigh,yes,20\nhigh,no,30\n"),
         (
             "p.csv",
-            "input risk: from ../rates/r.yaml\nrisk,member,price\nLow,-,10\nhigh,yes,20\nhigh,no,30\n",
+            "input risk: from ../rates/r.yaml\nrisk,member,price\n"
+            "Low,-,10\nhigh,yes,20\nhigh,no,30\n",
         ),
         (
             "p.md",
@@ -86,6 +87,15 @@ def test_a_path_starts_at_the_file_that_names_it(name, text, cli):
     assert prices(f"shop/{name}") == [20, 30, 10, 10]
     result = cli("check", "shop")
     assert (result.exit_code, "complete" in result.stdout) == (0, True)
+
+
+def test_a_from_shows_that_a_sheet_holds_rules(cli):
+    write("r.yaml", RATING)
+    write("p.csv", "risk: from r.yaml,price\nlow,10\n")
+    write("data.csv", "price: from 2020,town\nlow,Lima\n")
+    result = cli("check", ".")
+    assert (result.exit_code, "p.csv:1" in result.stdout) == (1, True)
+    assert "holds no table: data.csv" in result.stderr
 
 
 def test_a_feeder_may_come_before_or_after():

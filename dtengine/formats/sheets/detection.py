@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from dtengine.errors import TableError
 from dtengine.feel import yes_or_no
-from dtengine.formats.common import DASHES, read_domain
+from dtengine.formats.common import DASHES, read_domain, source_in
 from dtengine.formats.sheets.doubts import worded_bound
 from dtengine.formats.sheets.layout import Layout, SheetColumn
 from dtengine.formats.sheets.preamble import Block, cut_at_colon
@@ -28,6 +28,8 @@ def looks_like_rules(block: Block, layout: Layout) -> bool:
         or has_table_settings(block)
         or any(section is not Section.RULES for section in layout.sections)
         or any(_declares(field.heading) for field in layout.fields)
+        or any(_names_feeder(cut_at_colon(field.heading)[1]) for field in conditions)
+        or any(_names_feeder(text) for key, text, _row in block.settings if key.startswith("input"))
         or any(_bounds(field) >= {"<", ">"} for field in conditions)
         or (bool(conditions) and _begins_like_rules(conditions, bool(layout.labels)))
     )
@@ -57,6 +59,11 @@ def _declares(heading: str) -> bool:
     with suppress(TableError):
         return bool(text) and (not read_domain(text).listed or text.startswith("["))
     return False
+
+
+def _names_feeder(text: str) -> bool:
+    """One name or a path, unlike the headings `Price: from 2020` and `Source: from our survey`."""
+    return bool(re.fullmatch(r"[^\W\d][\w-]*|.*\.[a-z]{2,8}(::.+)?", source_in(text)))
 
 
 def _bounds(field: SheetColumn) -> set[str]:
