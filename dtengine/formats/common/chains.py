@@ -2,27 +2,25 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from dtengine.feel import NATIVE
-from dtengine.model import Table
+from dtengine.errors import TableError
+from dtengine.formats.common.feeders import free_inputs
+from dtengine.model import Table, with_feeders
 from dtengine.text import normalize
 
 
 def with_copies(tables: Sequence[Table], output: str | None = None) -> list[Table]:
     """The tables, and then the feeders that go with them. A new file can name other files."""
     found = list(tables)
-    copied = set[Table]()
-    for table in found:
-        for required in (
-            table.requires.values() if table.dialect == NATIVE or table in copied else ()
-        ):
+    for place, table in enumerate(found):
+        # A DMN decision that is asked for alone is written alone.
+        for required in table.requires.values() if table.sources or place >= len(tables) else ():
             is_apart = output and required.source.position.file != table.position.file
             if not is_apart and required.source not in found:
                 found.append(required.source)
-                copied.add(required.source)
     return found
 
 
@@ -32,11 +30,11 @@ def linked(tables: Sequence[Table], output: str | None = None) -> list[Table]:
     found = []
     for table, own_name in names.items():
         inputs = table.declared_inputs
-        for name in table.requires:
-            if source := _source(table, name, names, output):
-                is_plain = re.fullmatch(r"[\w./][\w./:-]*( [\w./:-]+)*", source)
-                text = f"from {source}" if is_plain else f'from "{source}"'
-                inputs[name] = replace(inputs[name], text=text)
+        for name in table.requires if table.sources or _can_be_linked(table, names) else ():
+            source = names.get(table.requires[name].source) or _path(table, name, output)
+            is_plain = re.fullmatch(r"[\w./][\w./:-]*( [\w./:-]+)*", source)
+            text = f"from {source}" if is_plain else f'from "{source}"'
+            inputs[name] = replace(inputs[name], text=text)
         found.append(replace(table, name=own_name, inputs=inputs))
     return found
 
@@ -54,13 +52,22 @@ def _distinct_names(tables: Sequence[Table]) -> dict[Table, str]:
     return names
 
 
-def _source(table: Table, name: str, names: dict[Table, str], output: str | None) -> str:
-    feeder, path, hides, prefix = table.requires[name]
-    if table.dialect != NATIVE:
-        can_be_said = path == (name,) * (len(feeder.outputs) > 1) and not (hides or prefix)
-        return names.get(feeder, "") if can_be_said else ""
-    if feeder in names:
-        return names[feeder]
+def _can_be_linked(table: Table, written: Container[Table]) -> bool:
+    """For a DMN table: whether `from` can say all that feeds it."""
+    for each in with_feeders(table):
+        for name, (feeder, path, hides, prefix) in each.requires.items():
+            is_output = path == (name,) * (len(feeder.outputs) > 1)
+            if hides or prefix or not is_output or feeder not in written:
+                return False
+    try:
+        free_inputs(table)
+    except TableError:
+        return False
+    return True
+
+
+def _path(table: Table, name: str, output: str | None) -> str:
+    """What the table's `from` says, but from the folder of the new file."""
     file, colons, choice = table.sources[name].partition("::")
     path_now = Path(table.position.file).parent / file
     if output and path_now.is_file():  # or else it is a shipped name, or a rule string

@@ -90,31 +90,36 @@ def _domain_of_outcomes(feeder: Table, output: str, outcomes: Sequence[Expr]) ->
 
 
 def joined(table: Table, raw: RawTable) -> Table:
-    """The table, once it is sure that each name means one thing to it and to its feeders."""
-    tables = with_feeders(table)
-    free: dict[str, Table] = {}  # the model's inputs, each with a table that reads it
+    """In `price: from discount`, a caller's `price` is for the feeder, if it has such an input."""
     with located(next(sources(raw))[1].position):
-        for each in tables:
-            for name in (name for name in each.inputs if name not in each.requires):
-                _require_one_type(name, free.setdefault(name, each), each)
-                if free[name].inputs[name].kind is Kind.ANY:
-                    free[name] = each
-        for each in tables[1:]:
-            for name in (n for n, r in each.requires.items() if n in free and not r.hides):
-                message = _(
-                    "`{name}` is an input of `{table}`, but `{other}` takes it from `{feeder}`;"
-                    " declare it alike in both, or rename one",
-                    name=name,
-                    table=free[name].name,
-                    other=each.name,
-                    feeder=each.requires[name].source.name,
-                )
-                raise TableError(message)
-        for name in (name for name in table.requires if name in free):
-            _require_one_type(name, table, free[name])
-    # In `price: from discount`, a caller's `price` is for the feeder, if that has such an input.
+        free = free_inputs(table)
     requires = {name: r._replace(hides=name in free) for name, r in table.requires.items()}
     return replace(table, requires=requires, sources={n: s.text for n, s in sources(raw)})
+
+
+def free_inputs(table: Table) -> dict[str, Table]:
+    """The model's inputs, each with a table that reads it. A name must mean one thing to all."""
+    tables = with_feeders(table)
+    free: dict[str, Table] = {}
+    for each in tables:
+        for name in (name for name in each.inputs if name not in each.requires):
+            _require_one_type(name, free.setdefault(name, each), each)
+            if free[name].inputs[name].kind is Kind.ANY:
+                free[name] = each
+    for name in (name for name in table.requires if name in free):
+        _require_one_type(name, table, free[name])
+    for each in tables[1:]:
+        for name in (n for n, r in each.requires.items() if n in free and not r.hides):
+            message = _(
+                "`{name}` is an input of `{table}`, but `{other}` takes it from `{feeder}`;"
+                " declare it alike in both, or rename one",
+                name=name,
+                table=free[name].name,
+                other=each.name,
+                feeder=each.requires[name].source.name,
+            )
+            raise TableError(message)
+    return free
 
 
 def _require_one_type(name: str, first: Table, second: Table) -> None:
