@@ -1,10 +1,10 @@
 import sys
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import click
 
 from dtengine.analysis import Report
-from dtengine.analysis.checks import check
 from dtengine.cli.common.options import format_option, otherwise_option, subcommand
 from dtengine.cli.common.output import (
     Status,
@@ -16,85 +16,163 @@ from dtengine.cli.common.output import (
     styled,
 )
 from dtengine.errors import DtengineError
-from dtengine.formats import by_suffix, find_tables, path_of
-from dtengine.i18n import _, ngettext
+from dtengine.files import STDIN
+from dtengine.formats import by_suffix, path_of
+from dtengine.gate import SettingsFinder
+from dtengine.gate.run import Flags, Result, Run, file_of
+from dtengine.i18n import _, language, ngettext, speak
 from dtengine.position import Position
 from dtengine.report import annotations, report_text, reports_json, summary_text
 
+_MOST_NAMED = 10  # excluded files
 
-@subcommand("check", "life", "tables/dojo28.dt::1 --literal", "rules/ --strict --format github")
+
+@subcommand(
+    "check",
+    "life",
+    "tables/dojo28.dt::1 --literal",
+    "rules/ --strict --format github",
+    "rules/ --write-baseline baseline.json",
+)
 @click.argument("sources", metavar="TABLE...", nargs=-1, required=True)
 @click.option("--literal", is_flag=True, help="Read as on a whiteboard: columns are independent.")
-@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--strict/--no-strict", default=None, help="Fail on warnings too.")
 @click.option("--notes", is_flag=True, help="Also show what is no fault, such as overlaps.")
+@click.option("--baseline", metavar="FILE", help="Fail only on findings that are not in this file.")
+@click.option("--no-baseline", is_flag=True, help="Leave out the baseline that the settings name.")
+@click.option("--write-baseline", metavar="FILE", help="Record today's findings in this file.")
 @click.option("--watch", is_flag=True, help="Check again on every save.")
 @otherwise_option
-@format_option("text", "json", "github")
+@format_option("text", "json", "github", "sarif")
 def command(
     sources: tuple[str, ...],
     literal: bool,
-    strict: bool,
+    strict: bool | None,
     notes: bool,
+    baseline: str | None,
+    no_baseline: bool,
+    write_baseline: str | None,
     watch: bool,
     otherwise: str | None,
     format: str,
 ) -> Status:
     """Prove tables complete and free of conflicts. Takes files and folders."""
+    chosen = [
+        each for each in (baseline, write_baseline, "" if no_baseline else None) if each is not None
+    ]
+    if len(chosen) > 1:
+        raise click.UsageError("Give only one of --baseline, --no-baseline and --write-baseline.")
+    if write_baseline is not None and (watch or write_baseline in ("", STDIN)):
+        raise click.UsageError("--write-baseline takes a file, and does not go with --watch.")
+    flags = Flags(
+        literal=literal,
+        notes=notes,
+        otherwise=otherwise,
+        strict=strict,
+        baseline=chosen[0] if chosen else None,
+        writes_baseline=write_baseline is not None,
+    )
 
     def check_all() -> Status:
-        found, reports = find_tables(sources, otherwise), []
-        for table in found.tables:
-            try:
-                with progress(table.name) as advance:
-                    reports.append(check(table, literal=literal, notes=notes, progress=advance))
-            except DtengineError as error:
-                found.errors.append(error)
-        _print(reports, found.errors, format)
-        if found.passed_over:
-            echo_err(_passed_over(found.passed_over))
-        return Status.BAD_INPUT if found.errors else status_of(reports, strict)
+        finder = SettingsFinder()
+        asked = click.get_current_context().meta["lang"]
+        speak(asked or finder.of(file_of(sources[0])).language or language())
+        run = Run(sources, flags, finder)
+        result = run.result(progress)
+        _print(result, format, has_baseline=bool(run.baselines))
+        for remark in _remarks(result, flags):
+            echo_err(remark)
+        return Status.BAD_INPUT if result.found.errors else _status(result)
 
-    if not watch:
-        return check_all()
-    from dtengine.watching import saves
-
-    status = Status.OK
-    for _save in saves(map(_watched, sources), lambda path: bool(by_suffix(path.name))):
-        click.clear()
-        status = check_all()
-        sys.stdout.flush()
-        echo_err(_("watching for changes; Ctrl-C stops"))
-    return status
+    return _watch(sources, flags, check_all) if watch else check_all()
 
 
-def _print(reports: list[Report], errors: list[DtengineError], format: str) -> None:
+def _status(result: Result) -> Status:
+    statuses = {status_of([report], report.table in result.strict) for report in result.reports}
+    return Status.FAULT if Status.FAULT in statuses else max(statuses, default=Status.OK)
+
+
+def _print(result: Result, format: str, has_baseline: bool) -> None:
+    reports, errors = result.reports, result.found.errors
     if format == "json":
-        echo(reports_json(reports, errors))
+        echo(reports_json(reports, errors, result.found.excluded, result.mended))
+    elif format == "sarif":
+        from dtengine.report.sarif import reports_sarif
+
+        echo(reports_sarif(reports, errors, has_baseline))
     elif format == "github":
-        echo(
-            "\n".join(
-                [
-                    *annotations(reports, errors),
-                    *("- " + " ".join(summary_text(r).split()) for r in reports),
-                ]
-            )
-        )
+        summaries = ("- " + " ".join(summary_text(report).split()) for report in reports)
+        echo("\n".join([*annotations(reports, errors), *summaries]))
     else:
-        for number, report in enumerate(reports):
-            if number and (report.findings or reports[number - 1].findings):
-                echo()
-            echo(report_text(report, styled(sys.stdout)), styled=True)
+        _print_text(reports)
     for error in errors:
         print_error(error)
 
 
-def _passed_over(files: list[str]) -> str:
-    return ngettext(
-        "passed over {n} file that holds no table: {files}",
-        "passed over {n} files that hold no table: {files}",
-        len(files),
-        files=", ".join(files),
-    )
+def _print_text(reports: Sequence[Report]) -> None:
+    for number, report in enumerate(reports):
+        if number and (report.findings or reports[number - 1].findings):
+            echo()
+        echo(report_text(report, styled(sys.stdout)), styled=True)
+
+
+def _remarks(result: Result, flags: Flags) -> Iterator[str]:
+    if files := result.found.passed_over:
+        yield ngettext(
+            "passed over {n} file that holds no table: {files}",
+            "passed over {n} files that hold no table: {files}",
+            len(files),
+            files=", ".join(files),
+        )
+    if files := result.found.excluded:
+        yield ngettext(
+            "the settings exclude {n} file: {files}",
+            "the settings exclude {n} files: {files}",
+            len(files),
+            files=", ".join(files[:_MOST_NAMED] + ["..."] * (len(files) > _MOST_NAMED)),
+        )
+    for table, names in result.changed.items():
+        yield _(
+            "old findings of `{table}` count as new, since they may have grown with a change to"
+            " {names}",
+            table=table.name,
+            names=", ".join(f"`{name}`" for name in names),
+        )
+    if result.mended:
+        yield ngettext(
+            "{n} finding in the baseline is mended, in whole or in part; write the baseline again"
+            " to keep it so",
+            "{n} findings in the baseline are mended, in whole or in part; write the baseline"
+            " again to keep them so",
+            result.mended,
+        )
+    if flags.writes_baseline:
+        yield ngettext(
+            "recorded {n} finding in `{file}`",
+            "recorded {n} findings in `{file}`",
+            sum(report.baselined.count for report in result.reports),
+            file=flags.baseline,
+        )
+    if flags.writes_baseline and result.found.errors:
+        yield _("a baseline cannot hold what was not read; mend it, or name it under `exclude`")
+
+
+def _watch(sources: Sequence[str], flags: Flags, check_all: Callable[[], Status]) -> Status:
+    from dtengine.watching import saves
+
+    settings = [SettingsFinder().of(file_of(source)) for source in sources]
+    others = [flags.baseline, *(f for s in settings for f in (s.source.file, s.baseline_file))]
+    watched = [*map(_watched, sources), *(Path(f) for f in others if f and Path(f).exists())]
+    status = Status.OK
+    for _save in saves(watched, lambda path: bool(by_suffix(path.name))):
+        click.clear()
+        try:
+            status = check_all()
+        except DtengineError as error:  # in the settings or the baseline
+            print_error(error)
+        sys.stdout.flush()
+        echo_err(_("watching for changes; Ctrl-C stops"))
+    return status
 
 
 def _watched(source: str) -> Path:

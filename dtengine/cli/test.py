@@ -17,10 +17,12 @@ from dtengine.cli.common.overwriting import File, protect, table_file
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN, read_bytes, write_atomically
 from dtengine.formats import by_suffix, path_of, shipped_tables
+from dtengine.gate import SettingsFinder
 from dtengine.grid import shipped_patterns
 from dtengine.i18n import _
 from dtengine.judge import DEFAULT_TIMEOUT, Shape, Solution
 from dtengine.position import Position
+from dtengine.report import warning_text
 
 # Text between quotes, bars or tags, and each bare word.
 _WORDS = re.compile(r"""(?<=["'“|>])[^"'“”|<>\n]+(?=["'”|<])|[^\s"'“”|<>]+""")
@@ -86,6 +88,9 @@ def command(
         raise DtengineError(_("there is no such file or folder to watch"), Position(STDIN))
     if shape and solution is None:
         raise DtengineError(_("--shape describes a --solution, and there is none"))
+    if solution is None and (team := SettingsFinder().here()).solutions:
+        message = _("`solutions` is not used, so only the tables are tested; give --solution")
+        echo_err(warning_text(message, team.place("solutions")))
     code = None if solution is None else Solution.parse(solution, shape, timeout)
     settings = Settings(table, otherwise, edges, code, coverage if fail_under is None else True)
     if junit and is_feature(Path(junit)):  # as in `--junit *.feature`, with no name for the report

@@ -1,16 +1,16 @@
 """Finding the tables in files and folders, and what could not be read on the way."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from dtengine.errors import DtengineError, located
-from dtengine.files import read_bytes, walk
+from dtengine.files import STDIN, read_bytes, walk
 from dtengine.formats.common import NoTableError
-from dtengine.formats.loading import load_decisions, read_model
+from dtengine.formats.loading import choice_in, load_model, path_of, read_model
 from dtengine.formats.registry import by_suffix, format_of
 from dtengine.i18n import _
-from dtengine.model import Decision, Table
+from dtengine.model import Decision, Model, Table
 from dtengine.position import Position
 
 
@@ -19,25 +19,51 @@ class Found:
     tables: list[Table] = field(default_factory=list)
     errors: list[DtengineError] = field(default_factory=list)
     passed_over: list[str] = field(default_factory=list)  # files in a folder that hold no table
+    excluded: list[str] = field(default_factory=list)
+    models: dict[Table, Model] = field(default_factory=dict)  # each table's whole file
 
 
-def find_tables(sources: Iterable[str], otherwise: str | None = None) -> Found:
+def find_tables(
+    sources: Iterable[str],
+    otherwise: str | None = None,
+    is_excluded: Callable[[str], bool] = lambda _file: False,
+) -> Found:
     found = Found()
+
+    def size() -> int:
+        return len(found.tables) + len(found.errors) + len(found.excluded)
+
     for source in sources:
-        in_folder, before = os.path.isdir(source), len(found.tables) + len(found.errors)  # noqa: PTH112
+        in_folder, before = os.path.isdir(source), size()  # noqa: PTH112
         for file in _files(source, found.errors) if in_folder else [source]:
+            if is_excluded(file):
+                found.excluded.append(file)
+                continue
             try:
-                decisions = (_unless_data if in_folder else load_decisions)(file, otherwise)
+                model, decisions = (_unless_data if in_folder else _named)(file, otherwise)
             except DtengineError as error:
                 found.errors.append(error)
                 continue
-            found.tables += [each.table for each in decisions if isinstance(each.table, Table)]
+            tables = [each.table for each in decisions if isinstance(each.table, Table)]
+            found.tables += tables
+            found.models |= dict.fromkeys(tables, model)
             found.errors += [each.table for each in decisions if not isinstance(each.table, Table)]
             found.passed_over += [] if decisions else [file]
-        if len(found.tables) + len(found.errors) == before:
+        if size() == before:
             message = _("there is no table in this folder")
             found.errors.append(NoTableError(message, Position(source)))
     return found
+
+
+def _named(source: str, otherwise: str | None) -> tuple[Model, Sequence[Decision]]:
+    """The whole model, and the decisions that the source chooses from it."""
+    path = None if source.partition("::")[0] == STDIN else path_of(source)
+    if path is None or (choice := choice_in(source, path)) is None:
+        model = load_model(source, otherwise)
+        return model, model.decisions
+    with located(Position(str(path))):
+        model = read_model(read_bytes(path), str(path), otherwise, choice=choice)
+    return model, [model.find(choice)]
 
 
 def _files(folder: str, errors: list[DtengineError]) -> Iterator[str]:
@@ -46,7 +72,7 @@ def _files(folder: str, errors: list[DtengineError]) -> Iterator[str]:
             yield str(path)
 
 
-def _unless_data(file: str, otherwise: str | None) -> Sequence[Decision]:
+def _unless_data(file: str, otherwise: str | None) -> tuple[Model, Sequence[Decision]]:
     """The decisions in a file that nobody named. There are none if it is about something else.
 
     Signs alone decide that, so a table that is broken is an error, and other broken files are not.
@@ -54,5 +80,6 @@ def _unless_data(file: str, otherwise: str | None) -> Sequence[Decision]:
     with located(Position(file)):
         data = read_bytes(file, or_its_start=True)
         if not format_of(file, data).holds_tables(data, file):
-            return ()
-        return read_model(read_bytes(file), file, otherwise).decisions
+            return Model(file, ()), ()
+        model = read_model(read_bytes(file), file, otherwise)
+    return model, model.decisions

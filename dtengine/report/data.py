@@ -12,10 +12,18 @@ from dtengine.text import printable
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 
 
-def reports_json(reports: Sequence[Report], errors: Sequence[DtengineError]) -> str:
-    return as_json(
-        {"tables": [*map(report_data, reports)], "errors": [*map(error_data, _each(errors))]}
-    )
+def reports_json(
+    reports: Sequence[Report],
+    errors: Sequence[DtengineError],
+    excluded: Sequence[str] = (),
+    mended: int = 0,
+) -> str:
+    always = {"tables": [*map(report_data, reports)], "errors": [*map(error_data, each_of(errors))]}
+    return as_json(always | _if_any(excluded=excluded, mended=mended))
+
+
+def _if_any(**values: object) -> dict[str, object]:
+    return {key: value for key, value in values.items() if value}
 
 
 def report_data(report: Report) -> dict[str, object]:
@@ -28,7 +36,7 @@ def report_data(report: Report) -> dict[str, object]:
         "findings": [*map(finding_data, report.findings)],
         "omitted": report.omitted,
         "cut_short": report.cut_short,
-    }
+    } | _if_any(ignored=report.ignored.count, baselined=report.baselined.count)
 
 
 def finding_data(finding: Finding) -> dict[str, object]:
@@ -54,7 +62,7 @@ def error_data(error: DtengineError) -> dict[str, object]:
 
 
 def annotations(reports: Sequence[Report], errors: Sequence[DtengineError]) -> Iterator[str]:
-    for error in _each(errors):
+    for error in each_of(errors):
         yield _annotation("error", error.position, "unreadable", error.message)
     for report in reports:
         for finding in report.findings:
@@ -64,7 +72,7 @@ def annotations(reports: Sequence[Report], errors: Sequence[DtengineError]) -> I
             yield _annotation("notice", report.table.position, "assumed", assumption)
 
 
-def _each(errors: Sequence[DtengineError]) -> list[DtengineError]:
+def each_of(errors: Sequence[DtengineError]) -> list[DtengineError]:
     return [each for error in errors for each in (error, *error.others)]
 
 

@@ -8,6 +8,7 @@ import click
 
 from dtengine.cli.common.output import echo_err
 from dtengine.formats import load
+from dtengine.gate import SettingsFinder
 from dtengine.i18n import LANGUAGES, _, language, speak
 from dtengine.model import Table
 from dtengine.report import warning_texts
@@ -21,10 +22,10 @@ def subcommand(name: str, *examples: str) -> Callable[[Callable[..., Any]], clic
     lang = click.Option(
         ["--lang"],
         type=click.Choice(LANGUAGES, case_sensitive=False),
-        callback=lambda _context, _option, code: speak(code or language()),
+        callback=_choose_language,
         expose_value=False,
         is_eager=True,
-        help="The language to speak; by default, the locale's.",
+        help="The language to speak; by default, that of the settings or the locale.",
     )
 
     def decorate(function: Callable[..., Any]) -> click.Command:
@@ -33,6 +34,13 @@ def subcommand(name: str, *examples: str) -> Callable[[Callable[..., Any]], clic
         return command
 
     return decorate
+
+
+def _choose_language(context: click.Context, _option: click.Parameter, code: str | None) -> None:
+    speak(code or language())  # for an error in the settings
+    context.meta["lang"] = code
+    settings = SettingsFinder().here()
+    speak(code or settings.language or language())
 
 
 otherwise_option = click.option(

@@ -1,0 +1,58 @@
+"""Names and patterns for files, which mean the same from any working directory."""
+
+import os
+import unicodedata
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from itertools import takewhile
+from pathlib import Path
+
+from dtengine.files import walk
+
+
+def absolute(path: str | Path) -> Path:
+    """Without `..`, but with its links as they are."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def real(path: str | Path) -> Path:
+    return Path(os.path.realpath(path))  # `Path.resolve` raises on a circle of links
+
+
+def relative_name(path: str | Path, folder: Path) -> str:
+    """The one name that a file has from a folder, on every system."""
+    try:
+        name = Path(os.path.relpath(real(path), real(folder)))
+    except ValueError:  # on another drive
+        name = real(path)
+    return _composed(name.as_posix())
+
+
+def matches(pattern: Path, file: str | Path) -> bool:
+    """Whether an absolute pattern names the file, or a folder above it."""
+    return any(_matches(_parts(pattern), _parts(path)) for path in (absolute(file), real(file)))
+
+
+def matching_files(pattern: Path) -> Iterator[Path]:
+    start = Path(*takewhile(lambda part: not set(part) & set("*?["), pattern.parts))
+    if pattern.is_file():
+        yield pattern
+    else:
+        yield from (file for file in walk(start, lambda _error: None) if matches(pattern, file))
+
+
+def _matches(pattern: Sequence[str], parts: Sequence[str]) -> bool:
+    if not pattern or not parts:
+        return not pattern
+    if pattern[0] == "**":
+        return _matches(pattern[1:], parts) or _matches(pattern, parts[1:])
+    is_same = parts[0] == pattern[0] or fnmatchcase(parts[0], pattern[0])
+    return is_same and _matches(pattern[1:], parts[1:])
+
+
+def _parts(path: Path) -> list[str]:
+    return [*map(_composed, path.parts)]
+
+
+def _composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name)  # macOS may keep an accent apart from its letter
