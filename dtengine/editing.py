@@ -51,7 +51,7 @@ def edit(
             raise TableError(_("the new text could not be proved to mean the same"))
         return Edited(edited, table, [*_losses(old, table)])
 
-    changes = Changes.between(number, old, new)
+    changes = replace(Changes.between(number, old, new), files=files)
     if changes.is_empty:
         return Edited(content, old, [])
     try:

@@ -146,6 +146,24 @@ def test_a_circle_is_named():
     assert error_of("one.yaml").endswith("one.yaml::a -> two.yaml::b -> one.yaml::a")
 
 
+def test_a_circle_is_named_in_dmn_too():
+    def model(name, *needs):
+        start = 'definitions xmlns="https://www.omg.org/spec/DMN/20191111/MODEL/"'
+        body = "".join(f'<import namespace="{n}" name="{n}"/>' for n in "xy" if n != name)
+        for decision, href in needs:
+            link = f'<requiredDecision href="{href}"/>'
+            link = f"<informationRequirement>{link}</informationRequirement>"
+            logic = "<literalExpression><text>1</text></literalExpression>"
+            body += f'<decision id="{decision}" name="{decision}">{link}{logic}</decision>'
+        write(f"{name}.dmn", f'<{start} namespace="{name}" name="m">{body}</definitions>')
+
+    model("x", ("a", "#b"), ("b", "#a"), ("c", "y#d"))
+    model("y", ("d", "x#c"))
+    assert error_of("x.dmn::a").endswith("a -> b -> a")
+    assert error_of("x.dmn::b").endswith("a -> b -> a")
+    assert error_of("x.dmn::c").endswith("c -> d -> c")
+
+
 def test_two_files_may_feed_each_other_with_no_circle():
     write("one.yaml", passing("a", x="from two.yaml"), passing("c", n="number"))
     write("two.yaml", passing("b", y="from one.yaml::c"))

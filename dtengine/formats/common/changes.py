@@ -9,6 +9,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from dtengine.feel import ANYTHING
+from dtengine.formats.common.files import DISK, Files
 from dtengine.model import DASH, Action, Domain, HitPolicy, Rule, Section, Table
 
 _ANY_ORDER = (
@@ -40,6 +41,7 @@ class Changes:
     rows: tuple[RowChange, ...]
     dropped: tuple[int, ...] = ()  # columns
     domains: Mapping[str, Domain] = field(default_factory=dict)  # that the file must now declare
+    files: Files = DISK  # where the other files are that this one names
 
     @classmethod
     def between(cls, number: int, old: Table, new: Table) -> "Changes":

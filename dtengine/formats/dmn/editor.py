@@ -19,7 +19,7 @@ from dtengine.position import Span
 
 
 def edit(document: XmlDocument, changes: Changes) -> bytes:
-    logic = logic_elements(document)[changes.number]
+    logic = logic_elements(document, changes.files)[changes.number]
     if xml.tag(logic) != "decisionTable":
         raise TableError(_("this decision is an expression, so it has no rows to change"))
     editor = XmlEditor(document)

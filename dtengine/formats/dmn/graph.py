@@ -1,7 +1,7 @@
 """A DMN file's requirements graph: its inputs, decisions, functions, services and imports."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial, reduce
 from typing import Any, TypeVar
 
@@ -43,21 +43,25 @@ class Functions(Mapping[str, Expr]):
         return len(self.readers)
 
 
+@dataclass
+class Reading:
+    """What a model shares with those that it imports."""
+
+    folder: Folder
+    graphs: dict[str, "Graph"] = field(default_factory=dict)  # by namespace
+    in_progress: list[Element] = field(default_factory=list)
+    circles: dict[Element, list[str]] = field(default_factory=dict)  # from each decision in one
+
+
 class Graph:
     """Reads each element after those that it requires."""
 
-    def __init__(
-        self,
-        document: XmlDocument,
-        folder: Folder | None = None,
-        known: dict[str, "Graph | None"] | None = None,
-    ) -> None:
-        """`known` has the models read so far, by namespace; None for one that is being read."""
+    def __init__(self, document: XmlDocument, reading: Reading) -> None:
         self.root, self.logic = document.root, LogicReader()
         self._by_id = {xml.attribute(e, "id"): e for e in self.root.iterchildren("{*}*")}
         self._read: dict[Element, Any] = {}  # a decision's table, or a function
-        self._in_progress: list[Element] = []
-        self._imports = self._imported(folder or Folder(document.file), known or {})
+        self._in_progress, self._circles = reading.in_progress, reading.circles
+        self._imports = self._imported(reading)
         self.env = self._environment(document)
 
     def decisions(self) -> dict[Element, Decision]:
@@ -82,23 +86,27 @@ class Graph:
         services = xml.children(self.root, "decisionService")
         return tuple(Decision(xml.name_of(service), as_table(service)) for service in services)
 
-    def _imported(
-        self, folder: Folder, known: dict[str, "Graph | None"]
-    ) -> dict[str, tuple[str, "Graph | None"]]:
+    def _imported(self, reading: Reading) -> dict[str, tuple[str, "Graph | None"]]:
         """By namespace: the name that it has here, and the model, if it was found."""
-        known[xml.attribute(self.root, "namespace")] = None
-        limits.NESTING.enforce(sum(graph is None for graph in known.values()))
+        known = reading.graphs
+        known[xml.attribute(self.root, "namespace")] = self
+        limits.NESTING.enforce(sum(not graph._is_ready for graph in known.values()))
         found = {}
         for link in xml.children(self.root, "import"):
             namespace = xml.attribute(link, "namespace")
-            if namespace not in known and (document := folder.find(link)):
-                known[namespace] = Graph(document, folder, known)
+            if namespace not in known and (document := reading.folder.find(link)):
+                Graph(document, reading)
             found[namespace] = xml.attribute(link, "name"), known.get(namespace)
         return found
 
+    @property
+    def _is_ready(self) -> bool:
+        """It is not while its imports are read, and one of those may import it in turn."""
+        return hasattr(self, "env")
+
     def _environment(self, document: XmlDocument) -> Environment:
         graphs = {prefix: graph for prefix, graph in self._imports.values() if graph}
-        types = Types(self.root, {prefix: graph.env.types for prefix, graph in graphs.items()})
+        types = Types(self.root, {name: g.env.types for name, g in graphs.items() if g._is_ready})
         functions = Functions()
         for prefix, graph in (*graphs.items(), ("", self)):
             for element in graph.root.iterchildren(
@@ -137,12 +145,16 @@ class Graph:
     def _once(
         self, element: Element, read: Callable[[], Read], failed: Callable[[TableError], Read]
     ) -> Read:
-        """An error stays with its own element. That of a circle goes to the one that closes it."""
+        """An error stays with its own element. That of a circle goes to each decision in it."""
         if element not in self._read:
             where = self.env.position(element)
             if element in self._in_progress:
                 circle: list[Element] = self._in_progress[self._in_progress.index(element) :]
-                raise circle_error([*map(xml.name_of, circle)], where)
+                names = [*map(xml.name_of, circle)]
+                for at, each in enumerate(circle):
+                    if xml.tag(each) == "decision":
+                        self._circles[each] = names[at:] + names[:at]
+                raise circle_error(names, where)
             limits.NESTING.enforce(len(self._in_progress), where)
             self._in_progress.append(element)
             try:
@@ -165,6 +177,8 @@ class Graph:
 
         def read() -> Table:
             env = reduce(self._fed_by, self._required(decision), self.env)
+            if decision in self._circles:
+                raise circle_error(self._circles[decision], self.env.position(decision))
             return self.logic.read(decision, name, env)
 
         return self._once(

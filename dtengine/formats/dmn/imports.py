@@ -8,7 +8,7 @@ from pathlib import Path
 from dtengine import limits
 from dtengine.errors import DtengineError
 from dtengine.files import as_utf8
-from dtengine.formats.common import DISK, Files
+from dtengine.formats.common import Files
 from dtengine.formats.common.xml_document import Element, XmlDocument
 from dtengine.formats.dmn import elements as xml
 
@@ -16,7 +16,7 @@ from dtengine.formats.dmn import elements as xml
 class Folder:
     """Text that does not come from a file has no folder, and so imports nothing."""
 
-    def __init__(self, file: str, files: Files = DISK) -> None:
+    def __init__(self, file: str, files: Files) -> None:
         self.file, self.files = Path(file), files
         self.imported: list[Path] = []
 

@@ -9,7 +9,7 @@ from dtengine.files import as_utf8
 from dtengine.formats.common import ActionReader, Files, NoTableError, Text
 from dtengine.formats.common.xml_document import Element, XmlDocument
 from dtengine.formats.dmn import elements as xml
-from dtengine.formats.dmn.graph import Graph
+from dtengine.formats.dmn.graph import Graph, Reading
 from dtengine.formats.dmn.imports import Folder
 from dtengine.i18n import _
 from dtengine.model import Decision, Model
@@ -30,7 +30,7 @@ def read(data: bytes, file: str) -> XmlDocument:
 
 
 def bind(document: XmlDocument, otherwise: Text | None, files: Files) -> Model:
-    graph = Graph(document, folder := Folder(document.file, files))
+    graph = Graph(document, Reading(folder := Folder(document.file, files)))
     found, services = graph.decisions(), graph.services()
     if not found:
         raise NoTableError(_("this DMN file has no decision"), document.position(document.root))
@@ -38,9 +38,9 @@ def bind(document: XmlDocument, otherwise: Text | None, files: Files) -> Model:
     return Model(document.file, decisions, services, tuple(folder.imported))
 
 
-def logic_elements(document: XmlDocument) -> list[Element]:
+def logic_elements(document: XmlDocument, files: Files) -> list[Element]:
     """For each decision of the model, the element that holds its logic."""
-    return [*Graph(document).decisions()]
+    return [*Graph(document, Reading(Folder(document.file, files))).decisions()]
 
 
 def _with_otherwise(decision: Decision, otherwise: Text | None) -> Decision:
