@@ -9,6 +9,7 @@ from dtengine.comparing import Change, Outcome, Versions, changes_between, sides
 from dtengine.comparing.since import affected
 from dtengine.feel import as_json
 from dtengine.formats import load_model
+from dtengine.gate import SettingsFinder
 from dtengine.i18n import _
 from dtengine.model import Table
 from dtengine.report.changes import change_lines, changes_data, summary_line
@@ -34,7 +35,7 @@ def command(
 ) -> Status:
     """Prove two tables or files equal, or show inputs on which they differ."""
     if since is not None:
-        found = affected(since, sources, otherwise)
+        found = affected(since, sources, otherwise, SettingsFinder().excludes)
         changes = _changes(found.files, is_history=True)
         return _report(changes, (_("before"), _("after")), format, found.passed_over)
     if len(sources) != 2:

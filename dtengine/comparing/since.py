@@ -28,10 +28,7 @@ class Affected:
 
 
 def affected(
-    since: str,
-    paths: Sequence[str],
-    otherwise: str | None = None,
-    is_excluded: Filter = lambda _path: False,
+    since: str, paths: Sequence[str], otherwise: str | None, is_excluded: Filter
 ) -> Affected:
     """With no paths, the whole repository counts."""
     named = [_absolute(path) for path in paths]

@@ -223,6 +223,16 @@ def test_files_with_no_table_are_passed_by(commit, cli):
     assert result.exit_code == 0
 
 
+def test_an_excluded_file_counts_only_as_a_feeder_or_by_name(commit, diff):
+    write("dtengine.toml", 'exclude = ["drafts/**"]')
+    write("drafts/rating.yaml", table("rating"))
+    write("price.yaml", priced("drafts/rating.yaml"))
+    commit()
+    write("drafts/rating.yaml", table("rating", 26))
+    assert diff("--since", "HEAD") == (1, {"price": "changed"})
+    assert diff("--since", "HEAD", "drafts/rating.yaml") == (1, {"rating": "changed"})
+
+
 def test_an_error_says_on_which_side_it_is(commit, cli):
     write("a.yaml", "rules: [\n")
     commit()
