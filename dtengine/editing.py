@@ -47,7 +47,7 @@ def edit(
             return attempt(replace(changes, domains=domains))
         # Without its neighbours, a sheet's column of labels can become an input.
         has_new_inputs = table.inputs.keys() - old.inputs.keys() - new.inputs.keys()
-        if domains or has_new_inputs or not diff(new, table, progress).equal:
+        if domains or has_new_inputs or not diff(new, table, progress, isolated=True).equal:
             raise TableError(_("the new text could not be proved to mean the same"))
         return Edited(edited, table, [*_losses(old, table)])
 

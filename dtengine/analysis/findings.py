@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from dtengine.errors import TableError
 from dtengine.feel import Value
@@ -12,6 +12,15 @@ from dtengine.position import NOWHERE, Position
 Severity = Literal["error", "warning", "note"]
 
 MOST_KEPT = 100  # findings of each code; the rest are only counted
+
+
+class Fed(NamedTuple):
+    """The value of a fed input in an example, and the feeder's rows that gave it."""
+
+    name: str
+    value: Value
+    source: Table
+    rules: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -24,6 +33,14 @@ class Finding:
     row: tuple[str, ...] | None = None  # the cells of the case in question
     example: Mapping[str, Value] | None = None  # a real input that shows it
     help: str = ""
+    claim: str = ""  # the text of the claim that it is about
+    other: Mapping[str, Value] | None = None  # the second input, if a claim takes two
+    feeds: tuple[Fed, ...] = ()
+    perhaps_unreachable: bool = False  # the example has a fed value that may never be given
+
+    @property
+    def fed(self) -> dict[str, Value] | None:
+        return {each.name: each.value for each in self.feeds} or None
 
     @property
     def line(self) -> int | None:
@@ -59,6 +76,7 @@ class Report:
     findings: tuple[Finding, ...]
     assumptions: tuple[str, ...] = ()
     proved_impossible: tuple[int, ...] = ()  # row numbers
+    proved_claims: tuple[str, ...] = ()
     cut_short: tuple[str, ...] = ()  # codes of which there may be more than were counted
     # How many findings there are of each code and severity, those that were cut included.
     counts: Mapping[tuple[str, Severity], int] = field(default_factory=dict)

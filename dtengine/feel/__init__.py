@@ -32,7 +32,7 @@ from dtengine.feel.numbers import Number, exact, in_34_digits, number
 from dtengine.feel.printer import is_bare, literal, name_text, unparse, unparse_test
 from dtengine.feel.resolution import in_order, is_defined, resolve
 from dtengine.feel.scope import Scope
-from dtengine.feel.substitution import inlined
+from dtengine.feel.substitution import inlined, substituted
 from dtengine.feel.time_text import read_duration, read_moment
 from dtengine.feel.times import TICKS_A_DAY, TICKS_AN_HOUR, Months, ticks
 from dtengine.feel.tree import (

@@ -1,11 +1,15 @@
 """Putting expressions in the place of names."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
+from dtengine.errors import TableError
 from dtengine.feel import tree
+from dtengine.feel.builder import apply
 from dtengine.feel.tree import SUBJECT, Expr, Name, Variable
 from dtengine.feel.types import Type
+from dtengine.feel.values import Kind
 
 
 def with_subject(condition: Expr, subject: Expr) -> Expr:
@@ -34,9 +38,25 @@ def inlined(call: Expr) -> Expr | None:
     return _replaced(function.body, values)
 
 
-def _replaced(expr: Expr, values: Mapping[Expr, Expr]) -> Expr:
-    def replaced(node: Any) -> Any:
-        is_name = isinstance(node, Name | Variable)
-        return values.get(node, node) if is_name else tree.mapped(node, replaced)
+def substituted(node: tree.Node, values: Mapping[str, Expr]) -> tree.Node:
+    """With an expression in the place of each of these inputs."""
+    names = (x for x in tree.walk(node) if isinstance(x, Name) and x.name in values)
+    return _replaced(node, {name: values[name.name] for name in names})
 
-    return values.get(expr) or tree.mapped(expr, replaced)
+
+def _replaced(node: tree.Node, values: Mapping[Any, Any]) -> tree.Node:
+    if isinstance(node, Name | Variable):
+        found: tree.Node = values.get(node, node)
+        return found
+    found = _typed(tree.mapped(node, lambda child: _replaced(child, values))) if values else node
+    return found
+
+
+def _typed(node: Any) -> Any:
+    """The new parts may show a kind that the names did not."""
+    if isinstance(node, tree.Apply) and node.kind is Kind.ANY:
+        with suppress(TableError):
+            return apply(node.function, *node.arguments, in_dmn=node.in_dmn)
+    if isinstance(node, tree.Typed) and not node.asks and node.type == Type(node.value.kind):
+        return node.value
+    return node

@@ -1,8 +1,9 @@
 """Whether an expression can be null."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
-from dtengine.feel import Apply, Expr, In, Kind, Literal, Name
+from dtengine import feel
+from dtengine.feel import NULL, Apply, Expr, In, Kind, Literal, Name
 from dtengine.feel.functions import UNKNOWN, call, forms
 from dtengine.model.domain import Domain
 
@@ -38,3 +39,13 @@ def is_total(expr: Apply) -> bool:
     if fitting and function in _FIRST_IS_FREE and len(fixed) == len(kinds) - 1:
         return call(function, ["" if fitting[0].takes[0] is Kind.TEXT else 1, *fixed]) is not None
     return bool(fitting) and not any(form.is_partial for form in fitting)
+
+
+def asked_if_null(questions: Iterable[Expr]) -> Iterator[str]:
+    """The inputs that these compare with null."""
+    for part in (part for question in questions for part in feel.walk(question)):
+        match part:
+            case Apply("=" | "!=", sides) if NULL in sides:
+                yield from (side.name for side in sides if isinstance(side, Name))
+            case In(Name(name), test) if feel.names_null(test):
+                yield name

@@ -155,6 +155,7 @@ class Table:
     guesses: tuple[Guess, ...] = ()
     input_order: tuple[str, ...] = ()  # as the file declares them, if `inputs` has another order
     value_kind: Kind = Kind.ANY  # in DMN, the declared kind of all its outputs as one value
+    unread: Mapping[str, Domain] = field(default_factory=dict)  # in DMN, the file's other inputs
 
     def __repr__(self) -> str:
         return f"<Table {self.name!r}: {len(self.conditions)} columns, {len(self.rows)} rows>"
@@ -168,6 +169,12 @@ class Table:
         yield from {id(cell): cell.test for row in self.rows for cell in row.cells}.values()
         for action in self.actions():
             yield from action.assignments.values()
+
+    def questions(self) -> Iterator[Expr]:
+        """What its cells ask: each column's expression `in` each of the column's tests."""
+        for number, condition in enumerate(self.conditions):
+            tests = dict(row.cells[number] for row in self.rows).values() or [ANYTHING]
+            yield from (feel.In(condition.expr, test) for test in tests)
 
     def nodes(self) -> list[Expr | Test]:
         """The parts, and all that is inside them."""

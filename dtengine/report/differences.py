@@ -1,9 +1,9 @@
 """A comparison of two tables, in words or as data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from dtengine.analysis import Verdict
-from dtengine.analysis.diff import Comparison
+from dtengine.analysis.diff import Bound, Comparison
 from dtengine.i18n import N_, _, ngettext
 from dtengine.model import Table
 from dtengine.report.examples import example_text, picture, values_text
@@ -21,11 +21,20 @@ _FAULTS = {
 def comparison_lines(comparison: Comparison, a: Table, labels: tuple[str, str]) -> Iterator[str]:
     """Inputs and outputs go by the names that `a` has for them."""
     width = max(map(len, labels)) + 1
-    for example, *verdicts in comparison.differences:
-        lines = [example_text(a, example)]
-        for label, verdict in zip(labels, verdicts, strict=True):
-            lines.append(f"  {label + ':':<{width}} {verdict_text(a, verdict)}")
-        yield from beside(picture(a.grid, example), lines) if a.grid else lines
+    for example, ours, theirs, region in comparison.differences:
+        results = [
+            f"  {label + ':':<{width}} {verdict_text(a, verdict)}"
+            for label, verdict in zip(labels, (ours, theirs), strict=True)
+        ]
+        if a.grid:
+            yield from beside(picture(a.grid, example), [example_text(a, example), *results])
+        elif region is None:
+            yield from (example_text(a, example), *results)
+        else:
+            yield _region_text(region, labels)
+            if example:
+                yield "  " + _("example: {values}", values=example_text(a, example))
+            yield from results
         yield ""
     if comparison.has_more:
         yield _("... and more")
@@ -48,6 +57,14 @@ def comparison_lines(comparison: Comparison, a: Table, labels: tuple[str, str]) 
     yield from ("  " + _("assumed: {assumption}", assumption=a) for a in comparison.assumptions)
 
 
+def _region_text(region: Sequence[Bound], labels: tuple[str, str]) -> str:
+    sides = {"": "", "a": f" ({labels[0]})", "b": f" ({labels[1]})"}
+    bounds = "; ".join(
+        f"{' '.join(column.split())}{sides[side]}: {cell}" for column, cell, side in region
+    )
+    return _("where {region}", region=bounds) if region else _("in any case")
+
+
 def verdict_text(table: Table, verdict: Verdict) -> str:
     result = _(_FAULTS[verdict.fault]) if verdict.fault else values_text(table, verdict.outputs)
     if not verdict.rules:
@@ -67,8 +84,10 @@ def comparison_data(comparison: Comparison) -> dict[str, object]:
         "equal": comparison.equal,
         "differences": [
             {"example": example, "a": a._asdict(), "b": b._asdict()}
-            for example, a, b in comparison.differences
+            | ({} if region is None else {"region": [bound._asdict() for bound in region]})
+            for example, a, b, region in comparison.differences
         ],
+        "more": comparison.has_more,
         "reason": comparison.mismatch or None,
         "assumptions": comparison.assumptions,
     }

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 
+from dtengine.analysis import Fed
 from dtengine.feel import TIMELINES, Value, as_text, is_bare, kind_of, literal
 from dtengine.i18n import _, ngettext
 from dtengine.model import CELL, COIN, NEIGHBOURS, GridSpec, Table
+from dtengine.text import excerpt
 
 
 def value_text(table: Table, name: str, value: Value) -> str:
@@ -68,3 +70,20 @@ def cell_text(spec: GridSpec, inputs: Mapping[str, Value]) -> str:
 
 def example_text(table: Table, example: Mapping[str, Value]) -> str:
     return cell_text(table.grid, example) if table.grid else values_text(table, example)
+
+
+def fed_text(table: Table, fed: Fed) -> str:
+    """Such as "fed: risk = high (rating, row 2)"."""
+    value, source = values_text(table, {fed.name: fed.value}), excerpt(fed.source.name)
+    if not fed.source.conditions:
+        return _("fed: {value}", value=value)
+    if not fed.rules:
+        return _("fed: {value} (no row of `{table}` matches)", value=value, table=source)
+    return ngettext(
+        "fed: {value} (row {rows} of `{table}`)",
+        "fed: {value} (rows {rows} of `{table}`)",
+        len(fed.rules),
+        value=value,
+        table=source,
+        rows=", ".join(map(str, fed.rules)),
+    )

@@ -8,7 +8,7 @@ from dtengine.feel import Mistake
 from dtengine.i18n import N_, _, ngettext
 from dtengine.model import Table, with_feeders
 from dtengine.position import NOWHERE, Position
-from dtengine.report.examples import cell_text, picture, values_text
+from dtengine.report.examples import cell_text, example_text, fed_text, picture, values_text
 from dtengine.report.rows import Line, beside, draw, rule_line
 from dtengine.report.source import underlined
 from dtengine.report.style import paint
@@ -101,6 +101,11 @@ def details(table: Table, finding: Finding) -> Iterator[str]:
     yield from (f"    {line}".rstrip() for line in drawing)
     if example and not table.grid:
         yield "  " + _("example: {values}", values=values_text(table, example))
+    if finding.other:
+        yield "  " + _("other: {values}", values=example_text(table, finding.other))
+    yield from ("  " + fed_text(table, each) for each in finding.feeds)
+    if finding.perhaps_unreachable:
+        yield "  " + _("perhaps unreachable: no input was found that gives these fed values")
     if finding.help:
         yield "  " + _("help: {advice}", advice=finding.help)
 
@@ -124,4 +129,5 @@ def summary_text(report: Report, colour: bool = False) -> str:
         facts.append(ngettext("{n} impossible row proved", "{n} impossible rows proved", proved))
     assumed = ("  " + _("assumed: {assumption}", assumption=each) for each in report.assumptions)
     title = f"{printable(report.table.name)}: {verdict} ({', '.join(facts)})"
-    return "\n".join([title, *map(printable, assumed)])
+    claims = ("  " + _("proved: {claim}", claim=each) for each in report.proved_claims)
+    return "\n".join([title, *map(printable, (*claims, *assumed))])

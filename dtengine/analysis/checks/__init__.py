@@ -10,3 +10,4 @@ from dtengine.analysis.checks.assumed import assumptions
 from dtengine.analysis.checks.gap import gaps
 from dtengine.analysis.checks.redundant import redundant_rules
 from dtengine.analysis.checks.runner import check, errors_of, require_consistent, require_sound
+from dtengine.analysis.claims import claims_by_table

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dtengine.analysis import members
 from dtengine.analysis.checks import bad_outcome
 from dtengine.analysis.space import Regions
+from dtengine.analysis.symbolic import ModelSpace
 from dtengine.feel import ANYTHING, Apply, Expr, Kind, Literal, Test, tree, walk
 from dtengine.i18n import _, ngettext
 from dtengine.model import never_null
@@ -20,11 +21,9 @@ def assumptions(regions: Regions) -> Iterator[str]:
         yield _(
             "these questions are free, with no expression: {questions}", questions=", ".join(free)
         )
-    without_null = [
-        name
-        for name in table.inputs
-        if table.dialect.null_inputs and not space.inputs[name].nullable
-    ]
+    yield from _about_feeders(regions)
+    given = space.given
+    without_null = [n for n, d in given.items() if table.dialect.null_inputs and not d.nullable]
     for condition, column in zip(table.conditions, space.columns[table], strict=True):
         axis = space.axes[column.axis]
         if axis.is_free and not space.independent:
@@ -39,7 +38,7 @@ def assumptions(regions: Regions) -> Iterator[str]:
             is_left_out = not space.terms.assumed.isdisjoint(space.terms.inside([axis.expr]))
         if is_left_out and not never_null(condition.expr, space.inputs):
             without_null.append(condition.heading)
-    listed = [n for n, d in table.inputs.items() if d.test != ANYTHING and n not in table.requires]
+    listed = [n for n, d in given.items() if d.test != ANYTHING and n not in table.requires]
     if listed and table.dialect.lists_only_suggest:
         yield _(
             "only the listed values of {names} were checked, but Camunda takes any",
@@ -58,6 +57,22 @@ def assumptions(regions: Regions) -> Iterator[str]:
         yield _(
             "null was left out of the check for {names}",
             names=", ".join(f"`{excerpt(name)}`" for name in dict.fromkeys(without_null)),
+        )
+
+
+def _about_feeders(regions: Regions) -> Iterator[str]:
+    space = regions.space
+    if (
+        free := space.execution.inputs.free
+        if isinstance(space, ModelSpace)
+        else regions.table.requires
+    ):
+        yield _(
+            "decided elsewhere, and checked here as free inputs: {names}", names=", ".join(free)
+        )
+    if isinstance(space, ModelSpace) and space.model.gave_up:
+        yield _(
+            "the whole model was too hard, so in some cases the fed inputs were checked as free"
         )
 
 

@@ -1,12 +1,14 @@
 """What the checks share."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from dtengine.analysis import Box, Finding, Severity, below, members
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Regions, row_of
-from dtengine.feel import Expr, Literal, Mistake, Test, Unsupported, walk
+from dtengine.analysis.symbolic import MODEL_INPUT, ModelInputs, ModelSpace, replay
+from dtengine.feel import Expr, Literal, Mistake, Test, Unsupported, same, walk
 
 Part = TypeVar("Part", Unsupported, Mistake)
 
@@ -30,7 +32,7 @@ def finding(
     if column is not None and is_shown:
         position = rows[0].position_of(column)
         position = position.find(part.text, part.span) if part else position
-    return Finding(
+    found = Finding(
         code,
         severity,
         message,
@@ -40,6 +42,22 @@ def finding(
         example=None if regions.space.independent else example,
         help=advice,
     )
+    space = regions.space
+    if example is not None and is_shown and isinstance(space, ModelSpace):
+        return _in_the_model(found, example, space.execution.inputs)
+    return found
+
+
+def _in_the_model(found: Finding, example: Example, inputs: ModelInputs) -> Finding:
+    """With the example in the model's inputs, if the interpreter confirms that they lead there."""
+    table = inputs.table
+    own = {name: value for name, value in example.items() if name != MODEL_INPUT}
+    if MODEL_INPUT in example:
+        run = replay(table, example[MODEL_INPUT])
+        if not run.error and all(same(run.inputs[name], own[name]) for name in table.inputs):
+            given, is_free = example[MODEL_INPUT], bool(inputs.free)
+            return replace(found, example=given, feeds=run.feeds, perhaps_unreachable=is_free)
+    return replace(found, example=own, perhaps_unreachable=True)
 
 
 def parts_of(node: Expr | Test, kind: type[Part]) -> list[Part]:

@@ -13,6 +13,7 @@ from dtengine.analysis import (
     overlap,
     with_mask,
 )
+from dtengine.analysis.checks import feeders
 from dtengine.analysis.checks.common import finding
 from dtengine.analysis.space import Regions, possible_parts, reading_order
 from dtengine.i18n import _
@@ -32,6 +33,7 @@ def find(regions: Regions) -> Iterator[Finding]:
                 regions, "gap", severity, message, advice, [at], example, regions.boxes[at]
             )
 
+    yield from feeders.refused_values(regions)
     covering = deciding | regions.unfilled | regions.otherwise
     boxes = _some_gaps(regions, covering)
     regions.budget.renew(regions.budget.stage, regions.budget.stages)
@@ -74,7 +76,7 @@ def gaps(regions: Regions, covering: int) -> Iterator[Box]:
                 pending += filter(space.possible, minus(box, known))
             else:
                 found.append(_widened(regions, box, covering, found))
-                yield from possible_parts(space, regions.table, found[-1])
+                yield from possible_parts(space, regions.table, space.trimmed(found[-1]))
 
 
 def _widened(regions: Regions, box: Box, covering: int, gaps: list[Box]) -> Box:

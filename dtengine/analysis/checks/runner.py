@@ -1,7 +1,9 @@
 """Running every check on a table, and summing up what was proved."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 from dtengine.analysis import (
     MOST_KEPT,
@@ -16,6 +18,7 @@ from dtengine.analysis.checks import (
     bad_expression,
     bad_outcome,
     conflict,
+    feeders,
     gap,
     guesses,
     not_impossible,
@@ -27,12 +30,16 @@ from dtengine.analysis.checks import (
     unused_condition,
 )
 from dtengine.analysis.checks.assumed import assumptions
+from dtengine.analysis.claims import prove
 from dtengine.analysis.space import Regions
+from dtengine.analysis.symbolic import ModelSpace, isolated_regions, model_regions
 from dtengine.feel import Expr
 from dtengine.i18n import _
 from dtengine.model import HitPolicy, Table
 
 Checks = dict[str, Callable[[Regions], Iterator[Finding]]]
+
+_MODEL_STEPS_FOR_WARNINGS = 400_000
 
 
 def check(
@@ -42,14 +49,24 @@ def check(
     notes: bool = False,
     progress: Progress | None = None,
     steps: int | None = None,
+    claims: Sequence[str] = (),
+    isolated: bool = False,
+    checked: Collection[Table] = (),
 ) -> Report:
     """Proves a table complete and consistent, or shows where it is not.
 
-    `literal` reads it as on a whiteboard, with independent columns. `notes` adds the findings
-    that are not faults. `progress` is called now and then with (done, total). `steps` replaces the
-    budget of each check.
+    A fed input takes only the values that its feeder can give, unless `isolated`. `literal` reads
+    the table as on a whiteboard, with independent columns. `claims` are proved too. `notes` adds
+    the findings that are not faults. `progress` is called now and then with (done, total). `steps`
+    replaces the budget of each check. The faults of feeders in `checked` are not reported again.
     """
-    checks = _error_checks(table) | {
+    claims = [claims] if isinstance(claims, str) else claims
+    isolated = isolated or literal
+    proofs = [prove(table, claim, isolated, steps) for claim in dict.fromkeys(claims)]
+    checks = _error_checks(table)
+    checks |= {
+        "failing-feeder": partial(feeders.find, checked=checked),
+        "broken-claim": lambda _regions: filter(None, (proof.finding for proof in proofs)),
         "guesses": guesses.find,
         "not-missing": not_missing.find,
         "unreachable": unreachable.find,
@@ -57,7 +74,18 @@ def check(
     }
     if notes:
         checks |= {"overlap": overlap.find, "unused-condition": unused_condition.find}
-    return _run(Regions.of(table, literal, progress, steps), checks, notes)
+    if isolated:
+        regions = isolated_regions(table, literal, progress, steps)
+    else:
+        regions = model_regions(table, progress, steps)
+    report = _run(regions, checks, notes)
+    assumed = (*report.assumptions, *(text for proof in proofs for text in proof.assumptions))
+    return replace(
+        report,
+        table=table,
+        assumptions=tuple(dict.fromkeys(assumed)),
+        proved_claims=tuple(proof.claim for proof in proofs if not proof.finding),
+    )
 
 
 def errors_of(regions: Regions) -> Report:
@@ -96,6 +124,8 @@ def _run(regions: Regions, checks: Checks, notes: bool) -> Report:
     cut_short = []
     for stage, (code, find) in enumerate({**checks, "undecided": undecided.find}.items()):
         regions.budget.renew(stage, len(checks) + 1)
+        if code == "unreachable" and isinstance(regions.space, ModelSpace):
+            regions.space.relax(_MODEL_STEPS_FOR_WARNINGS)
         found[code] = []
         regions.is_undecided = regions.is_cut_short = regions.only_counts = False
         regions.doubts.clear()

@@ -7,8 +7,7 @@ from typing import Any
 
 from dtengine import feel
 from dtengine.analysis import Segments
-from dtengine.analysis.solver import SCALARS
-from dtengine.feel import NATIVE, Kind, Name, Not, OneOf, Value
+from dtengine.feel import NATIVE, Kind, Name, Value
 from dtengine.i18n import _
 from dtengine.model import Action, Cell, Domain, Table
 
@@ -85,13 +84,3 @@ def in_one_dialect(a: Table, b: Table) -> tuple[Table, Table]:
         return a, b
     a, b = (replace(t, dialect=replace(NATIVE, null_inputs=t.dialect.null_inputs)) for t in (a, b))
     return a, b
-
-
-def shared_domain(one: Domain, other: Domain) -> Domain | None:
-    """The values in both; None if there are none, or we cannot say."""
-    if one.kind is not other.kind or (one.shape, one.condition) != (other.shape, other.condition):
-        return None
-    both = one.test if one.test == other.test else Not(OneOf((Not(one.test), Not(other.test))))
-    whole, nullable = one.whole or other.whole, one.nullable and other.nullable
-    domain = replace(one, test=both, whole=whole, nullable=nullable, text="")
-    return domain if one.kind not in SCALARS or Segments(domain).items else None

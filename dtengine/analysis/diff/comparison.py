@@ -6,18 +6,28 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from dtengine.analysis import Budget, Progress, Undecided, Verdict, verdict_of, with_null_inputs
+from dtengine.analysis import (
+    Budget,
+    Progress,
+    Undecided,
+    Verdict,
+    shared_domain,
+    verdict_of,
+    with_null_inputs,
+)
 from dtengine.analysis.checks import assumptions
 from dtengine.analysis.diff import alignment
 from dtengine.analysis.diff.equivalence import Difference, DifferenceSearch
+from dtengine.analysis.diff.models import ModelDifferences
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Space, default_inputs
 from dtengine.errors import DecisionError
+from dtengine.feel import hash_key
 from dtengine.i18n import _
-from dtengine.model import Table, resolve_inputs, with_feeders
+from dtengine.model import Requirement, Table, resolve_inputs, with_feeders
 from dtengine.standard_feel import in_standard_feel
 
-MOST_DIFFERENCES = 10
+MOST_CELLS = 10
 
 
 @dataclass(frozen=True)
@@ -30,23 +40,48 @@ class Comparison:
 
 
 def diff(
-    a: Table, b: Table, progress: Progress | None = None, steps: int | None = None
+    a: Table,
+    b: Table,
+    progress: Progress | None = None,
+    steps: int | None = None,
+    isolated: bool = False,
 ) -> Comparison:
-    """Tables are equal if every input gets the same outputs from both, or the same fault."""
+    """Tables are equal if every input gets the same outputs from both, or the same fault.
+
+    The inputs are those of their models. If `isolated`, a fed input may also have any value.
+    """
+
+    def budget(a: Table, b: Table) -> Budget:
+        return Budget(len(a.rows) + len(b.rows), progress, steps)
 
     @cache
     def compare(a: Table, b: Table) -> Comparison:
-        def rows(a: Table, b: Table) -> Comparison:
-            return _compare_rows(a, b, Budget(len(a.rows) + len(b.rows), progress, steps))
-
-        alone = rows(a, b)
+        alone = _compare_rows(a, b, budget(a, b))
         if a.dialect != b.dialect and not (alone.equal or _is_shown(alone, a, b)):
             # What is opaque is equal only to its own spelling, and DMN may spell it otherwise.
-            respelled = rows(*(t if t.dialect.null_inputs else in_standard_feel(t) for t in (a, b)))
+            one, other = (t if t.dialect.null_inputs else in_standard_feel(t) for t in (a, b))
+            respelled = _compare_rows(one, other, budget(a, b))
             alone = respelled if respelled.equal else alone
         return _compare_feeders(a, b, alone, compare) if alone.equal else alone
 
-    return compare(a, b)
+    one_by_one = compare(a, b)
+    if not (isolated or one_by_one.equal or a.grid or b.grid) and (a.requires or b.requires):
+        with suppress(Undecided):
+            return _compare_models(ModelDifferences(a, b, steps), budget(a, b))
+    return one_by_one
+
+
+def _compare_models(models: ModelDifferences, budget: Budget) -> Comparison:
+    found: list[Difference] = []
+    try:
+        for difference in models.differences(budget):
+            found.append(difference)
+    except Undecided:
+        models.is_undecided = True
+    if models.is_undecided and not found:
+        raise Undecided
+    assumed = tuple(dict.fromkeys(models.assumptions()))
+    return Comparison(not found, tuple(found), models.is_undecided, assumptions=assumed)
 
 
 def _is_shown(comparison: Comparison, a: Table, b: Table) -> bool:
@@ -62,7 +97,7 @@ def _compare_feeders(
     for name in (name for name in a.requires if name in b.requires):
         ours, theirs = a.requires[name], b.requires[name]
         feeders = compare(ours.source, theirs.source)
-        if feeders.equal and ours.path == theirs.path:
+        if feeders.equal and _is_taken_alike(ours, theirs):
             continue
         shown = (_fed(a, b, difference.example) for difference in feeders.differences)
         found = tuple(d for d in shown if d and not d.a.agrees_with(d.b))
@@ -71,14 +106,29 @@ def _compare_feeders(
     return alone
 
 
+def _is_taken_alike(ours: Requirement, theirs: Requirement) -> bool:
+    """Equal feeders can still give different values, if they are taken in different ways."""
+
+    def way(required: Requirement) -> object:
+        source = required.source
+        return (
+            required[1:],
+            source.value_kind,
+            source.dialect,
+            {*source.outputs},
+            source.hit.returns_lists,
+        )
+
+    return way(ours) == way(theirs)
+
+
 def _fed(a: Table, b: Table, given: Example) -> Difference | None:
     """Decides an input with both tables, and with the decisions that feed them."""
     own = {n: d for t in with_feeders(a, b) for n, d in t.inputs.items() if n not in t.requires}
     example = default_inputs(own, a) | given
     with suppress(DecisionError):
-        return Difference(
-            example, *(verdict_of(t, t.rows, resolve_inputs(t, example)) for t in (a, b))
-        )
+        ours, theirs = (verdict_of(t, t.rows, resolve_inputs(t, example)) for t in (a, b))
+        return Difference(example, ours, theirs)
     return None
 
 
@@ -88,29 +138,35 @@ def _compare_rows(a: Table, b: Table, budget: Budget) -> Comparison:
     a, b = alignment.in_one_dialect(a, alignment.in_terms_of(a, b))
     if a.dialect.null_inputs and b.dialect.null_inputs:
         a, b = with_null_inputs(a), with_null_inputs(b)
-    found = list(islice(_domain_differences(a, b), MOST_DIFFERENCES + 1))
+    found = list(_domain_differences(a, b))
     joint = {
-        name: alignment.shared_domain(a.inputs.get(name, domain), domain)
+        name: shared_domain(a.inputs.get(name, domain), domain)
         for name, domain in {**a.inputs, **b.inputs}.items()
     }
     inputs = {name: domain for name, domain in joint.items() if domain}
-    is_undecided, assumed = len(inputs) < len(joint), []
-    if not is_undecided:
+    is_cut_short, assumed = len(inputs) < len(joint), []
+    if not is_cut_short:
         search = DifferenceSearch(a, b, Space([a, b], inputs, budget))
-        try:
-            found.extend(islice(search.differences(), MOST_DIFFERENCES + 1 - len(found)))
-        except Undecided:
-            search.is_undecided = True
-        is_undecided, assumed = (
-            search.is_undecided,
-            [*assumptions(search.a), *assumptions(search.b)],
-        )
+        found += _cells(search) if a.grid else search.regions()
+        is_cut_short = search.is_cut_short
+        assumed = [*assumptions(search.a), *assumptions(search.b)]
     return Comparison(
-        equal=False if found else None if is_undecided else True,
-        differences=tuple(found[:MOST_DIFFERENCES]),
-        has_more=len(found) > MOST_DIFFERENCES,
+        equal=False if found else None if is_cut_short else True,
+        differences=tuple(found),
+        has_more=bool(found) and is_cut_short,
         assumptions=tuple(dict.fromkeys(assumed)),
     )
+
+
+def _cells(search: DifferenceSearch) -> list[Difference]:
+    """A grid table's difference is shown as a picture of one cell, and has no region."""
+    found: dict[object, Difference] = {}
+    for _box, _rows, difference in search.differences():
+        found[hash_key(difference.example)] = difference
+        if len(found) > MOST_CELLS:
+            search.is_cut_short = True
+            break
+    return [*found.values()][:MOST_CELLS]
 
 
 def _domain_differences(a: Table, b: Table) -> Iterator[Difference]:

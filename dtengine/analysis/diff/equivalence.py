@@ -1,61 +1,108 @@
 """Comparing two tables case by case."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from difflib import SequenceMatcher
+from itertools import islice
 from typing import NamedTuple
 
 from dtengine.analysis import (
     BeyondAnalysis,
     Box,
     Outcome,
+    Undecided,
     Verdict,
     below,
+    contains,
     disagree,
     is_fixed,
     members,
+    merged,
     outside_domain,
     verdict_of,
 )
 from dtengine.analysis.solver import Example
-from dtengine.analysis.space import Regions, Search, Space
-from dtengine.feel import TRUE, Expr, Kind, any_of, hash_key
+from dtengine.analysis.space import Regions, Search, Space, cells_of, reading_order
+from dtengine.feel import ANYTHING, TRUE, Expr, Kind, any_of, hash_key, names
 from dtengine.model import DASH, HitPolicy, Table
+
+MOST_CASES = 300  # that are looked at, once it is known that the tables differ
+MOST_REGIONS = 50
+
+
+class Bound(NamedTuple):
+    """A column's part of a region."""
+
+    column: str
+    cell: str
+    side: str = ""  # `a` or `b`, if the column's value is not the same in both
 
 
 class Difference(NamedTuple):
     example: Example
     a: Verdict
     b: Verdict
+    region: tuple[Bound, ...] | None = None  # inputs that the same rows decide
 
 
 class DifferenceSearch:
     """Cuts the space until the same rows decide throughout each case, in both tables."""
 
-    def __init__(self, a: Table, b: Table, space: Space) -> None:
+    def __init__(self, a: Table, b: Table, space: Space, one_sided: Collection[str] = ()) -> None:
+        """`one_sided` names the inputs that have a value of their own in each table."""
         self.space, self.a, self.b = space, Regions(a, space), Regions(b, space)
+        self.one_sided = set(one_sided)
         self.split = len(self.a.rows)  # a set of rows has those of `a` below this bit
         self.outputs = {**a.outputs, **b.outputs}
         self.same_policy = a.hit is b.hit and [*a.outputs.items()] == [*b.outputs.items()]
-        self.is_undecided = False
+        self.is_cut_short = False  # there may be more differences than were found
 
-    def differences(self) -> Iterator[Difference]:
+    def differences(self) -> Iterator[tuple[Box, int, Difference]]:
+        """Each case in which the tables differ, with its rows and an example."""
         search, seen = Search(self.space, [*self.a.boxes, *self.b.boxes]), set()
-        for start in self._changed():
-            for box, rows in search.cases(start, search.index.everything, self._relevant):
-                try:
-                    found = self._difference(box, rows & below(self.split), rows >> self.split)
-                except BeyondAnalysis:
-                    self.is_undecided, found = True, None
-                if found and (key := hash_key(found.example)) not in seen:
-                    seen.add(key)
-                    yield Difference(
-                        found.example, _shown(self.a.table, found.a), _shown(self.b.table, found.b)
-                    )
+        try:
+            for start in self._changed():
+                for box, rows in search.cases(start, search.index.everything, self._relevant):
+                    try:
+                        found = self._difference(box, rows & below(self.split), rows >> self.split)
+                    except BeyondAnalysis:
+                        self.is_cut_short, found = True, None
+                    if found and (key := (hash_key(found.example), box)) not in seen:
+                        seen.add(key)
+                        a, b = shown(self.a.table, found.a), shown(self.b.table, found.b)
+                        yield box, rows, Difference(found.example, a, b)
+        except Undecided:
+            self.is_cut_short = True
+
+    def regions(self) -> list[Difference]:
+        """The differences, where cases that the same rows decide are joined."""
+        cases = [*islice(self.differences(), MOST_CASES)]
+        by_rows: dict[int, dict[Box, Difference]] = {}
+        for box, rows, difference in cases:
+            by_rows.setdefault(rows, {})[box] = difference
+        found: dict[Box, Difference] = {}
+        for alike in by_rows.values():
+            boxes = merged(alike)
+            for box in (b for b in boxes if not any(contains(x, b) for x in boxes if x != b)):
+                found[box] = next(d for part, d in alike.items() if contains(box, part))
+        self.is_cut_short |= len(cases) == MOST_CASES or len(found) > MOST_REGIONS
+        boxes = sorted(found, key=reading_order)[:MOST_REGIONS]
+        return [found[box]._replace(region=self._region(box)) for box in boxes]
+
+    def _region(self, box: Box) -> tuple[Bound, ...]:
+        bounds = []
+        for side, table in (("a", self.a.table), ("b", self.b.table)):
+            cells = cells_of(self.space, table, self.space.trimmed(box))
+            for column, (text, test) in zip(table.conditions, cells, strict=True):
+                is_own = self.one_sided.intersection([*names(column.expr), *names(test)])
+                if test is not ANYTHING:
+                    bound = Bound(column.heading, text, side if is_own else "")
+                    bounds.append(((column.expr, test), bound))
+        return tuple(dict(reversed(bounds))[key] for key in dict(bounds))
 
     def _changed(self) -> list[Box]:
         """After a small edit, only the inputs under the edited rows can have changed."""
-        if self.same_policy:
+        if self.same_policy and not self.one_sided:
             old, new = ([_signature(r, at) for at in range(len(r.rows))] for r in (self.a, self.b))
             edits = [
                 edit for edit in SequenceMatcher(None, old, new).get_opcodes() if edit[0] != "equal"
@@ -108,7 +155,7 @@ class DifferenceSearch:
 
     def _compare(self, example: Example, rows_a: int, rows_b: int) -> Difference:
         verdicts: list[Verdict] = []
-        shown: Example = {}
+        given: Example = {}
         for regions, rows in ((self.a, rows_a), (self.b, rows_b)):
             self.space.budget.spend(10 * len(self.space.full) * (1 + rows.bit_count()))
             inputs = self.space.inputs_for(regions.table, example)
@@ -116,10 +163,10 @@ class DifferenceSearch:
             if self.space.sampled:  # the example's inputs may not give its terms' values
                 candidates = [replace(row, cells=(DASH,) * len(row.cells)) for row in candidates]
             verdicts.append(verdict_of(regions.table, candidates, inputs))
-            shown |= inputs
+            given |= inputs
         if any(each.fault == "undecided" or each.gives(Kind.FUNCTION) for each in verdicts):
             raise BeyondAnalysis
-        return Difference(shown, *verdicts)
+        return Difference(given, verdicts[0], verdicts[1])
 
     def _varies(self, ours: list[Outcome], theirs: list[Outcome], same_sections: bool) -> Expr:
         """If no input in a case satisfies this, the tables agree on all of it or on none."""
@@ -146,7 +193,7 @@ class DifferenceSearch:
         return any_of([*(disagree(*pair) for pair in pairs), *faults])
 
 
-def _shown(table: Table, verdict: Verdict) -> Verdict:
+def shown(table: Table, verdict: Verdict) -> Verdict:
     """DMN's null for no match is shown as a gap, as `check` shows it."""
     has_answer = verdict.rules or verdict.fault or table.otherwise or table.hit.returns_many
     return verdict if has_answer else Verdict({}, (), "gap")

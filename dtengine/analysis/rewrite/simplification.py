@@ -52,7 +52,7 @@ def simplify(table: Table, progress: Progress | None = None) -> Simplified:
         least = minimum(Regions.of(start, progress=progress))
     # Rules may conflict on a null that `check` leaves out, and the smallest table may lose that.
     for candidate in sorted(filter(None, (start, least, smaller)), key=size):
-        if diff(original, candidate, progress).equal:
+        if diff(original, candidate, progress, isolated=True).equal:
             rows = _with_notes(candidate, start).rows
             is_minimum = least is not None and size(candidate) <= size(least)
             return Simplified(without_unused_columns(replace(table, rows=rows)), is_minimum)

@@ -5,5 +5,13 @@ place of what z3 cannot reason about, and `samples.py` looks for real inputs the
 the two `z3_` modules are slow to import, so they are not exported.
 """
 
-from dtengine.analysis.solver.solver import Constraint, Example, Solver, value_of
+from dtengine.analysis.solver.solver import (
+    FAILS,
+    Constraint,
+    Example,
+    Solver,
+    can_evaluate,
+    value_of,
+    values_of,
+)
 from dtengine.analysis.solver.terms import SCALARS, Terms, has_one_value

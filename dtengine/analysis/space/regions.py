@@ -177,7 +177,7 @@ class Regions:
         if (
             self.only_counts
             and constraint is TRUE
-            and not (excluded or self.opaque or self.space.linked or self.space.sampled)
+            and not (excluded or self.opaque or self.space.is_linked or self.space.sampled)
         ):
             self.budget.spend(len(box))
             return {} if all(box) else None

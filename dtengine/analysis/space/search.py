@@ -24,7 +24,7 @@ class Search:
         )
         while stack:
             box, rows, axes = stack.pop()
-            if self.space.linked and not self.space.possible(box):
+            if self.space.is_linked and not self.space.possible(box, quickly=bool(rows)):
                 continue
             misses = self._misses(box, rows, axes)
             once, twice = once_and_twice(misses.values())

@@ -51,6 +51,7 @@ class Space:
     ) -> None:
         tables = list(tables)
         self.budget, self.independent, self.inputs = budget, independent, inputs
+        self.given = inputs  # what a caller gives; in a model's space, the model's inputs
         self.solver = Solver(dict(inputs), None if independent else tables[0].grid, budget)
         self.terms = Terms(self.solver)
         self._defaults = default_inputs(inputs, tables[0])
@@ -68,6 +69,7 @@ class Space:
         self.sampled = [group for group in self._real_groups if self._needs_samples(group.inputs)]
         # Only these groups can make a box impossible.
         self.linked = [g for g in self.groups if len(g.axes) > 1 or self.axes[g.axes[0]].is_partial]
+        self.is_linked = bool(self.linked)
         # An input that only one axis reads needs no solver: a segment's sample is an example.
         self._lone_inputs: list[tuple[int, str, list[Segment]]] = []
         self._solved: list[Group] = []
@@ -99,8 +101,8 @@ class Space:
                     opaque[at] = number
         return [tuple(box) for box in boxes], opaque
 
-    def possible(self, box: Box) -> bool:
-        """False only if that is proved."""
+    def possible(self, box: Box, quickly: bool = False) -> bool:
+        """False only if that is proved. If `quickly`, a model's space may try less hard."""
         try:
             return all(box) and all(
                 self._solve_in(group, box, False) is not None for group in self.linked
@@ -109,6 +111,10 @@ class Space:
             raise
         except Undecided:
             return True
+
+    def trimmed(self, box: Box) -> Box:
+        """For showing a box. A model's space leaves out the nulls that no feeder gives."""
+        return box
 
     def example(self, box: Box, constraint: Expr = TRUE) -> Example | None:
         """An input in the box that satisfies the constraint; None if there is none.

@@ -177,7 +177,7 @@ class _Generator:
         table = self.table
         mutated = mutant.table(table) if isinstance(mutant, RowMutant) else mutant
         self.space.budget.spend(_STEPS_A_DIFF + 100 * len(table.rows) * len(self.space.full))
-        comparison = diff(table, mutated)
+        comparison = diff(table, mutated, isolated=True)
         if comparison.differences:
             return comparison.differences[0].example
         if not comparison.equal:

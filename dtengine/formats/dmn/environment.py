@@ -59,12 +59,6 @@ class Environment:
             _("the import {namespace} is not in this folder or below it", namespace=namespace)
             for namespace in self.missing_imports
         )
-        if requires:
-            message = _(
-                "decided elsewhere, and checked here as free inputs: {names}",
-                names=", ".join(requires),
-            )
-            assumed.append(message)
         if untyped := [name for name, type in types.items() if type.domain.kind is Kind.ANY]:
             assumed.append(_("inputs with no declared type: {names}", names=", ".join(untyped)))
         if undeclared := [
@@ -83,6 +77,7 @@ class Environment:
             input_order=tuple(n for n in (*stated, *columns, *sorted(types)) if n in types),
             inputs={name: domain_of(type) for name, type in types.items()},
             requires=requires,
+            unread={n: domain_of(self.declared[n]) for n in stated if n not in types},
             guesses=tuple(
                 dict.fromkeys([*table.guesses, *(Guess(a, table.position) for a in assumed)])
             ),

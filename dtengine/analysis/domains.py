@@ -1,0 +1,111 @@
+"""Domains for a proof: what two have in common, and what an untyped input is taken to be."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from dtengine import feel
+from dtengine.analysis.segments import Segments
+from dtengine.feel import ORDERED, SUBJECT, Expr, In, Kind, Name, Not, OneOf, kinds_used
+from dtengine.i18n import N_, _
+from dtengine.model import Action, Cell, Condition, Domain, Table, asked_if_null
+from dtengine.text import excerpt
+
+SCALARS = (Kind.BOOLEAN, *ORDERED)
+
+
+def shared_domain(one: Domain, other: Domain) -> Domain | None:
+    """The values in both; None if there are none, or we cannot say."""
+    if one.kind is not other.kind or (one.shape, one.condition) != (other.shape, other.condition):
+        return None
+    tests = [*dict.fromkeys(t for t in (one.test, other.test) if t != feel.ANYTHING)] or [one.test]
+    both = Not(OneOf(tuple(map(Not, tests)))) if tests[1:] else tests[0]
+    whole, nullable = one.whole or other.whole, one.nullable and other.nullable
+    domain = replace(one, test=both, whole=whole, nullable=nullable, text="")
+    return domain if one.kind not in SCALARS or Segments(domain).items else None
+
+
+def inferred_domains(table: Table) -> dict[str, Domain]:
+    """For a DMN table's untyped inputs, the one type that suits all that is done with each.
+
+    Where several do, as for `limit` in `0.7 * limit`, it is number.
+    """
+    untyped = [n for n, d in table.inputs.items() if d.kind is Kind.ANY and n not in table.requires]
+    if not untyped or not table.dialect.undeclared_inputs:
+        return {}
+    questions = [*table.questions()]
+    parts = [*map(_without_subject, questions)]
+    parts += (expr for action in table.actions() for expr in action.assignments.values())
+    kinds: dict[str, Kind] = {}
+    while found := _kinds(parts, untyped):  # one input's type may show another's
+        kinds |= found
+        parts = [
+            feel.substituted(part, {n: Name(n, k) for n, k in found.items()}) for part in parts
+        ]
+    nullable = set(asked_if_null(questions))
+    return {name: Domain(kind, nullable=name in nullable) for name, kind in kinds.items()}
+
+
+def inference_notes(inferred: Mapping[str, Domain]) -> Iterator[str]:
+    for name, domain in inferred.items():
+        message = N_("`{name}` is taken to be of type {kind}, from how it is used")
+        yield _(message, name=excerpt(name), kind=domain.kind)
+
+
+def _without_subject(question: Any) -> Expr:
+    return feel.truth_of(question.subject, question.test)
+
+
+def _kinds(parts: list[Expr], names: list[str]) -> dict[str, Kind]:
+    suitable: dict[str, set[Kind]] = {}
+    for node in (node for part in parts for node in feel.walk(part) if isinstance(node, Expr)):
+        for name, kinds in kinds_used([node]).items():
+            is_mixed = isinstance(node, In) and len(kinds) > 1
+            suitable[name] = set() if is_mixed else suitable.get(name, {*kinds}) & {*kinds}
+    chosen = {n: {Kind.NUMBER} & kinds or kinds for n, kinds in suitable.items() if n in names}
+    return {n: kind for n, kinds in chosen.items() for kind in SCALARS if kinds == {kind}}
+
+
+def with_domains(
+    table: Table, domains: Mapping[str, Domain], renamed: Mapping[str, str] | None = None
+) -> Table:
+    """With other domains or names for some inputs. Expressions get the kinds that follow."""
+    new = {
+        name: Name((renamed or {}).get(name, name), domains.get(name, domain).kind)
+        for name, domain in table.inputs.items()
+    }
+    inputs = {new[name].name: domains.get(name, old) for name, old in table.inputs.items()}
+    names = {n: new[n] for n, old in table.inputs.items() if new[n] != Name(n, old.kind)}
+    if not names:
+        return replace(table, inputs=inputs) if domains else table
+
+    def column(old: Condition) -> Condition:
+        expr = feel.substituted(old.expr, names)
+        return replace(old, expr=expr, kind=expr.kind if old.kind is Kind.ANY else old.kind)
+
+    @cache
+    def cell(old: Cell, kind: Kind) -> Cell:
+        return Cell(old.text, feel.substituted(old.test, {**names, SUBJECT: Name(SUBJECT, kind)}))
+
+    def action(old: Action | None) -> Action | None:
+        return old and replace(
+            old, assignments={n: feel.substituted(e, names) for n, e in old.assignments.items()}
+        )
+
+    conditions = tuple(map(column, table.conditions))
+    kinds = [condition.kind for condition in conditions]
+    rows = tuple(
+        replace(row, cells=tuple(map(cell, row.cells, kinds)), action=action(row.action))
+        for row in table.rows
+    )
+    otherwise = action(table.otherwise)
+    requires = {new[name].name: required for name, required in table.requires.items()}
+    return replace(
+        table,
+        inputs=inputs,
+        requires=requires,
+        conditions=conditions,
+        rows=rows,
+        otherwise=otherwise,
+    )

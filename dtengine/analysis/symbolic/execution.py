@@ -1,0 +1,116 @@
+"""A model, run on symbolic values. It must agree with `model/requirements.py`."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial, reduce
+from typing import NamedTuple
+
+from dtengine import feel
+from dtengine.analysis.symbolic import validation
+from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula
+from dtengine.analysis.symbolic.inputs import ModelInputs, inside
+from dtengine.analysis.symbolic.tables import NO_FAULT, Result, SymbolicTable
+from dtengine.analysis.symbolic.values import Scope, Symbolic, Values, constant
+from dtengine.feel import NULL, Expr, Kind, Literal, Name, Value, tree
+from dtengine.model import Requirement, Table, whole_value
+
+
+class Arguments(NamedTuple):
+    """What a table is given."""
+
+    scope: Scope
+    fault: Symbolic  # that comes before it can decide
+    refused: Mapping[str, Formula]  # for each fed input, where it is outside its domain
+
+
+class Execution:
+    """`renamed` gives some of the model's inputs another name, for a second run beside a first."""
+
+    def __init__(
+        self, values: Values, inputs: ModelInputs, renamed: Mapping[str, str] | None = None
+    ) -> None:
+        self.values, self.inputs, self.renamed = values, inputs, renamed or {}
+        self._results: dict[tuple[Table, str], Result] = {}  # by table and prefix
+        self._arguments: dict[tuple[Table, str], Arguments] = {}
+
+    def result(self, table: Table, prefix: str = "") -> Result:
+        if (table, prefix) not in self._results:
+            scope, earlier, _refused = self.arguments(table, prefix)
+            own = SymbolicTable(self.values, table, scope).result()
+            self._results[table, prefix] = own._replace(fault=self._first(earlier, own.fault))
+        return self._results[table, prefix]
+
+    def arguments(self, table: Table, prefix: str = "") -> Arguments:
+        if (table, prefix) not in self._arguments:
+            self._arguments[table, prefix] = self._gathered(table, prefix)
+        return self._arguments[table, prefix]
+
+    def scopes(self) -> list[Scope]:
+        """The inputs of each table that has run outside an import, feeders first."""
+        return [given.scope for (_table, prefix), given in self._arguments.items() if not prefix]
+
+    def failures(self) -> Iterator[tuple[Table, Formula]]:
+        """Each table that has run, and where it is the first to fail."""
+        for key, result in self._results.items():
+            given = self._arguments[key]
+            starts = self.values.any(is_decided(given.fault), *given.refused.values())
+            yield key[0], self.values.all(starts, self.values.negated(is_decided(result.fault)))
+
+    def _gathered(self, table: Table, prefix: str) -> Arguments:
+        values, scope, faults, fed = self.values, {}, [], {}
+        for name in (*table.requires, *(n for n in table.inputs if n not in table.requires)):
+            if required := self.inputs.feeder(table, name, prefix):
+                result = self.result(required.source, inside(prefix, required))
+                fed[name] = self._value(required, result)
+                faults.append(result.fault)
+            else:
+                scope[name] = self.input(prefix + name)
+        fault, refused = reduce(self._first, faults, NO_FAULT), {}
+        for name, value in fed.items():
+            scope[name], outside = validation.as_input(values, table, name, value)
+            refused[name] = values.all(is_decided(fault), outside)
+        invalid = values.any(*refused.values())
+        return Arguments(
+            scope, values.first((invalid, constant("domain")), (ALWAYS, fault)), refused
+        )
+
+    def input(self, name: str) -> Symbolic:
+        name = self.renamed.get(name, name)
+        return {Name(name, self.values.domains[name].kind): ALWAYS}
+
+    def _first(self, one: Symbolic, other: Symbolic) -> Symbolic:
+        """The fault that comes first."""
+        faults = ((where, {x: ALWAYS}) for x, where in one.items() if x != NULL)
+        return self.values.either([*faults, (is_decided(one), other)])
+
+    def _value(self, required: Requirement, result: Result) -> Symbolic:
+        source, path, values = required.source, required.path, self.values
+        value, *others = result.outputs.values()
+        if source.value_kind is Kind.ANY and others and path[:1] and path[0] in result.outputs:
+            value, path = result.outputs[path[0]], path[1:]
+        elif others or source.value_kind is not Kind.ANY:
+            names = tuple(result.outputs)
+            whole = Literal(feel.Function(source.name, names, partial(_whole, source)))
+            kind = Kind.LIST if source.hit.returns_lists else Kind.CONTEXT
+            kind = kind if source.value_kind is Kind.ANY else Kind.ANY
+            call = tree.Invoke(whole, tuple(Name(name, Kind.ANY) for name in names), (), kind)
+            value = values.evaluate(call, result.outputs)
+        if source.dialect.collects_filled:
+            value = values.first((result.is_empty, constant(None)), (ALWAYS, value))
+        for key in path:
+            value = values.either((where, self._part(x, key)) for x, where in value.items())
+        return value
+
+    def _part(self, whole: Expr, key: str) -> Symbolic:
+        if isinstance(whole, tree.Context):
+            entry = {variable.name: expr for variable, expr in whole.entries}.get(key, NULL)
+            if tree.Variable not in map(type, feel.walk(entry)):
+                return self.values.expanded(entry)
+        return self.values.apply(".", {whole: ALWAYS}, constant(key))
+
+
+def is_decided(fault: Symbolic) -> Formula:
+    return fault.get(NULL, NEVER)
+
+
+def _whole(table: Table, outputs: list[Value]) -> Value:
+    return whole_value(table, dict(zip(table.outputs, outputs, strict=True)))

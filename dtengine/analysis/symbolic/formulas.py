@@ -1,0 +1,100 @@
+"""Formulas over a model's inputs, as one graph in which equal parts are shared.
+
+A formula is the number of its node. A node may also be a variable, which expressions can name.
+Each node comes after all that it reads.
+"""
+
+from collections.abc import Container, Iterable, Iterator, Mapping
+from typing import Literal, NamedTuple
+
+from dtengine import feel
+from dtengine.feel import Expr, Kind, Name
+from dtengine.model import Domain, never_null
+
+Formula = int
+NEVER, ALWAYS = 0, 1
+_MARK = "`#"  # no input's name has a backtick
+
+
+class Node(NamedTuple):
+    """`holds` is true where its expression is. A `choice` has one formula for each expression."""
+
+    operator: Literal["and", "or", "not", "holds", "variable", "choice"]
+    formulas: tuple[Formula, ...] = ()
+    exprs: tuple[Expr, ...] = ()
+
+
+class Formulas:
+    def __init__(self, inputs: Mapping[str, Domain]) -> None:
+        self.domains = dict(inputs)  # of the variables too
+        self.nodes = [Node("or"), Node("and")]
+        self._numbers = {node: number for number, node in enumerate(self.nodes)}
+
+    def all(self, *parts: Formula) -> Formula:
+        return self._joined("and", parts, ALWAYS, NEVER)
+
+    def any(self, *parts: Formula) -> Formula:
+        return self._joined("or", parts, NEVER, ALWAYS)
+
+    def negated(self, formula: Formula) -> Formula:
+        if formula in (NEVER, ALWAYS):
+            return 1 - formula
+        node = self.nodes[formula]
+        return node.formulas[0] if node.operator == "not" else self._add(Node("not", (formula,)))
+
+    def holds(self, condition: Expr) -> Formula:
+        return self._add(Node("holds", (), (condition,)))
+
+    def variable(self, choices: Mapping[Expr, Formula]) -> Name:
+        """A name for the expression whose formula is true."""
+        exprs, formulas = tuple(choices), tuple(choices.values())
+        node = Node("choice", formulas, exprs) if exprs[1:] else Node("variable", (), exprs)
+        kinds = {expr.kind for expr in exprs} - {Kind.NULL}
+        kind = kinds.pop() if len(kinds) == 1 else Kind.ANY
+        name = self.name_of(self._add(node))
+        nullable = not all(never_null(expr, self.domains) for expr in exprs)
+        self.domains[name] = Domain(kind, nullable=nullable)
+        return Name(name, kind)
+
+    def name_of(self, number: int) -> str:
+        return f"{_MARK}{number}"
+
+    def is_input(self, name: Name) -> bool:
+        return node_named(name.name) is None
+
+    def needed(self, numbers: Iterable[int], done: Container[int]) -> list[int]:
+        """These nodes and all that they read, in order, but for those that are done."""
+        found: set[int] = set()
+        pending = [*numbers]
+        while pending:
+            if (number := pending.pop()) not in found and number not in done:
+                found.add(number)
+                node = self.nodes[number]
+                pending += node.formulas
+                for expr in node.exprs:
+                    pending += variables_in(expr)
+        return sorted(found)
+
+    def _joined(
+        self, operator: Literal["and", "or"], parts: Iterable[Formula], neutral: int, decisive: int
+    ) -> Formula:
+        left = set(parts)
+        left.discard(neutral)
+        if decisive in left:
+            return decisive
+        return left.pop() if len(left) == 1 else self._add(Node(operator, tuple(sorted(left))))
+
+    def _add(self, node: Node) -> int:
+        number = self._numbers.setdefault(node, len(self.nodes))
+        if number == len(self.nodes):
+            self.nodes.append(node)
+        return number
+
+
+def node_named(name: str) -> int | None:
+    """The number of a variable's node; None for an input."""
+    return int(name.removeprefix(_MARK)) if name.startswith(_MARK) else None
+
+
+def variables_in(expr: Expr) -> Iterator[int]:
+    return filter(None, map(node_named, feel.names(expr)))

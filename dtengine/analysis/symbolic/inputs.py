@@ -1,0 +1,112 @@
+"""A model's inputs: those of a table and of all that feeds it, but for the ones that are fed."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache, reduce
+
+from dtengine import feel
+from dtengine.analysis import BeyondAnalysis, inferred_domains, shared_domain
+from dtengine.feel import Expr, Kind, Name, Test, Unsupported, tree
+from dtengine.model import Domain, Requirement, Table, asked_if_null
+
+Use = tuple[Table, Domain]  # a table that reads an input, and what it accepts
+
+
+class ModelInputs:
+    """Raises BeyondAnalysis if the tables do not agree on what an input is.
+
+    A fed input is free, and so one of the model's inputs, if its feeder cannot be run. It is also
+    free if the caller gives it: because it is in `given`, or another input has its name.
+    """
+
+    def __init__(self, table: Table, given: Collection[str] = ()) -> None:
+        self.table, self._given = table, set(given)
+        self._given |= self._uses().keys()
+        uses = self._uses()
+        self.inferred: dict[str, Domain] = {}  # the untyped ones, where their uses show a type
+        self.domains = {name: self._domain(name, each) for name, each in uses.items()}
+        self.free = [
+            name
+            for name, each in uses.items()
+            if any(name in reader.requires for reader, _domain in each)
+        ]
+
+    def feeder(self, table: Table, name: str, prefix: str) -> Requirement | None:
+        """`prefix` names the imports that lead to the table, as in `loans.`."""
+        required = table.requires.get(name)
+        if required and required.hides:
+            if not _can_feed(required.source):
+                raise BeyondAnalysis
+            return required
+        is_given = not self._given.isdisjoint((name, prefix + name))
+        return required if required and not is_given and _can_feed(required.source) else None
+
+    def _uses(self) -> dict[str, list[Use]]:
+        found: dict[str, list[Use]] = {}
+        seen: set[tuple[Table, str]] = set()
+
+        def visit(table: Table, prefix: str) -> None:
+            seen.add((table, prefix))
+            for name, domain in table.declared_inputs.items():
+                if not (required := self.feeder(table, name, prefix)):
+                    found.setdefault(prefix + name, []).append((table, domain))
+                elif (key := (required.source, inside(prefix, required))) not in seen:
+                    visit(*key)
+
+        visit(self.table, "")
+        return found
+
+    def _domain(self, name: str, uses: list[Use]) -> Domain:
+        typed = [domain for _table, domain in uses if domain.kind is not Kind.ANY]
+        if not typed:
+            kinds = {d.kind for table, _d in uses if (d := _inferred(table).get(name))}
+            typed = [Domain(kinds.pop()) if len(kinds) == 1 else uses[0][1]]
+            self.inferred |= {name: typed[0]} if typed[0].kind is not Kind.ANY else {}
+        only_suggest = all(table.dialect.lists_only_suggest for table, _domain in uses)
+        domain = reduce(_either if only_suggest else _both, dict.fromkeys(typed))
+        # A DMN table takes any null, but null is checked only once some table asks about it.
+        strict = [d.nullable for table, d in uses if not table.dialect.null_inputs]
+        nullable = all(strict) if strict else any(_asks_null(name, uses, domain))
+        return replace(domain, nullable=nullable)
+
+
+def inside(prefix: str, required: Requirement) -> str:
+    """The prefix for the inputs of a feeder."""
+    return f"{prefix}{required.prefix}." if required.prefix else prefix
+
+
+def can_run(parts: Iterable[Expr | Test]) -> bool:
+    """Whether they can be run on symbolic values. A function that reads an input itself cannot."""
+    return not any(
+        isinstance(node, Unsupported)
+        or (isinstance(node, tree.Defined) and Name in map(type, node.depends_on))
+        for part in parts
+        for node in feel.walk(part)
+    )
+
+
+@lru_cache(maxsize=1_000)
+def _can_feed(table: Table) -> bool:
+    return can_run(table.parts())
+
+
+_inferred = lru_cache(maxsize=1_000)(inferred_domains)
+
+
+def _asks_null(name: str, uses: list[Use], found: Domain) -> Iterator[bool]:
+    for table, domain in uses:
+        is_stated = domain.kind is found.kind
+        yield domain.nullable if is_stated else name in asked_if_null(table.questions())
+
+
+def _both(one: Domain, other: Domain) -> Domain:
+    if both := shared_domain(one, other):
+        return both
+    raise BeyondAnalysis
+
+
+def _either(one: Domain, other: Domain) -> Domain:
+    """Camunda refuses no value for being unlisted, so each table's list is checked."""
+    tests = [*dict.fromkeys((*feel.options(one.test), *feel.options(other.test)))]
+    test = feel.ANYTHING if feel.ANYTHING in tests else feel.one_of(tests)
+    return replace(_both(one.unlisted, other.unlisted), test=test)

@@ -1,0 +1,129 @@
+"""Working out formulas for many inputs at once. A set of inputs is one big integer.
+
+If the inputs are all that the formulas can tell apart, a formula that none satisfies is refuted.
+"""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
+from operator import and_, or_
+from random import Random
+
+from dtengine import feel
+from dtengine.analysis import Budget, below, lowest
+from dtengine.analysis.solver import FAILS, Example, can_evaluate, values_of
+from dtengine.analysis.symbolic.candidates import Candidates
+from dtengine.analysis.symbolic.formulas import Formula, Formulas, Node, node_named
+from dtengine.feel import Expr, In, Name, Value
+
+Column = list[tuple[Value, int]]  # each value, and the inputs that have it
+
+MOST_TRIED = 2**17  # if there are no more inputs than this, all are tried
+SAMPLES = 2**15
+MOST_EVALUATIONS = 2_000  # of one expression
+
+
+class Simulation:
+    def __init__(self, formulas: Formulas, candidates: Mapping[str, Candidates]) -> None:
+        self.formulas, self.candidates = formulas, candidates
+        count = math.prod(len(each.values) for each in candidates.values())
+        self.is_exact = count <= MOST_TRIED and all(c.is_exact for c in candidates.values())
+        size = count if count <= MOST_TRIED else SAMPLES
+        self.everything = self.valid = below(size)
+        self.columns: dict[str, Column] = {}
+        self._sets: dict[int, int] = {}  # by node; for a variable, 0
+        self._budget, random, period = Budget(0), Random(0), 1
+        for name, (values, *_rest) in reversed([*candidates.items()]):
+            if count <= MOST_TRIED:
+                sets = _in_turn(len(values), period, size)
+            else:
+                sets = _at_random(len(values), self.everything, random)
+            self.columns[name] = [*zip(values, sets, strict=True)]
+            period *= len(values)
+        nulls = (
+            bits for column in self.columns.values() for value, bits in column if value is None
+        )
+        self._without_null = self.everything & ~reduce(or_, nulls, 0)
+
+    def work_out(self, nodes: Iterable[int]) -> None:
+        for number in self.formulas.needed(nodes, self._sets):
+            self._sets[number] = self._worked_out(number, self.formulas.nodes[number])
+
+    def satisfying(self, formulas: Sequence[Formula]) -> int:
+        self.work_out(formulas)
+        return reduce(and_, map(self._sets.__getitem__, formulas), self.valid)
+
+    def example(self, inputs: int, variables: Sequence[str]) -> Example:
+        """One of these inputs, with no null if there is one; and the variables' values for it."""
+        bit = 1 << lowest(inputs & self._without_null or inputs)
+        columns = ((name, self.columns[name]) for name in (*self.candidates, *variables))
+        return {name: value for name, column in columns for value, bits in column if bits & bit}
+
+    def _worked_out(self, number: int, node: Node) -> int:
+        sets = [self._sets[formula] for formula in node.formulas]
+        if node.operator == "and":
+            return reduce(and_, sets) if sets else self.everything
+        if node.operator == "or":
+            return reduce(or_, sets) if sets else 0
+        if node.operator == "not":
+            return self.everything ^ sets[0]
+        if node.operator == "holds":
+            column = self._column(node.exprs[0], self.everything)
+            return reduce(or_, (bits for value, bits in column if value is True), 0)
+        merged: dict[object, tuple[Value, int]] = {}
+        for expr, where in zip(node.exprs, sets or [self.everything], strict=True):
+            for value, bits in self._column(expr, where):
+                key = feel.hash_key(value)
+                merged[key] = value, merged.get(key, (None, 0))[1] | bits
+        self.columns[self.formulas.name_of(number)] = [*merged.values()]
+        return 0
+
+    def _column(self, expr: Expr, within: int) -> Column:
+        """The expression is evaluated once for each combination of the values that it reads."""
+        names = feel.names(expr)
+        inputs = [name for name in names if node_named(name) is None]
+        self.is_exact &= can_evaluate(expr) and all(
+            self.candidates[n].suits(n, expr) for n in inputs
+        )
+        if isinstance(expr, In) and isinstance(expr.subject, Name) and feel.is_constant(expr.test):
+            column = self.columns[expr.subject.name]
+            if not expr.three_valued:
+                return [(feel.passes(value, expr.test, {}), bits) for value, bits in column]
+        groups: list[tuple[Example, int]] = [({}, within & self.valid)]
+        for name in names:
+            groups = self._split(groups, name)
+        results = values_of(expr, [example for example, _bits in groups], self._budget)
+        self._drop(bits for (_x, bits), v in zip(groups, results, strict=True) if v is FAILS)
+        return [(v, bits) for (_x, bits), v in zip(groups, results, strict=True) if v is not FAILS]
+
+    def _split(self, groups: list[tuple[Example, int]], name: str) -> list[tuple[Example, int]]:
+        found: list[tuple[Example, int]] = []
+        for example, bits in groups:
+            found += (
+                (example | {name: v}, x) for v, has in self.columns[name] if (x := has & bits)
+            )
+            if len(found) > MOST_EVALUATIONS:  # go on with so few inputs that this cannot happen
+                self._drop([self.valid & ~below(MOST_EVALUATIONS)])
+                return self._split([(x, b & self.valid) for x, b in groups if b & self.valid], name)
+        return found
+
+    def _drop(self, sets: Iterable[int]) -> None:
+        for bits in sets:
+            self.valid, self.is_exact = self.valid & ~bits, False
+
+
+def _in_turn(count: int, period: int, size: int) -> list[int]:
+    """Sets that take turns, each for `period` inputs, as a digit does when counting."""
+    first, length = below(period), period * count
+    while length < size:
+        first, length = first | first << length, length * 2
+    return [(first & below(size)) << (period * turn) for turn in range(count)]
+
+
+def _at_random(count: int, inputs: int, random: Random) -> list[int]:
+    if count == 1:
+        return [inputs]
+    half = inputs & random.getrandbits(SAMPLES)
+    return _at_random(count // 2, half, random) + _at_random(
+        count - count // 2, inputs ^ half, random
+    )

@@ -1,0 +1,192 @@
+"""A table's space, in which a box is possible only if some input to the model leads there."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+
+from dtengine import feel
+from dtengine.analysis import (
+    BeyondAnalysis,
+    Box,
+    Budget,
+    Progress,
+    Undecided,
+    inference_notes,
+    inferred_domains,
+    lowest,
+    with_domains,
+)
+from dtengine.analysis.solver import Example, value_of
+from dtengine.analysis.space import Regions, Space
+from dtengine.analysis.symbolic.execution import Execution, is_decided
+from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula
+from dtengine.analysis.symbolic.inputs import ModelInputs, can_run
+from dtengine.analysis.symbolic.solver import ModelSolver, model_budget
+from dtengine.analysis.symbolic.tables import domain_of
+from dtengine.analysis.symbolic.values import Scope, Values, is_finite
+from dtengine.feel import NULL, TRUE, Expr, Kind, Name
+from dtengine.model import Domain, Guess, Table
+
+MODEL_INPUT = "`model"  # in an example, the input to the model that gives the table's inputs
+
+
+def model_regions(
+    table: Table, progress: Progress | None = None, steps: int | None = None
+) -> Regions:
+    """As `Regions.of`, but over the model's inputs where that can be done."""
+    with suppress(BeyondAnalysis):
+        if table.requires and not table.grid:
+            inputs = ModelInputs(table)
+            values = Values(inputs.domains)
+            execution = Execution(values, inputs)
+            scope, fault, _refused = execution.arguments(table)
+            typed = _noting(with_domains(table, fed_domains(values, table, scope)), inputs.inferred)
+            budget = Budget(len(table.rows), progress, steps)
+            model = ModelSolver(values, model_budget(table, steps=steps))
+            space = ModelSpace([typed], budget, model, scope, is_decided(fault), execution)
+            return Regions(typed, space)
+    return isolated_regions(table, False, progress, steps)
+
+
+def isolated_regions(
+    table: Table, independent: bool, progress: Progress | None = None, steps: int | None = None
+) -> Regions:
+    inferred = inferred_domains(table)
+    typed = with_domains(table, inferred)
+    return Regions.of(_noting(typed, inferred), independent, progress, steps)
+
+
+def _noting(table: Table, inferred: Mapping[str, Domain]) -> Table:
+    guesses = (Guess(text, table.position) for text in inference_notes(inferred))
+    return replace(table, guesses=(*table.guesses, *guesses))
+
+
+def fed_domains(values: Values, table: Table, scope: Scope) -> dict[str, Domain]:
+    """The domains that the table's inputs have in the model. Those of fed numbers stay wide."""
+    found = {}
+    for name, declared in table.inputs.items():
+        domain = domain_of(values, scope[name], declared)
+        if name in table.requires and scope[name] != {Name(name, domain.kind): ALWAYS}:
+            is_wide = declared.kind is not Kind.ANY and not table.dialect.lists_only_suggest
+            wide = declared if is_wide else Domain(domain.kind)
+            nullable = domain.nullable or table.dialect.null_inputs
+            domain = replace(domain if domain.kind is Kind.TEXT else wide, nullable=nullable)
+        found[name] = domain
+    return found
+
+
+class ModelSpace(Space):
+    """Where the model is too hard, it answers as the table's own space does."""
+
+    def __init__(
+        self,
+        tables: Sequence[Table],
+        budget: Budget,
+        model: ModelSolver,
+        scope: Scope,
+        premise: Formula,
+        execution: Execution,
+    ) -> None:
+        """`scope` has the values of the tables' inputs. Only inputs with the `premise` count."""
+        super().__init__(tables, {n: d for t in tables for n, d in t.inputs.items()}, budget)
+        self.model, self.scope, self.premise, self.execution = model, scope, premise, execution
+        self.values, self.is_linked, self.is_relaxed = execution.values, True, False
+        self.given = execution.inputs.domains
+        self._names = {name: self.values.name(value) for name, value in scope.items()}
+        self._formula = cache(self._axis_formula)
+        self._exprs = [self._in_inputs(axis.expr) for axis in self.axes]
+        self._values = [self.values.evaluate(expr, scope) if expr else None for expr in self._exprs]
+        fed = {name for table in tables for name in table.requires if table.dialect.null_inputs}
+        self._fed_nulls = [
+            axis.segments.null if fed.intersection(feel.names(expr or NULL)) else 0
+            for axis, expr in zip(self.axes, self._exprs, strict=True)
+        ]
+        # The simulation's inputs are made for the formulas that there are when it starts.
+        for axis, value in zip(self.axes, self._values, strict=True):
+            if value and not is_finite(value):
+                self.values.passes(value, feel.OneOf((axis.domain.test, *axis.tests)), {})
+        outcomes = {x for t in tables for a in t.actions() for x in a.assignments.values()}
+        for expr in sorted((x for x in outcomes if feel.names(x) and can_run([x])), key=repr):
+            self.values.variable(self.values.evaluate(expr, scope))
+
+    def relax(self, steps: int) -> None:
+        """For warnings, which advise removing a row, and so can wait less and must trust less.
+
+        Any input to a DMN model may be null, so a row may be there for a fed null.
+        """
+        self.is_relaxed = True
+        self.model.budget.allow(steps)
+
+    def possible(self, box: Box, quickly: bool = False) -> bool:
+        return super().possible(box) and self.model.possible(self.formulas(box), quickly)
+
+    def example(self, box: Box, constraint: Expr = TRUE) -> Example | None:
+        found = super().example(box, constraint)
+        if found is None or constraint == TRUE:
+            return found
+        return (
+            found if self.model.possible([*self.formulas(box), self._holds(constraint)]) else None
+        )
+
+    def real_example(self, box: Box, constraint: Expr = TRUE) -> Example | None:
+        with suppress(Undecided):
+            formulas = [*self.formulas(box, is_strict=True), self._holds(constraint)]
+            variables = [x.name for x in self._names.values() if isinstance(x, Name)]
+            found = self.model.example(formulas, variables) if all(box) else None
+            return None if found is None else self._as_example(box, found)
+        self.model.gave_up = True
+        return super().real_example(box, constraint)
+
+    def trimmed(self, box: Box) -> Box:
+        return tuple(
+            mask & ~null
+            if mask & null and mask not in (full, null) and self._formula(axis, null) == NEVER
+            else mask
+            for axis, (mask, null, full) in enumerate(
+                zip(box, self._fed_nulls, self.full, strict=True)
+            )
+        )
+
+    def inputs_for(self, table: Table, example: Example) -> Example:
+        found = super().inputs_for(table, example)
+        if MODEL_INPUT not in example:
+            return found
+        columns = {name: value for name, value in found.items() if name not in table.inputs}
+        return found | {MODEL_INPUT: example[MODEL_INPUT] | columns}
+
+    def _as_example(self, box: Box, found: Example) -> Example:
+        example = {name: value_of(expr, found) for name, expr in self._names.items()}
+        for axis, expr, mask in zip(self.axes, self._exprs, box, strict=True):
+            if axis.is_free and axis.variable not in example:
+                free = axis.segments.items[lowest(mask)].sample
+                example[axis.variable] = value_of(expr, example) if expr else free
+        return example | {MODEL_INPUT: {name: found[name] for name in self.given}}
+
+    def formulas(self, box: Box, is_strict: bool = False) -> list[Formula]:
+        skips = self.is_relaxed and not is_strict
+        masks = enumerate(zip(box, self.full, self._fed_nulls, strict=True))
+        narrowed = (
+            self._formula(axis, mask)
+            for axis, (mask, full, null) in masks
+            if not (skips and mask & null) and (mask != full or self.axes[axis].is_free)
+        )
+        return [self.premise, *narrowed]
+
+    def _axis_formula(self, axis: int, mask: int) -> Formula:
+        value = self._values[axis]
+        return (
+            self.values.passes(value, self.axes[axis].segments.test(mask), {}) if value else ALWAYS
+        )
+
+    def _holds(self, constraint: Expr) -> Formula:
+        if not (expr := self._in_inputs(constraint)):
+            raise BeyondAnalysis(constraint)
+        return self.values.is_true(self.values.evaluate(expr, self.scope))
+
+    def _in_inputs(self, expr: Expr) -> Expr | None:
+        """With each opaque term in the place of its variable; None if it cannot be run."""
+        while terms := {n: t for n in feel.names(expr) if (t := self.terms.definitions.get(n))}:
+            expr = feel.substituted(expr, terms)
+        is_known = self.scope.keys() >= set(feel.names(expr))
+        return expr if is_known and can_run([expr]) else None

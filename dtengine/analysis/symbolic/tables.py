@@ -1,0 +1,233 @@
+"""One table, decided on symbolic values. It must agree with `model/interpreter.py`."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from dtengine import feel
+from dtengine.analysis import Undecided, members, with_domains
+from dtengine.analysis.space import Regions
+from dtengine.analysis.symbolic import validation
+from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula
+from dtengine.analysis.symbolic.values import Scope, Symbolic, Values, constant, is_finite
+from dtengine.feel import NULL, Equals, Kind, Literal, Name
+from dtengine.model import Action, Domain, HitPolicy, Rule, Table, never_null
+
+NO_FAULT = constant(None)
+_MOST_STEPS = 300_000  # for showing that a table's rules are complete and apart
+_STEPS_A_ROW = 1_000
+
+
+class Result(NamedTuple):
+    outputs: Scope
+    fault: Symbolic = NO_FAULT  # the kind of the `DecisionError`, or null
+    is_empty: Formula = NEVER  # where no row decides
+
+
+class Hit(NamedTuple):
+    matches: Formula
+    action: Action
+
+
+class SymbolicTable:
+    def __init__(self, values: Values, table: Table, scope: Scope) -> None:
+        self.values, self.table, self.scope = values, table, scope
+        self.columns = [values.evaluate(column.expr, scope) for column in table.conditions]
+        self._cells: list[dict[str, Formula]] = [{} for _column in self.columns]
+        self._outcomes: dict[str, tuple[Scope, Formula]] = {}
+        domains = tuple(domain_of(values, scope[n], domain) for n, domain in table.inputs.items())
+        self.is_complete, self.is_apart = _coverage(table, domains)
+
+    def result(self) -> Result:
+        table, values = self.table, self.values
+        rules, filled = (self._hits(rows) for rows in (table.rules, table.missing))
+        no_rule, unfilled = self._no_rule(), [row for row in table.missing if not row.action]
+        is_gap = table.otherwise or not table.dialect.null_without_match
+        cases = [
+            (self._any(table.impossible), self._failure("impossible")),
+            (ALWAYS if self.is_complete else self._any(table.rules), self._by_policy(rules)),
+            (values.any(*(hit.matches for hit in filled)), self._fallback(self._agreed(filled))),
+            (self._any(unfilled) if is_gap else NEVER, self._failure("gap")),
+            (ALWAYS, no_rule),
+        ]
+        winners = values.winners(formula for formula, _result in cases)
+        results = [*zip(winners, (result for _formula, result in cases), strict=True)]
+        return Result(
+            {
+                name: values.either((w, r.outputs[name]) for w, r in results if r.outputs)
+                for name in table.outputs
+            },
+            values.either((where, result.fault) for where, result in results),
+            NEVER if table.otherwise else winners[-1],
+        )
+
+    def matches(self, row: Rule) -> Formula:
+        found = []
+        for (text, test), column, known in zip(row.cells, self.columns, self._cells, strict=True):
+            if text not in known:
+                known[text] = self.values.passes(column, test, self.scope)
+            found.append(known[text])
+        return self.values.all(*found)
+
+    def _any(self, rows: Sequence[Rule]) -> Formula:
+        return self.values.any(*map(self.matches, rows))
+
+    def _hits(self, rows: Sequence[Rule]) -> list[Hit]:
+        return [Hit(self.matches(row), row.action) for row in rows if row.action]
+
+    def _failure(self, kind: str) -> Result:
+        """Its outputs are never read, so it has none."""
+        return Result({}, constant(kind))
+
+    def _no_rule(self) -> Result:
+        table = self.table
+        if table.otherwise:
+            return self._fallback(self._chosen([Hit(ALWAYS, table.otherwise)]))
+        if table.hit.returns_many and (
+            table.dialect.collects_filled or not table.dialect.null_without_match
+        ):
+            return self._collected([])
+        if table.dialect.null_without_match:
+            return Result(dict.fromkeys(table.outputs, constant(None)))
+        return self._failure("gap")
+
+    def _fallback(self, result: Result) -> Result:
+        if not self.table.hit.returns_lists:
+            return result
+        outputs = {name: self.values.apply("[]", value) for name, value in result.outputs.items()}
+        return result._replace(outputs=outputs)
+
+    def _by_policy(self, hits: list[Hit]) -> Result:
+        policy, values = self.table.hit, self.values
+        if policy in (HitPolicy.PRIORITY, HitPolicy.OUTPUT_ORDER):
+            hits = self._ranked(hits)
+        if policy.returns_many:
+            return self._collected(hits)
+        if self.is_apart:
+            return self._chosen(hits)
+        if policy is HitPolicy.ANY:
+            return self._agreed(hits)
+        winners = self._winners(hits)
+        result = self._chosen(winners)
+        if policy is not HitPolicy.UNIQUE:
+            return result
+        pairs = zip(hits, winners, strict=True)
+        twice = values.any(*(values.all(a.matches, values.negated(b.matches)) for a, b in pairs))
+        fault = values.first((twice, constant("conflict")), (ALWAYS, result.fault))
+        return result._replace(fault=fault)
+
+    def _winners(self, hits: list[Hit]) -> list[Hit]:
+        winners = self.values.winners(hit.matches for hit in hits)
+        return [Hit(where, hit.action) for where, hit in zip(winners, hits, strict=True)]
+
+    def _chosen(self, hits: list[Hit]) -> Result:
+        """For hits of which only one can match."""
+        outcomes = [(hit.matches, self._outcome(hit.action)[0]) for hit in hits]
+        outputs = {
+            name: self.values.either((where, outcome[name]) for where, outcome in outcomes)
+            for name in self.table.outputs
+        }
+        return Result(outputs, self._fault(hits))
+
+    def _agreed(self, hits: list[Hit]) -> Result:
+        values, outputs = self.values, self._chosen(self._winners(hits)).outputs
+        conflicts = (
+            values.all(hit.matches, values.negated(values.same(value, outputs[name])))
+            for hit in hits
+            for name, value in self._outcome(hit.action)[0].items()
+        )
+        return Result(outputs, self._fault(hits, values.any(*conflicts)))
+
+    def _collected(self, hits: list[Hit]) -> Result:
+        policy, values, outputs = self.table.hit, self.values, {}
+        is_extreme = policy in (HitPolicy.MIN, HitPolicy.MAX)
+        function = policy.removeprefix("collect ") if is_extreme else "+"
+        function = "append" if policy.returns_lists else function
+        for name in self.table.outputs:
+            total, earlier = (
+                constant([] if policy.returns_lists else None if is_extreme else 0),
+                NEVER,
+            )
+            for matches, action in hits:
+                if name in action.assignments or not self.table.dialect.collects_filled:
+                    item = (
+                        constant(1) if policy is HitPolicy.COUNT else self._outcome(action)[0][name]
+                    )
+                    start = values.first((earlier, total), (ALWAYS, item)) if is_extreme else total
+                    grown = values.apply(function, start, item)
+                    total = values.first((matches, grown), (ALWAYS, total))
+                    total = values.bounded(total)
+                    earlier = values.any(earlier, matches)
+            if policy is HitPolicy.SUM:
+                total = values.first((earlier, total), (ALWAYS, constant(None)))
+            outputs[name] = total
+        return Result(outputs, self._fault(hits))
+
+    def _ranked(self, hits: list[Hit]) -> list[Hit]:
+        """The best first. A rule whose outcome is computed stands once for each rank it can have."""
+        ranked = []
+        for matches, action in hits:
+            outcome = self._outcome(action)[0]
+            places = [self._places(outcome[n], domain) for n, domain in self.table.outputs.items()]
+            for choice in product(*places):
+                where = self.values.all(matches, *(where for _place, where in choice))
+                ranked.append(([place for place, _where in choice], Hit(where, action)))
+        return [hit for _rank, hit in sorted(ranked, key=lambda pair: pair[0])]
+
+    def _places(self, value: Symbolic, domain: Domain) -> list[tuple[int, Formula]]:
+        listed = [self.values.passes(value, Equals(Literal(x)), {}) for x in domain.listed]
+        places = enumerate([*listed, self.values.negated(self.values.any(*listed))])
+        return [(place, where) for place, where in places if where != NEVER]
+
+    def _outcome(self, action: Action) -> tuple[Scope, Formula]:
+        """An action's outputs, and where one is outside its domain."""
+        if action.text not in self._outcomes:
+            table, values, outside = self.table, self.values, []
+            outputs = {n: values.evaluate(action.expr(n), self.scope) for n in table.outputs}
+            for name, value in outputs.items():
+                written_null = action.expr(name) == NULL and not table.grid
+                allows_null = written_null or table.dialect.null_outputs
+                domain = validation.enforced(table, table.outputs[name], allows_null)
+                outside.append(validation.outside(values, value, domain))
+            self._outcomes[action.text] = outputs, values.any(*outside)
+        return self._outcomes[action.text]
+
+    def _fault(self, hits: list[Hit], conflict: Formula = NEVER) -> Symbolic:
+        values = self.values
+        outside = values.any(*(values.all(m, self._outcome(action)[1]) for m, action in hits))
+        cases = (outside, constant("domain")), (conflict, constant("conflict"))
+        return values.first(*cases, (ALWAYS, NO_FAULT))
+
+
+def domain_of(values: Values, value: Symbolic, declared: Domain) -> Domain:
+    """A domain that holds all that the value can be, where the table accepts it."""
+    first, *others = value
+    if isinstance(first, Name) and not others and values.is_input(first):
+        return values.domains[first.name]
+    kinds = {expr.kind for expr in value} - {Kind.NULL}
+    nullable = not all(never_null(expr, values.domains) for expr in value)
+    kind = kinds.pop() if len(kinds) == 1 else Kind.ANY
+    if is_finite(value) and kind in (Kind.BOOLEAN, *feel.ORDERED):
+        listed = feel.one_of([Equals(expr) for expr in value if expr != NULL])
+        return Domain(kind, listed, nullable=nullable)
+    return Domain(kind if declared.kind is Kind.ANY else declared.kind, nullable=nullable)
+
+
+@lru_cache(maxsize=1_000)
+def _coverage(table: Table, domains: tuple[Domain, ...]) -> tuple[bool, bool]:
+    """Whether it is proved that some rule always matches, and that no two do.
+
+    The box search shows both far sooner than a solver would from the formulas.
+    """
+    if not table.conditions or table.grid:
+        return False, False
+    table = with_domains(table, dict(zip(table.inputs, domains, strict=True)))
+    try:
+        regions = Regions.of(table, steps=_MOST_STEPS + _STEPS_A_ROW * len(table.rows))
+        if regions.opaque or regions.assumed or any(axis.is_opaque for axis in regions.space.axes):
+            return False, False
+        is_apart = not any(regions.touching(at, regions.rules) for at in members(regions.rules))
+        return not regions.exists(0, regions.rules), is_apart
+    except Undecided:
+        return False, False

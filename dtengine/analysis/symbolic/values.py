@@ -1,0 +1,132 @@
+"""Symbolic values: what an expression can be, and for which inputs.
+
+Such a value maps each expression that it can be to the formula under which it is that one. Most
+are a few constants. Any function of those is worked out case by case, so it needs no solver.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from itertools import product
+
+from dtengine import feel
+from dtengine.analysis import BeyondAnalysis
+from dtengine.analysis.solver import can_evaluate, value_of
+from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula, Formulas, Node, node_named
+from dtengine.feel import FALSE, NULL, TRUE, Equals, Expr, In, Kind, Literal, Name, Test, Value
+from dtengine.model import never_null
+
+Symbolic = Mapping[Expr, Formula]
+Scope = Mapping[str, Symbolic]
+
+MOST_CASES = 64  # of a function of several values
+
+
+def constant(value: Value) -> Symbolic:
+    return {Literal(value): ALWAYS}
+
+
+def is_finite(value: Symbolic) -> bool:
+    return all(type(expr) is Literal for expr in value)
+
+
+class Values(Formulas):
+    def either(self, cases: Iterable[tuple[Formula, Symbolic]]) -> Symbolic:
+        """The value of the case whose formula is true. Only one may be."""
+        found: dict[Expr, list[Formula]] = {}
+        for formula, value in cases:
+            for expr, where in value.items() if formula != NEVER else ():
+                found.setdefault(expr, []).append(self.all(formula, where))
+        joined = {expr: self.any(*formulas) for expr, formulas in found.items()}
+        return joined if len(joined) > 1 else {next(iter(joined), NULL): ALWAYS}
+
+    def winners(self, formulas: Iterable[Formula]) -> list[Formula]:
+        """For each formula, where it is the first that is true."""
+        found, earlier = [], NEVER
+        for formula in formulas:
+            found.append(self.all(formula, self.negated(earlier)))
+            earlier = self.any(earlier, formula)
+        return found
+
+    def first(self, *cases: tuple[Formula, Symbolic]) -> Symbolic:
+        """The value of the first case whose formula is true."""
+        winners = self.winners(formula for formula, _value in cases)
+        return self.either(zip(winners, (value for _formula, value in cases), strict=True))
+
+    def evaluate(self, expr: Expr, scope: Scope) -> Symbolic:
+        if isinstance(expr, Literal | Name):
+            return scope[expr.name] if isinstance(expr, Name) else {expr: ALWAYS}
+        read = {name: scope[name] for name in feel.names(expr)}
+        is_small = len(read) == 1 or math.prod(map(len, read.values())) <= MOST_CASES
+        if is_small and all(map(is_finite, read.values())) and can_evaluate(expr):
+            with suppress(BeyondAnalysis):
+                return self.either(self._cases(expr, read))
+        expr = feel.substituted(expr, {name: self.name(value) for name, value in read.items()})
+        if expr.kind is not Kind.BOOLEAN or isinstance(expr, Literal):
+            return {expr: ALWAYS}
+        yes = self.holds(expr)
+        if never_null(expr, self.domains):
+            return {TRUE: yes, FALSE: self.negated(yes)}
+        no = self.holds(In(expr, Equals(FALSE)))
+        return {TRUE: yes, FALSE: no, NULL: self.negated(self.any(yes, no))}
+
+    def apply(self, function: str, *arguments: Symbolic) -> Symbolic:
+        scope = {str(number): value for number, value in enumerate(arguments)}
+        names = tuple(Name(name, Kind.ANY) for name in scope)
+        return self.evaluate(feel.Apply(function, names, Kind.ANY), scope)
+
+    def name(self, value: Symbolic) -> Expr:
+        """A short expression for the value, so that a chain of decisions does not multiply it."""
+        expr, *others = value
+        return expr if not others and isinstance(expr, Literal | Name) else self.variable(value)
+
+    def bounded(self, value: Symbolic) -> Symbolic:
+        """The same value, as one variable unless it is a few constants."""
+        is_small = is_finite(value) and len(value) <= MOST_CASES
+        return value if is_small else {self.name(value): ALWAYS}
+
+    def expanded(self, expr: Expr) -> Symbolic:
+        """The opposite of `name`."""
+        number = node_named(expr.name) if isinstance(expr, Name) else None
+        node = self.nodes[number] if number else Node("variable", (), (expr,))
+        return dict(zip(node.exprs, node.formulas or (ALWAYS,), strict=True))
+
+    def passes(self, value: Symbolic, test: Test, scope: Scope) -> Formula:
+        if test is feel.ANYTHING:
+            return ALWAYS
+        if not feel.is_constant(test):
+            subject = "`subject"
+            condition = feel.as_condition(Name(subject, Kind.ANY), test)
+            return self.evaluate(condition, {**scope, subject: value}).get(TRUE, NEVER)
+        return self.any(*(self.all(where, self._passes(x, test)) for x, where in value.items()))
+
+    def is_true(self, value: Symbolic) -> Formula:
+        return self.passes(value, Equals(TRUE), {})
+
+    def is_null(self, value: Symbolic) -> Formula:
+        unsure = {x: where for x, where in value.items() if not never_null(x, self.domains)}
+        return self.passes(unsure, Equals(NULL), {})
+
+    def same(self, one: Symbolic, other: Symbolic) -> Formula:
+        if one == other:
+            return ALWAYS
+        if is_finite(one) and is_finite(other):
+            one, other = sorted((one, other), key=len)
+            return self.any(*(self.all(where, other.get(x, NEVER)) for x, where in one.items()))
+        # Where both are the same expression, nothing needs to be known about it.
+        alike = (self.all(where, other.get(x, NEVER)) for x, where in one.items())
+        return self.any(*alike, self.holds(feel.boolean("===", self.name(one), self.name(other))))
+
+    def _passes(self, expr: Expr, test: Test) -> Formula:
+        if type(expr) is Literal:
+            return ALWAYS if feel.passes(expr.value, test, {}) else NEVER
+        return self.holds(In(self.name({expr: ALWAYS}), test))
+
+    def _cases(self, expr: Expr, read: Scope) -> list[tuple[Formula, Symbolic]]:
+        found = []
+        for case in product(*(value.items() for value in read.values())):
+            inputs = {name: value_of(x, {}) for name, (x, _where) in zip(read, case, strict=True)}
+            found.append(
+                (self.all(*(where for _x, where in case)), constant(value_of(expr, inputs)))
+            )
+        return found

@@ -1,0 +1,90 @@
+"""A model's formulas for z3. It is slow to import, so it is not exported."""
+
+from collections.abc import Sequence
+
+import z3
+
+from dtengine.analysis import BeyondAnalysis, Budget, OverBudget
+from dtengine.analysis.solver import Example, Solver, Terms
+from dtengine.analysis.solver.z3_prover import Prover
+from dtengine.analysis.solver.z3_translation import Formula as Z3Formula
+from dtengine.analysis.solver.z3_translation import Term
+from dtengine.analysis.symbolic.formulas import Formula, Formulas, Node, node_named
+from dtengine.feel import TRUE, Equals, Expr, Kind, Name
+
+EFFORT = 5_000_000  # z3's own count of work, for one question
+_STEPS_A_NODE = 60
+_STEPS_AN_EXPRESSION = 1_500
+
+
+class ModelProver(Prover):
+    """Each node is translated when a question first needs it."""
+
+    def __init__(self, formulas: Formulas, budget: Budget) -> None:
+        super().__init__(formulas.domains, budget)
+        self.formulas = formulas
+        self.inputs = [name for name in formulas.domains if node_named(name) is None]
+        self._translated: dict[int, Term | None] = {}  # None for what z3 has no sort for
+        solver = Solver(formulas.domains, None, budget)
+        solver._prover = self
+        self.terms = Terms(solver)
+
+    def satisfy(self, formulas: Sequence[Formula], needs_example: bool) -> Example | None:
+        """Values for the inputs that z3 knows. An opaque term may have had any value."""
+        needed = self.formulas.needed(formulas, self._translated)
+        exprs = sum(len(self.formulas.nodes[number].exprs) for number in needed)
+        steps = _STEPS_A_NODE * len(needed) + _STEPS_AN_EXPRESSION * exprs
+        if self.budget.spent + steps >= self.budget.most:
+            raise OverBudget  # a smaller question may still fit
+        self.budget.spend(steps)
+        for number in needed:
+            self._translated[number] = self._node(self.formulas.nodes[number])
+        names = (Name(self.formulas.name_of(formula), Kind.BOOLEAN) for formula in formulas)
+        inputs = [name for name in self.inputs if self._has_sort(name)]
+        return self.solve(
+            [(x, Equals(TRUE)) for x in names], [*inputs, *self.terms.definitions], needs_example
+        )
+
+    def _has_sort(self, name: str) -> bool:
+        return self.understands(Name(name, self.domains[name].kind))
+
+    def _variable(self, name: str) -> Term:
+        if (number := node_named(name)) is None:
+            return super()._variable(name)
+        if (term := self._translated[number]) is None:
+            raise BeyondAnalysis
+        return term
+
+    def _solver(self, inputs: tuple[str, ...]) -> Z3Formula:
+        solver = super()._solver(inputs)
+        solver.set(rlimit=EFFORT)
+        return solver
+
+    def _node(self, node: Node) -> Term | None:
+        translator = self.translator
+        parts = [self._variable(self.formulas.name_of(formula)) for formula in node.formulas]
+        if not node.exprs:
+            return translator.boolean(self._connected(node.operator, parts))
+        terms = [term for term in map(self._expression, node.exprs) if term]
+        if node.operator == "holds":
+            term = terms[0] if terms else translator.boolean(z3.FreshBool(ctx=self.context))
+            return translator.boolean(translator.has_answer(term, True))
+        valued = [term for term in terms if term.kind is not Kind.NULL]
+        if len(terms) < len(node.exprs) or len({term.kind for term in valued}) != 1:
+            return None
+        value = valued[0]
+        for where, term in zip(parts, terms, strict=False):
+            value = translator.logic("if", [where, term, value]) or value
+        return value._replace(is_rounded=any(term.is_rounded for term in terms))
+
+    def _expression(self, expr: Expr) -> Term | None:
+        abstracted = self.terms._abstracted(expr, False)
+        return self.term(abstracted) if abstracted else None
+
+    def _connected(self, operator: str, parts: Sequence[Term]) -> Z3Formula:
+        """Through z3's C functions, which take a tenth of the time of `z3.And`."""
+        context, asts = self.context, [part.value.as_ast() for part in parts]
+        if operator == "not":
+            return z3.BoolRef(z3.Z3_mk_not(context.ref(), asts[0]), context)
+        make = z3.Z3_mk_and if operator == "and" else z3.Z3_mk_or
+        return z3.BoolRef(make(context.ref(), len(asts), (z3.Ast * len(asts))(*asts)), context)

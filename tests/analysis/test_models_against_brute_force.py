@@ -1,0 +1,210 @@
+"""Verdicts on whole models are compared with deciding all of the model's inputs.
+
+SEEDS=2000 in the environment tries more models.
+"""
+
+import os
+import random
+from functools import cache
+from itertools import combinations, product
+
+import pytest
+
+from dtengine import DecisionError, check, compile
+from dtengine.analysis.diff import diff
+from dtengine.feel import Scope, evaluate, from_python, hash_key, passes, read_expression, read_test
+from dtengine.model import HitPolicy, decide, matching, resolve_inputs, with_feeders
+from tests.random_models import edited, kinds_of, random_model
+
+SEEDS = range(int(os.environ.get("SEEDS", "120")))
+each_seed = pytest.mark.parametrize("seed", SEEDS)
+
+
+@cache
+def loaded(seed):
+    model = random_model(seed)
+    return model, model.tables()
+
+
+def answer(table, case):
+    """Through the public function: the outputs, or the kind of the error."""
+    try:
+        return from_python(compile(table)(case))
+    except DecisionError as error:
+        return error.kind
+
+
+def faults(table, case):
+    """The table's own faults on this input, each as a code and rows."""
+    try:
+        for required in table.requires.values():
+            decide(required.source, case)
+    except DecisionError:
+        return {("failing-feeder", ())}
+    try:
+        inputs = resolve_inputs(table, case)
+    except DecisionError:
+        return {("gap", ())}
+    rules = [*matching(table, table.rules, inputs)]
+    found = set() if rules or table.otherwise else {("gap", ())}
+    for pair in combinations(rules if table.hit.must_agree else (), 2):
+        a, b = (
+            [hash_key(evaluate(row.action.expr(n), inputs)) for n in table.outputs] for row in pair
+        )
+        if a != b or table.hit is HitPolicy.UNIQUE:
+            found.add(("conflict" if a != b else "overlap", tuple(row.number for row in pair)))
+    return found
+
+
+@each_seed
+def test_gaps_and_conflicts(seed):
+    model, tables = loaded(seed)
+    for table in tables:
+        report = check(table, notes=True)
+        found = set().union(*(faults(table, case) for case in model.cases()))
+        found -= {("overlap", rows) for code, rows in found if code == "conflict"}
+        reported = [
+            f
+            for f in report.findings
+            if f.code in ("gap", "conflict", "failing-feeder", "undecided")
+            or (f.code, f.severity) == ("overlap", "error")
+        ]
+        assert {(f.code, f.rules) for f in reported} == found
+        assert report.complete == (("gap", ()) not in found)
+        for finding in reported:
+            assert not finding.perhaps_unreachable
+            assert finding.example.keys() <= model.cases()[0].keys()
+            assert (finding.code, finding.rules) in faults(table, finding.example)
+
+
+@each_seed
+def test_a_model_with_no_error_decides_every_input(seed):
+    model, tables = loaded(seed)
+    for table in tables:
+        report = check(table)
+        fails = any(isinstance(answer(table, case), str) for case in model.cases())
+        assert report.count("error") or not fails
+        for finding in report.findings:
+            if finding.code == "bad-outcome" and finding.example and not table.dialect.null_outputs:
+                assert isinstance(answer(table, finding.example), str)
+
+
+@each_seed
+def test_no_rule_that_decides_is_called_unreachable(seed):
+    model, tables = loaded(seed)
+    for table in tables:
+        deciding = set()
+        for case in model.cases():
+            if not isinstance(answer(table, case), str):
+                deciding.update(decide(table, case).rules)
+        findings = check(table).findings
+        assert not deciding & {f.rules[0] for f in findings if f.code == "unreachable"}
+
+
+def claims_about(model, table, pick):
+    """Each as its text, and a function that says whether two inputs break it."""
+    kinds = kinds_of(model)
+    output = pick.choice([*table.outputs])
+    read = [n for n in model.inputs if any(n in each.inputs for each in with_feeders(table))]
+    text = {
+        "number": pick.choice(["{} >= 1", "{} != 3", "{} = null or {} < 4"]),
+        "boolean": pick.choice(["{}", "{} != null"]),
+        "text": pick.choice(['{} != "r"', '{} in ("p", "q")']),
+        "list": pick.choice(["count({}) < 2", "count({}) > 0"]),
+    }[kinds[output]].replace("{}", output)
+    if "n" in read and pick.random() < 0.5:
+        text = f"if n > 1 then {text} else true"
+    expr = read_expression(
+        text,
+        Scope(dialect=table.dialect)
+        if table.dialect.null_inputs
+        else Scope(dict.fromkeys([output, "n"], "any")),
+    )
+    yield text, None, lambda one, _other: evaluate(expr, one) is not True
+    for name in read:
+        yield (
+            f"{output} ignores {name}",
+            name,
+            lambda x, y: hash_key(x[output]) != hash_key(y[output]),
+        )
+        if {kinds[name], kinds[output]} <= {"number", "boolean"}:
+            for word, sign in (("rises", 1), ("falls", -1)):
+
+                def breaks(x, y, name=name, sign=sign):
+                    is_known = None not in (x[name], y[name], x[output], y[output])
+                    return is_known and x[name] < y[name] and sign * x[output] > sign * y[output]
+
+                yield f"{output} {word} with {name}", name, breaks
+
+
+def differ_only_in(name, one, other):
+    return all(one[key] == other[key] for key in one if key != name)
+
+
+@each_seed
+def test_claims(seed):
+    (model, tables), pick = loaded(seed), random.Random(seed)
+    for table in tables[-2:]:
+        answers = ((case, answer(table, case)) for case in model.cases())
+        decided = [(case, outputs) for case, outputs in answers if not isinstance(outputs, str)]
+        for text, varied, breaks in claims_about(model, table, pick):
+            is_broken = any(
+                breaks(x | of_x, y | of_y)
+                for (x, of_x), (y, of_y) in product(decided, repeat=2)
+                if differ_only_in(varied, x, y)
+            )
+            report = check(table, claims=[text])
+            findings = [finding for finding in report.findings if finding.claim]
+            assert [f.code for f in findings] == ["broken-claim"] * is_broken, text
+            assert report.proved_claims == (text,) * (not is_broken)
+            for finding in findings:
+                one, other = finding.example, finding.other or finding.example
+                assert differ_only_in(varied, one, other)
+                assert breaks(one | answer(table, one), other | answer(table, other))
+                assert set(finding.rules) == {
+                    *decide(table, one).rules,
+                    *decide(table, other).rules,
+                }
+
+
+def is_inside(region, a, b, case):
+    for column, cell, side in region:
+        table = b if side == "b" or column not in [c.heading for c in a.conditions] else a
+        inputs = resolve_inputs(table, case)
+        condition = next(c for c in table.conditions if c.heading == column)
+        words = {word: word for word in "pqr"}
+        scope = Scope({n: d.kind for n, d in table.inputs.items()}, words, table.dialect)
+        cell = {"1": "true", "0": "false"}.get(cell, cell) if condition.is_yes_no else cell
+        if not passes(
+            evaluate(condition.expr, inputs), read_test(cell, scope, condition.kind), inputs
+        ):
+            return False
+    return True
+
+
+@each_seed
+def test_diff(seed):
+    model, tables = loaded(seed)
+    for a, b in zip(tables, edited(model, seed).tables(), strict=True):
+
+        def differs(case, a=a, b=b):
+            return hash_key(answer(a, case)) != hash_key(answer(b, case))
+
+        changed = [*filter(differs, model.cases(all_nulls=True))]
+        comparison = diff(a, b)
+        for difference in comparison.differences:
+            assert differs(difference.example)
+            assert is_inside(difference.region or (), a, b, difference.example)
+        # Camunda takes values that are not listed, so there the cases are not all there are.
+        if changed or model.dialect != "camunda":
+            assert comparison.equal == (not changed)
+        regions = [difference.region for difference in comparison.differences]
+        if None not in regions and not comparison.has_more:
+            assert all(any(is_inside(r, a, b, case) for r in regions) for case in changed)
+
+
+def test_the_models_have_both_verdicts():
+    reports = [check(table) for seed in SEEDS[:60] for table in loaded(seed)[1] if table.requires]
+    isolated = [check(report.table, isolated=True) for report in reports]
+    pairs = {(one.complete, other.complete) for one, other in zip(reports, isolated, strict=True)}
+    assert pairs >= set(product([True, False], repeat=2))
