@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 from dtengine.errors import TableError
 from dtengine.feel import tree
@@ -44,12 +44,12 @@ def substituted(node: tree.Node, values: Mapping[str, Expr]) -> tree.Node:
     return _replaced(node, {name: values[name.name] for name in names})
 
 
-def _replaced(node: tree.Node, values: Mapping[Any, Any]) -> tree.Node:
-    if isinstance(node, Name | Variable):
-        found: tree.Node = values.get(node, node)
-        return found
-    found = _typed(tree.mapped(node, lambda child: _replaced(child, values))) if values else node
-    return found
+def _replaced(expr: tree.Node, values: Mapping[Any, Expr]) -> tree.Node:
+    def replaced(node: Any) -> Any:
+        is_name = isinstance(node, Name | Variable)
+        return values.get(node, node) if is_name else _typed(tree.mapped(node, replaced))
+
+    return cast(tree.Node, replaced(expr)) if values else expr
 
 
 def _typed(node: Any) -> Any:

@@ -31,7 +31,7 @@ def comparison_lines(comparison: Comparison, a: Table, labels: tuple[str, str]) 
         elif region is None:
             yield from (example_text(a, example), *results)
         else:
-            yield _region_text(region, labels)
+            yield _region_text(region)
             if example:
                 yield "  " + _("example: {values}", values=example_text(a, example))
             yield from results
@@ -57,8 +57,8 @@ def comparison_lines(comparison: Comparison, a: Table, labels: tuple[str, str]) 
     yield from ("  " + _("assumed: {assumption}", assumption=a) for a in comparison.assumptions)
 
 
-def _region_text(region: Sequence[Bound], labels: tuple[str, str]) -> str:
-    sides = {"": "", "a": f" ({labels[0]})", "b": f" ({labels[1]})"}
+def _region_text(region: Sequence[Bound]) -> str:
+    sides = {"": "", "a": " " + _("(before)"), "b": " " + _("(after)")}
     bounds = "; ".join(
         f"{' '.join(column.split())}{sides[side]}: {cell}" for column, cell, side in region
     )

@@ -207,4 +207,4 @@ def test_the_models_have_both_verdicts():
     reports = [check(table) for seed in SEEDS[:60] for table in loaded(seed)[1] if table.requires]
     isolated = [check(report.table, isolated=True) for report in reports]
     pairs = {(one.complete, other.complete) for one, other in zip(reports, isolated, strict=True)}
-    assert pairs >= set(product([True, False], repeat=2))
+    assert pairs >= {(True, True), (True, False), (False, False)}

@@ -1,13 +1,14 @@
 """What the checks share."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
-from dtengine.analysis import Box, Finding, Severity, below, members
+from dtengine.analysis import Box, Finding, Severity, Undecided, below, members
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Regions, row_of
-from dtengine.analysis.symbolic import MODEL_INPUT, ModelInputs, ModelSpace, replay
+from dtengine.analysis.symbolic import MODEL_INPUT, Formula, ModelInputs, ModelSpace, replay
 from dtengine.feel import Expr, Literal, Mistake, Test, Unsupported, same, walk
 
 Part = TypeVar("Part", Unsupported, Mistake)
@@ -58,6 +59,21 @@ def _in_the_model(found: Finding, example: Example, inputs: ModelInputs) -> Find
             given, is_free = example[MODEL_INPUT], bool(inputs.free)
             return replace(found, example=given, feeds=run.feeds, perhaps_unreachable=is_free)
     return replace(found, example=own, perhaps_unreachable=True)
+
+
+def failure_before(regions: Regions, fails: Formula, code: str) -> Finding | None:
+    """An input that fails before it reaches the table's rows, with the interpreter's message."""
+    space = regions.space
+    assert isinstance(space, ModelSpace)
+    inputs = space.execution.inputs
+    with suppress(Undecided):
+        if (example := space.model.example([fails])) is None:
+            return None
+        if message := replay(inputs.table, example).error:
+            found = Finding(code, "error", message, inputs.table.position, example=example)
+            return replace(found, perhaps_unreachable=bool(inputs.free))
+    regions.is_undecided = True
+    return None
 
 
 def parts_of(node: Expr | Test, kind: type[Part]) -> list[Part]:

@@ -1,6 +1,7 @@
 """`gap`: possible inputs that nothing decides."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from dtengine.analysis import (
     MOST_KEPT,
@@ -13,9 +14,9 @@ from dtengine.analysis import (
     overlap,
     with_mask,
 )
-from dtengine.analysis.checks import feeders
-from dtengine.analysis.checks.common import finding
+from dtengine.analysis.checks.common import failure_before, finding
 from dtengine.analysis.space import Regions, possible_parts, reading_order
+from dtengine.analysis.symbolic import ModelSpace
 from dtengine.i18n import _
 
 # The budget for listing more gaps, after the first.
@@ -33,7 +34,7 @@ def find(regions: Regions) -> Iterator[Finding]:
                 regions, "gap", severity, message, advice, [at], example, regions.boxes[at]
             )
 
-    yield from feeders.refused_values(regions)
+    yield from _refused_values(regions)
     covering = deciding | regions.unfilled | regions.otherwise
     boxes = _some_gaps(regions, covering)
     regions.budget.renew(regions.budget.stage, regions.budget.stages)
@@ -44,6 +45,14 @@ def find(regions: Regions) -> Iterator[Finding]:
             yield finding(regions, "gap", severity, message, advice, (), example, box)
     if regions.opaque:  # undecided, if only a row with an opaque cell covers some input
         regions.try_witness(0, covering)
+
+
+def _refused_values(regions: Regions) -> Iterator[Finding]:
+    """No rule can decide a fed value that the table does not take."""
+    advice = _("widen the domain of this input, or mend the decision that gives it")
+    for refused in regions.space.refused if isinstance(regions.space, ModelSpace) else ():
+        if found := failure_before(regions, refused, "gap"):
+            yield replace(found, help=advice)
 
 
 def _some_gaps(regions: Regions, covering: int) -> list[Box]:

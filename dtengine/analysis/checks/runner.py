@@ -18,7 +18,7 @@ from dtengine.analysis.checks import (
     bad_expression,
     bad_outcome,
     conflict,
-    feeders,
+    failing_feeder,
     gap,
     guesses,
     not_impossible,
@@ -65,7 +65,7 @@ def check(
     proofs = [prove(table, claim, isolated, steps) for claim in dict.fromkeys(claims)]
     checks = _error_checks(table)
     checks |= {
-        "failing-feeder": partial(feeders.find, checked=checked),
+        "failing-feeder": partial(failing_feeder.find, checked=checked),
         "broken-claim": lambda _regions: filter(None, (proof.finding for proof in proofs)),
         "guesses": guesses.find,
         "not-missing": not_missing.find,

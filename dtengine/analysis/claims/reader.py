@@ -37,7 +37,7 @@ def names_for(
     table: Table, inputs: Mapping[str, Named], outputs: Mapping[str, Named]
 ) -> dict[str, Named]:
     """What a claim can name. A lone output also goes by the name of its decision."""
-    whole = {table.name: value for value in outputs.values()} if len(outputs) == 1 else {}
+    whole = {table.name: next(iter(outputs.values()))} if len(outputs) == 1 else {}
     both = inputs.keys() & outputs.keys()
     return {
         **whole,

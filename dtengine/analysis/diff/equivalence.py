@@ -90,15 +90,19 @@ class DifferenceSearch:
         return [found[box]._replace(region=self._region(box)) for box in boxes]
 
     def _region(self, box: Box) -> tuple[Bound, ...]:
-        bounds = []
+        found: dict[object, Bound] = {}
+        box = self.space.trimmed(box)
         for side, table in (("a", self.a.table), ("b", self.b.table)):
-            cells = cells_of(self.space, table, self.space.trimmed(box))
-            for column, (text, test) in zip(table.conditions, cells, strict=True):
+            for column, (text, test) in zip(
+                table.conditions, cells_of(self.space, table, box), strict=True
+            ):
                 is_own = self.one_sided.intersection([*names(column.expr), *names(test)])
+                key = column.text or column.question, text
                 if test is not ANYTHING:
-                    bound = Bound(column.heading, text, side if is_own else "")
-                    bounds.append(((column.expr, test), bound))
-        return tuple(dict(reversed(bounds))[key] for key in dict(bounds))
+                    found[key] = Bound(
+                        column.heading, text, side if is_own and key not in found else ""
+                    )
+        return tuple(found.values())
 
     def _changed(self) -> list[Box]:
         """After a small edit, only the inputs under the edited rows can have changed."""

@@ -113,7 +113,7 @@ class Space:
             return True
 
     def trimmed(self, box: Box) -> Box:
-        """For showing a box. A model's space leaves out the nulls that no feeder gives."""
+        """For showing a box. A model's space leaves out fed values that cannot be there."""
         return box
 
     def example(self, box: Box, constraint: Expr = TRUE) -> Example | None:

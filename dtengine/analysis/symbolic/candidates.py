@@ -1,6 +1,7 @@
 """The values that a simulation tries for each of a model's inputs."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import NamedTuple
 
 from dtengine import feel
@@ -15,6 +16,7 @@ from dtengine.feel import (
     Expr,
     In,
     Interval,
+    Kind,
     Literal,
     Name,
     Test,
@@ -23,6 +25,7 @@ from dtengine.feel import (
 )
 
 MOST_VALUES = 500  # an input with no more has all of them tried
+_HALF = Decimal("0.5")
 
 
 class Candidates(NamedTuple):
@@ -57,7 +60,8 @@ def candidates_for(formulas: Formulas) -> dict[str, Candidates]:
         elif is_plain and (values := Segments(domain).values(MOST_VALUES)):
             found[name] = Candidates(values)
         else:
-            found[name] = Candidates(sampler._values(name) or [None], is_exact=False)
+            half = [_HALF] * (domain.kind is Kind.NUMBER and domain.allows(_HALF))
+            found[name] = Candidates([*sampler._values(name), *half] or [None], is_exact=False)
     return found
 
 

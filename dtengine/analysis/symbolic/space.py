@@ -15,12 +15,15 @@ from dtengine.analysis import (
     inference_notes,
     inferred_domains,
     lowest,
+    members,
+    set_of,
     with_domains,
+    with_mask,
 )
 from dtengine.analysis.solver import Example, value_of
 from dtengine.analysis.space import Regions, Space
 from dtengine.analysis.symbolic.execution import Execution, is_decided
-from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula
+from dtengine.analysis.symbolic.formulas import ALWAYS, Formula
 from dtengine.analysis.symbolic.inputs import ModelInputs, can_run
 from dtengine.analysis.symbolic.solver import ModelSolver, model_budget
 from dtengine.analysis.symbolic.tables import domain_of
@@ -29,6 +32,7 @@ from dtengine.feel import NULL, TRUE, Expr, Kind, Name
 from dtengine.model import Domain, Guess, Table
 
 MODEL_INPUT = "`model"  # in an example, the input to the model that gives the table's inputs
+_MOST_TRIMMED = 12  # segments; each is a question for the solver
 
 
 def model_regions(
@@ -93,14 +97,19 @@ class ModelSpace(Space):
         self.model, self.scope, self.premise, self.execution = model, scope, premise, execution
         self.values, self.is_linked, self.is_relaxed = execution.values, True, False
         self.given = execution.inputs.domains
+        self.refused = execution.arguments(execution.inputs.table).refused.values()
         self._names = {name: self.values.name(value) for name, value in scope.items()}
         self._formula = cache(self._axis_formula)
         self._exprs = [self._in_inputs(axis.expr) for axis in self.axes]
         self._values = [self.values.evaluate(expr, scope) if expr else None for expr in self._exprs]
-        fed = {name for table in tables for name in table.requires if table.dialect.null_inputs}
+        fed = {name for table in tables for name in table.requires}
+        self._fed = [
+            n for n, x in enumerate(self._exprs) if fed.intersection(feel.names(x or NULL))
+        ]
+        in_dmn = any(table.dialect.null_inputs for table in tables)
         self._fed_nulls = [
-            axis.segments.null if fed.intersection(feel.names(expr or NULL)) else 0
-            for axis, expr in zip(self.axes, self._exprs, strict=True)
+            axis.segments.null if in_dmn and n in self._fed else 0
+            for n, axis in enumerate(self.axes)
         ]
         # The simulation's inputs are made for the formulas that there are when it starts.
         for axis, value in zip(self.axes, self._values, strict=True):
@@ -139,14 +148,12 @@ class ModelSpace(Space):
         return super().real_example(box, constraint)
 
     def trimmed(self, box: Box) -> Box:
-        return tuple(
-            mask & ~null
-            if mask & null and mask not in (full, null) and self._formula(axis, null) == NEVER
-            else mask
-            for axis, (mask, null, full) in enumerate(
-                zip(box, self._fed_nulls, self.full, strict=True)
-            )
-        )
+        for axis in self._fed:
+            if box[axis] != self.full[axis] and 1 < box[axis].bit_count() <= _MOST_TRIMMED:
+                parts = ((n, with_mask(box, axis, 1 << n)) for n in members(box[axis]))
+                kept = set_of(n for n, part in parts if self.possible(part))
+                box = with_mask(box, axis, kept or box[axis])
+        return box
 
     def inputs_for(self, table: Table, example: Example) -> Example:
         found = super().inputs_for(table, example)

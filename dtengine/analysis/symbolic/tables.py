@@ -165,7 +165,7 @@ class SymbolicTable:
         return Result(outputs, self._fault(hits))
 
     def _ranked(self, hits: list[Hit]) -> list[Hit]:
-        """The best first. A rule whose outcome is computed stands once for each rank it can have."""
+        """The best first. A rule with a computed outcome stands once for each rank it can have."""
         ranked = []
         for matches, action in hits:
             outcome = self._outcome(action)[0]

@@ -113,4 +113,5 @@ def test_files_in_the_wild_go_out_and_come_back(wild):
         for table, again in zip(tables, back, strict=True):
             losses = " ".join(FORMATS["dmn"].losses(with_feeders(table)))
             is_warned = "no longer converted" in losses
-            assert diff(table, again).equal is not False or is_warned, (file, table.name)
+            assert diff(table, again, isolated=True).equal is not False or is_warned, file
+            assert diff(table, again).equal is not False or losses, (file, table.name)

@@ -192,7 +192,7 @@ def test_a_decision_feeds_another_by_name_id_or_output(name):
     fee_table = loads(model(fee, SIZE), "t.dmn")[0]
     assert y(fee_table, x=50) == 2
     assert y(fee_table, x=50, **{name: "small"}) == 1
-    assert "decided elsewhere" in check(fee_table).assumptions[0]
+    assert "decided elsewhere" in check(fee_table, isolated=True).assumptions[0]
 
 
 def test_a_part_of_a_decision_with_several_outputs():
