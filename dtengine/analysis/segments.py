@@ -38,10 +38,13 @@ class Segments:
             inside = runs(self.mask(domain.test))
             self.items = [segment for start, stop in inside for segment in self.items[start:stop]]
         else:
-            self.items = intervals.by_name(domain, mentioned)
+            self.items = self._unordered(mentioned)
         if domain.nullable:
             self.items.append(Segment(None))
         self._number()
+
+    def _unordered(self, mentioned: list[Value]) -> list[Segment]:
+        return intervals.by_name(self.domain, mentioned)
 
     def keep(self, mask: int) -> None:
         """Drops the segments that the column's expression can never reach."""
@@ -96,7 +99,7 @@ class Segments:
         is_shorter = only_points and self.is_ordered and len(excepted or ()) < len(named or ())
         if named is None or (is_shorter and not self.domain.listed):
             excepted = excepted or []
-            if three_valued_tests and self.null:
+            if three_valued_tests and self.null and only_points:
                 return feel.Not(
                     feel.one_of(excepted if null else [*excepted, feel.Equals(NULL)]), True
                 )

@@ -24,7 +24,7 @@ from dtengine.feel.builder import (
     may_be_on_times,
     require,
 )
-from dtengine.feel.conditions import as_condition, as_constant, truth_of
+from dtengine.feel.conditions import affix_of, as_condition, as_constant, truth_of
 from dtengine.feel.dialect import CAMUNDA_7, CAMUNDA_8, DMN, NATIVE, Dialect
 from dtengine.feel.evaluator import LAZY, Inputs, UndefinedError, evaluate, passes, result_of
 from dtengine.feel.lexer import KEYWORDS, is_plain_words, unquote

@@ -21,8 +21,20 @@ def as_constant(test: Test) -> Test:
     return test
 
 
+def affix_of(test: Test) -> tuple[str, str]:
+    """The function and the text of a test such as `starts with(?, "AB")`; else both are empty."""
+    match test:
+        case tree.Predicate(Apply("starts with" | "ends with" as function, arguments)):
+            match arguments:
+                case Name(word), Literal(str(text)) if word == SUBJECT:
+                    return function, text
+    return "", ""
+
+
 def _test(condition: Expr) -> Test | None:
     match condition:
+        case Apply() if affix_of(tree.Predicate(condition))[0]:
+            return tree.Predicate(condition)
         case tree.In(Name(word), test) if word == SUBJECT and tree.is_constant(test):
             return test
         case Apply(sign, (Literal() as value, Name() as name)) if sign in _MIRRORED:

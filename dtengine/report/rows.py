@@ -9,6 +9,7 @@ from dtengine.model import Rule, Section, Table
 from dtengine.text import excerpt
 
 MOST_COLUMNS = 8  # past this, columns that are all `-` are left out
+WIDEST_CELL = 200  # a gap can list hundreds of values; JSON and `complete` have them all
 
 
 class Line(NamedTuple):
@@ -29,7 +30,9 @@ def draw(table: Table, lines: Sequence[Line]) -> list[str]:
     if len(columns) > MOST_COLUMNS:
         columns = [c for c in columns if any(line.cells[c] != "-" for line in lines)]
     headings = [excerpt(" ".join(table.conditions[c].heading.split())) for c in columns]
-    cells = [[" ".join(line.cells[c].split()) for c in columns] for line in lines]
+    cells = [
+        [excerpt(" ".join(line.cells[c].split()), WIDEST_CELL) for c in columns] for line in lines
+    ]
     narrow = all(len(cell) == 1 for row in cells for cell in row)
     if narrow and all(table.conditions[c].is_yes_no for c in columns):
         top = ["| " * step + heading for step, heading in enumerate(headings)]

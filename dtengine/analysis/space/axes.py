@@ -10,9 +10,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from dtengine import feel
-from dtengine.analysis import Segments, Undecided, set_of
+from dtengine.analysis import AffixSegments, Segments, Undecided, affix_function, set_of
 from dtengine.analysis.solver import SCALARS, Constraint, Terms, has_one_value
-from dtengine.feel import TRUE, Equals, Expr, In, Interval, Kind, Name, Test, as_condition
+from dtengine.feel import SUBJECT, TRUE, Equals, Expr, In, Interval, Kind, Name, Test, as_condition
 from dtengine.model import YES_OR_NO, Condition, Domain, Table
 
 
@@ -24,6 +24,7 @@ class Axis:
     variable: str = ""  # the free variable that `expr` names, if the column is opaque
     has_terms: bool = False  # some part of the column is opaque
     is_partial: bool = False  # a yes/no question with only one possible answer
+    affix: str = ""  # `starts with` or `ends with`, if cells with that function are masks here
     segments: Segments = field(init=False)
 
     @property
@@ -44,7 +45,7 @@ class Column:
 
     axis: int
     tests: dict[str, Test]
-    fixed: list[str] = field(default_factory=list)  # cells that are masks on the column's axis
+    fixed: dict[str, Test] = field(default_factory=dict)  # cells that are masks on its axis
     own_axes: dict[str, int] = field(default_factory=dict)  # cells such as `> limit`
     has_terms: bool = False  # one of those has an opaque part
     masks: dict[str, tuple[int, int]] = field(default_factory=dict)  # each cell's axis and mask
@@ -68,7 +69,11 @@ class AxisBuilder:
     def cut(self, columns: Iterable[Column]) -> None:
         """Cuts each axis, and drops the segments that it cannot reach. Add all tables first."""
         for axis in self.axes:
-            axis.segments = segments = Segments(axis.domain, axis.tests)
+            axis.segments = segments = (
+                AffixSegments(axis.domain, axis.tests, axis.affix)
+                if axis.affix
+                else Segments(axis.domain, axis.tests)
+            )
             if not isinstance(axis.expr, Name):
                 reached = set_of(n for n in range(len(segments.items)) if self._reaches(axis, n))
                 # Yes and no both stay, so that `complete` can call one of them impossible.
@@ -77,7 +82,7 @@ class AxisBuilder:
                 segments.keep(kept)
         for column in columns:
             segments = self.axes[column.axis].segments
-            fixed = {text: segments.mask(column.tests[text]) for text in column.fixed}
+            fixed = {text: segments.mask(test) for text, test in column.fixed.items()}
             column.spellings = {mask: text for text, mask in reversed(fixed.items())}
             column.masks = {text: (column.axis, mask) for text, mask in fixed.items()}
             for text, own in column.own_axes.items():
@@ -97,11 +102,12 @@ class AxisBuilder:
         column = Column(self._axis(table, number, [*tests.values()]), tests)
         axis = self.axes[column.axis]
         self._taken.add(column.axis)
+        column.fixed = _masks_on(axis, table.conditions[number].expr, tests)
+        axis.tests += column.fixed.values()
         for text, test in tests.items():
-            if is_mask(test, axis.domain.kind):
-                column.fixed.append(text)
-                axis.tests.append(test)
-            elif self.independent or self.solver.understands(In(axis.expr, test)):
+            if text in column.fixed:
+                continue
+            if self.independent or self.solver.understands(In(axis.expr, test)):
                 column.own_axes[text] = self._cell_axis(In(axis.expr, test))
             elif condition := self.terms.abstracted(as_condition(axis.expr, test)):
                 column.own_axes[text] = self._cell_axis(condition)
@@ -166,6 +172,33 @@ class AxisBuilder:
         return len(self.axes) - 1
 
 
+def _masks_on(axis: Axis, subject: Expr, tests: dict[str, Test]) -> dict[str, Test]:
+    """The cells that can be masks. A text is cut by its order, its start or its end: only one."""
+    fixed = {text: test for text, test in tests.items() if is_mask(test, axis.domain.kind)}
+    if axis.domain.kind is not Kind.TEXT or not has_one_value(subject):
+        return fixed
+    others = {text: _about(subject, test) for text, test in tests.items() if text not in fixed}
+    functions = {text: affix_function(test) for text, test in others.items()}
+    if not axis.affix and not any(map(_has_interval, [axis.domain.test, *axis.tests])):
+        axis.affix = max(
+            ("", "starts with", "ends with"), key=[*filter(None, functions.values())].count
+        )
+    if not axis.affix:
+        return fixed
+    fixed = {text: test for text, test in fixed.items() if not _has_interval(test)}
+    return fixed | {text: test for text, test in others.items() if functions[text] == axis.affix}
+
+
+def _about(subject: Expr, node: Test) -> Test:
+    """With `?` where a cell repeats its column, as `starts with(code, "A")` does under `code`."""
+    mark = Name(SUBJECT, subject.kind)
+    return feel.mapped(node, lambda child: mark if child == subject else _about(subject, child))
+
+
+def _has_interval(test: Test) -> bool:
+    return any(isinstance(part, Interval) for part in feel.walk(test))
+
+
 def _free_domain(condition: Condition, tests: list[Test]) -> Domain:
     guess, declared = _guess(condition.expr.kind, tests), condition.declared
     if declared is None:
@@ -189,7 +222,7 @@ def is_mask(test: Test, kind: Kind) -> bool:
     if not feel.is_constant(test):
         return False
     if kind is Kind.ANY:
-        return not any(isinstance(part, Interval) for part in feel.walk(test))
+        return not _has_interval(test)
     return all(
         v is None or (kind in SCALARS and feel.kind_of(v) is kind) for v in feel.constants(test)
     )
