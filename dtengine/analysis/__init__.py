@@ -5,7 +5,7 @@ the boxes, and asks `solver/` which of them a real input can reach. `checks/`, `
 and `testgen/` are built on those two. Start with one check, such as `checks/conflict.py`.
 """
 
-from dtengine.analysis.affixes import AffixSegments, affix_function
+from dtengine.analysis.affixes import AffixSegments, affix_function, as_intervals
 from dtengine.analysis.boxes import (
     Box,
     below,

@@ -4,6 +4,7 @@ The prefixes form a tree, in which "AB" is under "A". Each has a segment: the te
 it, and are in no segment under it. So `starts with(?, "A")` is a mask, and needs no solver.
 """
 
+import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain, count
 
@@ -22,6 +23,21 @@ def affix_function(test: Test) -> str:
     others = (leaf for leaf in _leaves(feel.as_constant(test)) if not _is_text(leaf))
     functions = {affix_of(leaf)[0] for leaf in others}
     return functions.pop() if len(functions) == 1 else ""
+
+
+def as_intervals(test: Test) -> Test:
+    """For a column that has intervals too: `starts with(?, "AB")` is `["AB".."AC")`."""
+
+    def interval(part: Test) -> Test:
+        if not isinstance(part, Predicate):
+            return feel.mapped(part, interval)
+        start = affix_of(part)[1]
+        stem = start.rstrip(chr(sys.maxunicode))
+        stop = Literal(stem[:-1] + chr(ord(stem[-1]) + 1)) if stem else None
+        return feel.Interval(Literal(start), stop, includes_low=True)
+
+    texts = feel.Not(feel.Not(interval(feel.as_constant(test))))  # null fails any `Not`
+    return feel.OneOf((texts, Equals(feel.NULL))) if feel.passes(None, test, {}) else texts
 
 
 def _leaves(test: Test) -> Iterator[Test]:

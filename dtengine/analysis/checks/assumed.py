@@ -6,7 +6,7 @@ from dtengine.analysis import members
 from dtengine.analysis.checks import bad_outcome
 from dtengine.analysis.space import Regions
 from dtengine.analysis.symbolic import ModelSpace
-from dtengine.feel import ANYTHING, Apply, Expr, Kind, Literal, Test, tree, walk
+from dtengine.feel import ANYTHING, Apply, Expr, Kind, Literal, Name, Test, tree, walk
 from dtengine.i18n import _, ngettext
 from dtengine.model import never_null
 from dtengine.text import excerpt
@@ -36,7 +36,7 @@ def assumptions(regions: Regions) -> Iterator[str]:
         is_left_out = axis.is_free and not (space.independent or axis.domain.nullable)
         if axis.has_terms:
             is_left_out = not space.terms.assumed.isdisjoint(space.terms.inside([axis.expr]))
-        if is_left_out and not never_null(condition.expr, space.inputs):
+        if (is_left_out or axis.skips_null) and not never_null(condition.expr, space.inputs):
             without_null.append(condition.heading)
     listed = [n for n, d in given.items() if d.test != ANYTHING and n not in table.requires]
     if listed and table.dialect.lists_only_suggest:
@@ -95,8 +95,11 @@ def _about_expressions(regions: Regions) -> Iterator[str]:
         yield _("a result that is not of type {type} becomes null", type=excerpt(type))
     if any(_is_dmns(node, Kind.NUMBER, "+", "-", "*") for node in asked):
         yield _("numbers that need more than 34 digits were left out of the check")
-    if any(domain.kind is Kind.TIME for domain in table.inputs.values()):
+    if any(domain.kind is Kind.TIME for domain in regions.space.solver.domains.values()):
         yield _("times with a zone were left out of the check")  # they can lie outside the day
+    for name in regions.space.solver.flat_lists():
+        text = regions.space.terms.text(Name(name, Kind.LIST))
+        yield _("lists inside the list `{name}` were left out of the check", name=excerpt(text))
     if any(_is_dmns(node, Kind.DURATION, "-") for node in asked):
         yield _("times that are subtracted are taken to both have a zone, or both have none")
 

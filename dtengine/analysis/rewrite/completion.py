@@ -23,7 +23,7 @@ from dtengine.analysis.checks import gaps
 from dtengine.analysis.rewrite.rows import new_row, with_rows
 from dtengine.analysis.solver import value_of
 from dtengine.analysis.space import Regions, Space, reading_order
-from dtengine.feel import Expr, Kind, Literal, Name, names_null
+from dtengine.feel import Expr, Kind, Literal, Loop, Name, names_null, walk
 from dtengine.i18n import _
 from dtengine.model import CELL, Action, Rule, Section, Table, action_from
 
@@ -76,7 +76,12 @@ def _widens_a_domain(table: Table, row: Rule) -> bool:
     """A cell that names null makes its input nullable, which would bring new gaps."""
     columns = zip(table.conditions, row.cells, strict=True)
     named = (condition.expr for condition, cell in columns if names_null(cell.test))
-    return any(isinstance(expr, Name) and not table.inputs[expr.name].nullable for expr in named)
+    return any(
+        not table.inputs[expr.name].nullable
+        if isinstance(expr, Name)
+        else table.dialect.null_inputs and Loop in map(type, walk(expr))  # so with a list's items
+        for expr in named
+    )
 
 
 def _impossible(regions: Regions) -> list[Box]:

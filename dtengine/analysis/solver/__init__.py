@@ -2,9 +2,10 @@
 
 It tries all inputs if they are few, and asks z3 if they are many. `terms.py` puts a variable in the
 place of what z3 cannot reason about, and `samples.py` looks for real inputs there. `samples.py` and
-the two `z3_` modules are slow to import, so they are not exported.
+the `z3_` modules are slow to import, so they are not exported.
 """
 
+from dtengine.analysis.solver.ranges import in_its_range
 from dtengine.analysis.solver.solver import (
     FAILS,
     Constraint,
@@ -14,4 +15,5 @@ from dtengine.analysis.solver.solver import (
     value_of,
     values_of,
 )
+from dtengine.analysis.solver.term_domains import NullProver
 from dtengine.analysis.solver.terms import SCALARS, Terms, has_one_value

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from dtengine.analysis.solver.z3_prover import Prover
 
 Example = dict[str, Value]
-Constraint = tuple[Expr, Test]  # the expression's value must pass the test, which is constant
+Constraint = tuple[Expr, Test]  # the expression's value must pass the test, which reads no input
 
 MOST_ENUMERATED = 2_000
 _STEPS_AN_EVALUATION = 20
@@ -66,6 +66,11 @@ class Solver:
 
             self._prover = Prover(self.domains, self.budget)
         return self._prover
+
+    def flat_lists(self) -> list[str]:
+        """The lists whose items some proof took to be no lists themselves."""
+        lists = self._prover.lists if self._prover else {}
+        return [name for name, items in lists.items() if items.is_flat]
 
     def _enumerate(self, inputs: frozenset[str]) -> "Enumeration | None":
         counts = self.spec.count_names(inputs) if self.spec else []

@@ -7,31 +7,22 @@ from typing import NamedTuple
 
 from dtengine import feel
 from dtengine.analysis import Undecided, results
+from dtengine.analysis.solver.ranges import in_its_range
 from dtengine.analysis.solver.solver import Solver
-from dtengine.feel import FALSE, NULL, Apply, Equals, Expr, In, Interval, Kind, Literal, Name, tree
+from dtengine.feel import FALSE, NULL, Apply, Equals, Expr, In, Kind, Literal, Name, tree
 from dtengine.feel.functions import UNKNOWN
 from dtengine.model import Domain, is_total, never_null
 
-# The whole numbers that some functions give.
-_RANGES = {".month": (1, 12), ".day": (1, 31), ".weekday": (1, 7), "day of year": (1, 366)}
-_RANGES |= {".hour": (0, 23), ".minute": (0, 59), ".second": (0, 59), "week of year": (1, 53)}
-_COUNTS = ("count", "string length")
 # These have a value where their last argument compares with 0 in this way.
 _NEEDS = {"sqrt": ">=", "log": ">", "/": "!=", "modulo": "!="}
 
 
 def narrowed(term: Expr, domain: Domain) -> Domain:
-    function, known = term.function if isinstance(term, Apply) else "", results(term)
     if domain.test is not feel.ANYTHING:
         return domain
-    if known and all(each.kind is domain.kind for each in known):
+    if (known := results(term)) and all(each.kind is domain.kind for each in known):
         return replace(domain, test=feel.one_of([*map(Equals, known)]))
-    if function in _RANGES:
-        low, high = map(Literal, _RANGES[function])
-        return replace(domain, test=Interval(low, high, True, True), whole=True)
-    if function in _COUNTS:
-        return replace(domain, test=Interval(Literal(0), None, includes_low=True), whole=True)
-    return domain
+    return in_its_range(term, domain)
 
 
 class NullProver(NamedTuple):

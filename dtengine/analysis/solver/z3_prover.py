@@ -1,14 +1,16 @@
 """Asking z3 for inputs, where there are too many to try."""
 
-import ctypes
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 
 import z3
 
 from dtengine.analysis import DEFAULTS, BeyondAnalysis, Budget
-from dtengine.analysis.solver.z3_translation import Formula, Term, Translator
-from dtengine.feel import TIMELINES, Expr, Kind, Test, Value, exact, ticks
+from dtengine.analysis.solver.z3_lists import Items
+from dtengine.analysis.solver.z3_terms import Formula, Term, check, sort_of, symbols_in, value_from
+from dtengine.analysis.solver.z3_texts import Text
+from dtengine.analysis.solver.z3_translation import Translator
+from dtengine.feel import TIMELINES, Expr, Kind, Test, Value, ticks
 from dtengine.model import Domain
 
 EFFORT = 500_000  # z3's own count of work, for one question
@@ -25,8 +27,14 @@ class Prover:
         self.formula, self.solver = cache(self._formula), cache(self._solver)
         self.translator = Translator(self.context, self.variable)
         self.term = cache(lambda expr: self.translator.expression(expr, {}))
-        self.refuted: list[frozenset[tuple[Expr, Test]]] = []  # unsatisfiable cores
-        self.unanswered: set[frozenset[tuple[Expr, Test]]] = set()
+        # The cache keeps each constraint's formula, so its `id` can stand for it.
+        self.refuted: list[frozenset[int]] = []  # unsatisfiable cores
+        self.unanswered: set[frozenset[int]] = set()
+        self.symbols: dict[int, set[str]] = {}
+        self.lists: dict[str, Items] = {}
+        self.texts: dict[str, Text] = {}
+        self.within = cache(self._within)
+        self.told: dict[tuple[int, int], int] = {}  # by solver and list of facts, how many it has
         self.effort = 0  # all that z3 has spent
 
     def understands(self, expr: Expr) -> bool:
@@ -38,39 +46,78 @@ class Prover:
     def solve(
         self, constraints: Sequence[tuple[Expr, Test]], inputs: Sequence[str], needs_example: bool
     ) -> dict[str, Value] | None:
-        asked = frozenset(constraints)
+        formulas = [self.formula(constraint) for constraint in constraints]
+        asked = frozenset(map(id, formulas))
         if any(core <= asked for core in self.refuted):
             return None
         solver = self.solver(tuple(inputs))
-        formulas = [self.formula(constraint) for constraint in constraints]
+        formulas += self._meanings([*formulas, *map(self.within, inputs)], inputs)
+        self._tell(solver, inputs)
         answer = z3.unknown if asked in self.unanswered else self._ask(solver, formulas)
         if answer == z3.unknown:
             self.unanswered.add(asked)
             raise BeyondAnalysis
         if answer == z3.unsat:
             core = {formula.get_id() for formula in solver.unsat_core()}
-            self.refuted.append(
-                frozenset(c for c in constraints if self.formula(c).get_id() in core)
-            )
+            self.refuted.append(asked & {id(x) for x in formulas if x.get_id() in core})
             return None
         if not needs_example:
             return {}
         for preferences in self._preferences(inputs):
             exact_steps = (error == 0 for _value, error in self.translator.errors.values())
-            if self._ask(solver, [*formulas, *preferences, *exact_steps]) == z3.sat:
-                return {name: self._value(solver.model(), name) for name in inputs}
+            if self._ask(solver, needed := [*formulas, *preferences, *exact_steps]) == z3.sat:
+                model = self._nicest(solver, needed, inputs)
+                return {name: self._value(model, name) for name in inputs}
         raise BeyondAnalysis  # the only solutions may be like 1/3, which no decimal input equals
 
     def _solver(self, inputs: tuple[str, ...]) -> Formula:
         """It holds only the domains. Each question passes its constraints as assumptions."""
         solver = z3.SimpleSolver(ctx=self.context)
         solver.set(rlimit=EFFORT, timeout=BACKSTOP_MILLISECONDS)
-        solver.add([self._within(name) for name in inputs])
+        solver.add([self.within(name) for name in inputs])
         return solver
+
+    def _lists(self, inputs: Sequence[str]) -> list[Items]:
+        return [self.lists[name] for name in inputs if name in self.lists]
+
+    def _texts(self, inputs: Sequence[str]) -> list[Text]:
+        in_lists = (text for items in self._lists(inputs) for text in items.texts)
+        return [*(self.texts[name] for name in inputs if name in self.texts), *in_lists]
+
+    def _meanings(self, formulas: list[Formula], inputs: Sequence[str]) -> list[Formula]:
+        """Some tests of lists and texts are plain variables, unless a question needs more."""
+        if not self._lists(inputs) and not any(text.pieces for text in self._texts(inputs)):
+            return []
+        for formula in formulas:
+            if id(formula) not in self.symbols:
+                self.symbols[id(formula)] = symbols_in(formula)
+        symbols = set().union(*(self.symbols[id(formula)] for formula in formulas))
+        found = [meaning for items in self._lists(inputs) for meaning in items.meanings(symbols)]
+        return found + [each for text in self._texts(inputs) for each in text.meanings(symbols)]
+
+    def _tell(self, solver: Formula, inputs: Sequence[str]) -> None:
+        """Translating makes new variables, and facts that define them."""
+        about_inputs = [each.facts for each in self._lists(inputs)]
+        about_inputs += (self.texts[name].facts for name in inputs if name in self.texts)
+        for facts in (self.translator.calendar.facts, *about_inputs):
+            solver.add(facts[self.told.get((id(solver), id(facts)), 0) :])
+            self.told[id(solver), id(facts)] = len(facts)
+
+    def _nicest(self, solver: Formula, needed: list[Formula], inputs: Sequence[str]) -> Formula:
+        """A solution that grants most wishes. Of those that clash, the first is given up."""
+        model, wishes = solver.model(), [*self.translator.calendar.wishes]
+        wishes += (wish for items in self._lists(inputs) for wish in items.wishes())
+        wishes += (wish for text in self._texts(inputs) for wish in text.wishes())
+        while wishes and (answer := self._ask(solver, needed + wishes)) != z3.unknown:
+            if answer == z3.sat:
+                return solver.model()
+            core = {formula.get_id() for formula in solver.unsat_core()}
+            del wishes[next(n for n, wish in enumerate(wishes) if wish.get_id() in core)]
+        return model
 
     def _ask(self, solver: Formula, formulas: list[Formula]) -> Formula:
         """z3's work comes out of the same budget as ours."""
-        answer, before = solver.check(formulas), self.effort
+        answer, before = check(solver, formulas), self.effort
         self.effort = solver.statistics().get_key_value("rlimit count")
         work = EFFORT * 4 if answer == z3.unknown else self.effort - before
         self.budget.spend(_STEPS_A_QUESTION + work)
@@ -91,39 +138,40 @@ class Prover:
             yield [z3.IsInt(real * 10**places) for real in reals]
 
     def _formula(self, constraint: tuple[Expr, Test]) -> Formula:
-        return self.translator.test(self.term(constraint[0]), constraint[1], {})
+        expr, test = constraint
+        subject = self.translator.operand(expr, {}) if expr.kind is Kind.LIST else self.term(expr)
+        return self.translator.test(subject, test, {})
 
     def _variable(self, name: str) -> Term:
         domain, label = self.domains[name], f"input{list(self.domains).index(name)}"
-        sorts = {Kind.BOOLEAN: z3.Bool, Kind.TEXT: z3.String, Kind.NUMBER: z3.Real}
-        sort = z3.Int if domain.whole or domain.kind in TIMELINES else sorts.get(domain.kind)
-        if sort is None:
-            raise BeyondAnalysis
         null = z3.Bool(f"{label} is null", self.context) if domain.nullable else self.translator.no
-        return Term(sort(label, self.context), null, domain.kind)
+        if domain.kind is Kind.LIST:
+            self.lists[name] = Items(domain.type, self.context, self._is_in)
+            return Term(self.lists[name], null, domain.kind)
+        value = z3.Const(label, sort_of(domain, self.context))
+        if domain.kind is Kind.TEXT:
+            self.texts[name] = self.translator.texts[value.get_id()] = Text(value, [])
+        return Term(value, null, domain.kind)
 
     def _within(self, name: str) -> Formula:
-        term = self.variable(name)
-        bounds = [self.translator.test(term, self.domains[name].test, {})]
+        return self._is_in(self.variable(name), self.domains[name])
+
+    def _is_in(self, term: Term, domain: Domain) -> Formula:
+        bounds = [self.translator.test(term, domain.test, {})]
         if term.kind in TIMELINES:
             first, last, _moment = TIMELINES[term.kind]
             bounds += [term.value >= first, term.value <= last]
         return z3.Or(term.null, z3.And(bounds))
 
     def _value(self, model: Formula, name: str) -> Value:
-        term = self.variable(name)
-        if z3.is_true(model.eval(term.null, model_completion=True)):
+        term, read = self.variable(name), partial(model.eval, model_completion=True)
+        if z3.is_true(read(term.null)):
             return None
-        value = model.eval(term.value, model_completion=True)
-        if term.kind is Kind.BOOLEAN:
-            return z3.is_true(value)
-        if term.kind is Kind.TEXT:
-            if not z3.is_string_value(value):
-                raise BeyondAnalysis  # z3 can answer with a formula that it has not worked out
-            length = z3.Z3_get_string_length(self.context.ref(), value.as_ast())
-            codes = (ctypes.c_uint * length)()
-            z3.Z3_get_string_contents(self.context.ref(), value.as_ast(), length, codes)
-            return "".join(map(chr, codes))
-        if term.kind in TIMELINES:
-            return TIMELINES[term.kind][2](value.as_long())
-        return value.as_long() if value.is_int() else exact(value.as_fraction())
+        if name in self.texts:
+            return self.texts[name].example(read)
+        if name not in self.lists:
+            value = value_from(read(term.value), term.kind)
+            return self.translator.calendar.in_its_zone(value, term, read)
+        if not self.domains[name].allows(items := self.lists[name].example(read)):
+            raise BeyondAnalysis  # an item fails a condition of its type, which proofs leave out
+        return items

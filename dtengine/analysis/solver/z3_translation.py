@@ -1,31 +1,24 @@
-"""Translates expressions and tests for z3. It must agree with `evaluate` and `cell_matches`.
+"""Translates expressions and tests for z3. It must agree with `evaluate` and `cell_matches`."""
 
-A term is a value, and a condition under which it is null instead.
-"""
-
-import ctypes
 import operator
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
-from functools import reduce
-from typing import Any, NamedTuple
+from functools import partial, reduce
 
 import z3
 
 from dtengine import feel
 from dtengine.analysis import BeyondAnalysis
-from dtengine.feel import SUBJECT, TICKS_A_DAY, TIMELINES, Apply, Expr, Kind, Literal, Test, Value
-from dtengine.feel.functions import CLOCK_KINDS, COMPARISONS, call
+from dtengine.analysis.solver.z3_calendar import Calendar
+from dtengine.analysis.solver.z3_lists import ITEM_KINDS, Item, Items
+from dtengine.analysis.solver.z3_terms import Formula, Term, constant, value_from
+from dtengine.analysis.solver.z3_texts import TEXT_TESTS, Piece, Text
+from dtengine.feel import SUBJECT, TICKS_A_DAY, Apply, Expr, Kind, Literal, Test, Value
+from dtengine.feel.functions import CLOCK_KINDS, COMPARISONS, UNKNOWN, call, forms, result_kind
 
-Formula = Any  # z3 has no type annotations
-
-
-class Term(NamedTuple):
-    value: Formula  # None for the literal `null`, which has no sort
-    null: Formula
-    kind: Kind
-    is_rounded: bool = False  # DMN gives only its first 34 digits
+# The value of such a term is no formula, but the `Items` of a list, or one `Item`.
+_COMPOUND = (Kind.LIST, Kind.CONTEXT, Kind.ANY)
 
 
 def _real(number: Formula) -> Formula:
@@ -78,11 +71,8 @@ _TEXTS = (Kind.TEXT, Kind.TEXT)
 _BY_KINDS: dict[tuple[str, tuple[Kind, ...]], Callable[..., Formula]] = {
     ("not", (Kind.BOOLEAN,)): z3.Not,
     ("+", _TEXTS): z3.Concat,
-    ("contains", _TEXTS): z3.Contains,
-    ("starts with", _TEXTS): lambda text, start: z3.PrefixOf(start, text),
-    ("ends with", _TEXTS): lambda text, end: z3.SuffixOf(end, text),
     ("string length", (Kind.TEXT,)): z3.Length,
-    (".weekday", (Kind.DATE,)): lambda day: (day - 1) % 7 + 1,
+    ("count", (Kind.LIST,)): lambda items: items.length,
     ("-", (Kind.DATE, Kind.DATE)): lambda a, b: (a - b) * TICKS_A_DAY,
     ("+", (Kind.DATE, Kind.DURATION)): lambda day, span: day + span / TICKS_A_DAY,
     ("-", (Kind.DATE, Kind.DURATION)): lambda day, span: day + -span / TICKS_A_DAY,
@@ -106,22 +96,47 @@ class Translator:
         self.context, self.variable = context, variable
         self.errors: dict[int, tuple[Formula, Formula]] = {}  # a value, and what rounding adds
         self.yes, self.no = z3.BoolVal(True, context), z3.BoolVal(False, context)
+        self.calendar = Calendar()
+        self.texts: dict[int, Text] = {}  # by their values
+        self.loops: list[Items] = []  # around the part that is being translated
 
     def expression(self, expr: Expr, bound: Mapping[str, Term]) -> Term:
+        """Its value is a formula, unless it is the literal `null`."""
+        if (term := self.operand(expr, bound)).kind in _COMPOUND:
+            raise BeyondAnalysis(expr)
+        return term
+
+    def operand(self, expr: Expr, bound: Mapping[str, Term]) -> Term:
         match expr:
             case Literal(None):
                 return Term(None, self.yes, Kind.NULL)
+            case Literal([]):
+                return Term(None, self.no, Kind.LIST)
             case Literal(value):
                 return Term(self.constant(value, expr.kind), self.no, expr.kind, _is_long(value))
             case feel.tree.Name(name):
                 return bound[name] if name in bound else self.variable(name)
+            case feel.tree.Variable() if expr.key in bound:
+                return bound[expr.key]
             case feel.tree.Mistake(inner):
-                return self.expression(inner, bound)
+                return self.operand(inner, bound)
             case feel.tree.In(subject, test):
-                truth = self.truth(self.expression(subject, bound), test, bound)
+                truth = self.truth(self.operand(subject, bound), test, bound)
                 return truth if expr.three_valued else self.boolean(self.has_answer(truth, True))
+            case feel.tree.Loop("some" | "every", [(variable, source)], only_booleans=False):
+                return self.quantified(
+                    expr.keyword == "some",
+                    source,
+                    lambda item: self.operand(expr.body, {**bound, variable.key: item}),
+                    bound,
+                )
+            case Apply("list contains", (source, value)):
+                return self.list_contains(source, value, bound)
+            case Apply(".", (whole, Literal(key))):
+                if isinstance(item := self.operand(whole, bound).value, Item):
+                    return item.part(key).term()
             case Apply(function, arguments):
-                terms = [self.expression(argument, bound) for argument in arguments]
+                terms = [self.operand(argument, bound) for argument in arguments]
                 if expr.in_dmn and function in ("=", "!="):  # on times, to the millisecond
                     terms = [
                         t._replace(value=t.value / 1000) if t.kind in CLOCK_KINDS else t
@@ -129,10 +144,44 @@ class Translator:
                     ]
                 if expr.in_dmn and function in _ARITHMETIC:
                     terms = [*map(self.roughly, terms)]
-                term = self.logic(function, terms) or self.strict(function, terms, expr.kind)
+                term = self.logic(function, terms) or self.strict(function, terms)
                 inherits = any(each.is_rounded for each in terms) and term.kind is Kind.NUMBER
                 return term._replace(is_rounded=inherits or _may_not_end(expr))
         raise BeyondAnalysis(expr)
+
+    def list_contains(self, source: Expr, value: Expr, bound: Mapping[str, Term]) -> Term:
+        is_wanted = partial(self.same, self.operand(value, bound))
+        if (
+            isinstance(source, feel.Name)
+            and isinstance(value, Literal)
+            and value.kind in ITEM_KINDS
+        ):
+            items, null, *_rest = self.operand(source, bound)
+            if isinstance(items, Items) and feel.conforms(value.value, items.item.type):
+                holds = items.member(value, partial(self.of_an_item, items, is_wanted))
+                return Term(holds, null, Kind.BOOLEAN)
+        return self.quantified(True, source, lambda item: self.boolean(is_wanted(item)), bound)
+
+    def of_an_item(self, items: Items, translate: Callable[[Term], Formula]) -> Formula:
+        self.loops.append(items)
+        try:
+            return translate(items.item.term())
+        finally:
+            self.loops.pop()
+
+    def quantified(
+        self, is_some: bool, source: Expr, body: Callable[[Term], Term], bound: Mapping[str, Term]
+    ) -> Term:
+        """`some` is an `or` over the items, and `every` is an `and`."""
+        if source.kind is Kind.LIST and (listed := _items(source)) and listed != [source]:
+            return self.three_valued(is_some, [body(self.expression(x, bound)) for x in listed])
+        items, null, *_rest = self.operand(source, bound)
+        if not isinstance(items, Items) or items in self.loops:
+            raise BeyondAnalysis
+        answer = self.of_an_item(items, lambda item: self.three_valued(is_some, [body(item)]))
+        items.admit(settled := items.some(self.has_answer(answer, is_some)))
+        unknown = self.no if answer.null is self.no else items.some(answer.null)
+        return Term(settled == is_some, z3.Or(null, z3.And(z3.Not(settled), unknown)), Kind.BOOLEAN)
 
     def boolean(self, formula: Formula) -> Term:
         return Term(formula, self.no, Kind.BOOLEAN)
@@ -141,6 +190,8 @@ class Translator:
         """Rounding shows only in further arithmetic, as in `x / 3 * 3`, or beside a long number."""
         if not term.is_rounded:
             return term
+        if self.loops:
+            raise BeyondAnalysis  # each item would need an error of its own
         new = term.value, z3.Real(f"error{len(self.errors)}", self.context)
         _value, error = self.errors.setdefault(term.value.get_id(), new)
         is_small = z3.Abs(error) * 10**33 <= z3.Abs(term.value)
@@ -150,28 +201,35 @@ class Translator:
         return (self.roughly(a), self.roughly(b)) if a.is_rounded and b.is_rounded else (a, b)
 
     def constant(self, value: Value, kind: Kind) -> Formula:
-        if kind is Kind.BOOLEAN:
-            return z3.BoolVal(value, self.context)
-        if (kind in TIMELINES and isinstance(feel.ticks(value), int)) or isinstance(value, int):
-            return z3.IntVal(value if kind is Kind.NUMBER else feel.ticks(value), self.context)
-        if kind is Kind.NUMBER:
-            return z3.RealVal(str(Fraction(value)), self.context)
-        if kind is Kind.TEXT:  # by code points, since StringVal would read escapes into it
-            codes = (ctypes.c_uint * len(value))(*map(ord, value))
-            return z3.SeqRef(
-                z3.Z3_mk_u32string(self.context.ref(), len(value), codes), self.context
-            )
-        raise BeyondAnalysis
+        return constant(value, kind, self.context)
+
+    def text_test(self, function: str, value: Formula, piece: Formula) -> Formula:
+        in_loops = {text.value.get_id(): text for items in self.loops for text in items.texts}
+        text = self.texts.get(value.get_id()) or in_loops.get(value.get_id())
+        if text and z3.is_string_value(piece):
+            return text.test(Piece(function, value_from(piece, Kind.TEXT)))
+        return TEXT_TESTS[function](value, piece)
 
     def has_answer(self, term: Term, answer: bool) -> Formula:
+        term = _as(Kind.BOOLEAN, term)
         if term.kind is not Kind.BOOLEAN:
             return self.no
         return z3.And(z3.Not(term.null), term.value == answer)
 
     def same(self, a: Term, b: Term) -> Formula:
-        a, b = self.pair(a, b)
-        equal = a.value == b.value if a.kind is b.kind and a.kind is not Kind.NULL else self.no
-        return z3.If(z3.Or(a.null, b.null), z3.And(a.null, b.null), equal)
+        both_null = z3.And(a.null, b.null)
+        a, b = self.pair(_as(b.kind, a), _as(a.kind, b))
+        if Kind.NULL in (a.kind, b.kind):
+            equal = self.no
+        elif a.kind is b.kind is Kind.LIST and a.value and b.value is None:
+            equal = a.value.length == 0
+        elif a.kind in _COMPOUND or b.kind in _COMPOUND:
+            raise BeyondAnalysis
+        elif a.kind is b.kind is Kind.TEXT:
+            equal = self.text_test("=", *sorted((a.value, b.value), key=z3.is_string_value))
+        else:
+            equal = a.value == b.value if a.kind is b.kind else self.no
+        return z3.If(z3.Or(a.null, b.null), both_null, equal)
 
     def logic(self, function: str, terms: list[Term]) -> Term | None:
         """The operations that have an answer for null."""
@@ -180,6 +238,8 @@ class Translator:
         if function in ("=", "!="):
             a, b = terms
             unlike = self.no if a.kind is b.kind else z3.Not(z3.Or(a.null, b.null))
+            if Kind.ANY in (a.kind, b.kind):
+                unlike = z3.And(unlike, z3.Or(_as(b.kind, a).null, _as(a.kind, b).null))
             return Term(self.same(a, b) == (function == "="), unlike, Kind.BOOLEAN)
         if function in ("and", "or"):
             return self.three_valued(function == "or", terms)
@@ -188,15 +248,17 @@ class Translator:
         if function == "if":
             test, yes, no = self.has_answer(terms[0], True), *terms[1:]
             valued = [branch for branch in (yes, no) if branch.kind is not Kind.NULL]
-            if len({branch.kind for branch in valued}) != 1:
+            if len({branch.kind for branch in valued}) != 1 or valued[0].kind in _COMPOUND:
                 raise BeyondAnalysis
             value = z3.If(test, valued[0].value, valued[-1].value)
             return Term(value, z3.If(test, yes.null, no.null), valued[0].kind)
         return None
 
-    def strict(self, function: str, terms: list[Term], kind: Kind) -> Term:
+    def strict(self, function: str, terms: list[Term]) -> Term:
         """The operations that are null if any operand is."""
+        terms = _fitted(function, terms) if any(t.kind in _COMPOUND for t in terms) else terms
         values, kinds = [term.value for term in terms], tuple(term.kind for term in terms)
+        kind = result_kind(function, kinds) or Kind.NULL
         nulls = [term.null for term in terms]
         same_kind = len(set(kinds)) == 1 and kinds[0] is not Kind.NULL
         if function in COMPARISONS and same_kind:
@@ -210,6 +272,10 @@ class Translator:
             nulls += [values[1] == 0] if function in ("/", "modulo") else []
         elif (function, kinds) in _BY_KINDS:
             value = _BY_KINDS[function, kinds](*values)
+        elif function in TEXT_TESTS and kinds == _TEXTS:
+            value = self.text_test(function, *values)
+        elif terms and kind not in UNKNOWN and not self.loops:
+            value = self.calendar.apply(function, terms)
         else:
             raise BeyondAnalysis
         return Term(value, z3.Or(nulls), kind)
@@ -222,18 +288,20 @@ class Translator:
             case feel.tree.Anything():
                 return self.boolean(self.yes)
             case feel.tree.Equals(wanted):
-                items = (self.expression(item, bound) for item in _items(wanted))
+                listed = [wanted] if subject.kind is Kind.LIST else _items(wanted)
+                items = [self.operand(item, bound) for item in listed]
+                _take_as_flat([subject, *items] if wanted.kind is Kind.LIST else items)
                 return self.boolean(z3.Or([self.no, *(self.same(subject, x) for x in items)]))
             case feel.tree.Interval():
                 sides = [
-                    self.strict(sign, [subject, self.expression(end, bound)], Kind.BOOLEAN)
+                    self.strict(sign, [subject, self.operand(end, bound)])
                     for sign, end in test.comparisons()
                 ]
                 return self.three_valued(False, sides)
             case feel.tree.OneOf(options):
                 return self.three_valued(True, [self.truth(subject, x, bound) for x in options])
             case feel.tree.Not(negated, three_valued=True):
-                return self.strict("not", [self.truth(subject, negated, bound)], Kind.BOOLEAN)
+                return self.strict("not", [self.truth(subject, negated, bound)])
             case feel.tree.Not(negated):
                 return self.boolean(z3.Not(z3.Or(subject.null, self.test(subject, negated, bound))))
             case feel.tree.Predicate(constraint):
@@ -243,11 +311,34 @@ class Translator:
         raise BeyondAnalysis
 
     def three_valued(self, decisive: bool, terms: list[Term]) -> Term:
+        terms = [_as(Kind.BOOLEAN, term) for term in terms]
         if len(terms) == 1 and terms[0].kind is Kind.BOOLEAN:
             return terms[0]
         settled = z3.Or([self.has_answer(term, decisive) for term in terms])
         unknown = z3.Or([term.null if term.kind is Kind.BOOLEAN else self.yes for term in terms])
         return Term(settled == decisive, z3.And(z3.Not(settled), unknown), Kind.BOOLEAN)
+
+
+def _as(kind: Kind, term: Term) -> Term:
+    """An item with no declared type as a term of that kind, which is null if it is of another."""
+    return term.value.view(kind) if term.kind is Kind.ANY and kind is not Kind.NULL else term
+
+
+def _fitted(function: str, terms: list[Term]) -> list[Term]:
+    """Each such item as the one kind that the function can take there."""
+    if function == "count" and isinstance(terms[0].value, Items):
+        return terms
+    fitting = forms(function, [term.kind for term in terms], (Kind.ANY,))
+    if len(fitting) != 1 or any(term.kind in (Kind.LIST, Kind.CONTEXT) for term in terms):
+        raise BeyondAnalysis
+    _take_as_flat(terms if any(fitting[0].names) else [])  # a function takes `["a"]` for `"a"`
+    return [*map(_as, fitting[0].taking(len(terms)), terms)]
+
+
+def _take_as_flat(terms: list[Term]) -> None:
+    for term in terms:
+        if term.kind is Kind.ANY:
+            term.value.items.is_flat = True
 
 
 def _is_long(value: Value) -> bool:

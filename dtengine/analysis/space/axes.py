@@ -10,9 +10,35 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from dtengine import feel
-from dtengine.analysis import AffixSegments, Segments, Undecided, affix_function, set_of
-from dtengine.analysis.solver import SCALARS, Constraint, Terms, has_one_value
-from dtengine.feel import SUBJECT, TRUE, Equals, Expr, In, Interval, Kind, Name, Test, as_condition
+from dtengine.analysis import (
+    AffixSegments,
+    Segments,
+    Undecided,
+    affix_function,
+    as_intervals,
+    set_of,
+)
+from dtengine.analysis.solver import (
+    SCALARS,
+    Constraint,
+    NullProver,
+    Terms,
+    has_one_value,
+    in_its_range,
+)
+from dtengine.feel import (
+    SUBJECT,
+    TRUE,
+    Equals,
+    Expr,
+    In,
+    Interval,
+    Kind,
+    Literal,
+    Name,
+    Test,
+    as_condition,
+)
 from dtengine.model import YES_OR_NO, Condition, Domain, Table
 
 
@@ -24,6 +50,7 @@ class Axis:
     variable: str = ""  # the free variable that `expr` names, if the column is opaque
     has_terms: bool = False  # some part of the column is opaque
     is_partial: bool = False  # a yes/no question with only one possible answer
+    skips_null: bool = False  # it is null only for a list's odd items, which DMN leaves out
     affix: str = ""  # `starts with` or `ends with`, if cells with that function are masks here
     segments: Segments = field(init=False)
 
@@ -79,7 +106,8 @@ class AxisBuilder:
                 # Yes and no both stay, so that `complete` can call one of them impossible.
                 kept = reached | (0b11 if axis.domain.kind is Kind.BOOLEAN else 0)
                 axis.is_partial = kept != reached
-                segments.keep(kept)
+                axis.skips_null &= bool(kept & segments.null)
+                segments.keep(kept & ~segments.null if axis.skips_null else kept)
         for column in columns:
             segments = self.axes[column.axis].segments
             fixed = {text: segments.mask(test) for text, test in column.fixed.items()}
@@ -126,13 +154,25 @@ class AxisBuilder:
                 self._allow_null(self.axes[known])
             return known
         if known is not None and known not in self._taken:
+            self.axes[known].skips_null &= self._skips_null(table, condition, tests)
             return known
-        if own or (expr.kind in SCALARS and self.solver.understands(expr)):
-            axis = Axis(expr, own or Domain(expr.kind, nullable=True))
+        if isinstance(expr, Name) and (own or expr.kind is Kind.LIST):
+            axis = Axis(expr, self.domains[expr.name])
+        elif expr.kind in SCALARS and self.solver.understands(expr):
+            axis = Axis(expr, in_its_range(expr, Domain(expr.kind, nullable=True)))
         else:
             axis = self._opaque(table, condition, _free_domain(condition, tests))
+        axis.skips_null = not axis.is_free and self._skips_null(table, condition, tests)
         self._numbers[expr] = self._new(axis)
         return self._numbers[expr]
+
+    def _skips_null(self, table: Table, condition: Condition, tests: list[Test]) -> bool:
+        return (
+            table.dialect.null_inputs
+            and feel.Loop in map(type, feel.walk(condition.expr))
+            and not _free_domain(condition, tests).nullable
+            and NullProver(self.solver, trusts_types=True).never_null(condition.expr)
+        )
 
     def _opaque(self, table: Table, condition: Condition, domain: Domain) -> Axis:
         """In DMN, null is left out of the inputs, and so of their items and parts."""
@@ -146,7 +186,7 @@ class AxisBuilder:
         is_plain = expr.kind in SCALARS and replace(domain, nullable=False) == Domain(expr.kind)
         partly = self.terms.abstracted(expr, trusts_types) if is_plain else None
         if partly and not isinstance(partly, Name):
-            return Axis(partly, Domain(expr.kind, nullable=True), has_terms=True)
+            return Axis(partly, in_its_range(expr, replace(domain, nullable=True)), has_terms=True)
         variable = self.terms.variable(expr, domain, trusts_types)
         return Axis(variable, self.domains[variable.name], variable=variable.name, has_terms=True)
 
@@ -179,10 +219,11 @@ def _masks_on(axis: Axis, subject: Expr, tests: dict[str, Test]) -> dict[str, Te
         return fixed
     others = {text: _about(subject, test) for text, test in tests.items() if text not in fixed}
     functions = {text: affix_function(test) for text, test in others.items()}
-    if not axis.affix and not any(map(_has_interval, [axis.domain.test, *axis.tests])):
-        axis.affix = max(
-            ("", "starts with", "ends with"), key=[*filter(None, functions.values())].count
-        )
+    if not axis.affix and any(map(_has_interval, [axis.domain.test, *axis.tests, *fixed.values()])):
+        starts = (text for text in others if functions[text] == "starts with")
+        return fixed | {text: as_intervals(others[text]) for text in starts}
+    found = [*filter(None, functions.values())]
+    axis.affix = axis.affix or max(dict.fromkeys(found), key=found.count, default="")
     if not axis.affix:
         return fixed
     fixed = {text: test for text, test in fixed.items() if not _has_interval(test)}
@@ -221,6 +262,10 @@ def is_mask(test: Test, kind: Kind) -> bool:
     """Whether the test only compares with fixed values, of the kind that the column has."""
     if not feel.is_constant(test):
         return False
+    if kind is Kind.LIST and any(
+        isinstance(x, Literal) and x.kind is kind for x in feel.walk(test)
+    ):
+        return False  # `[]` has no items to compare with, and yet it matches the empty list
     if kind is Kind.ANY:
         return not _has_interval(test)
     return all(

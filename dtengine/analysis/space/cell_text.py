@@ -55,7 +55,7 @@ def _cell(space: Space, table: Table, number: int, box: Box) -> Cell:
             test = feel.Not(failed)
             return Cell(feel.unparse_test(test), test)
         subject = feel.Name(SUBJECT, table.conditions[number].kind)
-        parts = [] if test is ANYTHING else [_as_expression(subject, test)]
+        parts = [] if test is ANYTHING else [_as_expression(subject, test, bool(segments.null))]
         for own, holds in answers:
             constraint = _as_expression(subject, column.tests[own])
             parts.append(constraint if holds else _negated(constraint))
@@ -89,8 +89,11 @@ def _own_axis_answers(space: Space, column: Column, box: Box) -> list[tuple[str,
     ]
 
 
-def _as_expression(subject: Expr, test: Test) -> Expr:
-    """A test with `?` in it cannot stand after `in`, so it is taken apart."""
+def _as_expression(subject: Expr, test: Test, nullable: bool = True) -> Expr:
+    """A test with `?` in it cannot stand after `in`, so it is taken apart.
+
+    If it is not `nullable`, null is not named, since that would bring null into the check.
+    """
     if isinstance(test, feel.Predicate):
         return test.condition
     if not any(isinstance(part, feel.Predicate) for part in feel.walk(test)):
@@ -98,9 +101,8 @@ def _as_expression(subject: Expr, test: Test) -> Expr:
     if isinstance(test, feel.Not) and test.three_valued:
         return truth_of(subject, test)
     if isinstance(test, feel.Not):
-        return feel.apply(
-            "and", feel.apply("!=", subject, NULL), _negated(_as_expression(subject, test.test))
-        )
+        fails = _negated(_as_expression(subject, test.test))
+        return feel.apply("and", feel.apply("!=", subject, NULL), fails) if nullable else fails
     return feel.any_of(_as_expression(subject, option) for option in feel.options(test))
 
 
