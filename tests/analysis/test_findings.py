@@ -319,7 +319,7 @@ def test_a_proof_that_holds_for_every_value_of_a_term_is_a_proof(text):
         ("d: date, null\nd.month < 3", lambda d, **_: d is None),
         ("n: 0..9\ntotal: number\nround half up(total / n, 2) > 5", lambda n, **_: n == 0),
         ("xs: list\nsum(xs) > 5", lambda xs, **_: not xs or None in xs),
-        ("xs: list\nevery x in xs satisfies x > 0", lambda xs, **_: xs in ([None], ["a"])),
+        ("xs: list\nevery x in xs satisfies x > 0", lambda xs, **_: xs in ([None], ["other"])),
         ("xs: list, null\nxs = xs and count(xs) > 1", lambda xs, **_: xs is None),
         ("x: number\nlog(x) > 1", lambda x, **_: x <= 0),
     ],

@@ -49,6 +49,7 @@ COLUMNS = {
     "count(xs)": (["xs"], NUMBER),
     "count(xs[item > m])": (["xs", "m"], NUMBER),
     "sum(xs) > 4": (["xs"], YES_OR_NO),
+    "string length(upper case(w)) < 0 or sqrt(m) > 2": (["w", "m"], YES_OR_NO),
     "xs[2]": (["xs"], NUMBER),
     "some x in xs satisfies x > n": (["xs", "n"], YES_OR_NO),
     "every x in xs satisfies 4 / x > 1": (["xs"], YES_OR_NO),

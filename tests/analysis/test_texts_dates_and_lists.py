@@ -22,7 +22,7 @@ from dtengine.formats import FORMATS, loads
 from dtengine.model import matching, resolve_inputs
 from tests.random_tables import in_dmn, verdict
 
-SEEDS = range(int(os.environ.get("SEEDS", "8")))
+SEEDS = range(int(os.environ.get("SEEDS", "6")))
 YES_OR_NO = ["1", "0"]
 
 

@@ -64,7 +64,7 @@ class Solver:
         if self._prover is None:
             from dtengine.analysis.solver.z3_prover import Prover
 
-            self._prover = Prover(self.domains, self.budget)
+            self._prover = Prover(self.domains, self.budget, assumes=True)
         return self._prover
 
     def flat_lists(self) -> list[str]:

@@ -38,8 +38,14 @@ class Items:
         self.questions: dict[int, Formula] = {}
         self.members: dict[Literal, Member] = {}
         self.loose: dict[Literal, Member] = {}  # those that the last question left without meaning
+        self.may_be_flat = False  # it is set by one who will report that assumption
         self.is_flat = False  # some answer holds only if no item is a list
         self.item = Item(self, type.item or Type(), z3.BoolVal(False, context))
+
+    def take_as_flat(self) -> None:
+        if not self.may_be_flat:
+            raise BeyondAnalysis
+        self.is_flat = True
 
     def function(self, sort: Formula) -> Formula:
         return z3.FreshFunction(self.position.sort(), sort)(self.position)

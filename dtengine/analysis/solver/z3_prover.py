@@ -20,8 +20,11 @@ _STEPS_A_QUESTION = 1_500
 
 
 class Prover:
-    def __init__(self, domains: Mapping[str, Domain], budget: Budget) -> None:
-        self.domains, self.budget = domains, budget
+    def __init__(
+        self, domains: Mapping[str, Domain], budget: Budget, assumes: bool = False
+    ) -> None:
+        """If it `assumes`, the caller must report each of `lists` that was taken as flat."""
+        self.domains, self.budget, self.assumes = domains, budget, assumes
         self.context = z3.Context()  # a new one, so earlier tables cannot affect the answers
         self.variable = cache(self._variable)
         self.formula, self.solver = cache(self._formula), cache(self._solver)
@@ -147,6 +150,7 @@ class Prover:
         null = z3.Bool(f"{label} is null", self.context) if domain.nullable else self.translator.no
         if domain.kind is Kind.LIST:
             self.lists[name] = Items(domain.type, self.context, self._is_in)
+            self.lists[name].may_be_flat = self.assumes
             return Term(self.lists[name], null, domain.kind)
         value = z3.Const(label, sort_of(domain, self.context))
         if domain.kind is Kind.TEXT:

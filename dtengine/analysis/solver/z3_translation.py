@@ -338,7 +338,7 @@ def _fitted(function: str, terms: list[Term]) -> list[Term]:
 def _take_as_flat(terms: list[Term]) -> None:
     for term in terms:
         if term.kind is Kind.ANY:
-            term.value.items.is_flat = True
+            term.value.items.take_as_flat()
 
 
 def _is_long(value: Value) -> bool:
