@@ -31,11 +31,16 @@ _MOST_NAMED = 10  # excluded files
     "check",
     "life",
     "tables/dojo28.dt::1 --literal",
+    'shipping.yaml --claim "price rises with weight"',
     "rules/ --strict --format github",
     "rules/ --write-baseline baseline.json",
 )
 @click.argument("sources", metavar="TABLE...", nargs=-1, required=True)
 @click.option("--literal", is_flag=True, help="Read as on a whiteboard: columns are independent.")
+@click.option("--isolated", is_flag=True, help="Take the inputs that other decisions give as free.")
+@click.option(
+    "--claim", "claims", metavar="CLAIM", multiple=True, help="Prove this too; can be repeated."
+)
 @click.option("--strict/--no-strict", default=None, help="Fail on warnings too.")
 @click.option("--notes", is_flag=True, help="Also show what is no fault, such as overlaps.")
 @click.option("--baseline", metavar="FILE", help="Fail only on findings that are not in this file.")
@@ -47,6 +52,8 @@ _MOST_NAMED = 10  # excluded files
 def command(
     sources: tuple[str, ...],
     literal: bool,
+    isolated: bool,
+    claims: tuple[str, ...],
     strict: bool | None,
     notes: bool,
     baseline: str | None,
@@ -66,6 +73,8 @@ def command(
         raise click.UsageError("--write-baseline takes a file, and does not go with --watch.")
     flags = Flags(
         literal=literal,
+        isolated=isolated,
+        claims=claims,
         notes=notes,
         otherwise=otherwise,
         strict=strict,

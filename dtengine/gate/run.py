@@ -4,15 +4,18 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from dtengine.analysis import Progress, Report
-from dtengine.analysis.checks import check
+from dtengine.analysis.checks import check, claims_by_table
 from dtengine.errors import DtengineError
 from dtengine.formats import Found, find_tables
 from dtengine.gate.ignoring import with_ignored
+from dtengine.gate.paths import real
 from dtengine.gate.settings import Settings, SettingsFinder
-from dtengine.model import Table
+from dtengine.model import Model, Table, with_feeders
+from dtengine.position import Position
 
 if TYPE_CHECKING:
     from dtengine.gate.baseline import AppliedBaseline
@@ -56,6 +59,25 @@ class Run:
         self.settings = {table: finder.of(m.file) for table, m in self.found.models.items()}
         paths = {flags.baseline, *map(self._baseline_path, self.settings.values())}
         self.baselines = {path: self._open(path) for path in sorted(filter(None, paths))}
+        self.claims = self._claims()
+        self._places = set(map(_place, self.found.tables))
+
+    def _claims(self) -> dict[Table, list[str]]:
+        """A flag's claim must fit a table of the run, and a setting's a table of each file."""
+        asked = [(claim, self.found.tables, Position("--claim")) for claim in self.flags.claims]
+        for model in {id(model): model for model in self.found.models.values()}.values():
+            settings = self.finder.of(model.file)
+            for claim in settings.claims_about(model.file):
+                asked.append((claim, _tables(model), settings.place("claims", claim)))
+        claims: dict[Table, list[str]] = {}
+        for claim, tables, position in asked:
+            try:
+                for table in claims_by_table(tables, [claim]):
+                    claims.setdefault(table, []).append(claim)
+            except DtengineError as error:
+                message = str(error) if position.line else error.message
+                self.found.errors.append(DtengineError(message, position))
+        return claims
 
     def _is_excluded(self, source: str) -> bool:
         return os.path.exists(file := file_of(source)) and self.finder.excludes(file)  # noqa: PTH110
@@ -90,7 +112,20 @@ class Run:
     def _report(self, table: Table, advance: Progress, result: Result) -> Report:
         flags, settings = self.flags, self.settings[table]
         baseline = self.baselines.get(self._baseline_path(settings))
-        report = check(table, literal=flags.literal, notes=flags.notes, progress=advance)
+        # A feeder in another file is read again for each file that names it.
+        feeders = with_feeders(table)[1:]
+        checked = [
+            f for f in feeders if _place(f) in self._places or (baseline and baseline.knows(f))
+        ]
+        report = check(
+            table,
+            literal=flags.literal,
+            notes=flags.notes,
+            progress=advance,
+            claims=self.claims.get(table, ()),
+            isolated=flags.isolated,
+            checked=checked,
+        )
         report = with_ignored(report, settings.ignored_codes(self.found.models[table].file))
         if baseline and flags.writes_baseline:
             baseline.record(report)
@@ -99,3 +134,12 @@ class Run:
         if match.changed:
             result.changed[table] = [*dict.fromkeys(match.changed)]
         return match.report
+
+
+def _tables(model: Model) -> list[Table]:
+    return [table for _name, table in model.decisions if isinstance(table, Table)]
+
+
+@lru_cache(maxsize=10_000)
+def _place(table: Table) -> tuple[object, ...]:
+    return real(table.position.file), table.position.line, table.position.cell, table.name

@@ -36,7 +36,11 @@ def report_data(report: Report) -> dict[str, object]:
         "findings": [*map(finding_data, report.findings)],
         "omitted": report.omitted,
         "cut_short": report.cut_short,
-    } | _if_any(ignored=report.ignored.count, baselined=report.baselined.count)
+    } | _if_any(
+        proved_claims=report.proved_claims,
+        ignored=report.ignored.count,
+        baselined=report.baselined.count,
+    )
 
 
 def finding_data(finding: Finding) -> dict[str, object]:
@@ -45,6 +49,10 @@ def finding_data(finding: Finding) -> dict[str, object]:
         "column": finding.column,
         "row": finding.row,
         "example": finding.example,
+        "other": finding.other,
+        "fed": finding.fed,
+        "claim": finding.claim or None,
+        "perhaps_unreachable": finding.perhaps_unreachable or None,
     }
     return {
         "code": finding.code,

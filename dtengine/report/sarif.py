@@ -83,7 +83,7 @@ class _Log:
         case = sorted(zip(columns, finding.row, strict=True)) if finding.row and not rows else ()
         text = "\n".join([f"{table.name}: {finding.message}", *details(table, finding)])
         position = finding.position if finding.position.file else table.position
-        identity = table.name, cells, case
+        identity = table.name, finding.claim or (cells, case)
         others = [{"id": n, **self._location(row.position)} for n, row in enumerate(rows[1:], 1)]
         return self._result(finding.code, finding.severity, text, position, identity) | {
             "relatedLocations": others,

@@ -12,7 +12,7 @@ from lxml import etree
 from dtengine.formats import find_tables
 
 FOLDERS = ("dmn-in-the-wild", "dmn-tck", "drools-analysis", "sheets")
-DISH = "rules/dmn-in-the-wild/camunda+camunda-bpm-examples/dinnerDecisions.dmn"
+DISH = "rules/dmn-in-the-wild/camunda+camunda-bpm-examples/dish-decision.dmn11.xml"
 ORDER_FREE = ("UNIQUE", "ANY")
 
 
@@ -69,7 +69,7 @@ def test_adopting_the_gate(cli, check, write, shared, commit):
     files = {table["file"] for table in green.data["tables"]}
     for file in (file for file in files if Path(file).suffix in (".dmn", ".xml")):
         edit(file, shuffle)
-    (dish,) = (table for table in find_tables([DISH]).tables if table.name == "Dish")
+    (dish,) = find_tables([DISH]).tables
     assert dish.rows[0].cells[0].text != '"Fall"'
     moved = check("rules")
     assert (moved.exit_code, moved.findings, moved.data.get("mended")) == (0, [], None)

@@ -3,14 +3,16 @@
 import random
 import re
 from datetime import date
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 from dtengine.formats import FORMATS, loads
-from tests.random_tables import random_text, verdict
+from tests.random_tables import NUMBER_CELLS, random_text, verdict
 
 SEEDS = range(60)
+FAULTS = {"gap", "conflict"}
 ORDER_FREE = ("any", "unique", "collect sum", "collect min", "collect max", "collect count")
 
 
@@ -96,7 +98,7 @@ def test_an_edit_is_red_if_an_input_newly_fails_and_shows_only_such_inputs(seed,
             continue  # a section with no row is no table
         _path, after = save(new, seed)
         plain, result = check(path), check(path, "--baseline", "b.json")
-        faults = {"conflict"} if after.hit.returns_many else {"gap", "conflict"}
+        faults = {"conflict"} if after.hit.returns_many else FAULTS
         newly = [
             case
             for case in cases
@@ -111,6 +113,47 @@ def test_an_edit_is_red_if_an_input_newly_fails_and_shows_only_such_inputs(seed,
         for gap in (f for f in result.findings if f["code"] == "gap" and is_exact):
             case = {name: as_given(value) for name, value in gap["example"].items()}
             assert verdict(before, case) != "gap", (new, gap)
+
+
+def chain(pick):
+    """A feeder of `n`, and a table that also reads the feeder's input."""
+
+    def rows(cells, actions):
+        cases = (
+            " | ".join(pick.choice([*NUMBER_CELLS, "-"]) for _cell in range(cells))
+            for _row in range(4)
+        )
+        return "".join(f"  | {case} | * {pick.choice(actions)}\n" for case in cases)
+
+    feeder = "name: feeder\nhit: first\ninputs:\n  a: 0..4\n  b: 0..4\notherwise: n = 0\nrules: |\n"
+    fed = "name: fed\ninputs:\n  n: from feeder\n  a: 0..4\nrules: |\n"
+    return (
+        feeder + rows(2, ["n = 1", "n = 2", "n = 3", "n = b"]),
+        fed + rows(2, ["y = 1", "y = 1", "y = 2"]),
+    )
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_an_edit_to_a_feeder_or_what_it_feeds_is_red_if_an_input_newly_fails(seed, check, write):
+    def failing(*texts):
+        _feeder, fed = loads(write("t.yaml", "---\n".join(texts)).read_text(), "t.yaml")
+        cases = product(range(5), range(5))
+        return {(a, b, v) for a, b in cases if (v := verdict(fed, {"a": a, "b": b})) in FAULTS}
+
+    pick = random.Random(seed)
+    feeder, fed = chain(pick)
+    before = failing(feeder, fed)
+    check("t.yaml", "--write-baseline", "b.json")
+    failing(feeder, shuffled(fed, pick))
+    assert check("t.yaml", "--baseline", "b.json").exit_code == 0
+    for texts in [
+        (edited(feeder, pick), fed),
+        *((feeder, edited(fed, pick)) for _edit in range(3)),
+    ]:
+        newly, result = failing(*texts) - before, check("t.yaml", "--baseline", "b.json")
+        assert {fault for _a, _b, fault in newly} <= set(result.codes)
+        for gap in (f for f in result.findings if f["code"] == "gap" and texts[0] == feeder):
+            assert (gap["example"]["a"], gap["example"]["b"], "gap") in newly
 
 
 def as_given(value):

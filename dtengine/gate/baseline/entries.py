@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import islice
 from typing import NamedTuple
 
 from dtengine import feel
@@ -23,15 +22,17 @@ from dtengine.analysis.checks import (
     unreachable,
 )
 from dtengine.analysis.space import Regions
+from dtengine.analysis.symbolic import isolated_regions, model_regions
 from dtengine.feel import FALSE, Literal, Mistake
 from dtengine.gate.baseline import canonical
 from dtengine.gate.baseline.canonical import Declaration, Row
 from dtengine.model import HitPolicy, Section, Table
 
 # Each of these is a set of inputs, which is known as long as it does not grow.
-OF_INPUTS = ("gap", "conflict", "overlap", "not-impossible", "bad-outcome")
+_OF_INPUTS = ("gap", "conflict", "overlap", "not-impossible", "bad-outcome")
 # Nobody can tell whether these have grown, so they are known only while the table stays the same.
-OF_THE_TABLE = ("undecided", "broken-claim", "failing-feeder")
+_OF_THE_TABLE = ("undecided", "broken-claim", "failing-feeder")
+_REFUSED = "a fed value that the table does not take"  # such a gap is in no row's terms
 
 # The checks that can have more findings than a report keeps.
 _FINDERS = {
@@ -58,9 +59,17 @@ class Entry(NamedTuple):
     unless: tuple[Row, ...] = ()
 
     @property
+    def is_of_the_table(self) -> bool:
+        return self.code in _OF_THE_TABLE or self.about == _REFUSED
+
+    @property
+    def is_of_inputs(self) -> bool:
+        return self.code in _OF_INPUTS and not self.is_of_the_table
+
+    @property
     def is_all_gaps(self) -> bool:
         """Every input that no row covers. There may be too many such gaps to list."""
-        return self.code == "gap" and not self.rows
+        return self.code == "gap" and not self.rows and not self.about
 
 
 class Reading(NamedTuple):
@@ -70,7 +79,8 @@ class Reading(NamedTuple):
     isolated: bool = False
 
     def regions(self, table: Table) -> Regions:
-        return Regions.of(table, self.literal)
+        is_free = self.isolated or self.literal
+        return isolated_regions(table, self.literal) if is_free else model_regions(table)
 
     def text(self, table: Table) -> str:
         flags = ["literal"] * self.literal + ["isolated"] * bool(self.isolated and table.requires)
@@ -90,7 +100,7 @@ def by_entry(report: Report, reading: Reading) -> dict[Entry, list[Finding]]:
     """The errors and warnings. Those that the report only counted are looked for again."""
     if not report.count("error") and not report.count("warning"):
         return {}
-    describer = _Describer(regions := reading.regions(report.table))
+    describer = _Describer(report.table, regions := reading.regions(report.table))
     found: dict[Entry, list[Finding]] = {}
     for kind, count in report.counts.items():
         code, severity = kind
@@ -98,27 +108,28 @@ def by_entry(report: Report, reading: Reading) -> dict[Entry, list[Finding]]:
         if len(findings) < count and code in _FINDERS and severity != "note":
             regions.budget.renew()
             with suppress(Undecided):
-                again = (f for f in _FINDERS[code](regions) if (f.code, f.severity) == kind)
-                findings = [*islice(again, count)]
+                again = [f for f in _FINDERS[code](regions) if (f.code, f.severity) == kind]
+                findings = again if len(findings) < len(again) <= count else findings
         for finding in findings if severity != "note" else ():
             found.setdefault(describer.entry(finding), []).append(finding)
     return found
 
 
 class _Describer:
-    def __init__(self, regions: Regions) -> None:
-        self.regions, self.table = regions, regions.table
+    def __init__(self, table: Table, regions: Regions) -> None:
+        self.table, self.regions = table, regions
         self.columns = canonical.column_texts(self.table)
         self.row = cache(lambda at: canonical.row_text(self.columns, regions.rows[at].cells))
 
     def entry(self, finding: Finding) -> Entry:
-        code, about = finding.code, self._about(finding)
+        entry = Entry(finding.code, self._about(finding))
         rows = [number - 1 for number in finding.rules]
-        if code in OF_INPUTS:
+        if entry.is_of_inputs:
             unless = self._rows(members(self._excluded(finding, rows)))
-            return Entry(code, about, self._rows(rows), unless)
-        has_row = code not in (*OF_THE_TABLE, "bad-expression")
-        return Entry(code, about, self._rows(rows[:has_row]))
+            return entry._replace(rows=self._rows(rows), unless=unless)
+        if entry.is_of_the_table or entry.code == "bad-expression":
+            return entry
+        return entry._replace(rows=self._rows(rows[:1]))
 
     def _rows(self, rows: Iterable[int]) -> tuple[Row, ...]:
         return tuple(sorted(set(map(self.row, rows))))
@@ -141,6 +152,8 @@ class _Describer:
         return finding.rules[0] - 1 if finding.rules else len(self.regions.rows) - 1
 
     def _about(self, finding: Finding) -> str:
+        if finding.code == "gap" and finding.row is None:
+            return _REFUSED
         if finding.code == "conflict":
             return " | ".join(sorted(map(self._outcome, finding.rules)))
         if finding.code == "bad-outcome":
@@ -151,7 +164,7 @@ class _Describer:
             return min(texts, default="")
         if finding.code in ("doubtful", "unknown-question"):  # quotes are not translated
             return " | ".join(sorted(re.findall("`([^`]*)`", finding.message)))
-        return " ".join(getattr(finding, "claim", "").split())
+        return " ".join(finding.claim.split())
 
     def _outcome(self, number: int) -> str:
         row = self.table.rows[number - 1]

@@ -1,6 +1,6 @@
 """Recorded rows and today's rows in one space, where their inputs can be compared.
 
-The recorded rows join today's table as rows that do nothing.
+The recorded rows join today's table as `?` rows, which decide nothing.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,7 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 from dtengine import feel
-from dtengine.analysis import Box, intersection, members, minus, overlap, set_of
+from dtengine.analysis import Box, below, intersection, members, minus, overlap, set_of
 from dtengine.analysis.checks import gaps
 from dtengine.analysis.space import Regions
 from dtengine.errors import DtengineError
@@ -46,6 +46,10 @@ class JointSpace:
         joint, unread = _with_rows(table, added)
         self.regions, self.domain = regions_of(joint), domain
         self.inexact = unread | self.regions.opaque  # their boxes may be too wide
+        if table.requires or self.regions.opaque:  # the added rows must not blur today's
+            own, todays = regions_of(table), self.regions.opaque & below(len(table.rows))
+            if type(own.space) is not type(self.regions.space) or own.opaque != todays:
+                self.inexact = below(len(joint.rows))
 
     def part(self, entry: Entry, is_recorded: bool) -> Part | None:
         """All of the entry's inputs, or fewer. None if its rows cannot be read any more."""
@@ -114,7 +118,7 @@ def _with_rows(table: Table, rows: Sequence[Row]) -> tuple[Table, int]:
     padding = (DASH,) * (len(columns) - len(table.conditions))
     joint = [replace(row, cells=row.cells + padding) for row in table.rows]
     joint += (
-        Rule(number, Section.RULES, tuple(row.get(column) or DASH for column in columns), None)
+        Rule(number, Section.MISSING, tuple(row.get(column) or DASH for column in columns), None)
         for number, row in enumerate(cells, len(table.rows) + 1)
     )
     unread = set_of(at for at, row in enumerate(cells, len(table.rows)) if None in row.values())

@@ -6,14 +6,7 @@ from dataclasses import replace
 
 from dtengine.analysis import MOST_KEPT, Accepted, Finding, Report
 from dtengine.gate.baseline import canonical
-from dtengine.gate.baseline.entries import (
-    OF_INPUTS,
-    OF_THE_TABLE,
-    Entry,
-    Reading,
-    Record,
-    by_entry,
-)
+from dtengine.gate.baseline.entries import Entry, Reading, Record, by_entry
 from dtengine.gate.baseline.growth import Growth
 
 _ORDER_DECIDES = ("redundant", "unreachable")  # which rules they name depends on their order
@@ -30,8 +23,10 @@ class Match:
         self._known: list[Finding] = []
         self._counts, self._cut_short = Counter(report.counts), dict.fromkeys(report.cut_short)
         today = by_entry(report, reading)
-        self._match_inputs({e: found for e, found in today.items() if e.code in OF_INPUTS})
-        self._match_others({e: found for e, found in today.items() if e.code not in OF_INPUTS})
+        self._is_same = bool(today) and record.digest == canonical.digest(self.table)
+        self._is_same &= record.reading == reading.text(self.table)
+        self._match_inputs({e: found for e, found in today.items() if e.is_of_inputs})
+        self._match_others({e: found for e, found in today.items() if not e.is_of_inputs})
         self.report = replace(
             report,
             findings=self._kept(self._new),
@@ -54,7 +49,7 @@ class Match:
         return tuple(finding for group in groups for finding in group[:MOST_KEPT])
 
     def _match_inputs(self, today: Findings) -> None:
-        recorded = [entry for entry in self.record.entries if entry.code in OF_INPUTS]
+        recorded = [entry for entry in self.record.entries if entry.is_of_inputs]
         now = canonical.declarations(self.table) if today and recorded else {}
         then = {name: was for name, was in self.record.declarations.items() if name in now}
         changed = [name for name, (kind, _values) in then.items() if kind != now[name][0]]
@@ -64,7 +59,9 @@ class Match:
             self.changed, recorded = changed, []
         domain = tuple((name, was[1]) for name, was in then.items() if was != now[name])
         growth = Growth(self.table, self.reading, recorded, [*today], domain)
-        self.gone += sum(map(growth.has_shrunk, recorded))
+        codes = {entry.code for entry in today}
+        others = (entry for entry in recorded if not (self._is_same and entry.code in codes))
+        self.gone += sum(map(growth.has_shrunk, others))
         for entry, findings in today.items():
             cases = growth.new_cases(entry, findings[0])
             if cases is None and growth.is_cut_short:
@@ -79,18 +76,14 @@ class Match:
                 self._settle(findings, [], [*(cases or findings)[:1], *findings[1:]])
 
     def _match_others(self, today: Findings) -> None:
-        record = self.record
-        recorded = Counter(entry for entry in record.entries if entry.code not in OF_INPUTS)
-        is_same = bool(today) and (record.reading, record.digest) == (
-            self.reading.text(self.table),
-            canonical.digest(self.table),
-        )
+        recorded = Counter(entry for entry in self.record.entries if not entry.is_of_inputs)
+        is_same = self._is_same
         found = Counter({entry: len(findings) for entry, findings in today.items()})
         spare = Counter(entry.code for entry in (recorded - found).elements())
         only_moved = is_same and any(entry.code in _ORDER_DECIDES for entry in recorded)
         for entry, findings in today.items():
             known = recorded[entry]
-            if known and entry.code in OF_THE_TABLE and not is_same:
+            if known and entry.is_of_the_table and not is_same:
                 known = 0
                 self.changed.append(self.table.name)
             elif only_moved and entry.code in _ORDER_DECIDES:

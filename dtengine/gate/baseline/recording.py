@@ -8,7 +8,7 @@ from dtengine.analysis import MOST_KEPT, Finding, Report, Undecided
 from dtengine.analysis.checks import gaps
 from dtengine.analysis.space import cells_of
 from dtengine.gate.baseline import canonical
-from dtengine.gate.baseline.entries import OF_INPUTS, Entry, Reading, Record, by_entry
+from dtengine.gate.baseline.entries import Entry, Reading, Record, by_entry
 from dtengine.gate.baseline.growth import Growth
 from dtengine.model import UNDECLARED, Table
 
@@ -22,10 +22,10 @@ def record_of(report: Report, reading: Reading) -> Record | None:
         if entry.is_all_gaps:
             entries += _listed_gaps(table, reading, entry, findings[0]) or [entry]
         else:
-            entries += [entry] * (1 if entry.code in OF_INPUTS else len(findings))
+            entries += [entry] * (1 if entry.is_of_inputs else len(findings))
     if not entries:
         return None
-    has_inputs = any(entry.code in OF_INPUTS for entry in entries)
+    has_inputs = any(entry.is_of_inputs for entry in entries)
     declared = canonical.declarations(table).items() if has_inputs else ()
     declarations = {name: each for name, each in declared if each != _ANY_VALUE}
     return Record(reading.text(table), canonical.digest(table), declarations, sorted(entries))
@@ -40,7 +40,7 @@ def _listed_gaps(table: Table, reading: Reading, whole: Entry, model: Finding) -
         regions = reading.regions(in_order)
         covering = regions.rules | regions.missing | regions.unfilled
         boxes = [*islice(gaps(regions, covering), MOST_KEPT + 1)]
-        cells = (cells_of(regions.space, in_order, box) for box in boxes)
+        cells = (cells_of(regions.space, regions.table, box) for box in boxes)
         listed = [Entry("gap", rows=(canonical.row_text(columns, each),)) for each in cells]
         if len(listed) <= MOST_KEPT:
             growth = Growth(table, reading, listed, [whole])
