@@ -23,7 +23,8 @@ API = {
 CLASSES = "Table Report Finding DtengineError TableError GridError DecisionError"
 
 FLAGS = {
-    "check": "--literal --strict --notes --watch --otherwise --format",
+    "check": "--literal --strict --notes --watch --otherwise --format --no-strict --claim"
+    " --isolated --baseline --no-baseline --write-baseline",
     "complete": "--to -o --output --otherwise --write --diff",
     "simplify": "--to -o --output --otherwise --write --diff",
     "diff": "--otherwise --format --since",

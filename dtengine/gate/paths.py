@@ -35,19 +35,21 @@ def matches(pattern: Path, file: str | Path) -> bool:
 
 def matching_files(pattern: Path) -> Iterator[Path]:
     start = Path(*takewhile(lambda part: not set(part) & set("*?["), pattern.parts))
-    if pattern.is_file():
+    if os.path.isfile(pattern):  # noqa: PTH113 (`Path.is_file` raises on a very long name)
         yield pattern
     else:
         yield from (file for file in walk(start, lambda _error: None) if matches(pattern, file))
 
 
 def _matches(pattern: Sequence[str], parts: Sequence[str]) -> bool:
-    if not pattern or not parts:
-        return not pattern
-    if pattern[0] == "**":
-        return _matches(pattern[1:], parts) or _matches(pattern, parts[1:])
-    is_same = parts[0] == pattern[0] or fnmatchcase(parts[0], pattern[0])
-    return is_same and _matches(pattern[1:], parts[1:])
+    ends = {0}  # how many parts the pattern can have taken so far
+    for piece in pattern:
+        if ends and piece == "**":
+            ends = set(range(min(ends), len(parts) + 1))
+        else:
+            left = ((n, parts[n]) for n in ends if n < len(parts))
+            ends = {n + 1 for n, part in left if part == piece or fnmatchcase(part, piece)}
+    return bool(ends)
 
 
 def _parts(path: Path) -> list[str]:

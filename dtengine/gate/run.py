@@ -60,7 +60,7 @@ class Run:
         paths = {flags.baseline, *map(self._baseline_path, self.settings.values())}
         self.baselines = {path: self._open(path) for path in sorted(filter(None, paths))}
         self.claims = self._claims()
-        self._places = set(map(_place, self.found.tables))
+        self._places = set(map(_place, self.found.tables))  # of the tables that this run checks
 
     def _claims(self) -> dict[Table, list[str]]:
         """A flag's claim must fit a table of the run, and a setting's a table of each file."""

@@ -158,9 +158,11 @@ def _read(path: Path) -> Settings | None:
         raise
     if is_shared:
         tools = values.get("tool")
-        if not isinstance(tools, dict) or not isinstance(values := tools.get("dtengine"), dict):
+        if not isinstance(tools, dict) or (values := tools.get("dtengine")) is None:
             return None
     blank = Settings(Position(file, 1, text=text), path.parent)
+    if not isinstance(values, dict):
+        raise DtengineError(_("write the settings under `[tool.dtengine]`"), blank.place())
     if errors := [DtengineError(m, blank.place(*words)) for m, words in _mistakes(values)]:
         errors[0].others = errors[1:]
         raise errors[0]
@@ -219,9 +221,9 @@ def _unknown(message: str, word: str, known: Collection[str]) -> str:
 
 
 def _has_shape(value: Any, shape: Any) -> bool:
-    """An empty text is no path, pattern or claim."""
-    if type(value) is not type(shape) or value == "":
+    """No path, pattern or claim is empty, or has a null character."""
+    if type(value) is not type(shape) or value == "" or (isinstance(value, str) and "\0" in value):
         return False
     if isinstance(shape, dict):
-        return all(key and _has_shape(each, shape[""]) for key, each in value.items())
+        return all(_has_shape(k, "") and _has_shape(v, shape[""]) for k, v in value.items())
     return not isinstance(shape, list) or all(_has_shape(each, shape[0]) for each in value)

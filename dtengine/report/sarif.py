@@ -69,9 +69,8 @@ class _Log:
         for reason, findings in groups.items():
             for finding in findings:
                 result = self._finding(table, columns, finding)
-                result["suppressions"] = [{"kind": "external", "justification": reason}] * bool(
-                    reason
-                )
+                suppression = {"kind": "external", "justification": reason}
+                result["suppressions"] = [suppression] if reason else []
                 if self.has_baseline:
                     result["baselineState"] = "unchanged" if reason == "baselined" else "new"
                 yield result

@@ -132,6 +132,7 @@ def test_findings_that_are_only_counted_are_ignored_too(check, write):
         ("strict = 1", 1, "`strict = true`"),
         ('exclude = "drafts"', 1, '`exclude = ["drafts/**"]`'),
         ('exclude = [""]', 1, "wrong form"),
+        ('claims = { "\\u0000" = [] }', 1, "wrong form"),
         ('ignore = ["gap"]', 1, "wrong form"),
         ('[claims]\n"a.dt" = ["x"]\n"t.dt" = "price >= 0"', 3, "wrong form"),
         ("solutions = { a = 1 }", 1, "wrong form"),
@@ -158,6 +159,11 @@ def test_a_mistake_is_an_error_at_its_line(cli, write, file, text, line, words):
 def test_settings_as_windows_saves_them(cli, write):
     Path("dtengine.toml").write_bytes(b"\xef\xbb\xbfstrict = true\r\n")
     assert cli("check", write("t.dt", REDUNDANT)).exit_code == 1
+
+
+def test_settings_that_are_no_table_are_not_passed_by(cli, write):
+    write("pyproject.toml", "[[tool.dtengine]]\nstrict = true")
+    assert "write the settings under" in cli("check", "life").stderr
 
 
 def test_help_needs_no_settings(cli, write):

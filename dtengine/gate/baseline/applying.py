@@ -1,7 +1,7 @@
 """Writing the reports of a run into a baseline, and holding them against it."""
 
+import os
 from collections.abc import Sequence
-from pathlib import Path
 
 from dtengine.analysis import Report
 from dtengine.formats import Found
@@ -10,7 +10,7 @@ from dtengine.gate.baseline.entries import Reading, Record
 from dtengine.gate.baseline.file import Baseline
 from dtengine.gate.baseline.matching import Match
 from dtengine.gate.baseline.recording import record_of
-from dtengine.gate.paths import real
+from dtengine.gate.paths import absolute, real
 from dtengine.model import Model, Table
 
 
@@ -28,11 +28,11 @@ class AppliedBaseline:
             names[file] = _unique_names(model)
             for name, (_name, table) in zip(names[file], _decisions(model), strict=True):
                 self._places |= {table: (file, name)} if isinstance(table, Table) else {}
-        folders = [real(source) for source in sources if Path(source).is_dir()]
+        folders = [real(source) for source in sources if os.path.isdir(source)]  # noqa: PTH112
         self._gone: dict[tuple[str, str], int] = {}
         for file, records in baseline.files.items():
-            path = real(real(baseline.folder) / file)
-            is_deleted = not path.exists() and any(map(path.is_relative_to, folders))
+            path = absolute(real(baseline.folder) / file)
+            is_deleted = not os.path.exists(path) and any(map(path.is_relative_to, folders))  # noqa: PTH110
             for name in [n for n in records if is_deleted or n not in names.get(file, [n])]:
                 self._gone[file, name] = len(records.pop(name).entries)
 

@@ -106,12 +106,13 @@ def _with_rows(table: Table, rows: Sequence[Row]) -> tuple[Table, int]:
     @cache
     def read(column: str, text: str) -> Cell | None:
         with suppress(DtengineError):
-            if column not in columns and is_exact(e := feel.read_expression(column, scope), column):
-                columns[column] = Condition("", column, e, e.kind)
-            if column in columns and is_exact(
-                test := feel.read_test(text, scope, columns[column].kind), text
-            ):
-                return Cell(text, test)
+            if column not in columns:
+                expr = feel.read_expression(column, scope)
+                if not is_exact(expr, column):
+                    return None
+                columns[column] = Condition("", column, expr, expr.kind)
+            test = feel.read_test(text, scope, columns[column].kind)
+            return Cell(text, test) if is_exact(test, text) else None
         return None
 
     cells = [{c: known.get((c, text)) or read(c, text) for c, text in row} for row in rows]

@@ -71,7 +71,8 @@ class Match:
             elif cases and entry.is_all_gaps:
                 self._settle(findings, growth.old_cases(entry, findings[0]), cases)
                 self._cut_short.pop("gap", None)
-                self._cut_short |= {"gap": None} if growth.is_cut_short else {}
+                if growth.is_cut_short:
+                    self._cut_short["gap"] = None
             else:
                 self._settle(findings, [], [*(cases or findings)[:1], *findings[1:]])
 
