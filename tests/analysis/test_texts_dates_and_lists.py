@@ -90,6 +90,7 @@ OF_LISTS = {
     'every i in x satisfies i in ["a", 1]': YES_OR_NO,
     "some i in x satisfies i.price > 5": YES_OR_NO,
     "every i in x satisfies i.price < n + 1": YES_OR_NO,
+    "some i in x satisfies i + 1 > n + n": YES_OR_NO,
     "some i in [1, 7] satisfies list contains(x, i)": YES_OR_NO,
 }
 ITEMS = [1, 2, 7, "a", "ab", None, {"price": 1}, {"price": 7}]

@@ -11,16 +11,18 @@ from typing import NamedTuple
 
 from dtengine.analysis import Box, Outcome, OverBudget, below, disagree, lowest, members, set_of
 from dtengine.analysis.rewrite.rows import new_row, with_rows
-from dtengine.analysis.space import Regions
+from dtengine.analysis.space import Axis, Regions
+from dtengine.feel import walk
 from dtengine.model import HitPolicy, Section, Table
 
 MOST_ATOMS = 4_096
 MOST_KINDS = 10  # of segment on one axis, since a cell may be any set of them
+_A_CELL = 1_000_000  # its cost, which outweighs any length
 
 
 class Move(NamedTuple):
     atoms: int
-    cells: int
+    cells: int  # their cost
     box: Box
     outcome: Outcome = ()
 
@@ -95,13 +97,21 @@ def _boxes(regions: Regions, kinds: list[list[int]], atoms: list[Box]) -> list[M
         ]
         choices = [[*members(chosen)] for chosen in range(below(len(masks)), 0, -1)]
         cells = [(sum(masks[k] for k in c), sum(holding[k] for k in c)) for c in choices]
+        costs = {mask: _cost(regions.space.axes[axis], mask) for mask, _held in cells}
         before, found = found, {}
         regions.budget.spend(3 * len(before) * len(cells))
         for start, (mask, held) in product(before.values(), cells):
-            inside, cost = start.atoms & held, start.cells + (mask != regions.space.full[axis])
+            inside, cost = start.atoms & held, start.cells + costs[mask]
             if inside and (inside not in found or cost < found[inside].cells):
                 found[inside] = Move(inside, cost, (*start.box, mask))
     return [*found.values()]
+
+
+def _cost(axis: Axis, mask: int) -> int:
+    """A wider range is no longer to write. A wider list of prefixes is, so length breaks ties."""
+    if mask == axis.segments.full:
+        return 0
+    return _A_CELL + (len(walk(axis.segments.test(mask))) if axis.affix else 0)
 
 
 def _search(

@@ -52,8 +52,17 @@ class Sampler:
             tried = Enumeration(self._made_real(whole, variables), self.terms.solver.budget)
             return next(tried.solutions(constraints), None)
 
-        found = among([first]) or next(self._samples(variables).solutions(constraints), None)
+        found = among([first, self._undone(first, variables)])
+        found = found or next(self._samples(variables).solutions(constraints), None)
         return found or among([first | self._one_by_one(constraints)])
+
+    def _undone(self, example: Example, variables: frozenset[str]) -> Example:
+        """A term such as `lower case(s)` often gives what it is given."""
+        for name, term in self.terms.definitions.items():
+            if name in variables and name in example:
+                read = (n for n in feel.names(term) if self.domains[n].allows(example[name]))
+                example = example | dict.fromkeys(read, example[name])
+        return example
 
     def _one_by_one(self, constraints: Sequence[Constraint]) -> Example:
         """Chance seldom meets many constraints at once, so each is met alone, the hardest first."""

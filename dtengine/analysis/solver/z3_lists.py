@@ -15,6 +15,7 @@ from dtengine.model import Domain
 ITEM_KINDS = (Kind.NUMBER, Kind.TEXT, Kind.BOOLEAN, Kind.DATE)
 MOST_QUESTIONS = 30  # of `some` and `every` about one list. z3 gets slow, so more stay opaque
 _LONGEST_EXAMPLE = 2_000
+_FACTORS = (1, 0, 2, 10, 100, 1_000)
 _NULL = -1  # an item's tag is this, or its place in ITEM_KINDS, or else it is of another kind
 
 
@@ -36,6 +37,7 @@ class Items:
         self.terms: list[Term] = []  # all that was asked of an item
         self.texts: list[Text] = []
         self.questions: dict[int, Formula] = {}
+        self.products: dict[frozenset[int], tuple[Formula, Formula, Formula]] = {}
         self.members: dict[Literal, Member] = {}
         self.loose: dict[Literal, Member] = {}  # those that the last question left without meaning
         self.may_be_flat = False  # it is set by one who will report that assumption
@@ -67,6 +69,13 @@ class Items:
             self.facts.append(z3.Implies(holds, self.length > 0))
         return self.members[value].holds
 
+    def product(self, a: Formula, b: Formula) -> Formula:
+        """z3 cannot multiply unknowns for every item, so a proof lets the product be any number."""
+        key = frozenset((a.get_id(), b.get_id()))
+        if key not in self.products:
+            self.products[key] = self.function((a * b).sort()), a, b
+        return self.products[key][0]
+
     def meanings(self, symbols: set[str]) -> list[Formula]:
         """What a question's members mean, if it asks more of the list, and they are few."""
         asked = {value: each for value, each in self.members.items() if each.name in symbols}
@@ -81,20 +90,23 @@ class Items:
         each = [z3.Not(term.null) for term in self.terms]
         each += [z3.IsInt(real * scale) for scale in (1, 100, 10**12) for real in reals]
         each += [number >= least for least in (1, 0) for number in numbers]
-        lengths = [self.length <= n for n in range(9)]
-        lengths += (z3.Not(member.holds) for member in self.loose.values())
-        return [*lengths, *(z3.Not(self.some(z3.Not(wish))) for wish in each)]
+        for product, a, b in self.products.values():  # it is right where one factor is known
+            ways = [z3.And(x == n, product == n * y) for n in _FACTORS for x, y in ((b, a), (a, b))]
+            each += ways[0], z3.Or(ways)
+        wishes = [self.length <= n for n in (*range(8), *(2**n for n in range(3, 11)))]
+        wishes += (z3.Not(member.holds) for member in self.loose.values())
+        return wishes + [z3.Not(self.some(z3.Not(wish))) for wish in each]
 
     def example(self, read: Read) -> list[Value]:
         if (length := read(self.length).as_long()) > _LONGEST_EXAMPLE:
             raise BeyondAnalysis
 
-        def at(n: int) -> Read:
+        def item(n: int) -> Value:
             place = self.position, z3.IntVal(n, self.position.ctx)
-            return lambda formula: read(z3.substitute(formula, place))
+            return self.item.example(lambda formula: read(z3.substitute(formula, place)))
 
         held = [x.value for x, member in self.loose.items() if z3.is_true(read(member.holds))]
-        return held + [self.item.example(at(n)) for n in range(len(held), length)]
+        return [*held, *map(item, range(len(held), length))]
 
 
 class Item:

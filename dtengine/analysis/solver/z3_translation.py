@@ -269,6 +269,8 @@ class Translator:
             value = reduce(_FOLDS[function], values)
         elif same_kind and kinds[0] is Kind.NUMBER and (function, len(terms)) in _ON_NUMBERS:
             value = _ON_NUMBERS[function, len(terms)](*values)
+            if function == "*" and len(self.loops) == 1 and not any(map(_is_number, values)):
+                value = self.loops[0].product(*values)
             nulls += [values[1] == 0] if function in ("/", "modulo") else []
         elif (function, kinds) in _BY_KINDS:
             value = _BY_KINDS[function, kinds](*values)
@@ -339,6 +341,10 @@ def _take_as_flat(terms: list[Term]) -> None:
     for term in terms:
         if term.kind is Kind.ANY:
             term.value.items.take_as_flat()
+
+
+def _is_number(formula: Formula) -> bool:
+    return bool(z3.is_int_value(formula) or z3.is_rational_value(formula))
 
 
 def _is_long(value: Value) -> bool:

@@ -12,6 +12,8 @@ from dtengine.model import CELL, DASH, Cell, Table, never_null
 
 MOST_POINTS = 48
 MOST_PARTS = 8
+# Nobody wants a gap in two rows to avoid 30 February, and such questions are slow.
+_NEVER_SPLIT = {Kind.DATE, Kind.DATE_TIME, Kind.TIME, Kind.LIST}
 _DIGITS: dict[Test, str] = {feel.Equals(TRUE): "1", feel.Equals(FALSE): "0"}
 _YES_AND_NO = [
     (spell(yes), spell(no))
@@ -49,9 +51,10 @@ def _cell(space: Space, table: Table, number: int, box: Box) -> Cell:
     if answers := _own_axis_answers(space, column, box):
         if test is ANYTHING and len(answers) == 1 and answers[0][1]:
             return Cell(answers[0][0], column.tests[answers[0][0]])
-        failed = feel.one_of([column.tests[own] for own, _holds in answers])
-        all_fail = test is ANYTHING and not any(holds for _own, holds in answers)
-        if all_fail and not segments.null and not _can_be_null(failed, table):
+        excepted = feel.options(test.test) if isinstance(test, feel.Not) else ()
+        failed = feel.one_of([*excepted, *(column.tests[own] for own, _holds in answers)])
+        all_fail = (test is ANYTHING or excepted) and not any(holds for _own, holds in answers)
+        if all_fail and not segments.null and not _can_be_null(failed, table, number):
             test = feel.Not(failed)
             return Cell(feel.unparse_test(test), test)
         subject = feel.Name(SUBJECT, table.conditions[number].kind)
@@ -71,12 +74,12 @@ def _cell(space: Space, table: Table, number: int, box: Box) -> Cell:
     return Cell(feel.unparse_test(in_words), test)
 
 
-def _can_be_null(test: Test, table: Table) -> bool:
+def _can_be_null(test: Test, table: Table, number: int) -> bool:
     """In DMN the negation of such a test does not match all that the test leaves."""
-    has_predicate = any(isinstance(part, feel.Predicate) for part in feel.walk(test))
-    return table.dialect.three_valued_tests and (
-        has_predicate
-        or not all(never_null(end, table.inputs) for end in feel.operands(test, only_ends=True))
+    subject, ends = table.conditions[number].expr, feel.operands(test, only_ends=True)
+    predicates = (truth_of(subject, x) for x in feel.walk(test) if isinstance(x, feel.Predicate))
+    return table.dialect.three_valued_tests and not all(
+        never_null(part, table.inputs) for part in (*ends, *predicates)
     )
 
 
@@ -136,7 +139,8 @@ def possible_parts(space: Space, table: Table, box: Box) -> list[Box]:
     own_axes = {axis for column in space.columns[table] for axis in column.own_axes.values()}
     choices = []
     for group in space.linked:
-        if own_axes.isdisjoint(group.axes):
+        kinds = (space.solver.domains[name].kind for name in group.inputs)
+        if own_axes.isdisjoint(group.axes) and _NEVER_SPLIT.isdisjoint(kinds):
             found = list(islice(points(space, group, box), MOST_POINTS + 1))
             choices.append(merged(found) if len(found) <= MOST_POINTS else [box])
     parts = []
