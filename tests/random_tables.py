@@ -57,8 +57,8 @@ DERIVED = {
 # The solver cannot reason about these columns, or about some of these cells.
 OPAQUE = {
     "upper case(word)": (["word"], ['"P"', '"p"', '"P", "Q R"', 'not("P")']),
-    "d.month": ("d", ["< 3", ">= 3", "[1..12]", "not(7)", "null", "> 12"]),
-    "d.month < 3": ("d", ["1", "0"]),
+    '(d + duration("P1M")).month': ("d", ["< 3", ">= 3", "[1..12]", "not(7)", "null", "> 12"]),
+    '(d - duration("P1Y")).month < 3': ("d", ["1", "0"]),
     "round half up(x / n, 2) > 1": ("xn", ["1", "0"]),
     "sqrt(x)": ("x", [*NUMBER_CELLS, ">= 0"]),
     "x": ("x", ["(sqrt(?) > 1)", "< 1", ">= 1"]),

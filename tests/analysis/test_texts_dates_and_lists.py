@@ -7,20 +7,24 @@ import os
 import random
 from collections import defaultdict
 from contextlib import suppress
-from datetime import date, datetime, time, timedelta, timezone
+from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import cache
 from itertools import combinations, product
 
 import pytest
 
 from dtengine import check
-from dtengine.analysis import UndecidedError
+from dtengine.analysis import Budget, UndecidedError
 from dtengine.analysis.diff import diff
 from dtengine.analysis.rewrite import complete, simplify
-from dtengine.feel import evaluate
+from dtengine.analysis.solver.z3_prover import Prover
+from dtengine.feel import Equals, Kind, Literal, Name, Not, evaluate
 from dtengine.formats import FORMATS, loads
-from dtengine.model import matching, resolve_inputs
+from dtengine.model import Domain, matching, resolve_inputs
+from dtengine.report.text import report_text
+from tests.formats.dmn import models
 from tests.random_tables import in_dmn, verdict
+from tests.tables import found, one_column, yaml
 
 SEEDS = range(int(os.environ.get("SEEDS", "6")))
 YES_OR_NO = ["1", "0"]
@@ -146,24 +150,24 @@ def is_left_out(table, report, case):
 @each_table
 def test_check(topic, seed):
     table, cases, report = made(topic, seed)
-    found = defaultdict(set)
+    shown = defaultdict(set)
     for finding in report.findings:
-        found[finding.code].add(
+        shown[finding.code].add(
             finding.rules[0] if finding.code == "unreachable" else finding.rules
         )
         if finding.code in ("gap", "conflict", "overlap"):
             rows = rows_at(table, finding.example)
             assert set(finding.rules) <= set(rows) if finding.rules else not rows
 
-    assert is_hard(table) or not found["undecided"]
+    assert is_hard(table) or not shown["undecided"]
     for rows in {rows_at(table, case) for case in cases if not is_left_out(table, report, case)}:
         assert rows or not report.complete
-        assert found["unreachable"].isdisjoint(rows[:1] if table.hit == "first" else rows)
+        assert shown["unreachable"].isdisjoint(rows[:1] if table.hit == "first" else rows)
         for pair in combinations(rows if table.hit != "first" else (), 2):
             differ = len({table.rows[number - 1].action.text for number in pair}) > 1
             if differ or table.hit == "unique":
                 assert not report.consistent
-                assert found["undecided"] or pair in found["conflict" if differ else "overlap"]
+                assert shown["undecided"] or pair in shown["conflict" if differ else "overlap"]
 
 
 def assert_same(old, new, cases):
@@ -194,3 +198,103 @@ def test_diff(topic, seed):
         assert comparison.differences or is_hard(a)
     for difference in comparison.differences:
         assert verdict(a, difference.example) != verdict(b, difference.example)
+
+
+@pytest.mark.parametrize("column", [*OF_DAYS, *[*OF_DATES][1:]])
+def test_z3_has_the_calendar_of_the_interpreter(column):
+    expr = (
+        yaml(f"inputs:\n  x: date\nconditions:\n  - {column}\nrules: |\n  - * a").conditions[0].expr
+    )
+    prover = Prover({"x": Domain(Kind.DATE)}, Budget(0, steps=10**9))
+    years = (1, 4, 1900, 1901, 2000, 2001, 2004, 2005, 2020, 2021, 2024, 2025, 2101, 9999)
+    for year, (month, day) in product(years, [(1, 1), (1, 3), (2, 28), (3, 1), (12, 29), (12, 31)]):
+        x = date(year, month, day)
+        value = Literal(evaluate(expr, {"x": x}))
+        given = Name("x", Kind.DATE), Equals(Literal(x))
+        assert prover.solve([given, (expr, Equals(value))], ["x"], False) is not None, x
+        assert prover.solve([given, (expr, Not(Equals(value)))], ["x"], False) is None, x
+
+
+def errors(table):
+    return [(f.code, f.row, f.example) for f in check(table).findings if f.severity == "error"]
+
+
+def test_hundreds_of_prefixes_are_decided_and_their_gap_is_shown_short():
+    report = check(
+        one_column("text", *(f'starts with(?, "{n}-") * a' for n in range(300)), hit="unique")
+    )
+    (gap,) = report.findings
+    assert (gap.example, gap.row[0].count("starts with")) == ({"x": "other"}, 300)
+    assert len(report_text(report)) < 600
+
+
+def test_a_gap_between_prefixes_is_written_with_prefixes():
+    rows = ['| starts with(?, "AB"), "A" | - | * a', '| not(starts with(?, "A")) | - | * b']
+    table = yaml("inputs:\n  x: text\n  y: text\nrules: |\n  " + "\n  ".join(rows))
+    cell = '(starts with(?, "A") and not(? = "A") and not(starts with(?, "AB")))'
+    assert errors(table) == [("gap", (cell, "-"), {"x": "A0", "y": "other"})]
+
+
+def test_simplify_adds_no_prefix_that_an_earlier_rule_hides():
+    rows = ['starts with(?, "101") * a', 'starts with(?, "10") * b', 'starts with(?, "2") * c']
+    table = one_column("text", *rows, 'starts with(?, "3") * c', hit="first")
+    cells = [row.cells[0].text for row in simplify(table).table.rows]
+    assert sum(cell.count("starts with") for cell in cells) == 4
+
+
+def test_many_keywords_are_decided():
+    rows = (f'contains(?, "<{n}>") * y = {n}' for n in range(60))
+    table = one_column("text", *rows, 'ends with(?, "<7>!") * y = 0', "- * y = 99", hit="first")
+    assert [finding[:2] for finding in found(table)] == [("unreachable", 61)]
+
+
+def test_an_example_has_the_keywords_that_it_needs_also_through_lower_case():
+    rows = 'contains(?, "bill") * a', 'starts with(?, "re:") * b', 'contains(?, "hi") * a', "- * a"
+    table = one_column("text", *rows, more="conditions: [lower case(x)]")
+    assert errors(table)[0][2]["x"] == "re: bill"
+
+
+def test_a_date_and_time_may_be_in_another_year_in_its_own_zone():
+    rows = f"| < {NEW_YEAR} | < 2024 | * a", f"| >= {NEW_YEAR} | - | * b"
+    ((code, _row, example),) = errors(
+        one_column("date and time", *rows, more="conditions: [x, x.year]")
+    )
+    assert code == "gap"
+    assert example["x"].year == 2024
+    assert example["x"].astimezone(UTC).year == 2023
+
+
+def test_the_empty_list_is_a_cell():
+    table = one_column("list", "[] * a", "(count(?) < 2) * b", "(count(?) > 1) * c")
+    assert [(code, example) for code, _row, example in errors(table)] == [("conflict", {"x": []})]
+
+
+def orders(*rules, **options):
+    columns = (
+        "some i in order satisfies i.price * i.count > 100",
+        'some i in order satisfies i.kind = "book"',
+        'some i in order satisfies i.kind != "toy"',
+        'every i in order satisfies i.kind = "book"',
+    )
+    return models.load(
+        models.item("tKind", "string", '"book", "toy"'),
+        models.structure("tItem", price="number", count="number", kind="tKind"),
+        models.item("tOrder", "tItem", collection=True),
+        models.input_data("order", "tOrder"),
+        models.decision("d", models.table([*map(models.column, columns)], *rules, **options)),
+    )
+
+
+def test_an_example_has_as_many_items_as_it_needs_and_they_are_of_their_type():
+    rules = [("false", "-", "-", "-"), ("-", "false", "-", "-"), ("-", "-", "-", "true")]
+    table = orders(*((*cells, "1") for cells in rules), hit="ANY")
+    ((code, _row, example),) = errors(table)
+    assert (code, rows_at(table, example)) == ("gap", ())
+    assert sorted(item["kind"] for item in example["order"]) == ["book", "toy"]
+    assert "i.price * i.count > 100`" in check(table).assumptions[-1]
+
+
+def test_a_proof_says_that_it_left_out_lists_inside_a_list():
+    rows = '(some i in ? satisfies i in ["a", "b"]) * a', "- * b"
+    report = check(one_column("list", *rows, hit="first"))
+    assert "lists inside the list `x` were left out of the check" in report.assumptions

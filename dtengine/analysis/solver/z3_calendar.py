@@ -1,7 +1,7 @@
 """The parts of dates, times and durations, for z3."""
 
 from datetime import date, timedelta, timezone
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import z3
@@ -13,7 +13,7 @@ from dtengine.feel import TICKS_A_DAY, TICKS_AN_HOUR, TIMELINES, Kind, Literal, 
 from dtengine.feel.functions import call
 
 _SECOND, _MINUTE = TICKS_AN_HOUR // 3600, TICKS_AN_HOUR // 60
-_MONTH_ENDS = [*accumulate((31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30))]
+_MONTH_ENDS = [*accumulate((31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31))]
 _SOON = date(2030, 1, 1).toordinal()
 # Each is a number of whole units. That many of them make the next larger unit, if there is one.
 _CLOCK = {".hour": (TICKS_AN_HOUR, 24), ".minute": (_MINUTE, 60), ".second": (_SECOND, 60)}
@@ -87,35 +87,33 @@ class Calendar:
         return value + self._offsets[key] * _SECOND
 
     def _parts(self, ordinal: Formula) -> Day:
-        """The calendar has cycles of 400, 100 and 4 years. A leap year is the last in its cycle."""
         if z3.is_int_value(ordinal):
             fixed = TIMELINES[Kind.DATE][2](ordinal.as_long())
             return Day(*(z3.IntVal(call(part, [fixed]), ordinal.ctx) for part in _PARTS))
         if ordinal.get_id() not in self._days:
-            eras, centuries, fours, years, rest = (z3.FreshInt(ctx=ordinal.ctx) for _n in range(5))
-            leap = z3.If(z3.And(years == 3, z3.Or(fours < 24, centuries == 3)), 1, 0)
-            self.facts += [
-                ordinal == 146_097 * eras + 36_524 * centuries + 1_461 * fours + 365 * years + rest,
-                z3.And(centuries >= 0, centuries < 4, fours >= 0, fours < 25),
-                z3.And(years >= 0, years < 4, rest >= 1, rest <= 365 + leap),
-            ]
-            self.wishes.append(ordinal < _SOON)
-            month, day = 1, rest
-            for number, end in enumerate(_MONTH_ENDS, 2):
-                before = end + leap if number > 2 else end
-                month, day = (
-                    z3.If(rest > before, number, month),
-                    z3.If(rest > before, rest - before, day),
-                )
-            year = 400 * eras + 100 * centuries + 4 * fours + years + 1
-            # A week belongs to the year of its Thursday.
-            last_year = z3.If(z3.And(years == 0, z3.Or(fours > 0, centuries == 0)), 366, 365)
-            thursday = rest - _weekday(ordinal) + 4
-            thursday = z3.If(
-                thursday < 1, thursday + last_year, z3.If(thursday > 365 + leap, 1, thursday)
-            )
-            self._days[ordinal.get_id()] = ordinal, Day(year, month, day, rest, (thursday + 6) / 7)
+            self._days[ordinal.get_id()] = ordinal, self._split(ordinal)
         return self._days[ordinal.get_id()][1]
+
+    def _split(self, ordinal: Formula) -> Day:
+        """The calendar has cycles of 400, 100 and 4 years. A leap year is the last in its cycle."""
+        new = (z3.FreshInt(ctx=ordinal.ctx) for _variable in range(8))
+        eras, centuries, fours, years, rest, year, month, day = new
+        leap = z3.If(z3.And(years == 3, z3.Or(fours < 24, centuries == 3)), 1, 0)
+        ends = [0, 31, *(end + leap for end in _MONTH_ENDS[1:])]
+        self.facts += [
+            ordinal == 146_097 * eras + 36_524 * centuries + 1_461 * fours + 365 * years + rest,
+            year == 400 * eras + 100 * centuries + 4 * fours + years + 1,
+            z3.And(centuries >= 0, centuries < 4, fours >= 0, fours < 25, years >= 0, years < 4),
+            z3.And(rest >= 1, rest <= 366, month >= 1, month <= 12, day >= 1, day <= 31),
+        ]
+        for n, (before, end) in enumerate(pairwise(ends), 1):
+            self.facts.append(z3.Implies(month == n, z3.And(rest == before + day, rest <= end)))
+        self.wishes.append(ordinal < _SOON)
+        # A week belongs to the year of its Thursday.
+        last_year = z3.If(z3.And(years == 0, z3.Or(fours > 0, centuries == 0)), 366, 365)
+        thursday = rest - _weekday(ordinal) + 4
+        thursday = z3.If(thursday > ends[-1], 1, thursday + z3.If(thursday < 1, last_year, 0))
+        return Day(year, month, day, rest, (thursday + 6) / 7)
 
     def in_its_zone(self, moment: Value, term: Term, read: Read) -> Value:
         offset = self._offsets.get(term.value.get_id())

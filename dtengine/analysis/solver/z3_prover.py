@@ -10,7 +10,7 @@ from dtengine.analysis.solver.z3_lists import Items
 from dtengine.analysis.solver.z3_terms import Formula, Term, check, sort_of, symbols_in, value_from
 from dtengine.analysis.solver.z3_texts import Text
 from dtengine.analysis.solver.z3_translation import Translator
-from dtengine.feel import TIMELINES, Expr, Kind, Test, Value, ticks
+from dtengine.feel import TIMELINES, Expr, Kind, Test, Value, conforms, ticks
 from dtengine.model import Domain
 
 EFFORT = 500_000  # z3's own count of work, for one question
@@ -176,6 +176,6 @@ class Prover:
         if name not in self.lists:
             value = value_from(read(term.value), term.kind)
             return self.translator.calendar.in_its_zone(value, term, read)
-        if not self.domains[name].allows(items := self.lists[name].example(read)):
+        if not conforms(items := self.lists[name].example(read), self.domains[name].type):
             raise BeyondAnalysis  # an item fails a condition of its type, which proofs leave out
         return items
