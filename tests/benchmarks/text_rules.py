@@ -37,9 +37,10 @@ def mixed(texts):
 
 
 DAYS = [f"{day.month} {day.day}" for day in (date(2024, 1, 1) + timedelta(n) for n in range(366))]
-PRICES = [f"(some i in ? satisfies i.price > {n})" for n in range(300, 0, -1)]
+PRICES = [f"(some i in ? satisfies i.price > {n})" for n in range(24, 0, -1)]
 CODES, NESTED = words(300, ascii_uppercase, 3, 3), words(300, "01234", 1, 5)
 KEYWORDS = words(300, ascii_lowercase, 4, 9)
+ITEM_CODES = [f'(some i in ? satisfies i.code = "{code}")' for code in CODES]
 TABLES = {
     "300 starts with, unique": table("unique", "text", calls("starts with", CODES)),
     "300 starts with, nested, first": table("first", "text", calls("starts with", NESTED)),
@@ -49,7 +50,8 @@ TABLES = {
     "300 contains, first": table("first", "text", calls("contains", KEYWORDS)),
     "100 of all three, first": table("first", "text", mixed(KEYWORDS[:100])),
     "300 list contains, first": table("first", "list", calls("list contains", KEYWORDS)),
-    "30 some, first": table("first", "list", PRICES[:30]),
+    "24 some, first": table("first", "list", PRICES),
+    "300 some, first": table("first", "list", ITEM_CODES),
     "366 days, unique": table("unique", "date", DAYS, "[x.month, x.day]"),
 }
 

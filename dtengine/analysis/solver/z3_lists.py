@@ -9,11 +9,11 @@ import z3
 from dtengine.analysis import BeyondAnalysis, Segments
 from dtengine.analysis.solver.z3_terms import Formula, Read, Term, sort_of, value_from
 from dtengine.analysis.solver.z3_texts import Text
-from dtengine.feel import ORDERED, Kind, Literal, Type, Value
+from dtengine.feel import ORDERED, Expr, Kind, Literal, Type, Value
 from dtengine.model import Domain
 
 ITEM_KINDS = (Kind.NUMBER, Kind.TEXT, Kind.BOOLEAN, Kind.DATE)
-MOST_QUESTIONS = 30  # of `some` and `every` about one list. z3 gets slow, so more stay opaque
+MOST_QUESTIONS = 24  # of `some` and `every` about one list. z3 gets slow, so more stay opaque
 _LONGEST_EXAMPLE = 2_000
 _FACTORS = (1, 0, 2, 10, 100, 1_000)
 _NULL = -1  # an item's tag is this, or its place in ITEM_KINDS, or else it is of another kind
@@ -36,7 +36,7 @@ class Items:
         self.facts: list[Formula] = [self.length >= 0]
         self.terms: list[Term] = []  # all that was asked of an item
         self.texts: list[Text] = []
-        self.questions: dict[int, Formula] = {}
+        self.questions: set[Expr] = set()
         self.products: dict[frozenset[int], tuple[Formula, Formula, Formula]] = {}
         self.members: dict[Literal, Member] = {}
         self.loose: dict[Literal, Member] = {}  # those that the last question left without meaning
@@ -57,10 +57,10 @@ class Items:
             self.position, z3.And(self.position >= 0, self.position < self.length, holds)
         )
 
-    def admit(self, question: Formula) -> None:
-        if question.get_id() not in self.questions and len(self.questions) == MOST_QUESTIONS:
+    def admit(self, question: Expr) -> None:
+        if question not in self.questions and len(self.questions) == MOST_QUESTIONS:
             raise BeyondAnalysis
-        self.questions[question.get_id()] = question
+        self.questions.add(question)
 
     def member(self, value: Literal, is_the_item: Callable[[], Formula]) -> Formula:
         if value not in self.members:

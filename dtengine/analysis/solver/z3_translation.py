@@ -125,13 +125,13 @@ class Translator:
                 return truth if expr.three_valued else self.boolean(self.has_answer(truth, True))
             case feel.tree.Loop("some" | "every", [(variable, source)], only_booleans=False):
                 return self.quantified(
-                    expr.keyword == "some",
+                    expr,
                     source,
-                    lambda item: self.operand(expr.body, {**bound, variable.key: item}),
+                    lambda x: self.operand(expr.body, {**bound, variable.key: x}),
                     bound,
                 )
-            case Apply("list contains", (source, value)):
-                return self.list_contains(source, value, bound)
+            case Apply("list contains", (_, _)):
+                return self.list_contains(expr, bound)
             case Apply(".", (whole, Literal(key))):
                 if isinstance(item := self.operand(whole, bound).value, Item):
                     return item.part(key).term()
@@ -149,7 +149,8 @@ class Translator:
                 return term._replace(is_rounded=inherits or _may_not_end(expr))
         raise BeyondAnalysis(expr)
 
-    def list_contains(self, source: Expr, value: Expr, bound: Mapping[str, Term]) -> Term:
+    def list_contains(self, expr: Apply, bound: Mapping[str, Term]) -> Term:
+        source, value = expr.arguments
         is_wanted = partial(self.same, self.operand(value, bound))
         if (
             isinstance(source, feel.Name)
@@ -160,7 +161,7 @@ class Translator:
             if isinstance(items, Items) and feel.conforms(value.value, items.item.type):
                 holds = items.member(value, partial(self.of_an_item, items, is_wanted))
                 return Term(holds, null, Kind.BOOLEAN)
-        return self.quantified(True, source, lambda item: self.boolean(is_wanted(item)), bound)
+        return self.quantified(expr, source, lambda item: self.boolean(is_wanted(item)), bound)
 
     def of_an_item(self, items: Items, translate: Callable[[Term], Formula]) -> Formula:
         self.loops.append(items)
@@ -170,16 +171,18 @@ class Translator:
             self.loops.pop()
 
     def quantified(
-        self, is_some: bool, source: Expr, body: Callable[[Term], Term], bound: Mapping[str, Term]
+        self, expr: Expr, source: Expr, body: Callable[[Term], Term], bound: Mapping[str, Term]
     ) -> Term:
         """`some` is an `or` over the items, and `every` is an `and`."""
+        is_some = not isinstance(expr, feel.Loop) or expr.keyword == "some"
         if source.kind is Kind.LIST and (listed := _items(source)) and listed != [source]:
             return self.three_valued(is_some, [body(self.expression(x, bound)) for x in listed])
         items, null, *_rest = self.operand(source, bound)
         if not isinstance(items, Items) or items in self.loops:
             raise BeyondAnalysis
+        items.admit(expr)
         answer = self.of_an_item(items, lambda item: self.three_valued(is_some, [body(item)]))
-        items.admit(settled := items.some(self.has_answer(answer, is_some)))
+        settled = items.some(self.has_answer(answer, is_some))
         unknown = self.no if answer.null is self.no else items.some(answer.null)
         return Term(settled == is_some, z3.Or(null, z3.And(z3.Not(settled), unknown)), Kind.BOOLEAN)
 
