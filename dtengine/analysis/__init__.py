@@ -34,7 +34,7 @@ from dtengine.analysis.findings import (
     UndecidedError,
     reading_warnings,
 )
-from dtengine.analysis.index import Index, rows_by_segment
+from dtengine.analysis.index import Index, Unions, rows_by_segment
 from dtengine.analysis.intervals import DEFAULTS, Segment
 from dtengine.analysis.nulls import with_every_null, with_null_inputs
 from dtengine.analysis.outcomes import (

@@ -71,8 +71,10 @@ def _about_feeders(regions: Regions) -> Iterator[str]:
             "decided elsewhere, and checked here as free inputs: {names}", names=", ".join(free)
         )
     if isinstance(space, ModelSpace) and space.model.gave_up:
+        yield _("the whole model was too hard, so for some cases the fed inputs were taken as free")
+    elif isinstance(space, ModelSpace) and space.may_miss_warnings:
         yield _(
-            "the whole model was too hard, so in some cases the fed inputs were checked as free"
+            "rules that only the whole model makes unreachable or redundant may have been missed"
         )
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
@@ -37,9 +38,8 @@ from dtengine.feel import Expr
 from dtengine.i18n import _
 from dtengine.model import HitPolicy, Table
 
-Checks = dict[str, Callable[[Regions], Iterator[Finding]]]
-
-_MODEL_STEPS_FOR_WARNINGS = 400_000
+Check = Callable[[Regions], Iterator[Finding]]
+Checks = dict[str, Check]
 
 
 def check(
@@ -69,8 +69,8 @@ def check(
         "broken-claim": lambda _regions: filter(None, (proof.finding for proof in proofs)),
         "guesses": guesses.find,
         "not-missing": not_missing.find,
-        "unreachable": unreachable.find,
-        "redundant": redundant.find,
+        "unreachable": _relaxed(unreachable.find),
+        "redundant": _relaxed(redundant.find),
     }
     if notes:
         checks |= {"overlap": overlap.find, "unused-condition": unused_condition.find}
@@ -106,6 +106,14 @@ def require_consistent(regions: Regions, refusal: str) -> None:
         raise FaultyTableError(refusal, report)
 
 
+def _relaxed(find: Check) -> Check:
+    def relaxed(regions: Regions) -> Iterator[Finding]:
+        with regions.space.relaxed() if isinstance(regions.space, ModelSpace) else nullcontext():
+            yield from find(regions)
+
+    return relaxed
+
+
 def _error_checks(table: Table) -> Checks:
     checks: Checks = {"not-impossible": not_impossible.find, "conflict": conflict.find}
     if table.hit is HitPolicy.UNIQUE:
@@ -124,8 +132,6 @@ def _run(regions: Regions, checks: Checks, notes: bool) -> Report:
     cut_short = []
     for stage, (code, find) in enumerate({**checks, "undecided": undecided.find}.items()):
         regions.budget.renew(stage, len(checks) + 1)
-        if code == "unreachable" and isinstance(regions.space, ModelSpace):
-            regions.space.relax(_MODEL_STEPS_FOR_WARNINGS)
         found[code] = []
         regions.is_undecided = regions.is_cut_short = regions.only_counts = False
         regions.doubts.clear()

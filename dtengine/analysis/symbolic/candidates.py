@@ -1,6 +1,6 @@
 """The values that a simulation tries for each of a model's inputs."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -8,9 +8,11 @@ from dtengine import feel
 from dtengine.analysis import Budget, Segments
 from dtengine.analysis.solver import SCALARS, Solver, Terms
 from dtengine.analysis.solver.samples import Sampler
+from dtengine.analysis.space import is_mask
 from dtengine.analysis.symbolic.formulas import Formulas, node_named
 from dtengine.feel import (
     ANYTHING,
+    NULL,
     Apply,
     Equals,
     Expr,
@@ -31,44 +33,42 @@ _HALF = Decimal("0.5")
 class Candidates(NamedTuple):
     values: list[Value]
     is_exact: bool = True  # they stand for all its values
-    cuts: frozenset[object] | None = None  # if each stands for a segment, what those were cut at
+    segments: Segments | None = None  # if each stands for a segment
+    cuts: Collection[object] = ()  # the values that those were cut at
 
     def suits(self, name: str, expr: Expr) -> bool:
         """Whether the expression cannot tell apart two values that one candidate stands for."""
         tests = (test for used, test in _uses(expr) if used == name)
-        return self.cuts is None or all(
-            test and self.cuts.issuperset(_cuts(test)) for test in tests
-        )
+        return not self.segments or all(test and self._is_cut_for(test) for test in tests)
+
+    def _is_cut_for(self, test: Test) -> bool:
+        assert self.segments
+        is_in_order = self.segments.is_ordered or Interval not in map(type, feel.walk(test))
+        return is_in_order and all(feel.hash_key(x) in self.cuts for x in feel.constants(test))
 
 
-def candidates_for(formulas: Formulas) -> dict[str, Candidates]:
+def candidates_for(formulas: Formulas) -> Iterator[tuple[str, Candidates]]:
     domains = {name: d for name, d in formulas.domains.items() if node_named(name) is None}
     exprs = [expr for node in formulas.nodes for expr in node.exprs]
     uses: dict[str, list[Test | None]] = {name: [] for name in formulas.domains}
     for name, test in (use for expr in exprs for use in _uses(expr)):
         uses[name].append(test)
-    sampler, found = Sampler(exprs, Terms(Solver(domains, None, Budget(0)))), {}
+    sampler = Sampler(exprs, Terms(Solver(domains, None, Budget(0))))
     for name, domain in domains.items():
-        tests = [test for test in uses[name] if test]
+        tests = [test for test in uses[name] if test and is_mask(test, domain.kind)]
         is_plain = domain.kind in SCALARS and domain.condition is ANYTHING
         if is_plain and len(tests) == len(uses[name]):
-            cuts = frozenset(cut for test in (domain.test, *tests) for cut in _cuts(test))
             segments = Segments(domain, tests)
+            named = (
+                x for test in (Equals(NULL), domain.test, *tests) for x in feel.constants(test)
+            )
             samples = [segment.sample for segment in segments.items]
-            ordered = {Interval} if segments.is_ordered else set()
-            found[name] = Candidates(samples, True, cuts | {feel.hash_key(None)} | ordered)
+            yield name, Candidates(samples, True, segments, set(map(feel.hash_key, named)))
         elif is_plain and (values := Segments(domain).values(MOST_VALUES)):
-            found[name] = Candidates(values)
+            yield name, Candidates(values)
         else:
             half = [_HALF] * (domain.kind is Kind.NUMBER and domain.allows(_HALF))
-            found[name] = Candidates([*sampler._values(name), *half] or [None], is_exact=False)
-    return found
-
-
-def _cuts(test: Test) -> Iterator[object]:
-    """An interval counts too, since text is put in order only if it has one."""
-    yield from map(feel.hash_key, feel.constants(test))
-    yield from (Interval for part in feel.walk(test) if isinstance(part, Interval))
+            yield name, Candidates([*sampler._values(name), *half] or [None], is_exact=False)
 
 
 def _uses(node: Expr | Test) -> Iterator[tuple[str, Test | None]]:

@@ -3,15 +3,22 @@
 from collections.abc import Iterator, Mapping
 from functools import partial, reduce
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from dtengine import feel
+from dtengine.analysis import Budget
 from dtengine.analysis.symbolic import validation
 from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula
 from dtengine.analysis.symbolic.inputs import ModelInputs, inside
+from dtengine.analysis.symbolic.solver import ModelSolver
 from dtengine.analysis.symbolic.tables import NO_FAULT, Result, SymbolicTable
 from dtengine.analysis.symbolic.values import Scope, Symbolic, Values, constant
 from dtengine.feel import NULL, Expr, Kind, Literal, Name, Value, tree
 from dtengine.model import Requirement, Table, whole_value
+
+_STEPS_FOR_HOLES = 2_000_000
+# By table, and by the domains of the inputs behind it.
+_COMPLETE: WeakKeyDictionary[Table, dict[object, bool]] = WeakKeyDictionary()
 
 
 class Arguments(NamedTuple):
@@ -35,7 +42,8 @@ class Execution:
     def result(self, table: Table, prefix: str = "") -> Result:
         if (table, prefix) not in self._results:
             scope, earlier, _refused = self.arguments(table, prefix)
-            own = SymbolicTable(self.values, table, scope).result()
+            symbolic = SymbolicTable(self.values, table, scope)
+            own = symbolic.result(self._is_complete(symbolic, prefix))
             self._results[table, prefix] = own._replace(fault=self._first(earlier, own.fault))
         return self._results[table, prefix]
 
@@ -54,6 +62,18 @@ class Execution:
             given = self._arguments[key]
             starts = self.values.any(is_decided(given.fault), *given.refused.values())
             yield key[0], self.values.all(starts, self.values.negated(is_decided(result.fault)))
+
+    def _is_complete(self, symbolic: SymbolicTable, prefix: str) -> bool:
+        """In a large model it pays to prove this once, and not again for each table that it feeds."""
+        table, solver = symbolic.table, ModelSolver(self.values, Budget(0, steps=_STEPS_FOR_HOLES))
+        if not symbolic.may_have_holes or not (table.requires and solver.is_large):
+            return not symbolic.may_have_holes
+        key = tuple((name, self.values.domains[name]) for name in self.inputs.uses(table, prefix))
+        known = _COMPLETE.setdefault(table, {})
+        if key not in known:
+            holes = symbolic.holes()
+            known[key] = holes is not None and all(map(solver.is_refuted_nearby, holes))
+        return known[key]
 
     def _gathered(self, table: Table, prefix: str) -> Arguments:
         values, scope, faults, fed = self.values, {}, [], {}

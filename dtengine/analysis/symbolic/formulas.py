@@ -17,17 +17,28 @@ _MARK = "`#"  # no input's name has a backtick
 
 
 class Node(NamedTuple):
-    """`holds` is true where its expression is. A `choice` has one formula for each expression."""
+    """`holds` is true where its expression is. A `choice` has one formula for each expression.
 
-    operator: Literal["and", "or", "not", "holds", "variable", "choice"]
+    `unknown` stands for another node, of which a proof is told nothing.
+    """
+
+    operator: Literal["and", "or", "not", "holds", "variable", "choice", "unknown"]
     formulas: tuple[Formula, ...] = ()
     exprs: tuple[Expr, ...] = ()
+    stands_for: int = 0
+
+    @property
+    def steps(self) -> int:
+        """What it costs to give it to z3."""
+        return 60 + 1_500 * len(self.exprs)
 
 
 class Formulas:
     def __init__(self, inputs: Mapping[str, Domain]) -> None:
         self.domains = dict(inputs)  # of the variables too
         self.nodes = [Node("or"), Node("and")]
+        self.steps = 0  # of all nodes
+        self._reads: list[tuple[int, ...]] = [(), ()]  # by node, the nodes that it reads
         self._numbers = {node: number for number, node in enumerate(self.nodes)}
 
     def all(self, *parts: Formula) -> Formula:
@@ -69,11 +80,25 @@ class Formulas:
         while pending:
             if (number := pending.pop()) not in found and number not in done:
                 found.add(number)
-                node = self.nodes[number]
-                pending += node.formulas
-                for expr in node.exprs:
-                    pending += variables_in(expr)
+                pending += self._reads[number]
         return sorted(found)
+
+    def shortened(self, formula: Formula, most: int) -> Formula:
+        """With only so many of the nodes nearest to it. What is false of this is false of it."""
+        near = [formula]
+        for number in near:
+            if len(near) < most and self.nodes[number].operator in ("and", "or", "not"):
+                near += (part for part in self._reads[number] if part not in near)
+        new: dict[int, int] = {}
+        for number in sorted(near):
+            node = self.nodes[number]
+            if all(part in new for part in self._reads[number]):
+                new[number] = self._add(
+                    node._replace(formulas=tuple(map(new.__getitem__, node.formulas)))
+                )
+            else:
+                new[number] = self._add(Node("unknown", stands_for=number))
+        return new[formula]
 
     def _joined(
         self, operator: Literal["and", "or"], parts: Iterable[Formula], neutral: int, decisive: int
@@ -88,6 +113,10 @@ class Formulas:
         number = self._numbers.setdefault(node, len(self.nodes))
         if number == len(self.nodes):
             self.nodes.append(node)
+            self.steps += node.steps
+            self._reads.append(
+                (*node.formulas, *_variables_in(node.exprs)) if node.exprs else node.formulas
+            )
         return number
 
 
@@ -96,5 +125,5 @@ def node_named(name: str) -> int | None:
     return int(name.removeprefix(_MARK)) if name.startswith(_MARK) else None
 
 
-def variables_in(expr: Expr) -> Iterator[int]:
-    return filter(None, map(node_named, feel.names(expr)))
+def _variables_in(exprs: Iterable[Expr]) -> Iterator[int]:
+    return filter(None, (node_named(name) for expr in exprs for name in feel.names(expr)))

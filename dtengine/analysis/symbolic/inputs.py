@@ -21,8 +21,8 @@ class ModelInputs:
 
     def __init__(self, table: Table, given: Collection[str] = ()) -> None:
         self.table, self._given = table, set(given)
-        self._given |= self._uses().keys()
-        uses = self._uses()
+        self._given |= self.uses(table).keys()
+        uses = self.uses(table)
         self.inferred: dict[str, Domain] = {}  # the untyped ones, where their uses show a type
         self.domains = {name: self._domain(name, each) for name, each in uses.items()}
         self.free = [
@@ -41,7 +41,8 @@ class ModelInputs:
         is_given = not self._given.isdisjoint((name, prefix + name))
         return required if required and not is_given and _can_feed(required.source) else None
 
-    def _uses(self) -> dict[str, list[Use]]:
+    def uses(self, table: Table, prefix: str = "") -> dict[str, list[Use]]:
+        """The inputs behind a table, each with all that read it."""
         found: dict[str, list[Use]] = {}
         seen: set[tuple[Table, str]] = set()
 
@@ -53,7 +54,7 @@ class ModelInputs:
                 elif (key := (required.source, inside(prefix, required))) not in seen:
                     visit(*key)
 
-        visit(self.table, "")
+        visit(table, prefix)
         return found
 
     def _domain(self, name: str, uses: list[Use]) -> Domain:

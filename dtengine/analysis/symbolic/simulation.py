@@ -10,7 +10,7 @@ from operator import and_, or_
 from random import Random
 
 from dtengine import feel
-from dtengine.analysis import Budget, below, lowest
+from dtengine.analysis import Budget, Unions, below, lowest
 from dtengine.analysis.solver import FAILS, Example, can_evaluate, values_of
 from dtengine.analysis.symbolic.candidates import Candidates
 from dtengine.analysis.symbolic.formulas import Formula, Formulas, Node, node_named
@@ -18,7 +18,7 @@ from dtengine.feel import Expr, In, Name, Value
 
 Column = list[tuple[Value, int]]  # each value, and the inputs that have it
 
-MOST_TRIED = 2**17  # if there are no more inputs than this, all are tried
+MOST_TRIED = 2**16  # if there are no more inputs than this, all are tried
 SAMPLES = 2**15
 MOST_EVALUATIONS = 2_000  # of one expression
 
@@ -31,6 +31,7 @@ class Simulation:
         size = count if count <= MOST_TRIED else SAMPLES
         self.everything = self.valid = below(size)
         self.columns: dict[str, Column] = {}
+        self._unions: dict[str, Unions] = {}
         self._sets: dict[int, int] = {}  # by node; for a variable, 0
         self._budget, random, period = Budget(0), Random(0), 1
         for name, (values, *_rest) in reversed([*candidates.items()]):
@@ -39,6 +40,7 @@ class Simulation:
             else:
                 sets = _at_random(len(values), self.everything, random)
             self.columns[name] = [*zip(values, sets, strict=True)]
+            self._unions[name] = Unions(sets)
             period *= len(values)
         nulls = (
             bits for column in self.columns.values() for value, bits in column if value is None
@@ -68,8 +70,7 @@ class Simulation:
         if node.operator == "not":
             return self.everything ^ sets[0]
         if node.operator == "holds":
-            column = self._column(node.exprs[0], self.everything)
-            return reduce(or_, (bits for value, bits in column if value is True), 0)
+            return self._holding(node.exprs[0])
         merged: dict[object, tuple[Value, int]] = {}
         for expr, where in zip(node.exprs, sets or [self.everything], strict=True):
             for value, bits in self._column(expr, where):
@@ -78,6 +79,19 @@ class Simulation:
         self.columns[self.formulas.name_of(number)] = [*merged.values()]
         return 0
 
+    def _holding(self, expr: Expr) -> int:
+        """Most conditions are cells, and those are masks."""
+        if (
+            isinstance(expr, In)
+            and isinstance(expr.subject, Name)
+            and expr.subject.name in self._unions
+        ):
+            name, each = expr.subject.name, self.candidates[expr.subject.name]
+            if each.segments and each.suits(name, expr):
+                return self._unions[name][each.segments.mask(expr.test)]
+        column = self._column(expr, self.everything)
+        return reduce(or_, (bits for value, bits in column if value is True), 0)
+
     def _column(self, expr: Expr, within: int) -> Column:
         """The expression is evaluated once for each combination of the values that it reads."""
         names = feel.names(expr)
@@ -85,10 +99,6 @@ class Simulation:
         self.is_exact &= can_evaluate(expr) and all(
             self.candidates[n].suits(n, expr) for n in inputs
         )
-        if isinstance(expr, In) and isinstance(expr.subject, Name) and feel.is_constant(expr.test):
-            column = self.columns[expr.subject.name]
-            if not expr.three_valued:
-                return [(feel.passes(value, expr.test, {}), bits) for value, bits in column]
         groups: list[tuple[Example, int]] = [({}, within & self.valid)]
         for name in names:
             groups = self._split(groups, name)

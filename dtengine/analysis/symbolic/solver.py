@@ -1,18 +1,25 @@
 """Finding an input to a model that makes some formulas true."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
+from itertools import accumulate
+from math import inf
+from operator import mul
 from typing import TYPE_CHECKING
 
 from dtengine.analysis import BeyondAnalysis, Budget, Undecided
 from dtengine.analysis.solver import Example
 from dtengine.analysis.symbolic.candidates import Candidates, candidates_for
 from dtengine.analysis.symbolic.formulas import NEVER, Formula, Formulas, node_named
-from dtengine.analysis.symbolic.simulation import Simulation
+from dtengine.analysis.symbolic.simulation import MOST_TRIED, Simulation
 from dtengine.model import Table, with_feeders
 
 if TYPE_CHECKING:
     from dtengine.analysis.symbolic.z3_formulas import ModelProver
+
+_LARGE = 500_000  # steps; a larger model is first tried on the part nearest to the question
+_NEAREST = 400
 
 
 def model_budget(*tables: Table, steps: int | None = None) -> Budget:
@@ -26,9 +33,13 @@ class ModelSolver:
         self.formulas, self.budget = formulas, budget
         self.gave_up = False  # some question was too hard
 
+    @property
+    def is_large(self) -> bool:
+        return self.formulas.steps > _LARGE
+
     @cached_property
     def simulation(self) -> Simulation:
-        return Simulation(self.formulas, candidates_for(self.formulas))
+        return Simulation(self.formulas, dict(candidates_for(self.formulas)))
 
     @cached_property
     def prover(self) -> "ModelProver":
@@ -36,26 +47,50 @@ class ModelSolver:
 
         return ModelProver(self.formulas, self.budget)
 
-    def possible(self, formulas: Sequence[Formula], quickly: bool = False) -> bool:
-        """False only if that is proved. If `quickly`, z3 is not asked."""
-        if NEVER in formulas:
-            return False
-        if self.simulation.satisfying(formulas):
-            return True
-        if self.simulation.is_exact or quickly:
-            return not self.simulation.is_exact
+    def is_quick(self) -> bool:
+        """Whether it can take a question about each row of a table."""
+        counts = (
+            len(each.values) if each.is_exact else inf
+            for _name, each in candidates_for(self.formulas)
+        )
+        return not self.is_large or all(count <= MOST_TRIED for count in accumulate(counts, mul))
+
+    def possible(self, formulas: Sequence[Formula]) -> bool:
+        """False only if that is proved."""
         try:
+            if (inputs := self._simulated(formulas)) is not None:
+                return bool(inputs)
             return self.prover.satisfy(formulas, needs_example=False) is not None
         except Undecided:
             self.gave_up = True
             return True
+
+    def is_refuted_nearby(self, formulas: Sequence[Formula]) -> bool:
+        """A case is most often impossible because of the tables that feed it directly."""
+        if NEVER in formulas:
+            return True
+        with suppress(Undecided):
+            near = [self.formulas.shortened(formula, _NEAREST) for formula in formulas]
+            return self.prover.satisfy(near, needs_example=False) is None
+        return False
+
+    def _simulated(self, formulas: Sequence[Formula]) -> int | None:
+        """The simulated inputs that satisfy them. If none does, 0 is a proof, and None is not."""
+        is_started = "simulation" in vars(self)
+        if NEVER in formulas or (
+            self.is_large and not is_started and self.is_refuted_nearby(formulas)
+        ):
+            return 0
+        if (inputs := self.simulation.satisfying(formulas)) or self.simulation.is_exact:
+            return inputs
+        return 0 if self.is_large and is_started and self.is_refuted_nearby(formulas) else None
 
     def example(self, formulas: Sequence[Formula], variables: Sequence[str] = ()) -> Example | None:
         """A real input, and the variables' values for it.
 
         None means that there is no such input. If that cannot be known, raises Undecided.
         """
-        if not self.possible(formulas, quickly=True):
+        if self._simulated(formulas) == 0:
             return None
 
         def among(simulation: Simulation) -> Example | None:

@@ -1,9 +1,9 @@
 """A table's space, in which a box is possible only if some input to the model leads there."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 
 from dtengine import feel
 from dtengine.analysis import (
@@ -23,7 +23,7 @@ from dtengine.analysis import (
 from dtengine.analysis.solver import Example, value_of
 from dtengine.analysis.space import Regions, Space
 from dtengine.analysis.symbolic.execution import Execution, is_decided
-from dtengine.analysis.symbolic.formulas import ALWAYS, Formula
+from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula
 from dtengine.analysis.symbolic.inputs import ModelInputs, can_run
 from dtengine.analysis.symbolic.solver import ModelSolver, model_budget
 from dtengine.analysis.symbolic.tables import domain_of
@@ -32,6 +32,7 @@ from dtengine.feel import NULL, TRUE, Expr, Kind, Name
 from dtengine.model import Domain, Guess, Table
 
 MODEL_INPUT = "`model"  # in an example, the input to the model that gives the table's inputs
+_STEPS_FOR_WARNINGS = 1_000_000
 _MOST_TRIMMED = 12  # segments; each is a question for the solver
 
 
@@ -95,10 +96,11 @@ class ModelSpace(Space):
         """`scope` has the values of the tables' inputs. Only inputs with the `premise` count."""
         super().__init__(tables, {n: d for t in tables for n, d in t.inputs.items()}, budget)
         self.model, self.scope, self.premise, self.execution = model, scope, premise, execution
-        self.values, self.is_linked, self.is_relaxed = execution.values, True, False
+        self.values, self.is_linked = execution.values, True
         self.given = execution.inputs.domains
         self.refused = execution.arguments(execution.inputs.table).refused.values()
         self._names = {name: self.values.name(value) for name, value in scope.items()}
+        self.may_miss_warnings = self._is_relaxed = self._is_hurried = False
         self._formula = cache(self._axis_formula)
         self._exprs = [self._in_inputs(axis.expr) for axis in self.axes]
         self._values = [self.values.evaluate(expr, scope) if expr else None for expr in self._exprs]
@@ -119,26 +121,44 @@ class ModelSpace(Space):
         for expr in sorted((x for x in outcomes if feel.names(x) and can_run([x])), key=repr):
             self.values.variable(self.values.evaluate(expr, scope))
 
-    def relax(self, steps: int) -> None:
-        """For warnings, which advise removing a row, and so can wait less and must trust less.
+    @contextmanager
+    def relaxed(self) -> Iterator[None]:
+        """For warnings that advise removing a row. They get less work, and more doubt.
 
         Any input to a DMN model may be null, so a row may be there for a fed null.
         """
-        self.is_relaxed = True
-        self.model.budget.allow(steps)
+        model, budget = self.model, self.model.budget
+        gave_up, most = model.gave_up, budget.most
+        budget.allow(_STEPS_FOR_WARNINGS)
+        self._is_relaxed = True
+        model.gave_up = self._is_hurried = not self._is_quick
+        try:
+            yield
+        finally:
+            self.may_miss_warnings |= model.gave_up
+            self._is_relaxed = self._is_hurried = False
+            model.gave_up, budget.most = gave_up, most
+
+    @cached_property
+    def _is_quick(self) -> bool:
+        return self.model.is_quick()
 
     def possible(self, box: Box, quickly: bool = False) -> bool:
-        return super().possible(box) and self.model.possible(self.formulas(box), quickly)
+        if not super().possible(box) or NEVER in (formulas := self.formulas(box)):
+            return False
+        return quickly or self._is_hurried or self.model.possible(formulas)
 
     def example(self, box: Box, constraint: Expr = TRUE) -> Example | None:
         found = super().example(box, constraint)
-        if found is None or constraint == TRUE:
+        if found is None or constraint == TRUE or self._is_hurried:
             return found
         return (
             found if self.model.possible([*self.formulas(box), self._holds(constraint)]) else None
         )
 
     def real_example(self, box: Box, constraint: Expr = TRUE) -> Example | None:
+        if self._is_hurried:
+            return None
         with suppress(Undecided):
             formulas = [*self.formulas(box, is_strict=True), self._holds(constraint)]
             variables = [x.name for x in self._names.values() if isinstance(x, Name)]
@@ -171,7 +191,7 @@ class ModelSpace(Space):
         return example | {MODEL_INPUT: {name: found[name] for name in self.given}}
 
     def formulas(self, box: Box, is_strict: bool = False) -> list[Formula]:
-        skips = self.is_relaxed and not is_strict
+        skips = self._is_relaxed and not is_strict
         masks = enumerate(zip(box, self.full, self._fed_nulls, strict=True))
         narrowed = (
             self._formula(axis, mask)

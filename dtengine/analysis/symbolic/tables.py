@@ -1,13 +1,15 @@
 """One table, decided on symbolic values. It must agree with `model/interpreter.py`."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
-from itertools import product
+from itertools import islice, product
 from typing import NamedTuple
 
 from dtengine import feel
 from dtengine.analysis import Undecided, members, with_domains
-from dtengine.analysis.space import Regions
+from dtengine.analysis.solver import Constraint
+from dtengine.analysis.space import Axis, Regions
 from dtengine.analysis.symbolic import validation
 from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula
 from dtengine.analysis.symbolic.values import Scope, Symbolic, Values, constant, is_finite
@@ -17,6 +19,9 @@ from dtengine.model import Action, Domain, HitPolicy, Rule, Table, never_null
 NO_FAULT = constant(None)
 _MOST_STEPS = 300_000  # for showing that a table's rules are complete and apart
 _STEPS_A_ROW = 1_000
+_MOST_HOLES = 200
+
+Hole = list[Constraint]
 
 
 class Result(NamedTuple):
@@ -37,16 +42,30 @@ class SymbolicTable:
         self._cells: list[dict[str, Formula]] = [{} for _column in self.columns]
         self._outcomes: dict[str, tuple[Scope, Formula]] = {}
         domains = tuple(domain_of(values, scope[n], domain) for n, domain in table.inputs.items())
-        self.is_complete, self.is_apart = _coverage(table, domains)
+        self._holes, self.is_apart = _coverage(table, domains)
+        self.may_have_holes = self._holes != []
 
-    def result(self) -> Result:
+    def holes(self) -> list[list[Formula]] | None:
+        """Where the rules may not match, as far as the table alone shows; None if unknown."""
+        values, scope = self.values, self.scope
+        return (
+            None
+            if self._holes is None
+            else [
+                [values.passes(values.evaluate(expr, scope), test, scope) for expr, test in hole]
+                for hole in self._holes
+            ]
+        )
+
+    def result(self, is_complete: bool) -> Result:
+        """`is_complete` says that some rule always matches."""
         table, values = self.table, self.values
         rules, filled = (self._hits(rows) for rows in (table.rules, table.missing))
         no_rule, unfilled = self._no_rule(), [row for row in table.missing if not row.action]
         is_gap = table.otherwise or not table.dialect.null_without_match
         cases = [
             (self._any(table.impossible), self._failure("impossible")),
-            (ALWAYS if self.is_complete else self._any(table.rules), self._by_policy(rules)),
+            (ALWAYS if is_complete else self._any(table.rules), self._by_policy(rules)),
             (values.any(*(hit.matches for hit in filled)), self._fallback(self._agreed(filled))),
             (self._any(unfilled) if is_gap else NEVER, self._failure("gap")),
             (ALWAYS, no_rule),
@@ -215,19 +234,20 @@ def domain_of(values: Values, value: Symbolic, declared: Domain) -> Domain:
 
 
 @lru_cache(maxsize=1_000)
-def _coverage(table: Table, domains: tuple[Domain, ...]) -> tuple[bool, bool]:
-    """Whether it is proved that some rule always matches, and that no two do.
+def _coverage(table: Table, domains: tuple[Domain, ...]) -> tuple[list[Hole] | None, bool]:
+    """What the rules leave uncovered, and whether it is proved that no two of them match.
 
     The box search shows both far sooner than a solver would from the formulas.
     """
     if not table.conditions or table.grid:
-        return False, False
+        return None, False
     table = with_domains(table, dict(zip(table.inputs, domains, strict=True)))
-    try:
+    with suppress(Undecided):
         regions = Regions.of(table, steps=_MOST_STEPS + _STEPS_A_ROW * len(table.rows))
-        if regions.opaque or regions.assumed or any(axis.is_opaque for axis in regions.space.axes):
-            return False, False
-        is_apart = not any(regions.touching(at, regions.rules) for at in members(regions.rules))
-        return not regions.exists(0, regions.rules), is_apart
-    except Undecided:
-        return False, False
+        space, rules = regions.space, regions.rules
+        if not (regions.opaque or any(axis.is_opaque for axis in space.axes)):
+            is_apart = not any(regions.touching(at, rules) for at in members(rules))
+            boxes = [*islice(regions.search.holes(space.full, rules), _MOST_HOLES)]
+            holes = [[*map(Axis.constraint, space.axes, box)] for box in boxes]
+            return holes if len(holes) < _MOST_HOLES else None, is_apart
+    return None, False

@@ -4,17 +4,20 @@ from collections.abc import Sequence
 
 import z3
 
-from dtengine.analysis import BeyondAnalysis, Budget, OverBudget
+from dtengine.analysis import BeyondAnalysis, Budget
 from dtengine.analysis.solver import Example, Solver, Terms
 from dtengine.analysis.solver.z3_prover import Prover
 from dtengine.analysis.solver.z3_translation import Formula as Z3Formula
 from dtengine.analysis.solver.z3_translation import Term
-from dtengine.analysis.symbolic.formulas import Formula, Formulas, Node, node_named
+from dtengine.analysis.symbolic.formulas import (
+    Formula,
+    Formulas,
+    Node,
+    node_named,
+)
 from dtengine.feel import TRUE, Equals, Expr, Kind, Name
 
 EFFORT = 5_000_000  # z3's own count of work, for one question
-_STEPS_A_NODE = 60
-_STEPS_AN_EXPRESSION = 1_500
 
 
 class ModelProver(Prover):
@@ -23,7 +26,7 @@ class ModelProver(Prover):
     def __init__(self, formulas: Formulas, budget: Budget) -> None:
         super().__init__(formulas.domains, budget)
         self.formulas = formulas
-        self.inputs = [name for name in formulas.domains if node_named(name) is None]
+        self._read: dict[str, None] = {}  # the inputs and terms that z3 has met
         self._translated: dict[int, Term | None] = {}  # None for what z3 has no sort for
         solver = Solver(formulas.domains, None, budget)
         solver._prover = self
@@ -32,25 +35,17 @@ class ModelProver(Prover):
     def satisfy(self, formulas: Sequence[Formula], needs_example: bool) -> Example | None:
         """Values for the inputs that z3 knows. An opaque term may have had any value."""
         needed = self.formulas.needed(formulas, self._translated)
-        exprs = sum(len(self.formulas.nodes[number].exprs) for number in needed)
-        steps = _STEPS_A_NODE * len(needed) + _STEPS_AN_EXPRESSION * exprs
-        if self.budget.spent + steps >= self.budget.most:
-            raise OverBudget  # a smaller question may still fit
-        self.budget.spend(steps)
+        self.budget.spend(sum(self.formulas.nodes[number].steps for number in needed))
         for number in needed:
             self._translated[number] = self._node(self.formulas.nodes[number])
         names = (Name(self.formulas.name_of(formula), Kind.BOOLEAN) for formula in formulas)
-        inputs = [name for name in self.inputs if self._has_sort(name)]
-        return self.solve(
-            [(x, Equals(TRUE)) for x in names], [*inputs, *self.terms.definitions], needs_example
-        )
-
-    def _has_sort(self, name: str) -> bool:
-        return self.understands(Name(name, self.domains[name].kind))
+        return self.solve([(name, Equals(TRUE)) for name in names], [*self._read], needs_example)
 
     def _variable(self, name: str) -> Term:
         if (number := node_named(name)) is None:
-            return super()._variable(name)
+            own = super()._variable(name)
+            self._read[name] = None
+            return own
         if (term := self._translated[number]) is None:
             raise BeyondAnalysis
         return term
@@ -63,6 +58,8 @@ class ModelProver(Prover):
     def _node(self, node: Node) -> Term | None:
         translator = self.translator
         parts = [self._variable(self.formulas.name_of(formula)) for formula in node.formulas]
+        if node.operator == "unknown":
+            return translator.boolean(z3.FreshBool(ctx=self.context))
         if not node.exprs:
             return translator.boolean(self._connected(node.operator, parts))
         terms = [term for term in map(self._expression, node.exprs) if term]
