@@ -39,9 +39,13 @@ def inlined(call: Expr) -> Expr | None:
 
 
 def substituted(node: tree.Node, values: Mapping[str, Expr]) -> tree.Node:
-    """With an expression in the place of each of these inputs."""
-    names = (x for x in tree.walk(node) if isinstance(x, Name) and x.name in values)
-    return _replaced(node, {name: values[name.name] for name in names})
+    """With an expression in the place of each of these inputs, or variables by their key."""
+    keys = {
+        x: x.name if isinstance(x, Name) else x.key
+        for x in tree.walk(node)
+        if isinstance(x, Name | Variable)
+    }
+    return _replaced(node, {name: values[key] for name, key in keys.items() if key in values})
 
 
 def _replaced(expr: tree.Node, values: Mapping[Any, Expr]) -> tree.Node:

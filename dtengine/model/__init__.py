@@ -6,7 +6,7 @@ values against each `domain`, and `grid` has what a grid table declares.
 """
 
 from dtengine.model.calls import TableCall, as_function
-from dtengine.model.domain import UNDECLARED, YES_OR_NO, Domain
+from dtengine.model.domain import UNDECLARED, YES_OR_NO, Allowed, Domain, domain_for
 from dtengine.model.grid import CELL, COIN, NEIGHBOURS, GridSpec, Neighbourhood, State
 from dtengine.model.inputs import (
     accepted_inputs,

@@ -60,6 +60,21 @@ class Domain:
         return tuple(literal.value for literal in values if literal.value is not None)
 
 
+@record
+class Allowed:
+    """A type's allowed values. Unlike a bound method, it equals that of another file's type."""
+
+    domain: Domain
+
+    def __call__(self, value: Value) -> bool:
+        return self.domain.allows(value)
+
+
+def domain_for(type: Type) -> Domain:
+    domain = type.allows.domain if isinstance(type.allows, Allowed) else Domain(type.kind)
+    return replace(domain, shape=type._replace(allows=None)) if type.item or type.parts else domain
+
+
 UNDECLARED = Domain(Kind.ANY, nullable=True)
 YES_OR_NO = Domain(Kind.BOOLEAN)
 

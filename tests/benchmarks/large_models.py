@@ -46,9 +46,9 @@ def _tie(tables):
                 row[-1] = '"v1"'
         ends = [int(row[-2][2:]) for row in rows if row[-1] == '"v0"']
         low[name] = reads[-1], max(ends, default=0)
-        if reads[0] in low:
+        if reads[0] in low and low[reads[0]][0] not in reads:
             tied, end = low[reads[0]]
-            table[1] = [reads[0], f"{tied} + 0", *reads[1:]]
+            table[1] = [reads[0], tied, *reads[1:]]
             for row in rows:
                 row.insert(1, f"< {end}" if row[0] == '"v0"' else "-")
 
@@ -76,8 +76,7 @@ def _cell(is_fed, start, stop):
 def as_yaml(hit, tables):
     documents = []
     for name, reads, rows in tables:
-        names = dict.fromkeys(column.split()[0] for column in reads)
-        inputs = "".join(f"  {x}: {'number' if x in INPUTS else f'from {x}'}\n" for x in names)
+        inputs = "".join(f"  {x}: {'number' if x in INPUTS else f'from {x}'}\n" for x in reads)
         body = "".join(f"  {' | '.join(row[:-1])} * {name} = {row[-1]}\n" for row in rows)
         columns = f"conditions: [{', '.join(reads)}]"
         documents.append(f"name: {name}\nhit: {hit}\ninputs:\n{inputs}{columns}\nrules: |\n{body}")

@@ -91,7 +91,7 @@ class _Search:
         """Where the model decides, and the value of the claim's expression."""
         execution = Execution(self.values, self.inputs, renamed)
         result = execution.result(self.table)
-        inputs = {name: execution.input(name) for name in self.domains}
+        inputs = {name: execution.input(name) for name in (*self.domains, *self.inputs.structures)}
         inputs |= {name: value for scope in execution.scopes() for name, value in scope.items()}
         scope = names_for(self.table, inputs, result.outputs)
         if not scope.keys() >= set(feel.names(self.claim.expr)):
@@ -101,7 +101,7 @@ class _Search:
             decided = self.values.all(
                 decided, possible_counts(self.values, self.table.grid, inputs)
             )
-        return decided, self.values.evaluate(self.claim.expr, scope)
+        return decided, execution.evaluator.total(self.claim.expr, scope)
 
     def _input(self, suffix: str) -> Symbolic:
         name = self.claim.input

@@ -64,6 +64,8 @@ def candidates_for(formulas: Formulas) -> Iterator[tuple[str, Candidates]]:
             )
             samples = [segment.sample for segment in segments.items]
             yield name, Candidates(samples, True, segments, set(map(feel.hash_key, named)))
+        elif not uses[name] and (some := sampler._values(name)):
+            yield name, Candidates(some[:1], True, Segments(domain))
         elif is_plain and (values := Segments(domain).values(MOST_VALUES)):
             yield name, Candidates(values)
         else:

@@ -8,12 +8,20 @@ from weakref import WeakKeyDictionary
 from dtengine import feel
 from dtengine.analysis import Budget
 from dtengine.analysis.symbolic import validation
+from dtengine.analysis.symbolic.expressions import Evaluator
 from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula
-from dtengine.analysis.symbolic.inputs import ModelInputs, inside
+from dtengine.analysis.symbolic.inputs import ModelInputs, can_feed, inside
 from dtengine.analysis.symbolic.solver import ModelSolver
-from dtengine.analysis.symbolic.tables import NO_FAULT, Result, SymbolicTable
-from dtengine.analysis.symbolic.values import Scope, Symbolic, Values, constant
-from dtengine.feel import NULL, Expr, Kind, Literal, Name, Value, tree
+from dtengine.analysis.symbolic.tables import Result, SymbolicTable
+from dtengine.analysis.symbolic.values import (
+    Scope,
+    Symbolic,
+    Values,
+    constant,
+    failure,
+    failures_of,
+)
+from dtengine.feel import NULL, Kind, Literal, Name, Value, tree
 from dtengine.model import Requirement, Table, whole_value
 
 _STEPS_FOR_HOLES = 2_000_000
@@ -36,15 +44,18 @@ class Execution:
         self, values: Values, inputs: ModelInputs, renamed: Mapping[str, str] | None = None
     ) -> None:
         self.values, self.inputs, self.renamed = values, inputs, renamed or {}
+        self.evaluator = Evaluator(values, self._called)
         self._results: dict[tuple[Table, str], Result] = {}  # by table and prefix
         self._arguments: dict[tuple[Table, str], Arguments] = {}
 
     def result(self, table: Table, prefix: str = "") -> Result:
         if (table, prefix) not in self._results:
             scope, earlier, _refused = self.arguments(table, prefix)
-            symbolic = SymbolicTable(self.values, table, scope)
+            symbolic = SymbolicTable(self.evaluator, table, scope)
             own = symbolic.result(self._is_complete(symbolic, prefix))
-            self._results[table, prefix] = own._replace(fault=self._first(earlier, own.fault))
+            self._results[table, prefix] = own._replace(
+                fault=self.values.first_failure(earlier, own.fault)
+            )
         return self._results[table, prefix]
 
     def arguments(self, table: Table, prefix: str = "") -> Arguments:
@@ -80,57 +91,77 @@ class Execution:
         for name in (*table.requires, *(n for n in table.inputs if n not in table.requires)):
             if required := self.inputs.feeder(table, name, prefix):
                 result = self.result(required.source, inside(prefix, required))
-                fed[name] = self._value(required, result)
+                fed[name] = self._fed(required, result)
                 faults.append(result.fault)
             else:
                 scope[name] = self.input(prefix + name)
-        fault, refused = reduce(self._first, faults, NO_FAULT), {}
+        fault, refused = values.first_failure(*faults), {}
         for name, value in fed.items():
             scope[name], outside = validation.as_input(values, table, name, value)
             refused[name] = values.all(is_decided(fault), outside)
         invalid = values.any(*refused.values())
         return Arguments(
-            scope, values.first((invalid, constant("domain")), (ALWAYS, fault)), refused
+            scope, values.first((invalid, failure("domain")), (ALWAYS, fault)), refused
         )
 
     def input(self, name: str) -> Symbolic:
+        if keys := self.inputs.structures.get(name):
+            return self.values.context({key: self.input(f"{name}.{key}") for key in keys})
         name = self.renamed.get(name, name)
         return {Name(name, self.values.domains[name].kind): ALWAYS}
 
-    def _first(self, one: Symbolic, other: Symbolic) -> Symbolic:
-        """The fault that comes first."""
-        faults = ((where, {x: ALWAYS}) for x, where in one.items() if x != NULL)
-        return self.values.either([*faults, (is_decided(one), other)])
-
-    def _value(self, required: Requirement, result: Result) -> Symbolic:
-        source, path, values = required.source, required.path, self.values
-        value, *others = result.outputs.values()
-        if source.value_kind is Kind.ANY and others and path[:1] and path[0] in result.outputs:
+    def _fed(self, required: Requirement, result: Result) -> Symbolic:
+        source, path = required.source, required.path
+        if (
+            source.value_kind is Kind.ANY
+            and len(result.outputs) > 1
+            and path[:1]
+            and path[0] in result.outputs
+        ):
             value, path = result.outputs[path[0]], path[1:]
-        elif others or source.value_kind is not Kind.ANY:
-            names = tuple(result.outputs)
-            whole = Literal(feel.Function(source.name, names, partial(_whole, source)))
-            kind = Kind.LIST if source.hit.returns_lists else Kind.CONTEXT
-            kind = kind if source.value_kind is Kind.ANY else Kind.ANY
-            call = tree.Invoke(whole, tuple(Name(name, Kind.ANY) for name in names), (), kind)
-            value = values.evaluate(call, result.outputs)
+        else:
+            value = self._whole(source, result.outputs)
         if source.dialect.collects_filled:
-            value = values.first((result.is_empty, constant(None)), (ALWAYS, value))
-        for key in path:
-            value = values.either((where, self._part(x, key)) for x, where in value.items())
-        return value
+            value = self.values.first((result.is_empty, constant(None)), (ALWAYS, value))
+        return reduce(self.evaluator.part, path, value)
 
-    def _part(self, whole: Expr, key: str) -> Symbolic:
-        if isinstance(whole, tree.Context):
-            entry = {variable.name: expr for variable, expr in whole.entries}.get(key, NULL)
-            if tree.Variable not in map(type, feel.walk(entry)):
-                return self.values.expanded(entry)
-        return self.values.apply(".", {whole: ALWAYS}, constant(key))
+    def _whole(self, table: Table, outputs: Scope) -> Symbolic:
+        """As `whole_value`."""
+        values, is_one = self.values, not table.hit.returns_lists and table.value_kind is Kind.ANY
+        if len(outputs) == 1 and table.value_kind is Kind.ANY:
+            return next(iter(outputs.values()))
+        if is_one:
+            is_null = values.all(*map(values.is_null, outputs.values()))
+            return values.first((is_null, constant(None)), (ALWAYS, values.context(outputs)))
+        function = Literal(feel.Function(table.name, tuple(outputs), partial(_whole_value, table)))
+        names = tuple(Name(name, Kind.ANY) for name in outputs)
+        return values.combined(tree.Invoke(function, names, (), Kind.ANY), outputs)
+
+    def _called(self, table: Table, given: Scope) -> Symbolic | None:
+        """As `TableCall`. A table that is fed, or is given a column's value, stays opaque."""
+        values, scope, refused = self.values, {}, []
+        takes_column = (given.keys() - table.inputs.keys()) & set(table.column_names)
+        if table.requires or takes_column or not can_feed(table):
+            return None
+        for name in table.inputs:
+            first, *path = [name] if name in given else name.split(".")
+            if first not in given or (
+                path and any(x.kind not in (Kind.CONTEXT, Kind.NULL) for x in given[first])
+            ):
+                return None
+            value = reduce(self.evaluator.part, path, given[first])
+            scope[name], outside = validation.as_input(values, table, name, value)
+            refused.append(outside)
+        symbolic = SymbolicTable(self.evaluator, table, scope)
+        outputs, fault, _is_empty = symbolic.result(not symbolic.may_have_holes)
+        failed = [(where, {x: ALWAYS}) for x, where in failures_of(fault).items()]
+        whole = ALWAYS, self._whole(table, outputs)
+        return values.first((values.any(*refused), failure("domain")), *failed, whole)
 
 
 def is_decided(fault: Symbolic) -> Formula:
     return fault.get(NULL, NEVER)
 
 
-def _whole(table: Table, outputs: list[Value]) -> Value:
+def _whole_value(table: Table, outputs: list[Value]) -> Value:
     return whole_value(table, dict(zip(table.outputs, outputs, strict=True)))

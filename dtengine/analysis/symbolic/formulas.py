@@ -87,14 +87,17 @@ class Formulas:
         """With only so many of the nodes nearest to it. What is false of this is false of it."""
         near = [formula]
         for number in near:
-            if len(near) < most and self.nodes[number].operator in ("and", "or", "not"):
+            if len(near) < most and self.nodes[number].operator != "choice":
                 near += (part for part in self._reads[number] if part not in near)
         new: dict[int, int] = {}
         for number in sorted(near):
             node = self.nodes[number]
-            if all(part in new for part in self._reads[number]):
+            parts = [new.get(part) for part in self._reads[number]]
+            if node.exprs and parts == [*self._reads[number]]:
+                new[number] = number
+            elif not node.exprs and None not in parts:
                 new[number] = self._add(
-                    node._replace(formulas=tuple(map(new.__getitem__, node.formulas)))
+                    node._replace(formulas=tuple(new[x] for x in node.formulas))
                 )
             else:
                 new[number] = self._add(Node("unknown", stands_for=number))

@@ -7,7 +7,7 @@ from functools import lru_cache, reduce
 from dtengine import feel
 from dtengine.analysis import BeyondAnalysis, inferred_domains, shared_domain
 from dtengine.feel import Expr, Kind, Name, Test, Unsupported, tree
-from dtengine.model import Domain, Requirement, Table, asked_if_null
+from dtengine.model import Domain, Requirement, Table, asked_if_null, domain_for
 
 Use = tuple[Table, Domain]  # a table that reads an input, and what it accepts
 
@@ -21,6 +21,7 @@ class ModelInputs:
 
     def __init__(self, table: Table, given: Collection[str] = ()) -> None:
         self.table, self._given = table, set(given)
+        self.structures: dict[str, list[str]] = {}  # those that are given by their parts
         self._given |= self.uses(table).keys()
         uses = self.uses(table)
         self.inferred: dict[str, Domain] = {}  # the untyped ones, where their uses show a type
@@ -35,22 +36,32 @@ class ModelInputs:
         """`prefix` names the imports that lead to the table, as in `loans.`."""
         required = table.requires.get(name)
         if required and required.hides:
-            if not _can_feed(required.source):
+            if not can_feed(required.source):
                 raise BeyondAnalysis
             return required
         is_given = not self._given.isdisjoint((name, prefix + name))
-        return required if required and not is_given and _can_feed(required.source) else None
+        return required if required and not is_given and can_feed(required.source) else None
 
     def uses(self, table: Table, prefix: str = "") -> dict[str, list[Use]]:
         """The inputs behind a table, each with all that read it."""
         found: dict[str, list[Use]] = {}
         seen: set[tuple[Table, str]] = set()
 
+        def add(name: str, table: Table, domain: Domain) -> None:
+            """A DMN structure is given by its parts, so that all who read a part see one value."""
+            parts = domain.shape.parts if table.dialect.undeclared_inputs else ()
+            if not parts or domain.nullable or name.removeprefix(prefix) in table.requires:
+                found.setdefault(name, []).append((table, domain))
+                return
+            self.structures[name] = [key for key, _type in parts]
+            for key, type in parts:
+                add(f"{name}.{key}", table, domain_for(type))
+
         def visit(table: Table, prefix: str) -> None:
             seen.add((table, prefix))
             for name, domain in table.declared_inputs.items():
                 if not (required := self.feeder(table, name, prefix)):
-                    found.setdefault(prefix + name, []).append((table, domain))
+                    add(prefix + name, table, domain)
                 elif (key := (required.source, inside(prefix, required))) not in seen:
                     visit(*key)
 
@@ -87,7 +98,7 @@ def can_run(parts: Iterable[Expr | Test]) -> bool:
 
 
 @lru_cache(maxsize=1_000)
-def _can_feed(table: Table) -> bool:
+def can_feed(table: Table) -> bool:
     return can_run(table.parts())
 
 

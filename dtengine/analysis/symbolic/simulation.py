@@ -5,22 +5,25 @@ If the inputs are all that the formulas can tell apart, a formula that none sati
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from functools import reduce
+from functools import cache, reduce
 from operator import and_, or_
 from random import Random
 
 from dtengine import feel
-from dtengine.analysis import Budget, Unions, below, lowest
-from dtengine.analysis.solver import FAILS, Example, can_evaluate, values_of
+from dtengine.analysis import Budget, Segments, Unions, below, lowest
+from dtengine.analysis.solver import FAILS, SCALARS, Example, can_evaluate, values_of
+from dtengine.analysis.space import is_mask
 from dtengine.analysis.symbolic.candidates import Candidates
 from dtengine.analysis.symbolic.formulas import Formula, Formulas, Node, node_named
-from dtengine.feel import Expr, In, Name, Value
+from dtengine.feel import NULL, Equals, Expr, In, Interval, Kind, Literal, Name, Value
+from dtengine.model import Domain
 
 Column = list[tuple[Value, int]]  # each value, and the inputs that have it
 
 MOST_TRIED = 2**16  # if there are no more inputs than this, all are tried
 SAMPLES = 2**15
 MOST_EVALUATIONS = 2_000  # of one expression
+MOST_SAMPLED = 300  # the same, where no proof can come of it
 
 
 class Simulation:
@@ -31,7 +34,7 @@ class Simulation:
         size = count if count <= MOST_TRIED else SAMPLES
         self.everything = self.valid = below(size)
         self.columns: dict[str, Column] = {}
-        self._unions: dict[str, Unions] = {}
+        self._index = cache(self._indexed)
         self._sets: dict[int, int] = {}  # by node; for a variable, 0
         self._budget, random, period = Budget(0), Random(0), 1
         for name, (values, *_rest) in reversed([*candidates.items()]):
@@ -40,7 +43,6 @@ class Simulation:
             else:
                 sets = _at_random(len(values), self.everything, random)
             self.columns[name] = [*zip(values, sets, strict=True)]
-            self._unions[name] = Unions(sets)
             period *= len(values)
         nulls = (
             bits for column in self.columns.values() for value, bits in column if value is None
@@ -81,26 +83,38 @@ class Simulation:
 
     def _holding(self, expr: Expr) -> int:
         """Most conditions are cells, and those are masks."""
-        if (
-            isinstance(expr, In)
-            and isinstance(expr.subject, Name)
-            and expr.subject.name in self._unions
-        ):
-            name, each = expr.subject.name, self.candidates[expr.subject.name]
-            if each.segments and each.suits(name, expr):
-                return self._unions[name][each.segments.mask(expr.test)]
+        match expr:
+            case In(Name(name, kind), test) if (
+                kind in SCALARS and feel.is_constant(test) and is_mask(test, kind)
+            ):
+                self._notice(expr)
+                segments, unions = self._index(name, kind)
+                return unions[segments.mask(test)]
         column = self._column(expr, self.everything)
         return reduce(or_, (bits for value, bits in column if value is True), 0)
 
+    def _indexed(self, name: str, kind: Kind) -> tuple[Segments, Unions]:
+        """With a segment for each value in the column."""
+        sets = {feel.hash_key(value): bits for value, bits in self.columns[name]}
+        values = [Equals(Literal(value)) for value, _bits in self.columns[name]]
+        listed = Domain(kind, feel.one_of([Equals(NULL), *values]), nullable=True)
+        segments = Segments(listed, [Interval(None, None)])  # which puts text in order too
+        return segments, Unions([sets.get(feel.hash_key(x.sample), 0) for x in segments.items])
+
+    def _notice(self, expr: Expr) -> None:
+        """The inputs may not be all that this expression can tell apart."""
+        inputs = (name for name in feel.names(expr) if node_named(name) is None)
+        self.is_exact = (
+            self.is_exact
+            and can_evaluate(expr)
+            and all(self.candidates[name].suits(name, expr) for name in inputs)
+        )
+
     def _column(self, expr: Expr, within: int) -> Column:
         """The expression is evaluated once for each combination of the values that it reads."""
-        names = feel.names(expr)
-        inputs = [name for name in names if node_named(name) is None]
-        self.is_exact &= can_evaluate(expr) and all(
-            self.candidates[n].suits(n, expr) for n in inputs
-        )
+        self._notice(expr)
         groups: list[tuple[Example, int]] = [({}, within & self.valid)]
-        for name in names:
+        for name in feel.names(expr):
             groups = self._split(groups, name)
         results = values_of(expr, [example for example, _bits in groups], self._budget)
         self._drop(bits for (_x, bits), v in zip(groups, results, strict=True) if v is FAILS)
@@ -108,12 +122,13 @@ class Simulation:
 
     def _split(self, groups: list[tuple[Example, int]], name: str) -> list[tuple[Example, int]]:
         found: list[tuple[Example, int]] = []
+        most = MOST_EVALUATIONS if self.is_exact else MOST_SAMPLED
         for example, bits in groups:
             found += (
                 (example | {name: v}, x) for v, has in self.columns[name] if (x := has & bits)
             )
-            if len(found) > MOST_EVALUATIONS:  # go on with so few inputs that this cannot happen
-                self._drop([self.valid & ~below(MOST_EVALUATIONS)])
+            if len(found) > most:  # go on with so few inputs that this cannot happen
+                self._drop([self.valid & ~below(most)])
                 return self._split([(x, b & self.valid) for x, b in groups if b & self.valid], name)
         return found
 

@@ -103,7 +103,9 @@ class ModelSpace(Space):
         self.may_miss_warnings = self._is_relaxed = self._is_hurried = False
         self._formula = cache(self._axis_formula)
         self._exprs = [self._in_inputs(axis.expr) for axis in self.axes]
-        self._values = [self.values.evaluate(expr, scope) if expr else None for expr in self._exprs]
+        self._values = [
+            self.execution.evaluator.total(expr, scope) if expr else None for expr in self._exprs
+        ]
         fed = {name for table in tables for name in table.requires}
         self._fed = [
             n for n, x in enumerate(self._exprs) if fed.intersection(feel.names(x or NULL))
@@ -119,7 +121,7 @@ class ModelSpace(Space):
                 self.values.passes(value, feel.OneOf((axis.domain.test, *axis.tests)), {})
         outcomes = {x for t in tables for a in t.actions() for x in a.assignments.values()}
         for expr in sorted((x for x in outcomes if feel.names(x) and can_run([x])), key=repr):
-            self.values.variable(self.values.evaluate(expr, scope))
+            self.values.variable(self.execution.evaluator.total(expr, scope))
 
     @contextmanager
     def relaxed(self) -> Iterator[None]:
@@ -209,7 +211,7 @@ class ModelSpace(Space):
     def _holds(self, constraint: Expr) -> Formula:
         if not (expr := self._in_inputs(constraint)):
             raise BeyondAnalysis(constraint)
-        return self.values.is_true(self.values.evaluate(expr, self.scope))
+        return self.values.is_true(self.execution.evaluator.total(expr, self.scope))
 
     def _in_inputs(self, expr: Expr) -> Expr | None:
         """With each opaque term in the place of its variable; None if it cannot be run."""

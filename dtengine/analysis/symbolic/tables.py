@@ -11,12 +11,22 @@ from dtengine.analysis import Undecided, members, with_domains
 from dtengine.analysis.solver import Constraint
 from dtengine.analysis.space import Axis, Regions
 from dtengine.analysis.symbolic import validation
+from dtengine.analysis.symbolic.expressions import Evaluator
 from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula
-from dtengine.analysis.symbolic.values import Scope, Symbolic, Values, constant, is_finite
+from dtengine.analysis.symbolic.values import (
+    NO_FAULT,
+    Scope,
+    Symbolic,
+    Values,
+    constant,
+    failure,
+    failures_of,
+    is_finite,
+)
+from dtengine.errors import Fault
 from dtengine.feel import NULL, Equals, Kind, Literal, Name
 from dtengine.model import Action, Domain, HitPolicy, Rule, Table, never_null
 
-NO_FAULT = constant(None)
 _MOST_STEPS = 300_000  # for showing that a table's rules are complete and apart
 _STEPS_A_ROW = 1_000
 _MOST_HOLES = 200
@@ -26,7 +36,7 @@ Hole = list[Constraint]
 
 class Result(NamedTuple):
     outputs: Scope
-    fault: Symbolic = NO_FAULT  # the kind of the `DecisionError`, or null
+    fault: Symbolic = NO_FAULT  # a failure, or null
     is_empty: Formula = NEVER  # where no row decides
 
 
@@ -36,11 +46,12 @@ class Hit(NamedTuple):
 
 
 class SymbolicTable:
-    def __init__(self, values: Values, table: Table, scope: Scope) -> None:
-        self.values, self.table, self.scope = values, table, scope
-        self.columns = [values.evaluate(column.expr, scope) for column in table.conditions]
+    def __init__(self, evaluator: Evaluator, table: Table, scope: Scope) -> None:
+        self.evaluator, self.table, self.scope = evaluator, table, scope
+        self.values = values = evaluator.values
+        self.columns = [evaluator.total(column.expr, scope) for column in table.conditions]
         self._cells: list[dict[str, Formula]] = [{} for _column in self.columns]
-        self._outcomes: dict[str, tuple[Scope, Formula]] = {}
+        self._outcomes: dict[str, Result] = {}
         domains = tuple(domain_of(values, scope[n], domain) for n, domain in table.inputs.items())
         self._holes, self.is_apart = _coverage(table, domains)
         self.may_have_holes = self._holes != []
@@ -52,7 +63,10 @@ class SymbolicTable:
             None
             if self._holes is None
             else [
-                [values.passes(values.evaluate(expr, scope), test, scope) for expr, test in hole]
+                [
+                    values.passes(self.evaluator.total(expr, scope), test, scope)
+                    for expr, test in hole
+                ]
                 for hole in self._holes
             ]
         )
@@ -95,9 +109,9 @@ class SymbolicTable:
     def _hits(self, rows: Sequence[Rule]) -> list[Hit]:
         return [Hit(self.matches(row), row.action) for row in rows if row.action]
 
-    def _failure(self, kind: str) -> Result:
+    def _failure(self, kind: Fault) -> Result:
         """Its outputs are never read, so it has none."""
-        return Result({}, constant(kind))
+        return Result({}, failure(kind))
 
     def _no_rule(self) -> Result:
         table = self.table
@@ -133,7 +147,7 @@ class SymbolicTable:
             return result
         pairs = zip(hits, winners, strict=True)
         twice = values.any(*(values.all(a.matches, values.negated(b.matches)) for a, b in pairs))
-        fault = values.first((twice, constant("conflict")), (ALWAYS, result.fault))
+        fault = values.first((twice, failure("conflict")), (ALWAYS, result.fault))
         return result._replace(fault=fault)
 
     def _winners(self, hits: list[Hit]) -> list[Hit]:
@@ -142,7 +156,7 @@ class SymbolicTable:
 
     def _chosen(self, hits: list[Hit]) -> Result:
         """For hits of which only one can match."""
-        outcomes = [(hit.matches, self._outcome(hit.action)[0]) for hit in hits]
+        outcomes = [(hit.matches, self._outcome(hit.action).outputs) for hit in hits]
         outputs = {
             name: self.values.either((where, outcome[name]) for where, outcome in outcomes)
             for name in self.table.outputs
@@ -154,7 +168,7 @@ class SymbolicTable:
         conflicts = (
             values.all(hit.matches, values.negated(values.same(value, outputs[name])))
             for hit in hits
-            for name, value in self._outcome(hit.action)[0].items()
+            for name, value in self._outcome(hit.action).outputs.items()
         )
         return Result(outputs, self._fault(hits, values.any(*conflicts)))
 
@@ -171,7 +185,9 @@ class SymbolicTable:
             for matches, action in hits:
                 if name in action.assignments or not self.table.dialect.collects_filled:
                     item = (
-                        constant(1) if policy is HitPolicy.COUNT else self._outcome(action)[0][name]
+                        constant(1)
+                        if policy is HitPolicy.COUNT
+                        else self._outcome(action).outputs[name]
                     )
                     start = values.first((earlier, total), (ALWAYS, item)) if is_extreme else total
                     grown = values.apply(function, start, item)
@@ -187,7 +203,7 @@ class SymbolicTable:
         """The best first. A rule with a computed outcome stands once for each rank it can have."""
         ranked = []
         for matches, action in hits:
-            outcome = self._outcome(action)[0]
+            outcome = self._outcome(action).outputs
             places = [self._places(outcome[n], domain) for n, domain in self.table.outputs.items()]
             for choice in product(*places):
                 where = self.values.all(matches, *(where for _place, where in choice))
@@ -199,24 +215,26 @@ class SymbolicTable:
         places = enumerate([*listed, self.values.negated(self.values.any(*listed))])
         return [(place, where) for place, where in places if where != NEVER]
 
-    def _outcome(self, action: Action) -> tuple[Scope, Formula]:
-        """An action's outputs, and where one is outside its domain."""
+    def _outcome(self, action: Action) -> Result:
         if action.text not in self._outcomes:
             table, values, outside = self.table, self.values, []
-            outputs = {n: values.evaluate(action.expr(n), self.scope) for n in table.outputs}
+            found = [self.evaluator.evaluate(action.expr(n), self.scope) for n in table.outputs]
+            outputs = dict(zip(table.outputs, map(values.without_failures, found), strict=True))
             for name, value in outputs.items():
                 written_null = action.expr(name) == NULL and not table.grid
                 allows_null = written_null or table.dialect.null_outputs
                 domain = validation.enforced(table, table.outputs[name], allows_null)
                 outside.append(validation.outside(values, value, domain))
-            self._outcomes[action.text] = outputs, values.any(*outside)
+            refused = dict.fromkeys(failure("domain"), values.any(*outside))
+            self._outcomes[action.text] = Result(outputs, values.first_failure(*found, refused))
         return self._outcomes[action.text]
 
     def _fault(self, hits: list[Hit], conflict: Formula = NEVER) -> Symbolic:
-        values = self.values
-        outside = values.any(*(values.all(m, self._outcome(action)[1]) for m, action in hits))
-        cases = (outside, constant("domain")), (conflict, constant("conflict"))
-        return values.first(*cases, (ALWAYS, NO_FAULT))
+        values, faults = self.values, []
+        for matches, action in hits:
+            failures = failures_of(self._outcome(action).fault)
+            faults.append({x: values.all(matches, where) for x, where in failures.items()})
+        return values.first_failure(*faults, dict.fromkeys(failure("conflict"), conflict))
 
 
 def domain_of(values: Values, value: Symbolic, declared: Domain) -> Domain:

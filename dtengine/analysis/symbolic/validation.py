@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 from dtengine import feel
 from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula
 from dtengine.analysis.symbolic.values import Scope, Symbolic, Values, constant
 from dtengine.errors import DecisionError
-from dtengine.feel import Expr, Kind, Literal, Name, Type, tree
-from dtengine.model import Domain, GridSpec, Table, validate_value
+from dtengine.feel import Equals, Expr, Kind, Literal, Name, Not, Type, tree
+from dtengine.model import Domain, GridSpec, Table, domain_for, validate_value
 
 
 def as_input(values: Values, table: Table, name: str, fed: Symbolic) -> tuple[Symbolic, Formula]:
@@ -26,9 +27,14 @@ def as_input(values: Values, table: Table, name: str, fed: Symbolic) -> tuple[Sy
             except DecisionError:
                 refused.append(where)
             continue
-        if domain.kind is not Kind.ANY and expr.kind in (Kind.ANY, *[Kind.LIST] * converts):
-            value, changed = _as_kind(values, expr, domain.kind)
-            refused.append(values.all(where, changed))
+        if domain.kind not in (Kind.ANY, expr.kind) and expr.kind in (
+            Kind.ANY,
+            *[Kind.LIST] * converts,
+        ):
+            if expr.kind is Kind.LIST:
+                is_long = values.passes(values.apply("count", value), Not(Equals(Literal(1))), {})
+                refused.append(values.all(where, is_long))
+            value = coerced(values, value, Type(domain.kind))
         cases.append((where, value))
         refused.append(values.all(where, outside(values, value, domain)))
     return values.either(cases), values.any(*refused)
@@ -73,17 +79,47 @@ def possible_counts(values: Values, grid: GridSpec, scope: Scope) -> Formula:
 
     function = Literal(feel.Function("possible", names, is_possible))
     call = tree.Invoke(function, tuple(Name(name, Kind.NUMBER) for name in names), (), Kind.BOOLEAN)
-    return values.is_true(values.evaluate(call, scope))
+    return values.is_true(values.combined(call, scope))
 
 
-def _as_kind(values: Values, expr: Expr, kind: Kind) -> tuple[Symbolic, Formula]:
-    """The value, and where it is a list that cannot be taken for its only item."""
-    if expr.kind is kind:
-        return {expr: ALWAYS}, NEVER
-    value = values.evaluate(
-        tree.Typed(Name("x", Kind.ANY), Type(kind), False), {"x": {expr: ALWAYS}}
-    )
-    if expr.kind is Kind.ANY:
-        return value, NEVER
-    count = values.apply("count", {expr: ALWAYS})
-    return value, values.passes(count, feel.Not(feel.Equals(Literal(1))), {})
+def coerced(values: Values, value: Symbolic, type: Type) -> Symbolic:
+    """As `feel.types.coerced`: the value as one of that type, or null."""
+
+    def one(expr: Expr) -> Symbolic:
+        whole: Symbolic = {expr: ALWAYS}
+        if (
+            type.kind in (expr.kind, Kind.ANY)
+            and (fits := _conforms(values, whole, type)) is not None
+        ):
+            return values.first((fits, whole), (ALWAYS, constant(None)))
+        return values.combined(tree.Typed(Name("x", Kind.ANY), type, asks=False), {"x": whole})
+
+    return values.either((where, one(expr)) for expr, where in value.items())
+
+
+def _conforms(values: Values, value: Symbolic, type: Type) -> Formula | None:
+    """None if that cannot be told from its parts."""
+    found = []
+    for expr, where in value.items():
+        fits: list[Formula | None] = [None]
+        if isinstance(expr, Literal):
+            fits = [ALWAYS if feel.conforms(expr.value, type) else NEVER]
+        elif type.same_as or type.takes is not None or type.kind not in (expr.kind, Kind.ANY):
+            pass
+        elif type.parts and (entries := values.entries(expr)) is not None:
+            fits = [
+                _conforms(values, entries[k], t) if k in entries else NEVER for k, t in type.parts
+            ]
+        elif isinstance(expr, Name) and values.domains[expr.name].type == type:
+            fits = [ALWAYS]
+        elif not (type.parts or type.item):
+            allowed = replace(domain_for(type), nullable=True)
+            fits = [values.negated(outside(values, {expr: ALWAYS}, allowed))]
+        if None in fits:
+            return None
+        found.append(
+            values.negated(
+                values.all(where, values.negated(values.all(*cast(list[Formula], fits))))
+            )
+        )
+    return values.all(*found)

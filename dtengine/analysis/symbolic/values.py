@@ -12,9 +12,25 @@ from itertools import product
 from dtengine import feel
 from dtengine.analysis import BeyondAnalysis
 from dtengine.analysis.solver import can_evaluate, value_of
-from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula, Formulas, Node, node_named
-from dtengine.feel import FALSE, NULL, TRUE, Equals, Expr, In, Kind, Literal, Name, Test, Value
-from dtengine.model import never_null
+from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula, Formulas
+from dtengine.errors import Fault
+from dtengine.feel import (
+    FALSE,
+    NULL,
+    TRUE,
+    Equals,
+    Expr,
+    In,
+    Kind,
+    Literal,
+    Name,
+    Test,
+    Unsupported,
+    Value,
+    Variable,
+    tree,
+)
+from dtengine.model import Domain, never_null
 
 Symbolic = Mapping[Expr, Formula]
 Scope = Mapping[str, Symbolic]
@@ -26,11 +42,27 @@ def constant(value: Value) -> Symbolic:
     return {Literal(value): ALWAYS}
 
 
+NO_FAULT = constant(None)
+
+
 def is_finite(value: Symbolic) -> bool:
     return all(type(expr) is Literal for expr in value)
 
 
+def failure(kind: Fault) -> Symbolic:
+    """Evaluating it would raise an error, as a call does that fails."""
+    return {Unsupported(kind, ""): ALWAYS}
+
+
+def failures_of(value: Symbolic) -> Symbolic:
+    return {expr: where for expr, where in value.items() if isinstance(expr, Unsupported)}
+
+
 class Values(Formulas):
+    def __init__(self, inputs: Mapping[str, Domain]) -> None:
+        super().__init__(inputs)
+        self._entries: dict[Expr, Scope] = {}
+
     def either(self, cases: Iterable[tuple[Formula, Symbolic]]) -> Symbolic:
         """The value of the case whose formula is true. Only one may be."""
         found: dict[Expr, list[Formula]] = {}
@@ -53,10 +85,18 @@ class Values(Formulas):
         winners = self.winners(formula for formula, _value in cases)
         return self.either(zip(winners, (value for _formula, value in cases), strict=True))
 
-    def evaluate(self, expr: Expr, scope: Scope) -> Symbolic:
-        if isinstance(expr, Literal | Name):
-            return scope[expr.name] if isinstance(expr, Name) else {expr: ALWAYS}
-        read = {name: scope[name] for name in feel.names(expr)}
+    def combined(self, expr: Expr, scope: Scope) -> Symbolic:
+        """An expression of some values: case by case if they are a few constants, else as it is."""
+        if isinstance(expr, Literal):
+            return {expr: ALWAYS}
+        keys = (
+            x.name if isinstance(x, Name) else x.key
+            for x in feel.walk(expr)
+            if isinstance(x, Name | Variable)
+        )
+        read = {key: scope[key] for key in keys if key in scope}
+        if isinstance(expr, Name | Variable):
+            return read.popitem()[1]
         is_small = len(read) == 1 or math.prod(map(len, read.values())) <= MOST_CASES
         if is_small and all(map(is_finite, read.values())) and can_evaluate(expr):
             with suppress(BeyondAnalysis):
@@ -70,10 +110,17 @@ class Values(Formulas):
         no = self.holds(In(expr, Equals(FALSE)))
         return {TRUE: yes, FALSE: no, NULL: self.negated(self.any(yes, no))}
 
+    def first_failure(self, *faults: Symbolic) -> Symbolic:
+        """Of some values that are each a failure or null."""
+        failed = (
+            (where, {x: ALWAYS}) for fault in faults for x, where in failures_of(fault).items()
+        )
+        return self.first(*failed, (ALWAYS, NO_FAULT))
+
     def apply(self, function: str, *arguments: Symbolic) -> Symbolic:
         scope = {str(number): value for number, value in enumerate(arguments)}
         names = tuple(Name(name, Kind.ANY) for name in scope)
-        return self.evaluate(feel.Apply(function, names, Kind.ANY), scope)
+        return self.combined(feel.Apply(function, names, Kind.ANY), scope)
 
     def name(self, value: Symbolic) -> Expr:
         """A short expression for the value, so that a chain of decisions does not multiply it."""
@@ -85,11 +132,20 @@ class Values(Formulas):
         is_small = is_finite(value) and len(value) <= MOST_CASES
         return value if is_small else {self.name(value): ALWAYS}
 
-    def expanded(self, expr: Expr) -> Symbolic:
-        """The opposite of `name`."""
-        number = node_named(expr.name) if isinstance(expr, Name) else None
-        node = self.nodes[number] if number else Node("variable", (), (expr,))
-        return dict(zip(node.exprs, node.formulas or (ALWAYS,), strict=True))
+    def context(self, entries: Scope) -> Symbolic:
+        keys = (Variable(key, Kind.ANY, depth) for depth, key in enumerate(entries))
+        expr = tree.Context(tuple(zip(keys, map(self.name, entries.values()), strict=True)))
+        self._entries[expr] = entries
+        return {expr: ALWAYS}
+
+    def entries(self, expr: Expr) -> Scope | None:
+        """If it is a context that `context` made, its entries."""
+        return self._entries.get(expr) if isinstance(expr, tree.Context) else None
+
+    def without_failures(self, value: Symbolic) -> Symbolic:
+        return self.either(
+            [(ALWAYS, {x: where for x, where in value.items() if not isinstance(x, Unsupported)})]
+        )
 
     def passes(self, value: Symbolic, test: Test, scope: Scope) -> Formula:
         if test is feel.ANYTHING:
@@ -97,7 +153,7 @@ class Values(Formulas):
         if not feel.is_constant(test):
             subject = "`subject"
             condition = feel.as_condition(Name(subject, Kind.ANY), test)
-            return self.evaluate(condition, {**scope, subject: value}).get(TRUE, NEVER)
+            return self.combined(condition, {**scope, subject: value}).get(TRUE, NEVER)
         return self.any(*(self.all(where, self._passes(x, test)) for x, where in value.items()))
 
     def is_true(self, value: Symbolic) -> Formula:

@@ -7,12 +7,12 @@ from functools import cached_property
 
 from dtengine import feel, limits
 from dtengine.errors import TableError
-from dtengine.feel import ANYTHING, DMN, KINDS_BY_NAME, Kind, Scope, Value, as_constant
+from dtengine.feel import ANYTHING, DMN, KINDS_BY_NAME, Kind, Scope, as_constant
 from dtengine.formats.common import TYPES
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
 from dtengine.i18n import _
-from dtengine.model import UNDECLARED, Domain, Table
+from dtengine.model import UNDECLARED, Allowed, Domain, Table
 from dtengine.text import excerpt
 
 # Camunda's names for the types that we know by another.
@@ -23,16 +23,6 @@ _ALIASES = {
     "float": "number",
     "decimal": "number",
 }
-
-
-@dataclass(frozen=True)
-class _Allowed:
-    """Unlike a bound method, it is equal to that of the same type in another file."""
-
-    domain: Domain
-
-    def __call__(self, value: Value) -> bool:
-        return self.domain.allows(value)
 
 
 @dataclass(frozen=True)
@@ -63,7 +53,7 @@ class Type:
     def in_feel(self) -> feel.Type:
         domain, parts = self.domain, tuple((k, part.in_feel) for k, part in self.parts.items())
         is_narrowed = domain.whole or domain != domain.unlisted
-        allows = _Allowed(replace(domain, shape=feel.Type())) if is_narrowed else None
+        allows = Allowed(replace(domain, shape=feel.Type())) if is_narrowed else None
         return feel.Type(
             domain.kind,
             self.item.in_feel if self.item else None,
