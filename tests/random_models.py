@@ -57,6 +57,8 @@ class Decision:
     rows: list = field(default_factory=list)  # cells, then outcomes
     otherwise: list | None = None
     is_ordered: bool = False  # its outputs declare their values
+    box: str = ""  # in DMN, its logic is inside a `function` or a `context`
+    others: list = field(default_factory=list)  # in YAML: a section, cells and an action
 
     @property
     def gives(self):
@@ -143,6 +145,8 @@ def _decision(pick, model, name, hit):
     columns = [*dict.fromkeys(columns)]
     aggregates = hit.returns_many and not hit.returns_lists
     names = [f"{name}y", f"{name}z"][: 1 if aggregates or pick.random() < 0.7 else 2]
+    box = pick.choice(["", "", "function", "context"]) if model.dialect == "dmn" else ""
+    names = [name] if box else names
     outputs = {n: "number" if aggregates else pick.choice([*CELLS, "number"]) for n in names}
 
     def outcomes():
@@ -167,7 +171,11 @@ def _decision(pick, model, name, hit):
         rows.append([*["-"] * len(columns), *outcomes()])
     otherwise = [*outcomes()] if pick.random() < 0.3 else None
     is_ordered = hit in (HitPolicy.PRIORITY, HitPolicy.OUTPUT_ORDER) or pick.random() < 0.2
-    return Decision(name, reads, outputs, hit, columns, rows, otherwise, is_ordered)
+    sections = [pick.choice(["impossible", "missing"])] * (
+        model.dialect == "yaml" and pick.random() < 0.2
+    )
+    others = [(section, [*cells()], pick.choice([None, [*outcomes()]])) for section in sections]
+    return Decision(name, reads, outputs, hit, columns, rows, otherwise, is_ordered, box, others)
 
 
 def _source(model, name):
@@ -191,6 +199,9 @@ def _yaml(model):
         lines += ["conditions:", *(f"  - '{text}'" for text, _kind in each.columns), "rules: |"]
         width = len(each.columns)
         lines += [f"  | {' | '.join(row[:width])} | * {action(row[width:])}" for row in each.rows]
+        for section, cells, outcomes in each.others:
+            then = "?!" if section == "impossible" else action(outcomes) if outcomes else "?"
+            lines += [f"{section}: |", f"  | {' | '.join(cells)} | * {then}"]
         lines += [f"otherwise: '{action(each.otherwise)}'"] if each.otherwise else []
         documents.append("\n".join(lines) + "\n")
     return "---\n".join(documents)
@@ -218,6 +229,15 @@ def _dmn(model):
             else dmn.literal(each.rows[0][0])
         )
         sources = dict.fromkeys(filter(None, (_source(model, name) for name in each.reads)))
+        if each.box == "function":
+            given = [*each.reads, *["wide"] * model.is_wide]
+            kinds = kinds_of(model) | {"wide": "number"}
+            parts.append(
+                dmn.knowledge(f"f{each.name}", logic, **{x: DMN_TYPES[kinds[x]] for x in given})
+            )
+            logic = dmn.literal(f"f{each.name}({', '.join(given)})")
+        elif each.box == "context":
+            logic = dmn.context(dmn.literal("inner"), inner=logic)
         parts.append(dmn.decision(each.name, logic, *sources))
     more = dmn.CAMUNDA_7 if model.dialect == "camunda" else ""
     text = dmn.model(*parts, more=more)

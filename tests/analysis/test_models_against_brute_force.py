@@ -20,10 +20,15 @@ SEEDS = range(int(os.environ.get("SEEDS", "120")))
 each_seed = pytest.mark.parametrize("seed", SEEDS)
 
 
+def decisions_of(model):
+    """Without the functions, whose inputs are parameters and not those of the model."""
+    return [table for table in model.tables() if not table.name.startswith("f")]
+
+
 @cache
 def loaded(seed):
     model = random_model(seed)
-    return model, model.tables()
+    return model, decisions_of(model)
 
 
 def answer(table, case):
@@ -37,21 +42,21 @@ def answer(table, case):
 def faults(table, case):
     """The table's own faults on this input, each as a code and rows."""
     try:
-        for required in table.requires.values():
-            decide(required.source, case)
-    except DecisionError:
-        return {("failing-feeder", ())}
-    try:
         inputs = resolve_inputs(table, case)
     except DecisionError:
-        return {("gap", ())}
-    rules = [*matching(table, table.rules, inputs)]
-    found = set() if rules or table.otherwise else {("gap", ())}
-    for pair in combinations(rules if table.hit.must_agree else (), 2):
+        fails = any(isinstance(answer(r.source, case), str) for r in table.requires.values())
+        return {("failing-feeder" if fails else "gap", ())}
+    rules, missing = ([*matching(table, rows, inputs)] for rows in (table.rules, table.missing))
+    found = {("not-impossible", (row.number,)) for row in matching(table, table.impossible, inputs)}
+    if not rules and not any(row.action for row in missing):
+        found |= {("gap", (row.number,)) for row in missing}
+        found |= set() if missing or table.otherwise else {("gap", ())}
+    pairs = [(row, rule) for row in missing if row.action for rule in rules]
+    for pair in (*pairs, *combinations(rules if table.hit.must_agree else (), 2)):
         a, b = (
             [hash_key(evaluate(row.action.expr(n), inputs)) for n in table.outputs] for row in pair
         )
-        if a != b or table.hit is HitPolicy.UNIQUE:
+        if a != b or (table.hit is HitPolicy.UNIQUE and pair not in pairs):
             found.add(("conflict" if a != b else "overlap", tuple(row.number for row in pair)))
     return found
 
@@ -66,11 +71,11 @@ def test_gaps_and_conflicts(seed):
         reported = [
             f
             for f in report.findings
-            if f.code in ("gap", "conflict", "failing-feeder", "undecided")
+            if f.code in ("gap", "conflict", "not-impossible", "failing-feeder", "undecided")
             or (f.code, f.severity) == ("overlap", "error")
         ]
         assert {(f.code, f.rules) for f in reported} == found
-        assert report.complete == (("gap", ()) not in found)
+        assert report.complete == all(code != "gap" for code, _rows in found)
         for finding in reported:
             assert not finding.perhaps_unreachable
             assert finding.example.keys() <= model.cases()[0].keys()
@@ -144,7 +149,7 @@ def differ_only_in(name, one, other):
 @each_seed
 def test_claims(seed):
     (model, tables), pick = loaded(seed), random.Random(seed)
-    for table in tables[-2:]:
+    for table in [table for table in tables if "." not in table.name][-2:]:
         answers = ((case, answer(table, case)) for case in model.cases())
         decided = [(case, outputs) for case, outputs in answers if not isinstance(outputs, str)]
         for text, varied, breaks in claims_about(model, table, pick):
@@ -185,7 +190,7 @@ def is_inside(region, a, b, case):
 @each_seed
 def test_diff(seed):
     model, tables = loaded(seed)
-    for a, b in zip(tables, edited(model, seed).tables(), strict=True):
+    for a, b in zip(tables, decisions_of(edited(model, seed)), strict=True):
 
         def differs(case, a=a, b=b):
             return hash_key(answer(a, case)) != hash_key(answer(b, case))

@@ -123,7 +123,9 @@ class _Search:
         if kinds == {Kind.BOOLEAN}:
             return values.all(values.passes(low, Equals(FALSE), {}), values.is_true(high))
         holds = values.is_true(values.apply(">=", low, high))
-        return values.negated(values.any(holds, values.is_null(low), values.is_null(high)))
+        return values.negated(
+            values.any(holds, values.same(low, high), values.is_null(low), values.is_null(high))
+        )
 
     def _finding(self, found: Example) -> Finding:
         """The interpreter has the last word."""

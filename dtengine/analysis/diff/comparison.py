@@ -65,7 +65,8 @@ def diff(
         return _compare_feeders(a, b, alone, compare) if alone.equal else alone
 
     one_by_one = compare(a, b)
-    if not (isolated or one_by_one.equal or a.grid or b.grid) and (a.requires or b.requires):
+    can_say_more = a.requires or b.requires or (one_by_one.equal is None and a.dialect == b.dialect)
+    if can_say_more and not (isolated or one_by_one.equal or a.grid or b.grid):
         with suppress(Undecided):
             return _compare_models(ModelDifferences(a, b, steps), budget(a, b))
     return one_by_one

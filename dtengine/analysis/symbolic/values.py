@@ -5,7 +5,7 @@ are a few constants. Any function of those is worked out case by case, so it nee
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import product
 
@@ -35,7 +35,8 @@ from dtengine.model import Domain, never_null
 Symbolic = Mapping[Expr, Formula]
 Scope = Mapping[str, Symbolic]
 
-MOST_CASES = 64  # of a function of several values
+MOST_CASES = 64  # of a function of several constants
+_MOST_EXPRESSIONS = 16  # and of other values
 
 
 def constant(value: Value) -> Symbolic:
@@ -97,10 +98,27 @@ class Values(Formulas):
         read = {key: scope[key] for key in keys if key in scope}
         if isinstance(expr, Name | Variable):
             return read.popitem()[1]
-        is_small = len(read) == 1 or math.prod(map(len, read.values())) <= MOST_CASES
-        if is_small and all(map(is_finite, read.values())) and can_evaluate(expr):
+        cases = math.prod(map(len, read.values()))
+        if (
+            (len(read) == 1 or cases <= MOST_CASES)
+            and all(map(is_finite, read.values()))
+            and can_evaluate(expr)
+        ):
             with suppress(BeyondAnalysis):
-                return self.either(self._cases(expr, read))
+                return self.either(
+                    (
+                        where,
+                        constant(
+                            value_of(expr, {name: value_of(x, {}) for name, x in case.items()})
+                        ),
+                    )
+                    for where, case in self._cases(read)
+                )
+        if 1 < cases <= _MOST_EXPRESSIONS:
+            return self.either(
+                (where, self.combined(expr, {name: {x: ALWAYS} for name, x in case.items()}))
+                for where, case in self._cases(read)
+            )
         expr = feel.substituted(expr, {name: self.name(value) for name, value in read.items()})
         if expr.kind is not Kind.BOOLEAN or isinstance(expr, Literal):
             return {expr: ALWAYS}
@@ -166,23 +184,20 @@ class Values(Formulas):
     def same(self, one: Symbolic, other: Symbolic) -> Formula:
         if one == other:
             return ALWAYS
-        if is_finite(one) and is_finite(other):
-            one, other = sorted((one, other), key=len)
-            return self.any(*(self.all(where, other.get(x, NEVER)) for x, where in one.items()))
         # Where both are the same expression, nothing needs to be known about it.
-        alike = (self.all(where, other.get(x, NEVER)) for x, where in one.items())
-        return self.any(*alike, self.holds(feel.boolean("===", self.name(one), self.name(other))))
+        one, other = sorted((one, other), key=len)
+        alike = [self.all(where, other.get(x, NEVER)) for x, where in one.items()]
+        if all(isinstance(x, Literal | Unsupported) for x in (*one, *other)):
+            return self.any(*alike)
+        return self.any(*alike, self.is_true(self.apply("===", one, other)))
 
     def _passes(self, expr: Expr, test: Test) -> Formula:
         if type(expr) is Literal:
             return ALWAYS if feel.passes(expr.value, test, {}) else NEVER
         return self.holds(In(self.name({expr: ALWAYS}), test))
 
-    def _cases(self, expr: Expr, read: Scope) -> list[tuple[Formula, Symbolic]]:
-        found = []
+    def _cases(self, read: Scope) -> Iterator[tuple[Formula, dict[str, Expr]]]:
+        """Each way to choose one expression for every name."""
         for case in product(*(value.items() for value in read.values())):
-            inputs = {name: value_of(x, {}) for name, (x, _where) in zip(read, case, strict=True)}
-            found.append(
-                (self.all(*(where for _x, where in case)), constant(value_of(expr, inputs)))
-            )
-        return found
+            exprs = dict(zip(read, (expr for expr, _where in case), strict=True))
+            yield self.all(*(where for _expr, where in case)), exprs
