@@ -25,14 +25,16 @@ LISTING_STEPS_A_ROW = 300
 
 
 def find(regions: Regions) -> Iterator[Finding]:
-    severity: Severity = "note" if regions.table.hit.returns_many else "error"
+    table = regions.table
+    severity: Severity = "note" if table.hit.returns_many else "error"
+    # A `?` stops `decide` under any policy, unless the dialect gives null there.
+    stops = table.otherwise or not table.dialect.null_without_match
+    of_row: Severity = "error" if stops else severity
     deciding = regions.rules | regions.missing
     message, advice = _("this missing row has no action yet"), _("replace its `?` with an action")
     for at in members(regions.unfilled):
         if (example := regions.try_witness(1 << at, deciding)) is not None:
-            yield finding(
-                regions, "gap", severity, message, advice, [at], example, regions.boxes[at]
-            )
+            yield finding(regions, "gap", of_row, message, advice, [at], example, regions.boxes[at])
 
     yield from _refused_values(regions)
     covering = deciding | regions.unfilled | regions.otherwise

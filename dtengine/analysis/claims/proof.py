@@ -121,7 +121,7 @@ class _Search:
         """No is less than yes. Values that have no order count too, so that they cannot pass."""
         values, kinds = self.values, {expr.kind for expr in (*low, *high)} - {Kind.NULL}
         if kinds == {Kind.BOOLEAN}:
-            return values.all(values.passes(low, Equals(FALSE), {}), values.is_true(high))
+            return values.all(values.passes(low, Equals(FALSE)), values.is_true(high))
         holds = values.is_true(values.apply(">=", low, high))
         return values.negated(
             values.any(holds, values.same(low, high), values.is_null(low), values.is_null(high))

@@ -1,6 +1,6 @@
 """Comparing two tables case by case."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import islice
@@ -23,7 +23,7 @@ from dtengine.analysis import (
 )
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Regions, Search, Space, cells_of, reading_order
-from dtengine.feel import ANYTHING, TRUE, Expr, Kind, any_of, hash_key, names
+from dtengine.feel import ANYTHING, TRUE, Expr, Kind, any_of, hash_key, name_text, names
 from dtengine.model import DASH, HitPolicy, Table
 
 MOST_CASES = 300  # that are looked at, once it is known that the tables differ
@@ -48,10 +48,12 @@ class Difference(NamedTuple):
 class DifferenceSearch:
     """Cuts the space until the same rows decide throughout each case, in both tables."""
 
-    def __init__(self, a: Table, b: Table, space: Space, one_sided: Collection[str] = ()) -> None:
-        """`one_sided` names the inputs that have a value of their own in each table."""
+    def __init__(
+        self, a: Table, b: Table, space: Space, renamed: Mapping[str, str] | None = None
+    ) -> None:
+        """`renamed` has the inputs with another value in `b`, and the names they have there."""
         self.space, self.a, self.b = space, Regions(a, space), Regions(b, space)
-        self.one_sided = set(one_sided)
+        self.renamed = renamed or {}
         self.split = len(self.a.rows)  # a set of rows has those of `a` below this bit
         self.outputs = {**a.outputs, **b.outputs}
         self.same_policy = a.hit is b.hit and [*a.outputs.items()] == [*b.outputs.items()]
@@ -96,7 +98,10 @@ class DifferenceSearch:
             for column, (text, test) in zip(
                 table.conditions, cells_of(self.space, table, box), strict=True
             ):
-                is_own = self.one_sided.intersection([*names(column.expr), *names(test)])
+                read = {*names(column.expr), *names(test)}
+                is_own = any(read.intersection(pair) for pair in self.renamed.items())
+                for old, new in self.renamed.items():
+                    text = text.replace(name_text(new), name_text(old))
                 key = column.text or column.question, text
                 if test is not ANYTHING:
                     found[key] = Bound(
@@ -106,7 +111,7 @@ class DifferenceSearch:
 
     def _changed(self) -> list[Box]:
         """After a small edit, only the inputs under the edited rows can have changed."""
-        if self.same_policy and not self.one_sided:
+        if self.same_policy and not self.renamed:
             old, new = ([_signature(r, at) for at in range(len(r.rows))] for r in (self.a, self.b))
             edits = [
                 edit for edit in SequenceMatcher(None, old, new).get_opcodes() if edit[0] != "equal"

@@ -114,7 +114,7 @@ class ModelDifferences:
         scope = {**ours, **{changed.get(name, name): value for name, value in theirs.items()}}
         a, b = with_domains(a, domains[0]), with_domains(b, domains[1], changed)
         space = ModelSpace([a, b], budget, self.solver, scope, premise, self.runs[0])
-        return _RegionSearch(a, b, space, {*changed, *changed.values()})
+        return _RegionSearch(a, b, space, changed)
 
     def _replayed(self, found: Example) -> Difference:
         example = {name: found[name] for name in self.domains}

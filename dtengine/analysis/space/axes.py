@@ -27,6 +27,7 @@ from dtengine.analysis.solver import (
     in_its_range,
 )
 from dtengine.feel import (
+    NULL,
     SUBJECT,
     TRUE,
     Equals,
@@ -266,6 +267,8 @@ def is_mask(test: Test, kind: Kind) -> bool:
         isinstance(x, Literal) and x.kind is kind for x in feel.walk(test)
     ):
         return False  # `[]` has no items to compare with, and yet it matches the empty list
+    if NULL in feel.operands(test, only_ends=True):
+        return False  # `> null` is neither true nor false
     if kind is Kind.ANY:
         return not _has_interval(test)
     return all(

@@ -6,16 +6,19 @@ It follows branches, contexts and calls, into the tables that are called too. Al
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from dtengine import feel
-from dtengine.analysis.symbolic import validation
-from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER
-from dtengine.analysis.symbolic.values import Scope, Symbolic, Values, constant, failures_of
-from dtengine.feel import NULL, Apply, Expr, In, Literal, Name, tree
+from dtengine.analysis.symbolic import lists, validation
+from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula
+from dtengine.analysis.symbolic.values import Item, Scope, Symbolic, Values, constant, failures_of
+from dtengine.feel import NULL, Apply, Expr, In, Kind, Literal, Name, Test, tree
 from dtengine.model import Table, TableCall
 
 Call = Callable[[Table, Scope], Symbolic | None]  # None if it is to stay opaque
 
+_OF_ITEMS = (*lists.AGGREGATES, "list contains")
+_SUBJECT = "`subject"
 _MOST_CALLS = 500  # functions that each call the next twice would never end
 
 
@@ -40,6 +43,12 @@ class Evaluator:
                 return self._logic(function == "or", [self.total(x, scope) for x in operands])
             case Apply(".", (whole, Literal(key))):
                 return self._strict([whole], scope, lambda value: self.part(value, key))
+            case Apply(function, (_whole, *others)) if function in _OF_ITEMS and len(others) == (
+                function == "list contains"
+            ):
+                return self._strict(expr.arguments, scope, partial(self._of_list, expr))
+            case tree.Loop("some" | "every", ((_variable, Name()),), only_booleans=False):
+                return self._quantified(expr, scope)
             case Apply(_, operands) if any(map(_has_structure, operands)):
                 return self._strict(operands, scope, lambda *parts: self._applied(expr, parts))
             case In(subject, test) if feel.is_constant(test) and _has_structure(subject):
@@ -54,6 +63,12 @@ class Evaluator:
                 if (result := self._invoked(expr, scope)) is not None:
                     return result
         return values.combined(expr, scope)
+
+    def passes(self, value: Symbolic, test: Test, scope: Scope) -> Formula:
+        if feel.is_constant(test):
+            return self.values.passes(value, test)
+        condition = feel.truth_of(Name(_SUBJECT, Kind.ANY), test)
+        return self.values.is_true(self.total(condition, {**scope, _SUBJECT: value}))
 
     def part(self, whole: Symbolic, key: str) -> Symbolic:
         def of(expr: Expr) -> Symbolic:
@@ -78,10 +93,50 @@ class Evaluator:
         scope = {name.name: part for name, part in zip(names, parts, strict=True)}
         return self.values.combined(replace(expr, arguments=names), scope)
 
+    def _by_items(
+        self,
+        whole: Symbolic,
+        known: Callable[[Sequence[Item]], Symbolic],
+        other: Callable[[Symbolic], Symbolic],
+    ) -> Symbolic:
+        """`known` is for a list that a table collected, and `other` for any other value."""
+        items = self.values.items
+        if not any(expr in items for expr in whole):
+            return other(whole)
+        return self.values.either(
+            (where, known(items[x]) if x in items else other({x: ALWAYS}))
+            for x, where in whole.items()
+        )
+
+    def _of_list(self, call: Apply, whole: Symbolic, *wanted: Symbolic) -> Symbolic:
+        def known(items: Sequence[Item]) -> Symbolic:
+            if wanted:
+                return self.values.truth(lists.contains(self.values, items, wanted[0]))
+            total = lists.aggregate(self.values, call.function, items)
+            is_rounded = call.function == "sum" and call.in_dmn
+            plus_zero = replace(call, function="+", arguments=(Name("x", Kind.NUMBER), Literal(0)))
+            return self.values.combined(plus_zero, {"x": total}) if is_rounded else total
+
+        return self._by_items(whole, known, lambda x: self._applied(call, [x, *wanted]))
+
+    def _quantified(self, loop: tree.Loop, scope: Scope) -> Symbolic:
+        ((variable, source),), decisive = loop.variables, loop.keyword == "some"
+        assert isinstance(source, Name)
+
+        def answer(is_there: Formula, item: Symbolic) -> Symbolic:
+            value = self.total(loop.body, {**scope, variable.key: item})
+            return self.values.first((is_there, value), (ALWAYS, constant(not decisive)))
+
+        return self._by_items(
+            scope[source.name],
+            lambda items: self._logic(decisive, [answer(*item) for item in items]),
+            lambda other: self.values.combined(loop, {**scope, source.name: other}),
+        )
+
     def _logic(self, decisive: bool, operands: list[Symbolic]) -> Symbolic:
         values = self.values
         settles, passes = (
-            [values.passes(value, feel.Equals(Literal(answer)), {}) for value in operands]
+            [values.passes(value, feel.Equals(Literal(answer))) for value in operands]
             for answer in (decisive, not decisive)
         )
         is_two_valued = all(value.keys() <= {feel.TRUE, feel.FALSE} for value in operands)
@@ -140,7 +195,7 @@ class Evaluator:
 def _has_structure(expr: Expr) -> bool:
     """Plain arithmetic stays one expression, which is quicker to simulate than its parts."""
     return any(
-        isinstance(node, tree.Invoke | tree.Typed | tree.Context)
-        or (isinstance(node, Apply) and node.function in (*feel.LAZY, "."))
+        isinstance(node, tree.Invoke | tree.Typed | tree.Context | tree.Loop)
+        or (isinstance(node, Apply) and node.function in (*feel.LAZY, *_OF_ITEMS, "."))
         for node in feel.walk(expr)
     )

@@ -118,7 +118,7 @@ class ModelSpace(Space):
         # The simulation's inputs are made for the formulas that there are when it starts.
         for axis, value in zip(self.axes, self._values, strict=True):
             if value and not is_finite(value):
-                self.values.passes(value, feel.OneOf((axis.domain.test, *axis.tests)), {})
+                self.values.passes(value, feel.OneOf((axis.domain.test, *axis.tests)))
         outcomes = {x for t in tables for a in t.actions() for x in a.assignments.values()}
         for expr in sorted((x for x in outcomes if feel.names(x) and can_run([x])), key=repr):
             self.values.variable(self.execution.evaluator.total(expr, scope))
@@ -204,9 +204,7 @@ class ModelSpace(Space):
 
     def _axis_formula(self, axis: int, mask: int) -> Formula:
         value = self._values[axis]
-        return (
-            self.values.passes(value, self.axes[axis].segments.test(mask), {}) if value else ALWAYS
-        )
+        return self.values.passes(value, self.axes[axis].segments.test(mask)) if value else ALWAYS
 
     def _holds(self, constraint: Expr) -> Formula:
         if not (expr := self._in_inputs(constraint)):

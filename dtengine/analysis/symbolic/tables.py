@@ -10,7 +10,7 @@ from dtengine import feel
 from dtengine.analysis import Undecided, members, with_domains
 from dtengine.analysis.solver import Constraint
 from dtengine.analysis.space import Axis, Regions
-from dtengine.analysis.symbolic import validation
+from dtengine.analysis.symbolic import lists, validation
 from dtengine.analysis.symbolic.expressions import Evaluator
 from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula
 from dtengine.analysis.symbolic.values import (
@@ -63,10 +63,7 @@ class SymbolicTable:
             None
             if self._holes is None
             else [
-                [
-                    values.passes(self.evaluator.total(expr, scope), test, scope)
-                    for expr, test in hole
-                ]
+                [values.passes(self.evaluator.total(expr, scope), test) for expr, test in hole]
                 for hole in self._holes
             ]
         )
@@ -99,7 +96,7 @@ class SymbolicTable:
         found = []
         for (text, test), column, known in zip(row.cells, self.columns, self._cells, strict=True):
             if text not in known:
-                known[text] = self.values.passes(column, test, self.scope)
+                known[text] = self.evaluator.passes(column, test, self.scope)
             found.append(known[text])
         return self.values.all(*found)
 
@@ -173,30 +170,19 @@ class SymbolicTable:
         return Result(outputs, self._fault(hits, values.any(*conflicts)))
 
     def _collected(self, hits: list[Hit]) -> Result:
-        policy, values, outputs = self.table.hit, self.values, {}
-        is_extreme = policy in (HitPolicy.MIN, HitPolicy.MAX)
-        function = policy.removeprefix("collect ") if is_extreme else "+"
-        function = "append" if policy.returns_lists else function
-        for name in self.table.outputs:
-            total, earlier = (
-                constant([] if policy.returns_lists else None if is_extreme else 0),
-                NEVER,
-            )
-            for matches, action in hits:
-                if name in action.assignments or not self.table.dialect.collects_filled:
-                    item = (
-                        constant(1)
-                        if policy is HitPolicy.COUNT
-                        else self._outcome(action).outputs[name]
-                    )
-                    start = values.first((earlier, total), (ALWAYS, item)) if is_extreme else total
-                    grown = values.apply(function, start, item)
-                    total = values.first((matches, grown), (ALWAYS, total))
-                    total = values.bounded(total)
-                    earlier = values.any(earlier, matches)
-            if policy is HitPolicy.SUM:
-                total = values.first((earlier, total), (ALWAYS, constant(None)))
-            outputs[name] = total
+        table, outputs = self.table, {}
+        for name in table.outputs:
+            items = [
+                (matches, self._outcome(action).outputs[name])
+                for matches, action in hits
+                if name in action.assignments or not table.dialect.collects_filled
+            ]
+            if table.hit.returns_lists:
+                outputs[name] = lists.as_list(self.values, items)
+            else:
+                outputs[name] = lists.aggregate(
+                    self.values, table.hit.removeprefix("collect "), items
+                )
         return Result(outputs, self._fault(hits))
 
     def _ranked(self, hits: list[Hit]) -> list[Hit]:
@@ -211,7 +197,7 @@ class SymbolicTable:
         return [hit for _rank, hit in sorted(ranked, key=lambda pair: pair[0])]
 
     def _places(self, value: Symbolic, domain: Domain) -> list[tuple[int, Formula]]:
-        listed = [self.values.passes(value, Equals(Literal(x)), {}) for x in domain.listed]
+        listed = [self.values.passes(value, Equals(Literal(x))) for x in domain.listed]
         places = enumerate([*listed, self.values.negated(self.values.any(*listed))])
         return [(place, where) for place, where in places if where != NEVER]
 

@@ -32,7 +32,7 @@ def as_input(values: Values, table: Table, name: str, fed: Symbolic) -> tuple[Sy
             *[Kind.LIST] * converts,
         ):
             if expr.kind is Kind.LIST:
-                is_long = values.passes(values.apply("count", value), Not(Equals(Literal(1))), {})
+                is_long = values.passes(values.apply("count", value), Not(Equals(Literal(1))))
                 refused.append(values.all(where, is_long))
             value = coerced(values, value, Type(domain.kind))
         cases.append((where, value))
@@ -55,7 +55,7 @@ def outside(values: Values, value: Symbolic, domain: Domain) -> Formula:
         one: Symbolic = {expr: ALWAYS}
         inside = NEVER
         if Kind.ANY in (domain.kind, expr.kind) or domain.kind is expr.kind:
-            tests = [values.passes(one, test, {}) for test in (domain.test, domain.condition)]
+            tests = [values.passes(one, test) for test in (domain.test, domain.condition)]
             is_whole = values.same(one, values.apply("floor", one)) if domain.whole else ALWAYS
             inside = values.all(*tests, is_whole)
         if domain.nullable and inside == ALWAYS:

@@ -5,7 +5,7 @@ are a few constants. Any function of those is worked out case by case, so it nee
 """
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
 
@@ -34,6 +34,7 @@ from dtengine.model import Domain, never_null
 
 Symbolic = Mapping[Expr, Formula]
 Scope = Mapping[str, Symbolic]
+Item = tuple[Formula, Symbolic]  # of a list: where it is there, and its value
 
 MOST_CASES = 64  # of a function of several constants
 _MOST_EXPRESSIONS = 16  # and of other values
@@ -63,6 +64,7 @@ class Values(Formulas):
     def __init__(self, inputs: Mapping[str, Domain]) -> None:
         super().__init__(inputs)
         self._entries: dict[Expr, Scope] = {}
+        self.items: dict[Expr, Sequence[Item]] = {}  # see `lists.py`
 
     def either(self, cases: Iterable[tuple[Formula, Symbolic]]) -> Symbolic:
         """The value of the case whose formula is true. Only one may be."""
@@ -165,21 +167,23 @@ class Values(Formulas):
             [(ALWAYS, {x: where for x, where in value.items() if not isinstance(x, Unsupported)})]
         )
 
-    def passes(self, value: Symbolic, test: Test, scope: Scope) -> Formula:
+    def passes(self, value: Symbolic, test: Test) -> Formula:
         if test is feel.ANYTHING:
             return ALWAYS
         if not feel.is_constant(test):
-            subject = "`subject"
-            condition = feel.as_condition(Name(subject, Kind.ANY), test)
-            return self.combined(condition, {**scope, subject: value}).get(TRUE, NEVER)
+            condition = feel.as_condition(Name("x", Kind.ANY), test)
+            return self.combined(condition, {"x": value}).get(TRUE, NEVER)
         return self.any(*(self.all(where, self._passes(x, test)) for x, where in value.items()))
 
+    def truth(self, formula: Formula) -> Symbolic:
+        return self.first((formula, constant(True)), (ALWAYS, constant(False)))
+
     def is_true(self, value: Symbolic) -> Formula:
-        return self.passes(value, Equals(TRUE), {})
+        return self.passes(value, Equals(TRUE))
 
     def is_null(self, value: Symbolic) -> Formula:
         unsure = {x: where for x, where in value.items() if not never_null(x, self.domains)}
-        return self.passes(unsure, Equals(NULL), {})
+        return self.passes(unsure, Equals(NULL))
 
     def same(self, one: Symbolic, other: Symbolic) -> Formula:
         if one == other:
