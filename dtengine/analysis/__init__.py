@@ -36,6 +36,7 @@ from dtengine.analysis.findings import (
 )
 from dtengine.analysis.index import Index, Unions, rows_by_segment
 from dtengine.analysis.intervals import DEFAULTS, Segment
+from dtengine.analysis.limitations import left_out
 from dtengine.analysis.nulls import with_every_null, with_null_inputs
 from dtengine.analysis.outcomes import (
     Outcome,

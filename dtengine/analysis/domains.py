@@ -64,7 +64,9 @@ def _kinds(parts: list[Expr], names: list[str]) -> dict[str, Kind]:
             is_mixed = isinstance(node, In) and len(kinds) > 1
             suitable[name] = set() if is_mixed else suitable.get(name, {*kinds}) & {*kinds}
     chosen = {n: {Kind.NUMBER} & kinds or kinds for n, kinds in suitable.items() if n in names}
-    return {n: kind for n, kinds in chosen.items() for kind in SCALARS if kinds == {kind}}
+    return {
+        n: kind for n, kinds in chosen.items() for kind in (*SCALARS, Kind.LIST) if kinds == {kind}
+    }
 
 
 def with_domains(

@@ -36,6 +36,7 @@ class Finding:
     claim: str = ""  # the text of the claim that it is about
     other: Mapping[str, Value] | None = None  # the second input, if a claim takes two
     feeds: tuple[Fed, ...] = ()
+    other_feeds: tuple[Fed, ...] = ()  # those that differ for the second input
     perhaps_unreachable: bool = False  # the example has a fed value that may never be given
 
     @property

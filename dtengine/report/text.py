@@ -101,9 +101,10 @@ def details(table: Table, finding: Finding) -> Iterator[str]:
     yield from (f"    {line}".rstrip() for line in drawing)
     if example and not table.grid:
         yield "  " + _("example: {values}", values=values_text(table, example))
+    yield from ("    " + fed_text(table, each) for each in finding.feeds)
     if finding.other:
         yield "  " + _("other: {values}", values=example_text(table, finding.other))
-    yield from ("  " + fed_text(table, each) for each in finding.feeds)
+    yield from ("    " + fed_text(table, each) for each in finding.other_feeds)
     if finding.perhaps_unreachable:
         yield "  " + _("perhaps unreachable: no input was found that gives these fed values")
     if finding.help:

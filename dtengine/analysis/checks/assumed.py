@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from dtengine.analysis import members
+from dtengine.analysis import left_out, members
 from dtengine.analysis.checks import bad_outcome
 from dtengine.analysis.space import Regions
 from dtengine.analysis.symbolic import ModelSpace
-from dtengine.feel import ANYTHING, Apply, Expr, Kind, Literal, Name, Test, tree, walk
+from dtengine.feel import ANYTHING, Kind, Literal, Name, tree, walk
 from dtengine.i18n import _, ngettext
 from dtengine.model import never_null
 from dtengine.text import excerpt
@@ -80,7 +80,6 @@ def _about_feeders(regions: Regions) -> Iterator[str]:
 
 def _about_expressions(regions: Regions) -> Iterator[str]:
     table, columns = regions.table, regions.space.columns[regions.table]
-    asked = [node for axis in regions.space.axes for node in walk(axis.expr)]
     cells = (column.tests[text] for column in columns for text in column.own_axes)
     outcomes = {
         expr for outcome in regions.outcomes for expr in outcome if not isinstance(expr, Literal)
@@ -95,18 +94,9 @@ def _about_expressions(regions: Regions) -> Iterator[str]:
         )
     for type in sorted({str(x.type) for x in outcomes if isinstance(x, tree.Typed) and not x.asks}):
         yield _("a result that is not of type {type} becomes null", type=excerpt(type))
-    if any(_is_dmns(node, Kind.NUMBER, "+", "-", "*") for node in asked):
-        yield _("numbers that need more than 34 digits were left out of the check")
-    if any(domain.kind is Kind.TIME for domain in regions.space.solver.domains.values()):
-        yield _("times with a zone were left out of the check")  # they can lie outside the day
+    space = regions.space
+    yield from left_out((axis.expr for axis in space.axes), space.solver.domains.values())
+    yield from space.model.assumptions() if isinstance(space, ModelSpace) else ()
     for name in regions.space.solver.flat_lists():
         text = regions.space.terms.text(Name(name, Kind.LIST))
         yield _("lists inside the list `{name}` were left out of the check", name=excerpt(text))
-    if any(_is_dmns(node, Kind.DURATION, "-") for node in asked):
-        yield _("times that are subtracted are taken to both have a zone, or both have none")
-
-
-def _is_dmns(node: Expr | Test, kind: Kind, *functions: str) -> bool:
-    return (
-        isinstance(node, Apply) and node.in_dmn and node.kind is kind and node.function in functions
-    )

@@ -63,7 +63,8 @@ def _some_gaps(regions: Regions, covering: int) -> list[Box]:
     try:
         for box in gaps(regions, covering):
             if not found:
-                regions.budget.allow(LISTING_STEPS + LISTING_STEPS_A_ROW * len(regions.rows))
+                steps = LISTING_STEPS + LISTING_STEPS_A_ROW * len(regions.rows)
+                regions.budget.allow(steps * (5 if regions.space.linked else 1))  # z3 costs more
             found.append(box)
             if len(found) > MOST_KEPT:
                 raise OverBudget

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dtengine import feel
-from dtengine.analysis import BeyondAnalysis, Finding, Undecided
+from dtengine.analysis import BeyondAnalysis, Finding, Undecided, inference_notes
 from dtengine.analysis.claims.reader import Claim, names_for, read_claim
 from dtengine.analysis.solver import Example, value_of
 from dtengine.analysis.symbolic import (
@@ -72,10 +72,11 @@ class _Search:
             formulas = [decided, also_decided, *self._goes_wrong(value, other, self._input)]
         if (found := self.solver.example(formulas)) is not None:
             return Proof(claim.text, self._finding(found))
-        if not self.table.grid and self.solver.possible([values.negated(decided)]):
-            left_out = _("the claims were proved only for the inputs that are decided")
-            return Proof(claim.text, None, (left_out,), covers_all=False)
-        return Proof(claim.text)
+        covers_all = bool(self.table.grid) or not self.solver.possible([values.negated(decided)])
+        assumed = [*self.solver.assumptions(), *inference_notes(self.inputs.inferred)]
+        if not covers_all:
+            assumed.append(_("the claims were proved only for the inputs that are decided"))
+        return Proof(claim.text, None, tuple(assumed), covers_all)
 
     def _domains(self) -> dict[str, Domain]:
         """The model's inputs, and the file's other inputs that the claim names."""
@@ -166,12 +167,8 @@ class _Search:
             example=example,
             claim=claim.text,
             other=examples[1] if claim.relation else None,
-            feeds=tuple(
-                fed
-                for n, run in enumerate(runs)
-                for fed in run.feeds
-                if not n or fed not in runs[0].feeds
-            ),
+            feeds=runs[0].feeds,
+            other_feeds=tuple(fed for fed in runs[-1].feeds if fed not in runs[0].feeds),
             perhaps_unreachable=bool(self.inputs.free),
         )
 

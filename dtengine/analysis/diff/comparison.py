@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 
@@ -68,11 +68,11 @@ def diff(
     can_say_more = a.requires or b.requires or (one_by_one.equal is None and a.dialect == b.dialect)
     if can_say_more and not (isolated or one_by_one.equal or a.grid or b.grid):
         with suppress(Undecided):
-            return _compare_models(ModelDifferences(a, b, steps), budget(a, b))
+            return _compare_models(ModelDifferences(a, b, steps), budget(a, b), one_by_one)
     return one_by_one
 
 
-def _compare_models(models: ModelDifferences, budget: Budget) -> Comparison:
+def _compare_models(models: ModelDifferences, budget: Budget, one_by_one: Comparison) -> Comparison:
     found: list[Difference] = []
     try:
         for difference in models.differences(budget):
@@ -80,7 +80,11 @@ def _compare_models(models: ModelDifferences, budget: Budget) -> Comparison:
     except Undecided:
         models.is_undecided = True
     if models.is_undecided and not found:
-        raise Undecided
+        is_real = (d.example.keys() <= models.domains.keys() for d in one_by_one.differences)
+        if one_by_one.equal is None or any(is_real):
+            return one_by_one
+        reason = _("they differ for some fed values, but no input was found that gives those")
+        return replace(one_by_one, equal=None, mismatch=reason)
     assumed = tuple(dict.fromkeys(models.assumptions()))
     return Comparison(not found, tuple(found), models.is_undecided, assumptions=assumed)
 

@@ -107,7 +107,8 @@ class DifferenceSearch:
                     found[key] = Bound(
                         column.heading, text, side if is_own and key not in found else ""
                     )
-        return tuple(found.values())
+        order = [bound.column for bound in found.values()]
+        return tuple(sorted(found.values(), key=lambda bound: order.index(bound.column)))
 
     def _changed(self) -> list[Box]:
         """After a small edit, only the inputs under the edited rows can have changed."""

@@ -73,7 +73,10 @@ class ModelDifferences:
             raise Undecided
 
     def assumptions(self) -> Iterator[str]:
+        yield from self.solver.assumptions()
         for inputs in self.inputs:
+            if names := ", ".join(f"`{name}`" for name in inputs.structures):
+                yield _("null was left out of the check for {names}", names=names)
             yield from inference_notes(inputs.inferred)
             if names := ", ".join(inputs.free):
                 yield _("decided elsewhere, and checked here as free inputs: {names}", names=names)

@@ -2,7 +2,7 @@
 
 import ctypes
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -60,6 +60,15 @@ def value_from(formula: Formula, kind: Kind) -> Value:
     if kind in TIMELINES:
         return TIMELINES[kind][2](formula.as_long())
     return formula.as_long() if formula.is_int() else exact(formula.as_fraction())
+
+
+def connected(operator: str, parts: Sequence[Formula], context: Formula) -> Formula:
+    """`and`, `or` or `not`. z3's C functions take a tenth of the time of `z3.And`."""
+    asts = [part.ast for part in parts]
+    if operator == "not":
+        return z3.BoolRef(z3.Z3_mk_not(context.ref(), asts[0]), context)
+    make = z3.Z3_mk_and if operator == "and" else z3.Z3_mk_or
+    return z3.BoolRef(make(context.ref(), len(asts), (z3.Ast * len(asts))(*asts)), context)
 
 
 def symbols_in(formula: Formula) -> set[str]:

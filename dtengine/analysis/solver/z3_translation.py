@@ -12,7 +12,7 @@ from dtengine import feel
 from dtengine.analysis import BeyondAnalysis
 from dtengine.analysis.solver.z3_calendar import Calendar
 from dtengine.analysis.solver.z3_lists import ITEM_KINDS, Item, Items
-from dtengine.analysis.solver.z3_terms import Formula, Term, constant, value_from
+from dtengine.analysis.solver.z3_terms import Formula, Term, connected, constant, value_from
 from dtengine.analysis.solver.z3_texts import TEXT_TESTS, Piece, Text
 from dtengine.feel import SUBJECT, TICKS_A_DAY, Apply, Expr, Kind, Literal, Test, Value
 from dtengine.feel.functions import CLOCK_KINDS, COMPARISONS, UNKNOWN, call, forms, result_kind
@@ -94,6 +94,7 @@ class Translator:
 
     def __init__(self, context: Formula, variable: Callable[[str], Term]) -> None:
         self.context, self.variable = context, variable
+        self.takes_dmn_values = False  # even exact arithmetic may be given a rounded number
         self.errors: dict[int, tuple[Formula, Formula]] = {}  # a value, and what rounding adds
         self.yes, self.no = z3.BoolVal(True, context), z3.BoolVal(False, context)
         self.calendar = Calendar()
@@ -142,7 +143,7 @@ class Translator:
                         t._replace(value=t.value / 1000) if t.kind in CLOCK_KINDS else t
                         for t in terms
                     ]
-                if expr.in_dmn and function in _ARITHMETIC:
+                if (expr.in_dmn or self.takes_dmn_values) and function in _ARITHMETIC:
                     terms = [*map(self.roughly, terms)]
                 term = self.logic(function, terms) or self.strict(function, terms)
                 inherits = any(each.is_rounded for each in terms) and term.kind is Kind.NUMBER
@@ -217,7 +218,19 @@ class Translator:
         term = _as(Kind.BOOLEAN, term)
         if term.kind is not Kind.BOOLEAN:
             return self.no
-        return z3.And(z3.Not(term.null), term.value == answer)
+        value = term.value if answer else self.negated(term.value)
+        return value if term.null is self.no else self.all([self.negated(term.null), value])
+
+    def all(self, parts: list[Formula]) -> Formula:
+        return connected("and", parts, self.context)
+
+    def any(self, parts: list[Formula]) -> Formula:
+        """Most terms are never null, so most conditions for null need no formula."""
+        parts = [part for part in parts if part is not self.no] or [self.no]
+        return connected("or", parts, self.context) if parts[1:] else parts[0]
+
+    def negated(self, part: Formula) -> Formula:
+        return connected("not", [part], self.context)
 
     def same(self, a: Term, b: Term) -> Formula:
         both_null = z3.And(a.null, b.null)
@@ -283,7 +296,7 @@ class Translator:
             value = self.calendar.apply(function, terms)
         else:
             raise BeyondAnalysis
-        return Term(value, z3.Or(nulls), kind)
+        return Term(value, self.any(nulls), kind)
 
     def test(self, subject: Term, test: Test, bound: Mapping[str, Term]) -> Formula:
         return self.has_answer(self.truth(subject, test, bound), True)
@@ -296,7 +309,7 @@ class Translator:
                 listed = [wanted] if subject.kind is Kind.LIST else _items(wanted)
                 items = [self.operand(item, bound) for item in listed]
                 _take_as_flat([subject, *items] if wanted.kind is Kind.LIST else items)
-                return self.boolean(z3.Or([self.no, *(self.same(subject, x) for x in items)]))
+                return self.boolean(self.any([self.same(subject, x) for x in items]))
             case feel.tree.Interval():
                 sides = [
                     self.strict(sign, [subject, self.operand(end, bound)])
@@ -319,9 +332,10 @@ class Translator:
         terms = [_as(Kind.BOOLEAN, term) for term in terms]
         if len(terms) == 1 and terms[0].kind is Kind.BOOLEAN:
             return terms[0]
-        settled = z3.Or([self.has_answer(term, decisive) for term in terms])
-        unknown = z3.Or([term.null if term.kind is Kind.BOOLEAN else self.yes for term in terms])
-        return Term(settled == decisive, z3.And(z3.Not(settled), unknown), Kind.BOOLEAN)
+        settled = self.any([self.has_answer(term, decisive) for term in terms])
+        unknown = self.any([term.null if term.kind is Kind.BOOLEAN else self.yes for term in terms])
+        null = unknown if unknown is self.no else self.all([self.negated(settled), unknown])
+        return Term(settled if decisive else self.negated(settled), null, Kind.BOOLEAN)
 
 
 def _as(kind: Kind, term: Term) -> Term:

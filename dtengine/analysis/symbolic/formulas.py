@@ -30,7 +30,7 @@ class Node(NamedTuple):
     @property
     def steps(self) -> int:
         """What it costs to give it to z3."""
-        return 60 + 1_500 * len(self.exprs)
+        return 60 + 700 * len(self.exprs)
 
 
 class Formulas:

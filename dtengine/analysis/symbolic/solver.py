@@ -1,6 +1,6 @@
 """Finding an input to a model that makes some formulas true."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
@@ -8,7 +8,7 @@ from math import inf
 from operator import mul
 from typing import TYPE_CHECKING
 
-from dtengine.analysis import BeyondAnalysis, Budget, Undecided
+from dtengine.analysis import BeyondAnalysis, Budget, Undecided, left_out
 from dtengine.analysis.solver import Example
 from dtengine.analysis.symbolic.candidates import Candidates, candidates_for
 from dtengine.analysis.symbolic.formulas import NEVER, Formula, Formulas, node_named
@@ -18,8 +18,8 @@ from dtengine.model import Table, with_feeders
 if TYPE_CHECKING:
     from dtengine.analysis.symbolic.z3_formulas import ModelProver
 
-_LARGE = 500_000  # steps; a larger model is first tried on the part nearest to the question
-_NEAREST = 400
+_LARGE = 300_000  # steps; a larger model is first tried on the part nearest to the question
+_NEAREST = 200
 
 
 def model_budget(*tables: Table, steps: int | None = None) -> Budget:
@@ -46,6 +46,12 @@ class ModelSolver:
         from dtengine.analysis.symbolic.z3_formulas import ModelProver
 
         return ModelProver(self.formulas, self.budget)
+
+    def assumptions(self) -> Iterator[str]:
+        """A simulation runs the real functions, so only z3 leaves anything out."""
+        exprs = (expr for node in self.formulas.nodes for expr in node.exprs)
+        uses_z3 = "prover" in vars(self)
+        yield from left_out(exprs if uses_z3 else (), self.formulas.domains.values())
 
     def is_quick(self) -> bool:
         """Whether it can take a question about each row of a table."""

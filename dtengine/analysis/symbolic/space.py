@@ -181,7 +181,8 @@ class ModelSpace(Space):
         found = super().inputs_for(table, example)
         if MODEL_INPUT not in example:
             return found
-        columns = {name: value for name, value in found.items() if name not in table.inputs}
+        axes = zip(table.column_names, self.columns[table], strict=True)
+        columns = {name: found[name] for name, column in axes if not self._exprs[column.axis]}
         return found | {MODEL_INPUT: example[MODEL_INPUT] | columns}
 
     def _as_example(self, box: Box, found: Example) -> Example:

@@ -7,8 +7,8 @@ import z3
 from dtengine.analysis import BeyondAnalysis, Budget
 from dtengine.analysis.solver import Example, Solver, Terms
 from dtengine.analysis.solver.z3_prover import Prover
-from dtengine.analysis.solver.z3_translation import Formula as Z3Formula
-from dtengine.analysis.solver.z3_translation import Term
+from dtengine.analysis.solver.z3_terms import Formula as Z3Formula
+from dtengine.analysis.solver.z3_terms import Term, connected
 from dtengine.analysis.symbolic.formulas import (
     Formula,
     Formulas,
@@ -25,7 +25,7 @@ class ModelProver(Prover):
 
     def __init__(self, formulas: Formulas, budget: Budget) -> None:
         super().__init__(formulas.domains, budget)
-        self.formulas = formulas
+        self.formulas, self.translator.takes_dmn_values = formulas, True
         self._read: dict[str, None] = {}  # the inputs and terms that z3 has met
         self._translated: dict[int, Term | None] = {}  # None for what z3 has no sort for
         solver = Solver(formulas.domains, None, budget)
@@ -61,7 +61,9 @@ class ModelProver(Prover):
         if node.operator == "unknown":
             return translator.boolean(z3.FreshBool(ctx=self.context))
         if not node.exprs:
-            return translator.boolean(self._connected(node.operator, parts))
+            return translator.boolean(
+                connected(node.operator, [x.value for x in parts], self.context)
+            )
         terms = [term for term in map(self._expression, node.exprs) if term]
         if node.operator == "holds":
             term = terms[0] if terms else translator.boolean(z3.FreshBool(ctx=self.context))
@@ -77,11 +79,3 @@ class ModelProver(Prover):
     def _expression(self, expr: Expr) -> Term | None:
         abstracted = self.terms._abstracted(expr, False)
         return self.term(abstracted) if abstracted else None
-
-    def _connected(self, operator: str, parts: Sequence[Term]) -> Z3Formula:
-        """Through z3's C functions, which take a tenth of the time of `z3.And`."""
-        context, asts = self.context, [part.value.as_ast() for part in parts]
-        if operator == "not":
-            return z3.BoolRef(z3.Z3_mk_not(context.ref(), asts[0]), context)
-        make = z3.Z3_mk_and if operator == "and" else z3.Z3_mk_or
-        return z3.BoolRef(make(context.ref(), len(asts), (z3.Ast * len(asts))(*asts)), context)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from dtengine.analysis import Finding, Report
+from dtengine.analysis.claims import prove
 from dtengine.analysis.diff import diff
 from dtengine.bdd.support import (
     Context,
@@ -106,6 +107,22 @@ def is_equivalent(context: Context, source: str) -> None:
         first = replace(comparison, differences=comparison.differences[:1])
         lines = comparison_lines(first, context.table, (context.table.name, other.name))
         raise StepFailure(_("the tables are not proved equal"), *lines)
+
+
+def claim_holds(context: Context, claim: str) -> None:
+    proof = prove(context.table, _without_quotes(claim))
+    if proof.finding:
+        message = _("the claim is not proved")
+        raise StepFailure(message, *findings_lines(context.table, [proof.finding]))
+    if not proof.covers_all:
+        report = context.loaded.report(False)
+        errors = [finding for finding in report.findings if finding.severity == "error"]
+        raise _failure(_("the claim cannot hold for an input that is not decided"), report, errors)
+
+
+def _without_quotes(claim: str) -> str:
+    """Only those around all of it, unlike in `"a" = x or x = "b"`."""
+    return claim if '"' in claim[1:-1] else unquoted(claim)
 
 
 def _report(context: Context) -> Report:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from dtengine import feel
 from dtengine.analysis import below, is_fixed, members, with_every_null
 from dtengine.analysis.space import Regions
-from dtengine.feel import ANYTHING, NULL, Equals, Expr, Function, Literal, Not, Test, tree
+from dtengine.feel import ANYTHING, NULL, Equals, Expr, Function, Literal, Not, Test, Type, tree
 from dtengine.model import (
     UNDECLARED,
     Action,
@@ -19,6 +19,7 @@ from dtengine.model import (
     HitPolicy,
     Table,
     TableCall,
+    domain_for,
     rank,
     with_feeders,
 )
@@ -184,8 +185,21 @@ def _definitions(function: Expr) -> list[object]:
 
 
 def _conversions(nodes: Iterable[Expr | Test]) -> list[tuple[str, str]]:
-    """An expression's text leaves these out."""
-    return sorted({(feel.unparse(n), str(n.type)) for n in nodes if isinstance(n, tree.Typed)})
+    """The types of values and of parameters. An expression's text leaves these out."""
+    found = set()
+    for node in nodes:
+        if isinstance(node, tree.Typed):
+            found.add((feel.unparse(node), _type_text(node.type)))
+        elif isinstance(node, tree.Lambda):
+            found |= {(variable.name, _type_text(type)) for variable, type in node.parameters}
+    return sorted(found)
+
+
+def _type_text(type: Type) -> str:
+    """With its allowed values, and those of all that is inside it."""
+    domain, inside = domain_for(type), [type.item, *(part for _key, part in type.parts)]
+    allowed = declaration(domain), feel.unparse_test(domain.condition)
+    return f"{type} {allowed} {[_type_text(part) for part in inside if part]}"
 
 
 def _hash(value: object) -> str:
