@@ -21,5 +21,12 @@ from dtengine.formats.loading import (
     path_of,
     read_model,
 )
-from dtengine.formats.registry import FORMATS, by_suffix, format_of, shipped_tables
+from dtengine.formats.registry import (
+    FORMATS,
+    READ_ONLY,
+    WORKBOOKS,
+    by_suffix,
+    format_of,
+    shipped_tables,
+)
 from dtengine.formats.rulestring import OTHER_TOPOLOGY, refuse_unsupported

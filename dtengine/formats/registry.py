@@ -23,7 +23,7 @@ class Format(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
     reader: str
-    writer: str
+    writer: str = ""
     editor: str = ""  # with none, a table of this format cannot be changed in place
 
     def read(self, data: bytes, file: str) -> Document:
@@ -41,10 +41,12 @@ class Format(NamedTuple):
 
     def write(self, tables: Sequence[Table], output: str | None = None) -> str | bytes:
         """`output` is the file that it is for, if that is known."""
+        self._require_writer()
         content: str | bytes = _module(self.writer).write(self._with_feeders(tables, output))
         return content
 
     def edit(self, document: Document, changes: "Changes") -> bytes:
+        self._require_writer()
         if not self.editor:
             raise TableError(_("files of this format can be read and written, but not edited"))
         content: bytes = _module(self.editor).edit(document, changes)
@@ -52,6 +54,7 @@ class Format(NamedTuple):
 
     def as_text(self, data: bytes, file: str) -> str:
         """For showing a change. A format that is not text has its own way."""
+        self._require_writer()
         editor = _module(self.editor)
         return (
             str(editor.as_text(data, file))
@@ -70,6 +73,10 @@ class Format(NamedTuple):
             if (file := each.position.file) not in files
         )
         return own if self.name == "dmn" else [*writing.dmn_losses(written), *own]
+
+    def _require_writer(self) -> None:
+        if not self.writer:
+            raise TableError(_("{format} files can be read, but not written", format=self.name))
 
     def _with_feeders(self, tables: Sequence[Table], output: str | None) -> list[Table]:
         return with_copies(tables) if self.name == "dmn" else linked(tables, output)
@@ -105,13 +112,23 @@ FORMATS = {
         ),
     )
 }
+READ_ONLY = {
+    format.name: format
+    for format in (
+        Format("xls", (".xls",), "sheets.xls_reader"),
+        Format("ods", (".ods",), "sheets.ods_reader"),
+    )
+}
+WORKBOOKS = ("xlsx", "xls", "ods")
 
 _DMN = re.compile(rb"<(\w+:)?[dD]efinitions\s[^>]*omg\.org/spec/DMN/")
+_ODS = re.compile(rb"META-INF/manifest\.xml|mimetypeapplication/vnd\.oasis")
 
 
 def by_suffix(file: str) -> Format | None:
     suffix = PurePath(file).suffix.lower()
-    return next((format for format in FORMATS.values() if suffix in format.suffixes), None)
+    formats = (FORMATS | READ_ONLY).values()
+    return next((format for format in formats if suffix in format.suffixes), None)
 
 
 def shipped_tables() -> dict[str, Path]:
@@ -127,10 +144,14 @@ def format_of(file: str, data: bytes) -> Format:
     known = by_suffix(file)
     if known in (None, FORMATS["xml"]) and _DMN.search(data, 0, 10_000):  # as in `dish.dmn11.xml`
         return FORMATS["dmn"]
+    if known and known.name not in WORKBOOKS:
+        return known
+    if data.startswith(b"PK\x03\x04"):  # a workbook often has the suffix of another kind
+        return READ_ONLY["ods"] if _ODS.search(data) else FORMATS["xlsx"]
+    if data.startswith(b"\xd0\xcf\x11\xe0") and known is not FORMATS["xlsx"]:
+        return READ_ONLY["xls"]
     if known:
         return known
-    if data.startswith(b"PK\x03\x04"):
-        return FORMATS["xlsx"]
     if re.match(rb"(\xef\xbb\xbf)?\s*<[?!a-zA-Z]", data):
         return FORMATS["xml"]
     return FORMATS["yaml" if re.search(rb"^(rules|conditions):", data, re.MULTILINE) else "dojo"]

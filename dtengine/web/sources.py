@@ -9,7 +9,16 @@ from typing import NamedTuple
 from dtengine import limits
 from dtengine.errors import DtengineError
 from dtengine.files import decode, read_bytes
-from dtengine.formats import FORMATS, format_of, load, load_all, loads, path_of, shipped_tables
+from dtengine.formats import (
+    FORMATS,
+    WORKBOOKS,
+    format_of,
+    load,
+    load_all,
+    loads,
+    path_of,
+    shipped_tables,
+)
 from dtengine.formats.common.chains import with_copies
 from dtengine.game import JsonObject
 from dtengine.i18n import _, language
@@ -78,7 +87,7 @@ def open_upload(fields: JsonObject) -> dict[str, object]:
 
 
 def _from_bytes(file: str, content: bytes) -> Source:
-    if format_of(file, content).name == "xlsx":
+    if format_of(file, content).name in WORKBOOKS:
         return _as_dojo_text(PurePath(file).stem, loads(content, file))
     return _within_limits(Source(file, decode(content, file)))
 

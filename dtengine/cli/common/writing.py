@@ -10,7 +10,7 @@ from dtengine.cli.common.output import echo_err, write_output
 from dtengine.cli.common.overwriting import protect
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN
-from dtengine.formats import FORMATS, by_suffix
+from dtengine.formats import FORMATS, READ_ONLY, by_suffix
 from dtengine.i18n import _
 from dtengine.model import Table, with_feeders
 from dtengine.position import Position
@@ -46,12 +46,13 @@ def target(to: str | None, output: str | None) -> str | None:
 def write_tables(tables: Sequence[Table], to: str | None, output: str | None) -> None:
     """With no format asked for, a table is written in the one that it came in."""
     protect((table.position.file for table in with_feeders(*tables)), output)
-    name = target(to, output) or format_for(tables[0].position.file) or "dojo"
+    own = format_for(tables[0].position.file)
+    name = target(to, output) or (own if own and own not in READ_ONLY else "dojo")
     if name in _COMPILERS:
         content = import_module(f"dtengine.export.{name}").write(tables)
     else:
         file = None if output == STDIN else output
-        content = FORMATS[name].write(tables, file)
+        content = (FORMATS | READ_ONLY)[name].write(tables, file)
         for loss in FORMATS[name].losses(tables, file):
             echo_err(warning_text(loss))
     write_output(content, output)

@@ -1,7 +1,6 @@
 """A workbook's cells that show something else than what is read from them."""
 
 import re
-from datetime import datetime
 from typing import Any
 
 from openpyxl.cell.rich_text import CellRichText, TextBlock
@@ -10,12 +9,11 @@ from openpyxl.utils.cell import coordinate_to_tuple
 from dtengine.formats.common import doubt
 from dtengine.formats.sheets.doubts import struck_through
 from dtengine.formats.sheets.sheet import Sheet
+from dtengine.formats.sheets.workbook import format_doubt, hidden
 from dtengine.i18n import _
 from dtengine.model import Guess
 from dtengine.position import NOWHERE
 
-_DECORATION = re.compile(r'"[^"]*"|\[[^\]]*\]|[_*].|\\|;.*')  # in a number format
-_RESCALED = re.compile(r"%|[0#],+(?![0#,])|E[-+]|0[- )]+[0#]")
 _HIDDEN = re.compile(rb"""<(?:\w+:)?(row|col)\s(?=[^<>]*\bhidden=["'](?:1|true))([^<>]*)""")
 _BOUND = re.compile(rb"""\b(?:r|min|max)=["'](\d+)""")
 _STRUCK_RUN = re.compile(
@@ -29,7 +27,7 @@ _PLACEHOLDER = re.compile(
 )
 
 
-def cell_doubt(cell: Any, text: str) -> Guess | None:
+def cell_doubt(cell: Any) -> Guess | None:
     try:
         font, number_format = cell.font, cell.number_format
     except IndexError:  # the workbook lacks the style that the cell names
@@ -37,27 +35,7 @@ def cell_doubt(cell: Any, text: str) -> Guess | None:
     runs = cell.value if isinstance(cell.value, CellRichText) else ()
     if font.strike or any(isinstance(run, TextBlock) and run.font.strike for run in runs):
         return struck_through()
-    if number_format == "General" or not _shows_another(cell.value, number_format):
-        return None
-    message = _(
-        "this cell was read as {value}, but its format `{format}` shows something else",
-        value=text,
-        format=number_format,
-    )
-    advice = _("give it the format General and type the value that you mean, with text in quotes")
-    return doubt(message, NOWHERE, advice)
-
-
-def _shows_another(value: object, number_format: str) -> bool:
-    shape = _DECORATION.sub("", number_format)
-    if isinstance(value, datetime):  # a spreadsheet makes such a date of `1-5`
-        return "y" not in shape.lower()
-    if isinstance(value, bool) or not isinstance(value, int | float) or "0" not in shape:
-        return False
-    whole, _point, decimals = shape.partition(".")
-    is_padded = whole.count("0") > len(str(int(abs(value))))
-    is_rounded = abs(round(value, len(re.findall("[0#?]", decimals))) - value) > 1e-9
-    return bool(_RESCALED.search(shape)) or is_padded or (is_rounded and "/" not in shape)
+    return format_doubt(cell.value, number_format)
 
 
 def record_unseen(sheet: Sheet, page: bytes, workbook: bytes) -> None:
@@ -76,8 +54,6 @@ def record_unseen(sheet: Sheet, page: bytes, workbook: bytes) -> None:
 
 
 def _record_hidden(sheet: Sheet, page: bytes) -> None:
-    message = _("this is hidden, but was read as part of the table")
-    hidden = doubt(message, NOWHERE, _("delete it, or show it"))
     rows, columns = set(), set()
     for kind, attributes in _HIDDEN.findall(page):
         bounds = [int(bound) for bound in _BOUND.findall(attributes)] or [0]
@@ -88,4 +64,4 @@ def _record_hidden(sheet: Sheet, page: bytes) -> None:
     for row in sheet.rows if rows or columns else ():
         for column, text in enumerate(row.cells):
             if text and (row.number in rows or any(a <= column + 1 <= b for a, b in columns)):
-                sheet.doubts.setdefault(row.number, {})[column] = hidden
+                sheet.doubts.setdefault(row.number, {})[column] = hidden()

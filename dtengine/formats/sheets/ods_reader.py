@@ -1,0 +1,168 @@
+"""Reading an OpenDocument workbook, in which one element may stand for many rows or cells."""
+
+import io
+import re
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from zipfile import ZipFile
+
+from lxml import etree
+
+from dtengine.formats.common import Document
+from dtengine.formats.common.xml_document import Element
+from dtengine.formats.sheets import reader, workbook
+from dtengine.formats.sheets.doubts import struck_through
+from dtengine.formats.sheets.sheet import Row, Sheet
+from dtengine.formats.sheets.workbook import Merge
+from dtengine.model import Guess
+
+_OFFICE, _TABLE, _TEXT, _STYLE = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
+    for name in ("office", "table", "text", "style")
+)
+_CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}"
+_LAST_COLUMN = 2**14
+_MOST_SPACES = 100  # in one run; a few bytes could ask for gigabytes
+
+
+def read(data: bytes, file: str) -> Document:
+    return Document(file, data, reader.read(_sheets(data, file), file))
+
+
+def holds_tables(data: bytes, file: str) -> bool:
+    return reader.holds_rules(_sheets(data, file))
+
+
+def _sheets(data: bytes, file: str) -> list[Sheet]:
+    with workbook.refusing_damage("ods", file), ZipFile(io.BytesIO(data)) as archive:
+        workbook.measure(archive)
+        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+        names = ["content.xml", *{"styles.xml"}.intersection(archive.namelist())]
+        parts = [etree.fromstring(archive.read(name), parser) for name in names]
+        tables, struck = parts[0].findall(f"*/{_OFFICE}spreadsheet/{_TABLE}table"), _struck(parts)
+        return workbook.with_merges(_Page(t, struck).read(file, len(tables) > 1) for t in tables)
+
+
+def _struck(parts: list[Element]) -> set[str | None]:
+    """The names of the styles that strike text through, by themselves or as a parent does."""
+    struck: set[str | None] = set()
+    for style in (style for part in reversed(parts) for style in part.iter(f"{_STYLE}style")):
+        keys = (f"{_STYLE}text-line-through-{key}" for key in ("style", "type"))
+        lines = [child.get(key) for key in keys for child in style]
+        own = next(filter(None, lines), None)
+        if own != "none" and (own or style.get(f"{_STYLE}parent-style-name") in struck):
+            struck.add(style.get(f"{_STYLE}name", ""))
+    return struck
+
+
+class _Page:
+    def __init__(self, table: Element, struck: set[str | None]) -> None:
+        self._table, self._struck = table, struck
+        self._merges: list[Merge] = []
+        self._uncalculated: list[tuple[int, int]] = []
+        self._columns: list[Element] = []
+        for column in table.iter(f"{_TABLE}table-column"):
+            room = _LAST_COLUMN - len(self._columns)
+            self._columns += [column] * min(_count(column, "columns-repeated"), room)
+
+    def read(self, file: str, has_others: bool) -> tuple[Sheet, list[Merge]]:
+        name = self._table.get(f"{_TABLE}name", "")
+        sheet = Sheet(file, name, name if has_others else "")
+        sheet.fill(self._rows(sheet))
+        if self._uncalculated:
+            workbook.record_uncalculated(sheet, *self._uncalculated[0], len(self._uncalculated))
+        return sheet, self._merges
+
+    def _rows(self, sheet: Sheet) -> Iterator[Row]:
+        first = 1
+        for line in self._table.iter(f"{_TABLE}table-row"):
+            row, count = self._row(line, first, sheet), _count(line, "rows-repeated")
+            for number in range(first, first + count) if row.cells else ():
+                if number > workbook.LAST_ROW:
+                    raise ValueError(number)
+                yield row if number == first else self._row(line, number, sheet)
+            first += count
+
+    def _row(self, line: Element, number: int, sheet: Sheet) -> Row:
+        row, first = Row(number, number, []), 0
+        for cell in line:
+            count = _count(cell, "columns-repeated")
+            text = "" if cell.tag != f"{_TABLE}table-cell" else workbook.value_text(_value(cell))
+            if cell.get(f"{_TABLE}formula") and not len(cell) and not _type(cell):
+                self._uncalculated.append((number, first))
+            for column in range(first, first + count) if text else ():
+                if column >= _LAST_COLUMN:
+                    raise ValueError(column)
+                row.cells.extend([""] * (column - len(row.cells)))
+                if cell.get(f"{_CALC}value-type") == "error":
+                    workbook.record_error(sheet, row, text)
+                row.cells.append(text)
+                if guess := self._doubt(cell, [line, *self._columns[column : column + 1]], text):
+                    sheet.doubts.setdefault(number, {})[column] = guess
+                height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
+                if height * width > 1:
+                    rows, columns = range(number, number + height), range(column, column + width)
+                    self._merges.append(Merge(rows, columns))
+            first += count
+        return row
+
+    def _doubt(self, cell: Element, lines: list[Element], text: str) -> Guess | None:
+        """`lines` are the cell's row and column."""
+        if any(line.get(f"{_TABLE}visibility", "visible") != "visible" for line in lines):
+            return workbook.hidden()
+        styles = [cell.get(f"{_TABLE}style-name")]
+        styles += [line.get(f"{_TABLE}default-cell-style-name") for line in lines]
+        runs = [run.get(f"{_TEXT}style-name") for run in cell.iterfind(f"{_TEXT}p//{_TEXT}span")]
+        if self._struck.intersection([next(filter(None, styles), None), *runs]):
+            return struck_through()
+        shown = _shown(cell)
+        is_misleading = shown and _shows_another(_type(cell), text, shown)
+        return workbook.shown_otherwise(text, shown) if is_misleading else None
+
+
+def _count(element: Element, of: str) -> int:
+    return max(int(element.get(f"{_TABLE}number-{of}", 1)), 1)
+
+
+def _type(cell: Element) -> str:
+    return cell.get(f"{_OFFICE}value-type", "")
+
+
+def _value(cell: Element) -> object:
+    match _type(cell):
+        case "float" | "percentage" | "currency":
+            return float(cell.attrib[f"{_OFFICE}value"])
+        case "boolean":
+            return cell.get(f"{_OFFICE}boolean-value") == "true"
+        case "date":
+            return datetime.fromisoformat(cell.get(f"{_OFFICE}date-value", ""))
+        case "time":
+            written = cell.get(f"{_OFFICE}time-value", "")
+            parts = {unit: float(n) for n, unit in re.findall(r"([\d.]+)([DHMS])", written)}
+            days, hours, minutes, seconds = (parts.get(unit, 0) for unit in "DHMS")
+            length = timedelta(days, seconds, minutes=minutes, hours=hours)
+            length = -length if written.startswith("-") else length
+            return length if length.days else (datetime.min + length).time()
+    return cell.get(f"{_OFFICE}string-value") or _shown(cell)
+
+
+def _shown(cell: Element) -> str:
+    return "\n".join(map(_text, cell.iterfind(f"{_TEXT}p")))
+
+
+def _text(element: Element) -> str:
+    if element.tag == f"{_TEXT}s":
+        return " " * min(int(element.get(f"{_TEXT}c", 1)), _MOST_SPACES)
+    if element.tag in (f"{_TEXT}tab", f"{_TEXT}line-break"):
+        return " "
+    return (element.text or "") + "".join(_text(child) + (child.tail or "") for child in element)
+
+
+def _shows_another(kind: str, text: str, shown: str) -> bool:
+    """The file keeps what each cell shows, so its digits can be compared with the value's."""
+    if kind == "date":
+        return len(re.findall(r"\d+|[^\W\d]{3,}", shown)) < 3 and text[:4] not in shown
+    if kind not in ("float", "percentage", "currency") or not re.search(r"\d", shown):
+        return False
+    digits = re.sub(r"\D", "", text)
+    return "%" in shown or not re.fullmatch(f"{digits}0*", re.sub(r"\D", "", shown))

@@ -1,0 +1,85 @@
+"""Reading a workbook of Excel 97 to 2003."""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+
+import xlrd
+
+from dtengine.formats.common import Document
+from dtengine.formats.sheets import reader, workbook
+from dtengine.formats.sheets.doubts import struck_through
+from dtengine.formats.sheets.sheet import Row, Sheet
+from dtengine.formats.sheets.workbook import Merge
+from dtengine.i18n import _
+from dtengine.model import Guess
+
+
+def read(data: bytes, file: str) -> Document:
+    tables = reader.read(_sheets(data, file), file)
+    message = _("any formula was read as its saved result, which may never have been calculated")
+    for table in tables:
+        table.guesses.append(Guess(message))  # xlrd does not tell a formula from a value
+    return Document(file, data, tables)
+
+
+def holds_tables(data: bytes, file: str) -> bool:
+    return reader.holds_rules(_sheets(data, file))
+
+
+def _sheets(data: bytes, file: str) -> list[Sheet]:
+    with workbook.refusing_damage("xls", file):
+        book = xlrd.open_workbook(
+            file_contents=data,
+            formatting_info=True,
+            ragged_rows=True,
+            on_demand=True,
+            logfile=io.StringIO(),
+        )
+        return workbook.with_merges(_pages(book, file))
+
+
+def _pages(book: Any, file: str) -> Iterator[tuple[Sheet, list[Merge]]]:
+    for page in book:
+        sheet = Sheet(file, page.name, page.name if book.nsheets > 1 else "")
+        merges = [Merge(range(a + 1, b + 1), range(c, d)) for a, b, c, d in page.merged_cells]
+        yield sheet.fill(_rows(page, sheet)), merges
+        book.unload_sheet(page.number)
+
+
+def _rows(page: Any, sheet: Sheet) -> Iterator[Row]:
+    for at in range(page.nrows):
+        row = Row(at + 1, at + 1, [])
+        for column, cell in enumerate(page.row(at)):
+            value = _value(cell, page.book.datemode)
+            if cell.ctype == xlrd.XL_CELL_ERROR:
+                workbook.record_error(sheet, row, str(value))
+            row.cells.append(workbook.value_text(value))
+            if row.cells[-1] and (guess := _doubt(page, at, column, value)):
+                sheet.doubts.setdefault(row.number, {})[column] = guess
+        yield row
+
+
+def _value(cell: Any, date_mode: int) -> object:
+    match cell.ctype:
+        case xlrd.XL_CELL_BOOLEAN:
+            return bool(cell.value)
+        case xlrd.XL_CELL_ERROR:
+            return xlrd.error_text_from_code.get(cell.value, "#")
+        case xlrd.XL_CELL_DATE:
+            moment = xlrd.xldate_as_datetime(cell.value, date_mode)
+            return moment.time() if 0 <= cell.value < 1 else moment
+    return cell.value
+
+
+def _doubt(page: Any, row: int, column: int, value: object) -> Guess | None:
+    book, lines = page.book, (page.rowinfo_map.get(row), page.colinfo_map.get(column))
+    if any(line and line.hidden for line in lines):
+        return workbook.hidden()
+    style = book.xf_list[page.cell_xf_index(row, column)]
+    runs = page.rich_text_runlist_map.get((row, column), ())
+    fonts = [style.font_index, *(font for _start, font in runs)]
+    if any(book.font_list[font].struck_out for font in fonts if font < len(book.font_list)):
+        return struck_through()
+    number_format = book.format_map.get(style.format_key)
+    return workbook.format_doubt(value, (number_format and number_format.format_str) or "General")
