@@ -22,7 +22,13 @@ from dtengine.analysis.boxes import (
     with_mask,
 )
 from dtengine.analysis.budget import BeyondAnalysis, Budget, OverBudget, Progress, Undecided
-from dtengine.analysis.domains import inference_notes, inferred_domains, shared_domain, with_domains
+from dtengine.analysis.domains import (
+    SCALARS,
+    inference_notes,
+    inferred_domains,
+    shared_domain,
+    with_domains,
+)
 from dtengine.analysis.findings import (
     MOST_KEPT,
     Accepted,

@@ -13,6 +13,7 @@ from dtengine.model import Action, Cell, Condition, Domain, Table, asked_if_null
 from dtengine.text import excerpt
 
 SCALARS = (Kind.BOOLEAN, *ORDERED)
+_INFERRED = (*SCALARS, Kind.LIST)
 
 
 def shared_domain(one: Domain, other: Domain) -> Domain | None:
@@ -60,13 +61,20 @@ def _without_subject(question: Any) -> Expr:
 def _kinds(parts: list[Expr], names: list[str]) -> dict[str, Kind]:
     suitable: dict[str, set[Kind]] = {}
     for node in (node for part in parts for node in feel.walk(part) if isinstance(node, Expr)):
-        for name, kinds in kinds_used([node]).items():
-            is_mixed = isinstance(node, In) and len(kinds) > 1
-            suitable[name] = set() if is_mixed else suitable.get(name, {*kinds}) & {*kinds}
-    chosen = {n: {Kind.NUMBER} & kinds or kinds for n, kinds in suitable.items() if n in names}
-    return {
-        n: kind for n, kinds in chosen.items() for kind in (*SCALARS, Kind.LIST) if kinds == {kind}
-    }
+        for name, kinds in _uses(node):
+            suitable[name] = suitable.get(name, kinds) & kinds
+    suitable = {name: kinds for name, kinds in suitable.items() if name in names}
+    sure = {n: kind for n, kinds in suitable.items() for kind in _INFERRED if kinds == {kind}}
+    return sure or {name: Kind.NUMBER for name, kinds in suitable.items() if Kind.NUMBER in kinds}
+
+
+def _uses(node: Expr) -> Iterator[tuple[str, set[Kind]]]:
+    for name, kinds in kinds_used([node]).items():
+        is_subject = isinstance(node, In) and node.subject == Name(name, Kind.ANY)
+        yield name, set() if is_subject and len(kinds) > 1 else {*kinds}  # as in `1, "a"`
+    if isinstance(node, In) and (ends := feel.operands(node.test, only_ends=True)):
+        untyped = (x for x in (node.subject, *ends) if isinstance(x, Name) and x.kind is Kind.ANY)
+        yield from ((name.name, {*ORDERED}) for name in untyped)
 
 
 def with_domains(

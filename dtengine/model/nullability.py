@@ -42,10 +42,12 @@ def is_total(expr: Apply) -> bool:
 
 
 def asked_if_null(questions: Iterable[Expr]) -> Iterator[str]:
-    """The inputs that these compare with null."""
-    for part in (part for question in questions for part in feel.walk(question)):
-        match part:
-            case Apply("=" | "!=", sides) if NULL in sides:
-                yield from (side.name for side in sides if isinstance(side, Name))
-            case In(Name(name), test) if feel.names_null(test):
-                yield name
+    """The inputs that these compare with null. Inside a test, only its subject counts."""
+    for question in questions:
+        inside = feel.walk(question.subject if isinstance(question, In) else question)
+        for part in (question, *inside):
+            match part:
+                case Apply("=" | "!=", sides) if NULL in sides:
+                    yield from (side.name for side in sides if isinstance(side, Name))
+                case In(Name(name), test) if feel.names_null(test):
+                    yield name

@@ -22,5 +22,5 @@ def find(regions: Regions, checked: Collection[Table]) -> Iterator[Finding]:
                 table=excerpt(feeder.name),
                 reason=found.message,
             )
-            advice = _("check it too, at {position}", position=feeder.position)
+            advice = _("mend that decision, at {position}", position=feeder.position)
             yield replace(found, message=message, help=advice)

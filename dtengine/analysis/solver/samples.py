@@ -98,10 +98,10 @@ class Sampler:
 
     def _enumerate(self, variables: frozenset[str]) -> Enumeration:
         inputs = sorted(variables.difference(self.terms.definitions))
-        examples = _combinations({name: self._values(name) for name in inputs}, MOST_SAMPLES)
+        examples = _combinations({name: self.values(name) for name in inputs}, MOST_SAMPLES)
         return Enumeration(self._made_real(examples, variables), self.terms.solver.budget)
 
-    def _values(self, name: str) -> list[Value]:
+    def values(self, name: str) -> list[Value]:
         domain = self.domains[name]
         if domain.kind in SCALARS:
             return _sample_values(domain, self._constants)

@@ -59,6 +59,9 @@ class Solver:
             raise BeyondAnalysis  # z3's arithmetic differs from FEEL's in rare cases
         return example
 
+    def use(self, prover: "Prover") -> None:
+        self._prover = prover
+
     @property
     def prover(self) -> "Prover":
         if self._prover is None:

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from dtengine import feel
+from dtengine.analysis import SCALARS
 from dtengine.analysis.solver.solver import Solver, can_evaluate
 from dtengine.analysis.solver.term_domains import NullProver, narrowed
-from dtengine.feel import ORDERED, Apply, Expr, In, Kind, Name, inlined, tree
+from dtengine.feel import Apply, Expr, In, Name, inlined, tree
 from dtengine.model import Domain
 
-SCALARS = (Kind.BOOLEAN, *ORDERED)
 _MOST_INLINED = 200  # functions that each call the next twice would never end
 
 
@@ -32,16 +32,16 @@ class Terms:
         """With a variable for each term, so that the solver understands it; None if it cannot."""
         if self.solver.understands(expr):
             return expr
-        return self._abstracted(expr, trusts_types) if has_one_value(expr) else None
+        return self.for_z3(expr, trusts_types) if has_one_value(expr) else None
 
-    def _abstracted(self, expr: Expr, trusts_types: bool) -> Expr | None:
+    def for_z3(self, expr: Expr, trusts_types: bool) -> Expr | None:
         if self.solver.prover.understands(expr):
             return expr
         if self._inlined < _MOST_INLINED and (body := inlined(expr)):
             self._inlined += 1
-            return self._abstracted(body, trusts_types)
+            return self.for_z3(body, trusts_types)
         if isinstance(expr, Apply | In):
-            inner = _with_operands(expr, lambda part: self._abstracted(part, trusts_types) or part)
+            inner = _with_operands(expr, lambda part: self.for_z3(part, trusts_types) or part)
             if self.solver.prover.understands(inner):
                 return inner
         is_scalar = expr.kind in SCALARS

@@ -64,13 +64,13 @@ def candidates_for(formulas: Formulas) -> Iterator[tuple[str, Candidates]]:
             )
             samples = [segment.sample for segment in segments.items]
             yield name, Candidates(samples, True, segments, set(map(feel.hash_key, named)))
-        elif not uses[name] and (some := sampler._values(name)):
+        elif not uses[name] and (some := sampler.values(name)):
             yield name, Candidates(some[:1], True, Segments(domain))
         elif is_plain and (values := Segments(domain).values(MOST_VALUES)):
             yield name, Candidates(values)
         else:
             half = [_HALF] * (domain.kind is Kind.NUMBER and domain.allows(_HALF))
-            yield name, Candidates([*sampler._values(name), *half] or [None], is_exact=False)
+            yield name, Candidates([*sampler.values(name), *half] or [None], is_exact=False)
 
 
 def _uses(node: Expr | Test) -> Iterator[tuple[str, Test | None]]:

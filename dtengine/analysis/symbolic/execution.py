@@ -75,7 +75,7 @@ class Execution:
             yield key[0], self.values.all(starts, self.values.negated(is_decided(result.fault)))
 
     def _is_complete(self, symbolic: SymbolicTable, prefix: str) -> bool:
-        """In a large model it pays to prove this once, and not again for each table that it feeds."""
+        """In a large model this is proved once, and not again for each table that it feeds."""
         table, solver = symbolic.table, ModelSolver(self.values, Budget(0, steps=_STEPS_FOR_HOLES))
         if not symbolic.may_have_holes or not (table.requires and solver.is_large):
             return not symbolic.may_have_holes

@@ -38,6 +38,7 @@ Item = tuple[Formula, Symbolic]  # of a list: where it is there, and its value
 
 MOST_CASES = 64  # of a function of several constants
 _MOST_EXPRESSIONS = 16  # and of other values
+_NULL_FOR_NULL = ("+", "-", "*", "/", "**", "modulo", "min", "max", "<", "<=", ">", ">=")
 
 
 def constant(value: Value) -> Symbolic:
@@ -122,6 +123,7 @@ class Values(Formulas):
                 for where, case in self._cases(read)
             )
         expr = feel.substituted(expr, {name: self.name(value) for name, value in read.items()})
+        expr = _without_nulls(expr)
         if expr.kind is not Kind.BOOLEAN or isinstance(expr, Literal):
             return {expr: ALWAYS}
         yes = self.holds(expr)
@@ -205,3 +207,11 @@ class Values(Formulas):
         for case in product(*(value.items() for value in read.values())):
             exprs = dict(zip(read, (expr for expr, _where in case), strict=True))
             yield self.all(*(where for _expr, where in case)), exprs
+
+
+def _without_nulls(expr: Expr) -> Expr:
+    """`x * null` is null, and z3 would take it for an opaque term."""
+    if not isinstance(expr, feel.Apply):
+        return expr
+    expr = feel.mapped(expr, _without_nulls)
+    return NULL if expr.function in _NULL_FOR_NULL and NULL in expr.arguments else expr

@@ -29,7 +29,7 @@ class ModelProver(Prover):
         self._read: dict[str, None] = {}  # the inputs and terms that z3 has met
         self._translated: dict[int, Term | None] = {}  # None for what z3 has no sort for
         solver = Solver(formulas.domains, None, budget)
-        solver._prover = self
+        solver.use(self)
         self.terms = Terms(solver)
 
     def satisfy(self, formulas: Sequence[Formula], needs_example: bool) -> Example | None:
@@ -77,5 +77,5 @@ class ModelProver(Prover):
         return value._replace(is_rounded=any(term.is_rounded for term in terms))
 
     def _expression(self, expr: Expr) -> Term | None:
-        abstracted = self.terms._abstracted(expr, False)
+        abstracted = self.terms.for_z3(expr, False)
         return self.term(abstracted) if abstracted else None

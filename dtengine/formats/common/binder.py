@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from dtengine import feel, limits
 from dtengine.errors import TableError, located
-from dtengine.feel import NULL, Apply, In, Kind, Name, Scope, Value
+from dtengine.feel import Kind, Name, Scope, Value
 from dtengine.formats.common import questions
 from dtengine.formats.common.actions import ActionReader, assignments
 from dtengine.formats.common.document import Document, RawColumn, RawTable, Text
@@ -26,6 +26,7 @@ from dtengine.model import (
     Guess,
     HitPolicy,
     Table,
+    asked_if_null,
 )
 
 
@@ -187,15 +188,5 @@ def _grid_inputs(table: Table, spec: GridSpec) -> dict[str, Domain]:
 
 def with_nulls(table: Table) -> dict[str, Domain]:
     """An input can be null once the table asks whether it is."""
-    nullable: set[str] = set()
-    for column, condition in enumerate(table.conditions):
-        tests = {row.cells[column].text: row.cells[column].test for row in table.rows}
-        if isinstance(condition.expr, Name) and any(map(feel.names_null, tests.values())):
-            nullable.add(condition.expr.name)
-        for part in feel.walk(condition.expr):
-            match part:
-                case Apply("=" | "!=", sides) if NULL in sides:
-                    nullable.update(side.name for side in sides if isinstance(side, Name))
-                case In(Name(name), test) if feel.names_null(test):
-                    nullable.add(name)
+    nullable = set(asked_if_null(table.questions()))
     return {n: replace(d, nullable=True) if n in nullable else d for n, d in table.inputs.items()}

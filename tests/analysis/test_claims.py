@@ -1,0 +1,167 @@
+"""Claims: how they are read, what they are about, and the step that makes them."""
+
+import pytest
+
+from dtengine import TableError, check, load
+from dtengine.analysis.checks import claims_by_table
+from dtengine.formats import loads
+from tests.formats.dmn import models as dmn
+from tests.tables import yaml
+
+SHIPPING = """
+name: band
+inputs:
+  weight: number > 0
+rules: |
+  <= 2 * light
+  > 2  * heavy
+---
+name: shipping
+inputs:
+  band: from band
+  member: boolean
+  weight: number > 0
+  sent: date
+  gender: [f, m]
+conditions: [band, member]
+rules: |
+  light | -   * price = 5
+  heavy | no  * price = 4 + weight * 2
+  heavy | yes * price = 8
+"""
+BAND, PRICE = loads(SHIPPING, "t.yaml")
+
+
+def verdict(table, claim):
+    report = check(table, claims=[claim])
+    return "proved" if report.proved_claims else next(f.code for f in report.findings if f.claim)
+
+
+@pytest.mark.parametrize(
+    ("claim", "holds"),
+    [
+        ("price >= 5", True),
+        ("price <= 1000", False),
+        ("shipping > 0", True),
+        ("if member then price <= 8 else true", True),
+        ("if band = light then weight <= 2 else price >= 8", True),
+        ("price rises with weight", True),
+        ("Price RISES WITH Weight", True),
+        ("price sobe com weight", True),
+        ("price sube con weight", True),
+        ("price falls with weight", False),
+        ("price falls with member", True),
+        ("price rises with member", False),
+        ("price - weight falls with weight", False),
+        ("price rises with sent", True),
+        ("price ignores gender", True),
+        ("price ignores member", False),
+        ('" ignores " != "" and price > 0', True),
+    ],
+)
+def test_a_claim_is_proved_or_broken(claim, holds):
+    assert verdict(PRICE, claim) == ("proved" if holds else "broken-claim")
+
+
+@pytest.mark.parametrize(
+    ("claim", "message"),
+    [
+        ("prize >= 0", "did you mean `price`"),
+        ("price ignores gendre", "did you mean `gender`"),
+        ("price rises with gender", "cannot rise or fall"),
+        ("price", "boolean is needed"),
+        ("1 < 2", "names no input and no output"),
+        ('price > "a"', "cannot take"),
+        ("", "the claim"),
+    ],
+)
+def test_a_claim_that_means_nothing_is_an_error(claim, message):
+    with pytest.raises(TableError, match=message):
+        check(PRICE, claims=[claim])
+
+
+def test_a_claim_is_about_the_tables_that_give_its_names():
+    claims = ["price > 0", "band != null", "weight > 0"]
+    found = claims_by_table([BAND, PRICE], claims)
+    assert found == {PRICE: ["price > 0", "weight > 0"], BAND: ["band != null", "weight > 0"]}
+    with pytest.raises(TableError, match="did you mean `weight`"):
+        claims_by_table([BAND, PRICE], ["price rises with wieght"])
+
+
+def test_a_name_that_is_an_input_and_an_output_must_say_which():
+    table = yaml("inputs:\n  price: 0..9\nrules: |\n  - * price = price + 1\n")
+    with pytest.raises(TableError, match=r"input\.price"):
+        check(table, claims=["price > 0"])
+    assert verdict(table, "output.price > input.price") == "proved"
+    assert verdict(table, "price rises with price") == "proved"
+
+
+def test_what_is_not_proved_is_undecided():
+    table = yaml("inputs:\n  x: number > 0\nrules: |\n  - * y = sqrt(x)\n")
+    assert verdict(table, "y rises with x") == "undecided"
+    assert verdict(table, "y falls with x") == "broken-claim"
+
+
+def test_a_null_result_breaks_a_claim():
+    table = dmn.one([dmn.column("n", "number")], ("> 0", "1"))
+    assert verdict(table, "y >= 0") == "broken-claim"
+
+
+def test_an_input_of_the_file_that_the_decision_never_reads_is_ignored():
+    inputs = (
+        dmn.structure("tClient", age="number", gender="string"),
+        dmn.input_data("client", "tClient"),
+    )
+    table = dmn.load(*inputs, dmn.decision("d", dmn.literal("client.age * 2")))
+    assert verdict(table, "d ignores client.gender") == "proved"
+    assert verdict(table, "d ignores client") == "broken-claim"
+    whole = dmn.load(*inputs, dmn.decision("d", dmn.literal('get value(client, "gender")')))
+    assert verdict(whole, "d ignores client.gender") == "broken-claim"
+
+
+def test_claims_about_a_grid_table_count_only_real_cells():
+    life = load("life")
+    assert verdict(life, "if neighbours = 3 then output.cell = alive else true") == "proved"
+    assert verdict(life, "cell rises with neighbours") == "broken-claim"
+    assert verdict(load("two-strains"), "neighbours.red + neighbours.green <= 8") == "proved"
+
+
+@pytest.mark.parametrize(
+    ("head", "given", "step"),
+    [
+        ("Feature: f\nScenario: s", "Given the table", "Then for every input,"),
+        (
+            "# language: pt\nFuncionalidade: f\nCenário: s",
+            "Dada a tabela",
+            "Então para toda entrada,",
+        ),
+        (
+            "# language: es\nCaracterística: f\nEscenario: s",
+            "Dada la tabla",
+            "Entonces para cada entrada,",
+        ),
+    ],
+)
+def test_the_step(head, given, step, tmp_path, cli):
+    (tmp_path / "t.yaml").write_text(SHIPPING)
+
+    def run(claim):
+        text = f"{head}\n{given} t.yaml::shipping\n{step} {claim}\n"
+        (tmp_path / "t.feature").write_text(text, "utf-8")
+        return cli("test", tmp_path / "t.feature")
+
+    assert run("price rises with weight").exit_code == 0
+    broken = run("price in (5, 8)")
+    assert broken.exit_code == 1 and "member = false" in broken.stdout
+
+
+def test_the_step_fails_where_an_input_is_not_decided(tmp_path, cli):
+    (tmp_path / "t.yaml").write_text("inputs:\n  n: 0..9\nrules: |\n  < 9 * y = 1\n")
+    text = "Feature: f\nScenario: s\nGiven the table t.yaml\nThen for every input, y > 0\n"
+    (tmp_path / "t.feature").write_text(text)
+    result = cli("test", tmp_path / "t.feature")
+    assert result.exit_code == 1 and "n = 9" in result.stdout
+    assert (
+        "only for the inputs that are decided"
+        in cli("check", tmp_path / "t.yaml", "--claim", "y > 0").stdout
+    )
