@@ -130,6 +130,8 @@ def _type(cell: Element) -> str:
 
 def _value(cell: Element) -> object:
     match _type(cell):
+        case "float" if _shown(cell) in ("TRUE", "FALSE"):  # as LibreOffice converts an xlsx's
+            return _shown(cell) == "TRUE"
         case "float" | "percentage" | "currency":
             return float(cell.attrib[f"{_OFFICE}value"])
         case "boolean":
