@@ -111,6 +111,8 @@ class Rule:
     position: Position = field(default=NOWHERE, compare=False)
     # A function, since a large table has many cells, and few of their positions are ever needed.
     locate: Callable[[int], Position] | None = field(default=None, compare=False, repr=False)
+    # From Drools: other rows repeat what it sets, so it is needed even where they cover it.
+    is_repeated: bool = field(default=False, compare=False)
 
     def position_of(self, column: int) -> Position:
         """The position of a cell. Past the last condition, the numbers stand for the outputs."""

@@ -40,6 +40,8 @@ def named_tables(document: Document) -> Iterator[RawTable]:
 
 def bind_table(raw: RawTable, feeders: Mapping[str, Table] | None = None) -> Table:
     """`feeders` has the table that gives each input that is declared with `from`."""
+    if raw.bind:
+        return raw.bind(raw)
     check_version(raw.settings.get("format"))
     limits.ROWS.enforce(len(raw.rows), raw.position)
     limits.COLUMNS.enforce(len(raw.columns or ()), raw.position)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dtengine.errors import TableError
-from dtengine.model import Guess, Section
+from dtengine.model import Guess, Section, Table
 from dtengine.position import Position
 
 FORMAT_VERSION = 1
@@ -62,6 +62,7 @@ class RawTable:
     headings: dict[Section, Position] = field(default_factory=dict)  # in dojo text
     unused: list[str] = field(default_factory=list)  # `name: domain` lines that nothing uses
     guesses: list[Guess] = field(default_factory=list)
+    bind: Callable[["RawTable"], Table] | None = None  # another tool's table has its own binder
 
 
 @dataclass

@@ -6,6 +6,7 @@ A sheet that looks like a decision table is always checked. If it cannot be read
 import re
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from dtengine.errors import TableError
 from dtengine.feel import yes_or_no
@@ -13,12 +14,24 @@ from dtengine.formats.common import DASHES, read_domain, source_in
 from dtengine.formats.sheets.doubts import worded_bound
 from dtengine.formats.sheets.layout import Layout, SheetColumn
 from dtengine.formats.sheets.preamble import Block, cut_at_colon
+from dtengine.formats.sheets.sheet import Sheet
 from dtengine.model import Section
 
 _BOUND = re.compile(r"([<>≤≥])=?\s*-?[\d.,-]+$|[\[(\]]?\s*-?[\d.,-]+?\s*\.\.\s*-?\d|not\s*\(")
 _LOOSE_BOUND = re.compile(r"\d{1,3} ?[-–] ?\d+|\d+ ?\+|(?:[<>]=*|=[<>]|[≤≥]) ?[\d.,]+ ?[^\W\d]*")
 _ANY = ("*", "any", "qualquer", "cualquiera")
 _FEW_VALUES = 12
+
+
+def is_drools(sheet: Sheet) -> bool:
+    """It has a `RuleTable`, and also a `RuleSet` or Drools' headings."""
+    has_set = False
+    for row, below in pairwise(sheet.rows):
+        starts = [text[:9].lower() for text in row.cells if text[:1] in "rR"]
+        has_set |= "ruleset" in starts
+        if "ruletable" in starts and (has_set or {"CONDITION", "ACTION"} & {*below.cells}):
+            return True
+    return False
 
 
 def looks_like_rules(block: Block, layout: Layout) -> bool:

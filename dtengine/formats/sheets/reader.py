@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from importlib import import_module
 
 from dtengine import limits
 from dtengine.errors import TableError
 from dtengine.formats.common import NoTableError, RawTable, Text, doubt
 from dtengine.formats.sheets.detection import (
     has_table_settings,
+    is_drools,
     looks_like_miswritten_rules,
     looks_like_rules,
 )
@@ -24,6 +26,8 @@ Layouts = list[tuple[Block, Layout]]
 
 def holds_rules(sheets: Sequence[Sheet]) -> bool:
     """Whether a search through a folder should read the file. One that breaks early might."""
+    if any(map(is_drools, sheets)):
+        return True
     shown, others = _by_signs(_layouts(sheets))
     likely = [(block, layout) for block, layout in others if _is_likely(layout, shown)]
     if shown:
@@ -33,6 +37,10 @@ def holds_rules(sheets: Sequence[Sheet]) -> bool:
 
 def read(sheets: Sequence[Sheet], file: str) -> list[RawTable]:
     """Those that show rules. If none does, all are read, since someone named the file."""
+    if drools := [*filter(is_drools, sheets)]:
+        rest = [sheet for sheet in sheets if not is_drools(sheet)]
+        theirs = import_module("dtengine.formats.drools.reader").read(drools, sheets[0])
+        return [*theirs, *(read(rest, file) if holds_rules(rest) else ())]
     found = _layouts(sheets)
     for sheet in sheets:
         if sheet.error and (not found or sheet.may_hide_rules):
