@@ -22,6 +22,9 @@ def listed(names: Iterable[str]) -> str:
 
 def about_sheet(table: RuleTable) -> Iterator[Guess]:
     sheet, (rules, ignored) = table.sheet, table.rows()
+    if table.lacks_patterns:
+        message = _("this table has no row for the types of facts, so today's Drools refuses it")
+        yield doubt(message, table.position, _("add an empty row above the templates"))
     for row in [row for row in ignored if row.texts[1:]][:1]:
         message = _("Drools ends the table at the empty row above, so this row is not a rule")
         advice = _("delete the empty row, or move this text to the left of the table")

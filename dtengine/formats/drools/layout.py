@@ -18,7 +18,7 @@ _LETTERS |= {"U": "NO-LOOP", "L": "LOCK-ON-ACTIVE", "F": "AUTO-FOCUS", "X": "ACT
 _LETTERS |= {"G": "AGENDA-GROUP", "R": "RULEFLOW-GROUP", "V": "DATE-EFFECTIVE", "Z": "DATE-EXPIRES"}
 _KEYWORDS = {*_LETTERS.values(), "RULESET", "SEQUENTIAL", "IMPORT", "VARIABLES", "FUNCTIONS"}
 _KEYWORDS |= {"QUERIES", "DECLARE", "NOTES", "ESCAPEQUOTES", "UNIT", "DIALECT"}
-_HEADER_ROWS = 5  # the title, and then the columns' kinds, patterns, templates and labels
+_PARAMETER = re.compile(r"\$(param|1)")
 
 
 class Column(NamedTuple):
@@ -44,8 +44,21 @@ class RuleTable(NamedTuple):
     def position(self) -> Position:
         return self.sheet.position(self.title, self.left)
 
+    @property
+    def lacks_patterns(self) -> bool:
+        """The first versions of Drools had no row for the types of facts."""
+        second, third = (_PARAMETER.search(" ".join(self._header(n).cells)) for n in (2, 3))
+        return bool(second and not third)
+
+    @property
+    def first_rule(self) -> int:
+        """It follows the columns' kinds, patterns, templates and labels."""
+        return self.title.number + 5 - self.lacks_patterns
+
     def columns(self) -> list[Column]:
-        kinds, patterns, templates, labels = map(self._header, range(1, _HEADER_ROWS))
+        kinds, patterns, templates, labels = map(self._header, (1, 2, 3, 4))
+        if self.lacks_patterns:
+            patterns, templates, labels = Row(0, 0, []), patterns, templates
         limits.COLUMNS.enforce(len(kinds.cells) - self.left, self.position)
         found = []
         for at in filter(kinds.at, range(self.left, len(kinds.cells))):
@@ -57,11 +70,8 @@ class RuleTable(NamedTuple):
                     text=excerpt(kinds.at(at)),
                 )
                 raise TableError(message, self.sheet.position(kinds, at))
-            if re.search(r"\$(param|1)", pattern):
-                message = _(
-                    "this template is in the row for the types of facts; Drools needs that row"
-                    " above the templates, even if it is empty"
-                )
+            if _PARAMETER.search(pattern):
+                message = _("this row is for the types of facts; move the template to the next row")
                 raise TableError(message, self.sheet.position(patterns, at))
             where = self.sheet.position(templates if templates.at(at) else kinds, at)
             found.append(Column(at, kind, pattern, templates.at(at), labels.at(at), where))
@@ -69,7 +79,7 @@ class RuleTable(NamedTuple):
 
     def rows(self) -> tuple[list[Row], list[Row]]:
         """The rules, which end at an empty row; and what follows them, but for settings."""
-        first = self.title.number + _HEADER_ROWS
+        first = self.first_rule
         rules: list[Row] = []
         rest: list[Row] = []
         for row in self.below:
@@ -103,7 +113,7 @@ def settings(sheet: Sheet) -> dict[str, str]:
     """Each keyword outside the tables, in capitals, with the text to its right."""
     inside = set()
     for table in rule_tables(sheet):
-        last = max([table.title.number + _HEADER_ROWS - 1, *(r.number for r in table.rows()[0])])
+        last = max([table.first_rule - 1, *(r.number for r in table.rows()[0])])
         inside |= set(range(table.title.number, last + 1))
     found: dict[str, str] = {}
     for row in sheet.rows:
