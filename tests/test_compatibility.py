@@ -12,8 +12,8 @@ import dtengine
 
 # Each callable's parameters, in order. Later releases may add optional ones after them.
 API = {
-    "load": "source otherwise",
-    "load_all": "source otherwise",
+    "load": "source otherwise blank",
+    "load_all": "source otherwise blank",
     "check": "table literal notes progress",
     "compile": "table",
     "Automaton": "table edges seed",
@@ -23,30 +23,30 @@ API = {
 CLASSES = "Table Report Finding DtengineError TableError GridError DecisionError"
 
 FLAGS = {
-    "check": "--literal --strict --notes --watch --otherwise --format --no-strict --claim"
+    "check": "--literal --strict --notes --watch --otherwise --blank --format --no-strict --claim"
     " --isolated --baseline --no-baseline --write-baseline",
-    "complete": "--to -o --output --otherwise --write --diff",
-    "simplify": "--to -o --output --otherwise --write --diff",
-    "diff": "--otherwise --format --since",
-    "convert": "--to -o --output --otherwise",
-    "decide": "--explain --batch --otherwise --format",
+    "complete": "--to -o --output --otherwise --blank --write --diff",
+    "simplify": "--to -o --output --otherwise --blank --write --diff",
+    "diff": "--otherwise --blank --format --since",
+    "convert": "--to -o --output --otherwise --blank",
+    "decide": "--explain --batch --otherwise --blank --format",
     "run": "-n --generations --edges --size --random --seed --marks --why --animate --fps -o"
-    " --output --otherwise --format",
-    "judge": "--as-table --shape --edges --timeout --otherwise",
+    " --output --otherwise --blank --format",
+    "judge": "--as-table --shape --edges --timeout --otherwise --blank",
     "test": "--table --solution --shape --timeout --edges --fail-under --coverage --no-coverage"
-    " --junit --watch -v --verbose --otherwise",
-    "scenarios": "-o --output --otherwise",
+    " --junit --watch -v --verbose --otherwise --blank",
+    "scenarios": "-o --output --otherwise --blank",
     "list": "",
     "new": "--code --guide",
     "dojo": "--once --hint --answer --minutes --people",
     "play": "--black --white --size --edges --first --stable --limit --table --seed --step --save"
     " --resume --replay --format",
     "serve": "--port --no-browser",
-    "classify": "-n --limit --generations --edges --size --seed --otherwise --format",
+    "classify": "-n --limit --generations --edges --size --seed --otherwise --blank --format",
     "evolve": "--objective -n --generations --budget --population --box --size --edges --seed -o"
-    " --output -j --jobs --scheduler --otherwise --format",
+    " --output -j --jobs --scheduler --otherwise --blank --format",
     "survey": "--sample --all -n --generations --density --size --edges --seed -o --output -j"
-    " --jobs --scheduler --otherwise --format",
+    " --jobs --scheduler --otherwise --blank --format",
 }
 
 # A dot goes into an object, or into the first object of a list.

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from dtengine.analysis import Report
-from dtengine.cli.common.options import format_option, otherwise_option, subcommand
+from dtengine.cli.common.options import format_option, reading_options, subcommand
 from dtengine.cli.common.output import (
     Status,
     echo,
@@ -47,7 +47,7 @@ _MOST_NAMED = 10  # excluded files
 @click.option("--no-baseline", is_flag=True, help="Leave out the baseline that the settings name.")
 @click.option("--write-baseline", metavar="FILE", help="Record today's findings in this file.")
 @click.option("--watch", is_flag=True, help="Check again on every save.")
-@otherwise_option
+@reading_options
 @format_option("text", "json", "github", "sarif")
 def command(
     sources: tuple[str, ...],

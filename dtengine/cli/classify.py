@@ -9,7 +9,7 @@ from dtengine.cli.common.options import (
     SIZE,
     format_option,
     load_table,
-    otherwise_option,
+    reading_options,
     subcommand,
 )
 from dtengine.cli.common.output import Status, echo, echo_err, progress
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 )
 @click.option("--size", type=SIZE, help="Put the pattern in the middle of a grid of this size.")
 @click.option("--seed", type=int, default=0, help="Fixes the coin.")
-@otherwise_option
+@reading_options
 @format_option("text", "json")
 def command(
     source: str,

@@ -1,6 +1,6 @@
 import click
 
-from dtengine.cli.common.options import otherwise_option, output_option, subcommand, warn_about
+from dtengine.cli.common.options import output_option, reading_options, subcommand, warn_about
 from dtengine.cli.common.writing import target, to_option, write_tables
 from dtengine.formats import load_all
 
@@ -9,7 +9,7 @@ from dtengine.formats import load_all
 @click.argument("source", metavar="TABLE")
 @to_option
 @output_option
-@otherwise_option
+@reading_options
 def command(source: str, to: str | None, output: str | None, otherwise: str | None) -> None:
     """Write a table, or all those in a file, in another format."""
     if not target(to, output):

@@ -3,7 +3,7 @@ from collections.abc import Collection, Mapping
 
 import click
 
-from dtengine.cli.common.options import format_option, load_table, otherwise_option, subcommand
+from dtengine.cli.common.options import format_option, load_table, reading_options, subcommand
 from dtengine.cli.common.output import Status, echo, echo_err, print_error
 from dtengine.errors import DecisionError, DtengineError
 from dtengine.feel import Value, as_json
@@ -28,7 +28,7 @@ _BY_GRAVITY = (Status.OK, Status.UNDECIDED, Status.FAULT, Status.BAD_INPUT)
 @click.argument("pairs", metavar="NAME=VALUE...", nargs=-1)
 @click.option("--explain", is_flag=True, help="Show which cell stopped each rule, and what fed it.")
 @click.option("--batch", metavar="FILE", help="Decide each row of CSV, or each line of JSON.")
-@otherwise_option
+@reading_options
 @format_option("text", "json")
 def command(
     source: str,

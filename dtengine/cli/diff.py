@@ -3,7 +3,7 @@ from collections.abc import Sequence
 import click
 
 from dtengine.analysis.diff import diff
-from dtengine.cli.common.options import format_option, otherwise_option, subcommand, warn_about
+from dtengine.cli.common.options import format_option, reading_options, subcommand, warn_about
 from dtengine.cli.common.output import Status, echo, print_error, progress
 from dtengine.comparing import Change, Outcome, Versions, changes_between, sides_of
 from dtengine.comparing.since import affected
@@ -28,7 +28,7 @@ _GRAVEST_FIRST = {
 @subcommand("diff", "life B36/S23", "dojo28::2 life --otherwise 0")
 @click.argument("sources", metavar="A B | --since REV [PATH]...", nargs=-1)
 @click.option("--since", metavar="REV", help="Compare the working tree with this git revision.")
-@otherwise_option
+@reading_options
 @format_option("text", "json")
 def command(
     sources: tuple[str, ...], since: str | None, otherwise: str | None, format: str

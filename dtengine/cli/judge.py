@@ -2,7 +2,7 @@ import sys
 
 import click
 
-from dtengine.cli.common.options import load_table, otherwise_option, subcommand
+from dtengine.cli.common.options import load_table, reading_options, subcommand
 from dtengine.cli.common.output import Status, echo, echo_err, styled, write_output
 from dtengine.formats.dojo import writer as dojo_writer
 from dtengine.i18n import _
@@ -43,7 +43,7 @@ from dtengine.model import Table
     metavar="SECONDS",
     help="The time limit for each answer.",
 )
-@otherwise_option
+@reading_options
 @exit_on_signals()
 def command(
     source: str,

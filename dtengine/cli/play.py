@@ -9,7 +9,14 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from dtengine.cli.common.options import Function, format_option, load_table, parse_pair, subcommand
+from dtengine.cli.common.options import (
+    Function,
+    blank_option,
+    format_option,
+    load_table,
+    parse_pair,
+    subcommand,
+)
 from dtengine.cli.common.output import Status, echo, echo_err, styled
 from dtengine.cli.common.overwriting import protect, table_file
 from dtengine.errors import DtengineError
@@ -60,6 +67,7 @@ def _choice(name: str, default: StrEnum, help: str) -> Callable[[Function], Func
 @click.option("--save", metavar="FILE", help="Save the game here after every move.")
 @click.option("--resume", metavar="FILE", help="Go on with a saved game.")
 @click.option("--replay", metavar="FILE", help="Show a saved game, move by move.")
+@blank_option
 @format_option("text", "json")
 def command(
     step: bool, save: str | None, resume: str | None, replay: str | None, format: str, **given: Any

@@ -7,8 +7,8 @@ from dtengine.cli.common.options import (
     Pair,
     format_option,
     load_table,
-    otherwise_option,
     output_option,
+    reading_options,
     subcommand,
 )
 from dtengine.cli.common.output import Status
@@ -64,7 +64,7 @@ from dtengine.i18n import _
     help="Generations a second, for --animate and GIF.",
 )
 @output_option
-@otherwise_option
+@reading_options
 @format_option("text", "json")
 def command(
     source: str,

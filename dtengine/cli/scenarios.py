@@ -7,7 +7,7 @@ from dtengine.analysis import UndecidedError
 from dtengine.analysis.checks import check
 from dtengine.analysis.testgen import generate_cases
 from dtengine.bdd.gherkin.writer import feature_text
-from dtengine.cli.common.options import load_table, otherwise_option, subcommand
+from dtengine.cli.common.options import load_table, reading_options, subcommand
 from dtengine.cli.common.output import Status, echo_err, progress, write_output
 from dtengine.cli.common.overwriting import protect, table_file
 from dtengine.files import STDIN
@@ -18,7 +18,7 @@ from dtengine.i18n import _, language
 @subcommand("scenarios", "life", "examples/leap.dt --lang pt -o bissexto.feature")
 @click.argument("source", metavar="TABLE")
 @click.option("-o", "--output", metavar="FILE", help="Write the feature here.")
-@otherwise_option
+@reading_options
 def command(source: str, output: str | None, otherwise: str | None) -> Status:
     """Write a feature that pins the whole table: each rule, and each boundary."""
     protect([table_file(source)], output)

@@ -3,7 +3,7 @@ from threading import Thread
 
 import click
 
-from dtengine.cli.common.options import subcommand
+from dtengine.cli.common.options import blank_option, subcommand
 from dtengine.cli.common.output import echo
 from dtengine.i18n import _, language
 
@@ -17,6 +17,7 @@ from dtengine.i18n import _, language
     help="By default the same one each time, or any free one if that is taken.",
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
+@blank_option
 def command(source: str, port: int | None, no_browser: bool) -> None:
     """Open the workbench in a browser: edit a table, run its grid, play Immigration.
 

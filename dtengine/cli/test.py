@@ -11,7 +11,7 @@ import click
 from dtengine.bdd import EDGES, Run, ScenarioResult, Settings
 from dtengine.bdd.reports import junit_xml, run_text
 from dtengine.bdd.runner import files_to_run, find_path, is_feature, run_features
-from dtengine.cli.common.options import otherwise_option, subcommand
+from dtengine.cli.common.options import reading_options, subcommand
 from dtengine.cli.common.output import Status, echo, echo_err, print_error, progress, styled
 from dtengine.cli.common.overwriting import File, protect, table_file
 from dtengine.errors import DtengineError
@@ -68,7 +68,7 @@ _WORDS = re.compile(r"""(?<=["'“|>])[^"'“”|<>\n]+(?=["'”|<])|[^\s"'“�
 @click.option("--junit", metavar="FILE", help="Also write the results here, as JUnit XML.")
 @click.option("--watch", is_flag=True, help="Run again on every save.")
 @click.option("-v", "--verbose", is_flag=True, help="List what passed, and all that is unpinned.")
-@otherwise_option
+@reading_options
 def command(
     paths: tuple[str, ...],
     table: str,

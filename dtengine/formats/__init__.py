@@ -11,6 +11,7 @@ The reader's `holds_tables(data, file)` says whether a search through a folder s
 `batch` reads the inputs of `decide --batch`, and is imported by its own name.
 """
 
+from dtengine.formats.common.blanks import BLANKS, reading_blanks
 from dtengine.formats.discovery import Found, find_tables
 from dtengine.formats.loading import (
     choice_in,

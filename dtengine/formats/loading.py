@@ -9,6 +9,7 @@ from dtengine.errors import TableError, located
 from dtengine.files import STDIN, display_name, read_bytes
 from dtengine.formats import rulestring
 from dtengine.formats.common import DISK, NO_FILES, Document, Files, Text, bind_table, named_tables
+from dtengine.formats.common.blanks import reading_blanks
 from dtengine.formats.linking import Linker
 from dtengine.formats.registry import shipped_tables
 from dtengine.i18n import _
@@ -19,9 +20,13 @@ from dtengine.text import with_suggestion
 Source = str | os.PathLike[str]
 
 
-def load(source: Source, *, otherwise: str | None = None) -> Table:
-    """The one table that `source` names. `otherwise` overrides the table's own."""
-    decision, *others = decisions = load_decisions(os.fspath(source), otherwise)
+def load(source: Source, *, otherwise: str | None = None, blank: str | None = None) -> Table:
+    """The one table that `source` names. `otherwise` overrides the table's own.
+
+    `blank` is what an empty condition means in a sheet that does not say: "any" or "above".
+    """
+    with reading_blanks(blank):
+        decision, *others = decisions = load_decisions(os.fspath(source), otherwise)
     if others:
         message = _(
             "this holds {count} tables ({names}); choose one, as in `{source}::1`",
@@ -33,15 +38,22 @@ def load(source: Source, *, otherwise: str | None = None) -> Table:
     return decision.require_table()
 
 
-def load_all(source: Source, *, otherwise: str | None = None) -> list[Table]:
+def load_all(
+    source: Source, *, otherwise: str | None = None, blank: str | None = None
+) -> list[Table]:
     """Every table that `source` names."""
-    return [each.require_table() for each in load_decisions(os.fspath(source), otherwise)]
+    with reading_blanks(blank):
+        return [each.require_table() for each in load_decisions(os.fspath(source), otherwise)]
 
 
-def loads(content: str | bytes, file: str = "", *, otherwise: str | None = None) -> list[Table]:
+def loads(
+    content: str | bytes, file: str = "", *, otherwise: str | None = None, blank: str | None = None
+) -> list[Table]:
     """The tables in a file's content. `file` gives the format and positions; no file is read."""
     data = content.encode(errors="replace") if isinstance(content, str) else content
-    return [each.require_table() for each in read_model(data, file, otherwise, NO_FILES).decisions]
+    with reading_blanks(blank):
+        model = read_model(data, file, otherwise, NO_FILES)
+    return [each.require_table() for each in model.decisions]
 
 
 def load_decisions(source: str, otherwise: str | None = None) -> Sequence[Decision]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from dtengine.errors import DtengineError
 from dtengine.files import as_utf8, decode, read_bytes
-from dtengine.formats import by_suffix
+from dtengine.formats import BLANKS, by_suffix
 from dtengine.gate.codes import CODES
 from dtengine.gate.paths import absolute, matches, matching_files, real
 from dtengine.i18n import LANGUAGES, _
@@ -24,6 +24,7 @@ OWN_FILE, SHARED_FILE = "dtengine.toml", "pyproject.toml"
 _KEYS: dict[str, tuple[object, str]] = {
     "language": ("", '"pt"'),
     "strict": (True, "true"),
+    "blank": ("", '"any"'),
     "baseline": ("", '"baseline.json"'),
     "exclude": ([""], '["drafts/**"]'),
     "ignore": ({"": [""]}, '{ "legacy/*.dmn" = ["redundant"] }'),
@@ -43,6 +44,7 @@ class Settings:
     folder: Path = Path()
     language: str = ""
     strict: bool = False
+    blank: str = ""
     baseline: str = ""
     exclude: Sequence[str] = ()
     ignore: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -131,6 +133,11 @@ class SettingsFinder:
         return errors
 
 
+def blank_for(flag: str | None, file: str) -> str:
+    """What an empty condition means in that file. The settings are read afresh, for `--watch`."""
+    return flag or SettingsFinder().of(file).blank
+
+
 def _unused(settings: Settings, key: str, others: Sequence[Settings]) -> str:
     if others:
         return _(
@@ -200,6 +207,9 @@ def _mistakes(values: Mapping[str, Any]) -> Iterable[tuple[str, list[str]]]:
         elif key == "language" and value not in LANGUAGES:
             message = _("`{word}` is not a language that dtengine speaks", word=excerpt(value))
             yield _unknown(message, value[:2], LANGUAGES), [key, value]
+        elif key == "blank" and value not in BLANKS:
+            message = _("`blank` takes `any` or `above`, and not `{word}`", word=excerpt(value))
+            yield message, [key, value]
         elif key == "ignore":
             for pattern, code in ((p, c) for p in value for c in value[p] if c not in CODES):
                 message = _("`{word}` is not the code of a finding", word=excerpt(code))

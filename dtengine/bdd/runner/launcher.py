@@ -11,6 +11,7 @@ from pathlib import Path
 from dtengine.bdd.results import Coverage, Run, ScenarioResult, Settings
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN, read_text
+from dtengine.formats.common import blanks
 from dtengine.i18n import _, language
 from dtengine.position import Position
 
@@ -37,7 +38,8 @@ def run_features(
     warnings: list[str] = []
     names, total = [*map(str, paths)], 0
     piped = read_text(STDIN) if STDIN in names else None
-    for message in _messages((names, piped, settings, language()), settings.folder):
+    request = (names, piped, settings, language(), blanks.chooser.get())
+    for message in _messages(request, settings.folder):
         match message:
             case int():
                 total = message

@@ -19,6 +19,7 @@ from dtengine.bdd.runner.discovery import PIPED, files_to_run, is_dmn_tests
 from dtengine.bdd.runner.session import SCENARIO_RUN, RefusedFile, Session
 from dtengine.bdd.support import LoadedTable, display_path
 from dtengine.errors import DtengineError
+from dtengine.formats.common import blanks
 from dtengine.i18n import _, speak
 from dtengine.judge import SolutionError
 from dtengine.model import Table
@@ -150,7 +151,8 @@ def main() -> None:
         pipe.flush()
 
     with suppress(KeyboardInterrupt, BrokenPipeError):
-        names, piped, settings, language = pickle.load(sys.stdin.buffer)
+        names, piped, settings, language, chooser = pickle.load(sys.stdin.buffer)
+        blanks.chooser.set(chooser)
         speak(language)
         try:
             _run(names, piped, settings, send)

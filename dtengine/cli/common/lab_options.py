@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from dtengine.cli.common.options import SIZE, Function, format_option, otherwise_option
+from dtengine.cli.common.options import SIZE, Function, format_option, reading_options
 from dtengine.cli.common.output import echo_err
 from dtengine.cli.common.overwriting import protect, table_file
 from dtengine.errors import DtengineError
@@ -41,7 +41,7 @@ def experiment_options(edges: str, output: str) -> Callable[[Function], Function
             help="Processes; one a core by default.",
         ),
         click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead."),
-        otherwise_option,
+        reading_options,
         format_option("text", "json"),
     ]
 

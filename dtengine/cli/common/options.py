@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 import click
 
 from dtengine.cli.common.output import echo_err
-from dtengine.formats import load
-from dtengine.gate import SettingsFinder
+from dtengine.formats import BLANKS, load, reading_blanks
+from dtengine.gate import SettingsFinder, blank_for
 from dtengine.i18n import LANGUAGES, _, language, speak
 from dtengine.model import Table
 from dtengine.report import warning_texts
@@ -43,9 +44,27 @@ def _choose_language(context: click.Context, _option: click.Parameter, code: str
     speak(code or settings.language or language())
 
 
-otherwise_option = click.option(
-    "--otherwise", metavar="VALUE", help="The action where nothing else decides."
+def _choose_blank(context: click.Context, _option: click.Parameter, blank: str | None) -> None:
+    context.find_root().with_resource(reading_blanks(partial(blank_for, blank)))
+
+
+blank_option = click.option(
+    "--blank",
+    type=click.Choice(BLANKS, case_sensitive=False),
+    callback=_choose_blank,
+    expose_value=False,
+    help="What an empty condition in a sheet means: any value, or the same as above.",
 )
+
+
+def reading_options(function: Function) -> Function:
+    """How tables are read. `--blank` holds for the whole command, and needs no parameter."""
+    otherwise = click.option(
+        "--otherwise", metavar="VALUE", help="The action where nothing else decides."
+    )
+    return otherwise(blank_option(function))
+
+
 output_option = click.option(
     "-o", "--output", metavar="FILE", help="Write here, in the format of the suffix."
 )

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from dtengine.analysis import Progress
-from dtengine.cli.common.options import load_table, otherwise_option, output_option, warn_about
+from dtengine.cli.common.options import load_table, output_option, reading_options, warn_about
 from dtengine.cli.common.output import echo_err, progress, write_output
 from dtengine.cli.common.writing import to_option, write_tables
 from dtengine.editing import edit
@@ -28,7 +28,7 @@ def rewrite_options(function: Callable[..., Any]) -> Callable[..., Any]:
         "--diff", is_flag=True, help="Show what --write would change; write nothing."
     )
     source = click.argument("source", metavar="TABLE")
-    for decorate in (otherwise_option, output_option, to_option, diff, write, source):
+    for decorate in (reading_options, output_option, to_option, diff, write, source):
         function = decorate(function)
     return function
 

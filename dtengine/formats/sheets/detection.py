@@ -64,7 +64,9 @@ def looks_like_miswritten_rules(layout: Layout) -> bool:
 
 def has_table_settings(block: Block) -> bool:
     said = [(key, value) for key, value, _row in block.settings]
-    return any(k in ("hit", "otherwise") or (k == "format" and v.isdigit()) for k, v in said)
+    return any(
+        k in ("hit", "otherwise", "blank") or (k == "format" and v.isdigit()) for k, v in said
+    )
 
 
 def _declares(heading: str) -> bool:

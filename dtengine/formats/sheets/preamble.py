@@ -6,6 +6,7 @@ from itertools import islice, pairwise
 from typing import Literal
 
 from dtengine.formats.common import HITS, SETTINGS, masked
+from dtengine.formats.common.blanks import BLANKS
 from dtengine.formats.sheets.inference import is_word
 from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.text import nearest, normalize
@@ -54,6 +55,8 @@ def setting(texts: list[str]) -> tuple[str, str] | None:
     word, _space, name = key.partition(" ")
     if value and name and normalize(word) in ("input", "state"):
         return f"{normalize(word)} {name}", value
+    if normalize(key) == "blank" and normalize(value) in BLANKS:
+        return "blank", value
     return (_KEYS[normalize(key)], value) if value and normalize(key) in _KEYS else None
 
 

@@ -10,6 +10,7 @@ from dtengine.formats.common import DASHES, RawRow, RawState, RawTable, Text, ch
 from dtengine.formats.common.csv_dialect import with_decimal_points
 from dtengine.formats.sheets.declarations import declare, output_name
 from dtengine.formats.sheets.doubts import look_doubts
+from dtengine.formats.sheets.empty_cells import fill_conditions
 from dtengine.formats.sheets.headings import without_backticks
 from dtengine.formats.sheets.layout import Layout, SheetColumn, require_headings
 from dtengine.formats.sheets.preamble import Block, role
@@ -40,9 +41,9 @@ def raw_table(block: Block, layout: Layout) -> RawTable:
     if block.sheet.decimal_commas:
         _use_decimal_points(raw, [*conditions, *outputs])
     fallbacks = layout.fallbacks()
+    raw.guesses += fill_conditions(block, layout)
     for field in conditions:
         field.cells = ["-" if rule in fallbacks else t for rule, t in enumerate(field.cells)]
-        _require_filled(field)
     without_outputs = {rule for rule in range(len(layout.sections)) if _says_nothing(outputs, rule)}
     declare(raw, conditions, outputs)
     names = [name_text(output_name(field)) for field in outputs]
@@ -78,6 +79,7 @@ def _settings(raw: RawTable, block: Block, layout: Layout) -> None:
             raw.states.append(RawState(name, value[0], value[1:], position))
         else:
             _set(raw, key, Text(value, position))
+    raw.settings.pop("blank", None)  # it is about the sheet, and not the table
     check_version(raw.settings.get("format"))
     if layout.hit:
         _set(raw, "hit", Text(layout.hit, raw.position))
@@ -124,16 +126,6 @@ def _use_decimal_points(raw: RawTable, fields: list[SheetColumn]) -> None:
             raw.settings["otherwise"] = Text(with_decimal_points(text), position)
     if changed:
         raw.guesses.append(Guess(_("a comma between digits was read as a decimal mark")))
-
-
-def _require_filled(field: SheetColumn) -> None:
-    if "" in field.cells:
-        message = _(
-            "the cell under `{column}` is empty, which could mean any value, no, or the same as"
-            " before; write `-` for any value",
-            column=excerpt(field.heading),
-        )
-        raise TableError(message, field.place(field.cells.index("")))
 
 
 def _marked_section(outputs: list[SheetColumn], rule: int) -> Section:

@@ -8,6 +8,7 @@ from dtengine.formats.dojo import HEADINGS
 from dtengine.formats.sheets.declarations import output_name
 from dtengine.formats.sheets.editing.plan import Line, Plan
 from dtengine.formats.sheets.editing.spelling import Spelling, next_labels
+from dtengine.formats.sheets.empty_cells import blank_of, fill_conditions
 from dtengine.formats.sheets.headings import read_heading, without_backticks
 from dtengine.formats.sheets.layout import OTHERWISE, SheetColumn, find_layout
 from dtengine.formats.sheets.preamble import Block, cut_at_colon
@@ -44,6 +45,8 @@ class _Planner:
         self.removed: set[Line] = set()
         self.conditions, self.outputs = self.layout.having("input"), self.layout.having("output")
         fallbacks = self.layout.fallbacks()
+        self.typed = [[*field.cells] for field in self.conditions]
+        fill_conditions(block, self.layout)
         self.fallback = min(fallbacks, default=None)
         # For each of the table's rows, its index in the layout, which counts `otherwise` too.
         self.indexes = [at for at in range(len(self.layout.places)) if at not in fallbacks]
@@ -62,6 +65,8 @@ class _Planner:
         rules = [line for line in rules if line not in self.removed]
         fields = [line for line in self.field_lines.values() if line not in self.removed]
         self._label(rules)
+        if any("" in cells for cells in self.typed) and blank_of(self.block) == "above":
+            self._keep_repeated_cells(rules)
         plan = self.plan
         plan.rows, plan.columns = (fields, rules) if self.layout.by_columns else (rules, fields)
         return plan
@@ -160,6 +165,19 @@ class _Planner:
                     self.plan.texts[self.rows[number], column] = word
                 word = (row.at(column.old) or word) if column in self.removed else ""
 
+    def _keep_repeated_cells(self, lines: list[Line]) -> None:
+        """An empty cell is written out once the rule before it says something else."""
+        rules = {self.layout.places[at]: at for at in self.indexes}
+        lines = [line for line in lines if line.old in rules and line not in self.section_lines]
+        for field, typed in zip(self.conditions, self.typed, strict=True):
+            before, column = None, self._field_line(field)
+            for line in lines:
+                given, at = self.plan.texts.get(self._key(line, column)), rules[line.old]
+                text = given or field.cells[at]
+                if not given and not typed[at] and text != before:
+                    self._set(line, column, text)
+                before = text
+
     def _label(self, lines: list[Line]) -> None:
         """A new rule gets the next label. Old ones keep theirs, unless labels must be 1, 2, 3."""
         layout, header = self.layout, self.block.rows[0]
@@ -227,7 +245,10 @@ class _Planner:
         return self.added[-1]
 
     def _set(self, rule: Line, field: Line, text: str) -> None:
-        self.plan.texts[(field, rule) if self.layout.by_columns else (rule, field)] = text
+        self.plan.texts[self._key(rule, field)] = text
+
+    def _key(self, rule: Line, field: Line) -> tuple[Line, Line]:
+        return (field, rule) if self.layout.by_columns else (rule, field)
 
     def _set_outputs(self, line: Line, texts: list[str]) -> None:
         for field, text in zip(self.outputs, texts, strict=True):
