@@ -46,6 +46,8 @@ class Format(NamedTuple):
         return content
 
     def edit(self, document: Document, changes: "Changes") -> bytes:
+        if document.tables and document.tables[changes.number].bind:
+            raise TableError(_("a Drools rule is made from Java templates, which we do not write"))
         self._require_writer()
         if not self.editor:
             raise TableError(_("files of this format can be read and written, but not edited"))

@@ -61,6 +61,13 @@ def dmn_losses(tables: Sequence[Table]) -> Iterator[str]:
     for table in tables:
         if table.dialect != NATIVE:
             yield from (f"{table.name}: {loss}" for loss in dict.fromkeys(_dmn_losses(table)))
+        else:  # a Drools sheet can have Java in it
+            java = (part.text for part in table.nodes() if isinstance(part, feel.Unsupported))
+            yield from (f"{table.name}: {_not_understood(text)}" for text in dict.fromkeys(java))
+
+
+def _not_understood(text: str) -> str:
+    return _("`{text}` is not understood; mend it, or the file will not load", text=excerpt(text))
 
 
 def _dmn_losses(table: Table) -> Iterator[str]:
@@ -78,8 +85,7 @@ def _dmn_losses(table: Table) -> Iterator[str]:
     unread += (part.text for part in parts if isinstance(part, feel.Unsupported))
     # `1 / 0` is null in any format, but `"a" + 1` and `date("soon")` are errors in ours.
     unread += (p.text for p in parts if isinstance(p, feel.Mistake) and p.kind is not Kind.NUMBER)
-    for text in map(excerpt, unread):
-        yield _("`{text}` is not understood; mend it, or the file will not load", text=text)
+    yield from map(_not_understood, unread)
     for part in parts:
         if isinstance(part, feel.In | feel.Not) and _can_be_null(part, table):
             yield _("in DMN `in` and `not(...)` can be null; in this format they cannot")

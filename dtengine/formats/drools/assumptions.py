@@ -6,7 +6,7 @@ from dtengine.formats.common import doubt
 from dtengine.formats.drools import drl
 from dtengine.formats.drools.firing import priority
 from dtengine.formats.drools.layout import RuleTable
-from dtengine.formats.drools.rules import SheetRule
+from dtengine.formats.drools.rules import DATES, TODAY, SheetRule
 from dtengine.i18n import _
 from dtengine.model import Guess
 from dtengine.text import excerpt
@@ -25,7 +25,7 @@ def about_sheet(table: RuleTable) -> Iterator[Guess]:
     if table.lacks_patterns:
         message = _("this table has no row for the types of facts, so today's Drools refuses it")
         yield doubt(message, table.position, _("add an empty row above the templates"))
-    for row in [row for row in ignored if row.texts[1:]][:1]:
+    for row in ignored[:1]:
         message = _("Drools ends the table at the empty row above, so this row is not a rule")
         advice = _("delete the empty row, or move this text to the left of the table")
         yield doubt(message, sheet.position(row, table.left), advice)
@@ -53,6 +53,14 @@ def about_rules(
             names=listed(twins),
         )
         yield Guess(message)
+    terms = [p.term for r in rules for p in (*r.constraints, *r.sets.values()) if p.term]
+    constants = (
+        part for term in terms for part in drl.walk(term) if isinstance(part, drl.Constant)
+    )
+    if named := [constant.text for constant in constants if constant.form == "named"]:
+        yield Guess(
+            _("these Java constants all differ, and are read as text: {names}", names=listed(named))
+        )
     if calls := [name for rule in rules for name in rule.calls]:
         message = _(
             "these actions are listed and not run, so what they change was left out: {names}",
@@ -60,6 +68,8 @@ def about_rules(
         )
         yield Guess(message)
     left_out = [key for key in _LEFT_OUT if any(key in rule.attributes for rule in rules)]
+    if not any(TODAY in drl.fields(term) for term in terms):  # the dates are for the whole sheet
+        left_out += (key for key in DATES if key in rules[0].attributes)
     if left_out := left_out + ["PRIORITY"] * (None in map(priority, rules)):
         yield Guess(_("these attributes were left out: {names}", names=listed(left_out)))
     yield from _feeding(table, rules)

@@ -10,7 +10,7 @@ from dtengine.errors import TableError, located
 from dtengine.feel import TRUE, Expr, Kind, Name, Scope, Unsupported
 from dtengine.formats.common import ActionReader, RawTable
 from dtengine.formats.drools import drl
-from dtengine.formats.drools.drl import Constant, Field, JavaError, Operation
+from dtengine.formats.drools.drl import Constant, Field, JavaError
 from dtengine.formats.drools.firing import Agenda
 from dtengine.formats.drools.layout import Column, RuleTable
 from dtengine.formats.drools.rules import Part, SheetRule
@@ -125,7 +125,7 @@ class Binder:
         rivals = [r for r in self.agenda.cancelling(rule) if not r.stops] if rule.stops else []
         parts = [*rule.constraints, *map(self._unless, rivals)]
         try:
-            return Part(column, column.label, Operation("!", (_all_of(parts),)))
+            return Part(column, column.label, drl.negated(_all_of(parts)))
         except JavaError:
             return Part(column, next(part.code for part in parts if not part.term), None)
 
@@ -155,7 +155,8 @@ class Binder:
             term = _all_of(parts)
             text = self.translator.test(term, field) if field else self.translator.expression(term)
             kind = self.translator.kinds[field] if field else Kind.BOOLEAN
-            return Cell(text, feel.read_test(text, self.scope, kind))
+            test = feel.read_test(text, self.scope, kind)
+            return Cell(feel.unparse_test(test) if isinstance(test, feel.Predicate) else text, test)
         except (JavaError, TableError):
             return Cell(parts[0].code, _opaque(parts[0].code))
 
@@ -173,7 +174,7 @@ class Binder:
                 found[name] = expr, part.column.at
                 self.lenders |= {*writers} - {rule}
         for name in self.calls:
-            if self.hit is HitPolicy.ANY and self.agenda.overlaps(rule):
+            if self.fields and not self.agenda.fires_one and self.agenda.overlaps(rule):
                 found[name] = self._all_calls(name), self.source.left
             elif parts := rule.calls.get(name):
                 values = [*map(_argument, parts)]

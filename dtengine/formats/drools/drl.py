@@ -31,6 +31,7 @@ ON_TEXT = ("matches", "startsWith", "endsWith", "equalsIgnoreCase")
 _TOKEN = re.compile(
     r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\d+(?:\.\d+)?\w*|str\[\w+\]|[\w$]+|[=!<>]=|&&|\|\||\S"""
 )
+_CURLY_QUOTES = str.maketrans("“”‘’", "\"\"''")  # a spreadsheet types these by itself
 _NAME = re.compile(r"(?!\d|\$\d)[\w$]+")
 _LEVELS: tuple[tuple[str, ...], ...] = (
     ("||",),
@@ -79,6 +80,14 @@ def joined(operator: str, terms: list[Term]) -> Term:
     return flat[0] if len(flat) == 1 else Operation(operator, flat) if flat else TRUE
 
 
+def negated(term: Term) -> Term:
+    if isinstance(term, Field):
+        return Operation("==", (term, Constant("false", "plain")))
+    if isinstance(term, Operation) and term.operator == "==":
+        return Operation("!=", term.operands)
+    return Operation("!", (term,))
+
+
 def parts(operator: str, term: Term) -> tuple[Term, ...]:
     return term.operands if isinstance(term, Operation) and term.operator == operator else (term,)
 
@@ -111,6 +120,8 @@ def _truth(term: Term) -> Term:
 
 class _Parser:
     def __init__(self, text: str, bindings: Bindings) -> None:
+        if not re.search("[\"']", text):
+            text = text.translate(_CURLY_QUOTES)
         self.left: list[str] = _TOKEN.findall(text)[::-1]  # the tokens still to read, last first
         self.bindings = bindings
         self.fact = ""  # of the pattern that is being read
@@ -192,7 +203,7 @@ class _Parser:
         term = Operation(
             operator.removeprefix("str[").rstrip("]"), (subject, self.expression(_SUMS))
         )
-        return Operation("!", (term,)) if is_negated else term
+        return negated(term) if is_negated else term
 
     def arguments(self) -> list[Term]:
         self.expect("(")
@@ -218,10 +229,7 @@ class _Parser:
     def atom(self) -> Term:
         token = self.peek()
         if self.take("!"):
-            negated = self.operand()
-            if isinstance(negated, Field):
-                return Operation("==", (negated, Constant("false", "plain")))
-            return Operation("!", (negated,))
+            return negated(self.operand())
         if number := re.fullmatch(r"(\d+(\.\d+)?)[LlDdFfB]?", self.peek(token == "-")):
             text = self.take("-") + number[1]
             self.left.pop()

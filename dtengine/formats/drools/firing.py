@@ -9,7 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import reduce
+from functools import cached_property, reduce
 from operator import and_, or_
 
 from dtengine.formats.drools import drl
@@ -44,18 +44,20 @@ class Agenda:
         earlier = (r for r in self.overlapping(rule) if self.place[r] < self.place[rule])
         return [r for r in earlier if r.stops or (_group(r) and _group(r) == _group(rule))]
 
-    @property
+    @cached_property
     def fires_one(self) -> bool:
         groups = {*map(_group, self.rules)}
         return (len(groups) == 1 and all(groups)) or all(rule.stops for rule in self.rules)
 
     @property
     def last_wins(self) -> bool:
-        """Whether each rule overwrites all that the rules before it did."""
+        """Whether each rule overwrites every field that the rules before it set."""
         fields = {frozenset(rule.sets) for rule in self.rules}
-        does_more = any(rule.calls or _group(rule) for rule in self.rules)
-        is_ordered = len({*self.priority.values()}) == len(self.rules)
-        return is_ordered and len(fields) == 1 and not does_more
+        cancels = any(rule.stops or _group(rule) for rule in self.rules)
+        ties = (
+            self.priority[a] == self.priority[b] for a in self.rules for b in self.overlapping(a)
+        )
+        return len(fields) == 1 and all(fields) and not cancels and not any(ties)
 
     def writers(self, rule: SheetRule, field: Field) -> list[SheetRule]:
         """Where this rule fires, the field is set by the first of these that fires too."""
@@ -84,8 +86,10 @@ def _touching(rules: list[SheetRule], translator: Translator) -> list[int]:
             term = drl.joined("&&", [part.term for part in rule.constraints if part.term])
             sharing[_passing(term, field, places)].append(at)
         sets = {values: sum(1 << at for at in ats) for values, ats in sharing.items()}
+        wide = [values for values in sets if values & (values - 1)]  # single values never meet
         for values, ats in sharing.items():
-            near = sum(rows for others, rows in sets.items() if values & others)
+            rivals = sets if values & (values - 1) else [values, *wide]
+            near = sum(sets[others] for others in rivals if values & others)
             for at in ats:
                 touching[at] &= near
     return touching

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 from typing import NamedTuple
 
 from dtengine import limits
@@ -18,6 +19,7 @@ _LETTERS |= {"U": "NO-LOOP", "L": "LOCK-ON-ACTIVE", "F": "AUTO-FOCUS", "X": "ACT
 _LETTERS |= {"G": "AGENDA-GROUP", "R": "RULEFLOW-GROUP", "V": "DATE-EFFECTIVE", "Z": "DATE-EXPIRES"}
 _KEYWORDS = {*_LETTERS.values(), "RULESET", "SEQUENTIAL", "IMPORT", "VARIABLES", "FUNCTIONS"}
 _KEYWORDS |= {"QUERIES", "DECLARE", "NOTES", "ESCAPEQUOTES", "UNIT", "DIALECT"}
+_KEYWORDS |= {"NUMERICDISABLED", "SEQUENTIALMAXPRIORITY", "SEQUENTIALMINPRIORITY"}
 _PARAMETER = re.compile(r"\$(param|1)")
 
 
@@ -63,6 +65,7 @@ class RuleTable(NamedTuple):
         found = []
         for at in filter(kinds.at, range(self.left, len(kinds.cells))):
             word, pattern = kinds.at(at).upper(), patterns.at(at).removesuffix("...")
+            word = word.replace("SALIENCE", "PRIORITY")
             kind = word if word in _LETTERS.values() else _LETTERS.get(word[0])
             if not kind:
                 message = _(
@@ -86,7 +89,7 @@ class RuleTable(NamedTuple):
             if row.number >= first and any(row.cells[self.left :]):
                 follows = row.number <= (rules[-1].number if rules else first) + 1
                 (rules if follows else rest).append(row)
-        return rules, [row for row in rest if row.texts[0].upper() not in _KEYWORDS]
+        return rules, [row for row in rest if not _setting(row)]
 
     def _header(self, offset: int) -> Row:
         number = self.title.number + offset
@@ -117,7 +120,12 @@ def settings(sheet: Sheet) -> dict[str, str]:
         inside |= set(range(table.title.number, last + 1))
     found: dict[str, str] = {}
     for row in sheet.rows:
-        key, *values = row.texts
-        if row.number not in inside and key.upper() in _KEYWORDS and values:
-            found[key.upper()] = f"{found.get(key.upper(), '')} {values[0]}".strip()
+        if row.number not in inside and len(setting := _setting(row)) > 1:
+            key = setting[0].upper()
+            found[key] = f"{found.get(key, '')} {setting[1]}".strip()
     return found
+
+
+def _setting(row: Row) -> list[str]:
+    """The row's texts, from its first keyword on."""
+    return [*dropwhile(lambda text: text.upper() not in _KEYWORDS, row.texts)]

@@ -12,13 +12,14 @@ from dtengine.formats.drools import assumptions, drl, inputs, layout
 from dtengine.formats.drools.binder import Binder
 from dtengine.formats.drools.drl import Constant, Field, Operation, Term
 from dtengine.formats.drools.layout import Column, RuleTable
-from dtengine.formats.drools.rules import GROUPS, Part, SheetRule, read_rule
+from dtengine.formats.drools.rules import GROUPS, Part, SheetRule, read_rules
 from dtengine.formats.drools.translation import Translator
-from dtengine.formats.sheets.sheet import Sheet
+from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.i18n import _
 from dtengine.model import Guess, Table
 
 _YES = ("true", "yes", "y", "on")
+_SEVERAL = re.compile(r"\$2|forall|\bin ?\(")
 _BARE_FIELD = re.compile(r"\w+ ?($|[<>=!]|\b(in|not|matches|contains)\b)")
 
 
@@ -45,8 +46,10 @@ def read(sheets: Sequence[Sheet], first: Sheet) -> list[RawTable]:
 
 def _bind(table: RuleTable, settings: dict[str, str], raw: RawTable) -> Table:
     guesses = [*raw.guesses, *assumptions.about_sheet(table)]
-    columns, bindings = _with_patterns(table.columns(), guesses), drl.Bindings()
-    rules = [read_rule(table, columns, row, settings, bindings) for row in table.rows()[0]]
+    columns, rows = _with_patterns(table.columns(), guesses), table.rows()[0]
+    if table.sheet.decimal_commas and rows != (rows := [_with_points(r, columns) for r in rows]):
+        guesses.append(Guess(_("a comma between digits was read as a decimal mark")))
+    rules, bindings = read_rules(table, columns, rows, settings)
     if off := [r for r in rules if r.attributes.get("ENABLED", "true").lower() not in _YES]:
         cells = assumptions.listed(table.sheet.position(r.row, table.left).cell for r in off)
         guesses.append(
@@ -63,6 +66,7 @@ def _bind(table: RuleTable, settings: dict[str, str], raw: RawTable) -> Table:
 
     declared = inputs.declared_types(settings.get("DECLARE", ""))
     parts = [part for rule in rules for part in (*rule.constraints, *rule.sets.values())]
+    declared |= {Field("", kind.lower()): "text" for kind in GROUPS}
     kinds = {field: read_domain(type).kind for field, type in declared.items()}
     translator = Translator([part.term for part in parts if part.term], kinds)
     domains, about_types = inputs.domains(table, rules, translator, declared)
@@ -86,6 +90,15 @@ def _with_patterns(columns: list[Column], guesses: list[Guess]) -> list[Column]:
     return columns
 
 
+def _with_points(row: Row, columns: list[Column]) -> Row:
+    """`0,5` is one number, unless its template takes several values."""
+    cells = [*row.cells]
+    for column in columns:
+        if re.fullmatch(r"-?\d+,\d+", row.at(column.at)) and not _SEVERAL.search(column.template):
+            cells[column.at] = cells[column.at].replace(",", ".")
+    return row._replace(cells=cells)
+
+
 def _drop_joins(rules: list[SheetRule], bindings: drl.Bindings) -> Iterator[Guess]:
     """With one fact of each type, `Ticket(customer == $c)` only says that they belong together."""
 
@@ -107,7 +120,7 @@ def _ask_for_groups(rules: list[SheetRule], columns: list[Column]) -> Iterator[G
     for column in (column for column in columns if column.kind in GROUPS):
         groups = [rule.attributes.get(column.kind, "MAIN") for rule in rules]
         for rule, group in zip(rules, groups, strict=True) if len({*groups}) > 1 else ():
-            term = Operation("==", (Field("", column.kind.lower()), Constant(group, "named")))
+            term = Operation("==", (Field("", column.kind.lower()), Constant(group, "quoted")))
             rule.constraints.append(Part(column, group, term))
     if kinds := [kind for kind in GROUPS if any(kind in rule.attributes for rule in rules)]:
         yield Guess(_("each {kind} runs, and was checked by itself", kind=kinds[0]))

@@ -15,7 +15,7 @@ from dtengine.i18n import _
 
 TODAY = Field("", "today")
 GROUPS = ("AGENDA-GROUP", "RULEFLOW-GROUP")
-_DATES = {"DATE-EFFECTIVE": ">=", "DATE-EXPIRES": "<"}
+DATES = {"DATE-EFFECTIVE": ">=", "DATE-EXPIRES": "<"}
 
 _MODIFY = re.compile(r"modify ?\( ?([\w$]+) ?\) ?\{(.*?)\}(.*)")
 _CALL = re.compile(r"([\w$.]+(?:\(\)[\w$.]+)*) ?\((.*)\)")
@@ -45,23 +45,26 @@ class SheetRule:
     stops: bool = False  # no rule fires after it
 
 
-def read_rule(
-    table: RuleTable, columns: list[Column], row: Row, defaults: dict[str, str], bindings: Bindings
-) -> SheetRule:
-    rule, headed = SheetRule(row, dict(defaults)), {column.at: column for column in columns}
-    filled = [*filter(row.at, range(table.left, len(row.cells)))]
-    for at in sorted(filled, key=lambda at: at in headed and headed[at].kind == "ACTION"):
-        with located(table.sheet.position(row, at)):
+def read_rules(
+    table: RuleTable, columns: list[Column], rows: list[Row], defaults: dict[str, str]
+) -> tuple[list[SheetRule], Bindings]:
+    rules, bindings = [SheetRule(row, dict(defaults)) for row in rows], Bindings()
+    headed = {column.at: column for column in columns}
+    cells = [(r, at) for r in rules for at in range(table.left, len(r.row.cells)) if r.row.at(at)]
+    # Actions come last, since a rule with no conditions can use a name that only others bind.
+    cells.sort(key=lambda cell: cell[1] in headed and headed[cell[1]].kind == "ACTION")
+    for rule, at in cells:
+        with located(table.sheet.position(rule.row, at)):
             if at not in headed:
                 raise TableError(_("this cell has no CONDITION, ACTION or attribute above it"))
-            _read_cell(rule, headed[at], row.at(at), bindings)
-    return rule
+            _read_cell(rule, headed[at], rule.row.at(at), bindings)
+    return rules, bindings
 
 
 def _read_cell(rule: SheetRule, column: Column, cell: str, bindings: Bindings) -> None:
     if column.kind not in ("CONDITION", "ACTION"):
         rule.attributes[column.kind] = cell
-        if sign := _DATES.get(column.kind):
+        if sign := DATES.get(column.kind):
             term = Operation(sign, (TODAY, Constant(cell, "quoted")))
             rule.constraints.append(Part(column, cell, term))
     elif not column.template:
@@ -115,7 +118,11 @@ def _read_statement(rule: SheetRule, column: Column, statement: str, bindings: B
         getter = re.sub(r"\.set([^a-z][\w$]*)$", r".get\1()", name)
         *keys, last = templates.split(argument, ",")
         target = term(getter) if getter != name and last and not keys else None
-        if name.endswith(".put") and len(keys) == 1 and (target := term(f"{name[:-4]}[{keys[0]}]")):
+        if (
+            name.endswith(".put")
+            and len(keys) == 1
+            and (target := term(f"{name[:-4]}.get({keys[0]})"))
+        ):
             argument = last
     elif found := _ASSIGNMENT.fullmatch(statement):
         (name, argument), target = found.groups(), term(found[1])

@@ -12,17 +12,17 @@ _PIECE = re.compile(r'"(?:[^"\\]|\\.)*+"|\\,|.', re.DOTALL)
 
 
 def condition(column: Column, cell: str) -> str:
-    template, pattern = column.template, column.pattern
+    template, pattern = column.template, re.sub(r" ?\( ?\)$", "", column.pattern)
     if not pattern:
         return _filled(template, cell)
-    if not _has_parameter(template) and pattern.removesuffix("()") != "eval":
+    if not _has_parameter(template) and pattern != "eval":
         if _ENDS_IN_OPERATOR.search(template):
             template += ' "$param"'
         elif _FIELD.fullmatch(template):
             template += ' == "$param"'
         elif cell.lower() == "false":  # any other cell is a mark, such as X
             template = f"!({template})"
-    return f"{pattern.removesuffix('()')}({_filled(template, cell)})"
+    return f"{pattern}({_filled(template, cell)})"
 
 
 def statements(column: Column, cell: str) -> list[str]:
