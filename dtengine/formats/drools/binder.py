@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from dtengine import feel, limits
 from dtengine.errors import TableError, located
-from dtengine.feel import TRUE, Expr, Kind, Name, Scope, Unsupported
+from dtengine.feel import NULL, TRUE, Expr, Kind, Name, Scope, Unsupported
 from dtengine.formats.common import ActionReader, RawTable
 from dtengine.formats.drools import drl
 from dtengine.formats.drools.drl import Constant, Field, JavaError
@@ -52,6 +52,8 @@ class Binder:
         self.calls = [*dict.fromkeys(name for rule in rules for name in rule.calls)]
         self.hit = HitPolicy.ANY if self.fields else HitPolicy.RULE_ORDER
         self.lenders: set[SheetRule] = set()
+        self.shared: dict[Field, Expr] = {}
+        self._is_crowded = cache(self._needs_one_expression)
         self._cell, self._all_calls = cache(self._read_cell), cache(self._list_all_calls)
 
     def table(self, raw: RawTable, guesses: list[Guess]) -> Table:
@@ -162,50 +164,60 @@ class Binder:
 
     def _outcome(self, rule: SheetRule) -> dict[str, tuple[Expr, int]]:
         """Each output's expression, and the sheet's column that gives it."""
-        found = {}
+        found, overlaps = {}, self.agenda.overlaps(rule)
         for field, name in self.fields.items():
-            is_alone = self.hit is HitPolicy.FIRST
-            writers = (
-                [rule] * (field in rule.sets) if is_alone else self.agenda.writers(rule, field)
-            )
-            if writers:
-                part = writers[-1].sets[field]
-                expr = self._read(partial(self._choice, rule, field, writers), part.code)
-                found[name] = expr, part.column.at
+            own = [rule] * (field in rule.sets)
+            if writers := own if self.hit is HitPolicy.FIRST else self.agenda.writers(rule, field):
+                found[name] = self._value(rule, field, writers), writers[-1].sets[field].column.at
                 self.lenders |= {*writers} - {rule}
         for name in self.calls:
-            if self.fields and not self.agenda.fires_one and self.agenda.overlaps(rule):
+            if overlaps and self.fields and not self.agenda.fires_one:
                 found[name] = self._all_calls(name), self.source.left
             elif parts := rule.calls.get(name):
                 values = [*map(_argument, parts)]
                 is_item = self.hit is HitPolicy.RULE_ORDER and not values[1:]
                 found[name] = feel.Literal(values[0] if is_item else values), parts[0].column.at
-        if not found:
-            found[[*self.fields.values(), *self.calls][0]] = feel.NULL, self.source.left
-        return found
+        return found or {next(iter([*self.fields.values(), *self.calls])): (NULL, self.source.left)}
 
-    def _choice(self, rule: SheetRule, field: Field, writers: list[SheetRule]) -> str:
+    def _value(self, rule: SheetRule, field: Field, writers: list[SheetRule]) -> Expr:
         def value(writer: SheetRule) -> str:
             return self.translator.expression(_all_of([writer.sets[field]]))
 
-        text = last = value(rule) if rule in writers else "null"
-        for other in reversed(writers):
-            if not (text == last == value(other)):
-                text = f"if {self._match(other)} then {value(other)} else {text}"
-                limits.EXPRESSION_LENGTH.enforce(len(text))
-        return text
+        def choice() -> str:
+            limits.DROOLS_TIES.enforce(len(writers))
+            text = last = value(rule) if rule in writers else "null"
+            for other in reversed(writers):
+                if not (text == last == value(other)):
+                    text = f"if {self._match(other)} then {value(other)} else {text}"
+            return text
+
+        def last_of_all() -> str:
+            setters = [each for each in self.agenda.rules if field in each.sets]
+            return self._of_those_that_fire({each: f"[{value(each)}]" for each in setters}) + "[-1]"
+
+        code = writers[-1].sets[field].code
+        if self.hit is HitPolicy.ANY and self.agenda.overlaps(rule) and self._is_crowded(field):
+            if field not in self.shared:
+                self.shared[field] = self._read(last_of_all, code)
+            return self.shared[field]
+        return self._read(choice, code)
+
+    def _needs_one_expression(self, field: Field) -> bool:
+        """Long choices are slow to compare. Where none can conflict, the rows share one."""
+        most = max(len(self.agenda.writers(rule, field)) for rule in self.rules)
+        return most > limits.DROOLS_TIES.most and not self.agenda.has_ties(field)
 
     def _list_all_calls(self, name: str) -> Expr:
         """One expression serves all the rules that overlap, so they plainly agree on it."""
         callers = [r for r in self.agenda.rules if name in r.calls and self.agenda.overlaps(r)]
         self.lenders |= {*callers}
+        lists = {rule: feel.literal([*map(_argument, rule.calls[name])]) for rule in callers}
+        return self._read(partial(self._of_those_that_fire, lists), name) if callers else NULL
 
-        def text() -> str:
-            lists = [(r, feel.literal([*map(_argument, r.calls[name])])) for r in callers]
-            parts = (f"if {self._match(rule)} then {items} else []" for rule, items in lists)
-            return f"flatten([{', '.join(parts)}])"
-
-        return self._read(text, name) if callers else feel.NULL
+    def _of_those_that_fire(self, lists: dict[SheetRule, str]) -> str:
+        limits.DROOLS_OVERLAPS.enforce(len(lists))
+        parts = (f"if {self._match(rule)} then {items} else []" for rule, items in lists.items())
+        return f"flatten([{', '.join(parts)}])"
 
     def _match(self, rule: SheetRule) -> str:
         return self.translator.expression(_all_of(rule.constraints))
@@ -213,8 +225,10 @@ class Binder:
     def _read(self, text: Callable[[], str], code: str) -> Expr:
         try:
             return feel.read_expression(text(), self.scope)
-        except (JavaError, TableError):
+        except JavaError:
             return _opaque(code)
+        except TableError as error:
+            return Unsupported(code, error.message, "Java")
 
 
 def _all_of(parts: Sequence[Part]) -> drl.Term:

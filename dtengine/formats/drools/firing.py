@@ -54,10 +54,13 @@ class Agenda:
         """Whether each rule overwrites every field that the rules before it set."""
         fields = {frozenset(rule.sets) for rule in self.rules}
         cancels = any(rule.stops or _group(rule) for rule in self.rules)
-        ties = (
-            self.priority[a] == self.priority[b] for a in self.rules for b in self.overlapping(a)
-        )
-        return len(fields) == 1 and all(fields) and not cancels and not any(ties)
+        field = next(iter(self.rules[0].sets), None)
+        return len(fields) == 1 and field is not None and not cancels and not self.has_ties(field)
+
+    def has_ties(self, field: Field) -> bool:
+        """Whether two rules of one priority may both set it."""
+        pairs = ((a, b) for a in self.rules if field in a.sets for b in self.overlapping(a))
+        return any(field in b.sets and self.priority[a] == self.priority[b] for a, b in pairs)
 
     def writers(self, rule: SheetRule, field: Field) -> list[SheetRule]:
         """Where this rule fires, the field is set by the first of these that fires too."""

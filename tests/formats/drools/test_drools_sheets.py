@@ -428,3 +428,15 @@ def test_a_real_sheet_decides_and_converts(cli, corpus, tmp_path):
     for name in ("new.yaml", "new.dt", "new.csv", "new.xlsx", "new.dmn"):
         assert cli("convert", source, "-o", tmp_path / name).exit_code == 0
         assert cli("diff", source, tmp_path / name).exit_code == 0
+
+
+@pytest.mark.parametrize(("count", "is_decided"), [(40, True), (260, False)])
+def test_many_rules_beside_a_default_are_merged_up_to_a_limit(count, is_decided):
+    gifts = [[f"k{number}", "", number] for number in range(count)]
+    table = load(sheet([asks("code"), does(SET), does("$p.setGift($param)")], ["", 5], *gifts))
+    if is_decided:
+        assert dtengine.check(table).consistent
+        assert decide(table, code="k7") == {"price": 5, "gift": 7}
+        assert decide(table, code="other") == {"price": 5, "gift": None}
+    else:
+        assert "past the limit" in found(table, "undecided")[0].help
