@@ -113,6 +113,8 @@ class Rule:
     locate: Callable[[int], Position] | None = field(default=None, compare=False, repr=False)
     # From Drools: other rows repeat what it sets, so it is needed even where they cover it.
     is_repeated: bool = field(default=False, compare=False)
+    # The outputs that it only repeats. A conflict over one is between the rows that set it.
+    repeats: frozenset[str] = field(default=frozenset(), compare=False)
 
     def position_of(self, column: int) -> Position:
         """The position of a cell. Past the last condition, the numbers stand for the outputs."""

@@ -74,8 +74,9 @@ class Binder:
             action = action_from({name: expr for name, (expr, _at) in outcomes[at].items()})
             action = replace(action, position=locate(len(keys)))
             note = ": ".join(filter(None, (where.cell, self._label(rule))))
-            lends = rule in self.lenders
-            rows.append(Rule(at + 1, Section.RULES, cells, action, note, where, locate, lends))
+            row = Rule(at + 1, Section.RULES, cells, action, note, where, locate)
+            unset = frozenset(name for f, name in self.fields.items() if f not in rule.sets)
+            rows.append(replace(row, is_repeated=rule in self.lenders, repeats=unset))
         otherwise = None
         if text := raw.settings.get("otherwise"):
             with located(text.position):
