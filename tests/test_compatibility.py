@@ -16,11 +16,18 @@ API = {
     "load_all": "source otherwise blank",
     "check": "table literal notes progress",
     "compile": "table",
+    "loads": "text format name otherwise blank",
+    "dumps": "table format",
+    "simplify": "table",
+    "complete": "table",
+    "diff": "table other",
+    "decide_frame": "table frame errors",
     "Automaton": "table edges seed",
     "Automaton.run": "self cells generations start",
     "Automaton.transition": "self cell inputs",
 }
 CLASSES = "Table Report Finding DtengineError TableError GridError DecisionError"
+CLASSES += " Comparison LossWarning"
 
 FLAGS = {
     "check": "--literal --strict --notes --watch --otherwise --blank --format --no-strict --claim"

@@ -174,6 +174,9 @@ class Unsupported:
 class Anything:
     """`-`"""
 
+    def __reduce__(self) -> str:
+        return "ANYTHING"  # it is compared with `is`, so pickling must not make another
+
 
 @record
 class Equals:

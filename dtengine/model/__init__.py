@@ -24,12 +24,13 @@ from dtengine.model.interpreter import (
     decide_among,
     failing_column,
     matching,
+    outcome,
     rank,
     resolve_inputs,
 )
 from dtengine.model.model import Decision, Model, circle_error, place_of
 from dtengine.model.nullability import asked_if_null, is_total, never_null
-from dtengine.model.requirements import Answer, whole_value, with_fed_inputs
+from dtengine.model.requirements import Answer, fed_value, whole_value, with_fed_inputs
 from dtengine.model.table import (
     DASH,
     Action,

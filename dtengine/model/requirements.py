@@ -29,7 +29,7 @@ def with_fed_inputs(table: Table, given: Mapping[str, object], run: Run) -> Mapp
                 key = source, (*imports, prefix) if prefix else imports
                 if key not in values:
                     inputs = inputs_of(source, _inside(prefix, given), *key[1])
-                    values[key] = _value(source, run(source, validate_inputs(source, inputs)))
+                    values[key] = fed_value(source, run(source, validate_inputs(source, inputs)))
                 found[name] = reduce(part_of, path, values[key])
         return found
 
@@ -45,7 +45,7 @@ def _inside(prefix: str, given: Mapping[str, object]) -> Mapping[str, object]:
     return {**given, **(whole if isinstance(whole, Mapping) else {}), **own}
 
 
-def _value(source: Table, answer: Answer) -> Value:
+def fed_value(source: Table, answer: Answer) -> Value:
     sets_nothing = source.dialect.collects_filled and not (answer.rules or source.otherwise)
     return None if sets_nothing else whole_value(source, answer.outputs)
 

@@ -1,7 +1,8 @@
 """A table as a fast function. Everything here is tested against the interpreter.
 
 `decider` runs any table, with a `column_index` to narrow the rows. `fast_path` is `compile`, which
-also remembers answers. `transitions` lists every case of a grid table, and is imported by name.
+also remembers answers. The rest need numpy, and are imported by name: `vector/` decides whole
+columns, `frames` is `decide_frame`, and `transitions` lists every case of a grid table.
 """
 
 from dtengine.runtime.decider import Decider

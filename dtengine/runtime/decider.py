@@ -28,7 +28,7 @@ class Decider:
 
     def __init__(self, table: Table) -> None:
         self.table, self.accepted_inputs = table, accepted_inputs(table)
-        self.fixed = [_fixed_tests(table, column) for column in range(len(table.conditions))]
+        self.fixed = [fixed_tests(table, column) for column in range(len(table.conditions))]
         self._columns = [
             (
                 name,
@@ -73,7 +73,7 @@ class Decider:
         return replace(row, cells=tuple(DASH if c.test is fixed[at] else c for c, fixed in cells))
 
 
-def _fixed_tests(table: Table, column: int) -> list[Test]:
+def fixed_tests(table: Table, column: int) -> list[Test]:
     """A cell such as `> limit` lets its row through, for the interpreter to try."""
     kind, tests = table.conditions[column].expr.kind, [row.cells[column].test for row in table.rows]
     distinct = {id(test): test for test in tests}

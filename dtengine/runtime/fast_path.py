@@ -6,6 +6,7 @@ matches alone. All else (a fault, an absent input, a set not seen before) goes t
 
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
+from functools import partial
 from sys import intern
 from typing import Any
 
@@ -51,7 +52,22 @@ _DERIVED = "        rows = rows and rows & derived(given)\n"
 def compile(table: Table) -> Function:
     """A function from inputs to outputs. It raises DecisionError on an input that meets a fault."""
     decider = Decider(table)
-    return _FastPath(decider).function() if _has_fast_path(decider) else _slowly(decider)
+    function = _FastPath(decider).function() if _has_fast_path(decider) else _slowly(decider)
+    compiled = _Compiled(function)
+    compiled.table = table
+    return compiled
+
+
+class _Compiled(partial[dict[str, Value]]):
+    """Generated code cannot be pickled, so the table is, and is compiled again.
+
+    A `partial` passes the call on faster than a `__call__` of our own would.
+    """
+
+    table: Table
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return compile, (self.table,)
 
 
 def _slowly(decider: Decider) -> Function:

@@ -15,6 +15,7 @@ from dtengine.formats.drools.firing import Agenda
 from dtengine.formats.drools.layout import Column, RuleTable
 from dtengine.formats.drools.rules import Part, SheetRule
 from dtengine.formats.drools.translation import Translator, kind_of, short_names, value_of
+from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.i18n import _
 from dtengine.model import (
     DASH,
@@ -34,6 +35,11 @@ from dtengine.text import excerpt
 
 # One of our columns. A sheet's column gives one for each field that its template tests.
 Key = tuple[Column, Field | None]
+
+
+def _locate(sheet: Sheet, row: Row, places: list[int], column: int) -> Position:
+    """Not a method of the binder, which could not be pickled with the table."""
+    return sheet.position(row, places[column])
 
 
 class Binder:
@@ -68,7 +74,7 @@ class Binder:
         for at, rule in enumerate(rules):
             places = [column.at for column, _field in keys]
             places += (acting[at].get(name, self.source.left) for name in outputs)
-            locate = partial(self._locate, rule, places)
+            locate = partial(_locate, self.source.sheet, rule.row, places)
             where = self.source.sheet.position(rule.row, self.source.left)
             cells = tuple(self._cell(key[1], tuple(asked[at].get(key, ()))) for key in keys)
             action = action_from({name: expr for name, (expr, _at) in outcomes[at].items()})
@@ -84,9 +90,6 @@ class Binder:
         name, conditions = raw.settings["name"].text, tuple(self._condition(k, keys) for k in keys)
         table = Table(name, self.inputs, outputs, conditions, tuple(rows), self.hit, otherwise)
         return replace(table, position=raw.position, guesses=tuple(guesses))
-
-    def _locate(self, rule: SheetRule, places: list[int], column: int) -> Position:
-        return self.source.sheet.position(rule.row, places[column])
 
     def _label(self, rule: SheetRule) -> str:
         names = rule.attributes.get("NAME"), *reversed(rule.row.cells[: self.source.left])

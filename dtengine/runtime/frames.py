@@ -1,0 +1,114 @@
+"""Deciding each row of a pandas or Polars frame."""
+
+from collections.abc import Mapping
+from functools import lru_cache, partial
+from typing import Any, Literal, TypeVar
+
+import narwhals.stable.v2 as nw
+import numpy as np
+
+from dtengine.errors import DecisionError, DtengineError
+from dtengine.feel import Value
+from dtengine.i18n import _
+from dtengine.model import Table
+from dtengine.runtime.decider import Decider
+from dtengine.runtime.frame_inputs import read_column
+from dtengine.runtime.frame_outputs import OutputType, output_type, series_of, unfit
+from dtengine.runtime.vector import FAULTS, UNSURE, Block, Coded, Column, VectorDecider, merged
+
+Frame = TypeVar("Frame")
+
+ERROR = "error"
+
+
+def decide_frame(table: Table, frame: Frame, errors: Literal["raise", "column"] = "raise") -> Frame:
+    """One column for each output, in a frame of the same library, with the same rows and index.
+
+    The first row that is not decided raises DecisionError. With `errors="column"`, such a row has
+    nulls, and the kind of its fault in the column `error`.
+    """
+    if errors not in ("raise", "column"):
+        raise ValueError(_("`errors` must be `raise` or `column`"))
+    if errors == "column" and ERROR in table.outputs:
+        raise DtengineError(
+            _("the table has an output `error`, so faults cannot go in that column")
+        )
+    native: Any = frame
+    rows = nw.from_native(native, eager_only=True, pass_through=True)
+    if not isinstance(rows, nw.DataFrame) or not (
+        rows.implementation.is_pandas() or rows.implementation.is_polars()
+    ):
+        given_type = type(frame).__name__
+        raise TypeError(
+            _("this needs a DataFrame of pandas or Polars, not a {type}", type=given_type)
+        )
+    vector, decider, types = _prepared(table)
+    given = {
+        name: read_column(rows.get_column(name), vector.names.get(name))
+        for name in rows.columns
+        if isinstance(name, str) and vector.reads(name)
+    }
+    answers, faults = vector.decide(given, len(rows))
+    block, outputs = Block(given, faults), answers.outputs
+    if (faults == UNSURE).any():
+        outputs = _with_unsure_rows(outputs, block, decider, vector.is_random)
+    for name, column in outputs.items():
+        block.fail(unfit(column, types[name]) * np.uint8(FAULTS.index("domain")))
+    if errors == "raise" and faults.any():
+        _raise_fault(int(np.argmax(faults != 0)), block, decider, outputs, types)
+    backend = rows.implementation.to_native_namespace()
+    columns = {name: series_of(x, types[name], faults != 0, backend) for name, x in outputs.items()}
+    if errors == "column":
+        columns[ERROR] = series_of(Coded(faults, FAULTS), OutputType(str), faults == 0, backend)
+    if rows.implementation.is_polars():
+        result: Frame = backend.DataFrame(columns)
+    else:
+        result = backend.DataFrame(columns, range(len(rows)), copy=False).set_axis(native.index)
+    return result
+
+
+@lru_cache(maxsize=8)  # a frame often comes in many parts
+def _prepared(table: Table) -> tuple[VectorDecider, Decider, dict[str, OutputType]]:
+    types = {name: output_type(table, name) for name in table.outputs}
+    return VectorDecider(table), Decider(table), types
+
+
+def _with_unsure_rows(
+    outputs: Mapping[str, Column], block: Block, decider: Decider, is_random: bool
+) -> dict[str, Column]:
+    rows = np.flatnonzero(block.faults == UNSURE)
+    part = block.part(rows, [*block.inputs])
+    block.faults[rows] = 0
+
+    def decide(_row: Value, *values: Value) -> Value:
+        return decider.decide_exactly(dict(zip(part.inputs, values, strict=True))).outputs
+
+    apart = Coded(np.arange(len(rows)), range(len(rows))) if is_random else part.nulls()
+    found = part.mapped(decide, apart, *part.inputs.values(), is_final=True)
+    block.faults[block.faults == UNSURE] = FAULTS.index("undecided")  # it is past a limit
+
+    def output(name: str, outputs: Value) -> Value:
+        return outputs[name] if outputs else None
+
+    return {
+        name: merged(column, [(rows, part.mapped(partial(output, name), found))])
+        for name, column in outputs.items()
+    }
+
+
+def _raise_fault(
+    row: int,
+    block: Block,
+    decider: Decider,
+    outputs: Mapping[str, Column],
+    types: Mapping[str, OutputType],
+) -> None:
+    at = np.array([row])
+    try:
+        decider.decide({name: column.take(at).values()[0] for name, column in block.inputs.items()})
+        name = next(name for name, x in outputs.items() if unfit(x.take(at), types[name])[0])
+        message = _("the output `{name}` does not fit the type of its column", name=name)
+        raise DecisionError(message, decider.table.position)
+    except DtengineError as error:
+        error.add_note(_("in row {row} of the frame, counted from 0", row=row))
+        raise
