@@ -1,14 +1,14 @@
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 import click
 
 from dtengine.cli.common.options import format_option, load_table, reading_options, subcommand
-from dtengine.cli.common.output import Status, echo, echo_err, print_error
+from dtengine.cli.common.output import Status, echo, echo_err, print_error, progress
 from dtengine.errors import DecisionError, DtengineError
 from dtengine.feel import Value, as_json
 from dtengine.files import STDIN
-from dtengine.formats.batch import Record, records
+from dtengine.formats.batch import Chunk, Record, chunks
 from dtengine.i18n import _
 from dtengine.model import Answer, Table, model_inputs, read_inputs
 from dtengine.report import values_text, warning_text
@@ -16,6 +16,8 @@ from dtengine.report.explanation import explain, match_data, match_text, step_da
 from dtengine.runtime import Decider
 
 _BY_GRAVITY = (Status.OK, Status.UNDECIDED, Status.FAULT, Status.BAD_INPUT)
+_SMALL_BATCH = 1_000  # so many rows are decided one by one before numpy would have loaded
+_SMALL_CHUNK = 20
 
 
 @subcommand(
@@ -46,11 +48,15 @@ def command(
     answerer = _Answerer(table, explain, format == "json")
     if batch is None:
         return answerer.one(given)
-    status = Status.OK
-    for record in records(batch, table, lambda text: echo_err(warning_text(text))):
-        status = max(status, answerer.in_batch(record, given), key=_BY_GRAVITY.index)
-        if batch == STDIN:
-            sys.stdout.flush()  # a program at the other end may be waiting for this answer
+    status, seen = Status.OK, 0
+    with progress(_("deciding")) as advance:
+        # A bar would get in the way of answers on the same screen.
+        shown = (lambda _done, _total: None) if sys.stdout.isatty() else advance
+        for chunk in chunks(batch, table, lambda text: echo_err(warning_text(text)), shown):
+            seen += len(chunk.lines)
+            at_once = seen > _SMALL_BATCH and len(chunk.lines) > _SMALL_CHUNK and not explain
+            status = max([status, *answerer.chunk(chunk, given, at_once)], key=_BY_GRAVITY.index)
+            sys.stdout.flush()  # a program at the other end may be waiting for these answers
     return status
 
 
@@ -69,6 +75,22 @@ class _Answerer:
             return status_of_fault(error)
         self._print(decision, given, "")
         return Status.OK
+
+    def chunk(
+        self, chunk: Chunk, defaults: Mapping[str, object], at_once: bool
+    ) -> Iterator[Status]:
+        """A record that gets no line with the others is decided by itself, for its message."""
+        lines: list[str | None] = [None] * len(chunk.lines)
+        if at_once:
+            from dtengine.cli.common.batch import answer_lines
+
+            lines = answer_lines(self.table, chunk, defaults, self.in_json)
+        start = 0
+        for at in [*(at for at, line in enumerate(lines) if line is None), len(lines)]:
+            sys.stdout.write("".join(filter(None, lines[start:at])))
+            if at < len(lines):
+                yield self.in_batch(chunk.record(at), defaults)
+            start = at + 1
 
     def in_batch(self, record: Record, defaults: Mapping[str, object]) -> Status:
         given = None

@@ -2,15 +2,19 @@
 
 import io
 import json
+import random
+import subprocess
 import sys
-from itertools import islice
 from types import SimpleNamespace
 
 import pytest
 
 import dtengine
-from dtengine.formats.batch import records
+from dtengine.feel import as_json
+from dtengine.formats.batch import CHUNK_BYTES, chunks
+from dtengine.runtime import Decider
 from tests.formats.dmn.models import decision, literal, model
+from tests.random_tables import random_text
 
 ANSWERS = [{"outputs": {"price": 4}, "rules": [1]}, {"outputs": {"price": 25}, "rules": [4]}]
 
@@ -118,11 +122,109 @@ def test_a_key_given_twice_is_not_guessed_at(cli, root, again):
 
 
 def test_a_batch_is_read_only_as_far_as_it_is_decided(root, monkeypatch):
-    stream = io.BytesIO(b"year\n" + b"2000\n" * 10_000)
+    stream = io.BytesIO(b"year\n" + b"2000\n" * CHUNK_BYTES)
     monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=stream))
-    taken = islice(records("-", dtengine.load(root / "examples/leap.dt"), print), 3)
-    assert [record.given for record in taken] == [{"year": 2000}] * 3
-    assert stream.tell() < 10_000  # one buffer, of 50,000 bytes
+    found = chunks("-", dtengine.load(root / "examples/leap.dt"), print, print)
+    assert next(found).record(2).given == {"year": 2000}
+    assert stream.tell() == CHUNK_BYTES
+
+
+@pytest.mark.parametrize(
+    "lines", [("year\n1900\n", "2000\n"), ('{"year": 1}\n\n', '{"year": 4}\n')]
+)
+def test_each_line_of_a_pipe_is_answered_before_the_next_comes(root, lines):
+    command = [sys.executable, "-X", "importtime", "-m", "dtengine", "decide", "examples/leap.dt"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*command, "--batch", "-"], cwd=root, text=True, **pipes) as process:
+        for line, answer in zip(lines, ("false", "true"), strict=True):
+            print(line, end="", file=process.stdin, flush=True)
+            assert process.stdout.readline().split()[-1] == answer
+        assert "numpy" not in process.communicate()[1]
+
+
+WEIGHTS = [
+    "2",
+    "1e1",
+    "",
+    " 3.50 ",
+    "-0",
+    "heavy",
+    "null",
+    "1.000",
+    "0." + "3" * 40,
+    '"4"',
+    "1e9999",
+]
+ODD_ROWS = [
+    "",
+    ";;",
+    "1;local",
+    '1;"lo\ncal";no',
+    '"1"x;local;no',
+    "1;local;no;;",
+    "1;loc\udce9l;no",
+]
+ODD_LINES = [
+    "",
+    "{}",
+    "[1]",
+    '{"Weight": 3, "zone": "local"}',
+    '{"weight": 1, "Weight": 3}',
+    "{} 1",
+]
+ODD_LINES += ['{"weight": NaN}', '{"weight": 1e9999, "zone": "local"}', '{"weight": true}']
+ODD_LINES += ['{"weight": 1, "zone": ["local"], "id": 7}', '{"weight": 1, "zone": null, "a": 1}']
+
+
+def long_batch(kind):
+    pick = random.Random(kind)
+    for _row in range(1_100):
+        weight, zone = str(pick.randrange(1, 600) / 100), pick.choice(["local", "abroad"])
+        if kind == "json":
+            member = pick.choice(["", ', "member": false'])
+            line = f'{{"weight": {weight}, "zone": "{zone}"{member}}}'
+        else:
+            weight = pick.choice([*WEIGHTS, *[weight.replace(".", ",")] * 50])
+            line = f"{weight};{pick.choice([zone, zone.upper()])};{pick.choice(['', 'no', 'Y'])}"
+        yield (
+            pick.choice(ODD_LINES if kind == "json" else ODD_ROWS) if pick.random() < 0.1 else line
+        )
+
+
+@pytest.mark.parametrize("format", ["text", "json"])
+@pytest.mark.parametrize("kind", ["csv", "json"])
+def test_a_long_batch_prints_what_short_ones_do(decide, kind, format):
+    header, rows = "weight;zone;member\n" if kind == "csv" else "{}\n", [*long_batch(kind)]
+
+    def run(start, stop):
+        """The rows that are left out become empty lines, so that the others keep their numbers."""
+        kept = (
+            row if start <= at < stop else "\n" * row.count("\n") for at, row in enumerate(rows)
+        )
+        batch = (header + "\n".join(kept)).encode(errors="surrogateescape")
+        return decide("member=yes", "--batch", "-", "--format", format, input=batch)
+
+    whole, halves = run(0, len(rows)), (run(0, 550), run(550, len(rows)))
+    assert whole.exit_code == 2
+    for stream in ("stdout", "stderr"):
+        printed = "".join(getattr(half, stream) for half in halves).splitlines()
+        own = getattr(whole, stream).splitlines()
+        assert [*dict.fromkeys(own)] == [*dict.fromkeys(printed)]
+    assert len(whole.stdout.splitlines()) > 700
+
+
+@pytest.mark.parametrize("seed", range(11))
+def test_a_long_batch_gives_the_interpreters_answers(cli, tmp_path, seed):
+    text, cases = random_text(seed)
+    (file := tmp_path / "t.yaml").write_text(text)
+    decider, cases = Decider(dtengine.load(file)), random.Random(seed).choices(cases, k=1_001)
+    batch = "\n".join(map(as_json, cases))
+    result = cli("decide", file, "--batch", "-", "--format", "json", input=batch)
+    for case, line in zip(cases, result.stdout.splitlines(), strict=True):
+        try:
+            assert line == as_json(decider.decide(case)._asdict())
+        except dtengine.DecisionError as error:
+            assert json.loads(line)["error"] == error.message
 
 
 def test_the_inputs_of_a_feeding_decision_may_be_typed(cli, tmp_path):
