@@ -131,6 +131,7 @@ def random_formula(pick, depth):
 
 
 ROUNDINGS = ["decimal", "round up", "round down", "round half up", "round half down"]
+INTEGERS = [lambda pick, n=n: pick.randint(-n, n) for n in (5, 2**31, 2**63 - 1)]
 NUMBERS = [
     lambda pick: pick.randint(-400, 400) / 200,
     lambda pick: pick.uniform(-3, 3) * 10 ** pick.randint(-8, 18),
@@ -153,9 +154,9 @@ def test_arithmetic_is_exact(is_dmn):
               > n    | * y = n + {random_formula(pick, 2)}
               -      | * y = x * 3
         """)
-        most = pick.choice([5, 2**31, 2**63 - 1])
-        cases = [{"x": NUMBERS[seed % 4](pick), "n": pick.randint(-most, most)} for _ in range(90)]
-        cases += [{"x": None, "n": 0}, {"x": 0.1, "n": None}, {"x": 0.1, "n": 3}]
+        second = pick.choice([*NUMBERS, *INTEGERS * 2])
+        cases = [{"x": NUMBERS[seed % 4](pick), "n": second(pick)} for _row in range(90)]
+        cases += [{"x": None, "n": cases[0]["n"]}, {"x": 0.1, "n": None}]
         assert_agrees(in_dmn(table) if is_dmn else table, cases, frame_of(cases, pl))
 
 
@@ -172,11 +173,14 @@ def test_floats_beside_a_bound(library, column, cut):
 
 
 @pytest.mark.parametrize("hit", HitPolicy)
-def test_many_rules_under_each_policy(hit):
+@pytest.mark.parametrize("outcomes", ["123", "12x"])
+def test_many_rules_under_each_policy(hit, outcomes):
     pick = random.Random(hit)
-    rows = [f"[{n}..{n + pick.randint(0, 2)}] * y = {pick.choice('12x')}" for n in range(0, 300, 2)]
+    rows = [
+        f"[{n}..{n + pick.randint(0, 2)}] * y = {pick.choice(outcomes)}" for n in range(0, 300, 2)
+    ]
     pick.shuffle(rows)
-    more = f"outputs: {{y: {[*range(280, 0, -1)]}}}\nimpossible: '7'\notherwise: y = x"
+    more = f"outputs: {{y: {[*range(280, 0, -1)]}}}\nimpossible: '7'\notherwise: y = {outcomes[-1]}"
     cases = [{"x": x} for x in range(-2, 305)]
     assert_agrees(one_column("integer", *rows, hit=hit, more=more), cases, frame_of(cases, pd))
 
@@ -197,6 +201,12 @@ def test_moments(library, zone):
     cases = [{"t": datetime(2024, 7, 1, 10, tzinfo=zone) + d, "d": d} for d in steps]
     cases.append({"t": None, "d": timedelta()})
     assert_agrees(table, cases, frame_of(cases, library))
+
+
+def test_a_branch_whose_rows_all_have_one_value():
+    table = one_column("number", "0 * y = x + 1", "not(0) * y = x")
+    cases = [{"x": x} for x in [0, 0, 0, 1.5, *range(1, 99)]]
+    assert_agrees(table, cases, pd.DataFrame(cases).astype("category"))
 
 
 def test_a_nanosecond_counts_and_only_a_midnight_is_a_date():

@@ -7,13 +7,14 @@ from itertools import repeat
 
 import numpy as np
 
-from dtengine.feel import Value, as_json, to_python
+from dtengine.feel import Kind, Value, as_json, to_python
 from dtengine.formats.batch import ABSENT, Chunk
 from dtengine.model import Table
 from dtengine.report.examples import value_text
 from dtengine.runtime.vector import Column, VectorDecider, column_of, constant, mapped
 from dtengine.text import printable
 
+_IN_NUMBERS = {int, Decimal, type(None)}
 _decider = lru_cache(maxsize=1)(VectorDecider)
 
 
@@ -31,6 +32,11 @@ def answer_lines(
             if name not in defaults and not decider.is_null_if_absent(name):
                 apart.update(absent)
             values = [defaults.get(name) if value is ABSENT else value for value in values]
+        if name in decider.names and decider.names[name].kind is Kind.NUMBER:
+            # One word among the numbers would slow all of them down.
+            for at in [at for at, value in enumerate(values) if type(value) not in _IN_NUMBERS]:
+                apart.add(at)
+                values[at] = None
         given[name] = column_of(values)
     answers, faults = decider.decide(given, size)
     texts = [_output_texts(table, *output, in_json) for output in answers.outputs.items()]

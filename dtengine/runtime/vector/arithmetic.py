@@ -25,6 +25,9 @@ from dtengine.runtime.vector.columns import (
 )
 from dtengine.runtime.vector.decimals import long_decimals, shared_scale
 
+Operator = Callable[[Array, Array], Array]
+
+COMPARING: dict[str, Operator] = {**COMPARISONS, "=": operator.eq, "!=": operator.ne}
 _SMALL = 2**60  # so that a sum of a few still fits in int64
 _MOST_DIGITS = 200  # well inside the range of floats, and the language's own limit
 _IN_DMN = decimal.Context(prec=34)
@@ -37,6 +40,9 @@ class NotArithmetic(Exception):
 
 def calculate(function: str, arguments: Sequence[Column], in_dmn: bool = False) -> Column | None:
     """None if the function or the values are not for this module, or the values are few."""
+    match arguments:
+        case Floats() as a, Floats() as b if function in COMPARING:
+            return _truth(COMPARING[function], a.floats, b.floats, a.null, b.null)
     counts = (len(each.distinct) if isinstance(each, Coded) else math.inf for each in arguments)
     if (run := _FUNCTIONS.get((function, len(arguments)))) and math.prod(counts) > FEW:
         with suppress(NotArithmetic):
@@ -63,7 +69,7 @@ def as_ratios(column: Column, may_broadcast: bool = False) -> Ratios:
         return _shortest_decimals(column)
     if not isinstance(column, Coded):
         raise NotArithmetic
-    column = coded(column)
+    is_single, column = len(column.distinct) == 1, coded(column)
     if not {*map(type, column.distinct)} <= {int, decimal.Decimal, Fraction, type(None)}:
         raise NotArithmetic
     decimals = [value for value in column.distinct if type(value) is decimal.Decimal]
@@ -71,7 +77,7 @@ def as_ratios(column: Column, may_broadcast: bool = False) -> Ratios:
         raise NotArithmetic
     null = np.array([value is None for value in column.distinct], bool)
     distinct = _ratios([value or 0 for value in column.distinct], null)
-    return distinct if may_broadcast and len(null) == 1 else distinct.take(column.codes)
+    return distinct if may_broadcast and is_single else distinct.take(column.codes)
 
 
 def merged(base: Column, pieces: Sequence[tuple[Array, Column]]) -> Column:
@@ -166,7 +172,7 @@ def _aligned(a: Ratios, b: Ratios) -> tuple[Array, Array, Array]:
     return _times(a.top, for_a), _times(b.top, for_b), _times(a.bottom, for_a)
 
 
-def _on_tops(run: Callable[[Array, Array], Array], a: Ratios, b: Ratios) -> Ratios:
+def _on_tops(run: Operator, a: Ratios, b: Ratios) -> Ratios:
     x, y, bottom = _aligned(a, b)
     return Ratios(run(x, y), bottom, a.null | b.null)
 
@@ -192,10 +198,15 @@ def _small_constant(x: Ratios, allowed: range) -> int:
     return int(x.top[0])
 
 
-def _compared(run: Callable[[Array, Array], Array], a: Ratios, b: Ratios) -> Coded:
-    holds, null = run(*_aligned(a, b)[:2]), a.null | b.null
+def _compared(run: Operator, a: Ratios, b: Ratios) -> Coded:
+    x, y, _bottom = _aligned(a, b)
+    return _truth(run, x, y, a.null, b.null)
+
+
+def _truth(run: Operator, a: Array, b: Array, a_null: Array, b_null: Array) -> Coded:
+    holds, null = run(a, b), a_null | b_null
     if run in (operator.eq, operator.ne):  # null equals null, and nothing else
-        return Coded(np.where(null, run(a.null, b.null), holds).view(np.uint8), [False, True])
+        return Coded(np.where(null, run(a_null, b_null), holds).view(np.uint8), [False, True])
     return Coded(np.where(null, 2, holds.view(np.uint8)), [False, True, None])
 
 
@@ -230,9 +241,7 @@ _FUNCTIONS: dict[tuple[str, int], Callable[..., Column]] = {
     ("**", 2): lambda x, power: reduce(_product, [x] * _small_constant(power, range(1, 10))),
     ("-", 1): lambda x: Ratios(-_times(x.top, _ONE), x.bottom, x.null),
     ("abs", 1): lambda x: Ratios(abs(_times(x.top, _ONE)), x.bottom, x.null),
-    ("=", 2): partial(_compared, operator.eq),
-    ("!=", 2): partial(_compared, operator.ne),
-    **{(sign, 2): partial(_compared, run) for sign, run in COMPARISONS.items()},
+    **{(sign, 2): partial(_compared, run) for sign, run in COMPARING.items()},
     **{(name, 2): partial(_rounded, name) for name in _ROUNDINGS},
     **{(name, 1): partial(_rounded, name) for name in _ROUNDINGS if name != "decimal"},
 }

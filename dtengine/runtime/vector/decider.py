@@ -11,12 +11,14 @@ from dtengine.feel.functions import part_of
 from dtengine.model import (
     Answer,
     Domain,
+    HitPolicy,
     Requirement,
     Table,
     TableCall,
     accepted_inputs,
     fed_value,
     model_inputs,
+    rank,
     validate_inputs,
     with_feeders,
 )
@@ -37,7 +39,7 @@ class VectorDecider:
         tables = with_feeders(table)
         has_imports = any(r.prefix for each in tables for r in each.requires.values())
         self._goes_by_row = self.is_random or has_imports or any(each.grid for each in tables)
-        self._parts = cache(lambda table: (Matcher(table), Outcomes(table)))
+        self._parts = cache(_parts)
 
     def reads(self, name: str) -> bool:
         return name in self.names or bool(_related(name, self.names))
@@ -68,6 +70,17 @@ class VectorDecider:
             return outcomes.answers(matcher.matches(validated), validated)
 
         return answers(self.table), block.faults
+
+
+def _parts(table: Table) -> tuple[Matcher, Outcomes]:
+    """Where the outcomes are fixed, `priority` is `first` with the rules in order of rank."""
+    exprs = (expr for action in table.actions() for expr in action.assignments.values())
+    if table.hit is HitPolicy.PRIORITY and all(isinstance(expr, Literal) for expr in exprs):
+        rules = sorted(table.rules, key=lambda rule: rank(table, rule, {}))
+        table = replace(
+            table, hit=HitPolicy.FIRST, rows=(*rules, *table.impossible, *table.missing)
+        )
+    return Matcher(table), Outcomes(table)
 
 
 def _related(name: str, others: Collection[str]) -> list[str]:

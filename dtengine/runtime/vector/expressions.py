@@ -7,8 +7,7 @@ import numpy as np
 
 from dtengine import feel
 from dtengine.feel import Apply, Equals, Expr, In, Interval, Kind, Literal, Name, Test, Value
-from dtengine.feel.functions import COMPARISONS
-from dtengine.runtime.vector.arithmetic import calculate, merged
+from dtengine.runtime.vector.arithmetic import COMPARING, calculate, merged
 from dtengine.runtime.vector.block import Block
 from dtengine.runtime.vector.columns import (
     Array,
@@ -21,8 +20,6 @@ from dtengine.runtime.vector.columns import (
     constant,
 )
 
-_COMPARING = (*COMPARISONS, "=", "!=")
-
 
 def evaluate(expr: Expr, block: Block) -> Column:
     match expr:
@@ -32,7 +29,7 @@ def evaluate(expr: Expr, block: Block) -> Column:
             return block.inputs[name]
         case Apply("if" | "if_chain", arguments):
             return _branches(arguments, block)
-        case Apply(sign, (left, Literal(cut)), in_dmn=False) if sign in _COMPARING:
+        case Apply(sign, (left, Literal(cut)), in_dmn=False) if sign in COMPARING:
             sides = coded(evaluate(left, block), Cuts([cut]))
             return block.mapped(lambda side: feel.result_of(expr, [side, cut]), sides)
         case Apply(function, arguments) if function not in feel.LAZY or _is_cheap(expr):
