@@ -80,6 +80,16 @@ def test_a_fed_value_that_the_table_does_not_take_is_a_gap():
         compile(d)(gap.example)
 
 
+@pytest.mark.parametrize("outcome", ['"n/a"', "null"])
+def test_an_untyped_feeder_may_give_what_no_cell_expects(outcome):
+    mixed = table([column("n")], ("< 5", "1"), ("5", "true"), ("> 5", outcome))
+    d = dmn.load(N, decision("f", mixed), reader("f", "< 3", ">= 3", "true"))
+    gaps = [finding for finding in check(d).findings if finding.code == "gap"]
+    assert gaps and all(compile(d)(gap.example) == {"y": None} for gap in gaps)
+    numbers = dmn.load(N, decision("f", mixed), reader("f", "< 3", ">= 3"))
+    assert check(numbers).complete is False
+
+
 def test_a_failing_feeder_is_reported_once():
     clash = table([column("n")], ("<= 5", "1"), (">= 5", "2"))
     feeder, d = loads(dmn.model(N, decision("f", clash), reader("f", "1", "2")), "t.dmn")

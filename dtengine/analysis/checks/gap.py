@@ -1,6 +1,7 @@
 """`gap`: possible inputs that nothing decides."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from dtengine.analysis import (
@@ -9,6 +10,7 @@ from dtengine.analysis import (
     Finding,
     OverBudget,
     Severity,
+    Undecided,
     members,
     minus,
     overlap,
@@ -16,7 +18,7 @@ from dtengine.analysis import (
 )
 from dtengine.analysis.checks.common import failure_before, finding
 from dtengine.analysis.space import Regions, possible_parts, reading_order
-from dtengine.analysis.symbolic import ModelSpace
+from dtengine.analysis.symbolic import ModelSpace, replay
 from dtengine.i18n import _
 
 # The budget for listing more gaps, after the first.
@@ -42,9 +44,13 @@ def find(regions: Regions) -> Iterator[Finding]:
     regions.budget.renew(regions.budget.stage, regions.budget.stages)
     message = _("no rule decides this case")
     advice = _("add this row with an action, or run `dtengine complete`")
+    is_found = False
     for box in sorted(boxes, key=reading_order):
         if (example := regions.try_witness(0, covering, within=box)) is not None:
+            is_found = True
             yield finding(regions, "gap", severity, message, advice, (), example, box)
+    if not is_found:
+        yield from _beyond_axes(regions, severity, message)
     if regions.opaque:  # undecided, if only a row with an opaque cell covers some input
         regions.try_witness(0, covering)
 
@@ -55,6 +61,28 @@ def _refused_values(regions: Regions) -> Iterator[Finding]:
     for refused in regions.space.refused if isinstance(regions.space, ModelSpace) else ():
         if found := failure_before(regions, refused, "gap"):
             yield replace(found, help=advice)
+
+
+def _beyond_axes(regions: Regions, severity: Severity, message: str) -> Iterator[Finding]:
+    """The report says what an opaque column is taken to be. A feeder may show that it is wrong."""
+    if isinstance(space := regions.space, ModelSpace):
+        table = space.execution.inputs.table
+        with suppress(Undecided):
+            if (example := space.model.example([space.beyond_axes()])) is not None:
+                advice, run = (
+                    _("add a rule for the fed value, or mend the decision that gives it"),
+                    replay(table, example),
+                )
+                if not run.error and not run.verdict.rules:
+                    yield Finding(
+                        "gap",
+                        severity,
+                        message,
+                        table.position,
+                        example=example,
+                        help=advice,
+                        feeds=run.feeds,
+                    )
 
 
 def _some_gaps(regions: Regions, covering: int) -> list[Box]:

@@ -78,7 +78,7 @@ class ModelInputs:
         domain = reduce(_either if only_suggest else _both, dict.fromkeys(typed))
         # A DMN table takes any null, but null is checked only once some table asks about it.
         strict = [d.nullable for table, d in uses if not table.dialect.null_inputs]
-        nullable = all(strict) if strict else any(_asks_null(name, uses, domain))
+        nullable = all(strict) if strict else any(_asks_null(name, uses))
         return replace(domain, nullable=nullable)
 
 
@@ -105,9 +105,9 @@ def can_feed(table: Table) -> bool:
 _inferred = lru_cache(maxsize=1_000)(inferred_domains)
 
 
-def _asks_null(name: str, uses: list[Use], found: Domain) -> Iterator[bool]:
+def _asks_null(name: str, uses: list[Use]) -> Iterator[bool]:
     for table, domain in uses:
-        is_stated = domain.kind is found.kind
+        is_stated = domain.kind is not Kind.ANY
         yield domain.nullable if is_stated else name in asked_if_null(table.questions())
 
 

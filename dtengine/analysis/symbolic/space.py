@@ -26,7 +26,8 @@ from dtengine.analysis.symbolic.execution import Execution, is_decided
 from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula
 from dtengine.analysis.symbolic.inputs import ModelInputs, can_run
 from dtengine.analysis.symbolic.solver import ModelSolver, model_budget
-from dtengine.analysis.symbolic.tables import domain_of
+from dtengine.analysis.symbolic.tables import SymbolicTable, domain_of
+from dtengine.analysis.symbolic.validation import outside
 from dtengine.analysis.symbolic.values import Scope, Values, is_finite
 from dtengine.feel import NULL, TRUE, Expr, Kind, Name
 from dtengine.model import Domain, Guess, Table
@@ -76,7 +77,9 @@ def fed_domains(values: Values, table: Table, scope: Scope) -> dict[str, Domain]
             is_wide = declared.kind is not Kind.ANY and not table.dialect.lists_only_suggest
             wide = declared if is_wide else Domain(domain.kind)
             nullable = domain.nullable or table.dialect.null_inputs
-            domain = replace(domain if domain.kind is Kind.TEXT else wide, nullable=nullable)
+            domain = replace(
+                domain if domain.kind is Kind.TEXT and domain.listed else wide, nullable=nullable
+            )
         found[name] = domain
     return found
 
@@ -169,6 +172,20 @@ class ModelSpace(Space):
         self.model.gave_up = True
         return super().real_example(box, constraint)
 
+    def beyond_axes(self) -> Formula:
+        """Where no row matches a fed value that the axes lack, such as one of another type."""
+        values, table = self.values, self.execution.inputs.table
+        guessed = [(self._values[n], self.axes[n]) for n in self._fed if self.axes[n].is_opaque]
+        if not guessed or table.otherwise or not can_run(table.parts()):
+            return NEVER
+        lacked = (
+            outside(values, value, axis.domain if axis.is_free else Domain(axis.domain.kind))
+            for value, axis in guessed
+            if value
+        )
+        rows = map(SymbolicTable(self.execution.evaluator, table, self.scope).matches, table.rows)
+        return values.all(self.premise, values.any(*lacked), values.negated(values.any(*rows)))
+
     def trimmed(self, box: Box) -> Box:
         for axis in self._fed:
             if box[axis] != self.full[axis] and 1 < box[axis].bit_count() <= _MOST_TRIMMED:
@@ -199,7 +216,7 @@ class ModelSpace(Space):
         narrowed = (
             self._formula(axis, mask)
             for axis, (mask, full, null) in masks
-            if not (skips and mask & null) and (mask != full or self.axes[axis].is_free)
+            if not (skips and mask & null) and mask != full
         )
         return [self.premise, *narrowed]
 

@@ -102,20 +102,11 @@ class Values(Formulas):
         if isinstance(expr, Name | Variable):
             return read.popitem()[1]
         cases = math.prod(map(len, read.values()))
-        if (
-            (len(read) == 1 or cases <= MOST_CASES)
-            and all(map(is_finite, read.values()))
-            and can_evaluate(expr)
-        ):
+        is_few = len(read) == 1 or cases <= MOST_CASES
+        if is_few and all(map(is_finite, read.values())) and can_evaluate(expr):
             with suppress(BeyondAnalysis):
                 return self.either(
-                    (
-                        where,
-                        constant(
-                            value_of(expr, {name: value_of(x, {}) for name, x in case.items()})
-                        ),
-                    )
-                    for where, case in self._cases(read)
+                    (where, _folded(expr, case)) for where, case in self._cases(read)
                 )
         if 1 < cases <= _MOST_EXPRESSIONS:
             return self.either(
@@ -207,6 +198,10 @@ class Values(Formulas):
         for case in product(*(value.items() for value in read.values())):
             exprs = dict(zip(read, (expr for expr, _where in case), strict=True))
             yield self.all(*(where for _expr, where in case)), exprs
+
+
+def _folded(expr: Expr, constants: Mapping[str, Expr]) -> Symbolic:
+    return constant(value_of(expr, {name: value_of(x, {}) for name, x in constants.items()}))
 
 
 def _without_nulls(expr: Expr) -> Expr:

@@ -6,7 +6,7 @@ import z3
 
 from dtengine.analysis import BeyondAnalysis, Budget
 from dtengine.analysis.solver import Example, Solver, Terms
-from dtengine.analysis.solver.z3_prover import Prover
+from dtengine.analysis.solver.z3_prover import BACKSTOP_MILLISECONDS, Prover
 from dtengine.analysis.solver.z3_terms import Formula as Z3Formula
 from dtengine.analysis.solver.z3_terms import Term, connected
 from dtengine.analysis.symbolic.formulas import (
@@ -18,6 +18,7 @@ from dtengine.analysis.symbolic.formulas import (
 from dtengine.feel import TRUE, Equals, Expr, Kind, Name
 
 EFFORT = 5_000_000  # z3's own count of work, for one question
+_STEPS_A_MILLISECOND = 3_000
 
 
 class ModelProver(Prover):
@@ -50,10 +51,12 @@ class ModelProver(Prover):
             raise BeyondAnalysis
         return term
 
-    def _solver(self, inputs: tuple[str, ...]) -> Z3Formula:
-        solver = super()._solver(inputs)
-        solver.set(rlimit=EFFORT)
-        return solver
+    def _ask(self, solver: Z3Formula, formulas: list[Z3Formula]) -> Z3Formula:
+        """A model's questions are larger than a table's, so one may take all that is left."""
+        left = max(self.budget.most - self.budget.spent, _STEPS_A_MILLISECOND)
+        milliseconds = min(BACKSTOP_MILLISECONDS, left // _STEPS_A_MILLISECOND)
+        solver.set(rlimit=min(EFFORT, left), timeout=milliseconds)
+        return super()._ask(solver, formulas)
 
     def _node(self, node: Node) -> Term | None:
         translator = self.translator
