@@ -26,7 +26,9 @@ from dtengine.analysis.domains import (
     SCALARS,
     inference_notes,
     inferred_domains,
+    list_around,
     shared_domain,
+    wholes_of,
     with_domains,
 )
 from dtengine.analysis.findings import (

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
 from dtengine import feel
@@ -27,6 +28,18 @@ def shared_domain(one: Domain, other: Domain) -> Domain | None:
     return domain if one.kind not in SCALARS or Segments(domain).items else None
 
 
+def wholes_of(name: str) -> Iterator[str]:
+    """For `a.b.c`: `a`, `a.b` and `a.b.c`."""
+    return accumulate(name.split("."), "{}.{}".format)
+
+
+def list_around(name: str, table: Table) -> str | None:
+    """The declared list that a DMN name goes into, as `items.price` does."""
+    declared = {**table.unread, **table.inputs}
+    wholes = (x for x in wholes_of(name) if x != name and x in declared and x not in table.requires)
+    return next((whole for whole in wholes if declared[whole].kind is Kind.LIST), None)
+
+
 def inferred_domains(table: Table) -> dict[str, Domain]:
     """For a DMN table's untyped inputs, the one type that suits all that is done with each.
 
@@ -35,6 +48,7 @@ def inferred_domains(table: Table) -> dict[str, Domain]:
     untyped = [n for n, d in table.inputs.items() if d.kind is Kind.ANY and n not in table.requires]
     if not untyped or not table.dialect.undeclared_inputs:
         return {}
+    untyped = [name for name in untyped if not list_around(name, table)]
     questions = [*table.questions()]
     parts = [*map(_without_subject, questions)]
     parts += (expr for action in table.actions() for expr in action.assignments.values())
@@ -65,7 +79,11 @@ def _kinds(parts: list[Expr], names: list[str]) -> dict[str, Kind]:
             suitable[name] = suitable.get(name, kinds) & kinds
     suitable = {name: kinds for name, kinds in suitable.items() if name in names}
     sure = {n: kind for n, kinds in suitable.items() for kind in _INFERRED if kinds == {kind}}
-    return sure or {name: Kind.NUMBER for name, kinds in suitable.items() if Kind.NUMBER in kinds}
+    # `sum(x)` takes a number too, but that is not what it is for.
+    numbers = (
+        n for n, kinds in suitable.items() if Kind.NUMBER in kinds and Kind.LIST not in kinds
+    )
+    return sure or dict.fromkeys(numbers, Kind.NUMBER)
 
 
 def _uses(node: Expr) -> Iterator[tuple[str, set[Kind]]]:

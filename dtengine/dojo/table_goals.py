@@ -104,7 +104,7 @@ def equal(submission: Submission, _stage: Stage) -> Problem | None:
     if case := next((case for case in submission.cases if not submission.is_right(case)), None):
         return wrong_case(submission, case)
     comparison = diff(reference, table)
-    for example, expected, actual, _region in comparison.differences:
+    for example, expected, actual, *_region in comparison.differences:
         if "domain" in (expected.fault, actual.fault):
             message = N_("the inputs are not declared as they were at the start; see {example}")
             return Problem(_(message, example=values_text(table, example)), table.position)

@@ -21,17 +21,17 @@ _FAULTS = {
 def comparison_lines(comparison: Comparison, a: Table, labels: tuple[str, str]) -> Iterator[str]:
     """Inputs and outputs go by the names that `a` has for them."""
     width = max(map(len, labels)) + 1
-    for example, ours, theirs, region in comparison.differences:
+    for example, ours, theirs, region, is_partial in comparison.differences:
         results = [
             f"  {label + ':':<{width}} {verdict_text(a, verdict)}"
             for label, verdict in zip(labels, (ours, theirs), strict=True)
         ]
         if a.grid:
             yield from beside(picture(a.grid, example), [example_text(a, example), *results])
-        elif region is None:
+        elif region is None or (is_partial and example and not region):
             yield from (example_text(a, example), *results)
         else:
-            yield _region_text(region)
+            yield _region_text(region, is_partial)
             if example:
                 yield "  " + _("example: {values}", values=example_text(a, example))
             yield from results
@@ -57,12 +57,17 @@ def comparison_lines(comparison: Comparison, a: Table, labels: tuple[str, str]) 
     yield from ("  " + _("assumed: {assumption}", assumption=a) for a in comparison.assumptions)
 
 
-def _region_text(region: Sequence[Bound]) -> str:
+def _region_text(region: Sequence[Bound], is_partial: bool) -> str:
     sides = {"": "", "a": " " + _("(before)"), "b": " " + _("(after)")}
     bounds = "; ".join(
         f"{' '.join(column.split())}{sides[side]}: {cell}" for column, cell, side in region
     )
-    return _("where {region}", region=bounds) if region else _("in any case")
+    if not region:
+        return _("for every input")
+    return _(
+        N_("for some or all inputs where {region}") if is_partial else N_("where {region}"),
+        region=bounds,
+    )
 
 
 def verdict_text(table: Table, verdict: Verdict) -> str:
@@ -85,7 +90,7 @@ def comparison_data(comparison: Comparison) -> dict[str, object]:
         "differences": [
             {"example": example, "a": a._asdict(), "b": b._asdict()}
             | ({} if region is None else {"region": [bound._asdict() for bound in region]})
-            for example, a, b, region in comparison.differences
+            for example, a, b, region, _is_partial in comparison.differences
         ],
         "more": comparison.has_more,
         "reason": comparison.mismatch or None,

@@ -1,7 +1,6 @@
 """`gap`: possible inputs that nothing decides."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 
 from dtengine.analysis import (
@@ -10,7 +9,6 @@ from dtengine.analysis import (
     Finding,
     OverBudget,
     Severity,
-    Undecided,
     members,
     minus,
     overlap,
@@ -18,7 +16,7 @@ from dtengine.analysis import (
 )
 from dtengine.analysis.checks.common import failure_before, finding
 from dtengine.analysis.space import Regions, possible_parts, reading_order
-from dtengine.analysis.symbolic import ModelSpace, replay
+from dtengine.analysis.symbolic import ModelSpace, SymbolicTable, real_input, replay
 from dtengine.i18n import _
 
 # The budget for listing more gaps, after the first.
@@ -64,25 +62,18 @@ def _refused_values(regions: Regions) -> Iterator[Finding]:
 
 
 def _beyond_axes(regions: Regions, severity: Severity, message: str) -> Iterator[Finding]:
-    """The report says what an opaque column is taken to be. A feeder may show that it is wrong."""
-    if isinstance(space := regions.space, ModelSpace):
-        table = space.execution.inputs.table
-        with suppress(Undecided):
-            if (example := space.model.example([space.beyond_axes()])) is not None:
-                advice, run = (
-                    _("add a rule for the fed value, or mend the decision that gives it"),
-                    replay(table, example),
-                )
-                if not run.error and not run.verdict.rules:
-                    yield Finding(
-                        "gap",
-                        severity,
-                        message,
-                        table.position,
-                        example=example,
-                        help=advice,
-                        feeds=run.feeds,
-                    )
+    """The proof assumes a type, and no null, for what is opaque or free. A feeder may break that."""
+    space = regions.space
+    if not isinstance(space, ModelSpace) or regions.otherwise:
+        return
+    inputs = space.execution.inputs
+    is_assumed = inputs.free or any(space.axes[axis].is_opaque for axis in space.fed_axes)
+    if is_assumed and (example := real_input(inputs.table, SymbolicTable.unmatched)) is not None:
+        run = replay(inputs.table, example)
+        if not (run.error or run.verdict.rules):
+            advice = _("add a rule for the fed value, or mend the decision that gives it")
+            found = Finding("gap", severity, message, inputs.table.position, help=advice)
+            yield replace(found, example=example, feeds=run.feeds)
 
 
 def _some_gaps(regions: Regions, covering: int) -> list[Box]:

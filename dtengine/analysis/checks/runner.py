@@ -56,16 +56,17 @@ def check(
     """Proves a table complete and consistent, or shows where it is not.
 
     A fed input takes only the values that its feeder can give, unless `isolated`. `literal` reads
-    the table as on a whiteboard, with independent columns. `claims` are proved too. `notes` adds
+    the table as on a whiteboard, with independent columns. `claims` are about the whole model. `notes` adds
     the findings that are not faults. `progress` is called now and then with (done, total). `steps`
     replaces the budget of each check. The faults of feeders in `checked` are not reported again.
     """
     claims = [claims] if isinstance(claims, str) else claims
     isolated = isolated or literal
-    proofs = [prove(table, claim, isolated, steps) for claim in dict.fromkeys(claims)]
+    proofs = [prove(table, claim, steps) for claim in dict.fromkeys(claims)]
     checks = _error_checks(table)
+    if not isolated:
+        checks["failing-feeder"] = partial(failing_feeder.find, table=table, checked=checked)
     checks |= {
-        "failing-feeder": partial(failing_feeder.find, checked=checked),
         "broken-claim": lambda _regions: filter(None, (proof.finding for proof in proofs)),
         "guesses": guesses.find,
         "not-missing": not_missing.find,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import reduce
 from typing import NamedTuple
 
 from dtengine import feel
@@ -17,7 +18,7 @@ from dtengine.analysis.symbolic import (
     Replay,
     Symbolic,
     Values,
-    can_run,
+    cannot_run,
     constant,
     is_decided,
     model_budget,
@@ -25,8 +26,9 @@ from dtengine.analysis.symbolic import (
     replay,
 )
 from dtengine.feel import FALSE, Equals, Kind, Value, literal
-from dtengine.i18n import _
-from dtengine.model import Domain, Table, asked_if_null
+from dtengine.feel.functions import part_of
+from dtengine.i18n import N_, _
+from dtengine.model import Table, asked_if_null, with_feeders
 from dtengine.text import excerpt
 
 _OTHER = "`other"  # after the name of an input, in the second run
@@ -39,24 +41,26 @@ class Proof(NamedTuple):
     covers_all: bool = True  # the model decides every input, so none was left out
 
 
-def prove(table: Table, text: str, isolated: bool = False, steps: int | None = None) -> Proof:
+def prove(table: Table, text: str, steps: int | None = None) -> Proof:
     claim = read_claim(text, table)
     try:
-        if not can_run([claim.expr, *table.parts()]):
-            raise BeyondAnalysis
-        return _Search(table, claim, isolated, steps).proof()
+        return _Search(table, claim, steps).proof()
     except Undecided:
         message = _("the claim `{claim}` was neither proved nor broken", claim=excerpt(claim.text))
-        advice = _("use linear arithmetic, or give the inputs small domains")
+        advice = _("it rests on a part that cannot be run or reasoned about; try a narrower claim")
         finding = Finding("undecided", "error", message, table.position, help=advice)
         return Proof(claim.text, replace(finding, claim=claim.text))
 
 
 class _Search:
-    def __init__(self, table: Table, claim: Claim, isolated: bool, steps: int | None) -> None:
+    def __init__(self, table: Table, claim: Claim, steps: int | None) -> None:
         self.table, self.claim = table, claim
-        self.inputs = ModelInputs(table, [claim.input, *(table.requires if isolated else ())])
-        self.domains = self._domains()
+        unread = (name for name in claim.given if name in table.unread)
+        self.inputs = ModelInputs(table, [claim.input, *unread])
+        asked = asked_if_null([claim.expr]) if table.dialect.null_inputs else ()
+        self.domains = dict(self.inputs.domains)
+        for name in self.domains.keys() & asked:
+            self.domains[name] = replace(self.domains[name], nullable=True)
         # `a` and `a.b` are separate inputs here, so a change to one must free the other too.
         self.varied = [name for name in self.domains if _overlap(name, claim.input)]
         others = {name + _OTHER: self.domains[name] for name in self.varied}
@@ -65,44 +69,43 @@ class _Search:
 
     def proof(self) -> Proof:
         claim, values = self.claim, self.values
-        decided, value = self._run({})
-        formulas = [decided, values.negated(values.is_true(value))] if not claim.relation else []
-        if claim.relation:
-            also_decided, other = self._run({name: name + _OTHER for name in self.varied})
+        fault, decided, value = self._run({})
+        if not claim.relation:
+            formulas = [decided, values.negated(values.is_true(value))]
+        elif self.varied:
+            _fault, also_decided, other = self._run({name: name + _OTHER for name in self.varied})
             formulas = [decided, also_decided, *self._goes_wrong(value, other, self._input)]
+        else:
+            raise BeyondAnalysis
         if (found := self.solver.example(formulas)) is not None:
             return Proof(claim.text, self._finding(found))
-        covers_all = bool(self.table.grid) or not self.solver.possible([values.negated(decided)])
+        if self.solver.possible([cannot_run(fault)]):
+            raise BeyondAnalysis
+        covers_all = not self.solver.possible([values.negated(is_decided(fault))])
+        covers_all |= bool(self.table.grid)  # that counts neighbours that no cell has
         assumed = [*self.solver.assumptions(), *inference_notes(self.inputs.inferred)]
+        if claim.relation not in ("", "ignores") and self.solver.possible(
+            [decided, values.is_null(value)]
+        ):
+            message = N_("`{name}` can be null, which neither rises nor falls")
+            assumed.append(_(message, name=excerpt(feel.unparse(claim.expr))))
         if not covers_all:
             assumed.append(_("the claims were proved only for the inputs that are decided"))
         return Proof(claim.text, None, tuple(assumed), covers_all)
 
-    def _domains(self) -> dict[str, Domain]:
-        """The model's inputs, and the file's other inputs that the claim names."""
-        table, names = self.table, [*feel.names(self.claim.expr), self.claim.input]
-        unread = {n: table.unread[n] for n in names if n in table.unread}
-        domains = self.inputs.domains | {
-            n: d for n, d in unread.items() if n not in self.inputs.domains
-        }
-        asked = asked_if_null([self.claim.expr]) if table.dialect.null_inputs else ()
-        return domains | {n: replace(domains[n], nullable=True) for n in asked if n in domains}
-
-    def _run(self, renamed: Mapping[str, str]) -> tuple[Formula, Symbolic]:
-        """Where the model decides, and the value of the claim's expression."""
-        execution = Execution(self.values, self.inputs, renamed)
-        result = execution.result(self.table)
-        inputs = {name: execution.input(name) for name in (*self.domains, *self.inputs.structures)}
-        inputs |= {name: value for scope in execution.scopes() for name, value in scope.items()}
-        scope = names_for(self.table, inputs, result.outputs)
+    def _run(self, renamed: Mapping[str, str]) -> tuple[Symbolic, Formula, Symbolic]:
+        """The model's fault, where it decides, and the value of the claim's expression."""
+        inputs, execution = self.inputs, Execution(self.values, self.inputs, renamed)
+        outputs, fault, _is_empty = execution.result(self.table)
+        names = (*self.domains, *inputs.structures, *inputs.lists)
+        given = {name: execution.input(name) for name in names}
+        scope = names_for(self.table, given, execution.fed(), outputs)
         if not scope.keys() >= set(feel.names(self.claim.expr)):
             raise BeyondAnalysis  # it is behind a fed input that is taken as free
-        decided = is_decided(result.fault)
-        if self.table.grid:
-            decided = self.values.all(
-                decided, possible_counts(self.values, self.table.grid, inputs)
-            )
-        return decided, execution.evaluator.total(self.claim.expr, scope)
+        decided = is_decided(fault)
+        if grid := self.table.grid:
+            decided = self.values.all(decided, possible_counts(self.values, grid, given))
+        return fault, decided, execution.evaluator.total(self.claim.expr, scope)
 
     def _input(self, suffix: str) -> Symbolic:
         name = self.claim.input
@@ -175,8 +178,24 @@ class _Search:
     def _seen(self, example: Example, run: Replay) -> Value:
         if run.verdict.fault:
             raise BeyondAnalysis
-        inputs = {**example, **run.inputs}
-        return value_of(self.claim.expr, names_for(self.table, inputs, run.verdict.outputs))
+        wholes = (*self.inputs.structures, *self.inputs.lists)
+        given = example | {name: _whole(name, example, self.inputs) for name in wholes}
+        fed = {
+            n: run.inputs[n]
+            for t in with_feeders(self.table)
+            for n in t.requires
+            if n in run.inputs
+        }
+        return value_of(self.claim.expr, names_for(self.table, given, fed, run.verdict.outputs))
+
+
+def _whole(name: str, example: Example, inputs: ModelInputs) -> Value:
+    """The value of a name that the example gives by its parts, or inside a list."""
+    if whole := inputs.lists.get(name):
+        return reduce(part_of, name.removeprefix(f"{whole}.").split("."), example[whole])
+    if name in inputs.structures:
+        return {key: _whole(f"{name}.{key}", example, inputs) for key in inputs.structures[name]}
+    return example[name]
 
 
 def _is_part(name: str, whole: str) -> bool:

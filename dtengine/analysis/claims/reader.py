@@ -23,6 +23,7 @@ _RELATIONS = {
 }
 _WORDS = "|".join(f"(?P<{name}>{words})" for name, words in _RELATIONS.items())
 _RELATION = re.compile(rf'"(?:\\.|[^"\\])*"|`[^`]*`| (?:{_WORDS}) ', re.IGNORECASE)
+_ROLES = ("input", "fed", "output")
 _CAN_RISE = {Kind.BOOLEAN, Kind.ANY, *feel.ORDERED} - {Kind.TEXT}
 
 
@@ -32,20 +33,21 @@ class Claim(NamedTuple):
     relation: str = ""  # with none, the expression must be true
     input: str = ""  # what varies, while all else is equal
 
+    @property
+    def given(self) -> list[str]:
+        """The names that it reads, as a caller would give them."""
+        return [name.removeprefix("input.") for name in feel.names(self.expr)]
+
 
 def names_for(
-    table: Table, inputs: Mapping[str, Named], outputs: Mapping[str, Named]
+    table: Table, given: Mapping[str, Named], fed: Mapping[str, Named], outputs: Mapping[str, Named]
 ) -> dict[str, Named]:
-    """What a claim can name. A lone output also goes by the name of its decision."""
-    whole = {table.name: next(iter(outputs.values()))} if len(outputs) == 1 else {}
-    both = inputs.keys() & outputs.keys()
-    return {
-        **whole,
-        **inputs,
-        **outputs,
-        **{f"input.{name}": inputs[name] for name in both},
-        **{f"output.{name}": outputs[name] for name in both},
-    }
+    """What a claim can name. An output also goes by the name of its decision."""
+    found = {table.name: next(iter(outputs.values()))} if len(outputs) == 1 else {}
+    found |= {f"{table.name}.{name}": value for name, value in outputs.items()}
+    for role, values in zip(_ROLES, (given, fed, outputs), strict=True):
+        found |= {**values, **{f"{role}.{name}": value for name, value in values.items()}}
+    return found
 
 
 def read_claim(text: str, table: Table) -> Claim:
@@ -82,8 +84,9 @@ def claims_by_table(tables: Sequence[Table], claims: Iterable[str]) -> dict[Tabl
 
 
 def _names_output(claim: Claim, table: Table) -> bool:
-    inputs, outputs = dict.fromkeys(_input_kinds(table), False), dict.fromkeys(table.outputs, True)
-    return any(map(names_for(table, inputs, outputs).get, feel.names(claim.expr)))
+    given, fed = (dict.fromkeys(kinds, False) for kinds in _input_kinds(table))
+    names = names_for(table, given, fed, dict.fromkeys(table.outputs, True))
+    return any(map(names.get, feel.names(claim.expr)))
 
 
 def _mentions_output(text: str, table: Table) -> bool:
@@ -92,19 +95,26 @@ def _mentions_output(text: str, table: Table) -> bool:
 
 
 def _read(text: str, table: Table) -> Claim:
-    inputs = _input_kinds(table)
+    given, fed = _input_kinds(table)
     outputs = {name: _output_kind(table, name) for name in table.outputs}
-    scope = _scope(table, names_for(table, inputs, outputs))
+    kinds = names_for(table, given, fed, outputs)
     found = next((match for match in _RELATION.finditer(text) if match.lastgroup), None)
-    expr = feel.read_expression(text[: found.start()] if found else text, scope)
+    expr = feel.read_expression(text[: found.start()] if found else text, _scope(table, kinds))
     if not feel.names(expr):
         raise TableError(_("it names no input and no output"))
-    if not found or not found.lastgroup:
-        if both := [name for name in feel.names(expr) if name in inputs and name in outputs]:
-            message = _("write `input.{name}` or `output.{name}`, as it is both", name=both[0])
+    _refuse_unknown_parts(expr, kinds)
+    for name in feel.names(expr):
+        meanings = [f"`{role}.{name}`" for role in _ROLES if f"{role}.{name}" in kinds]
+        if meanings[1:] and not (found and name in outputs):  # what rises is surely the output
+            message = _(
+                "`{name}` has two meanings; write one of {names}",
+                name=name,
+                names=", ".join(meanings),
+            )
             raise TableError(message)
+    if not found or not found.lastgroup:
         return Claim(text, feel.require(expr, Kind.BOOLEAN))
-    varied = _input_named(text[found.end() :].strip(), inputs)
+    varied = _input_named(text[found.end() :].strip(), fed | given)
     for name, kind in ((feel.unparse(expr), expr.kind), (varied.name, varied.kind)):
         if found.lastgroup != "ignores" and kind not in _CAN_RISE:
             message = _(
@@ -112,6 +122,16 @@ def _read(text: str, table: Table) -> Claim:
             )
             raise TableError(message)
     return Claim(text, expr, found.lastgroup, varied.name)
+
+
+def _refuse_unknown_parts(expr: Expr, kinds: Mapping[str, Kind]) -> None:
+    """A part that a structure lacks is null, so a misspelt one could make a claim true."""
+    for node in feel.walk(expr):
+        match node:
+            case feel.Apply(".", (Name(whole, Kind.CONTEXT), feel.Literal(key))):
+                if parts := [name for name in kinds if name.startswith(f"{whole}.")]:
+                    message = _("the table has no input `{name}`", name=excerpt(f"{whole}.{key}"))
+                    raise TableError(with_suggestion(message, f"{whole}.{key}", parts))
 
 
 def _scope(table: Table, kinds: Mapping[str, Kind]) -> Scope:
@@ -136,12 +156,14 @@ def _input_named(word: str, inputs: Mapping[str, Kind]) -> Name:
     return found
 
 
-def _input_kinds(table: Table) -> dict[str, Kind]:
-    kinds = {name: domain.kind for name, domain in table.unread.items()}
+def _input_kinds(table: Table) -> tuple[dict[str, Kind], dict[str, Kind]]:
+    """Those that a caller gives, and those that are fed."""
+    given, fed = {name: domain.kind for name, domain in table.unread.items()}, dict[str, Kind]()
     for each in reversed(with_feeders(table)):
         for name, domain in {**each.inputs, **inferred_domains(each)}.items():
+            kinds = fed if name in each.requires else given
             kinds[name] = kinds.get(name, Kind.ANY) if domain.kind is Kind.ANY else domain.kind
-    return kinds
+    return given, fed
 
 
 def _output_kind(table: Table, name: str) -> Kind:

@@ -79,6 +79,8 @@ def _compare_models(models: ModelDifferences, budget: Budget, one_by_one: Compar
             found.append(difference)
     except Undecided:
         models.is_undecided = True
+    if models.is_partly_run and not found:
+        return one_by_one
     if models.is_undecided and not found:
         is_real = (d.example.keys() <= models.domains.keys() for d in one_by_one.differences)
         if one_by_one.equal is None or any(is_real):
@@ -86,7 +88,9 @@ def _compare_models(models: ModelDifferences, budget: Budget, one_by_one: Compar
         reason = _("they differ for some fed values, but no input was found that gives those")
         return replace(one_by_one, equal=None, mismatch=reason)
     assumed = tuple(dict.fromkeys(models.assumptions()))
-    return Comparison(not found, tuple(found), models.is_undecided, assumptions=assumed)
+    return Comparison(
+        not found, tuple(found), models.is_undecided or models.is_partly_run, assumptions=assumed
+    )
 
 
 def _is_shown(comparison: Comparison, a: Table, b: Table) -> bool:

@@ -43,6 +43,7 @@ class Difference(NamedTuple):
     a: Verdict
     b: Verdict
     region: tuple[Bound, ...] | None = None  # inputs that the same rows decide
+    is_partial: bool = False  # an outcome is computed, so the tables may agree on some of those
 
 
 class DifferenceSearch:
@@ -83,10 +84,14 @@ class DifferenceSearch:
         for box, rows, difference in cases:
             by_rows.setdefault(rows, {})[box] = difference
         found: dict[Box, Difference] = {}
-        for alike in by_rows.values():
+        for rows, alike in by_rows.items():
+            outcomes = self._outcomes(self.a, rows & below(self.split)) + self._outcomes(
+                self.b, rows >> self.split
+            )
             boxes = merged(alike)
             for box in (b for b in boxes if not any(contains(x, b) for x in boxes if x != b)):
-                found[box] = next(d for part, d in alike.items() if contains(box, part))
+                first = next(d for part, d in alike.items() if contains(box, part))
+                found[box] = first._replace(is_partial=not all(map(is_fixed, outcomes)))
         self.is_cut_short |= len(cases) == MOST_CASES or len(found) > MOST_REGIONS
         boxes = sorted(found, key=reading_order)[:MOST_REGIONS]
         return [found[box]._replace(region=self._region(box)) for box in boxes]

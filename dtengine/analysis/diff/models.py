@@ -25,7 +25,7 @@ from dtengine.analysis.symbolic import (
     ModelSolver,
     ModelSpace,
     Values,
-    can_run,
+    cannot_run,
     constant,
     fed_domains,
     is_decided,
@@ -42,8 +42,6 @@ class ModelDifferences:
     """Raises BeyondAnalysis if the two cannot be run on the same inputs."""
 
     def __init__(self, a: Table, b: Table, steps: int | None) -> None:
-        if not can_run([*a.parts(), *b.parts()]):
-            raise BeyondAnalysis
         given = {name for table in (a, b) for name in ModelInputs(table).domains}
         self.tables, self.inputs = (a, b), (ModelInputs(a, given), ModelInputs(b, given))
         self.accepted = ours, theirs = [*map(_accepted, self.inputs)]
@@ -55,19 +53,26 @@ class ModelDifferences:
         self.runs = [Execution(self.values, inputs) for inputs in self.inputs]
         self.solver = ModelSolver(self.values, model_budget(a, b, steps=steps))
         self.is_undecided = False
+        self.is_partly_run = False  # some input needs a cell or an outcome that cannot be run
 
     def differences(self, budget: Budget) -> Iterator[Difference]:
         """Raises Undecided if there may be more."""
         yield from self._in_domains()
         values, differs = self.values, self._differs()
+        unknown = values.any(*(cannot_run(run.result(run.inputs.table).fault) for run in self.runs))
+        differs = values.all(differs, values.negated(unknown))
         arguments = [run.arguments(run.inputs.table) for run in self.runs]
         are_fed = values.all(*(is_decided(each.fault) for each in arguments))
         search = self._search(values.all(differs, are_fed), budget)
+        self.is_partly_run = self.solver.possible([unknown])
         if (example := self.solver.example([differs, values.negated(are_fed)])) is not None:
             yield self._replayed(example)  # a feeder fails, so no row of the table is to blame
         if (example := self.solver.example([differs, are_fed])) is None:
             return
-        found = [self._replayed(d.example)._replace(region=d.region) for d in search.regions()]
+        found = [
+            self._replayed(each.example)._replace(region=each.region, is_partial=each.is_partial)
+            for each in search.regions()
+        ]
         yield from found or [self._replayed(example)]
         if search.is_cut_short or not found:
             raise Undecided

@@ -5,10 +5,11 @@ model's `inputs.py`. `solver.py` finds an input that makes formulas true: by `si
 inputs at once, and else with z3. `space.py` lets the checks ask it about their boxes.
 """
 
-from dtengine.analysis.symbolic.execution import Execution, is_decided
+from dtengine.analysis.symbolic.execution import Execution, cannot_run, is_decided
 from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula
 from dtengine.analysis.symbolic.inputs import ModelInputs, can_run
 from dtengine.analysis.symbolic.replay import Replay, replay
+from dtengine.analysis.symbolic.search import real_input
 from dtengine.analysis.symbolic.solver import ModelSolver, model_budget
 from dtengine.analysis.symbolic.space import (
     MODEL_INPUT,
@@ -17,5 +18,6 @@ from dtengine.analysis.symbolic.space import (
     isolated_regions,
     model_regions,
 )
+from dtengine.analysis.symbolic.tables import SymbolicTable
 from dtengine.analysis.symbolic.validation import possible_counts
 from dtengine.analysis.symbolic.values import Scope, Symbolic, Values, constant

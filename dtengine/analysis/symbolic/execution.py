@@ -63,9 +63,10 @@ class Execution:
             self._arguments[table, prefix] = self._gathered(table, prefix)
         return self._arguments[table, prefix]
 
-    def scopes(self) -> list[Scope]:
-        """The inputs of each table that has run outside an import, feeders first."""
-        return [given.scope for (_table, prefix), given in self._arguments.items() if not prefix]
+    def fed(self) -> Scope:
+        """The fed inputs of the tables that have run outside an import. The nearest one wins."""
+        ran = ((table, given) for (table, prefix), given in self._arguments.items() if not prefix)
+        return {name: given.scope[name] for table, given in ran for name in table.requires}
 
     def failures(self) -> Iterator[tuple[Table, Formula]]:
         """Each table that has run, and where it is the first to fail."""
@@ -105,6 +106,9 @@ class Execution:
         )
 
     def input(self, name: str) -> Symbolic:
+        if whole := self.inputs.lists.get(name):
+            path = name.removeprefix(f"{whole}.").split(".")
+            return reduce(self.evaluator.part, path, self.input(whole))
         if keys := self.inputs.structures.get(name):
             return self.values.context({key: self.input(f"{name}.{key}") for key in keys})
         name = self.renamed.get(name, name)
@@ -161,6 +165,11 @@ class Execution:
 
 def is_decided(fault: Symbolic) -> Formula:
     return fault.get(NULL, NEVER)
+
+
+def cannot_run(fault: Symbolic) -> Formula:
+    """Where a cell or an outcome is needed that cannot be run, so that anything may happen."""
+    return fault.get(next(iter(failure("undecided"))), NEVER)
 
 
 def _whole_value(table: Table, outputs: list[Value]) -> Value:

@@ -5,7 +5,13 @@ from dataclasses import replace
 from functools import lru_cache, reduce
 
 from dtengine import feel
-from dtengine.analysis import BeyondAnalysis, inferred_domains, shared_domain
+from dtengine.analysis import (
+    BeyondAnalysis,
+    inferred_domains,
+    list_around,
+    shared_domain,
+    wholes_of,
+)
 from dtengine.feel import Expr, Kind, Name, Test, Unsupported, tree
 from dtengine.model import Domain, Requirement, Table, asked_if_null, domain_for
 
@@ -15,13 +21,16 @@ Use = tuple[Table, Domain]  # a table that reads an input, and what it accepts
 class ModelInputs:
     """Raises BeyondAnalysis if the tables do not agree on what an input is.
 
-    A fed input is free, and so one of the model's inputs, if its feeder cannot be run. It is also
-    free if the caller gives it: because it is in `given`, or another input has its name.
+    A fed input is free, and so one of the model's inputs, if the caller gives it: because it is in
+    `given`, or another input has its name. If `cuts`, it is also free if its feeder cannot be run.
+    `given` may also name inputs of the file that no table here reads.
     """
 
-    def __init__(self, table: Table, given: Collection[str] = ()) -> None:
-        self.table, self._given = table, set(given)
+    def __init__(self, table: Table, given: Collection[str] = (), cuts: bool = False) -> None:
+        self.table, self._given, self._cuts = table, set(given), cuts
+        self._unread = {name: domain for name, domain in table.unread.items() if name in given}
         self.structures: dict[str, list[str]] = {}  # those that are given by their parts
+        self.lists: dict[str, str] = {}  # for `items.price`, the list `items`
         self._given |= self.uses(table).keys()
         uses = self.uses(table)
         self.inferred: dict[str, Domain] = {}  # the untyped ones, where their uses show a type
@@ -34,13 +43,14 @@ class ModelInputs:
 
     def feeder(self, table: Table, name: str, prefix: str) -> Requirement | None:
         """`prefix` names the imports that lead to the table, as in `loans.`."""
-        required = table.requires.get(name)
-        if required and required.hides:
-            if not can_feed(required.source):
-                raise BeyondAnalysis
-            return required
-        is_given = not self._given.isdisjoint((name, prefix + name))
-        return required if required and not is_given and can_feed(required.source) else None
+        if not (required := table.requires.get(name)):
+            return None
+        is_cut = self._cuts and not can_feed(required.source)
+        if required.hides and is_cut:
+            raise BeyondAnalysis
+        wholes = (whole for each in (name, prefix + name) for whole in wholes_of(each))
+        is_given = not required.hides and not self._given.isdisjoint(wholes)
+        return None if is_given or is_cut else required
 
     def uses(self, table: Table, prefix: str = "") -> dict[str, list[Use]]:
         """The inputs behind a table, each with all that read it."""
@@ -59,13 +69,17 @@ class ModelInputs:
 
         def visit(table: Table, prefix: str) -> None:
             seen.add((table, prefix))
-            for name, domain in table.declared_inputs.items():
+            for name in table.declared_inputs:
                 if not (required := self.feeder(table, name, prefix)):
-                    add(prefix + name, table, domain)
+                    whole = list_around(name, table) or name
+                    self.lists |= {prefix + name: prefix + whole} if whole != name else {}
+                    add(prefix + whole, table, {**table.unread, **table.inputs}[whole])
                 elif (key := (required.source, inside(prefix, required))) not in seen:
                     visit(*key)
 
         visit(table, prefix)
+        for name, domain in self._unread.items() if table is self.table else ():
+            add(name, table, domain)
         return found
 
     def _domain(self, name: str, uses: list[Use]) -> Domain:

@@ -8,11 +8,12 @@ from math import inf
 from operator import mul
 from typing import TYPE_CHECKING
 
-from dtengine.analysis import BeyondAnalysis, Budget, Undecided, left_out
+from dtengine.analysis import SCALARS, BeyondAnalysis, Budget, Undecided, left_out
 from dtengine.analysis.solver import Example
 from dtengine.analysis.symbolic.candidates import Candidates, candidates_for
-from dtengine.analysis.symbolic.formulas import NEVER, Formula, Formulas, node_named
+from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula, Formulas, node_named
 from dtengine.analysis.symbolic.simulation import MOST_TRIED, Simulation
+from dtengine.feel import Equals, In, Literal, Name, walk
 from dtengine.model import Table, with_feeders
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 _LARGE = 300_000  # steps; a larger model is first tried on the part nearest to the question
 _NEAREST = 200
+_ATTEMPTS = 4  # to find an example, where it rests on opaque terms
 
 
 def model_budget(*tables: Table, steps: int | None = None) -> Budget:
@@ -106,13 +108,40 @@ class ModelSolver:
 
         if (example := among(self.simulation)) is not None:
             return example
-        if (found := self.prover.satisfy(formulas, needs_example=True)) is None:
-            return None
-        # z3 gives no value to what it cannot reason about, so the candidates are tried there.
-        candidates = {
-            name: Candidates([found[name]]) if name in found else each
-            for name, each in self.simulation.candidates.items()
+        pins: list[Formula] = []
+        for attempt in range(_ATTEMPTS):
+            found = self.prover.satisfy([*formulas, *pins], needs_example=True)
+            if found is None and not pins:
+                return None
+            # z3 gives no value to what it cannot reason about, so the candidates are tried there.
+            candidates = {
+                name: Candidates([found[name]]) if found and name in found else each
+                for name, each in self.simulation.candidates.items()
+            }
+            simulation = Simulation(self.formulas, candidates) if found else self.simulation
+            if (example := among(simulation)) is not None:
+                return example
+            if not (pins := self._pins(simulation, attempt)):
+                break
+        raise BeyondAnalysis
+
+    def _pins(self, simulation: Simulation, attempt: int) -> list[Formula]:
+        """Fixes each opaque term, and the inputs behind it, at their values for one real input."""
+        formulas, terms = self.formulas, [*self.prover.terms.definitions.values()]
+        names = [formulas.variable({term: ALWAYS}) for term in terms]
+        numbers = [*filter(None, (node_named(name.name) for name in names))]
+        simulation.work_out(numbers)
+        exprs = (
+            expr for number in formulas.needed(numbers, ()) for expr in formulas.nodes[number].exprs
+        )
+        behind = {
+            x.name: x
+            for expr in exprs
+            for x in walk(expr)
+            if isinstance(x, Name) and formulas.is_input(x)
         }
-        if (example := among(Simulation(self.formulas, candidates))) is None:
-            raise BeyondAnalysis(*self.prover.terms.definitions.values())
-        return example
+        if not (inputs := simulation.valid >> attempt << attempt or simulation.valid):
+            return []
+        example = simulation.example(inputs, [name.name for name in names])
+        pinned = (x for x in (*behind.values(), *names) if x.name in example and x.kind in SCALARS)
+        return [formulas.holds(In(x, Equals(Literal(example[x.name])))) for x in pinned]

@@ -26,8 +26,7 @@ from dtengine.analysis.symbolic.execution import Execution, is_decided
 from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula
 from dtengine.analysis.symbolic.inputs import ModelInputs, can_run
 from dtengine.analysis.symbolic.solver import ModelSolver, model_budget
-from dtengine.analysis.symbolic.tables import SymbolicTable, domain_of
-from dtengine.analysis.symbolic.validation import outside
+from dtengine.analysis.symbolic.tables import domain_of
 from dtengine.analysis.symbolic.values import Scope, Values, is_finite
 from dtengine.feel import NULL, TRUE, Expr, Kind, Name
 from dtengine.model import Domain, Guess, Table
@@ -43,7 +42,7 @@ def model_regions(
     """As `Regions.of`, but over the model's inputs where that can be done."""
     with suppress(BeyondAnalysis):
         if table.requires and not table.grid:
-            inputs = ModelInputs(table)
+            inputs = ModelInputs(table, cuts=True)
             values = Values(inputs.domains)
             execution = Execution(values, inputs)
             scope, fault, _refused = execution.arguments(table)
@@ -110,12 +109,12 @@ class ModelSpace(Space):
             self.execution.evaluator.total(expr, scope) if expr else None for expr in self._exprs
         ]
         fed = {name for table in tables for name in table.requires}
-        self._fed = [
+        self.fed_axes = [
             n for n, x in enumerate(self._exprs) if fed.intersection(feel.names(x or NULL))
         ]
         in_dmn = any(table.dialect.null_inputs for table in tables)
         self._fed_nulls = [
-            axis.segments.null if in_dmn and n in self._fed else 0
+            axis.segments.null if in_dmn and n in self.fed_axes else 0
             for n, axis in enumerate(self.axes)
         ]
         # The simulation's inputs are made for the formulas that there are when it starts.
@@ -170,24 +169,14 @@ class ModelSpace(Space):
             found = self.model.example(formulas, variables) if all(box) else None
             return None if found is None else self._as_example(box, found)
         self.model.gave_up = True
-        return super().real_example(box, constraint)
-
-    def beyond_axes(self) -> Formula:
-        """Where no row matches a fed value that the axes lack, such as one of another type."""
-        values, table = self.values, self.execution.inputs.table
-        guessed = [(self._values[n], self.axes[n]) for n in self._fed if self.axes[n].is_opaque]
-        if not guessed or table.otherwise or not can_run(table.parts()):
-            return NEVER
-        lacked = (
-            outside(values, value, axis.domain if axis.is_free else Domain(axis.domain.kind))
-            for value, axis in guessed
-            if value
-        )
-        rows = map(SymbolicTable(self.execution.evaluator, table, self.scope).matches, table.rows)
-        return values.all(self.premise, values.any(*lacked), values.negated(values.any(*rows)))
+        example = super().real_example(box, constraint)
+        fed = self.execution.inputs.table.requires
+        if example and any(example[name] is None for name in fed if name not in self.given):
+            raise BeyondAnalysis  # on its own the table has no such fault, so it is only a doubt
+        return example
 
     def trimmed(self, box: Box) -> Box:
-        for axis in self._fed:
+        for axis in self.fed_axes:
             if box[axis] != self.full[axis] and 1 < box[axis].bit_count() <= _MOST_TRIMMED:
                 parts = ((n, with_mask(box, axis, 1 << n)) for n in members(box[axis]))
                 kept = set_of(n for n, part in parts if self.possible(part))

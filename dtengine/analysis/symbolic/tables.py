@@ -1,6 +1,6 @@
 """One table, decided on symbolic values. It must agree with `model/interpreter.py`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice, product
@@ -13,6 +13,7 @@ from dtengine.analysis.space import Axis, Regions
 from dtengine.analysis.symbolic import lists, validation
 from dtengine.analysis.symbolic.expressions import Evaluator
 from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula
+from dtengine.analysis.symbolic.inputs import can_feed, can_run
 from dtengine.analysis.symbolic.values import (
     NO_FAULT,
     Scope,
@@ -24,7 +25,7 @@ from dtengine.analysis.symbolic.values import (
     is_finite,
 )
 from dtengine.errors import Fault
-from dtengine.feel import NULL, Equals, Kind, Literal, Name
+from dtengine.feel import NULL, Equals, Expr, Kind, Literal, Name, Test
 from dtengine.model import Action, Domain, HitPolicy, Rule, Table, never_null
 
 _MOST_STEPS = 300_000  # for showing that a table's rules are complete and apart
@@ -49,7 +50,9 @@ class SymbolicTable:
     def __init__(self, evaluator: Evaluator, table: Table, scope: Scope) -> None:
         self.evaluator, self.table, self.scope = evaluator, table, scope
         self.values = values = evaluator.values
-        self.columns = [evaluator.total(column.expr, scope) for column in table.conditions]
+        self.columns = [
+            evaluator.total(c.expr, scope) if can_run([c.expr]) else None for c in table.conditions
+        ]
         self._cells: list[dict[str, Formula]] = [{} for _column in self.columns]
         self._outcomes: dict[str, Result] = {}
         domains = tuple(domain_of(values, scope[n], domain) for n, domain in table.inputs.items())
@@ -75,6 +78,7 @@ class SymbolicTable:
         no_rule, unfilled = self._no_rule(), [row for row in table.missing if not row.action]
         is_gap = table.otherwise or not table.dialect.null_without_match
         cases = [
+            (self._any(_unrunnable_rows(table)), self._failure("undecided")),
             (self._any(table.impossible), self._failure("impossible")),
             (ALWAYS if is_complete else self._any(table.rules), self._by_policy(rules)),
             (values.any(*(hit.matches for hit in filled)), self._fallback(self._agreed(filled))),
@@ -92,11 +96,32 @@ class SymbolicTable:
             NEVER if table.otherwise else winners[-1],
         )
 
+    def unmatched(self) -> Formula:
+        return self.values.negated(self._any(self.table.rows))
+
+    def failing_calls(self) -> Formula:
+        """Where a row matches, and its outcome calls a table with a value that it refuses."""
+        refused = next(iter(failure("domain")))
+        return self.values.any(
+            *(
+                self.values.all(
+                    matches, self.evaluator.evaluate(expr, self.scope).get(refused, NEVER)
+                )
+                for matches, action in self._hits(self.table.rows)
+                for expr in action.assignments.values()
+                if can_run([expr])
+            )
+        )
+
     def matches(self, row: Rule) -> Formula:
+        """A cell that cannot be run counts as `-`."""
         found = []
         for (text, test), column, known in zip(row.cells, self.columns, self._cells, strict=True):
             if text not in known:
-                known[text] = self.evaluator.passes(column, test, self.scope)
+                is_run = can_feed(self.table) or can_run([test])
+                known[text] = (
+                    self.evaluator.passes(column, test, self.scope) if column and is_run else ALWAYS
+                )
             found.append(known[text])
         return self.values.all(*found)
 
@@ -204,7 +229,12 @@ class SymbolicTable:
     def _outcome(self, action: Action) -> Result:
         if action.text not in self._outcomes:
             table, values, outside = self.table, self.values, []
-            found = [self.evaluator.evaluate(action.expr(n), self.scope) for n in table.outputs]
+            found = [
+                self.evaluator.evaluate(expr, self.scope)
+                if can_feed(table) or can_run([expr])
+                else failure("undecided")
+                for expr in map(action.expr, table.outputs)
+            ]
             outputs = dict(zip(table.outputs, map(values.without_failures, found), strict=True))
             for name, value in outputs.items():
                 written_null = action.expr(name) == NULL and not table.grid
@@ -221,6 +251,14 @@ class SymbolicTable:
             failures = failures_of(self._outcome(action).fault)
             faults.append({x: values.all(matches, where) for x, where in failures.items()})
         return values.first_failure(*faults, dict.fromkeys(failure("conflict"), conflict))
+
+
+def _unrunnable_rows(table: Table) -> list[Rule]:
+    def asks(row: Rule) -> Iterator[Expr | Test]:
+        for cell, column in zip(row.cells, table.conditions, strict=True):
+            yield from () if cell.test is feel.ANYTHING else (cell.test, column.expr)
+
+    return [] if can_feed(table) else [row for row in table.rows if not can_run(asks(row))]
 
 
 def domain_of(values: Values, value: Symbolic, declared: Domain) -> Domain:
@@ -243,7 +281,7 @@ def _coverage(table: Table, domains: tuple[Domain, ...]) -> tuple[list[Hole] | N
 
     The box search shows both far sooner than a solver would from the formulas.
     """
-    if not table.conditions or table.grid:
+    if not table.conditions or table.grid or not can_feed(table):
         return None, False
     table = with_domains(table, dict(zip(table.inputs, domains, strict=True)))
     with suppress(Undecided):

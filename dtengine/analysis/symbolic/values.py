@@ -108,7 +108,7 @@ class Values(Formulas):
                 return self.either(
                     (where, _folded(expr, case)) for where, case in self._cases(read)
                 )
-        if 1 < cases <= _MOST_EXPRESSIONS:
+        if 1 < cases <= _MOST_EXPRESSIONS and expr.kind is not Kind.NUMBER:
             return self.either(
                 (where, self.combined(expr, {name: {x: ALWAYS} for name, x in case.items()}))
                 for where, case in self._cases(read)
