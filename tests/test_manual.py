@@ -94,7 +94,7 @@ def test_the_manual_has_every_page_command_and_finding():
     assert [command for command in COMMANDS if f"| `{command}" not in commands] == []
     findings = (ROOT / "docs/findings.md").read_text()
     modules = {path.stem for path in ROOT.glob("dtengine/analysis/checks/[a-z]*.py")}
-    modules -= {"assumed", "common", "runner", "guesses"}
+    modules -= {"assumed", "calls", "common", "runner", "guesses"}
     assert [module for module in modules if f"[{module.replace('_', '-')}]:" not in findings] == []
 
 

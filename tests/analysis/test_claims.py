@@ -165,3 +165,32 @@ def test_the_step_fails_where_an_input_is_not_decided(tmp_path, cli):
         "only for the inputs that are decided"
         in cli("check", tmp_path / "t.yaml", "--claim", "y > 0").stdout
     )
+
+
+def test_a_feeder_that_is_read_by_its_parts_is_not_ignored():
+    outputs = '<output name="load"/><output name="band"/>'
+    risk = dmn.table(
+        [dmn.column("n", "number")], ("< 1", "1", "1"), (">= 1", "2", "1"), outputs=outputs
+    )
+    table = dmn.load(
+        dmn.decision("risk", risk), dmn.decision("d", dmn.literal("100 + risk.load"), "risk")
+    )
+    assert verdict(table, "d ignores risk") == "broken-claim"
+    assert not check(table, claims=["d ignores n"], isolated=True).proved_claims
+
+
+def test_a_misspelt_part_of_a_structure_is_an_error():
+    inputs = dmn.structure("tClient", age="number"), dmn.input_data("client", "tClient")
+    table = dmn.load(*inputs, dmn.decision("d", dmn.literal("client.age")))
+    with pytest.raises(TableError, match=r"did you mean `client\.age`"):
+        check(table, claims=["client.agee != 5"])
+
+
+def test_a_name_that_is_given_and_fed_must_say_which():
+    text = "name: less\ninputs:\n  price: 0..9\nrules: |\n  - * price = price - 1\n---\n"
+    table = loads(
+        text + "name: fee\ninputs:\n  price: from less\nrules: |\n  - * fee = price\n", "t.yaml"
+    )[1]
+    with pytest.raises(TableError, match=r"fed\.price"):
+        check(table, claims=["fee = price"])
+    assert verdict(table, "fee = fed.price and fee < input.price") == "proved"

@@ -213,3 +213,58 @@ def test_cases_that_the_same_rows_decide_are_one_region(tmp_path, cli):
     assert all(
         {"column", "cell", "side"} == bound.keys() for bound in result["differences"][0]["region"]
     )
+
+
+def with_script(charge):
+    """`f` has one rule that cannot be run, and `d` reads `f`."""
+    script = '<outputEntry expressionLanguage="javascript"><text>vip()</text></outputEntry>'
+    rules = ("true", "-", script), ("false", '"f"', charge), ("false", '"m"', "5")
+    f = table([column("vip", "boolean"), column("gender", "string", values='"f", "m"')], *rules)
+    return dmn.load(decision("f", f), reader("f", "< 3", ">= 3", type="number"))
+
+
+def test_a_part_that_cannot_be_run_hides_no_difference_and_proves_no_claim():
+    assert diff(with_script("1"), with_script("5")).equal is False
+    assert diff(with_script("5"), with_script("6")).equal is None
+    for charge, code in (("1", "broken-claim"), ("5", "undecided")):
+        findings = check(with_script(charge), claims=["y ignores gender"]).findings
+        assert [finding.code for finding in findings if finding.claim] == [code]
+    (gap,) = errors(check(with_script("null")))
+    assert gap.example == {"vip": False, "gender": "f"}
+
+
+def test_a_part_of_a_list_is_a_list():
+    types = dmn.structure("tItem", price="number"), dmn.item("tItems", "tItem", collection=True)
+    total = dmn.load(
+        *types, input_data("items", "tItems"), decision("total", literal("sum(items.price)"))
+    )
+    (broken,) = errors(check(total, claims=["total = max(items.price)"]))
+    prices = [item["price"] for item in broken.example["items"]]
+    assert broken.code == "broken-claim" and sum(prices) != max(prices)
+
+
+def test_a_called_table_is_checked_on_what_it_is_given():
+    def caller(argument, *parts, values=""):
+        rate = table([column("a", "number", values=values)], ("< 3", "1"), (">= 3", "2"))
+        call = decision("d", literal(f"rate({argument})"), *["f"] * bool(parts))
+        return dmn.load(N, *parts, dmn.knowledge("rate", rate, a="number"), call)
+
+    assert check(caller("n")).clean
+    (refused,) = errors(check(d := caller("n", values="[1..9]")))
+    with pytest.raises(DecisionError, match="outside its domain"):
+        compile(d)(refused.example)
+    (gap,) = errors(check(d := caller("f", decision("f", table([column("n")], ("> 10", "5"))))))
+    assert gap.code == "gap" and compile(d)(gap.example) == {"d": None}
+
+
+def test_a_null_that_is_neither_shown_nor_ruled_out_is_undecided():
+    f = decision("f", literal("sum(for i in 1..3 return i * n)"))
+    assert check(dmn.load(N, f, reader("f", "< 3", ">= 3"))).complete is None
+
+
+def test_a_difference_is_found_behind_an_opaque_term():
+    def model(share):
+        instalment = decision("f", literal("1000 / (1 - (1 + n / 12) ** -24)"))
+        return dmn.load(N, AGE, instalment, reader(f"age * {share} > f", "true", "false"))
+
+    assert diff(model("0.6"), model("0.61")).equal is False

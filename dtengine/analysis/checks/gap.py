@@ -62,7 +62,7 @@ def _refused_values(regions: Regions) -> Iterator[Finding]:
 
 
 def _beyond_axes(regions: Regions, severity: Severity, message: str) -> Iterator[Finding]:
-    """The proof assumes a type, and no null, for what is opaque or free. A feeder may break that."""
+    """What is opaque or free is taken to be of one type, and not null. A feeder may break that."""
     space = regions.space
     if not isinstance(space, ModelSpace) or regions.otherwise:
         return

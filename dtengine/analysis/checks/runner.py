@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from dtengine.analysis import (
     MOST_KEPT,
@@ -18,6 +19,7 @@ from dtengine.analysis import (
 from dtengine.analysis.checks import (
     bad_expression,
     bad_outcome,
+    calls,
     conflict,
     failing_feeder,
     gap,
@@ -56,15 +58,17 @@ def check(
     """Proves a table complete and consistent, or shows where it is not.
 
     A fed input takes only the values that its feeder can give, unless `isolated`. `literal` reads
-    the table as on a whiteboard, with independent columns. `claims` are about the whole model. `notes` adds
-    the findings that are not faults. `progress` is called now and then with (done, total). `steps`
-    replaces the budget of each check. The faults of feeders in `checked` are not reported again.
+    the table as on a whiteboard, with independent columns. `claims` are about the whole model.
+    `notes` adds the findings that are not faults. `progress` is called now and then with (done,
+    total). `steps` replaces the budget of each check. The faults of feeders that are in `checked`
+    are not reported again.
     """
     claims = [claims] if isinstance(claims, str) else claims
     isolated = isolated or literal
     proofs = [prove(table, claim, steps) for claim in dict.fromkeys(claims)]
     checks = _error_checks(table)
     if not isolated:
+        checks["gap"] = lambda regions: chain(gap.find(regions), calls.unmatched_nulls(table))
         checks["failing-feeder"] = partial(failing_feeder.find, table=table, checked=checked)
     checks |= {
         "broken-claim": lambda _regions: filter(None, (proof.finding for proof in proofs)),

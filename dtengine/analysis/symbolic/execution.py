@@ -44,6 +44,7 @@ class Execution:
         self, values: Values, inputs: ModelInputs, renamed: Mapping[str, str] | None = None
     ) -> None:
         self.values, self.inputs, self.renamed = values, inputs, renamed or {}
+        self.reports_gaps = False  # a called table then fails where no rule takes a null
         self.evaluator = Evaluator(values, self._called)
         self._results: dict[tuple[Table, str], Result] = {}  # by table and prefix
         self._arguments: dict[tuple[Table, str], Arguments] = {}
@@ -157,8 +158,12 @@ class Execution:
             scope[name], outside = validation.as_input(values, table, name, value)
             refused.append(outside)
         symbolic = SymbolicTable(self.evaluator, table, scope)
-        outputs, fault, _is_empty = symbolic.result(not symbolic.may_have_holes)
+        outputs, fault, is_empty = symbolic.result(not symbolic.may_have_holes)
+        failed: list[tuple[Formula, Symbolic]]
         failed = [(where, {x: ALWAYS}) for x, where in failures_of(fault).items()]
+        if self.reports_gaps and not table.hit.returns_many:
+            has_null = values.any(*map(values.is_null, scope.values()))
+            failed.append((values.all(is_empty, has_null), failure("gap")))
         whole = ALWAYS, self._whole(table, outputs)
         return values.first((values.any(*refused), failure("domain")), *failed, whole)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from dtengine.analysis import Fed, Verdict, verdict_of
-from dtengine.errors import DecisionError
+from dtengine.errors import DecisionError, TableError
 from dtengine.feel import Value
 from dtengine.model import Table, resolve_inputs, tracing, with_feeders
 
@@ -17,6 +17,13 @@ class Replay(NamedTuple):
 
 
 def replay(table: Table, example: Mapping[str, Value]) -> Replay:
+    try:
+        return _replayed(table, example)
+    except TableError as error:  # past a limit
+        return Replay(Verdict({}, (), "undecided"), {}, error=error.message)
+
+
+def _replayed(table: Table, example: Mapping[str, Value]) -> Replay:
     with tracing() as steps:
         try:
             inputs = resolve_inputs(table, example)

@@ -22,6 +22,7 @@ def real_input(table: Table, where: Callable[[SymbolicTable], Formula]) -> Examp
         inputs = ModelInputs(table)
         execution = Execution(Values(inputs.domains), inputs)
         scope, fault, _refused = execution.arguments(table)
+        execution.reports_gaps = True
         formula = where(SymbolicTable(execution.evaluator, table, scope))
         solver = ModelSolver(execution.values, model_budget(table, steps=_STEPS))
         return solver.example([is_decided(fault), formula])

@@ -34,6 +34,7 @@ class Simulation:
         size = count if count <= MOST_TRIED else SAMPLES
         self.everything = self.valid = below(size)
         self.columns: dict[str, Column] = {}
+        self._read: set[str] = set()  # the other inputs do not matter, so they get a plain value
         self._index = cache(self._indexed)
         self._sets: dict[int, int] = {}  # by node; for a variable, 0
         self._budget, random, period = Budget(0), Random(0), 1
@@ -61,7 +62,9 @@ class Simulation:
         """One of these inputs, with no null if there is one; and the variables' values for it."""
         bit = 1 << lowest(inputs & self._without_null or inputs)
         columns = ((name, self.columns[name]) for name in (*self.candidates, *variables))
-        return {name: value for name, column in columns for value, bits in column if bits & bit}
+        found = {name: value for name, column in columns for value, bits in column if bits & bit}
+        unread = (name for name in self.candidates if name not in self._read)
+        return found | {name: self.candidates[name].values[0] for name in unread}
 
     def _worked_out(self, number: int, node: Node) -> int:
         sets = [self._sets[formula] for formula in node.formulas]
@@ -103,7 +106,8 @@ class Simulation:
 
     def _notice(self, expr: Expr) -> None:
         """The inputs may not be all that this expression can tell apart."""
-        inputs = (name for name in feel.names(expr) if node_named(name) is None)
+        inputs = [name for name in feel.names(expr) if node_named(name) is None]
+        self._read.update(inputs)
         self.is_exact = (
             self.is_exact
             and can_evaluate(expr)

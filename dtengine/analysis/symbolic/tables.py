@@ -99,9 +99,9 @@ class SymbolicTable:
     def unmatched(self) -> Formula:
         return self.values.negated(self._any(self.table.rows))
 
-    def failing_calls(self) -> Formula:
-        """Where a row matches, and its outcome calls a table with a value that it refuses."""
-        refused = next(iter(failure("domain")))
+    def failing_calls(self, kind: Fault) -> Formula:
+        """Where a row matches, and its outcome calls a table that fails in this way."""
+        refused = next(iter(failure(kind)))
         return self.values.any(
             *(
                 self.values.all(

@@ -108,7 +108,9 @@ class Values(Formulas):
                 return self.either(
                     (where, _folded(expr, case)) for where, case in self._cases(read)
                 )
-        if 1 < cases <= _MOST_EXPRESSIONS and expr.kind is not Kind.NUMBER:
+        # Case by case, `rate * income` is linear. A power is too slow to work out so often.
+        has_power = any(isinstance(x, feel.Apply) and x.function == "**" for x in feel.walk(expr))
+        if 1 < cases <= _MOST_EXPRESSIONS and not has_power:
             return self.either(
                 (where, self.combined(expr, {name: {x: ALWAYS} for name, x in case.items()}))
                 for where, case in self._cases(read)

@@ -54,7 +54,10 @@ class Match:
         then = {name: was for name, was in self.record.declarations.items() if name in now}
         changed = [name for name, (kind, _values) in then.items() if kind != now[name][0]]
         if today and recorded and self.record.reading != self.reading.text(self.table):
-            changed.append(self.record.reading)
+            was, is_now = (
+                set(x.split(", ")) for x in (self.record.reading, self.reading.text(self.table))
+            )
+            changed += sorted(was ^ is_now)
         if changed:
             self.changed, recorded = changed, []
         domain = tuple((name, was[1]) for name, was in then.items() if was != now[name])
