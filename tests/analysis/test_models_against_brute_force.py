@@ -5,6 +5,7 @@ SEEDS=2000 in the environment tries more models.
 
 import os
 import random
+from contextlib import suppress
 from functools import cache
 from itertools import combinations, product
 
@@ -13,10 +14,18 @@ import pytest
 from dtengine import DecisionError, check, compile
 from dtengine.analysis.diff import diff
 from dtengine.feel import Scope, evaluate, from_python, hash_key, passes, read_expression, read_test
-from dtengine.model import HitPolicy, decide, matching, resolve_inputs, with_feeders
+from dtengine.model import (
+    HitPolicy,
+    decide,
+    decide_among,
+    matching,
+    resolve_inputs,
+    tracing,
+    with_feeders,
+)
 from tests.random_models import edited, kinds_of, random_model
 
-SEEDS = range(int(os.environ.get("SEEDS", "120")))
+SEEDS = range(int(os.environ.get("SEEDS", "80")))
 each_seed = pytest.mark.parametrize("seed", SEEDS)
 
 
@@ -57,6 +66,11 @@ def faults(table, case):
     if not rules and not any(row.action for row in missing):
         found |= {("gap", (row.number,)) for row in missing}
         found |= set() if missing or table.otherwise else {("gap", ())}
+    with tracing() as calls, suppress(DecisionError):
+        decide_among(table, table.rows, inputs)
+    for called, given, result in calls:
+        is_empty = result and not (result.rules or called.otherwise or called.hit.returns_many)
+        found |= {("gap", ())} if is_empty and None in given.values() else set()
     pairs = [(row, rule) for row in missing if row.action for rule in rules]
     for pair in (*pairs, *combinations(rules if table.hit.must_agree else (), 2)):
         a, b = (

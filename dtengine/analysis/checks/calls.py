@@ -39,7 +39,12 @@ def unmatched_nulls(table: Table) -> Iterator[Finding]:
     except DtengineError:
         return
     for called, given, answer in steps:
-        if answer and not answer.rules and any(value is None for value in given.values()):
+        has_fallback = called.otherwise or called.hit.returns_many
+        if (
+            answer
+            and not (answer.rules or has_fallback)
+            and any(value is None for value in given.values())
+        ):
             message = _(
                 "this decision calls `{table}` with {values}, and no rule decides that",
                 table=excerpt(called.name),

@@ -269,6 +269,7 @@ def domain_of(values: Values, value: Symbolic, declared: Domain) -> Domain:
     kinds = {expr.kind for expr in value} - {Kind.NULL}
     nullable = not all(never_null(expr, values.domains) for expr in value)
     kind = kinds.pop() if len(kinds) == 1 else Kind.ANY
+    nullable |= bool({kind, declared.kind} & {Kind.FUNCTION, Kind.RANGE})  # no example has one
     if is_finite(value) and kind in (Kind.BOOLEAN, *feel.ORDERED):
         listed = feel.one_of([Equals(expr) for expr in value if expr != NULL])
         return Domain(kind, listed, nullable=nullable)
