@@ -1,6 +1,7 @@
 """`conflict`: rows that must agree match one input, and do not."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 from dtengine.analysis import Finding, disagree, members
 from dtengine.analysis.checks.common import finding, touching_pairs
@@ -14,7 +15,10 @@ def find(regions: Regions) -> Iterator[Finding]:
         advice = _("narrow one of them; or if this cannot happen, add it as an impossible row")
     for first, second, excluded in _candidates(regions):
         pair = 1 << first | 1 << second
-        constraint = disagree(regions.outcomes[first], regions.outcomes[second])
+        repeated = regions.rows[first].repeats | regions.rows[second].repeats
+        own = [name not in repeated for name in regions.table.outputs]
+        one, other = (tuple(compress(regions.outcomes[at], own)) for at in (first, second))
+        constraint = disagree(one, other)
         if (example := regions.try_witness(pair, excluded, constraint)) is not None:
             a, b = regions.rows[first].number, regions.rows[second].number
             message = _("rows {a} and {b} both match this case, and disagree", a=a, b=b)

@@ -46,7 +46,7 @@ def redundant_rules(regions: Regions) -> Iterator[tuple[int, int]]:
     kept = reached | regions.missing | regions.unfilled | regions.otherwise
     for at in reversed([*members(reached & ~regions.opaque)]):
         others = kept & ~(1 << at)
-        if not _is_needed(regions, at, others):
+        if not regions.rows[at].is_repeated and not _is_needed(regions, at, others):
             kept = others
             yield at, kept
 

@@ -64,12 +64,24 @@ def diff(
             alone = respelled if respelled.equal else alone
         return _compare_feeders(a, b, alone, compare) if alone.equal else alone
 
-    one_by_one = compare(a, b)
-    can_say_more = a.requires or b.requires or (one_by_one.equal is None and a.dialect == b.dialect)
-    if can_say_more and not (isolated or one_by_one.equal or a.grid or b.grid):
+    found = compare(a, b)
+    if isolated or a.grid or b.grid:
+        return found
+    can_say_more = a.requires or b.requires or (found.equal is None and a.dialect == b.dialect)
+    if can_say_more and not found.equal:
         with suppress(Undecided):
-            return _compare_models(ModelDifferences(a, b, steps), budget(a, b), one_by_one)
-    return one_by_one
+            found = _compare_models(ModelDifferences(a, b, steps), budget(a, b), found)
+    if found.equal and a.dialect == b.dialect and (name := _fed_in_one(a, b)):
+        reason = _("`{name}` is fed in one, and given by the caller in the other", name=name)
+        return replace(found, equal=None, mismatch=reason)
+    return found
+
+
+def _fed_in_one(a: Table, b: Table) -> str:
+    """The two agree if a caller gives it, but only one of them can do without."""
+    fed = [{name for t in with_feeders(table) for name in t.requires} for table in (a, b)]
+    read = [{name for t in with_feeders(table) for name in t.inputs} for table in (a, b)]
+    return min((fed[0] ^ fed[1]) & read[0] & read[1], default="")
 
 
 def _compare_models(models: ModelDifferences, budget: Budget, one_by_one: Comparison) -> Comparison:

@@ -32,6 +32,7 @@ from dtengine.analysis.symbolic import (
     model_budget,
     replay,
 )
+from dtengine.feel import Kind
 from dtengine.i18n import _
 from dtengine.model import Domain, Table
 
@@ -127,7 +128,9 @@ class ModelDifferences:
     def _replayed(self, found: Example) -> Difference:
         example = {name: found[name] for name in self.domains}
         a, b = (replay(table, example).verdict for table in self.tables)
-        if a.agrees_with(b) or "undecided" in (a.fault, b.fault):
+        if a.agrees_with(b) or any(
+            v.fault == "undecided" or v.gives(Kind.FUNCTION) for v in (a, b)
+        ):
             raise BeyondAnalysis
         return Difference(example, shown(self.tables[0], a), shown(self.tables[1], b))
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from dtengine import feel
+from dtengine.analysis import BeyondAnalysis
 from dtengine.analysis.symbolic import lists, validation
 from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula
 from dtengine.analysis.symbolic.values import Item, Scope, Symbolic, Values, constant, failures_of
@@ -19,7 +20,7 @@ Call = Callable[[Table, Scope], Symbolic | None]  # None if it is to stay opaque
 
 _OF_ITEMS = (*lists.AGGREGATES, "list contains")
 _SUBJECT = "`subject"
-_MOST_CALLS = 500  # functions that each call the next twice would never end
+_MOST_CALLS = 2_000  # functions that each call the next twice would never end
 
 
 class Evaluator:
@@ -58,8 +59,10 @@ class Evaluator:
                 return self._strict([value], scope, lambda x: validation.coerced(values, x, type))
             case tree.Context(entries):
                 return self._context(entries, scope)
-            case tree.Invoke() if self._calls < _MOST_CALLS:
+            case tree.Invoke():
                 self._calls += 1
+                if self._calls > _MOST_CALLS:
+                    raise BeyondAnalysis
                 if (result := self._invoked(expr, scope)) is not None:
                     return result
         return values.combined(expr, scope)

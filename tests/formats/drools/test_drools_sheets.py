@@ -154,6 +154,9 @@ def test_rules_that_set_different_fields_both_fire():
     assert dtengine.check(table).consistent
     assert decide(table, age=1, member=True) == {"price": 5, "gift": "pen"}
     assert decide(table, age=1, member=False) == {"price": 5, "gift": None}
+    assert dtengine.check(load(sheet(columns, ["", "", 5, ""], ["", "true", "", "pen"]))).clean
+    faulty = load(sheet(columns, [0, "", 5, ""], [1, "", 9, ""], ["", "true", "", "pen"]))
+    assert [finding.rules for finding in found(faulty, "conflict")] == [(1, 2)]
 
 
 def test_patterns_and_bindings_name_the_fields_of_several_facts():
