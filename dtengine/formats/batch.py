@@ -39,6 +39,7 @@ Warn = Callable[[str], None]
 MOST_TITLE_LINES = 20
 MOST_WARNINGS = 20
 CHUNK_BYTES = 2**18
+CHUNK_ROWS = 2**14
 
 ABSENT = object()  # in a column, for a record that has no such input
 
@@ -116,7 +117,7 @@ class _Source:
         """Rows made from these lines. A group ends where more would have to be read."""
         for first in rows:
             group, start = [first], self.bytes_read
-            while self.waiting and self.bytes_read == start:
+            while self.waiting and self.bytes_read == start and len(group) < CHUNK_ROWS:
                 group.append(next(rows))
             yield group
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial, reduce
+from itertools import chain
 
 import numpy as np
 
@@ -55,7 +56,9 @@ def column_of(values: Sequence[Value]) -> Column:
     """A caller's Python objects, which have not been validated."""
     if {*map(type, values)} - {type(None)} == {float}:
         return Floats(np.array(values, float), np.array([value is None for value in values]))
-    column = listed(values)
+    # A `Decimal` is slow to hash, which is wasted where most values differ.
+    first = {str(value) for value in values[: 2 * FEW] if type(value) is decimal.Decimal}
+    column = Coded(np.arange(len(values)), values) if len(first) > FEW else listed(values)
     with suppress(NotArithmetic):
         return as_ratios(column) if len(column.distinct) > FEW else column
     return column
@@ -73,7 +76,7 @@ def as_ratios(column: Column, may_broadcast: bool = False) -> Ratios:
     if not {*map(type, column.distinct)} <= {int, decimal.Decimal, Fraction, type(None)}:
         raise NotArithmetic
     decimals = [value for value in column.distinct if type(value) is decimal.Decimal]
-    if not all(map(_is_everyday, decimals)):
+    if not _are_everyday(decimals):
         raise NotArithmetic
     null = np.array([value is None for value in column.distinct], bool)
     distinct = _ratios([value or 0 for value in column.distinct], null)
@@ -110,8 +113,10 @@ def merged(base: Column, pieces: Sequence[tuple[Array, Column]]) -> Column:
     return Coded(joined(codes), distinct)
 
 
-def _is_everyday(value: decimal.Decimal) -> bool:
-    return value.is_finite() and abs(value.adjusted()) + len(str(value)) < _MOST_DIGITS
+def _are_everyday(decimals: list[decimal.Decimal]) -> bool:
+    """Whether all are finite, and neither long nor far from 1."""
+    sizes = chain(map(abs, map(decimal.Decimal.adjusted, decimals)), map(len, map(str, decimals)))
+    return all(map(decimal.Decimal.is_finite, decimals)) and max(sizes, default=0) < _MOST_DIGITS
 
 
 def _ratios(numbers: Iterable[Value], null: Array) -> Ratios:
