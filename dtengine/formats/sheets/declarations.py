@@ -47,7 +47,7 @@ def declare(raw: RawTable, conditions: list[SheetColumn], outputs: list[SheetCol
 
 
 def output_name(field: SheetColumn) -> str:
-    return without_backticks(cut_at_colon(field.heading)[0])
+    return without_backticks(field.name)
 
 
 def _is_plain(name: str) -> bool:
@@ -75,7 +75,7 @@ def _input(
 ) -> None:
     cells = field.distinct()
     above = dict(raw.inputs).get(heading.name)
-    if stated := (Text(heading.domain, field.position) if heading.domain else above):
+    if stated := (Text(heading.domain, field.domain_position) if heading.domain else above):
         text, position = stated
         with located(position):
             domain = UNDECLARED if source_in(text) else read_domain(text)
@@ -95,7 +95,9 @@ def _scope(raw: RawTable, outputs: list[SheetColumn]) -> Scope:
     """What outcomes may name: the inputs, and the values that the sheet itself declares."""
     fed = {name: UNDECLARED for name, _source in sources(raw)}  # their feeders are not read yet
     inputs = declared(raw.inputs, fed)
-    stated = [(output_name(f), Text(cut_at_colon(f.heading)[1], f.position)) for f in outputs]
+    stated = [
+        (output_name(f), Text(cut_at_colon(f.heading)[1], f.domain_position)) for f in outputs
+    ]
     domains = declared([(name, domain) for name, domain in stated if domain.text])
     values: dict[str, Value] = {
         value: value

@@ -38,6 +38,7 @@ def looks_like_rules(block: Block, layout: Layout) -> bool:
     conditions = layout.having("input")
     return (
         layout.is_explicit
+        or (bool(layout.hit) and layout.kind != "crosstab")  # data is often laid out as one
         or has_table_settings(block)
         or any(section is not Section.RULES for section in layout.sections)
         or any(_declares(field.heading) for field in layout.fields)

@@ -191,7 +191,10 @@ def look_doubts(block: Block, layout: Layout) -> Iterable[Guess]:
     for guess in guesses:
         if guess.position not in notes:
             found.setdefault(guess.advice, guess)
-    titles = (_setting_doubt(" ".join(r.texts), block.sheet.position(r)) for r in block.titles)
+    titles = (
+        _setting_doubt(" ".join(r.texts), block.sheet.position(r))
+        for r in block.titles + block.footer
+    )
     return [*found.values(), *filter(None, titles)]
 
 

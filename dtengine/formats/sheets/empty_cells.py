@@ -6,7 +6,7 @@ from dtengine.errors import TableError
 from dtengine.formats.common import doubt
 from dtengine.formats.common.blanks import blank_in
 from dtengine.formats.sheets.layout import Layout, SheetColumn
-from dtengine.formats.sheets.preamble import Block, cut_at_colon
+from dtengine.formats.sheets.preamble import Block
 from dtengine.i18n import _
 from dtengine.model import Guess, Section
 from dtengine.text import excerpt, normalize
@@ -26,7 +26,7 @@ def fill_conditions(block: Block, layout: Layout) -> list[Guess]:
     if not empty:
         return []
     field, rule = empty
-    match blank_of(block):
+    match layout.blank or blank_of(block):
         case "any":
             for each in conditions:
                 each.cells = [text or "-" for text in each.cells]
@@ -64,7 +64,7 @@ def _empty_outputs(layout: Layout) -> Iterator[Guess]:
         if ("", Section.RULES) in cells and not field.is_marked:
             message = _(
                 "this empty cell under `{column}` was read as null, and not as the one before it",
-                column=excerpt(cut_at_colon(field.heading)[0]),
+                column=excerpt(field.name),
             )
             place = field.place(cells.index(("", Section.RULES)))
             yield doubt(message, place, _("write its value, or `-` for null"))

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal
 
 from dtengine import limits
 from dtengine.errors import TableError
 from dtengine.formats.common import DASHES
 from dtengine.formats.dojo import RULED, SECTIONS
 from dtengine.formats.sheets.inference import MARKS
-from dtengine.formats.sheets.preamble import Block, Role, role
+from dtengine.formats.sheets.preamble import Block, Role, cut_at_colon, role
 from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.i18n import _
-from dtengine.model import Section
+from dtengine.model import Guess, Section
 from dtengine.position import Position
 from dtengine.text import normalize
 
@@ -22,9 +23,9 @@ _RULE_LABEL = re.compile(r"(r|rule|regra|regla|case|caso|tc|t) ?#?\d+")
 _LABELS = ("", "#", "rule", "rules", "rule #", "rule no", "rule id", "regra", "regla", "no.")
 OTHERWISE = ("otherwise", "else", "senao", "caso contrario", "si no", "en otro caso")
 # DMN draws the hit policy in the corner, above the rules' numbers.
-_CORNERS = {"U": "unique", "A": "any", "F": "first", "P": "priority", "C": "collect"}
-_CORNERS |= {"C+": "sum", "C<": "min", "C>": "max", "C#": "count"}
-_CORNERS |= {"R": "rule order", "O": "output order"}
+CORNERS = {"U": "unique", "A": "any", "F": "first", "P": "priority", "C": "collect"}
+CORNERS |= {"C+": "sum", "C<": "min", "C>": "max", "C#": "count"}
+CORNERS |= {"R": "rule order", "O": "output order"}
 
 
 @dataclass
@@ -39,6 +40,15 @@ class SheetColumn:
     columns: Sequence[int]
     sections: Sequence[Section]
     role: Role | None = None
+    domain_cell: tuple[Row, int] | None = None  # if the end of the heading came from another cell
+
+    @property
+    def name(self) -> str:
+        return cut_at_colon(self.heading)[0]
+
+    @property
+    def domain_position(self) -> Position:
+        return self.sheet.position(*self.domain_cell or self.heading_cell)
 
     @cached_property
     def position(self) -> Position:
@@ -72,6 +82,14 @@ class Layout:
     label_column: int | None = None  # where rules are rows
     must_count: bool = False  # the labels are known for labels only because they are 1, 2, 3
     section_rows: dict[int, Section] = field(default_factory=dict)  # by their numbers
+    kind: Literal["plain", "dmn", "crosstab", "camunda"] = "plain"
+    name: str = ""  # of the table
+    blank: str = ""  # what an empty condition means, if the layout settles that
+    guesses: list[Guess] = field(default_factory=list)
+    error: TableError | None = None  # it matters only if the table is read
+
+    def copy(self) -> "Layout":
+        return replace(self, fields=[replace(each, cells=[*each.cells]) for each in self.fields])
 
     def having(self, wanted: Role) -> list[SheetColumn]:
         return [field for field in self.fields if field.role == wanted]
@@ -87,13 +105,13 @@ class Layout:
 
 
 def find_layout(block: Block) -> Layout:
-    left = min(next(at for at, text in enumerate(row.cells) if text) for row in block.rows)
+    left = min(row.left for row in block.rows)
     layout = (_by_columns if _rules_are_columns(block, left) else _by_rows)(block, left)
     layout.fields = [field for field in layout.fields if field.heading or any(field.cells)]
     for one in layout.fields:
         if one.heading.startswith("*"):
             one.heading, one.role, layout.is_explicit = one.heading[1:].strip(), "output", True
-    _assign_roles(layout)
+    assign_roles(layout)
     return layout
 
 
@@ -131,8 +149,8 @@ def _by_rows(block: Block, left: int) -> Layout:
     first, *others = fields = [column(at) for at in headed + stray]
     places = [row.number for row in rules]
     layout = Layout(fields, sections, places, bool(block.band), section_rows=section_rows)
-    if first.heading in _CORNERS and _counts(first.cells):
-        layout.fields, layout.hit, layout.is_explicit = others, _CORNERS[first.heading], True
+    if first.heading in CORNERS and _counts(first.cells):
+        layout.fields, layout.hit = others, CORNERS[first.heading]
         layout.label_column, layout.must_count = left, True
     elif normalize(first.heading) in _LABELS and len(others) > 1 and _are_labels(first):
         layout.fields, layout.label_column = others, left
@@ -214,7 +232,7 @@ def _by_columns(block: Block, left: int) -> Layout:
     return layout
 
 
-def _assign_roles(layout: Layout) -> None:
+def assign_roles(layout: Layout) -> None:
     """Outputs are as marked; else they are the last before a note, or all that end in X marks."""
     fields = layout.fields
     unmarked = [field for field in fields if not field.role]

@@ -21,8 +21,12 @@ _OFFICE, _TABLE, _TEXT, _STYLE = (
     for name in ("office", "table", "text", "style")
 )
 _CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}"
+_STRIKES = ("text-line-through-style", "text-line-through-type")
+_USED = {*_STRIKES, *(f"border-{side}" for side in workbook.SIDES)}
 _LAST_COLUMN = 2**14
 _MOST_SPACES = 100  # in one run; a few bytes could ask for gigabytes
+
+Styles = dict[str | None, dict[str, str]]  # by name, the properties that are _USED
 
 
 def read(data: bytes, file: str) -> Document:
@@ -39,25 +43,23 @@ def _sheets(data: bytes, file: str) -> list[Sheet]:
         parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
         names = ["content.xml", *{"styles.xml"}.intersection(archive.namelist())]
         parts = [etree.fromstring(archive.read(name), parser) for name in names]
-        tables, struck = parts[0].findall(f"*/{_OFFICE}spreadsheet/{_TABLE}table"), _struck(parts)
-        return workbook.with_merges(_Page(t, struck).read(file, len(tables) > 1) for t in tables)
+        tables, styles = parts[0].findall(f"*/{_OFFICE}spreadsheet/{_TABLE}table"), _styles(parts)
+        return workbook.with_merges(_Page(t, styles).read(file, len(tables) > 1) for t in tables)
 
 
-def _struck(parts: list[Element]) -> set[str | None]:
-    """The names of the styles that strike text through, by themselves or as a parent does."""
-    struck: set[str | None] = set()
+def _styles(parts: list[Element]) -> Styles:
+    """A style has its parent's properties too. Parents come first."""
+    styles: Styles = {}
     for style in (style for part in reversed(parts) for style in part.iter(f"{_STYLE}style")):
-        keys = (f"{_STYLE}text-line-through-{key}" for key in ("style", "type"))
-        lines = [child.get(key) for key in keys for child in style]
-        own = next(filter(None, lines), None)
-        if own != "none" and (own or style.get(f"{_STYLE}parent-style-name") in struck):
-            struck.add(style.get(f"{_STYLE}name", ""))
-    return struck
+        own = {str(k).rpartition("}")[2]: str(v) for child in style for k, v in child.items()}
+        inherited = styles.get(style.get(f"{_STYLE}parent-style-name"), {})
+        styles[style.get(f"{_STYLE}name", "")] = inherited | {k: own[k] for k in own.keys() & _USED}
+    return styles
 
 
 class _Page:
-    def __init__(self, table: Element, struck: set[str | None]) -> None:
-        self._table, self._struck = table, struck
+    def __init__(self, table: Element, styles: Styles) -> None:
+        self._table, self._styles = table, styles
         self._merges: list[Merge] = []
         self._uncalculated: list[tuple[int, int]] = []
         self._columns: list[Element] = []
@@ -97,8 +99,12 @@ class _Page:
                 if cell.get(f"{_CALC}value-type") == "error":
                     workbook.record_error(sheet, row, text)
                 row.cells.append(text)
-                if guess := self._doubt(cell, [line, *self._columns[column : column + 1]], text):
+                lines = [line, *self._columns[column : column + 1]]
+                if guess := self._doubt(cell, lines, text):
                     sheet.doubts.setdefault(number, {})[column] = guess
+                style = self._style(cell, lines)
+                sides = [s for s in workbook.SIDES if "double" in style.get(f"border-{s}", "")]
+                workbook.record_double_lines(sheet, number, column, sides)
                 height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
                 if height * width > 1:
                     rows, columns = range(number, number + height), range(column, column + width)
@@ -106,14 +112,18 @@ class _Page:
             first += count
         return row
 
+    def _style(self, cell: Element, lines: list[Element]) -> dict[str, str]:
+        names = [cell.get(f"{_TABLE}style-name")]
+        names += [line.get(f"{_TABLE}default-cell-style-name") for line in lines]
+        return self._styles.get(next(filter(None, names), None), {})
+
     def _doubt(self, cell: Element, lines: list[Element], text: str) -> Guess | None:
         """`lines` are the cell's row and column."""
         if any(line.get(f"{_TABLE}visibility", "visible") != "visible" for line in lines):
             return workbook.hidden()
-        styles = [cell.get(f"{_TABLE}style-name")]
-        styles += [line.get(f"{_TABLE}default-cell-style-name") for line in lines]
         runs = [run.get(f"{_TEXT}style-name") for run in cell.iterfind(f"{_TEXT}p//{_TEXT}span")]
-        if self._struck.intersection([next(filter(None, styles), None), *runs]):
+        styles = [self._style(cell, lines), *(self._styles.get(name, {}) for name in runs)]
+        if any(style.get(key, "none") != "none" for style in styles for key in _STRIKES):
             return struck_through()
         shown = _shown(cell)
         is_misleading = shown and _shows_another(_type(cell), text, shown)

@@ -31,6 +31,11 @@ class Block:
     titles: list[Row] = field(default_factory=list)
     band: Row | None = None  # `Conditions` and `Actions`, above the header
     rows: list[Row] = field(default_factory=list)  # the header, then the rest
+    footer: list[Row] = field(default_factory=list)  # under the last numbered rule
+
+    def every_row(self) -> list[Row]:
+        """But for the settings."""
+        return [*self.titles, *filter(None, [self.band]), *self.rows, *self.footer]
 
 
 def role(text: str) -> Role | None:
@@ -88,16 +93,16 @@ def _find_header(block: Block) -> None:
     ]
     lone = [at for at, row in enumerate(rows) if _has_star(row)] if not wide else []
     start = (heads or wide[-1:] or lone or [len(rows)])[0]
-    if start + 1 < len(rows) and _is_band(rows[start]) and _could_head(rows[start + 1]):
+    if start + 1 < len(rows) and is_band(rows[start]) and _could_head(rows[start + 1]):
         block.band = rows.pop(start)
     block.titles, block.rows = rows[:start], rows[start:]
 
 
 def _is_title(row: Row, below: Row) -> bool:
     """A row of several cells, such as `Exported, 2024-01-31`, that is still not the header."""
-    if _has_star(row) or _is_band(row):
+    if _has_star(row) or is_band(row):
         return False
-    if _has_star(below) or _is_band(below):
+    if _has_star(below) or is_band(below):
         return True
     apart = below.number > row.number + 1
     narrow = len(row.texts) < len(below.texts)
@@ -106,7 +111,7 @@ def _is_title(row: Row, below: Row) -> bool:
     return narrow and _could_head(below) and (apart or 2 * len(row.texts) <= len(below.texts))
 
 
-def _is_band(row: Row) -> bool:
+def is_band(row: Row) -> bool:
     """`condition, action` alone is a header: a band has a role that spans several columns."""
     roles = [role(text) for text in row.texts]
     spans = len(row.texts) < len("".join("x" if c else " " for c in row.cells).strip())

@@ -13,15 +13,15 @@ from dtengine.formats.sheets.detection import (
     looks_like_miswritten_rules,
     looks_like_rules,
 )
-from dtengine.formats.sheets.layout import Layout, find_layout
-from dtengine.formats.sheets.preamble import Block, blocks, cut_at_colon
+from dtengine.formats.sheets.layout import Layout
+from dtengine.formats.sheets.other_tools import refuse_other_tools
+from dtengine.formats.sheets.preamble import Block, blocks
+from dtengine.formats.sheets.recognition import Layouts, layouts_in
 from dtengine.formats.sheets.sheet import Sheet
 from dtengine.formats.sheets.tables import raw_table
 from dtengine.i18n import _
 from dtengine.model import Guess
 from dtengine.position import Position
-
-Layouts = list[tuple[Block, Layout]]
 
 
 def holds_rules(sheets: Sequence[Sheet]) -> bool:
@@ -77,16 +77,18 @@ def _is_likely(layout: Layout, shown: Layouts) -> bool:
     """Whether a table with no sign may well hold rules, as when it is headed like one that does."""
 
     def names(layout: Layout) -> list[str]:
-        return [cut_at_colon(field.heading)[0] for field in layout.fields]
+        return [field.name for field in layout.fields]
 
     is_twin = any(names(layout) == names(other) for _block, other in shown)
     return is_twin or looks_like_miswritten_rules(layout)
 
 
 def _layouts(sheets: Sequence[Sheet]) -> Layouts:
+    for sheet in sheets:
+        refuse_other_tools(sheet)
     every = [block for sheet in sheets for block in blocks(sheet)]
     limits.SHEET_TABLES.enforce(len(every))
-    return [(block, find_layout(block)) for block in every if _has_header(block)]
+    return [table for block in every if _has_header(block) for table in layouts_in(block)]
 
 
 def _has_header(block: Block) -> bool:

@@ -22,6 +22,11 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
     @property
+    def left(self) -> int:
+        """The column of its first filled cell."""
+        return next(at for at, text in enumerate(self.cells) if text)
+
+    @property
     def texts(self) -> list[str]:
         """The distinct filled cells, so that a merged title counts once."""
         return [text for text in dict.fromkeys(self.cells) if text]
@@ -38,6 +43,9 @@ class Sheet:
     is_nearly_whole: bool = False  # its error is only that a few formulas have no result
     rows: list[Row] = field(default_factory=list)  # none is empty
     doubts: dict[int, dict[int, Guess]] = field(default_factory=dict)  # by row number and column
+    # The cells that have a double line on that side, by row number and column.
+    double_left: set[tuple[int, int]] = field(default_factory=set)
+    double_above: set[tuple[int, int]] = field(default_factory=set)
     error: DtengineError | None = None  # it matters only if the rows before it show a table
 
     @property

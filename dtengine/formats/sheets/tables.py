@@ -25,11 +25,14 @@ OPEN_MARKS = {Section.MISSING: "?", Section.IMPOSSIBLE: "?!"}
 
 @dataclass(kw_only=True)
 class SheetTable(RawTable):
-    block: Block  # kept for editing
+    block: Block  # these two are kept for editing
+    layout: Layout
 
 
 def raw_table(block: Block, layout: Layout) -> RawTable:
-    raw = SheetTable(block.sheet.position(block.rows[0]), block=block)
+    if layout.error:
+        raise layout.error
+    raw = SheetTable(block.sheet.position(block.rows[0]), block=block, layout=layout.copy())
     _settings(raw, block, layout)
     conditions, outputs = layout.having("input"), layout.having("output")
     limits.COLUMNS.enforce(max(len(conditions), len(outputs)), raw.position)
@@ -81,6 +84,8 @@ def _settings(raw: RawTable, block: Block, layout: Layout) -> None:
             _set(raw, key, Text(value, position))
     raw.settings.pop("blank", None)  # it is about the sheet, and not the table
     check_version(raw.settings.get("format"))
+    if layout.name:
+        raw.settings.setdefault("name", Text(layout.name, raw.position))
     if layout.hit:
         _set(raw, "hit", Text(layout.hit, raw.position))
 
@@ -93,8 +98,8 @@ def _set(raw: RawTable, key: str, value: Text) -> None:
 
 def _record_guesses(raw: RawTable, block: Block, layout: Layout) -> None:
     """Says what was left unread, and what was guessed from the order of the columns."""
-    raw.guesses += look_doubts(block, layout)
-    for row in block.titles[:10]:
+    raw.guesses += [*layout.guesses, *look_doubts(block, layout)]
+    for row in [*block.titles, *block.footer][:10]:
         title = excerpt(", ".join(row.texts))
         raw.guesses.append(
             Guess(_("`{text}` was read as a title", text=title), block.sheet.position(row))
@@ -102,11 +107,11 @@ def _record_guesses(raw: RawTable, block: Block, layout: Layout) -> None:
     for field in layout.having("note"):
         if role(field.heading) != "note":
             raw.guesses.append(
-                Guess(_("`{name}` was read as a note", name=field.heading), field.position)
+                Guess(_("`{name}` was read as a note", name=field.name), field.position)
             )
     for field in () if layout.is_explicit else layout.having("output"):
         raw.guesses.append(
-            Guess(_("`{name}` was taken as an output", name=field.heading), field.position)
+            Guess(_("`{name}` was taken as an output", name=field.name), field.position)
         )
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, time
 from decimal import Decimal
@@ -19,6 +19,7 @@ from dtengine.model import Guess
 from dtengine.position import NOWHERE, Position
 
 LAST_ROW = 2**20
+SIDES = ("left", "top", "right", "bottom")
 
 _DECORATION = re.compile(r'"[^"]*"|\[[^\]]*\]|[_*].|\\|;.*')  # in a number format
 _RESCALED = re.compile(r"%|[0#],+(?![0#,])|E[-+]|0[- )]+[0#]")
@@ -98,6 +99,13 @@ def record_uncalculated(sheet: Sheet, number: int, column: int, count: int) -> N
     sheet.is_nearly_whole = not sheet.error and count < 4
     message = _("this formula has no saved result; open the workbook and save it again")
     sheet.error = TableError(message, sheet.position(Row(number, number, []), column))
+
+
+def record_double_lines(sheet: Sheet, number: int, column: int, sides: Collection[str]) -> None:
+    """For a cell that has a double line on those of its SIDES."""
+    for side in sides:
+        cells = sheet.double_left if side in ("left", "right") else sheet.double_above
+        cells.add((number + (side == "bottom"), column + (side == "right")))
 
 
 def hidden() -> Guess:

@@ -14,6 +14,8 @@ from dtengine.formats.sheets.workbook import Merge
 from dtengine.i18n import _
 from dtengine.model import Guess
 
+_DOUBLE = 6  # a style of line
+
 
 def read(data: bytes, file: str) -> Document:
     tables = reader.read(_sheets(data, file), file)
@@ -57,6 +59,9 @@ def _rows(page: Any, sheet: Sheet) -> Iterator[Row]:
             row.cells.append(workbook.value_text(value))
             if row.cells[-1] and (guess := _doubt(page, at, column, value)):
                 sheet.doubts.setdefault(row.number, {})[column] = guess
+            border = page.book.xf_list[cell.xf_index].border
+            sides = [s for s in workbook.SIDES if getattr(border, f"{s}_line_style") == _DOUBLE]
+            workbook.record_double_lines(sheet, row.number, column, sides)
         yield row
 
 

@@ -49,11 +49,12 @@ def _sheets(data: bytes, file: str) -> list[Sheet]:
 
 def _pages(pages: list[Any], archive: ZipFile, file: str) -> Iterator[tuple[Sheet, list[Merge]]]:
     book = b"".join(archive.read(n) for n in archive.namelist() if n.endswith("/workbook.xml"))
+    has_lines = any(b"double" in archive.read(n) for n in archive.namelist() if "styles" in n)
     for page in pages:
         xml = archive.read(page._worksheet_path)
         sheet = Sheet(file, page.title, page.title if len(pages) > 1 else "")
         sheet.part = page._worksheet_path
-        sheet.fill(_rows(page, sheet))
+        sheet.fill(_rows(page, sheet, has_lines))
         if formulas := _UNCALCULATED.findall(xml):
             rows, columns = _range(formulas[0])
             workbook.record_uncalculated(sheet, rows.start, columns.start, len(formulas))
@@ -66,7 +67,7 @@ def _range(reference: bytes) -> Merge:
     return Merge(range(top, bottom + 1), range(left - 1, right))
 
 
-def _rows(page: Any, sheet: Sheet) -> Iterator[Row]:
+def _rows(page: Any, sheet: Sheet, has_lines: bool) -> Iterator[Row]:
     page.reset_dimensions()  # the size that a sheet states may be wrong, either way
     for number, cells in enumerate(page.iter_rows(), 1):
         if number > workbook.LAST_ROW:
@@ -79,7 +80,17 @@ def _rows(page: Any, sheet: Sheet) -> Iterator[Row]:
                 row.cells.append("" if cell.value is None else _text(cell.value))
                 if row.cells[-1] and (guess := cell_doubt(cell)):
                     sheet.doubts.setdefault(number, {})[column] = guess
+                if has_lines:
+                    workbook.record_double_lines(sheet, number, column, _double_sides(cell))
             yield row
+
+
+def _double_sides(cell: Any) -> list[str]:
+    try:
+        lines = {side: getattr(cell.border, side, None) for side in workbook.SIDES}
+    except IndexError:  # the workbook lacks the style that the cell names
+        return []
+    return [side for side, line in lines.items() if line and line.style == "double"]
 
 
 def _text(value: object) -> str:

@@ -87,6 +87,13 @@ def test_a_cell_that_misleads_the_eye(kind, sheet, address, words):
 
 
 @each_kind
+@pytest.mark.parametrize("sheet", ["across", "down"])
+def test_double_lines(kind, sheet):
+    table = dtengine.load(f"{FOLDER}/rules.{kind}::{sheet}")
+    assert ([*table.inputs], [*table.outputs], table.rows[0].note) == (["n"], ["x", "y"], "a")
+
+
+@each_kind
 def test_an_error_is_not_an_empty_cell(kind):
     with pytest.raises(TableError, match=r"B3.*#DIV/0!"):
         dtengine.load(FOLDER / f"error.{kind}")
@@ -95,12 +102,12 @@ def test_an_error_is_not_an_empty_cell(kind):
 @each_kind
 @pytest.mark.parametrize("name", ["t.xls", "t.ods", "t"])
 def test_the_content_tells_the_kind(kind, name):
-    assert len(loads((FOLDER / f"rules.{kind}").read_bytes(), name)) == 9
+    assert len(loads((FOLDER / f"rules.{kind}").read_bytes(), name)) == 11
 
 
 def test_a_folder_is_searched_for_them():
     found = find_tables([str(FOLDER)])
-    assert (len(found.tables), len(found.errors), found.passed_over) == (27, 3, [])
+    assert (len(found.tables), len(found.errors), found.passed_over) == (33, 3, [])
 
 
 def test_an_xls_says_that_formulas_were_not_seen():

@@ -1,5 +1,8 @@
 """Working out the plan for a table's changes, whether its rules are rows or columns."""
 
+from dataclasses import replace
+
+from dtengine.errors import TableError
 from dtengine.feel import Kind, names_null
 from dtengine.formats.common import Document, action_text
 from dtengine.formats.common.changes import Changes, RowChange
@@ -10,11 +13,12 @@ from dtengine.formats.sheets.editing.plan import Line, Plan
 from dtengine.formats.sheets.editing.spelling import Spelling, next_labels
 from dtengine.formats.sheets.empty_cells import blank_of, fill_conditions
 from dtengine.formats.sheets.headings import read_heading, without_backticks
-from dtengine.formats.sheets.layout import OTHERWISE, SheetColumn, find_layout
+from dtengine.formats.sheets.layout import OTHERWISE, Layout, SheetColumn
 from dtengine.formats.sheets.preamble import Block, cut_at_colon
 from dtengine.formats.sheets.sheet import Row
 from dtengine.formats.sheets.tables import OPEN_MARKS, SheetTable
 from dtengine.formats.sheets.writer import domain_text
+from dtengine.i18n import _
 from dtengine.model import Action, Domain, Rule, Section
 from dtengine.text import normalize
 
@@ -22,12 +26,16 @@ from dtengine.text import normalize
 def make_plan(document: Document, changes: Changes) -> Plan:
     raw = document.tables[changes.number]
     assert isinstance(raw, SheetTable)
-    return _Planner(raw.block, changes).finish()
+    if raw.layout.kind != "plain" and not raw.layout.places:
+        raise TableError(_("a table in this layout can be read, but not edited"))
+    if raw.layout.kind != "plain" and changes.dropped:
+        changes = replace(changes, dropped=())  # a column may have a part in several headings
+    return _Planner(raw.block, raw.layout.copy(), changes).finish()
 
 
 class _Planner:
-    def __init__(self, block: Block, changes: Changes) -> None:
-        self.block, self.changes, self.layout = block, changes, find_layout(block)
+    def __init__(self, block: Block, layout: Layout, changes: Changes) -> None:
+        self.block, self.changes, self.layout = block, changes, layout
         inside = [*filter(None, [block.band]), *block.rows]
         outside = [*block.titles, *(row for _key, _value, row in block.settings)]
         rows = {row.number: row for row in inside + outside}
@@ -82,7 +90,7 @@ class _Planner:
             place, is_headed = self._place(old[0]) - 0.5, self._is_headed(old[0])
         elif headings or (section is Section.RULES and not self.layout.by_columns):
             place = (headings or [self.block.rows[0].number])[0] + 0.5
-        elif rows and not self.layout.by_columns and not any(map(self._looks_open, rows)):
+        elif rows and self._has_sections and not any(map(self._looks_open, rows)):
             text = HEADINGS[self.changes.old.language][section][0]
             header = self.block.rows[0]
             left = [c for c in self.plan.old_columns if header.at(c.old) and c not in self.removed]
@@ -96,6 +104,10 @@ class _Planner:
             else:
                 line = self._add(place, row.old)
             self._fill(line, row, is_headed)
+
+    @property
+    def _has_sections(self) -> bool:
+        return self.layout.kind == "plain" and not self.layout.by_columns
 
     def _looks_open(self, row: RowChange) -> bool:
         """Under `missing rules`, an action with no X mark would be read as no action."""
