@@ -7,6 +7,7 @@ The hit policy stands before the types.
 import re
 from collections import Counter
 
+from dtengine import limits
 from dtengine.feel import literal
 from dtengine.formats.common import DASHES
 from dtengine.formats.sheets.dmn_layout import column_of
@@ -22,6 +23,7 @@ _TYPES |= {"number": "number", "boolean": "boolean", "date": "", "": ""}
 _LANGUAGE = re.compile(r"(?i)|expression|feel|juel|\w*script|groovy|j?ruby|[pj]ython")
 _NAME = re.compile(r"[^\W\d][\w. ]*")
 _TEST = re.compile(r'"|not\(|[<>]|[\[(\]].*\.\.')
+_MARKS = {"input", "output"}
 _HEADER_ROWS = 5
 
 
@@ -30,25 +32,25 @@ def find_camunda(block: Block) -> tuple[Block, Layout] | None:
     top = next((at for at, row in enumerate(rows[: len(block.titles) + 1]) if _marks(row)), None)
     if top is None:
         return None
-    numbered = {row.number: row for row in rows[top : top + _HEADER_ROWS]}
-    numbers = range(rows[top].number, rows[top].number + _HEADER_ROWS)
-    marks, labels, languages, texts, types = (numbered.get(n, Row(n, n, [])) for n in numbers)
-    marked = [at for at, text in enumerate(marks.cells) if text]
-    if not types.cells or not all(
-        _LANGUAGE.fullmatch(languages.at(at)) and texts.at(at) and types.at(at).lower() in _TYPES
-        for at in marked
-    ):
+    marked = [at for at, text in enumerate(rows[top].cells) if text.lower() in _MARKS]
+    if not (header := _header(rows[top : top + _HEADER_ROWS], marked)):
         return None
-    own = Block(block.sheet, [*block.settings], rows[:top], rows=rows[top:])
+    marks, labels, _languages, texts, types = header
+    own = Block(block.sheet, [*block.settings], rows[:top])
+    for row in rows[top:]:
+        is_inside = row.number <= types.number or any(map(row.at, marked))
+        (own.rows if is_inside else own.footer).append(row)
     rules = [row for row in own.rows if row.number > types.number]
     sections = [Section.RULES] * len(rules)
     layout = Layout([], sections, [], is_explicit=True, kind="camunda", blank="any")
     own.settings.append(("hit", (0 not in marked and types.at(0)) or "unique", types))
     repeats = Counter(texts.at(at) for at in marked if role(marks.at(at)) == "input")
     last = max(len(row.cells) for row in own.rows)
-    for at in [*marked, *range(marked[-1] + 1, last)]:
+    limits.SHEET_CELLS.enforce(last * len(rules), own.sheet.position(marks))
+    for at in sorted({*marked, *range(1, last)}):
         cells = [(row, at) for row in rules]
-        field = column_of(own.sheet, (texts, at), cells, sections, role(marks.at(at)) or "note")
+        kind = role(marks.at(at)) if at in marked else "note"
+        field = column_of(own.sheet, (texts, at), cells, sections, kind)
         layout.fields.append(field)
         if field.role == "note":
             field.heading = "note"
@@ -71,7 +73,21 @@ def find_camunda(block: Block) -> tuple[Block, Layout] | None:
 
 
 def _marks(row: Row) -> bool:
-    return {text.lower() for text in row.texts} == {"input", "output"}
+    return {text.lower() for text in row.texts} >= _MARKS
+
+
+def _header(rows: list[Row], marked: list[int]) -> list[Row] | None:
+    """An empty row is either one of the five, or only stands between them."""
+    numbered, first = {row.number: row for row in rows}, rows[0].number
+    as_numbered = [numbered.get(n, Row(n, n, [])) for n in range(first, first + _HEADER_ROWS)]
+    for header in (as_numbered, rows) if len(rows) == _HEADER_ROWS else (as_numbered,):
+        _marks, _labels, languages, texts, types = header
+        if types.cells and all(
+            _LANGUAGE.fullmatch(languages.at(n)) and texts.at(n) and types.at(n).lower() in _TYPES
+            for n in marked
+        ):
+            return header
+    return None
 
 
 def _name_by_label(field: SheetColumn, label: str) -> Guess:

@@ -110,6 +110,8 @@ class _Page:
                     rows, columns = range(number, number + height), range(column, column + width)
                     self._merges.append(Merge(rows, columns))
             first += count
+        if row.cells:  # so that a repeated row's empty cells count towards the limit too
+            row.cells.extend([""] * (len(line) - len(row.cells)))
         return row
 
     def _style(self, cell: Element, lines: list[Element]) -> dict[str, str]:

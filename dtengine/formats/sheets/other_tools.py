@@ -7,7 +7,7 @@ from dtengine.formats.sheets.sheet import Sheet
 from dtengine.i18n import _
 
 _TYPE = r"(?:void|int|long|double|float|boolean|[A-Z][\w.]*)(?: ?\[\])*"
-_SIGNATURE = rf"(?:Collect (?:as \w+ )?)?{_TYPE} \w+ ?\( ?(?:{_TYPE} \w+ ?,? ?)*\)"
+_SIGNATURE = rf"(?:Collect (?:as \w+ )?)?{_TYPE} \w+ ?\( ?(?:{_TYPE} \w++ ?+,? ?)*\)"
 _JAVA = r"(?=.*\b(?:void|int|double|boolean|String|Integer|Double|Boolean|SpreadsheetResult)\b)"
 # For each engine: a table's first cell, and what the row under it must hold, if anything.
 _TABLES = (

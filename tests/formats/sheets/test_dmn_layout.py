@@ -126,25 +126,12 @@ def test_each_layout_gives_the_same_table(xlsx, text, saved):
 
 @pytest.mark.parametrize(
     ("corner", "hit"),
-    zip(
-        ["U", "A", "F", "P", "C", "C+", "C<", "C>", "C#", "R", "O", "C +", "RULE_ORDER"],
-        [
-            "unique",
-            "any",
-            "first",
-            "priority",
-            "collect",
-            "collect sum",
-            "collect min",
-            "collect max",
-            "collect count",
-            "rule order",
-            "output order",
-            "collect sum",
-            "rule order",
-        ],
-        strict=True,
-    ),
+    [
+        *[("U", "unique"), ("A", "any"), ("F", "first"), ("P", "priority"), ("C", "collect")],
+        *[("C+", "collect sum"), ("C<", "collect min"), ("C>", "collect max")],
+        *[("C#", "collect count"), ("R", "rule order"), ("O", "output order")],
+        *[("c +", "collect sum"), ("RULE_ORDER", "rule order")],
+    ],
 )
 def test_hit_policies(corner, hit):
     assert one(f"{corner}|n|y / ||2, 1 / 1|>0|1 / 2|>5|2").hit == hit

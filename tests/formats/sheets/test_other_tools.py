@@ -36,6 +36,13 @@ def test_with_no_policy_no_labels_and_no_numbers():
     assert dtengine.compile(table)({"order": {"size": 5}}) == {"y": "b"}
 
 
+def test_empty_rows_a_headed_note_and_a_footnote():
+    rows = ",Input,Output,Note / ,N,Y /  / ,feel,feel / ,n,y / FIRST,long,long / 1,>0,1,a / Draft"
+    (table,) = loads(rows.replace(" / ", "\n"), "t.csv")
+    assert [rule.note for rule in table.rows] == ["a"]
+    assert not dtengine.check(table).complete
+
+
 def test_code_is_not_run_and_the_report_says_so():
     text = "Input,Output\nParity,Y\njavascript,\nn % 2,y\ninteger,integer\n0,1\n1,2\n"
     (table,) = loads(text, "t.csv")
