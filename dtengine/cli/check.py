@@ -167,11 +167,16 @@ def _remarks(result: Result, flags: Flags) -> Iterator[str]:
 
 
 def _watch(sources: Sequence[str], flags: Flags, check_all: Callable[[], Status]) -> Status:
+    from dtengine.cli.common.overwriting import with_feeder_files
     from dtengine.watching import saves
 
     settings = [SettingsFinder().of(file_of(source)) for source in sources]
     others = [flags.baseline, *(f for s in settings for f in (s.source.file, s.baseline_file))]
-    watched = [*map(_watched, sources), *(Path(f) for f in others if f and Path(f).exists())]
+    tables = [*map(_watched, sources)]
+    watched = [
+        *tables,
+        *(Path(f) for f in (*others, *with_feeder_files(tables)) if f and Path(f).exists()),
+    ]
     status = Status.OK
     for _save in saves(watched, lambda path: bool(by_suffix(path.name))):
         click.clear()

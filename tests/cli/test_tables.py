@@ -185,6 +185,24 @@ def test_watch_sees_a_save_by_rename(folder):
         assert process.wait() == 130
 
 
+def test_watch_sees_a_feeder_in_another_file(folder):
+    (feeder := folder / "f.dt").write_text("n: 0..9\nn\n- * 1\n")
+    (folder / "t.dt").write_text("x: from f.dt\nx\n1 * a\n")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen([*DTENGINE, "check", "t.dt", "--watch"], **pipes) as process:
+
+        def verdict():
+            return "".join(iter(process.stdout.readline, "watching for changes; Ctrl-C stops\n"))
+
+        try:
+            assert "t: clean" in verdict()
+            (draft := folder / ".draft").write_text("n: 0..9\nn\n- * 2\n")
+            draft.replace(feeder)
+            assert "error[gap]" in verdict()
+        finally:
+            process.send_signal(signal.SIGINT)
+
+
 def test_check_does_without_the_heavy_libraries():
     run = subprocess.run(
         [sys.executable, "-X", "importtime", *DTENGINE[1:], "check", "life"],

@@ -20,7 +20,7 @@ def protect(inputs: Iterable[File], *outputs: File) -> None:
     """Refuses an output that is one of the inputs, or is read-only. Call it before the work."""
     files = [output for output in outputs if output and output != STDIN]
     existing = {identity: file for file in files if (identity := _identity(file))}
-    for source in _with_feeders(inputs) if existing else ():
+    for source in with_feeder_files(inputs) if existing else ():
         if (identity := _identity(source)) in existing:
             message = _(
                 "this would replace `{input}`, which the command reads; name another file",
@@ -31,7 +31,7 @@ def protect(inputs: Iterable[File], *outputs: File) -> None:
         require_writable(file)
 
 
-def _with_feeders(inputs: Iterable[File]) -> Iterator[File]:
+def with_feeder_files(inputs: Iterable[File]) -> Iterator[File]:
     """The files that a table names are inputs too."""
     for file in dict.fromkeys(inputs):
         yield file
