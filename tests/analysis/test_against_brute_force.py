@@ -237,7 +237,7 @@ def test_simplify_keeps_the_meaning(seed):
     assert_same_meaning(table, smaller, cases)
 
 
-@each_seed
+@pytest.mark.parametrize("seed", [*SEEDS, 695])  # 695 has DMN, a `?` row and `otherwise`
 def test_complete_keeps_the_meaning_and_leaves_nothing_out(seed):
     table, cases, report = checked(seed)
     try:

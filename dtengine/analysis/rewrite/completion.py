@@ -61,7 +61,9 @@ def complete(table: Table, progress: Progress | None = None, steps: int | None =
                 # Such a hole may have no real input, and then `witness` gives up.
                 holes = [h for h in holes if regions.witness(0, covering, within=h) is not None]
             added += [_missing_row(regions, box) for box in sorted(holes, key=reading_order)]
-            table = replace(table, otherwise=None)
+            # In DMN a `?` row is an error only beside a default, and else gives null.
+            if not (regions.unfilled and table.dialect.null_without_match):
+                table = replace(table, otherwise=None)
     except Undecided:
         message = _(
             "the table is too hard to complete, or has a cell beyond analysis;"
