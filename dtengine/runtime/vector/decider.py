@@ -61,7 +61,8 @@ class VectorDecider:
         def answers(table: Table) -> Answers:
             fed = {}
             for name, required in table.requires.items():
-                if _related(name, given):
+                # Whether these stand in for the fed value is left to `with_fed_inputs`.
+                if _related(name, given) or (name in given and table is not self.table):
                     block.fail(np.full(size, UNSURE))
                 if required.hides or name not in given:
                     fed[name] = _fed(required, answers(required.source), block)
