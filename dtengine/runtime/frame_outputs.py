@@ -1,8 +1,9 @@
-"""An output as a column of a frame. Its dtype follows from the table alone, never from the rows."""
+"""An output as a column of a frame. Its dtype follows from the table, never from the rows."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection
 from datetime import date, datetime, time, timedelta
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from dtengine.runtime.vector import (
     Floats,
     Ratios,
     coded,
+    fed_output,
     largest,
     mapped,
     without,
@@ -34,7 +36,8 @@ _DTYPES: dict[type, tuple[str, str]] = {
     timedelta: ("timedelta64[us]", "Duration"),
     object: ("object", "Object"),
 }
-_BY_KIND = {Kind.BOOLEAN: bool, Kind.TEXT: str, Kind.DATE: date, Kind.DURATION: timedelta}
+_BY_KIND: dict[Kind, type] = {Kind.NUMBER: float, Kind.BOOLEAN: bool, Kind.TEXT: str}
+_BY_KIND |= {Kind.DATE: date, Kind.DURATION: timedelta}
 _KEEP_WHOLE = ("+", "-", "*", "modulo", "abs", "min", "max")
 _GIVE_WHOLE = ("floor", "ceiling", "count", "string length", ".year", ".month", ".day")
 
@@ -44,49 +47,60 @@ class OutputType(NamedTuple):
     is_list: bool = False
 
 
-def output_type(table: Table, name: str) -> OutputType:
-    if table.hit is HitPolicy.COUNT and not table.otherwise and not table.missing:
-        return OutputType(int)
-    exprs = [x for action in table.actions() for x in _branches(action.expr(name))]
-    exprs += [Literal(0)] * (table.hit in (HitPolicy.COUNT, HitPolicy.SUM))
-    domain = table.outputs[name]
-    kinds = {expr.kind for expr in exprs} - {Kind.NULL} or {domain.kind}
-    kinds = {domain.kind if kind is Kind.ANY else kind for kind in kinds}
-    kind = kinds.pop() if len(kinds) == 1 else Kind.ANY
-    item: type = _BY_KIND.get(kind, object)
-    if kind is Kind.NUMBER:
-        is_whole = _has_integers(table, domain) or all(_is_whole(x, table) for x in exprs)
-        item = int if is_whole else float
-    elif kind in (Kind.TIME, Kind.DATE_TIME) and all(map(_has_no_zone, exprs)):
-        item = time if kind is Kind.TIME else datetime
-    return OutputType(item, table.hit.returns_lists)
+def output_types(table: Table, given: Collection[str]) -> dict[str, OutputType]:
+    """`given` names the frame's columns, since one of them may stand in for a fed input."""
+
+    @cache
+    def of_output(table: Table, name: str) -> set[type]:
+        actions = table.actions()
+        if table.hit is HitPolicy.COUNT:
+            actions = [*filter(None, (table.otherwise, *(row.action for row in table.missing)))]
+        found = {each for action in actions for each in of_expr(table, action.expr(name))}
+        if table.hit not in (HitPolicy.COUNT, HitPolicy.SUM):
+            return _narrowed(found, table, table.outputs[name])
+        return {int} | (_narrowed(found, table, table.outputs[name]) if found else found)
+
+    def of_expr(table: Table, expr: Expr) -> set[type]:
+        """The Python types that its values can be given as, with `float` for any number."""
+        match expr:
+            case Literal(None):
+                return set()
+            case Literal(value):
+                is_zoned = getattr(plain := to_python(value), "tzinfo", None)
+                return {object if is_zoned else next(t for t in _DTYPES if _fits(plain, t))}
+            case Name(name) if name in table.inputs:
+                return _narrowed(of_fed(table, name), table, table.inputs[name])
+            case Apply("if" | "if_chain", arms):
+                return {t for arm in (*arms[1::2], arms[-1]) for t in of_expr(table, arm)}
+            case Apply(function, (_,)) if function in _GIVE_WHOLE and expr.kind is Kind.NUMBER:
+                return {int}
+            case Apply(function, arguments) if function in (*_KEEP_WHOLE, "/"):
+                found = {each for argument in arguments for each in of_expr(table, argument)}
+                if found <= {int, float}:
+                    return {float} if function == "/" else found
+        if listed := results(expr):
+            return {each for literal in listed for each in of_expr(table, literal)}
+        return {_BY_KIND.get(expr.kind, object)}
+
+    def of_fed(table: Table, name: str) -> set[type]:
+        is_given = any(f"{name}.".startswith(f"{column}.") for column in given)
+        required = table.requires.get(name)
+        output = None if is_given or not required or required.prefix else fed_output(required)
+        return of_output(required.source, output) if required and output else {object}
+
+    def one(types: set[type]) -> type:
+        return float if types == {int, float} else next(iter(types)) if len(types) == 1 else object
+
+    return {n: OutputType(one(of_output(table, n)), table.hit.returns_lists) for n in table.outputs}
 
 
-def _branches(expr: Expr) -> Iterable[Expr]:
-    if isinstance(expr, Apply) and expr.function in ("if", "if_chain"):
-        arms = *expr.arguments[1::2], expr.arguments[-1]
-        return [branch for arm in arms for branch in _branches(arm)]
-    return results(expr) or [expr]
-
-
-def _has_integers(table: Table, domain: Domain) -> bool:
+def _narrowed(types: set[type], table: Table, domain: Domain) -> set[type]:
+    """By what the domain says, since a value outside it is an error."""
     listed = () if table.dialect.lists_only_suggest else domain.listed
-    return domain.whole or (bool(listed) and all(_fits(value, int) for value in listed))
-
-
-def _is_whole(expr: Expr, table: Table) -> bool:
-    match expr:
-        case Literal(value):
-            return _fits(value, int)
-        case Name(name):
-            return name in table.inputs and _has_integers(table, table.inputs[name])
-        case Apply(function, arguments) if function in _KEEP_WHOLE:
-            return all(_is_whole(x, table) for part in arguments for x in _branches(part))
-    return isinstance(expr, Apply) and expr.function in _GIVE_WHOLE and len(expr.arguments) == 1
-
-
-def _has_no_zone(expr: Expr) -> bool:
-    return isinstance(expr, Literal) and not getattr(to_python(expr.value), "tzinfo", None)
+    if domain.whole or (listed and all(_fits(value, int) for value in listed)):
+        return {int}
+    declared = _BY_KIND.get(domain.kind)
+    return {declared} if declared and (declared, types) != (float, {int}) else types
 
 
 def _fits(value: Value, item: type) -> bool:

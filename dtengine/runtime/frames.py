@@ -13,7 +13,7 @@ from dtengine.i18n import _
 from dtengine.model import Table
 from dtengine.runtime.decider import Decider
 from dtengine.runtime.frame_inputs import read_column
-from dtengine.runtime.frame_outputs import OutputType, output_type, series_of, unfit
+from dtengine.runtime.frame_outputs import OutputType, output_types, series_of, unfit
 from dtengine.runtime.vector import FAULTS, UNSURE, Block, Coded, Column, VectorDecider, merged
 
 Frame = TypeVar("Frame")
@@ -42,12 +42,13 @@ def decide_frame(table: Table, frame: Frame, errors: Literal["raise", "column"] 
         raise TypeError(
             _("this needs a DataFrame of pandas or Polars, not a {type}", type=given_type)
         )
-    vector, decider, types = _prepared(table)
+    vector, decider = _prepared(table)
     given = {
         name: read_column(rows.get_column(name), vector.names.get(name))
         for name in rows.columns
         if isinstance(name, str) and vector.reads(name)
     }
+    types = output_types(table, given)
     answers, faults = vector.decide(given, len(rows))
     block, outputs = Block(given, faults), answers.outputs
     if (faults == UNSURE).any():
@@ -68,9 +69,8 @@ def decide_frame(table: Table, frame: Frame, errors: Literal["raise", "column"] 
 
 
 @lru_cache(maxsize=8)  # a frame often comes in many parts
-def _prepared(table: Table) -> tuple[VectorDecider, Decider, dict[str, OutputType]]:
-    types = {name: output_type(table, name) for name in table.outputs}
-    return VectorDecider(table), Decider(table), types
+def _prepared(table: Table) -> tuple[VectorDecider, Decider]:
+    return VectorDecider(table), Decider(table)
 
 
 def _with_unsure_rows(

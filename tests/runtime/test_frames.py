@@ -53,6 +53,7 @@ def like(value, model):
 def key(value):
     if isinstance(value, list):
         return [*map(key, value)]
+    value = value.to_pydatetime() if isinstance(value, pd.Timestamp) else value
     return value if isinstance(value, float) else hash_key(value)
 
 
@@ -207,6 +208,14 @@ def test_a_branch_whose_rows_all_have_one_value():
     table = one_column("number", "0 * y = x + 1", "not(0) * y = x")
     cases = [{"x": x} for x in [0, 0, 0, 1.5, *range(1, 99)]]
     assert_agrees(table, cases, pd.DataFrame(cases).astype("category"))
+
+
+def test_an_untyped_output_takes_its_dtype_from_its_feeder():
+    logic = dmn.table([dmn.column("x")], ["1", "2"], ["2", "3"])
+    parts = dmn.decision("a", logic), dmn.decision("b", dmn.literal("a * 2"), "a")
+    table = dtengine.loads(dmn.model(*parts))
+    assert decide_frame(table, pl.DataFrame({"x": [1, 2]}))["b"].dtype == pl.Int64
+    assert decide_frame(table, pl.DataFrame({"a": [0.25]}))["b"].to_list() == [0.5]
 
 
 def test_a_nanosecond_counts_and_only_a_midnight_is_a_date():

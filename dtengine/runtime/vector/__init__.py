@@ -26,4 +26,4 @@ from dtengine.runtime.vector.columns import (
     mapped,
     without,
 )
-from dtengine.runtime.vector.decider import VectorDecider
+from dtengine.runtime.vector.decider import VectorDecider, fed_output

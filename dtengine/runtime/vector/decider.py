@@ -100,13 +100,20 @@ def _is_random(table: Table) -> bool:
     return False
 
 
+def fed_output(required: Requirement) -> str | None:
+    """The feeder's output, if the fed value is simply that."""
+    source, path = required.source, required.path
+    is_changed = source.hit.returns_many and source.dialect.collects_filled
+    if is_changed or source.hit.returns_lists or source.value_kind not in (Kind.ANY, Kind.NUMBER):
+        return None
+    names = [name for name in source.outputs if path == (name,) * (len(source.outputs) > 1)]
+    return names[0] if names else None
+
+
 def _fed(required: Requirement, answers: Answers, block: Block) -> Column:
     source, path, names = required.source, required.path, [*answers.outputs]
-    is_as_given = not source.hit.returns_lists and source.value_kind in (Kind.ANY, Kind.NUMBER)
-    if is_as_given and not (source.hit.returns_many and source.dialect.collects_filled):
-        column = answers.outputs.get([*path, *names, ""][0])
-        if column and not isinstance(column, Coded) and len(path) == (len(names) > 1):
-            return column
+    if (name := fed_output(required)) and not isinstance(answers.outputs[name], Coded):
+        return answers.outputs[name]
 
     def value(rules: tuple[int, ...], *values: Value) -> Value:
         answer = Answer(dict(zip(names, values, strict=True)), rules)
