@@ -10,7 +10,7 @@ import numpy as np
 
 from dtengine.analysis import results
 from dtengine.feel import Apply, Expr, Kind, Literal, Name, Value, kind_of, to_python
-from dtengine.model import Domain, HitPolicy, Table
+from dtengine.model import Domain, HitPolicy, Table, with_feeders
 from dtengine.runtime.vector import (
     Array,
     Column,
@@ -91,6 +91,9 @@ def output_types(table: Table, given: Collection[str]) -> dict[str, OutputType]:
     def one(types: set[type]) -> type:
         return float if types == {int, float} else next(iter(types)) if len(types) == 1 else object
 
+    for each in sorted(with_feeders(table), key=lambda each: each.depth):
+        for name in each.outputs:
+            of_output(each, name)  # feeders first, so that a long chain needs no deep recursion
     return {n: OutputType(one(of_output(table, n)), table.hit.returns_lists) for n in table.outputs}
 
 

@@ -218,6 +218,14 @@ def test_an_untyped_output_takes_its_dtype_from_its_feeder():
     assert decide_frame(table, pl.DataFrame({"a": [0.25]}))["b"].to_list() == [0.5]
 
 
+def test_a_long_chain():
+    step = "if d{0} > 0 then abs(d{0} * 1) + 1 else 0"
+    links = (dmn.decision(f"d{n + 1}", dmn.literal(step.format(n)), f"d{n}") for n in range(99))
+    start = dmn.input_data("x", "number"), dmn.decision("d0", dmn.literal("x"))
+    table, cases = dtengine.loads(dmn.model(*start, *links)), [{"x": 0}, {"x": 0.1}]
+    assert_agrees(table, cases, frame_of(cases, pl))
+
+
 def test_a_nanosecond_counts_and_only_a_midnight_is_a_date():
     frame = pd.DataFrame({"x": pd.to_datetime([0, 1])})
     table = one_column(
