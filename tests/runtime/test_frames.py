@@ -222,7 +222,7 @@ def test_a_long_chain():
     step = "if d{0} > 0 then abs(d{0} * 1) + 1 else 0"
     links = (dmn.decision(f"d{n + 1}", dmn.literal(step.format(n)), f"d{n}") for n in range(99))
     start = dmn.input_data("x", "number"), dmn.decision("d0", dmn.literal("x"))
-    table, cases = dtengine.loads(dmn.model(*start, *links)), [{"x": 0}, {"x": 0.1}]
+    table, cases = dtengine.loads(dmn.model(*start, *links)), [{"x": 0.0}, {"x": 0.1}]
     assert_agrees(table, cases, frame_of(cases, pl))
 
 
