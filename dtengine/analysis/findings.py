@@ -105,6 +105,9 @@ class FaultyTableError(TableError):
         super().__init__(message, report.table.position)
         self.report = report
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.message, self.report)
+
 
 class UndecidedError(TableError):
     """The operation needs a proof, and none was found."""

@@ -102,6 +102,14 @@ def test_what_is_not_proved_is_undecided():
     assert verdict(table, "y falls with x") == "broken-claim"
 
 
+@pytest.mark.parametrize("rate", ["0.5", "1", "0.25"])
+def test_a_claim_about_a_rate(rate):
+    table = yaml(
+        f"inputs:\n  w: number > 0\nrules: |\n  <= 2 * y = 6\n  > 2 * y = 4 + w * {rate}\n"
+    )
+    assert (verdict(table, "y > 4"), verdict(table, "y > 6")) == ("proved", "broken-claim")
+
+
 def test_a_null_result_breaks_a_claim():
     table = dmn.one([dmn.column("n", "number")], ("> 0", "1"))
     assert verdict(table, "y >= 0") == "broken-claim"

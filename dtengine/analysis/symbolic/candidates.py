@@ -70,7 +70,8 @@ def candidates_for(formulas: Formulas) -> Iterator[tuple[str, Candidates]]:
             yield name, Candidates(values)
         else:
             half = [_HALF] * (domain.kind is Kind.NUMBER and domain.allows(_HALF))
-            yield name, Candidates([*sampler.values(name), *half] or [None], is_exact=False)
+            distinct = {feel.hash_key(value): value for value in (*sampler.values(name), *half)}
+            yield name, Candidates([*distinct.values()] or [None], is_exact=False)
 
 
 def _uses(node: Expr | Test) -> Iterator[tuple[str, Test | None]]:
