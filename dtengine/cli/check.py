@@ -17,7 +17,7 @@ from dtengine.cli.common.output import (
 )
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN
-from dtengine.formats import by_suffix, path_of
+from dtengine.formats import by_suffix, is_mostly_data, path_of
 from dtengine.gate import SettingsFinder
 from dtengine.gate.run import Flags, Result, Run, file_of
 from dtengine.i18n import _, language, ngettext, speak
@@ -126,7 +126,7 @@ def _print_text(reports: Sequence[Report]) -> None:
 
 
 def _remarks(result: Result, flags: Flags) -> Iterator[str]:
-    if files := result.found.passed_over:
+    if files := [file for file in result.found.passed_over if not is_mostly_data(file)]:
         yield ngettext(
             "passed over {n} file that holds no table: {files}",
             "passed over {n} files that hold no table: {files}",

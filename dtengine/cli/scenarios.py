@@ -10,9 +10,12 @@ from dtengine.bdd.gherkin.writer import feature_text
 from dtengine.cli.common.options import load_table, reading_options, subcommand
 from dtengine.cli.common.output import Status, echo_err, progress, write_output
 from dtengine.cli.common.overwriting import protect, table_file
+from dtengine.errors import DtengineError
 from dtengine.files import STDIN
 from dtengine.formats import path_of
 from dtengine.i18n import _, language
+from dtengine.model import WHOLE
+from dtengine.position import Position
 
 
 @subcommand("scenarios", "life", "examples/leap.dt --lang pt -o bissexto.feature")
@@ -23,6 +26,9 @@ def command(source: str, output: str | None, otherwise: str | None) -> Status:
     """Write a feature that pins the whole table: each rule, and each boundary."""
     protect([table_file(source)], output)
     table = load_table(source, otherwise)
+    if table.name == WHOLE and table.dialect.takes_request:
+        message = _("a whole graph has no rules of its own; choose a table, as in `FILE::1`")
+        raise DtengineError(message, Position(table.position.file))
     with progress(table.name) as advance:
         suite = generate_cases(table, advance)
     if not suite.cases:

@@ -11,7 +11,7 @@ from dtengine.comparing.pairing import Version, Versions, versions
 from dtengine.comparing.revision import Revision
 from dtengine.errors import DtengineError
 from dtengine.files import as_utf8, is_passed_by
-from dtengine.formats import by_suffix, format_of, read_model
+from dtengine.formats import by_suffix, format_of, is_mostly_data, read_model
 from dtengine.formats.common import DISK, Files, NoTableError
 from dtengine.i18n import _
 from dtengine.position import Position
@@ -51,7 +51,7 @@ def affected(
             if has_table:
                 before = [_in_revision(since, each) for each in _read(revision, old, otherwise)]
                 found.files.append((before, _read(DISK, new, otherwise)))
-            else:
+            elif not is_mostly_data(new.name):
                 found.passed_over.append(os.path.relpath(new))
     return found
 

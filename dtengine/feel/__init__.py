@@ -25,7 +25,7 @@ from dtengine.feel.builder import (
     require,
 )
 from dtengine.feel.conditions import affix_of, as_condition, as_constant, truth_of
-from dtengine.feel.dialect import CAMUNDA_7, CAMUNDA_8, DMN, NATIVE, Dialect
+from dtengine.feel.dialect import CAMUNDA_7, CAMUNDA_8, DMN, NATIVE, ZEN, ZEN_FIRST, Dialect
 from dtengine.feel.evaluator import LAZY, Inputs, UndefinedError, evaluate, passes, result_of
 from dtengine.feel.lexer import KEYWORDS, is_plain_words, unquote
 from dtengine.feel.numbers import Number, exact, in_34_digits, number

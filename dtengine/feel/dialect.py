@@ -1,4 +1,4 @@
-"""All the ways in which our own tables, DMN's and Camunda's differ in meaning."""
+"""All the ways in which our own tables, DMN's, Camunda's and GoRules' differ in meaning."""
 
 from dataclasses import replace
 
@@ -21,6 +21,9 @@ class Dialect:
     true_matches_all: bool = False  # a cell such as `x > 1` matches any value, when it is true
     lists_only_suggest: bool = False  # a value outside `inputValues` or `outputValues` is no error
     collects_filled: bool = False  # empty outputs are not collected, and no match collects nothing
+    takes_request: bool = (
+        False  # the inputs are one JSON object, which may hold anything; see below
+    )
 
 
 NATIVE = Dialect()
@@ -37,3 +40,14 @@ DMN = Dialect(
 )
 CAMUNDA_8 = replace(DMN, true_matches_all=True, lists_only_suggest=True)
 CAMUNDA_7 = replace(CAMUNDA_8, collects_filled=True)
+
+# ZEN's expressions are translated, so only what concerns whole tables is here. A request's key is
+# never taken for a column's heading, or for a value that is fed to a feeder. A path has no lists.
+ZEN = replace(
+    DMN,
+    dmn_arithmetic=False,
+    mixed_types_are_null=False,
+    null_without_match=False,
+    takes_request=True,
+)
+ZEN_FIRST = replace(ZEN, null_without_match=True)

@@ -7,6 +7,7 @@ from typing import Any, cast
 from dtengine.errors import TableError
 from dtengine.feel import tree
 from dtengine.feel.builder import apply
+from dtengine.feel.functions import UNKNOWN
 from dtengine.feel.tree import SUBJECT, Expr, Name, Variable
 from dtengine.feel.types import Type
 from dtengine.feel.values import Kind
@@ -63,4 +64,11 @@ def _typed(node: Any) -> Any:
             return apply(node.function, *node.arguments, in_dmn=node.in_dmn)
     if isinstance(node, tree.Typed) and not node.asks and node.type == Type(node.value.kind):
         return node.value
+    if isinstance(node, tree.Typed) and node.asks and _is_settled(node.value.kind, node.type):
+        return apply("is defined", node.value) if node.value.kind is node.type.kind else tree.FALSE
     return node
+
+
+def _is_settled(kind: Kind, type: Type) -> bool:
+    """Whether the kinds alone answer `instance of`, for a value that is not null."""
+    return kind is not Kind.ANY and type == Type(type.kind) and type.kind not in UNKNOWN

@@ -28,6 +28,7 @@ from dtengine.formats.registry import (
     WORKBOOKS,
     by_suffix,
     format_of,
+    is_mostly_data,
     shipped_tables,
 )
 from dtengine.formats.rulestring import OTHER_TOPOLOGY, refuse_unsupported

@@ -119,6 +119,7 @@ READ_ONLY = {
     for format in (
         Format("xls", (".xls",), "sheets.xls_reader"),
         Format("ods", (".ods",), "sheets.ods_reader"),
+        Format("jdm", (".json",), "jdm.reader"),
     )
 }
 WORKBOOKS = ("xlsx", "xls", "ods")
@@ -131,6 +132,11 @@ def by_suffix(file: str) -> Format | None:
     suffix = PurePath(file).suffix.lower()
     formats = (FORMATS | READ_ONLY).values()
     return next((format for format in formats if suffix in format.suffixes), None)
+
+
+def is_mostly_data(file: str) -> bool:
+    """Few JSON files are models, so one that is passed over is not worth a mention."""
+    return by_suffix(file) is READ_ONLY["jdm"]
 
 
 def shipped_tables() -> dict[str, Path]:
@@ -156,4 +162,6 @@ def format_of(file: str, data: bytes) -> Format:
         return known
     if re.match(rb"(\xef\xbb\xbf)?\s*<[?!a-zA-Z]", data):
         return FORMATS["xml"]
+    if re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"', data) and READ_ONLY["jdm"].holds_tables(data, file):
+        return READ_ONLY["jdm"]
     return FORMATS["yaml" if re.search(rb"^(rules|conditions):", data, re.MULTILINE) else "dojo"]

@@ -28,7 +28,7 @@ from dtengine.model.interpreter import (
     rank,
     resolve_inputs,
 )
-from dtengine.model.model import Decision, Model, circle_error, place_of
+from dtengine.model.model import WHOLE, Decision, Model, circle_error, place_of
 from dtengine.model.nullability import asked_if_null, is_total, never_null
 from dtengine.model.requirements import Answer, fed_value, whole_value, with_fed_inputs
 from dtengine.model.table import (

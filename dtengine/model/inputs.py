@@ -59,7 +59,7 @@ def validate_inputs(
     """The inputs as values of the language. Keys that the table does not know are left out."""
     inputs = {}
     for name, domain in (domains or accepted_inputs(table)).items():
-        found = _find(given, name)
+        found = _find(given, name, table.dialect.takes_request)
         if found is _ABSENT and domain.kind in (Kind.ANY, Kind.CONTEXT):
             found = _assembled(given, name)
         if found is _ABSENT:
@@ -133,14 +133,16 @@ def read_typed(text: str, domain: Domain, states: Mapping[str, int]) -> object:
         return text
 
 
-def _find(given: Mapping[str, object], name: str) -> object:
+def _find(given: Mapping[str, object], name: str, only_entries: bool = False) -> object:
     """`a.b` may be given under that name, or as the entry `b` of `a`."""
     if name in given:
         return given[name]
     whole, dot, part = name.rpartition(".")
-    inside = _find(given, whole) if dot else None
+    inside = _find(given, whole, only_entries) if dot else None
     if isinstance(inside, Mapping):
         return inside.get(part, _ABSENT)
+    if only_entries:
+        return _ABSENT
     # A column such as `d.month < 3` also has a dot in its name, but is no part of `d`.
     if inside is None or inside is _ABSENT or not all(map(str.isidentifier, part.split())):
         return _ABSENT

@@ -57,6 +57,8 @@ def decide_among(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Answer:
         return _apply_hit_policy(table, [], inputs)
     if table.dialect.null_without_match:
         return Answer(dict.fromkeys(table.outputs), ())
+    if table.dialect.takes_request:
+        raise DecisionError(_("ZEN stops with an error on this input"), table.position, "gap")
     raise DecisionError(_("no rule decides this input"), table.position, "gap")
 
 

@@ -11,6 +11,8 @@ from dtengine.position import Position
 from dtengine.records import record
 from dtengine.text import normalize
 
+WHOLE = "response"  # the service that a file stands for where one table is wanted, as JDM's do
+
 
 class Decision(NamedTuple):
     """A decision that cannot be read has its error, so that it hides none of the others."""

@@ -21,11 +21,13 @@ Run = Callable[[Table, dict[str, Value]], Answer]  # for inputs that have been v
 def with_fed_inputs(table: Table, given: Mapping[str, object], run: Run) -> Mapping[str, object]:
     """Adds the inputs that other decisions give, unless the caller gave them directly."""
     values: dict[tuple[Table, tuple[str, ...]], Value] = {}
+    asked = table
 
     def inputs_of(table: Table, given: Mapping[str, object], *imports: str) -> dict[str, object]:
         found = dict(given)
         for name, (source, path, hides, prefix) in table.requires.items():
-            if hides or not is_given(given, name):
+            is_inside = table is not asked and source.dialect.takes_request
+            if hides or is_inside or not is_given(given, name):
                 key = source, (*imports, prefix) if prefix else imports
                 if key not in values:
                     inputs = inputs_of(source, _inside(prefix, given), *key[1])

@@ -228,7 +228,7 @@ class Table:
             if isinstance(condition.expr, Name):
                 return condition.expr.name
             taken = condition.heading in self.inputs or headings.count(condition.heading) > 1
-            return condition.text if taken else condition.heading
+            return condition.text if taken or self.dialect.takes_request else condition.heading
 
         return tuple(map(name, self.conditions))
 

@@ -58,14 +58,16 @@ def open_source(name: str) -> Source:
     if "::" not in name:
         return source
     positions = [table.position for table in load_all(path)]
-    return source._replace(choice=positions.index(load(name).position))
+    chosen = load(name).position  # a service, or a graph's response, is none of the tables
+    return source._replace(choice=positions.index(chosen)) if chosen in positions else source
 
 
 def _with_feeders(path: Path) -> Source | None:
     """The editor's text can name no file, so the feeders in other files are copied into it."""
     with suppress(DtengineError):
         tables = load_all(path)
-        if any(each.position.file != str(path) for each in with_copies(tables)):
+        is_graph = tables[0].dialect.takes_request  # as dojo text, it would lose its edges
+        if not is_graph and any(each.position.file != str(path) for each in with_copies(tables)):
             return _as_dojo_text(path.stem, tables)
     return None
 

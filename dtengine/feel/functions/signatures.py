@@ -24,7 +24,8 @@ UNKNOWN = (Kind.ANY, Kind.NULL)
 VARYING = ("now", "today", "random number", "uuid")
 # The lexer must keep these whole, as they hold keywords.
 LONG_NAMES = ("date and time", "days and time duration", "years and months duration", "get or else")
-_FAMILIES = ("numeric", "strings", "patterns", "lists", "contexts", "ranges", "temporal", "camunda")
+_FAMILIES = ["numeric", "strings", "patterns", "lists", "contexts", "ranges", "temporal"]
+_FAMILIES += ["camunda", "zen"]
 
 
 class Signature(NamedTuple):

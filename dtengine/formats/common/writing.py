@@ -71,7 +71,10 @@ def _not_understood(text: str) -> str:
 
 
 def _dmn_losses(table: Table) -> Iterator[str]:
-    yield _("in DMN an absent input, or no match, gives null; in this format each is an error")
+    if table.dialect.takes_request:
+        yield _("in ZEN an absent input, or no match, gives null; in this format each is an error")
+    else:
+        yield _("in DMN an absent input, or no match, gives null; in this format each is an error")
     for name in (name for name in table.requires if not source_in(table.inputs[name].text)):
         yield _("`{name}` becomes an input, apart from the decision that gives it", name=name)
     yield from unwritten(table)
@@ -91,7 +94,7 @@ def _dmn_losses(table: Table) -> Iterator[str]:
             yield _("in DMN `in` and `not(...)` can be null; in this format they cannot")
         elif isinstance(part, feel.Predicate) and table.dialect.true_matches_all:
             yield _("in Camunda a cell that is true matches any value; in this format it may not")
-    if any(map(is_rounded, parts)):
+    if table.dialect.dmn_arithmetic and any(map(is_rounded, parts)):
         yield _("DMN rounds each step to 34 digits; this format divides exactly")
     if any(map(is_on_times, parts)):
         yield _("`=` and `-` on times differ in DMN, for parts of a millisecond and mixed zones")

@@ -34,7 +34,7 @@ def bind(document: XmlDocument, otherwise: Text | None, files: Files) -> Model:
     found, services = graph.decisions(), graph.services()
     if not found:
         raise NoTableError(_("this DMN file has no decision"), document.position(document.root))
-    decisions = tuple(_with_otherwise(each, otherwise) for each in found.values())
+    decisions = tuple(with_otherwise(each, otherwise) for each in found.values())
     return Model(document.file, decisions, services, tuple(folder.imported))
 
 
@@ -43,7 +43,7 @@ def logic_elements(document: XmlDocument, files: Files) -> list[Element]:
     return [*Graph(document, Reading(Folder(document.file, files))).decisions()]
 
 
-def _with_otherwise(decision: Decision, otherwise: Text | None) -> Decision:
+def with_otherwise(decision: Decision, otherwise: Text | None) -> Decision:
     name, table = decision
     if not otherwise or isinstance(table, DtengineError):
         return decision

@@ -85,7 +85,9 @@ def _losses(table: Table, tables: Sequence[Table], shared: dict[str, Domain]) ->
     if not table.dialect.dmn_arithmetic and any(map(is_on_times, parts)):
         yield _("`=` and `-` on times differ in DMN, for parts of a millisecond and mixed zones")
     for part in parts:
-        if isinstance(part, feel.Apply) and not is_standard(part):
+        if isinstance(part, feel.Apply) and part.function.startswith("zen "):
+            yield _("other DMN tools do not have `{function}`", function=part.function)
+        elif isinstance(part, feel.Apply) and not is_standard(part):
             yield _("only Camunda has this use of `{function}`", function=part.function)
 
 

@@ -29,6 +29,7 @@ Declaration = tuple[str, str]  # all that an input is but for its values, and th
 
 _DIALECTS = {feel.NATIVE: "native", feel.DMN: "DMN"}
 _DIALECTS |= {feel.CAMUNDA_7: "Camunda 7", feel.CAMUNDA_8: "Camunda 8"}
+_DIALECTS |= {feel.ZEN: "ZEN", feel.ZEN_FIRST: "ZEN, first hit"}
 _IS_NULL = Equals(NULL)
 _ORDER_MATTERS = (HitPolicy.FIRST, HitPolicy.COLLECT, HitPolicy.RULE_ORDER)
 _RANKED = (HitPolicy.PRIORITY, HitPolicy.OUTPUT_ORDER)

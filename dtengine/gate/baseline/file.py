@@ -8,7 +8,7 @@ from typing import Any
 from dtengine import limits
 from dtengine.errors import DtengineError
 from dtengine.files import read_text, write_atomically
-from dtengine.formats import by_suffix
+from dtengine.formats import by_suffix, is_mostly_data
 from dtengine.gate.baseline.canonical import Row
 from dtengine.gate.baseline.entries import Entry, Record
 from dtengine.gate.paths import absolute, relative_name
@@ -28,7 +28,11 @@ class Baseline:
             if not may_be_new:
                 message = _("there is no such baseline; make it with --write-baseline")
                 raise DtengineError(message, Position(path))
-        elif (text := read_text(path)) or by_suffix(path) or not may_be_new:
+        elif (
+            (text := read_text(path))
+            or (by_suffix(path) and not is_mostly_data(path))
+            or not may_be_new
+        ):
             self.files = _parsed(text, path)
 
     def name_of(self, file: str) -> str:

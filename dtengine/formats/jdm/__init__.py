@@ -1,0 +1,14 @@
+"""GoRules' JDM: a graph of decision tables, expressions and switches, in JSON. It is only read.
+
+`reader` puts these stages together:
+
+    document      the JSON, whose texts know their positions
+    parser        ZEN, the language of the cells, as syntax
+    expressions   from that syntax to FEEL, with the conditions under which ZEN does not fail
+    cells         the short forms that a cell may have
+    tables        from the texts of a node to a table
+    nodes         the nodes, and the edges between them
+    fields        the values that go along the edges
+    graph         what each node does, and which one gives each field that another reads
+    schema        the types of the request's fields
+"""
