@@ -4,12 +4,16 @@ The scenarios that pytest-bdd binds then get our steps and our lint. A step that
 comes before ours.
 """
 
+from functools import partial
+
 import pytest
 import pytest_bdd
 
 from dtengine.bdd.results import EDGES, Settings
 from dtengine.bdd.runner.session import FALLBACK_PARSERS, Session, run_current_step
 from dtengine.errors import DtengineError
+from dtengine.formats.common.blanks import chooser, reading_blanks
+from dtengine.gate import blank_for
 from dtengine.judge import Shape, Solution
 
 
@@ -40,4 +44,5 @@ def _settings(config: pytest.Config) -> Settings:
 @pytest_bdd.when(FALLBACK_PARSERS["when"])
 @pytest_bdd.then(FALLBACK_PARSERS["then"])
 def _any_step_of_ours(request: pytest.FixtureRequest) -> None:
-    run_current_step(request.node)
+    with reading_blanks(chooser.get() or partial(blank_for, None)):  # `--blank` comes first
+        run_current_step(request.node)

@@ -93,10 +93,11 @@ def _outputs(
     for text in [*filter(policy, corner)]:
         layout.hit = policy(text)
         del corner[text]
-    values = [corner.pop(text) for text in [*corner] if not text[0].isalpha()]
+    values = [corner.pop(text) for text in [*corner] if not text.lstrip("* ")[:1].isalpha()]
     label, heading = next(iter(corner.items()), (layout.name or "result", (head[0], first)))
     values += [*corner.values()][1:]
-    names = split_outside(label, ",")
+    layout.is_explicit = label.startswith("*")
+    names = [name.lstrip("* ") for name in split_outside(label, ",")]
     comma = ", " if block.sheet.decimal_commas else ","
     texts = [row.at(n) or "?" for row, n in cells]  # an empty cell is a missing rule
     parts = [

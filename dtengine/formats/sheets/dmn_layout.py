@@ -10,7 +10,7 @@ One is the other turned over, so both are read as lines: header lines, and a lin
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
@@ -106,7 +106,11 @@ def _by_rows(sheet: Sheet, rows: list[Row], top: int, at: int) -> Drawing | None
     lines = range(at, min(top + _MOST_HEADER_LINES, len(rows)))
     first = at + len([*takewhile(lambda n: rows[n].at(left) in ("", corner.at(left)), lines)])
     labels = (rows[n].at(left) for n in range(first, len(rows)))
-    size = _count_rules(labels, from_one=first == at + 1)
+    numbers, letter = rule_numbers(labels), corner.at(left)
+    is_lone = is_lone_letter(letter, corner.cells[left + 1 :])
+    is_distinct = len(set(numbers)) == len(numbers)
+    is_numbered = _is_numbering(numbers, is_lone) or (first > at + 1 and is_distinct)
+    size = len(numbers) if is_numbered or (is_lone and letter == "U") else 0
     own = rows[top : first + size]
     filled = {column for row in own for column, text in enumerate(row.cells) if text}
     if not size or len(filled) < 3 or min(filled) < left:
@@ -119,7 +123,8 @@ def _by_columns(sheet: Sheet, rows: list[Row], top: int, at: int) -> Drawing | N
     """The standard has the numbers in the last row, and people also put them in the first."""
     corner, left = rows[at], rows[at].left
     first = len([*takewhile(lambda text: text in ("", corner.at(left)), corner.cells)])
-    rules = range(first, first + _count_rules(iter(corner.cells[first:])))
+    numbers = rule_numbers(corner.cells[first:])
+    rules = range(first, first + len(numbers))
     if len(rules) < 2 or rules.stop < len(corner.cells) or first - left > _MOST_HEADER_LINES:
         return None
     end = at + 1
@@ -128,7 +133,8 @@ def _by_columns(sheet: Sheet, rows: list[Row], top: int, at: int) -> Drawing | N
     own = rows[top:end]
     is_inside = all(row.left >= left and len(row.cells) <= rules.stop for row in own)
     has_ended = end == len(rows) or len(rows[end].texts) == 1 or _begins_table(rows, end)
-    if len(own) < 3 or not is_inside or not has_ended:
+    is_lone = is_lone_letter(corner.at(left), (row.at(left) for row in own if row is not corner))
+    if len(own) < 3 or not is_inside or not has_ended or not _is_numbering(numbers, is_lone):
         return None
     fields = [n for n, row in enumerate(own) if row is not corner]
     return Drawing(sheet, own, (corner, left), range(left, first), rules, fields, by_columns=True)
@@ -140,11 +146,24 @@ def _begins_table(rows: list[Row], at: int) -> bool:
     return is_apart and (len(row.texts) == 1 or bool(policy(row.at(row.left))))
 
 
-def _count_rules(labels: Iterator[str], from_one: bool = True) -> int:
-    """How many of these are rule numbers. Some may have been deleted."""
-    numbers = [int(found[1]) for found in takewhile(bool, map(_NUMBER.fullmatch, labels)) if found]
-    is_numbering = (1 in numbers[:1] or not from_one) and len(set(numbers)) == len(numbers)
-    return len(numbers) if is_numbering else 0
+def rule_numbers(labels: Iterable[str]) -> list[int]:
+    """Up to the first label that is not like `3` or `R3`."""
+    return [int(found[1]) for found in takewhile(bool, map(_NUMBER.fullmatch, labels)) if found]
+
+
+def is_lone_letter(corner: str, names: Iterable[str]) -> bool:
+    """Whether it is a policy's letter, and not one name of several such as `R, G, B`."""
+    return corner in CORNERS and not any(len(name) == 1 and name.isupper() for name in names)
+
+
+def nearly_counts(numbers: list[int]) -> bool:
+    """As 1, 2, 3 do after rules were moved or deleted."""
+    return len(set(numbers)) == len(numbers) and max(numbers, default=0) <= 2 * len(numbers) + 3
+
+
+def _is_numbering(numbers: list[int], has_lone_letter: bool) -> bool:
+    is_from_one = 1 in numbers[:1] and len(set(numbers)) == len(numbers)
+    return is_from_one or (has_lone_letter and nearly_counts(numbers))
 
 
 def read_drawing(block: Block, drawing: Drawing) -> Layout:

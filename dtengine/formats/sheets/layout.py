@@ -83,6 +83,7 @@ class Layout:
     must_count: bool = False  # the labels are known for labels only because they are 1, 2, 3
     section_rows: dict[int, Section] = field(default_factory=dict)  # by their numbers
     kind: Literal["plain", "dmn", "crosstab", "camunda"] = "plain"
+    may_be_dmn: bool = False  # it is read as plain, but has a policy's letter and rule numbers
     name: str = ""  # of the table
     blank: str = ""  # what an empty condition means, if the layout settles that
     guesses: list[Guess] = field(default_factory=list)

@@ -14,11 +14,12 @@ from dtengine.formats.sheets import reader, workbook
 from dtengine.formats.sheets.doubts import struck_through
 from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.formats.sheets.workbook import Merge
+from dtengine.i18n import _
 from dtengine.model import Guess
 
-_OFFICE, _TABLE, _TEXT, _STYLE = (
+_OFFICE, _TABLE, _TEXT, _STYLE, _NUMBER = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
-    for name in ("office", "table", "text", "style")
+    for name in ("office", "table", "text", "style", "datastyle")
 )
 _CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}"
 _STRIKES = ("text-line-through-style", "text-line-through-type")
@@ -26,7 +27,7 @@ _USED = {*_STRIKES, *(f"border-{side}" for side in workbook.SIDES)}
 _LAST_COLUMN = 2**14
 _MOST_SPACES = 100  # in one run; a few bytes could ask for gigabytes
 
-Styles = dict[str | None, dict[str, str]]  # by name, the properties that are _USED
+Styles = dict[str | None, dict[str, str]]  # by name, the properties that are _USED, and `duration`
 
 
 def read(data: bytes, file: str) -> Document:
@@ -50,11 +51,26 @@ def _sheets(data: bytes, file: str) -> list[Sheet]:
 def _styles(parts: list[Element]) -> Styles:
     """A style has its parent's properties too. Parents come first."""
     styles: Styles = {}
+    durations = _duration_formats(parts)
     for style in (style for part in reversed(parts) for style in part.iter(f"{_STYLE}style")):
         own = {str(k).rpartition("}")[2]: str(v) for child in style for k, v in child.items()}
         inherited = styles.get(style.get(f"{_STYLE}parent-style-name"), {})
         styles[style.get(f"{_STYLE}name", "")] = inherited | {k: own[k] for k in own.keys() & _USED}
+        if number_format := style.get(f"{_STYLE}data-style-name"):
+            styles[style.get(f"{_STYLE}name", "")]["duration"] = "yes" * (
+                number_format in durations
+            )
     return styles
+
+
+def _duration_formats(parts: list[Element]) -> set[str]:
+    """The names of formats such as `[h]:mm`. One with several sections maps to its first."""
+    found: set[str] = set()
+    for style in (style for part in reversed(parts) for style in part.iter(f"{_NUMBER}*")):
+        sections = {each.get(f"{_STYLE}apply-style-name") for each in style.findall(f"{_STYLE}map")}
+        if style.get(f"{_NUMBER}truncate-on-overflow") == "false" or sections & found:
+            found.add(style.get(f"{_STYLE}name", ""))
+    return found
 
 
 class _Page:
@@ -89,20 +105,21 @@ class _Page:
         row, first = Row(number, number, []), 0
         for cell in line:
             count = _count(cell, "columns-repeated")
-            text = "" if cell.tag != f"{_TABLE}table-cell" else workbook.value_text(_value(cell))
+            value = _value(cell) if cell.tag == f"{_TABLE}table-cell" else ""
             if cell.get(f"{_TABLE}formula") and not len(cell) and not _type(cell):
                 self._uncalculated.append((number, first))
-            for column in range(first, first + count) if text else ():
+            for column in range(first, first + count) if value != "" else ():
                 if column >= _LAST_COLUMN:
                     raise ValueError(column)
                 row.cells.extend([""] * (column - len(row.cells)))
+                lines = [line, *self._columns[column : column + 1]]
+                style = self._style(cell, lines)
+                text = workbook.value_text(_as_formatted(value, style))
                 if cell.get(f"{_CALC}value-type") == "error":
                     workbook.record_error(sheet, row, text)
                 row.cells.append(text)
-                lines = [line, *self._columns[column : column + 1]]
                 if guess := self._doubt(cell, lines, text):
                     sheet.doubts.setdefault(number, {})[column] = guess
-                style = self._style(cell, lines)
                 sides = [s for s in workbook.SIDES if "double" in style.get(f"border-{s}", "")]
                 workbook.record_double_lines(sheet, number, column, sides)
                 height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
@@ -128,8 +145,10 @@ class _Page:
         if any(style.get(key, "none") != "none" for style in styles for key in _STRIKES):
             return struck_through()
         shown = _shown(cell)
-        is_misleading = shown and _shows_another(_type(cell), text, shown)
-        return workbook.shown_otherwise(text, shown) if is_misleading else None
+        if not shown or not _shows_another(_type(cell), text, shown):
+            return None
+        message = _("this cell was read as {value}, but it shows `{text}`", value=text, text=shown)
+        return workbook.shown_otherwise(message)
 
 
 def _count(element: Element, of: str) -> int:
@@ -155,9 +174,15 @@ def _value(cell: Element) -> object:
             parts = {unit: float(n) for n, unit in re.findall(r"([\d.]+)([DHMS])", written)}
             days, hours, minutes, seconds = (parts.get(unit, 0) for unit in "DHMS")
             length = timedelta(days, seconds, minutes=minutes, hours=hours)
-            length = -length if written.startswith("-") else length
-            return length if length.days else (datetime.min + length).time()
+            return -length if written.startswith("-") else length
     return cell.get(f"{_OFFICE}string-value") or _shown(cell)
+
+
+def _as_formatted(value: object, style: dict[str, str]) -> object:
+    """Only its format tells a time of day from a duration of less than a day."""
+    if isinstance(value, timedelta) and not value.days and not style.get("duration"):
+        return (datetime.min + value).time()
+    return value
 
 
 def _shown(cell: Element) -> str:

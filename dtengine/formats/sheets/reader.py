@@ -80,7 +80,8 @@ def _is_likely(layout: Layout, shown: Layouts) -> bool:
         return [field.name for field in layout.fields]
 
     is_twin = any(names(layout) == names(other) for _block, other in shown)
-    return is_twin or looks_like_miswritten_rules(layout)
+    is_drawn = layout.kind == "crosstab" or layout.may_be_dmn
+    return is_twin or is_drawn or looks_like_miswritten_rules(layout)
 
 
 def _layouts(sheets: Sequence[Sheet]) -> Layouts:

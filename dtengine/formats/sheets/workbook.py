@@ -116,15 +116,15 @@ def hidden() -> Guess:
 def format_doubt(value: object, number_format: str) -> Guess | None:
     if number_format == "General" or not _shows_another(value, number_format):
         return None
-    return shown_otherwise(value_text(value), number_format)
-
-
-def shown_otherwise(text: str, number_format: str) -> Guess:
     message = _(
         "this cell was read as {value}, but its format `{format}` shows something else",
-        value=text,
+        value=value_text(value),
         format=number_format,
     )
+    return shown_otherwise(message)
+
+
+def shown_otherwise(message: str) -> Guess:
     advice = _("give it the format General and type the value that you mean, with text in quotes")
     return doubt(message, NOWHERE, advice)
 

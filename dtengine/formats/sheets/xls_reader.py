@@ -1,7 +1,9 @@
 """Reading a workbook of Excel 97 to 2003."""
 
 import io
+import re
 from collections.abc import Iterator
+from datetime import timedelta
 from typing import Any
 
 import xlrd
@@ -15,6 +17,7 @@ from dtengine.i18n import _
 from dtengine.model import Guess
 
 _DOUBLE = 6  # a style of line
+_DURATION = re.compile(r"(?i)[^;]*\[(?:hh?|mm?|ss?)\]")  # a format such as `[h]:mm`
 
 
 def read(data: bytes, file: str) -> Document:
@@ -53,7 +56,7 @@ def _rows(page: Any, sheet: Sheet) -> Iterator[Row]:
     for at in range(page.nrows):
         row = Row(at + 1, at + 1, [])
         for column, cell in enumerate(page.row(at)):
-            value = _value(cell, page.book.datemode)
+            value = _value(cell, page.book)
             if cell.ctype == xlrd.XL_CELL_ERROR:
                 workbook.record_error(sheet, row, str(value))
             row.cells.append(workbook.value_text(value))
@@ -65,16 +68,23 @@ def _rows(page: Any, sheet: Sheet) -> Iterator[Row]:
         yield row
 
 
-def _value(cell: Any, date_mode: int) -> object:
+def _value(cell: Any, book: Any) -> object:
     match cell.ctype:
         case xlrd.XL_CELL_BOOLEAN:
             return bool(cell.value)
         case xlrd.XL_CELL_ERROR:
             return xlrd.error_text_from_code.get(cell.value, "#")
+        case xlrd.XL_CELL_DATE | xlrd.XL_CELL_NUMBER if _DURATION.match(_format(cell, book)):
+            return timedelta(milliseconds=round(cell.value * 86_400_000))
         case xlrd.XL_CELL_DATE:
-            moment = xlrd.xldate_as_datetime(cell.value, date_mode)
+            moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
             return moment.time() if 0 <= cell.value < 1 else moment
     return cell.value
+
+
+def _format(cell: Any, book: Any) -> str:
+    number_format = book.format_map.get(book.xf_list[cell.xf_index].format_key)
+    return (number_format and number_format.format_str) or "General"
 
 
 def _doubt(page: Any, row: int, column: int, value: object) -> Guess | None:
@@ -86,5 +96,4 @@ def _doubt(page: Any, row: int, column: int, value: object) -> Guess | None:
     fonts = [style.font_index, *(font for _start, font in runs)]
     if any(book.font_list[font].struck_out for font in fonts if font < len(book.font_list)):
         return struck_through()
-    number_format = book.format_map.get(style.format_key)
-    return workbook.format_doubt(value, (number_format and number_format.format_str) or "General")
+    return workbook.format_doubt(value, _format(page.cell(row, column), book))

@@ -91,6 +91,18 @@ def test_commands_take_the_flag_or_the_setting(folder, cli, command):
     assert cli(*command.split()).exit_code == 0
 
 
+def test_the_pytest_plugin_takes_the_setting(pytester):
+    pytester.makefile(".csv", any=ANY)
+    pytester.makefile(
+        ".feature",
+        t='Feature: f\nScenario: s\nGiven the table "any.csv"\nThen the table is complete',
+    )
+    pytester.makeconftest('pytest_plugins = ["dtengine.bdd.plugin"]')
+    pytester.makepyfile('from pytest_bdd import scenarios\nscenarios("t.feature")')
+    pytester.makefile(".toml", dtengine='blank = "any"')
+    pytester.runpytest_subprocess().assert_outcomes(passed=1)
+
+
 def test_each_file_has_its_nearest_settings_and_the_flag_wins(folder, cli):
     (folder / "dtengine.toml").write_text('blank = "any"')
     (folder / "team").mkdir()

@@ -251,7 +251,14 @@ def test_refusals(text, error):
     [
         ("Rates / F|n|x|y / 1|<5|1|1 / 2|-|2|2", ["n", "x"], "first", None),
         ("A|B|y / 1|2|3 / 3|4|5", ["A", "B"], "any", None),
-        ("U|n|y / 1|<5|1 / 3|>=5|2", ["U", "n"], "any", "not read as a hit policy"),
+        ("U|I|P / 2|1|2 / 4|2|8", ["U", "I"], "any", None),
+        ("P|kind|y / 1|a|1 / 3|b|2", ["P", "kind"], "any", "not read as a hit policy"),
+        ("P|n|y / 1|<5|P * 2 / 3|>=5|2", ["P", "n"], "any", "not read as a hit policy"),
+        ("R|* x|* y / 1|1|1 / 3|2|2", ["R"], "any", "not read as a hit policy"),
+        ("U|kind|y / 110|a|1 / 230|b|2", ["U", "kind"], "any", "not read as a hit policy"),
+        ("U|kind|y / 1|a|1 / 1|b|2", ["U", "kind"], "any", "not read as a hit policy"),
+        ("hit: first / U|n|y / 1|<5|1 / 3|-|2", ["U", "n"], "first", "not read as a hit policy"),
+        ("food|low|high / iron|3|4 / C|1|2", ["food", "low"], "any", "not read as a hit policy"),
         ("grade|low|high / B|3|4 / A|1|2", ["grade", "low"], "any", "not read as a hit policy"),
         ("F|1|2 / m|1|2 / n|<5|- / * y|1|2", ["m", "n"], "any", "not read as a hit policy"),
         ("x / U|n|x|why / 1|1|1|a", ["n", "x"], "unique", "drawn as if it gave `x`"),
@@ -266,10 +273,83 @@ def test_a_sheet_that_has_a_plain_reading_keeps_it(text, inputs, hit, warning):
 def test_in_a_folder(tmp_path):
     for name, text in {"columns": COLUMNS, "compound": COMPOUND, "crosstab": CROSSTAB}.items():
         (tmp_path / f"{name}.csv").write_text("blank: above\n" * (name == "columns") + as_csv(text))
-    (tmp_path / "sales.csv").write_text("Sales,,Year,\n,,2023,2024\nShop,north,5,6\n,south,7,8\n")
+    (tmp_path / "colours.csv").write_text("R,G,name\n1,0,red\n0,1,green\n")
     found = find_tables([str(tmp_path)])
     assert (len(found.tables), found.errors) == (3, [])
-    assert found.passed_over == [str(tmp_path / "sales.csv")]
+    assert found.passed_over == [str(tmp_path / "colours.csv")]
+
+
+@pytest.mark.parametrize(
+    ("text", "hit", "codes"),
+    [
+        ("Rate / U|k|n|y / 1|a|<10|1 / 2|a|>=10|2 / 4|b|-|2", "unique", []),
+        ("F|k|y / 1|a|1 / 3|b|2 / 4|-|3", "first", None),
+        ("Rate / A|k|y / 2|a|1 / 3|b|2", "any", []),
+        ("U|k|y / 1|a|1 / 3|a|2", "unique", ["conflict"]),
+        ("U|k|y / 2|a|1 / 1|a|2", "unique", ["conflict"]),
+        ("U|k|y / R1|a|1 / R2|a|2", "unique", ["conflict"]),
+        ("A|k|y / Rule 10|a|1 / Rule 20|a|2", "any", ["conflict"]),
+        ("k|a|a / y|1|2 / U|1|2", "unique", ["conflict"]),
+        ("k|a|a / y|1|2 / A|3|2", "any", ["conflict"]),
+        ("k|a|b / y|1|2 / U|R1|R2", "unique", []),
+        ("k|a|b|c / y|1|2|3 / F|1|2|3", "first", []),
+    ],
+)
+def test_rule_numbers_are_not_an_input(tmp_path, text, hit, codes):
+    (tmp_path / "t.csv").write_text(as_csv(text))
+    (table,) = find_tables([str(tmp_path)]).tables
+    assert (table.hit, next(iter(table.inputs)), [*table.outputs]) == (hit, "k", ["y"])
+    assert not warnings(table)
+    report = dtengine.check(table)
+    assert report.complete
+    assert codes is None or [finding.code for finding in report.findings] == codes
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("Rate||Customer / ||Business|Private / Region|North|1|2 / |South|3", "gap"),
+        ("P|kind|y / 1|a|1 / 3|a|2", "doubtful"),
+        ("kind|a|b / y|1|2 / F|1|2", "doubtful"),
+    ],
+)
+def test_a_folder_does_not_pass_over_what_may_be_dmn(cli, tmp_path, text, code):
+    (tmp_path / "t.csv").write_text(as_csv(text))
+    (tmp_path / "good.csv").write_text("a,* b\n-,1\n")
+    result = cli("check", tmp_path)
+    assert result.exit_code == 1
+    assert f"[{code}" in result.stdout
+
+
+def test_a_column_with_no_rule_number_is_an_error_in_a_folder(tmp_path):
+    (tmp_path / "t.csv").write_text(as_csv("k|a|a|b / n|<1|>=1|- / y|1|2|3 / U|1|2"))
+    found = find_tables([str(tmp_path)])
+    assert (len(found.errors), found.passed_over) == (1, [])
+
+
+def test_a_crosstab_beside_other_rules_needs_a_star(workbook):
+    def tables(corner):
+        crosstab = grid(f"{corner}||Year / ||2023|2024 / Shop|north|5|6 / |south|7|8")
+        return loads(workbook(rules=grid("a|* b / -|1"), sales=crosstab), "t.xlsx")
+
+    (table,) = tables("Sales")
+    assert ["passed over" in message for message in warnings(table)] == [True]
+    assert [[*table.outputs] for table in tables("* Sales")] == [["b"], ["Sales"]]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("1,<5,1,tiny,Ann / 2,>=5,1,small,Bob", "1,-,1,tiny; small,Ann; Bob"),
+        ("1,<5,1,,Ann / 2,>=5,1,small; new,Ann", "1,-,1,small; new,Ann"),
+        ("1,<5,1,, / 3,>=5,1,,Bob", "1,-,1,,Bob"),
+    ],
+)
+def test_merged_notes_stay_in_their_columns(cli, tmp_path, before, after):
+    head = "U,n,* y,Description,Owner\n,>=0,,,\n"
+    (path := tmp_path / "t.csv").write_text(head + before.replace(" / ", "\n") + "\n")
+    assert cli("simplify", path, "--write").exit_code == 0
+    assert path.read_text() == f"{head}{after}\n"
 
 
 def test_editing_rules_as_rows(cli, tmp_path):

@@ -3,7 +3,7 @@
 import io
 import random
 from contextlib import suppress
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from pathlib import Path
 from zipfile import ZipFile
@@ -93,6 +93,21 @@ def test_double_lines(kind, sheet):
     assert ([*table.inputs], [*table.outputs], table.rows[0].note) == (["n"], ["x", "y"], "a")
 
 
+@pytest.mark.parametrize(("kind", "words"), [("xls", "format `00000`"), ("ods", "shows `01067`")])
+def test_the_warning_tells_a_format_from_what_is_shown(kind, words):
+    ((_where, message),) = warnings(dtengine.load(f"{FOLDER}/rules.{kind}::padded"))
+    assert words in message
+
+
+@each_kind
+def test_a_format_of_elapsed_time_makes_a_duration(kind):
+    """The formats are `[hh]:mm:ss`, `[h]:mm:ss;@`, `[mm]:ss`, `[h]` and the like."""
+    decide = dtengine.compile(dtengine.load(FOLDER / f"durations.{kind}"))
+    assert [decide({"n": n})["length"] for n in range(1, 9)] == [
+        timedelta(hours=hours) for hours in (30, 6, 6, 0.25, 6, 0, -6, 6)
+    ]
+
+
 @each_kind
 def test_an_error_is_not_an_empty_cell(kind):
     with pytest.raises(TableError, match=r"B3.*#DIV/0!"):
@@ -107,7 +122,7 @@ def test_the_content_tells_the_kind(kind, name):
 
 def test_a_folder_is_searched_for_them():
     found = find_tables([str(FOLDER)])
-    assert (len(found.tables), len(found.errors), found.passed_over) == (33, 3, [])
+    assert (len(found.tables), len(found.errors), found.passed_over) == (36, 3, [])
 
 
 def test_an_xls_says_that_formulas_were_not_seen():

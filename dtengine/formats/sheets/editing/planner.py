@@ -52,6 +52,7 @@ class _Planner:
         self.section_lines: list[Line] = []  # those of the added ones that hold no rule
         self.removed: set[Line] = set()
         self.conditions, self.outputs = self.layout.having("input"), self.layout.having("output")
+        self.notes = self.layout.having("note")
         fallbacks = self.layout.fallbacks()
         self.typed = [[*field.cells] for field in self.conditions]
         fill_conditions(block, self.layout)
@@ -124,15 +125,32 @@ class _Planner:
             self._set_outputs(line, self._outcomes(rule.action))
         elif not old and (rule.section is Section.MISSING or not is_headed):
             self._set_outputs(line, [OPEN_MARKS[rule.section]] * len(self.outputs))
-        for at, field in enumerate(self.layout.having("note")):
-            typed, more = "", rule.note if at == 0 else ""
+        for field, more in zip(self.notes, self._added_notes(row), strict=False):
+            typed = ""
             if old:
                 typed = field.cells[self.indexes[old.number - 1]]
-                more = more.removeprefix(old.note).removeprefix("; ")
             elif rule.action and self.fallback is not None and not self.changes.new.otherwise:
                 more = field.cells[self.fallback] or more  # this row takes the place of that one
             if more:
                 self._set(line, self._field_line(field), f"{typed}; {more}" if typed else more)
+
+    def _added_notes(self, row: RowChange) -> list[str]:
+        """For each column of notes, what the rule takes over from that column of other rules."""
+        added = row.rule.note.removeprefix(row.old.note if row.old else "").removeprefix("; ")
+        if not added or len(self.notes) < 2:
+            return [added, *[""] * len(self.notes)]
+        parts = set(row.rule.note.split("; "))
+        sources = [
+            [field.cells[self.indexes[rule.number - 1]].split("; ") for field in self.notes]
+            for rule in (*self.changes.removed, *self.changes.old.rows)
+            if parts.issuperset(rule.note.split("; "))
+        ]
+        columns: list[list[str]] = [[] for _field in self.notes]
+        for part in dict.fromkeys(added.split("; ")):
+            homes = ([at for at, cell in enumerate(cells) if part in cell] for cells in sources)
+            for at in next(filter(None, homes), [0]):
+                columns[at].append(part)
+        return ["; ".join(column) for column in columns]
 
     def _edit_otherwise(self, action: Action | None) -> None:
         settings = [row for key, _value, row in self.block.settings if key == "otherwise"]
