@@ -26,6 +26,10 @@ def _wanted(node: Expr | Test) -> Iterator[tuple[Expr, list[Kind]]]:
             yield from ((one, [other.kind]), (other, [one.kind]))
         case tree.Apply("and" | "or", operands):
             yield from ((operand, [Kind.BOOLEAN]) for operand in operands)
+        case tree.Apply("if", (tree.In(asked, tree.Equals(tree.NULL)), default, value)) if (
+            asked == value
+        ):
+            yield value, [default.kind]
         case tree.Apply("if" | "if_chain", operands):
             yield from ((operand, [Kind.BOOLEAN]) for operand in operands[:-1:2])
         case tree.Apply(".", (whole, tree.Literal(key))) if key not in PROPERTIES:

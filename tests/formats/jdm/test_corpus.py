@@ -9,6 +9,7 @@ from collections import Counter
 import pytest
 
 import dtengine
+from dtengine.feel import as_json
 from tests.formats.jdm.graphs import (
     ERROR,
     UNDECIDED,
@@ -123,3 +124,22 @@ def test_whole_models_give_zens_answers_near_their_tests(files):
                 answers[answer == ERROR] += 1
     assert answers[False] > 1000
     assert answers[True] > 20
+
+
+def test_each_file_gets_a_report(files):
+    """Each example of a gap is also one for zen-engine: no rule matches there, or it fails."""
+    confirmed = 0
+    for name, text in files.items():
+        tables, oracle = [each.require_table() for each in read(text).decisions], Oracle(text)
+        for table in tables:
+            findings = dtengine.check(table, checked=tables).findings
+            for gap in (f for f in findings if f.code == "gap" and not f.perhaps_unreachable):
+                request = {}
+                for path, value in json.loads(as_json(gap.example)).items():
+                    put(request, path, value)
+                if oracle(request) != ERROR:
+                    steps = oracle.decision.evaluate(request, {"trace": True})["trace"].values()
+                    (step,) = (step for step in steps if step["name"] == table.name)
+                    assert not step["traceData"], (name, table.name, request)
+                    confirmed += 1
+    assert confirmed >= 3

@@ -255,3 +255,7 @@ def test_the_workbench_opens_and_checks_a_graph(tmp_path):
     assert (source.text, source.table.name) == (text, "fares")
     answer = HANDLERS["check"](JsonObject.parse(json.dumps(source._asdict()).encode()))
     assert "no rule decides this case" in json.dumps(answer)
+
+
+def test_a_default_shows_the_type_of_its_field():
+    assert findings(graph(e=expressions({"x": "(count ?? 1) * 2"})), "e.x") == []
