@@ -17,6 +17,7 @@ from dtengine.analysis import (
 from dtengine.analysis.checks.common import failure_before, finding
 from dtengine.analysis.space import Regions, possible_parts, reading_order
 from dtengine.analysis.symbolic import ModelSpace, SymbolicTable, real_input, replay
+from dtengine.feel import ZEN
 from dtengine.i18n import _
 
 # The budget for listing more gaps, after the first.
@@ -42,6 +43,11 @@ def find(regions: Regions) -> Iterator[Finding]:
     regions.budget.renew(regions.budget.stage, regions.budget.stages)
     message = _("no rule decides this case")
     advice = _("add this row with an action, or run `dtengine complete`")
+    if table.dialect.takes_request:  # such a file cannot be completed
+        advice = _("add a rule for it; a rule whose cells are all empty takes any case")
+    if table.dialect == ZEN and not table.hit.returns_many:  # an expression
+        message = _("ZEN stops with an error on this input")
+        advice = _("guard against it with `??` or `? :`, or narrow the input's schema")
     is_found = False
     for box in sorted(boxes, key=reading_order):
         if (example := regions.try_witness(0, covering, within=box)) is not None:

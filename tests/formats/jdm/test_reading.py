@@ -86,6 +86,7 @@ def test_an_expression_that_can_fail_is_a_gap(run):
     text = graph(e=expressions({"rate": "a / b * 100"}))
     [(code, example)] = findings(text, "e.rate")
     assert (code, example["b"]) == ("gap", 0)
+    assert "error[gap]: ZEN stops with an error" in run(text, "check").stdout
     result = run(text, "decide", "a=1", "b=0")
     assert result.exit_code == 1
     assert "ZEN stops with an error" in result.stderr
