@@ -18,3 +18,7 @@ def left_out(exprs: Iterable[Expr], domains: Iterable[Domain]) -> Iterator[str]:
         yield _("times with a zone were left out of the check")  # they can lie outside the day
     if ("-", Kind.DURATION) in calls:
         yield _("times that are subtracted are taken to both have a zone, or both have none")
+
+
+def taken_as_free(names: Iterable[str]) -> str:
+    return _("decided elsewhere, and checked here as free inputs: {names}", names=", ".join(names))

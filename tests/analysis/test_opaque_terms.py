@@ -104,6 +104,9 @@ def test_no_proof_is_refuted_and_every_example_is_real(seed):
     for finding in report.findings:
         if finding.severity == "error" and finding.example is not None:
             real = {name: finding.example[name] for name in top.inputs}
+            if "calls `band`" in finding.message:  # it has no rule for null
+                assert real["m"] is None and decide(top, real).outputs == {"y": None}
+                continue
             assert fault(top, real) == ("gap" if finding.code == "gap" else "conflict")
 
 

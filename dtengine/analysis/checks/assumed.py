@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dtengine.analysis import left_out, members
+from dtengine.analysis import left_out, members, taken_as_free
 from dtengine.analysis.checks import bad_outcome
 from dtengine.analysis.space import Regions
 from dtengine.analysis.symbolic import ModelSpace
@@ -67,9 +67,7 @@ def _about_feeders(regions: Regions) -> Iterator[str]:
         if isinstance(space, ModelSpace)
         else regions.table.requires
     ):
-        yield _(
-            "decided elsewhere, and checked here as free inputs: {names}", names=", ".join(free)
-        )
+        yield taken_as_free(free)
     if isinstance(space, ModelSpace) and space.model.gave_up:
         yield _("the whole model was too hard, so for some cases the fed inputs were taken as free")
     elif isinstance(space, ModelSpace) and space.may_miss_warnings:

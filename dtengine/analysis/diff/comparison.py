@@ -12,6 +12,7 @@ from dtengine.analysis import (
     Undecided,
     Verdict,
     shared_domain,
+    taken_as_free,
     verdict_of,
     with_null_inputs,
 )
@@ -115,16 +116,21 @@ def _compare_feeders(
     a: Table, b: Table, alone: Comparison, compare: Callable[[Table, Table], Comparison]
 ) -> Comparison:
     """Tables with equal rows still differ if the decisions that feed them differ."""
+    assumed = [*alone.assumptions]
     for name in (name for name in a.requires if name in b.requires):
         ours, theirs = a.requires[name], b.requires[name]
         feeders = compare(ours.source, theirs.source)
         if feeders.equal and _is_taken_alike(ours, theirs):
+            assumed += feeders.assumptions
             continue
         shown = (_fed(a, b, difference.example) for difference in feeders.differences)
         found = tuple(d for d in shown if d and not d.a.agrees_with(d.b))
         reason = _("what feeds `{name}` was not proved the same in both", name=name)
         return Comparison(False if found else None, found, mismatch=reason)
-    return alone
+    if a.requires.keys() == b.requires.keys():  # all their feeders were compared, so none is free
+        notes = taken_as_free(a.requires), taken_as_free(b.requires)
+        assumed = [text for text in assumed if text not in notes]
+    return replace(alone, assumptions=tuple(dict.fromkeys(assumed)))
 
 
 def _is_taken_alike(ours: Requirement, theirs: Requirement) -> bool:

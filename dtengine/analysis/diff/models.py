@@ -12,6 +12,7 @@ from dtengine.analysis import (
     Verdict,
     inference_notes,
     shared_domain,
+    taken_as_free,
     with_domains,
 )
 from dtengine.analysis.diff import alignment
@@ -84,8 +85,8 @@ class ModelDifferences:
             if names := ", ".join(f"`{name}`" for name in inputs.structures):
                 yield _("null was left out of the check for {names}", names=names)
             yield from inference_notes(inputs.inferred)
-            if names := ", ".join(inputs.free):
-                yield _("decided elsewhere, and checked here as free inputs: {names}", names=names)
+            if inputs.free:
+                yield taken_as_free(inputs.free)
 
     def _in_domains(self) -> Iterator[Difference]:
         """An input that only one of the models accepts is a difference."""
