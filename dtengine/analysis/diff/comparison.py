@@ -75,7 +75,22 @@ def diff(
     if found.equal and a.dialect == b.dialect and (name := _fed_in_one(a, b)):
         reason = _("`{name}` is fed in one, and given by the caller in the other", name=name)
         return replace(found, equal=None, mismatch=reason)
+    if found.equal and (names := ", ".join(f"`{name}`" for name in _left_out_changes(a, b))):
+        reason = _("the rows agree, but what they leave out has changed for {names}", names=names)
+        return replace(found, equal=None, mismatch=reason)
     return found
+
+
+def _left_out_changes(a: Table, b: Table) -> list[str]:
+    """Only what both files speak of is compared, so a table equals its converted copy."""
+
+    def left_out(table: Table) -> dict[tuple[str, str], object]:
+        fed = {name: r.source for t in with_feeders(table) for name, r in t.requires.items()}
+        tables = {"": table, **fed}.items()
+        return {(at, name): value for at, t in tables for name, value in t.left_out.items()}
+
+    ours, theirs = left_out(a), left_out(b)
+    return sorted({key[1] for key in ours.keys() & theirs.keys() if ours[key] != theirs[key]})
 
 
 def _fed_in_one(a: Table, b: Table) -> str:

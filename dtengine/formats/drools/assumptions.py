@@ -6,7 +6,7 @@ from dtengine.formats.common import doubt
 from dtengine.formats.drools import drl
 from dtengine.formats.drools.firing import priority
 from dtengine.formats.drools.layout import RuleTable
-from dtengine.formats.drools.rules import DATES, TODAY, SheetRule
+from dtengine.formats.drools.rules import DATES, TODAY, Part, SheetRule, terms_of
 from dtengine.i18n import _
 from dtengine.model import Guess
 from dtengine.text import excerpt
@@ -20,8 +20,10 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(distinct[:_MOST_LISTED]) + ", ..." * bool(distinct[_MOST_LISTED:])
 
 
-def about_sheet(table: RuleTable) -> Iterator[Guess]:
+def about_sheet(table: RuleTable, is_first: bool) -> Iterator[Guess]:
     sheet, (rules, ignored) = table.sheet, table.rows()
+    if not is_first:
+        yield Guess(_("Drools reads only the first sheet, unless it is told to read this one"))
     if table.lacks_patterns:
         message = _("this table has no row for the types of facts, so today's Drools refuses it")
         yield doubt(message, table.position, _("add an empty row above the templates"))
@@ -53,10 +55,8 @@ def about_rules(
             names=listed(twins),
         )
         yield Guess(message)
-    terms = [p.term for r in rules for p in (*r.constraints, *r.sets.values()) if p.term]
-    constants = (
-        part for term in terms for part in drl.walk(term) if isinstance(part, drl.Constant)
-    )
+    terms = terms_of(part for rule in rules for part in rule.parts())
+    constants = [x for term in terms for x in drl.walk(term) if isinstance(x, drl.Constant)]
     if named := [constant.text for constant in constants if constant.form == "named"]:
         yield Guess(
             _("these Java constants all differ, and are read as text: {names}", names=listed(named))
@@ -75,16 +75,23 @@ def about_rules(
     yield from _feeding(table, rules)
 
 
+def _fields(parts: Iterable[Part]) -> set[drl.Field]:
+    return {field for term in terms_of(parts) for field in drl.fields(term)}
+
+
 def _feeding(table: RuleTable, rules: list[SheetRule]) -> Iterator[Guess]:
     """Rules that change what other rules read. One warning is enough to distrust the table."""
-    asked = {f for r in rules for p in r.constraints if p.term for f in drl.fields(p.term)}
-    used = {f for r in rules for p in r.sets.values() if p.term for f in drl.fields(p.term)}
+    asked = _fields(part for rule in rules for part in rule.constraints)
+    used = _fields(part for rule in rules for part in rule.sets.values())
+    added_to = {field for rule in rules for field in rule.adds}
     types = {f"new {field.fact}(" for field in asked}
     changes = [
         (rule, part)
         for rule in rules
-        for field, part in rule.sets.items()
-        if field in used or (rule.updates and field in asked)
+        for field, part in (rule.adds | rule.sets).items()
+        if field in used
+        or (rule.updates and field in asked)
+        or (field in added_to and field in rule.sets)
     ]
     changes += (
         (rule, part)

@@ -13,7 +13,7 @@ from dtengine.formats.drools import drl
 from dtengine.formats.drools.drl import Constant, Field, JavaError
 from dtengine.formats.drools.firing import Agenda
 from dtengine.formats.drools.layout import Column, RuleTable
-from dtengine.formats.drools.rules import Part, SheetRule
+from dtengine.formats.drools.rules import Part, SheetRule, terms_of
 from dtengine.formats.drools.translation import Translator, kind_of, short_names, value_of
 from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.i18n import _
@@ -103,11 +103,8 @@ class Binder:
             return rules
         if agenda.fires_one:
             self.hit, rules = HitPolicy.FIRST, agenda.rules
-            guesses.append(
-                Guess(
-                    _("only the first rule that matches fires, by PRIORITY and then from the top")
-                )
-            )
+            message = _("only the first rule that matches fires, by PRIORITY and then from the top")
+            guesses.append(Guess(message))
         elif agenda.last_wins:
             self.hit, rules = HitPolicy.FIRST, agenda.rules[::-1]
         else:
@@ -133,7 +130,7 @@ class Binder:
         try:
             return Part(column, column.label, drl.negated(_all_of(parts)))
         except JavaError:
-            return Part(column, next(part.code for part in parts if not part.term), None)
+            return Part(column, f"!({_code(parts)})", None)
 
     def _by_column(self, rule: SheetRule) -> dict[Key, list[Part]]:
         found = defaultdict(list)
@@ -164,7 +161,7 @@ class Binder:
             test = feel.read_test(text, self.scope, kind)
             return Cell(feel.unparse_test(test) if isinstance(test, feel.Predicate) else text, test)
         except (JavaError, TableError):
-            return Cell(parts[0].code, _opaque(parts[0].code))
+            return Cell(_code(parts), _opaque(_code(parts)))
 
     def _outcome(self, rule: SheetRule) -> dict[str, tuple[Expr, int]]:
         """Each output's expression, and the sheet's column that gives it."""
@@ -236,15 +233,19 @@ class Binder:
 
 
 def _all_of(parts: Sequence[Part]) -> drl.Term:
-    terms = [part.term for part in parts if part.term]
+    terms = terms_of(parts)
     if len(terms) < len(parts):
         raise JavaError
     return drl.joined("&&", terms)
 
 
+def _code(parts: Sequence[Part]) -> str:
+    return " && ".join(dict.fromkeys(part.code for part in parts))
+
+
 def _argument(part: Part) -> feel.Value:
     """A constant as it is, and any other argument as its code."""
-    if isinstance(part.term, Constant):
+    if isinstance(part.term, Constant) and not part.is_code:
         return value_of(part.term, kind_of(part.term) if part.term.form == "plain" else Kind.TEXT)
     return part.code
 

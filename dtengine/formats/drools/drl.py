@@ -28,18 +28,14 @@ TRUE, NULL = Constant("true", "plain"), Constant("null", "plain")
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 ON_TEXT = ("matches", "startsWith", "endsWith", "equalsIgnoreCase")
 
+QUOTED = r'"(?:[^"\\]|\\.)*+"'
 _TOKEN = re.compile(
-    r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\d+(?:\.\d+)?\w*|str\[\w+\]|[\w$]+|[=!<>]=|&&|\|\||\S"""
+    QUOTED + r"""|'(?:[^'\\]|\\.)*+'|\d+(?:\.\d+)?\w*|str\[\w+\]|[\w$]+|[=!<>]=|&&|\|\||\S"""
 )
 _CURLY_QUOTES = str.maketrans("“”‘’", "\"\"''")  # a spreadsheet types these by itself
 _NAME = re.compile(r"(?!\d|\$\d)[\w$]+")
-_LEVELS: tuple[tuple[str, ...], ...] = (
-    ("||",),
-    ("&&",),
-    (),
-    ("+", "-"),
-    ("*", "/"),
-)  # comparisons are in the middle
+# From the loosest operators to the tightest. Comparisons are in the middle.
+_LEVELS: list[tuple[str, ...]] = [("||",), ("&&",), (), ("+", "-"), ("*", "/")]
 _SUMS = 3  # the first level below comparisons
 _TESTS = (*COMPARISONS, "in", "not", "matches", "contains", "str[startsWith]", "str[endsWith]")
 
@@ -54,6 +50,15 @@ class Bindings:
 
     facts: dict[str, list[str]] = field(default_factory=dict)  # the names bound to each type
     variables: dict[str, Term] = field(default_factory=dict)
+    patterns: set[str] = field(default_factory=set)  # each type as it is written, with `exists`
+    # What a rule's actions have changed so far: fields, or whole facts. None is an unknown value.
+    changed: dict[Field, Term | None] = field(default_factory=dict)
+
+    def now(self, field: Field) -> Term:
+        term = self.changed.get(field, self.changed.get(Field(field.fact), field))
+        if term is None or len([*walk(term)]) > limits.NESTING.most // 2:
+            raise JavaError
+        return term
 
     def fact(self, type: str, name: str) -> str:
         """A fact is called by its type. Only a second name for one type means another fact."""
@@ -144,20 +149,24 @@ class _Parser:
             raise JavaError
         return self.left.pop()
 
+    def qualified(self, name: str) -> str:
+        while self.take("."):
+            name += f".{self.name()}"
+        return name
+
     def binding(self) -> str:
         name = self.name() if self.peek(1) == ":" else ""
         self.take(":")
         return name
 
     def pattern(self) -> list[Term]:
-        self.take("exists")
+        exists = self.take("exists")
         name, self.fact = self.binding(), ""
         if not (self.take("/") or name or (self.peek(1) == "(" and not self.peek()[0].islower())):
             return [_truth(self.expression())]
-        type = self.name()
-        while self.take("."):
-            type = self.name()
-        self.fact, found = self.bindings.fact(type, name), []
+        type = self.qualified(self.name())
+        self.bindings.patterns.add(f"{exists} {type}")
+        self.fact, found = self.bindings.fact(type.rpartition(".")[2], name), []
         self.expect("(")
         while not self.take(")"):
             if variable := self.binding():
@@ -259,9 +268,8 @@ class _Parser:
             return self.member(Field(self.fact), name, self.arguments())
         is_static = name[0].isupper() and self.peek() == "."
         if is_static or (name.isupper() and self.peek() not in _TESTS):
-            while self.take("."):
-                name = self.name()
-            if not name.isupper():
+            name = self.qualified(name)
+            if not name.rpartition(".")[2].isupper():
                 raise JavaError
             return Constant(name, "named")
         if self.fact and name[0] != "$":
@@ -282,4 +290,4 @@ class _Parser:
                 raise JavaError
         if not isinstance(whole, Field) or not whole.fact or whole.path.count(".") > 10:
             raise JavaError
-        return Field(whole.fact, f"{whole.path}.{name}".lstrip("."))
+        return self.bindings.now(Field(whole.fact, f"{whole.path}.{name}".lstrip(".")))

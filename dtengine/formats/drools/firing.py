@@ -14,7 +14,7 @@ from operator import and_, or_
 
 from dtengine.formats.drools import drl
 from dtengine.formats.drools.drl import Field, JavaError, Term
-from dtengine.formats.drools.rules import SheetRule
+from dtengine.formats.drools.rules import SheetRule, terms_of
 from dtengine.formats.drools.translation import Translator, comparison, value_of
 
 _ALL = -1  # every bit is set
@@ -86,7 +86,7 @@ def _touching(rules: list[SheetRule], translator: Translator) -> list[int]:
     for field in translator.names:
         places, sharing = _places(field, translator), defaultdict[int, list[int]](list)
         for at, rule in enumerate(rules):
-            term = drl.joined("&&", [part.term for part in rule.constraints if part.term])
+            term = drl.joined("&&", terms_of(rule.constraints))
             sharing[_passing(term, field, places)].append(at)
         sets = {values: sum(1 << at for at in ats) for values, ats in sharing.items()}
         wide = [values for values in sets if values & (values - 1)]  # single values never meet
@@ -119,8 +119,6 @@ def _passing(term: Term, field: Field, places: dict[drl.Constant, int]) -> int:
         return _ALL
     sign, bit = found[1], places[found[2]]
     below, above = bit - 1, -2 * bit
-    return (
-        ~bit
-        if sign == "!="
-        else below * ("<" in sign) | bit * ("=" in sign) | above * (">" in sign)
-    )
+    if sign == "!=":
+        return ~bit
+    return below * ("<" in sign) | bit * ("=" in sign) | above * (">" in sign)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import dropwhile
 from typing import NamedTuple
 
 from dtengine import limits
@@ -17,9 +16,9 @@ _LETTERS = {"C": "CONDITION", "A": "ACTION", "N": "NAME", "I": "DESCRIPTION", "@
 _LETTERS |= {"P": "PRIORITY", "D": "DURATION", "T": "TIMER", "B": "ENABLED", "E": "CALENDARS"}
 _LETTERS |= {"U": "NO-LOOP", "L": "LOCK-ON-ACTIVE", "F": "AUTO-FOCUS", "X": "ACTIVATION-GROUP"}
 _LETTERS |= {"G": "AGENDA-GROUP", "R": "RULEFLOW-GROUP", "V": "DATE-EFFECTIVE", "Z": "DATE-EXPIRES"}
-_KEYWORDS = {*_LETTERS.values(), "RULESET", "SEQUENTIAL", "IMPORT", "VARIABLES", "FUNCTIONS"}
-_KEYWORDS |= {"QUERIES", "DECLARE", "NOTES", "ESCAPEQUOTES", "UNIT", "DIALECT"}
-_KEYWORDS |= {"NUMERICDISABLED", "SEQUENTIALMAXPRIORITY", "SEQUENTIALMINPRIORITY"}
+KEYWORDS = {*_LETTERS.values(), "RULESET", "SEQUENTIAL", "IMPORT", "VARIABLES", "FUNCTIONS"}
+KEYWORDS |= {"QUERIES", "DECLARE", "NOTES", "ESCAPEQUOTES", "UNIT", "DIALECT"}
+KEYWORDS |= {"NUMERICDISABLED", "SEQUENTIALMAXPRIORITY", "SEQUENTIALMINPRIORITY"}
 _PARAMETER = re.compile(r"\$(param|1)")
 
 
@@ -89,7 +88,7 @@ class RuleTable(NamedTuple):
             if row.number >= first and any(row.cells[self.left :]):
                 follows = row.number <= (rules[-1].number if rules else first) + 1
                 (rules if follows else rest).append(row)
-        return rules, [row for row in rest if not _setting(row)]
+        return rules, [row for row in rest if not KEYWORDS & {*map(str.upper, row.texts)}]
 
     def _header(self, offset: int) -> Row:
         number = self.title.number + offset
@@ -119,13 +118,8 @@ def settings(sheet: Sheet) -> dict[str, str]:
         last = max([table.first_rule - 1, *(r.number for r in table.rows()[0])])
         inside |= set(range(table.title.number, last + 1))
     found: dict[str, str] = {}
-    for row in sheet.rows:
-        if row.number not in inside and len(setting := _setting(row)) > 1:
-            key = setting[0].upper()
-            found[key] = f"{found.get(key, '')} {setting[1]}".strip()
+    for texts in (iter(row.texts) for row in sheet.rows if row.number not in inside):
+        for key in map(str.upper, texts):
+            if key in KEYWORDS and (value := next(texts, "")):
+                found[key] = f"{found.get(key, '')} {value}".strip()
     return found
-
-
-def _setting(row: Row) -> list[str]:
-    """The row's texts, from its first keyword on."""
-    return [*dropwhile(lambda text: text.upper() not in _KEYWORDS, row.texts)]

@@ -3,16 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from dtengine import limits
 from dtengine.errors import TableError
 from dtengine.formats.common import RawTable, Text, read_domain
-from dtengine.formats.drools import assumptions, drl, inputs, layout
+from dtengine.formats.drools import assumptions, constants, drl, inputs, layout
 from dtengine.formats.drools.binder import Binder
 from dtengine.formats.drools.drl import Constant, Field, Operation, Term
 from dtengine.formats.drools.layout import Column, RuleTable
-from dtengine.formats.drools.rules import GROUPS, Part, SheetRule, read_rules
+from dtengine.formats.drools.left_out import left_out
+from dtengine.formats.drools.rules import GROUPS, Part, SheetRule, read_rules, terms_of
 from dtengine.formats.drools.translation import Translator
 from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.i18n import _
@@ -34,27 +36,23 @@ def read(sheets: Sequence[Sheet], first: Sheet) -> list[RawTable]:
     limits.SHEET_TABLES.enforce(len(found))
     names, raw_tables = Counter(table.name for table, _settings in found), []
     for table, settings in found:
-        raw = RawTable(table.position, bind=partial(_bind, table, settings))
+        raw = RawTable(table.position, bind=partial(_bind, table, settings, table.sheet is first))
         tab = f"{table.sheet.tab}: " if sheets[1:] and names[table.name] > 1 else ""
         raw.settings = {"name": Text(tab + table.name, raw.position)} if table.name else {}
-        if table.sheet is not first:
-            message = _("Drools reads only the first sheet, unless it is told to read this one")
-            raw.guesses.append(Guess(message))
         raw_tables.append(raw)
     return raw_tables
 
 
-def _bind(table: RuleTable, settings: dict[str, str], raw: RawTable) -> Table:
-    guesses = [*raw.guesses, *assumptions.about_sheet(table)]
+def _bind(table: RuleTable, settings: dict[str, str], is_first: bool, raw: RawTable) -> Table:
+    guesses = [*raw.guesses, *assumptions.about_sheet(table, is_first)]
     columns, rows = _with_patterns(table.columns(), guesses), table.rows()[0]
     if table.sheet.decimal_commas and rows != (rows := [_with_points(r, columns) for r in rows]):
         guesses.append(Guess(_("a comma between digits was read as a decimal mark")))
     rules, bindings = read_rules(table, columns, rows, settings)
     if off := [r for r in rules if r.attributes.get("ENABLED", "true").lower() not in _YES]:
         cells = assumptions.listed(table.sheet.position(r.row, table.left).cell for r in off)
-        guesses.append(
-            Guess(_("these rules are not ENABLED, and were left out: {cells}", cells=cells))
-        )
+        message = _("these rules are not ENABLED, and were left out: {cells}", cells=cells)
+        guesses.append(Guess(message))
         rules = [rule for rule in rules if rule not in off]
     if not any(rule.sets or rule.calls for rule in rules):
         message = _(
@@ -62,17 +60,20 @@ def _bind(table: RuleTable, settings: dict[str, str], raw: RawTable) -> Table:
         )
         raise TableError(message, table.position)
     guesses += (*_drop_joins(rules, bindings), *_ask_for_groups(rules, columns))
+    classes = constants.shorten(rules)
     guesses += assumptions.about_rules(table, rules, bindings)
 
     declared = inputs.declared_types(settings.get("DECLARE", ""))
-    parts = [part for rule in rules for part in (*rule.constraints, *rule.sets.values())]
     declared |= {Field("", kind.lower()): "text" for kind in GROUPS}
     kinds = {field: read_domain(type).kind for field, type in declared.items()}
-    translator = Translator([part.term for part in parts if part.term], kinds)
+    terms = terms_of(part for rule in rules for part in rule.parts())
+    sums = terms_of(part for rule in rules for part in rule.adds.values())
+    translator = Translator(terms, sums, kinds)
     domains, about_types = inputs.domains(table, rules, translator, declared)
     is_sequential = settings.get("SEQUENTIAL", "").lower() in _YES
     binder = Binder(table, rules, translator, domains, is_sequential)
-    return binder.table(raw, [*guesses, *about_types])
+    rest = left_out(binder, bindings, classes) | {"RuleTable": [is_first]}
+    return replace(binder.table(raw, [*guesses, *about_types]), left_out=rest)
 
 
 def _with_patterns(columns: list[Column], guesses: list[Guess]) -> list[Column]:
@@ -108,10 +109,10 @@ def _drop_joins(rules: list[SheetRule], bindings: drl.Bindings) -> Iterator[Gues
         return are_fields and any(side in facts for side in sides)
 
     facts = {t for t in bindings.variables.values() if isinstance(t, Field) and not t.path}
-    joins = [part.code for rule in rules for part in rule.constraints if is_join(part.term)]
     for rule in rules:
+        rule.joins = [part for part in rule.constraints if is_join(part.term)]
         rule.constraints = [part for part in rule.constraints if not is_join(part.term)]
-    if joins:
+    if joins := [part.code for rule in rules for part in rule.joins]:
         yield Guess(_("the facts belong together, as in {code}", code=assumptions.listed(joins)))
 
 

@@ -1,9 +1,9 @@
 """A row of a `RuleTable`: what it asks, what it does, and its attributes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from dtengine.errors import TableError, located
@@ -22,6 +22,7 @@ _CALL = re.compile(r"([\w$.]+(?:\(\)[\w$.]+)*) ?\((.*)\)")
 _ASSIGNMENT = re.compile(r"([\w$]+\.[\w$.]+) ?=(?!=)(.+)")
 _DECLARATION = re.compile(r"^[\w.<>, ]+ ([\w$]+) ?= ?new ")
 _HALTS = re.compile(r"(drools|kcontext)\..*\b(halt|clearAgenda)")
+_READS = re.compile(drl.QUOTED + r"|(?<![\w$])[\w$]++(?:\.(?:get|is)\w+\(\))++(?!\.)")
 _DELETES = ("retract", "delete", "drools.retract", "drools.delete")
 
 
@@ -32,6 +33,10 @@ class Part(NamedTuple):
     code: str
     term: Term | None
 
+    @property
+    def is_code(self) -> bool:
+        return not isinstance(self.term, Constant) or self.term.form == "named"
+
 
 @dataclass(eq=False)
 class SheetRule:
@@ -40,9 +45,21 @@ class SheetRule:
     constraints: list[Part] = field(default_factory=list)
     sets: dict[Field, Part] = field(default_factory=dict)
     calls: dict[str, list[Part]] = field(default_factory=dict)  # all other effects, by name
-    updates: bool = False  # it tells Drools that a fact has changed
+    adds: dict[Field, Part] = field(default_factory=dict)  # calls such as `setN(getN() + 1)`
+    joins: list[Part] = field(default_factory=list)  # constraints that only tie facts together
+    steps: list[str] = field(default_factory=list)  # its statements' names, in order
+    updates: set[str] = field(default_factory=set)  # the facts that it tells Drools have changed
+    names: Bindings = field(default_factory=Bindings)  # as its actions see them
     locals: list[str] = field(default_factory=list)  # its own variables, which no other rule sets
     stops: bool = False  # no rule fires after it
+
+    def parts(self) -> list[Part]:
+        """Those that the table computes."""
+        return [*self.constraints, *self.sets.values()]
+
+
+def terms_of(parts: Iterable[Part]) -> list[Term]:
+    return [part.term for part in parts if part.term]
 
 
 def read_rules(
@@ -50,14 +67,22 @@ def read_rules(
 ) -> tuple[list[SheetRule], Bindings]:
     rules, bindings = [SheetRule(row, dict(defaults)) for row in rows], Bindings()
     headed = {column.at: column for column in columns}
-    cells = [(r, at) for r in rules for at in range(table.left, len(r.row.cells)) if r.row.at(at)]
+
+    def read(rule: SheetRule, names: Bindings, actions: bool) -> None:
+        for at in filter(rule.row.at, range(table.left, len(rule.row.cells))):
+            with located(table.sheet.position(rule.row, at)):
+                if at not in headed:
+                    raise TableError(_("this cell has no CONDITION, ACTION or attribute above it"))
+                if (headed[at].kind == "ACTION") == actions:
+                    _read_cell(rule, headed[at], rule.row.at(at), names)
+
+    for rule in rules:
+        read(rule, bindings, actions=False)
+        rule.names = replace(bindings, variables={**bindings.variables}, changed={})
     # Actions come last, since a rule with no conditions can use a name that only others bind.
-    cells.sort(key=lambda cell: cell[1] in headed and headed[cell[1]].kind == "ACTION")
-    for rule, at in cells:
-        with located(table.sheet.position(rule.row, at)):
-            if at not in headed:
-                raise TableError(_("this cell has no CONDITION, ACTION or attribute above it"))
-            _read_cell(rule, headed[at], rule.row.at(at), bindings)
+    for rule in rules:
+        rule.names.variables = bindings.variables | rule.names.variables
+        read(rule, rule.names, actions=True)
     return rules, bindings
 
 
@@ -74,7 +99,7 @@ def _read_cell(rule: SheetRule, column: Column, cell: str, bindings: Bindings) -
         raise TableError(message)
     elif column.kind == "ACTION":
         for statement in _without_modify(rule, templates.statements(column, cell)):
-            _read_statement(rule, column, statement, bindings)
+            _read_statement(rule, column, statement)
     else:
         code = templates.condition(column, cell)
         try:
@@ -97,43 +122,65 @@ def _lacks_quotes(term: Term, cell: str) -> bool:
 def _without_modify(rule: SheetRule, statements: list[str]) -> Iterator[str]:
     for statement in statements:
         while block := _MODIFY.fullmatch(statement):
-            rule.updates, statement = True, block[3].strip()
+            rule.updates.add(block[1])
+            statement = block[3].strip()
             yield from (f"{block[1]}.{each}" for each in templates.split(block[2], ",;") if each)
-        if re.fullmatch(r"(drools\.)?update ?\([\w$]+\)", statement):
-            rule.updates = True
+        if update := re.fullmatch(r"(?:drools\.)?update ?\(([\w$]+)\)", statement):
+            rule.updates.add(update[1])
         elif statement:
             yield statement
 
 
-def _read_statement(rule: SheetRule, column: Column, statement: str, bindings: Bindings) -> None:
-    def term(text: str) -> Term | None:
-        with suppress(JavaError):
-            return drl.read_value(text, bindings)
-        return None
-
+def _read_statement(rule: SheetRule, column: Column, statement: str) -> None:
     rule.locals += _DECLARATION.findall(statement)
+    name, place, argument = _split_statement(statement)
+    target = _term(place, replace(rule.names, changed={}))
+    if not isinstance(target, Field) or name.partition(".")[0] in rule.locals:
+        target = None
+    is_put = target and name.endswith(".put")
+    code = templates.split(argument, ",")[-1] if is_put else argument.strip()
+    value = Part(column, code, _term(code, rule.names))
+    if not (target and value.term):
+        _forget(argument if target else statement, rule.names)
+    rule.steps += [rule.sets[target].code, name] if target in rule.sets else [name]
+    if target:
+        rule.names.changed[target] = value.term
+        # A rule that adds to a field, as in `setScore(getScore() + 1)`, overwrites nothing.
+        if target in rule.sets or not (value.term and target in drl.fields(value.term)):
+            rule.sets[target] = value
+            return
+        rule.adds[target] = value
+    rule.calls.setdefault(name.replace("$", ""), []).append(value)
+    is_last_fact = name in _DELETES and len(rule.names.facts) == 1
+    rule.stops |= is_last_fact or bool(_HALTS.fullmatch(name))
+
+
+def _split_statement(statement: str) -> tuple[str, str, str]:
+    """Its name, the code that would read what it sets, and its argument."""
+    if found := _ASSIGNMENT.fullmatch(statement):
+        return found[1], found[1], found[2]
     found = _CALL.fullmatch(statement)
-    if found and not re.match(r'[^("]*\)', found[2]):  # unlike the chain `a(1).b(2)`
-        name, argument = found.groups()
-        getter = re.sub(r"\.set([^a-z][\w$]*)$", r".get\1()", name)
-        *keys, last = templates.split(argument, ",")
-        target = term(getter) if getter != name and last and not keys else None
-        if (
-            name.endswith(".put")
-            and len(keys) == 1
-            and (target := term(f"{name[:-4]}.get({keys[0]})"))
-        ):
-            argument = last
-    elif found := _ASSIGNMENT.fullmatch(statement):
-        (name, argument), target = found.groups(), term(found[1])
-    else:
-        name, argument, target = "code", statement, None
-    value = Part(column, argument.strip(), term(argument))
-    # A rule that adds to a field, as in `setScore(getScore() + 1)`, overwrites nothing.
-    adds = value.term and target in drl.fields(value.term)
-    if isinstance(target, Field) and not adds and name.partition(".")[0] not in rule.locals:
-        rule.sets[target] = value
-    else:
-        rule.calls.setdefault(name.replace("$", ""), []).append(value)
-        is_last_fact = name in _DELETES and len(bindings.facts) == 1
-        rule.stops |= is_last_fact or bool(_HALTS.fullmatch(name))
+    if not found or re.match(r'[^("]*\)', found[2]):  # or the chain `a(1).b(2)`
+        return "code", "", statement
+    name, argument = found.groups()
+    getter = re.sub(r"\.set([^a-z][\w$]*)$", r".get\1()", name)
+    match templates.split(argument, ","):
+        case [value] if value and getter != name:
+            return name, getter, argument
+        case [key, _value] if name.endswith(".put"):
+            return name, f"{name[:-4]}.get({key})", argument
+    return name, "", argument
+
+
+def _term(code: str, names: Bindings) -> Term | None:
+    with suppress(JavaError):
+        return drl.read_value(code, names)
+    return None
+
+
+def _forget(code: str, names: Bindings) -> None:
+    """Code that is not run may change each fact that it names, unless it only calls getters."""
+    for name in re.findall(r"(?<![\w$.])[\w$]+", _READS.sub("", code)):
+        for fact, _path in drl.fields(names.variables.get(name, Field(name.lstrip("$")))):
+            names.changed |= {field: None for field in names.changed if field.fact == fact}
+            names.changed[Field(fact)] = None

@@ -3,12 +3,13 @@
 import re
 
 from dtengine import limits
+from dtengine.formats.drools.drl import QUOTED
 from dtengine.formats.drools.layout import Column
 
 _FORALL = re.compile(r"forall\(([^{}()]*)\)\{([^{}]+)\}")
 _ENDS_IN_OPERATOR = re.compile(r"([=<>]|\b(contains|matches|memberOf|str\[\w+\]))$")
 _FIELD = re.compile(r"""(?:[\w$.:\s]|\(\)|\[[^\[\]]*\])+""")
-_PIECE = re.compile(r'"(?:[^"\\]|\\.)*+"|\\,|.', re.DOTALL)
+_PIECE = re.compile(QUOTED + r"|\\,|.", re.DOTALL)
 
 
 def condition(column: Column, cell: str) -> str:

@@ -14,6 +14,7 @@ from dtengine.formats.drools.drl import Constant, Field, JavaError, Operation, T
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,50})(\.\d{1,50})?")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+_BRACKETS = {">=": "[", ">": "(", "<=": "]", "<": ")"}
 _FORMS = {
     "!": "({0}) != true",  # Java has no third value
     "contains": "list contains({0}, {1})",
@@ -69,13 +70,15 @@ def comparison(term: Term) -> tuple[Field, str, Constant] | None:
 
 
 class Translator:
-    def __init__(self, terms: list[Term], declared: dict[Field, Kind]) -> None:
+    def __init__(self, terms: list[Term], hints: list[Term], declared: dict[Field, Kind]) -> None:
+        """`hints` are not translated, but they show types."""
         parts = [part for term in terms for part in drl.walk(term)]
         self.names = short_names(part for part in parts if isinstance(part, Field))
         self.compared: dict[Field, list[tuple[str, Constant]]] = defaultdict(list)
         for field, sign, constant in filter(None, map(comparison, dict.fromkeys(parts))):
             self.compared[field].append((sign, constant))
         self.kinds = {f: kind for f in self.names if (kind := declared.get(f) or self._shown(f))}
+        parts += (part for term in hints for part in drl.walk(term))
         operations = [part for part in dict.fromkeys(parts) if isinstance(part, Operation)]
         for field, kind in (found for each in operations * 2 for found in self._implied(each)):
             self.kinds.setdefault(field, kind)
@@ -86,9 +89,11 @@ class Translator:
         found = [(sign, c) for sign, c in self.compared[field] if c != drl.NULL]
         sure = [kind_of(c) for sign, c in found if c.form == "plain" or sign not in ("==", "!=")]
         kinds = {kind_of(constant) for _sign, constant in found}
-        fallback = Kind.TEXT if kinds and (kinds - {Kind.TEXT} or not sure) else None
-        fallback = kinds.pop() if len(kinds) == 1 and not sure else fallback
-        return next((kind for kind in sure if kind is not Kind.TEXT), fallback)
+        if kind := next((kind for kind in sure if kind is not Kind.TEXT), None):
+            return kind
+        if len(kinds) == 1:
+            return None if sure else kinds.pop()
+        return Kind.TEXT if kinds else None
 
     def _implied(self, operation: Operation) -> Iterator[tuple[Field, Kind]]:
         operator, operands = operation
@@ -132,11 +137,8 @@ class Translator:
         has_named = any(isinstance(each, Constant) and each.form == "named" for each in operands)
         if has_named and operator != "contains":
             raise JavaError  # its value is in a Java class
-        texts = [self.expression(each, subject) for each in operands]
-        texts = [
-            f"({t})" if isinstance(x, Operation) else t
-            for x, t in zip(operands, texts, strict=True)
-        ]
+        pairs = ((each, self.expression(each, subject)) for each in operands)
+        texts = [f"({text})" if isinstance(each, Operation) else text for each, text in pairs]
         if operator in _FORMS:
             return _FORMS[operator].format(*texts)
         return f" {({'&&': 'and', '||': 'or', '==': '='}).get(operator, operator)} ".join(texts)
@@ -165,7 +167,5 @@ class Translator:
             case [(sign, value)]:
                 return value if sign == "==" else f"{sign} {value}"
             case [(">" | ">=" as above, low), ("<" | "<=" as below, high)]:
-                return (
-                    f"{'[' if above == '>=' else '('}{low}..{high}{']' if below == '<=' else ')'}"
-                )
+                return f"{_BRACKETS[above]}{low}..{high}{_BRACKETS[below]}"
         return ""
