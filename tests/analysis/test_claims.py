@@ -202,3 +202,10 @@ def test_a_name_that_is_given_and_fed_must_say_which():
     with pytest.raises(TableError, match=r"fed\.price"):
         check(table, claims=["fee = price"])
     assert verdict(table, "fee = fed.price and fee < input.price") == "proved"
+
+
+def test_a_table_that_cannot_take_a_claim_is_not_passed_over():
+    base = "name: base\ninputs:\n  n: 0..9\nrules: |\n  - * price = n + 1\n---\n"
+    less = "name: less\ninputs:\n  price: from base\nrules: |\n  - * price = price - 5\n"
+    with pytest.raises(TableError, match=r"output\.price"):
+        claims_by_table(loads(base + less, "t.yaml"), ["price > 0"])

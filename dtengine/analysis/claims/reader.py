@@ -27,6 +27,15 @@ _ROLES = ("input", "fed", "output")
 _CAN_RISE = {Kind.BOOLEAN, Kind.ANY, *feel.ORDERED} - {Kind.TEXT}
 
 
+class _NoSuchName(TableError):
+    """The claim may be about another table."""
+
+
+class _ClaimScope(Scope):
+    def unknown(self, word: str) -> TableError:
+        return _NoSuchName(super().unknown(word).message)
+
+
 class Claim(NamedTuple):
     text: str
     expr: Expr
@@ -56,7 +65,8 @@ def read_claim(text: str, table: Table) -> Claim:
         return _read(text, table)
     except TableError as error:
         message = _("the claim `{claim}`: {error}", claim=excerpt(text), error=error.message)
-        raise TableError(message, Position(table.position.file)) from None
+        family = _NoSuchName if isinstance(error, _NoSuchName) else TableError
+        raise family(message, Position(table.position.file)) from None
 
 
 def claims_by_table(tables: Sequence[Table], claims: Iterable[str]) -> dict[Table, list[str]]:
@@ -75,6 +85,8 @@ def claims_by_table(tables: Sequence[Table], claims: Iterable[str]) -> dict[Tabl
                 errors[table] = error
         giving = [table for table, claim in read.items() if _names_output(claim, table)]
         meant = [table for table in errors if _mentions_output(text, table)]
+        if wrong := [errors[table] for table in meant if type(errors[table]) is not _NoSuchName]:
+            raise wrong[0]  # another table that can take it must not hide this one
         if not giving and (meant or not read):
             none = TableError(_("there is no table for the claim `{claim}`", claim=excerpt(text)))
             raise errors[max(meant or errors, key=lambda t: t.depth)] if errors else none
@@ -131,7 +143,7 @@ def _refuse_unknown_parts(expr: Expr, kinds: Mapping[str, Kind]) -> None:
             case feel.Apply(".", (Name(whole, Kind.CONTEXT), feel.Literal(key))):
                 if parts := [name for name in kinds if name.startswith(f"{whole}.")]:
                     message = _("the table has no input `{name}`", name=excerpt(f"{whole}.{key}"))
-                    raise TableError(with_suggestion(message, f"{whole}.{key}", parts))
+                    raise _NoSuchName(with_suggestion(message, f"{whole}.{key}", parts))
 
 
 def _scope(table: Table, kinds: Mapping[str, Kind]) -> Scope:
@@ -143,7 +155,7 @@ def _scope(table: Table, kinds: Mapping[str, Kind]) -> Scope:
     dialect = replace(
         table.dialect, exact_names=False, undeclared_inputs=False, mixed_types_are_null=False
     )
-    return Scope(kinds, table.grid.numbers if table.grid else words, dialect)
+    return _ClaimScope(kinds, table.grid.numbers if table.grid else words, dialect)
 
 
 def _input_named(word: str, inputs: Mapping[str, Kind]) -> Name:
@@ -152,7 +164,7 @@ def _input_named(word: str, inputs: Mapping[str, Kind]) -> Name:
     found = Scope({**wholes, **inputs}).meaning(word.strip("`").removeprefix("input."))
     if not isinstance(found, Name):
         message = _("the table has no input `{name}`", name=excerpt(word))
-        raise TableError(with_suggestion(message, word, inputs))
+        raise _NoSuchName(with_suggestion(message, word, inputs))
     return found
 
 
