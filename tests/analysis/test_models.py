@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from dtengine import DecisionError, check, compile, load
+from dtengine import DecisionError, check, compile, complete, load
 from dtengine.analysis.diff import diff
 from dtengine.formats import loads
 from tests.benchmarks.large_models import as_dmn, layers
@@ -88,6 +88,14 @@ def test_an_untyped_feeder_may_give_what_no_cell_expects(outcome):
     assert gaps and all(compile(d)(gap.example) == {"y": None} for gap in gaps)
     numbers = dmn.load(N, decision("f", mixed), reader("f", "< 3", ">= 3"))
     assert check(numbers).complete is False
+
+
+def test_complete_adds_a_row_for_each_gap_of_the_model():
+    d = dmn.load(N, AGE, decision("f", literal("n / age")), reader("f", "< 1", ">= 1"))
+    (row,) = complete(d).missing
+    assert [cell.text for cell in row.cells] == ["null"]
+    band = table([column("n")], ("< 5", '"low"'), (">= 5", '"high"'))
+    assert not complete(dmn.load(N, decision("f", band), reader("f", '"low"', '"high"'))).missing
 
 
 def test_a_failing_feeder_is_reported_once():

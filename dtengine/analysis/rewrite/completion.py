@@ -23,6 +23,7 @@ from dtengine.analysis.checks import gaps
 from dtengine.analysis.rewrite.rows import new_row, with_rows
 from dtengine.analysis.solver import value_of
 from dtengine.analysis.space import Regions, Space, reading_order
+from dtengine.analysis.symbolic import model_regions
 from dtengine.feel import Expr, Kind, Literal, Loop, Name, names_null, walk
 from dtengine.i18n import _
 from dtengine.model import CELL, Action, Rule, Section, Table, action_from
@@ -53,7 +54,8 @@ def complete(table: Table, progress: Progress | None = None, steps: int | None =
         added = [row for row in impossible if not _widens_a_domain(table, row)]
         if not table.hit.returns_many:
             if not table.otherwise:  # then only the gaps that `check` reports need a row
-                regions = Regions.of(table, progress=progress, steps=steps)
+                regions_of = model_regions if table.requires else Regions.of
+                regions = regions_of(table, progress=progress, steps=steps)
             regions.budget.renew(1, 2)
             covering = regions.rules | regions.missing | regions.unfilled
             holes = [*gaps(regions, covering)]

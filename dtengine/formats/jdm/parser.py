@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from dtengine import feel, limits
+from dtengine import feel, limits, limits
 from dtengine.errors import TableError
 from dtengine.i18n import _
 from dtengine.text import excerpt
@@ -36,6 +36,7 @@ def parse(text: str, is_cell: bool = False) -> Syntax:
 
 class _Parser:
     def __init__(self, tokens: list[str], is_cell: bool) -> None:
+        self.depth = 0
         self.tokens = ["", *reversed(tokens)]
         self.stops = ("and", "or") if is_cell else ()  # there, these only join whole tests
 
@@ -61,6 +62,13 @@ class _Parser:
         return ("cell", *parts)
 
     def expression(self, weakest: int = 0) -> Syntax:
+        self.depth += 1
+        limits.NESTING.enforce(self.depth)
+        found = self._operations(weakest)
+        self.depth -= 1
+        return found
+
+    def _operations(self, weakest: int) -> Syntax:
         left = self.operand()
         while _PRECEDENCE.get(sign := self.tokens[-1], -1) >= weakest and sign not in self.stops:
             self.take(sign)
