@@ -3,12 +3,13 @@ from collections.abc import Collection, Iterator, Mapping
 
 import click
 
-from dtengine.cli.common.options import format_option, load_table, reading_options, subcommand
+from dtengine.cli.common.options import format_option, reading_options, subcommand, warn_about
 from dtengine.cli.common.output import Status, echo, echo_err, print_error, progress
 from dtengine.errors import DecisionError, DtengineError
-from dtengine.feel import Value, as_json
+from dtengine.feel import Name, Value, as_json
 from dtengine.files import STDIN
 from dtengine.formats.batch import Chunk, Record, chunks
+from dtengine.formats.loading import load_model, only_table
 from dtengine.i18n import _
 from dtengine.model import Answer, Table, model_inputs, read_inputs
 from dtengine.report import values_text, warning_text
@@ -43,7 +44,7 @@ def command(
     """Decide one input, or a batch. In a batch, NAME=VALUE serves where a row has none."""
     if batch == STDIN == source.partition("::")[0]:
         raise DtengineError(_("the table and the batch cannot both come from stdin"))
-    table = load_table(source, otherwise)
+    table = _answering(source, otherwise)
     given = read_inputs(table, _typed(pairs, model_inputs(table)))
     answerer = _Answerer(table, explain, format == "json")
     if batch is None:
@@ -58,6 +59,24 @@ def command(
             status = max([status, *answerer.chunk(chunk, given, at_once)], key=_BY_GRAVITY.index)
             sys.stdout.flush()  # a program at the other end may be waiting for these answers
     return status
+
+
+def _answering(source: str, otherwise: str | None) -> Table:
+    """A graph's one decision answers for it only if the response is just its outputs."""
+    model = load_model(source, otherwise)
+    warn_about(table := only_table(model, source))
+    if not model.response or (otherwise and len(model.decisions) == 1):
+        return table
+    response = model.response.require_table()
+    (action,) = response.actions()
+    fed = {
+        name: response.requires.get(value.name) if isinstance(value, Name) else None
+        for name, value in action.assignments.items()
+    }
+    is_same = fed.keys() == table.outputs.keys() and all(
+        each and each.source is table for each in fed.values()
+    )
+    return table if is_same else response
 
 
 class _Answerer:

@@ -42,7 +42,7 @@ def command(
         raise click.UsageError("Name two tables or files, or a git revision with --since.")
     first, second = sources
     a, b = load_model(first, otherwise), load_model(second, otherwise)
-    if len(a.decisions) == len(b.decisions) == 1:
+    if len(a.decisions) == len(b.decisions) == 1 and not (a.response and b.response):
         tables = a.decisions[0].require_table(), b.decisions[0].require_table()
         return _compare_tables(*tables, (first, second), format)
     return _report(_changes([sides_of(a, b)], is_history=False), (first, second), format)

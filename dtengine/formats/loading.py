@@ -13,7 +13,7 @@ from dtengine.formats.common.blanks import reading_blanks
 from dtengine.formats.linking import Linker
 from dtengine.formats.registry import shipped_tables
 from dtengine.i18n import _
-from dtengine.model import WHOLE, Decision, Model, Table
+from dtengine.model import Decision, Model, Table
 from dtengine.position import Position
 from dtengine.text import with_suggestion
 
@@ -26,10 +26,13 @@ def load(source: Source, *, otherwise: str | None = None, blank: str | None = No
     `blank` is what an empty condition means in a sheet that does not say: "any" or "above".
     """
     with reading_blanks(blank):
-        model = load_model(os.fspath(source), otherwise)
+        return only_table(load_model(os.fspath(source), otherwise), os.fspath(source))
+
+
+def only_table(model: Model, source: str) -> Table:
     decision, *others = decisions = model.decisions
-    if others and WHOLE in (service.name for service in model.services):
-        return model.find(WHOLE).require_table()
+    if others and model.response:
+        return model.response.require_table()
     if others:
         message = _(
             "this holds {count} tables ({names}); choose one, as in `{source}::1`",
@@ -37,7 +40,7 @@ def load(source: Source, *, otherwise: str | None = None, blank: str | None = No
             names=", ".join(each.name for each in decisions),
             source=source,
         )
-        raise TableError(message, Position(os.fspath(source)))
+        raise TableError(message, Position(source))
     return decision.require_table()
 
 

@@ -35,6 +35,11 @@ class Model:
     services: tuple[Decision, ...] = ()  # DMN's decision services, which have no rules of their own
     other_files: tuple[Path, ...] = ()  # where its feeders and imports are, or were looked for
 
+    @property
+    def response(self) -> Decision | None:
+        """What the whole file answers, if its format has such a thing."""
+        return next((each for each in self.services if each.name == WHOLE), None)
+
     def find(self, choice: str) -> Decision:
         """The decision with this name, or this number."""
         names = [each.name for each in self.decisions]

@@ -160,7 +160,7 @@ class Table:
     input_order: tuple[str, ...] = ()  # as the file declares them, if `inputs` has another order
     value_kind: Kind = Kind.ANY  # in DMN, the declared kind of all its outputs as one value
     unread: Mapping[str, Domain] = field(default_factory=dict)  # in DMN, the file's other inputs
-    # From Drools: what the file says beyond the rows, by name. It can only be compared.
+    # From Drools and JDM: what the file says beyond the rows, by name. It can only be compared.
     left_out: Mapping[str, object] = field(default_factory=dict)
 
     def __repr__(self) -> str:

@@ -80,6 +80,7 @@ class ModelDifferences:
             raise Undecided
 
     def assumptions(self) -> Iterator[str]:
+        yield from (g.message for table in self.tables for g in table.guesses if not g.warning)
         yield from self.solver.assumptions()
         for inputs in self.inputs:
             if names := ", ".join(f"`{name}`" for name in inputs.structures):

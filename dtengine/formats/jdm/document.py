@@ -66,6 +66,16 @@ class Part:
         return Part(entries, next((text.position for text in texts), self.position))
 
 
+def plain(value: Any, depth: int = 0) -> Any:
+    """A part of the JSON without its positions, to be compared. `true` is not `1` in it."""
+    limits.NESTING.enforce(depth)
+    if type(value) is dict:
+        return {key: plain(entry, depth + 1) for key, entry in value.items()}
+    if type(value) is list:
+        return [plain(item, depth + 1) for item in value]
+    return repr(value.text if type(value) is Text else value)
+
+
 @dataclass
 class JdmDocument(Document):
     root: Any = None

@@ -86,13 +86,15 @@ class Result(NamedTuple):
 class Names:
     """What each name in those expressions stands for."""
 
-    def __init__(self, schema: Mapping[str, Domain]) -> None:
-        self.schema = schema
+    def __init__(self, schema: Mapping[str, Domain | None]) -> None:
+        self.schema = {name: domain for name, domain in schema.items() if domain}
+        self.not_followed = tuple(name for name, domain in schema.items() if not domain)
         self.sources: dict[str, Requirement] = {}  # all other names are fields of the request
         self.tables: list[Table] = []  # all that have been made, listed or not
         self.shadowed: set[str] = set()  # fields of the request that a node may set
         self.wholes: set[str] = set()  # those of them that are read by their parts
         self.rounded: set[Table] = set()  # the tables whose numbers can have endless digits
+        self.opaque: set[Table] = set()  # those with a part that is not understood
 
     def given(self, path: Path) -> Name:
         name = ".".join(path)
@@ -149,4 +151,6 @@ class Names:
         self.tables.append(table := replace(table, inputs=inputs, requires=requires))
         if any(type(x) is Apply and x.function in ("/", "mean", "**", "zen power") for x in parts):
             self.rounded.add(table)
+        if any(type(x) is feel.Unsupported for x in parts):
+            self.opaque.add(table)
         return table

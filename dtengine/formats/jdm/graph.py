@@ -3,6 +3,8 @@
 import os
 import pathlib
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -42,7 +44,8 @@ class Reading(NamedTuple):
     names: Names
     files: Files
     folder: pathlib.Path
-    opened: list[pathlib.Path]  # or looked for
+    opened: dict[pathlib.Path, None]  # or looked for
+    calls: list[Node]
 
 
 class Caller(NamedTuple):
@@ -53,6 +56,7 @@ class Caller(NamedTuple):
     prefix: str = ""
     files: tuple[str, ...] = ()  # of the graphs around it
     start: Path = ()  # where its input is in theirs
+    nodes: tuple[Node, ...] = ()  # theirs, that lead to it
 
 
 class Graph:
@@ -129,6 +133,9 @@ class Graph:
             message = _("no edge leads here from the input, so this node does not see the request")
             node.guesses.append(doubt(message, where, _("connect it, or remove it")))
             self._give_up(node, message)
+        for _name, own in node.decisions if node.type != "decisionNode" else ():
+            if isinstance(own, Table) and own in self.names.opaque:
+                object.__setattr__(own, "left_out", self._left_out(node))  # others refer to it
 
     def _edges(self, node: Node) -> list[tuple[Node, str]]:
         """There are none if nothing leads here from the input."""
@@ -137,8 +144,20 @@ class Graph:
     def _give_up(self, node: Node, reason: str) -> Table:
         term, where = Term(Unsupported(f"<{node.name}>", reason, "zen")), node.part.position
         table = self._reader(node).formula(node.name, node.name, term, where)
+        table = replace(table, left_out=self._left_out(node))
         node.unknown = self.names.fed(table, node.name)
         return table
+
+    def _left_out(self, node: Node) -> dict[str, object]:
+        """What is not understood may read anything, so it can change with all that leads to it."""
+        nodes, keys = [*node.behind(), *self.caller.nodes], set()
+        for each in nodes:
+            if each.type == "decisionNode":
+                with suppress(DtengineError):  # the node that calls it reports that
+                    if (key := each.content.word("key")) not in keys:
+                        keys.add(key)
+                        nodes += linked(self._open(key, ()), f"{key}/")
+        return {node.name: [(each.name, each.spelling) for each in nodes]}
 
     def _reader(self, node: Node) -> TableReader:
         return TableReader(self.names, partial(self._field, node, ()), node.reached)
@@ -259,8 +278,11 @@ class Graph:
             f"{node.name}/",
             around,
             self.caller.start + start,
+            (*node.behind(), *self.caller.nodes),
         )
         try:
+            limits.SUB_DECISIONS.enforce(len(self.reading.calls))
+            self.reading.calls.append(node)
             graph = Graph(self._open(node.content.word("key"), around), self.reading, caller)
         except DtengineError as error:
             raise _NotFollowed(str(error)) from None
@@ -284,9 +306,8 @@ class Graph:
 
     def _open(self, key: str, around: tuple[str, ...]) -> Part:
         """A key is a path from the first graph's folder, and cannot lead out of that."""
-        _names, files, folder, opened = self.reading
-        limits.SUB_DECISIONS.enforce(len(opened) // 2)
-        opened += (paths := [folder / key, folder / f"{key}.json"])
+        _names, files, folder, opened, _calls = self.reading
+        opened |= dict.fromkeys(paths := [folder / key, folder / f"{key}.json"])
         for path in paths if "\0" not in key else ():
             real = os.path.realpath(path)
             if pathlib.Path(real).is_relative_to(os.path.realpath(folder)) and files.has(path):

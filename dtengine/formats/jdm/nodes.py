@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
 from dtengine import limits
 from dtengine.errors import TableError
 from dtengine.feel import FALSE, NULL, TRUE, Expr
-from dtengine.formats.jdm.document import Part
+from dtengine.formats.jdm.document import Part, plain
 from dtengine.formats.jdm.expressions import Path
 from dtengine.formats.jdm.fields import Field, Result
 from dtengine.i18n import _
@@ -38,6 +39,13 @@ class Node:
     @property
     def content(self) -> Part:
         return self.part.part("content")
+
+    @cached_property
+    def spelling(self) -> dict[str, object]:
+        """All that the file says of it, but for its place on the screen."""
+        edges = [(source.name, branch) for source, branch in self.edges]
+        content = self.part.entries.get("content")  # in old files, a function's is a text
+        return {"type": self.type, "edges": edges, "content": plain(content)}
 
     def taken(self, branch: str) -> Expr:
         return self.branches.get(branch, FALSE) if self.type == "switchNode" else self.reached

@@ -33,7 +33,7 @@ __all__ = ["bind", "holds_tables", "read"]
 def bind(document: JdmDocument, otherwise: Text | None, files: Files) -> Model:
     root = document.root
     names = Names(schema.domains(input_node(linked(root, ""), root).content.text("schema")))
-    reading = Reading(names, files, Path(document.file).parent, [])
+    reading = Reading(names, files, Path(document.file).parent, {}, [])
     graph = Graph(root, reading, Caller(lambda path: if_defined(names.given(path))))
     if not any(node.decisions for node in graph.nodes):
         raise NoTableError(_("this JDM graph has no table and no expression"))
@@ -42,6 +42,8 @@ def bind(document: JdmDocument, otherwise: Text | None, files: Files) -> Model:
     except RecursionError:
         response = Decision(WHOLE, TableError(limits.NESTING.message, root.position))
     absent, decisions = _settle_request(graph), []
+    if isinstance(whole := response.table, Table):
+        object.__setattr__(whole, "guesses", tuple(_assumed(graph, whole, absent)))
     for node in graph.nodes:
         for name, table in node.decisions:
             if isinstance(table, Table):
@@ -63,7 +65,9 @@ def _response(graph: Graph) -> Table:
     more = {value.name: names.sources[value.name] for value in run if isinstance(value, Name)}
     table = names.formula(WHOLE, outputs or {WHOLE: NULL}, end.part.position)
     inputs = {**dict.fromkeys(more, UNDECLARED), **table.inputs}
-    names.tables.append(replace(table, inputs=inputs, requires={**more, **table.requires}))
+    requires = {**more, **table.requires}
+    passing = {"passThrough": any(graph.connected[0] in each.behind(True) for each in graph.ends)}
+    names.tables.append(replace(table, inputs=inputs, requires=requires, left_out=passing))
     return names.tables[-1]
 
 
@@ -95,6 +99,16 @@ def _assumed(graph: Graph, table: Table, absent: Table) -> Iterator[Guess]:
     fed = (name for t in tables for name, each in t.requires.items() if each.source is absent)
     if fields := ", ".join(f"`{name}`" for name in dict.fromkeys(fed)):
         message = _("the request is taken not to hold what the nodes set: {names}", names=fields)
+        yield Guess(message, table.position)
+    given = dict.fromkeys(name for t in tables for name in t.inputs if name not in t.requires)
+    starts = tuple(f"{path}." if path else "" for path in graph.names.not_followed)
+    untyped = (n for n in given if n not in graph.names.schema and f"{n}.".startswith(starts))
+    if fields := ", ".join(f"`{name}`" for name in untyped):
+        message = _(
+            "the schema's type was not followed for {names}, so some values that it allows may not"
+            " have been checked",
+            names=fields,
+        )
         yield Guess(message, table.position)
     if not graph.names.rounded.isdisjoint(tables):
         yield Guess(_("numbers are exact here, but ZEN rounds them to 28 digits"), table.position)

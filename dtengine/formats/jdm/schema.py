@@ -14,10 +14,14 @@ from dtengine.model import Domain
 
 _KINDS = {"number": Kind.NUMBER, "integer": Kind.NUMBER, "string": Kind.TEXT}
 _KINDS |= {"boolean": Kind.BOOLEAN, "array": Kind.LIST}
+_OTHER_WAYS = ("enum", "const", "anyOf", "oneOf", "allOf", "not", "if", "$ref")  # to give a type
 
 
-def domains(schema: Text) -> dict[str, Domain]:
-    """By path. What else a schema asks is left out, so a domain is never too narrow."""
+def domains(schema: Text) -> dict[str, Domain | None]:
+    """By path. What else a schema asks is left out, so a domain is never too narrow.
+
+    None is for a type that is not followed, such as a number or a text. The request's path is "".
+    """
     try:
         return dict(_fields(json.loads(schema.text.strip() or "{}", parse_float=Decimal), ""))
     except json.JSONDecodeError as error:
@@ -27,12 +31,16 @@ def domains(schema: Text) -> dict[str, Domain]:
         raise TableError(limits.NESTING.message, schema.position) from None
 
 
-def _fields(schema: Any, prefix: str) -> Iterator[tuple[str, Domain]]:
-    properties = schema.get("properties") if isinstance(schema, dict) else None
+def _fields(schema: Any, path: str) -> Iterator[tuple[str, Domain | None]]:
+    if not isinstance(schema, dict):
+        return
+    properties = schema.get("properties")
     for key, part in properties.items() if isinstance(properties, dict) else ():
-        if isinstance(part, dict) and "." not in key:
-            yield from _fields(part, f"{prefix}{key}.")
-            yield from ((prefix + key, domain) for domain in [_domain(part)] if domain)
+        if key and "." not in key:
+            yield from _fields(part, f"{path}.{key}" if path else key)
+    is_object = schema.get("type") in (None, "object", ["object", "null"], ["null", "object"])
+    if not is_object or any(key in schema for key in _OTHER_WAYS):
+        yield path, _domain(schema) if path else None
 
 
 def _domain(schema: dict[str, Any]) -> Domain | None:

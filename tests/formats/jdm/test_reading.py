@@ -260,3 +260,31 @@ def test_the_workbench_opens_and_checks_a_graph(tmp_path):
 
 def test_a_default_shows_the_type_of_its_field():
     assert findings(graph(e=expressions({"x": "(count ?? 1) * 2"})), "e.x") == []
+
+
+def test_one_decision_answers_as_the_graph_does(run):
+    cap = table(["price"], ["price"], ["> 100", "100"], ["", ""], passThrough=True)
+    assert run(graph(cap=cap), "decide", "price=7").stdout == "price = 7\n"
+    cap = table(["x"], ["price"], ["> 100", "100"], passThrough=True)
+    result = run(graph(cap=cap), "decide", "x=1", "price=7")
+    assert (result.stdout, result.stderr) == ("price = 7\n", "")
+    plain = table(["x"], ["y"], ["< 5", "1"], ["", "2"])
+    result = run(graph(t=plain), "decide", "x=7", "--format", "json")
+    assert json.loads(result.stdout) == {"outputs": {"y": 2}, "rules": [2]}
+
+
+@pytest.mark.parametrize(
+    ("field", "schema", "is_followed"),
+    [
+        ("x", {"properties": {"x": {"enum": [1, 7, "n/a"]}}}, False),
+        ("x", {"properties": {"x": {"type": ["number", "string"]}}}, False),
+        ("x", {"properties": {"x": {"anyOf": [{"type": "number"}, {"type": "string"}]}}}, False),
+        ("a.x", {"properties": {"a": {"$ref": "#/$defs/a"}}}, False),
+        ("x", {"allOf": [{"properties": {"x": {"type": "string"}}}]}, False),
+        ("x", {"properties": {"x": {"type": "number"}, "other": {"enum": [1, "a"]}}}, True),
+    ],
+)
+def test_a_type_that_is_not_followed_is_named(run, field, schema, is_followed):
+    text = graph(schema=schema, t=table([field], ["y"], ["< 5", "1"], [">= 5", "2"]))
+    is_named = f"the schema's type was not followed for `{field}`" in run(text, "check").stdout
+    assert is_named is not is_followed
