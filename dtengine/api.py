@@ -13,7 +13,7 @@ from dtengine.feel import to_python
 from dtengine.formats import FORMATS, READ_ONLY, read_model, reading_blanks
 from dtengine.formats.common import NO_FILES
 from dtengine.i18n import _
-from dtengine.model import Table, with_feeders
+from dtengine.model import WHOLE, Table, with_feeders
 from dtengine.text import with_suggestion
 
 _SOURCE_CODE = ("python", "golly")  # it cannot be read back
@@ -54,9 +54,12 @@ def loads(
         model = read_model(data, file, otherwise if name else None, NO_FILES, name)
     if name:
         return model.find(name).require_table()
+    if model.response and model.decisions[1:] and otherwise is None:
+        return model.response.require_table()
     tables = [decision.require_table() for decision in model.decisions]
     fed = {required.source for table in tables for required in table.requires.values()}
     last = [table for table in tables if table not in fed]
+    last = [table for table in last if table.name == WHOLE] or last  # as `dumps` writes a graph
     if len(last) != 1:
         message = _(
             "this holds {count} tables ({names}); choose one with `name`",

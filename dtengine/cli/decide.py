@@ -1,4 +1,5 @@
 import sys
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 
 import click
@@ -6,12 +7,12 @@ import click
 from dtengine.cli.common.options import format_option, reading_options, subcommand, warn_about
 from dtengine.cli.common.output import Status, echo, echo_err, print_error, progress
 from dtengine.errors import DecisionError, DtengineError
-from dtengine.feel import Name, Value, as_json
+from dtengine.feel import Kind, Name, Value, as_json
 from dtengine.files import STDIN
 from dtengine.formats.batch import Chunk, Record, chunks
 from dtengine.formats.loading import load_model, only_table
 from dtengine.i18n import _
-from dtengine.model import Answer, Table, model_inputs, read_inputs
+from dtengine.model import Answer, Table, model_inputs, read_inputs, with_feeders
 from dtengine.report import values_text, warning_text
 from dtengine.report.explanation import explain, match_data, match_text, step_data, step_lines
 from dtengine.runtime import Decider
@@ -45,7 +46,8 @@ def command(
     if batch == STDIN == source.partition("::")[0]:
         raise DtengineError(_("the table and the batch cannot both come from stdin"))
     table = _answering(source, otherwise)
-    given = read_inputs(table, _typed(pairs, model_inputs(table)))
+    inferred = _inferred(table)
+    given = read_inputs(table, _typed(pairs, model_inputs(table)), inferred)
     answerer = _Answerer(table, explain, format == "json")
     if batch is None:
         return answerer.one(given)
@@ -53,7 +55,9 @@ def command(
     with progress(_("deciding")) as advance:
         # A bar would get in the way of answers on the same screen.
         shown = (lambda _done, _total: None) if sys.stdout.isatty() else advance
-        for chunk in chunks(batch, table, lambda text: echo_err(warning_text(text)), shown):
+        for chunk in chunks(
+            batch, table, lambda text: echo_err(warning_text(text)), shown, inferred
+        ):
             seen += len(chunk.lines)
             at_once = seen > _SMALL_BATCH and len(chunk.lines) > _SMALL_CHUNK and not explain
             status = max([status, *answerer.chunk(chunk, given, at_once)], key=_BY_GRAVITY.index)
@@ -77,6 +81,17 @@ def _answering(source: str, otherwise: str | None) -> Table:
         each and each.source is table for each in fed.values()
     )
     return table if is_same else response
+
+
+def _inferred(table: Table) -> dict[str, Kind]:
+    """The types that `check` takes a request's fields to have, where all tables agree."""
+    if not table.dialect.takes_request:
+        return {}
+    from dtengine.analysis.domains import inferred_domains
+
+    found = {(n, d.kind) for t in with_feeders(table) for n, d in inferred_domains(t).items()}
+    times = Counter(name for name, _kind in found)
+    return {name: kind for name, kind in found if times[name] == 1}
 
 
 class _Answerer:

@@ -8,7 +8,7 @@ import re
 import sys
 import unicodedata
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from decimal import Decimal
 from functools import lru_cache, partial
@@ -30,7 +30,7 @@ from dtengine.formats.common.csv_dialect import (
     with_decimal_points,
 )
 from dtengine.i18n import _
-from dtengine.model import CELL, Table, model_inputs, read_typed
+from dtengine.model import CELL, Table, may_be_read, model_inputs, read_typed
 from dtengine.position import Position
 from dtengine.text import excerpt, normalize, with_suggestion
 
@@ -67,9 +67,16 @@ class Chunk(NamedTuple):
 
 
 def chunks(
-    path: str, table: Table, warn: Warn, progress: Callable[[int, int], None]
+    path: str,
+    table: Table,
+    warn: Warn,
+    progress: Callable[[int, int], None],
+    inferred: Mapping[str, Kind],
 ) -> Iterator[Chunk]:
-    """`warn` is told of unused names, and `progress` of the bytes read, if the size is known."""
+    """`warn` is told of unused names, and `progress` of the bytes read, if the size is known.
+
+    `inferred` has the likely types of the untyped inputs.
+    """
     file = display_name(path)
     try:
         opened = nullcontext(sys.stdin.buffer) if path == STDIN else Path(path).open("rb")  # noqa: SIM115
@@ -81,7 +88,7 @@ def chunks(
         first = next(((number, line) for number, line in lines if line.strip()), None)
         if first:
             is_json = first[1].lstrip().startswith("{") or file.endswith((".jsonl", ".ndjson"))
-            reader = _Reader(file, table, warn, source)
+            reader = _Reader(file, table, warn, source, inferred)
             yield from (reader.json_lines if is_json else reader.csv_rows)(chain([first], lines))
 
 
@@ -178,9 +185,14 @@ def _object_or_empty(line: str) -> dict[str, object]:
 
 
 class _Reader:
-    def __init__(self, file: str, table: Table, warn: Warn, source: _Source) -> None:
+    def __init__(
+        self, file: str, table: Table, warn: Warn, source: _Source, inferred: Mapping[str, Kind]
+    ) -> None:
         self.file, self.table, self.warn, self.source = file, table, warn, source
         self.domains = model_inputs(table)
+        self.kinds = {**inferred} | {
+            name: d.kind for name, d in self.domains.items() if d.kind is not Kind.ANY
+        }
         self._spellings = {normalize(name): name for name in self.domains}
         self._unused: set[str] = set()
         self._typed = lru_cache(maxsize=1024)(self._value)
@@ -247,7 +259,7 @@ class _Reader:
 
     def _cell(self, name: str, text: str, separator: str) -> object:
         """Most cells of a long batch are plain numbers, and those are read the quick way."""
-        if self.domains[name].kind is Kind.NUMBER and not self.table.grid:
+        if self.kinds.get(name) is Kind.NUMBER and not self.table.grid:
             plain = text.translate(_COMMA_AS_POINT) if has_decimal_commas(separator) else text
             if _PLAIN_NUMBER.fullmatch(plain):
                 return Decimal(plain) if "." in plain else int(plain)
@@ -261,7 +273,7 @@ class _Reader:
         for number, line in islice(lines, MOST_TITLE_LINES):
             separator = find_separator([line], self._is_input)
             headings = next(read_rows(enumerate([line]), separator)).cells
-            if any(map(self._is_input, headings)):
+            if any(map(self._is_input, headings)) or may_be_read("", self.table):
                 return number, separator, headings
         message = _(
             "a batch is JSON lines, or CSV in UTF-8 with a header that names inputs: {names}",
@@ -283,7 +295,8 @@ class _Reader:
         if self._is_news(word):
             self._unused.add(word)
             message = _("`{name}` is not an input, and is passed over", name=excerpt(word))
-            self.warn(with_suggestion(message, word, self.domains))
+            if not may_be_read(word, self.table):
+                self.warn(with_suggestion(message, word, self.domains))
         return self._input(word)
 
     def _object(self, line: str) -> dict[str, object]:
@@ -300,7 +313,8 @@ class _Reader:
         return {name: read(name, text, separator) for name, text in filled if name and text}
 
     def _value(self, name: str, text: str, separator: str) -> object:
-        domain, spec = self.domains[name], self.table.grid
-        if has_decimal_commas(separator) and domain.kind is Kind.NUMBER:
+        kind, spec = self.kinds.get(name, Kind.ANY), self.table.grid
+        if has_decimal_commas(separator) and kind is Kind.NUMBER:
             text = with_decimal_points(text)
-        return read_typed(text, domain, spec.numbers if spec and name == CELL else {})
+        states = spec.numbers if spec and name == CELL else {}
+        return read_typed(text, self.domains[name], states, kind)

@@ -10,6 +10,7 @@ from dtengine.model.domain import UNDECLARED, YES_OR_NO, Allowed, Domain, domain
 from dtengine.model.grid import CELL, COIN, NEIGHBOURS, GridSpec, Neighbourhood, State
 from dtengine.model.inputs import (
     accepted_inputs,
+    may_be_read,
     model_inputs,
     read_inputs,
     read_typed,

@@ -81,29 +81,36 @@ def validate_inputs(
     return inputs
 
 
-def read_inputs(table: Table, typed: Mapping[str, str]) -> dict[str, object]:
-    """Inputs as people type them, on a command line or in a scenario."""
+def read_inputs(
+    table: Table, typed: Mapping[str, str], inferred: Mapping[str, Kind] | None = None
+) -> dict[str, object]:
+    """Inputs as people type them. `inferred` has the likely types of the untyped ones."""
     domains = model_inputs(table)
     spellings = {normalize(name): name for name in domains}
     given: dict[str, object] = {}
     for word, text in typed.items():
         name = word if word in domains else spellings.get(normalize(word))
-        if name is None and _is_in_unread_text(word, table):
+        if name is None and may_be_read(word, table):
             continue  # deciding says why that text cannot be run
         if name is None:
             message = _("the table has no input `{name}`", name=excerpt(word))
             raise DtengineError(with_suggestion(message, word, domains))
         states = table.grid.numbers if table.grid and name == CELL else {}
-        given[name] = read_typed(text, domains[name], states)
-        if domains[name].kind is Kind.ANY and given[name] == text:
+        likely = (inferred or {}).get(name, Kind.ANY)
+        given[name] = read_typed(text, domains[name], states, likely)
+        if domains[name].kind is likely is Kind.ANY and given[name] == text:
             given[name] = _as_used(text, name, table)
     return given
 
 
-def _is_in_unread_text(word: str, table: Table) -> bool:
-    nodes = (node for each in with_feeders(table) for node in each.nodes())
-    unread = " ".join(node.text for node in nodes if isinstance(node, Unsupported))
-    return word in re.findall(r"\w+", unread)
+def may_be_read(word: str, table: Table) -> bool:
+    """Whether a part that is not understood may read this name. `<NAME>` is for a whole node."""
+    return any(
+        node.text == f"<{each.name}>" or word in re.findall(r"\w+", node.text)
+        for each in with_feeders(table)
+        for node in each.nodes()
+        if isinstance(node, Unsupported)
+    )
 
 
 def _as_used(text: str, name: str, table: Table) -> object:
@@ -115,8 +122,13 @@ def _as_used(text: str, name: str, table: Table) -> object:
     return text
 
 
-def read_typed(text: str, domain: Domain, states: Mapping[str, int]) -> object:
-    """Text that is not a value of the domain stays text, which `validate_inputs` refuses."""
+def read_typed(
+    text: str, domain: Domain, states: Mapping[str, int], likely: Kind = Kind.ANY
+) -> object:
+    """Text that is not a value of the domain stays text, which `validate_inputs` refuses.
+
+    An untyped input is of the `likely` type, if the text can be that.
+    """
     if len(text) > 1 and text[0] == text[-1] == '"':
         text = text[1:-1]
         if domain.kind in (Kind.TEXT, Kind.ANY):
@@ -127,10 +139,10 @@ def read_typed(text: str, domain: Domain, states: Mapping[str, int]) -> object:
     alike = [name for name in named if normalize(name) == normalize(text)]
     if text in named or len(alike) == 1:
         return named[text if text in named else alike[0]]
-    try:
-        return read_value(text, domain.kind)
-    except ValueError:
-        return text
+    for kind in (likely, Kind.ANY) if domain.kind is Kind.ANY else (domain.kind,):
+        with suppress(ValueError):
+            return read_value(text, kind)
+    return text
 
 
 def _find(given: Mapping[str, object], name: str, only_entries: bool = False) -> object:

@@ -22,10 +22,13 @@ def read_column(series: nw.Series[Any], domain: Domain | None) -> Column:
     is_pandas = series.implementation.is_pandas()
     is_categorical = dtype in (nw.Categorical, nw.Enum)
     if is_pandas and native.dtype == object:  # its first few rows say nothing of the rest
-        return column_of(_plain_values(native.to_list(), native.isna(), domain))
+        return column_of(_plain_values(native.to_list(), native.isna(), None))
     if is_pandas and (is_categorical or dtype == nw.String):
-        codes, distinct = native.factorize(use_na_sentinel=False)
-        return Coded(codes, _plain_values(distinct.tolist(), distinct.isna(), domain))
+        codes, distinct = native.factorize()
+        # pandas gives a null the code of "" in an Arrow `string_view`.
+        is_null = native.isna().to_numpy() if hasattr(native.dtype, "pyarrow_dtype") else codes < 0
+        values = _plain_values(distinct.tolist(), distinct.isna(), domain)
+        return Coded(np.where(is_null, len(values), codes), [*values, None])
     if not is_pandas and (is_categorical or dtype == nw.String):
         return _polars_texts(native, series.__native_namespace__())
     null = series.is_null().to_numpy()

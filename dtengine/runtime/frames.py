@@ -1,6 +1,7 @@
 """Deciding each row of a pandas or Polars frame."""
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Collection, Mapping
 from functools import lru_cache, partial
 from typing import Any, Literal, TypeVar
 
@@ -15,6 +16,7 @@ from dtengine.runtime.decider import Decider
 from dtengine.runtime.frame_inputs import read_column
 from dtengine.runtime.frame_outputs import OutputType, output_types, series_of, unfit
 from dtengine.runtime.vector import FAULTS, UNSURE, Block, Coded, Column, VectorDecider, merged
+from dtengine.text import with_suggestion
 
 Frame = TypeVar("Frame")
 
@@ -34,7 +36,8 @@ def decide_frame(table: Table, frame: Frame, errors: Literal["raise", "column"] 
             _("the table has an output `error`, so faults cannot go in that column")
         )
     native: Any = frame
-    rows = nw.from_native(native, eager_only=True, pass_through=True)
+    vector, decider = _prepared(table)
+    rows = nw.from_native(_each_once(native, vector), eager_only=True, pass_through=True)
     if not isinstance(rows, nw.DataFrame) or not (
         rows.implementation.is_pandas() or rows.implementation.is_polars()
     ):
@@ -42,7 +45,6 @@ def decide_frame(table: Table, frame: Frame, errors: Literal["raise", "column"] 
         raise TypeError(
             _("this needs a DataFrame of pandas or Polars, not a {type}", type=given_type)
         )
-    vector, decider = _prepared(table)
     given = {
         name: read_column(rows.get_column(name), vector.names.get(name))
         for name in rows.columns
@@ -50,6 +52,10 @@ def decide_frame(table: Table, frame: Frame, errors: Literal["raise", "column"] 
     }
     types = output_types(table, given)
     answers, faults = vector.decide(given, len(rows))
+    for name in _null_throughout(table, given):
+        message = _("the frame has no column `{name}`, so that input is null", name=name)
+        unused = [each for each in rows.columns if isinstance(each, str) and each not in given]
+        warnings.warn(with_suggestion(message, name, unused), stacklevel=2)
     block, outputs = Block(given, faults), answers.outputs
     if (faults == UNSURE).any():
         outputs = _with_unsure_rows(outputs, block, decider, vector.is_random)
@@ -66,6 +72,34 @@ def decide_frame(table: Table, frame: Frame, errors: Literal["raise", "column"] 
     else:
         result = backend.DataFrame(columns, range(len(rows)), copy=False).set_axis(native.index)
     return result
+
+
+def _each_once(frame: Any, vector: VectorDecider) -> Any:
+    """In pandas two columns can have one name. That matters only if it is an input's."""
+    if not nw.dependencies.is_pandas_dataframe(frame) or frame.columns.is_unique:
+        return frame
+    again = frame.columns.duplicated()
+    for name in frame.columns[again]:
+        if isinstance(name, str) and vector.reads(name):
+            raise DtengineError(_("`{name}` is given twice", name=name))
+    return frame.loc[:, ~again]
+
+
+def _null_throughout(table: Table, columns: Collection[str]) -> list[str]:
+    """The inputs that no column gives, where that is no error."""
+
+    def is_given(name: str) -> bool:
+        return any(f"{name}.".startswith(f"{x}.") or x.startswith(f"{name}.") for x in columns)
+
+    found, tables = [], [table]
+    for each in tables:
+        for name, domain in each.inputs.items():
+            required = each.requires.get(name)
+            if required and (required.hides or not is_given(name)):
+                tables += {required.source} - {*tables}
+            elif not is_given(name) and (domain.nullable or each.dialect.null_inputs):
+                found.append(name)
+    return [*dict.fromkeys(found)]
 
 
 @lru_cache(maxsize=8)  # a frame often comes in many parts

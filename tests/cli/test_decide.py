@@ -124,7 +124,7 @@ def test_a_key_given_twice_is_not_guessed_at(cli, root, again):
 def test_a_batch_is_read_only_as_far_as_it_is_decided(root, monkeypatch):
     stream = io.BytesIO(b"year\n" + b"2000\n" * CHUNK_BYTES)
     monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=stream))
-    found = chunks("-", dtengine.load(root / "examples/leap.dt"), print, print)
+    found = chunks("-", dtengine.load(root / "examples/leap.dt"), print, print, {})
     assert next(found).record(2).given == {"year": 2000}
     assert stream.tell() == CHUNK_BYTES
 

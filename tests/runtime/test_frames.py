@@ -11,6 +11,7 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 
 import dtengine
@@ -371,3 +372,34 @@ def test_under_dask(root):
     computed = parts.compute(scheduler="processes", num_workers=2)
     pd.testing.assert_frame_equal(computed, decide_frame(table, frame, errors="column"))
     assert [*parts.dtypes] == [*computed.dtypes]
+
+
+LETTERS = 'inputs: {x: string}\nrules: |\n  "a" * y = 1\n  not("a") * y = 2\n'
+
+
+@pytest.mark.parametrize("type", [pa.string(), pa.large_string(), pa.string_view()], ids=str)
+def test_a_null_in_arrows_texts_is_no_empty_text(type):
+    values = ["a", None, ""]
+    frame = pd.DataFrame({"x": pd.Series(values, dtype=pd.ArrowDtype(type))})
+    assert_agrees(dtengine.loads(LETTERS), [{"x": x} for x in values], frame)
+
+
+def test_two_columns_of_one_name_matter_only_for_an_input():
+    table, rows = dtengine.loads(LETTERS), [["a", "b", "c"]]
+    assert decide_frame(table, pd.DataFrame(rows, columns=[*"xzz"]))["y"].tolist() == [1]
+    with pytest.raises(dtengine.DtengineError, match="`x` is given twice"):
+        decide_frame(table, pd.DataFrame(rows, columns=[*"xxz"]))
+
+
+def test_a_datetime_among_objects_is_no_date():
+    values = [date(2024, 1, 1), datetime(2024, 1, 1), pd.Timestamp(2024, 1, 1)]
+    table = dtengine.loads("inputs: {x: date}\nrules: |\n  - * y = 1\n")
+    frame = pd.DataFrame({"x": pd.Series(values, dtype=object)})
+    assert_agrees(table, [{"x": x} for x in values], frame)
+
+
+@LIBRARIES
+def test_an_input_with_no_column_gets_a_warning(library):
+    table = dtengine.loads("inputs: {age: number or null}\nrules: |\n  - * y = 1\n")
+    with pytest.warns(UserWarning, match="no column `age`.*`Age`"):
+        decide_frame(table, library.DataFrame({"Age": [3]}))

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from dtengine import feel, limits, limits
+from dtengine import feel, limits
 from dtengine.errors import TableError
 from dtengine.i18n import _
 from dtengine.text import excerpt

@@ -288,3 +288,41 @@ def test_a_type_that_is_not_followed_is_named(run, field, schema, is_followed):
     text = graph(schema=schema, t=table([field], ["y"], ["< 5", "1"], [">= 5", "2"]))
     is_named = f"the schema's type was not followed for `{field}`" in run(text, "check").stdout
     assert is_named is not is_followed
+
+
+ZIPS = table(
+    ["zip", "c.age"], ["y"], ["'12345'", "", "'zip'"], ["", "< 18", "'kid'"], ["", "", "0"]
+)
+
+
+@pytest.mark.parametrize("settings", [{}, {"passThrough": True}])
+def test_typed_text_has_the_type_that_check_infers(run, settings):
+    text = graph(t=(ZIPS[0], ZIPS[1] | settings))
+    assert run(text, "decide", "zip=12345").stdout == 'y = "zip"\n'
+    assert run(text, "decide", "zip=9", "c.age=03").stdout == 'y = "kid"\n'
+    assert run(text, "decide", "zip=9", 'c.age="3"').stdout == "y = 0\n"
+
+
+@pytest.mark.parametrize("times", [1, 300])
+def test_a_batchs_cells_have_the_type_that_check_infers(run, tmp_path, times):
+    rows = "12345;30\n9;03\n9;+3\n9;1,5\n9;many\n"
+    (tmp_path / "rows.csv").write_text("zip;c.age\n" + rows * times)
+    lines = run(graph(t=ZIPS), "decide", "--batch", "rows.csv").stdout.splitlines()
+    assert [line.split(" = ")[1] for line in lines] == ['"zip"', *['"kid"'] * 3, "0"] * times
+
+
+def test_a_function_node_may_read_any_field(run, tmp_path):
+    text = graph(bands=BANDS, f=("functionNode", {"source": ""}))
+    (tmp_path / "rows.csv").write_text("age\n3\n")
+    for arguments in (["--batch", "rows.csv"], ["age=3"]):
+        result = run(text, "decide", *arguments)
+        assert result.exit_code == 3
+        assert "not an input" not in result.stderr
+
+
+def test_loads_gives_a_graphs_response():
+    response = dtengine.loads(graph(bands=BANDS, fares=FARES), "jdm")
+    assert response.name == "response"
+    assert dtengine.compile(response)({"age": 3}) == {"fare.amount": 5}
+    with pytest.warns(dtengine.LossWarning):
+        assert dtengine.loads(dtengine.dumps(response)).name == "response"
