@@ -25,7 +25,8 @@ from dtengine.model import (
 )
 from tests.random_models import edited, kinds_of, random_model
 
-SEEDS = range(int(os.environ.get("SEEDS", "80")))
+# The last four have a feeder that gives only null, or a called table that fails.
+SEEDS = [*range(int(os.environ.get("SEEDS", "80"))), 1112, 1121, 1189, 1191]
 each_seed = pytest.mark.parametrize("seed", SEEDS)
 
 
@@ -68,6 +69,8 @@ def faults(table, case):
         found |= set() if missing or table.otherwise else {("gap", ())}
     with tracing() as calls, suppress(DecisionError):
         decide_among(table, table.rows, inputs)
+    if not table.conditions and answer(table, case) == "domain":  # it calls a table that fails
+        found.add(("failing-feeder", ()))
     for called, given, result in calls:
         is_empty = result and not (result.rules or called.otherwise or called.hit.returns_many)
         found |= {("gap", ())} if is_empty and None in given.values() else set()

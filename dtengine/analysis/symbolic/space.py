@@ -19,6 +19,7 @@ from dtengine.analysis import (
     set_of,
     with_domains,
     with_mask,
+    with_null_columns,
 )
 from dtengine.analysis.solver import Example, value_of
 from dtengine.analysis.space import Regions, Space
@@ -47,6 +48,7 @@ def model_regions(
             execution = Execution(values, inputs)
             scope, fault, _refused = execution.arguments(table)
             typed = _noting(with_domains(table, fed_domains(values, table, scope)), inputs.inferred)
+            typed = with_null_columns(typed, [n for n in table.requires if NULL in scope[n]])
             budget = Budget(len(table.rows), progress, steps)
             model = ModelSolver(values, model_budget(table, steps=steps))
             space = ModelSpace([typed], budget, model, scope, is_decided(fault), execution)
