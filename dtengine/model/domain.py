@@ -43,7 +43,8 @@ class Domain:
     @cached_property
     def unlisted(self) -> "Domain":
         """Any value of the type."""
-        return replace(self, test=ANYTHING, condition=ANYTHING, text="integer" * self.whole)
+        text, shape = "integer" * self.whole, _without_lists(self.shape)
+        return replace(self, test=ANYTHING, condition=ANYTHING, text=text, shape=shape)
 
     def __str__(self) -> str:
         return self.text or self.kind
@@ -68,6 +69,13 @@ class Allowed:
 
     def __call__(self, value: Value) -> bool:
         return self.domain.allows(value)
+
+
+def _without_lists(type: Type) -> Type:
+    """With no list of allowed values, for its items and parts too."""
+    allows = Allowed(type.allows.domain.unlisted) if isinstance(type.allows, Allowed) else None
+    parts = tuple((key, _without_lists(part)) for key, part in type.parts)
+    return type._replace(allows=allows, item=type.item and _without_lists(type.item), parts=parts)
 
 
 def domain_for(type: Type) -> Domain:

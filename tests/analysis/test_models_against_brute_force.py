@@ -25,8 +25,8 @@ from dtengine.model import (
 )
 from tests.random_models import edited, kinds_of, random_model
 
-# The last four have a feeder that gives only null, or a called table that fails.
-SEEDS = [*range(int(os.environ.get("SEEDS", "80"))), 1112, 1121, 1189, 1191]
+# The last five have a feeder of only nulls, a called table that fails, or an unlisted item.
+SEEDS = [*range(int(os.environ.get("SEEDS", "80"))), 1112, 1121, 1189, 1191, 1369]
 each_seed = pytest.mark.parametrize("seed", SEEDS)
 
 

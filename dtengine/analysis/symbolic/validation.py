@@ -57,7 +57,12 @@ def outside(values: Values, value: Symbolic, domain: Domain) -> Formula:
         if Kind.ANY in (domain.kind, expr.kind) or domain.kind is expr.kind:
             tests = [values.passes(one, test) for test in (domain.test, domain.condition)]
             is_whole = values.same(one, values.apply("floor", one)) if domain.whole else ALWAYS
-            inside = values.all(*tests, is_whole)
+            of_item = replace(domain_for(domain.shape.item or Type()), nullable=True)
+            strays = (
+                values.all(is_there, outside(values, x, of_item))
+                for is_there, x in values.items.get(expr, ())
+            )
+            inside = values.all(*tests, is_whole, values.negated(values.any(*strays)))
         if domain.nullable and inside == ALWAYS:
             continue
         null = values.is_null(one)
