@@ -157,7 +157,8 @@ class Graph:
                     if (key := each.content.word("key")) not in keys:
                         keys.add(key)
                         nodes += linked(self._open(key, ()), f"{key}/")
-        return {node.name: [(each.name, each.spelling) for each in nodes]}
+        # Under its type too, since a node that is renamed would have nothing to be compared with.
+        return dict.fromkeys((node.name, node.type), tuple((x.name, x.spelling) for x in nodes))
 
     def _reader(self, node: Node) -> TableReader:
         return TableReader(self.names, partial(self._field, node, ()), node.reached)

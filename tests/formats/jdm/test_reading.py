@@ -326,3 +326,16 @@ def test_loads_gives_a_graphs_response():
     assert dtengine.compile(response)({"age": 3}) == {"fare.amount": 5}
     with pytest.warns(dtengine.LossWarning):
         assert dtengine.loads(dtengine.dumps(response)).name == "response"
+
+
+def test_renaming_a_node_that_is_not_run_hides_no_change_before_it(tmp_path):
+    def version(name, factor):
+        later = table(["x"], ["y"], ["", "fuzzyMatch('a', string(hidden))"])
+        return graph(first=expressions({"hidden": f"x * {factor}"}), **{name: later})
+
+    (old := tmp_path / "old.json").write_text(version("late", 1))
+    (new := tmp_path / "new.json").write_text(version("later", 2))
+    assert (
+        dtengine.diff(dtengine.load(f"{old}::late"), dtengine.load(f"{new}::later")).equal
+        is not True
+    )
