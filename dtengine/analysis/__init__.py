@@ -44,7 +44,7 @@ from dtengine.analysis.findings import (
 )
 from dtengine.analysis.index import Index, Unions, rows_by_segment
 from dtengine.analysis.intervals import DEFAULTS, Segment
-from dtengine.analysis.limitations import left_out, taken_as_free
+from dtengine.analysis.limitations import solver_limits, taken_as_free
 from dtengine.analysis.nulls import with_every_null, with_null_columns, with_null_inputs
 from dtengine.analysis.outcomes import (
     Outcome,

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
-from typing import Any
 
 from dtengine import feel
 from dtengine.analysis.segments import Segments
@@ -40,7 +39,8 @@ def list_around(name: str, table: Table) -> str | None:
     return next((whole for whole in wholes if declared[whole].kind is Kind.LIST), None)
 
 
-def inferred_domains(table: Table) -> dict[str, Domain]:
+@lru_cache(maxsize=1_000)  # a table is asked again for each decision that it feeds, and each claim
+def inferred_domains(table: Table) -> Mapping[str, Domain]:
     """For a DMN table's untyped inputs, the one type that suits all that is done with each.
 
     Where several do, as for `limit` in `0.7 * limit`, it is number.
@@ -50,7 +50,7 @@ def inferred_domains(table: Table) -> dict[str, Domain]:
         return {}
     untyped = [name for name in untyped if not list_around(name, table)]
     questions = [*table.questions()]
-    parts = [*map(_without_subject, questions)]
+    parts = [feel.truth_of(question.subject, question.test) for question in questions]
     parts += (expr for action in table.actions() for expr in action.assignments.values())
     kinds: dict[str, Kind] = {}
     while found := _kinds(parts, untyped):  # one input's type may show another's
@@ -66,10 +66,6 @@ def inference_notes(inferred: Mapping[str, Domain]) -> Iterator[str]:
     for name, domain in inferred.items():
         message = N_("`{name}` is taken to be of type {kind}, from how it is used")
         yield _(message, name=excerpt(name), kind=domain.kind)
-
-
-def _without_subject(question: Any) -> Expr:
-    return feel.truth_of(question.subject, question.test)
 
 
 def _kinds(parts: list[Expr], names: list[str]) -> dict[str, Kind]:

@@ -7,7 +7,7 @@ from dtengine.i18n import _
 from dtengine.model import Domain
 
 
-def left_out(exprs: Iterable[Expr], domains: Iterable[Domain]) -> Iterator[str]:
+def solver_limits(exprs: Iterable[Expr], domains: Iterable[Domain]) -> Iterator[str]:
     """For a proof about these expressions, on inputs with these domains."""
     calls = {
         (x.function, x.kind) for e in exprs for x in walk(e) if isinstance(x, Apply) and x.in_dmn

@@ -176,7 +176,7 @@ class Table:
         for action in self.actions():
             yield from action.assignments.values()
 
-    def questions(self) -> Iterator[Expr]:
+    def questions(self) -> Iterator[feel.In]:
         """What its cells ask: each column's expression `in` each of the column's tests."""
         for number, condition in enumerate(self.conditions):
             tests = dict(row.cells[number] for row in self.rows).values() or [ANYTHING]

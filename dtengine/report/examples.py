@@ -73,7 +73,7 @@ def example_text(table: Table, example: Mapping[str, Value]) -> str:
 
 
 def fed_text(table: Table, fed: Fed) -> str:
-    """Such as "fed: risk = high (rating, row 2)"."""
+    """Such as "fed: risk = high (row 2 of `rating`)"."""
     value, source = values_text(table, {fed.name: fed.value}), excerpt(fed.source.name)
     if not fed.source.conditions:
         return _("fed: {value}", value=value)

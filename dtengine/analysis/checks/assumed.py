@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dtengine.analysis import left_out, members, taken_as_free
+from dtengine.analysis import members, solver_limits, taken_as_free
 from dtengine.analysis.checks import bad_outcome
 from dtengine.analysis.space import Regions
 from dtengine.analysis.symbolic import ModelSpace
@@ -62,15 +62,15 @@ def assumptions(regions: Regions) -> Iterator[str]:
 
 def _about_feeders(regions: Regions) -> Iterator[str]:
     space = regions.space
-    if (
-        free := space.execution.inputs.free
-        if isinstance(space, ModelSpace)
-        else regions.table.requires
-    ):
-        yield taken_as_free(free)
-    if isinstance(space, ModelSpace) and space.model.gave_up:
+    if not isinstance(space, ModelSpace):
+        if regions.table.requires:
+            yield taken_as_free(regions.table.requires)
+        return
+    if space.execution.inputs.free:
+        yield taken_as_free(space.execution.inputs.free)
+    if space.model.gave_up:
         yield _("the whole model was too hard, so for some cases the fed inputs were taken as free")
-    elif isinstance(space, ModelSpace) and space.may_miss_warnings:
+    elif space.may_miss_warnings:
         yield _(
             "rules that only the whole model makes unreachable or redundant may have been missed"
         )
@@ -93,7 +93,7 @@ def _about_expressions(regions: Regions) -> Iterator[str]:
     for type in sorted({str(x.type) for x in outcomes if isinstance(x, tree.Typed) and not x.asks}):
         yield _("a result that is not of type {type} becomes null", type=excerpt(type))
     space = regions.space
-    yield from left_out((axis.expr for axis in space.axes), space.solver.domains.values())
+    yield from solver_limits((axis.expr for axis in space.axes), space.solver.domains.values())
     yield from space.model.assumptions() if isinstance(space, ModelSpace) else ()
     for name in regions.space.solver.flat_lists():
         text = regions.space.terms.text(Name(name, Kind.LIST))

@@ -6,7 +6,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from dtengine import feel
-from dtengine.analysis import BeyondAnalysis, Finding, Undecided, inference_notes
+from dtengine.analysis import BeyondAnalysis, Finding, Undecided, inference_notes, wholes_of
 from dtengine.analysis.claims.reader import Claim, names_for, read_claim
 from dtengine.analysis.solver import Example, value_of
 from dtengine.analysis.symbolic import (
@@ -48,8 +48,9 @@ def prove(table: Table, text: str, steps: int | None = None) -> Proof:
     except Undecided:
         message = _("the claim `{claim}` was neither proved nor broken", claim=excerpt(claim.text))
         advice = _("it rests on a part that cannot be run or reasoned about; try a narrower claim")
-        finding = Finding("undecided", "error", message, table.position, help=advice)
-        return Proof(claim.text, replace(finding, claim=claim.text))
+        where = table.position
+        finding = Finding("undecided", "error", message, where, help=advice, claim=claim.text)
+        return Proof(claim.text, finding)
 
 
 class _Search:
@@ -141,7 +142,7 @@ class _Search:
         if claim.relation:
             one, other = map(constant, seen)
             formulas = self._goes_wrong(one, other, lambda end: constant(found[claim.input + end]))
-            is_alone = all(_is_part(name, claim.input) for name in self.varied)
+            is_alone = all(claim.input in wholes_of(name) for name in self.varied)
             is_shown = is_alone and all(formula == ALWAYS for formula in formulas)
             message = _(
                 "the claim `{claim}` is broken: `{name}` goes from {one} to {other}",
@@ -198,9 +199,5 @@ def _whole(name: str, example: Example, inputs: ModelInputs) -> Value:
     return example[name]
 
 
-def _is_part(name: str, whole: str) -> bool:
-    return name == whole or name.startswith(f"{whole}.")
-
-
 def _overlap(one: str, other: str) -> bool:
-    return _is_part(one, other) or _is_part(other, one)
+    return one in wholes_of(other) or other in wholes_of(one)

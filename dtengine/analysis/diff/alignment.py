@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 from dtengine import feel
-from dtengine.analysis import Segments
+from dtengine.analysis import Segments, shared_domain
 from dtengine.feel import NATIVE, Kind, Name, Value
 from dtengine.i18n import _
 from dtengine.model import Action, Cell, Domain, Table
+
+Domains = Mapping[str, Domain]
 
 
 def mismatch(a: Table, b: Table) -> str:
@@ -84,3 +87,16 @@ def in_one_dialect(a: Table, b: Table) -> tuple[Table, Table]:
         return a, b
     a, b = (replace(t, dialect=replace(NATIVE, null_inputs=t.dialect.null_inputs)) for t in (a, b))
     return a, b
+
+
+def shared_inputs(ours: Domains, theirs: Domains) -> dict[str, Domain] | None:
+    """The inputs of either, with the values that both take; None if some input has none."""
+    joint = {n: shared_domain(ours.get(n, d), d) for n, d in {**ours, **theirs}.items()}
+    found = {name: domain for name, domain in joint.items() if domain}
+    return found if len(found) == len(joint) else None
+
+
+def refused_by(other: Domains, one: Domains) -> Iterator[tuple[str, Value]]:
+    """For each input of both, a value that `one` takes and `other` does not, if there is any."""
+    for name in (name for name in one if name in other):
+        yield from ((name, value) for value in islice(values_outside(one[name], other[name]), 1))

@@ -4,14 +4,12 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import islice
 
 from dtengine.analysis import (
     Budget,
     Progress,
     Undecided,
     Verdict,
-    shared_domain,
     taken_as_free,
     verdict_of,
     with_null_inputs,
@@ -181,13 +179,9 @@ def _compare_rows(a: Table, b: Table, budget: Budget) -> Comparison:
     if a.dialect.null_inputs and b.dialect.null_inputs:
         a, b = with_null_inputs(a), with_null_inputs(b)
     found = list(_domain_differences(a, b))
-    joint = {
-        name: shared_domain(a.inputs.get(name, domain), domain)
-        for name, domain in {**a.inputs, **b.inputs}.items()
-    }
-    inputs = {name: domain for name, domain in joint.items() if domain}
-    is_cut_short, assumed = len(inputs) < len(joint), []
-    if not is_cut_short:
+    inputs = alignment.shared_inputs(a.inputs, b.inputs)
+    is_cut_short, assumed = True, []
+    if inputs is not None:
         search = DifferenceSearch(a, b, Space([a, b], inputs, budget))
         found += _cells(search) if a.grid else search.regions()
         is_cut_short = search.is_cut_short
@@ -215,8 +209,7 @@ def _domain_differences(a: Table, b: Table) -> Iterator[Difference]:
     """An input that only one of the tables accepts is a difference."""
     refusal = Verdict({}, (), "domain")
     for one, other in ((a, b), (b, a)):
-        for name in (name for name in one.inputs if name in other.inputs):
-            for value in islice(alignment.values_outside(one.inputs[name], other.inputs[name]), 1):
-                example = default_inputs({**other.inputs, **one.inputs}, one) | {name: value}
-                verdict = verdict_of(one, one.rows, {n: example[n] for n in one.inputs})
-                yield Difference(example, *((verdict, refusal) if one is a else (refusal, verdict)))
+        for name, value in alignment.refused_by(other.inputs, one.inputs):
+            example = default_inputs({**other.inputs, **one.inputs}, one) | {name: value}
+            verdict = verdict_of(one, one.rows, {n: example[n] for n in one.inputs})
+            yield Difference(example, *((verdict, refusal) if one is a else (refusal, verdict)))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import islice
 
 from dtengine.analysis import (
     BeyondAnalysis,
@@ -11,7 +10,6 @@ from dtengine.analysis import (
     Undecided,
     Verdict,
     inference_notes,
-    shared_domain,
     taken_as_free,
     with_domains,
 )
@@ -46,11 +44,10 @@ class ModelDifferences:
     def __init__(self, a: Table, b: Table, steps: int | None) -> None:
         given = {name for table in (a, b) for name in ModelInputs(table).domains}
         self.tables, self.inputs = (a, b), (ModelInputs(a, given), ModelInputs(b, given))
-        self.accepted = ours, theirs = [*map(_accepted, self.inputs)]
-        joint = {n: shared_domain(ours.get(n, d), d) for n, d in (ours | theirs).items()}
-        self.domains = {name: domain for name, domain in joint.items() if domain}
-        if len(self.domains) < len(joint):
+        self.accepted = [*map(_accepted, self.inputs)]
+        if (domains := alignment.shared_inputs(*self.accepted)) is None:
             raise BeyondAnalysis
+        self.domains = domains
         self.values = Values(self.domains)
         self.runs = [Execution(self.values, inputs) for inputs in self.inputs]
         self.solver = ModelSolver(self.values, model_budget(a, b, steps=steps))
@@ -92,14 +89,12 @@ class ModelDifferences:
     def _in_domains(self) -> Iterator[Difference]:
         """An input that only one of the models accepts is a difference."""
         for one, other in (self.accepted, self.accepted[::-1]):
-            for name in (name for name in one if name in other):
-                for value in islice(alignment.values_outside(one[name], other[name]), 1):
-                    try:
-                        yield self._replayed(
-                            default_inputs(self.domains, self.tables[0]) | {name: value}
-                        )
-                    except BeyondAnalysis:
-                        self.is_undecided = True
+            for name, value in alignment.refused_by(other, one):
+                example = default_inputs(self.domains, self.tables[0]) | {name: value}
+                try:
+                    yield self._replayed(example)
+                except BeyondAnalysis:
+                    self.is_undecided = True
 
     def _differs(self) -> Formula:
         values, null = self.values, constant(None)

@@ -18,8 +18,9 @@ from dtengine.analysis.symbolic.values import (
     Symbolic,
     Values,
     constant,
+    failing_cases,
+    fails_with,
     failure,
-    failures_of,
 )
 from dtengine.feel import NULL, Kind, Literal, Name, Value, tree
 from dtengine.model import Requirement, Table, whole_value
@@ -159,8 +160,7 @@ class Execution:
             refused.append(outside)
         symbolic = SymbolicTable(self.evaluator, table, scope)
         outputs, fault, is_empty = symbolic.result(not symbolic.may_have_holes)
-        failed: list[tuple[Formula, Symbolic]]
-        failed = [(where, {x: ALWAYS}) for x, where in failures_of(fault).items()]
+        failed = failing_cases(fault)
         if self.reports_gaps and not table.hit.returns_many:
             has_null = values.any(*map(values.is_null, scope.values()))
             failed.append((values.all(is_empty, has_null), failure("gap")))
@@ -174,7 +174,7 @@ def is_decided(fault: Symbolic) -> Formula:
 
 def cannot_run(fault: Symbolic) -> Formula:
     """Where a cell or an outcome is needed that cannot be run, so that anything may happen."""
-    return fault.get(next(iter(failure("undecided"))), NEVER)
+    return fails_with(fault, "undecided")
 
 
 def _whole_value(table: Table, outputs: list[Value]) -> Value:

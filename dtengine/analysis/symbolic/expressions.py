@@ -12,7 +12,15 @@ from dtengine import feel
 from dtengine.analysis import BeyondAnalysis
 from dtengine.analysis.symbolic import lists, validation
 from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula
-from dtengine.analysis.symbolic.values import Item, Scope, Symbolic, Values, constant, failures_of
+from dtengine.analysis.symbolic.values import (
+    Item,
+    Scope,
+    Symbolic,
+    Values,
+    constant,
+    failing_cases,
+    failures_of,
+)
 from dtengine.feel import NULL, Apply, Expr, In, Kind, Literal, Name, Test, tree
 from dtengine.model import Table, TableCall
 
@@ -87,7 +95,7 @@ class Evaluator:
         """The first operand that fails makes it fail."""
         failed, parts = [], []
         for value in (self.evaluate(operand, scope) for operand in operands):
-            failed += [(where, {x: ALWAYS}) for x, where in failures_of(value).items()]
+            failed += failing_cases(value)
             parts.append(self.values.without_failures(value))
         return self.values.first(*failed, (ALWAYS, then(*parts)))
 
@@ -154,7 +162,7 @@ class Evaluator:
         failed, done = [], {}
         for variable, expr in entries:
             value = self.evaluate(expr, scope)
-            failed += [(where, {x: ALWAYS}) for x, where in failures_of(value).items()]
+            failed += failing_cases(value)
             done[variable.name] = self.values.without_failures(value)
             scope = {**scope, variable.key: done[variable.name]}
         return self.values.first(*failed, (ALWAYS, self.values.context(done)))

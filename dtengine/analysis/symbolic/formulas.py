@@ -4,7 +4,7 @@ A formula is the number of its node. A node may also be a variable, which expres
 Each node comes after all that it reads.
 """
 
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from dtengine import feel
@@ -60,12 +60,15 @@ class Formulas:
         """A name for the expression whose formula is true."""
         exprs, formulas = tuple(choices), tuple(choices.values())
         node = Node("choice", formulas, exprs) if exprs[1:] else Node("variable", (), exprs)
-        kinds = {expr.kind for expr in exprs} - {Kind.NULL}
-        kind = kinds.pop() if len(kinds) == 1 else Kind.ANY
         name = self.name_of(self._add(node))
+        self.domains[name] = self.domain_of(exprs)
+        return Name(name, self.domains[name].kind)
+
+    def domain_of(self, exprs: Collection[Expr]) -> Domain:
+        """Their one kind, if they have one, and whether any may be null."""
+        kinds = {expr.kind for expr in exprs} - {Kind.NULL}
         nullable = not all(never_null(expr, self.domains) for expr in exprs)
-        self.domains[name] = Domain(kind, nullable=nullable)
-        return Name(name, kind)
+        return Domain(kinds.pop() if len(kinds) == 1 else Kind.ANY, nullable=nullable)
 
     def name_of(self, number: int) -> str:
         return f"{_MARK}{number}"

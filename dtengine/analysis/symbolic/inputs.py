@@ -85,7 +85,7 @@ class ModelInputs:
     def _domain(self, name: str, uses: list[Use]) -> Domain:
         typed = [domain for _table, domain in uses if domain.kind is not Kind.ANY]
         if not typed:
-            kinds = {d.kind for table, _d in uses if (d := _inferred(table).get(name))}
+            kinds = {d.kind for table, _d in uses if (d := inferred_domains(table).get(name))}
             typed = [Domain(kinds.pop()) if len(kinds) == 1 else uses[0][1]]
             self.inferred |= {name: typed[0]} if typed[0].kind is not Kind.ANY else {}
         only_suggest = all(table.dialect.lists_only_suggest for table, _domain in uses)
@@ -114,9 +114,6 @@ def can_run(parts: Iterable[Expr | Test]) -> bool:
 @lru_cache(maxsize=1_000)
 def can_feed(table: Table) -> bool:
     return can_run(table.parts())
-
-
-_inferred = lru_cache(maxsize=1_000)(inferred_domains)
 
 
 def _asks_null(name: str, uses: list[Use]) -> Iterator[bool]:

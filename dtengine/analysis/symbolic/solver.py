@@ -8,7 +8,7 @@ from math import inf
 from operator import mul
 from typing import TYPE_CHECKING
 
-from dtengine.analysis import SCALARS, BeyondAnalysis, Budget, Undecided, left_out
+from dtengine.analysis import SCALARS, BeyondAnalysis, Budget, Undecided, solver_limits
 from dtengine.analysis.solver import Example
 from dtengine.analysis.symbolic.candidates import Candidates, candidates_for
 from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula, Formulas, node_named
@@ -53,7 +53,7 @@ class ModelSolver:
         """A simulation runs the real functions, so only z3 leaves anything out."""
         exprs = (expr for node in self.formulas.nodes for expr in node.exprs)
         uses_z3 = "prover" in vars(self)
-        yield from left_out(exprs if uses_z3 else (), self.formulas.domains.values())
+        yield from solver_limits(exprs if uses_z3 else (), self.formulas.domains.values())
 
     def is_quick(self) -> bool:
         """Whether it can take a question about each row of a table."""

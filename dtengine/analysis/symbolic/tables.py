@@ -20,13 +20,14 @@ from dtengine.analysis.symbolic.values import (
     Symbolic,
     Values,
     constant,
+    fails_with,
     failure,
     failures_of,
     is_finite,
 )
 from dtengine.errors import Fault
 from dtengine.feel import NULL, Equals, Expr, Kind, Literal, Name, Test
-from dtengine.model import Action, Domain, HitPolicy, Rule, Table, never_null
+from dtengine.model import Action, Domain, HitPolicy, Rule, Table
 
 _MOST_STEPS = 300_000  # for showing that a table's rules are complete and apart
 _STEPS_A_ROW = 1_000
@@ -61,15 +62,10 @@ class SymbolicTable:
 
     def holes(self) -> list[list[Formula]] | None:
         """Where the rules may not match, as far as the table alone shows; None if unknown."""
-        values, scope = self.values, self.scope
-        return (
-            None
-            if self._holes is None
-            else [
-                [values.passes(self.evaluator.total(expr, scope), test) for expr, test in hole]
-                for hole in self._holes
-            ]
-        )
+        if self._holes is None:
+            return None
+        passes, total = self.values.passes, self.evaluator.total
+        return [[passes(total(x, self.scope), test) for x, test in hole] for hole in self._holes]
 
     def result(self, is_complete: bool) -> Result:
         """`is_complete` says that some rule always matches."""
@@ -101,17 +97,14 @@ class SymbolicTable:
 
     def failing_calls(self, kind: Fault) -> Formula:
         """Where a row matches, and its outcome calls a table that fails in this way."""
-        refused = next(iter(failure(kind)))
-        return self.values.any(
-            *(
-                self.values.all(
-                    matches, self.evaluator.evaluate(expr, self.scope).get(refused, NEVER)
-                )
-                for matches, action in self._hits(self.table.rows)
-                for expr in action.assignments.values()
-                if can_run([expr])
-            )
+        values = self.values
+        failing = (
+            values.all(matches, fails_with(self.evaluator.evaluate(expr, self.scope), kind))
+            for matches, action in self._hits(self.table.rows)
+            for expr in action.assignments.values()
+            if can_run([expr])
         )
+        return values.any(*failing)
 
     def matches(self, row: Rule) -> Formula:
         """A cell that cannot be run counts as `-`."""
@@ -266,9 +259,8 @@ def domain_of(values: Values, value: Symbolic, declared: Domain) -> Domain:
     first, *others = value
     if isinstance(first, Name) and not others and values.is_input(first):
         return values.domains[first.name]
-    kinds = {expr.kind for expr in value} - {Kind.NULL}
-    nullable = not all(never_null(expr, values.domains) for expr in value)
-    kind = kinds.pop() if len(kinds) == 1 else Kind.ANY
+    widest = values.domain_of(value)
+    kind, nullable = widest.kind, widest.nullable
     nullable |= bool({kind, declared.kind} & {Kind.FUNCTION, Kind.RANGE})  # no example has one
     if is_finite(value) and kind in (Kind.BOOLEAN, *feel.ORDERED):
         listed = feel.one_of([Equals(expr) for expr in value if expr != NULL])

@@ -61,6 +61,16 @@ def failures_of(value: Symbolic) -> Symbolic:
     return {expr: where for expr, where in value.items() if isinstance(expr, Unsupported)}
 
 
+def failing_cases(value: Symbolic) -> list[tuple[Formula, Symbolic]]:
+    """Each of its failures, as a case for `Values.first`."""
+    return [(where, {expr: ALWAYS}) for expr, where in failures_of(value).items()]
+
+
+def fails_with(value: Symbolic, kind: Fault) -> Formula:
+    (expr,) = failure(kind)
+    return value.get(expr, NEVER)
+
+
 class Values(Formulas):
     def __init__(self, inputs: Mapping[str, Domain]) -> None:
         super().__init__(inputs)
@@ -127,9 +137,7 @@ class Values(Formulas):
 
     def first_failure(self, *faults: Symbolic) -> Symbolic:
         """Of some values that are each a failure or null."""
-        failed = (
-            (where, {x: ALWAYS}) for fault in faults for x, where in failures_of(fault).items()
-        )
+        failed = (case for fault in faults for case in failing_cases(fault))
         return self.first(*failed, (ALWAYS, NO_FAULT))
 
     def apply(self, function: str, *arguments: Symbolic) -> Symbolic:

@@ -9,6 +9,7 @@
     tables        from the texts of a node to a table
     nodes         the nodes, and the edges between them
     fields        the values that go along the edges
-    graph         what each node does, and which one gives each field that another reads
+    flow          which node gives each field that another reads
+    graph         what each node does
     schema        the types of the request's fields
 """

@@ -1,11 +1,11 @@
-"""What each node does. It reads what its edges bring, merged: the first edge has the last word."""
+"""What each node does. `flow.py` gives it the fields that it reads."""
 
 import os
 import pathlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from dtengine import feel, limits
@@ -26,8 +26,9 @@ from dtengine.formats.jdm.expressions import (
     path_of,
     with_fields,
 )
-from dtengine.formats.jdm.fields import Field, Names, Result, if_defined
-from dtengine.formats.jdm.nodes import Node, in_order, input_node, linked
+from dtengine.formats.jdm.fields import Field, Names, Result
+from dtengine.formats.jdm.flow import Caller, Flow
+from dtengine.formats.jdm.nodes import Node, in_order, linked
 from dtengine.formats.jdm.parser import parse
 from dtengine.formats.jdm.tables import Row, TableReader, condition, field_path, may_be_object
 from dtengine.i18n import _
@@ -48,47 +49,17 @@ class Reading(NamedTuple):
     calls: list[Node]
 
 
-class Caller(NamedTuple):
-    """What a graph is given: the request, or what comes to a node that calls it."""
-
-    field: Callable[[Path], Field]
-    reached: Expr = TRUE
-    prefix: str = ""
-    files: tuple[str, ...] = ()  # of the graphs around it
-    start: Path = ()  # where its input is in theirs
-    nodes: tuple[Node, ...] = ()  # theirs, that lead to it
-
-
-class Graph:
+class Graph(Flow):
     def __init__(self, root: Part, reading: Reading, caller: Caller) -> None:
-        self.reading, self.names, self.caller = reading, reading.names, caller
-        self.file, self.nodes = root.position.file, linked(root, caller.prefix)
-        self.connected, order = [input_node(self.nodes, root)], in_order(self.nodes)
-        self.connected[0].reached, self.connected[0].ways = caller.reached, [caller.reached]
-        self.leaving = cache(self._leaving)
-        for node in order:
+        super().__init__(root, reading.names, caller)
+        self.reading, self.file = reading, root.position.file
+        for node in in_order(self.nodes):
             self._read(node)
         sources = {source for node in self.connected for source, _branch in node.edges}
         last_first = (node for node in reversed(self.nodes) if node in self.connected)
         self.ends = [
             node for node in last_first if node not in sources or node.type == "outputNode"
         ]
-
-    def written(self) -> list[Path]:
-        """The fields that some node sets, but for those inside another."""
-        paths = dict.fromkeys(
-            path for node in self.connected for path, _field in node.result.fields
-        )
-        return [path for path in paths if not any(path[:n] in paths for n in range(len(path)))]
-
-    def at_end(self, path: Path) -> Field:
-        fields = [self.leaving(end, path) for end in self.ends]
-        fields = [
-            each if end.reached == self.caller.reached else each.only_if(end.reached)
-            for end, each in zip(self.ends, fields, strict=True)
-        ]
-        join = Field.agreed if fields[2:] else Field.beside
-        return self.names.merged(path, fields, join, self.ends[0].part.position)
 
     def may_fail(self, but_for: Node | None = None) -> list[Expr]:
         """All that must be worked out before there is an answer, even if nothing reads it."""
@@ -137,10 +108,6 @@ class Graph:
             if isinstance(own, Table) and own in self.names.opaque:
                 object.__setattr__(own, "left_out", self._left_out(node))  # others refer to it
 
-    def _edges(self, node: Node) -> list[tuple[Node, str]]:
-        """There are none if nothing leads here from the input."""
-        return node.edges if any(source in self.connected for source, _b in node.edges) else []
-
     def _give_up(self, node: Node, reason: str) -> Table:
         term, where = Term(Unsupported(f"<{node.name}>", reason, "zen")), node.part.position
         table = self._reader(node).formula(node.name, node.name, term, where)
@@ -162,8 +129,6 @@ class Graph:
 
     def _reader(self, node: Node) -> TableReader:
         return TableReader(self.names, partial(self._field, node, ()), node.reached)
-
-    # What each kind of node does.
 
     def _switch(self, node: Node) -> None:
         reader, where = self._reader(node), node.part.position
@@ -317,54 +282,6 @@ class Graph:
                 root: Part = document.read(files.read(path), str(path)).root
                 return root
         raise TableError(_("`{name}` is not in this folder or below it", name=excerpt(key)))
-
-    # Where a field's value comes from.
-
-    def _field(self, node: Node, start: Path, path: Path) -> tuple[str, Expr]:
-        """`start` is the node's `inputField`."""
-        path = path if path[0] == "$nodes" else start + (path[1:] if path[0] == "$root" else path)
-        name = ".".join(path).replace("`", "'")
-        if path and path[0][0] not in "$#":
-            return ".".join((*self.caller.start, name)), self._arriving(node, path).value
-        named = [each for each in self.nodes if ("$nodes", each.part.text("name").text) == path[:2]]
-        if (
-            len(named) != 1
-            or named[0] not in node.behind()[1:]
-            or named[0].branches
-            or not path[2:]
-        ):
-            raise not_translated(name or "$root")
-        value = choice(named[0].reached, self.leaving(named[0], path[2:]).value, NULL)
-        # Always a decision of its own, since the node may know another value by the field's name.
-        return name, self.names.fed(
-            self.names.formula(name, {name: value}, node.part.position), name
-        )
-
-    def _arriving(self, node: Node, path: Path) -> Field:
-        """For a node that is reached."""
-        if not (edges := self._edges(node)):
-            return self.caller.field(path)
-        fields = [self.leaving(source, path) for source, _branch in edges]
-        if len(set(fields)) == 1:
-            return fields[0]
-        taken = [source.taken(branch) for source, branch in edges]
-        fields = [*map(Field.only_if, fields, taken)]
-        return self.names.merged(path, fields, Field.beside, node.part.position)
-
-    def _leaving(self, node: Node, path: Path) -> Field:
-        if node.unknown:
-            return if_defined(member(node.unknown, path))
-        if above := [p for p, _field in node.result.fields if p == path[: len(p)] and p != path]:
-            self.names.wholes.add(".".join(whole := min(above, key=len)))
-            outer = self.leaving(node, whole)
-            return Field(member(outer.value, path[len(whole) :]), outer.is_set)
-        own = (node.own or node.result.at)(path)
-        is_call = node.type == "decisionNode"  # whose result may have lost its nulls
-        if not node.passes_through or (own.is_set == TRUE and not (own.may_be_object or is_call)):
-            return own
-        fields = [own, self._arriving(node, path)]
-        join = Field.beside if is_call else Field.over
-        return self.names.merged(path, fields, join, node.part.position)
 
 
 class _NotFollowed(Exception):

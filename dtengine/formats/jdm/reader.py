@@ -13,7 +13,8 @@ from dtengine.formats.jdm import schema
 from dtengine.formats.jdm.document import JdmDocument, holds_tables, read
 from dtengine.formats.jdm.expressions import choice
 from dtengine.formats.jdm.fields import Names, if_defined
-from dtengine.formats.jdm.graph import Caller, Graph, Reading
+from dtengine.formats.jdm.flow import Caller
+from dtengine.formats.jdm.graph import Graph, Reading
 from dtengine.formats.jdm.nodes import input_node, linked
 from dtengine.i18n import _
 from dtengine.model import (
