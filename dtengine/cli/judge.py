@@ -6,7 +6,15 @@ from dtengine.cli.common.options import load_table, reading_options, subcommand
 from dtengine.cli.common.output import Status, echo, echo_err, styled, write_output
 from dtengine.formats.dojo import writer as dojo_writer
 from dtengine.i18n import _
-from dtengine.judge import DEFAULT_TIMEOUT, BiasedCoin, NoAnswer, Shape, Solution, Verdict
+from dtengine.judge import (
+    DEFAULT_BUDGET,
+    DEFAULT_TIMEOUT,
+    BiasedCoin,
+    NoAnswer,
+    Shape,
+    Solution,
+    Verdict,
+)
 from dtengine.judge.adapters import exit_on_signals
 from dtengine.judge.as_table import coded_table
 from dtengine.judge.judge import Judge
@@ -18,11 +26,12 @@ from dtengine.model import Table
     "judge",
     "life life.py:next_generation",
     "life life.py:fate --as-table",
-    "life -- node life.js",
-    "examples/leap.dt -- ruby leap.rb",
+    "examples/leap.dt leap.rb:leap?",
+    "shipping.dt shop.rates:price",
+    "life -- java Life.java",
 )
 @click.argument("source", metavar="TABLE")
-@click.argument("words", metavar="(FILE.py:FUNCTION | -- COMMAND...)", nargs=-1, required=True)
+@click.argument("words", metavar="(FILE:FUNCTION | -- COMMAND...)", nargs=-1, required=True)
 @click.option("--as-table", is_flag=True, help="Print the table that the code implements.")
 @click.option(
     "--shape",
@@ -43,6 +52,14 @@ from dtengine.model import Table
     metavar="SECONDS",
     help="The time limit for each answer.",
 )
+@click.option(
+    "--budget",
+    type=click.FloatRange(0, 86_400),
+    default=DEFAULT_BUDGET,
+    show_default=True,
+    metavar="SECONDS",
+    help="The time for trying every input of a plain table.",
+)
 @reading_options
 @exit_on_signals()
 def command(
@@ -52,15 +69,16 @@ def command(
     shape: str | None,
     edges: str,
     timeout: float,
+    budget: float,
     otherwise: str | None,
 ) -> Status:
     """Hold a solution, in any language, against a table.
 
-    A command reads a grid as kata text and prints the next one; for a plain table, it reads and
-    prints lines of JSON.
+    A function may be in Python, JavaScript, Ruby or PHP. A command reads a grid as kata text and
+    prints the next one; for a plain table, it reads and prints lines of JSON.
     """
     table, solution = load_table(source, otherwise), Solution.parse(words, shape, timeout)
-    verdict = Judge(table, edges).verdict(solution, keep_going=as_table)
+    verdict = Judge(table, edges, budget).verdict(solution, keep_going=as_table)
     if as_table:
         _print_table(table, verdict)
         echo_err(verdict_text(table, solution, verdict, styled(sys.stderr)), styled=True)

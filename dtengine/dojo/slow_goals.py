@@ -21,6 +21,7 @@ from dtengine.model import decide
 from dtengine.position import Position
 from dtengine.report import draw, rule_line
 
+_BUDGET = 1  # seconds for the inputs beyond the samples, since a room is waiting
 _TOOL_FOLDERS = ("node_modules", "venv", "__pycache__")
 
 Results = dict[tuple[str, str], Problem | None]  # by stage and goal
@@ -71,7 +72,7 @@ def _first_failure(folder: Folder, stage: Stage, scenarios: list[ScenarioResult]
 
 @cache
 def _judge(reference: Path) -> Judge:
-    return Judge(reference_table(reference))
+    return Judge(reference_table(reference), budget=_BUDGET)
 
 
 def judge_code(folder: Folder, stage: Stage, submission: Submission | None) -> Problem | None:

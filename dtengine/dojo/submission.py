@@ -14,7 +14,8 @@ from dtengine.feel import Literal, Value, literal, same
 from dtengine.formats import load, loads
 from dtengine.i18n import N_, _
 from dtengine.judge import Values
-from dtengine.judge.trials import Case, complexity, representative_inputs
+from dtengine.judge.cases import Case
+from dtengine.judge.sample_inputs import complexity, representative_inputs
 from dtengine.model import (
     CELL,
     COIN,

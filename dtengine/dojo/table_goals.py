@@ -18,7 +18,7 @@ from dtengine.dojo.table_problems import (
 )
 from dtengine.feel import evaluate, hash_key, same, yes_or_no
 from dtengine.i18n import N_, _, ngettext
-from dtengine.judge.trials import Case
+from dtengine.judge.cases import Case
 from dtengine.model import Action, Rule, Section, Table, matching
 from dtengine.report import Line, draw, values_text
 

@@ -6,7 +6,7 @@ from dtengine.dojo.problem import Problem
 from dtengine.dojo.submission import Submission
 from dtengine.i18n import _
 from dtengine.judge import Values
-from dtengine.judge.trials import Case
+from dtengine.judge.cases import Case
 from dtengine.model import Section, Table
 from dtengine.report import Line, beside, draw, example_text, picture, rule_line
 

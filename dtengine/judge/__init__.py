@@ -7,8 +7,10 @@
 from dtengine.judge.answers import agree
 from dtengine.judge.grid_oracle import CountedCell, counted_cells
 from dtengine.judge.solution import (
+    DEFAULT_BUDGET,
     DEFAULT_TIMEOUT,
     Adapter,
+    CannotCallError,
     Shape,
     Solution,
     SolutionError,

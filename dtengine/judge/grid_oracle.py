@@ -27,6 +27,10 @@ def counted_cells(grid: Grid, spec: GridSpec, edges: str) -> Iterator[tuple[Plac
             yield (row, column), CountedCell(state, tuple(map(around.count, states)))
 
 
+def transposed(grid: Grid) -> Grid:
+    return tuple(zip(*grid, strict=True))
+
+
 def _padded(grid: Grid, edges: str) -> list[tuple[int, ...]]:
     if not grid or not grid[0]:
         return []

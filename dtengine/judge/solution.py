@@ -1,18 +1,21 @@
 """What a solution is, and the interface through which we call it."""
 
 import math
+import os
 import re
 import shlex
 import shutil
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from dtengine.errors import DtengineError
 from dtengine.feel import Value
-from dtengine.i18n import _
+from dtengine.i18n import N_, _
 from dtengine.model import GridSpec, Table
 from dtengine.position import Position
 
@@ -21,11 +24,14 @@ Place = tuple[int, int]  # row and column, from 0
 Values = Mapping[str, Value]
 
 DEFAULT_TIMEOUT = 3.0  # seconds to load the solution, and then for each answer
-_FUNCTION = re.compile(r"(.+\.py)(?:::?([\w.]*))?", re.IGNORECASE)
+DEFAULT_BUDGET = 30.0  # seconds for all the inputs of a plain table
+SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".rb", ".php")
+_FILE = re.compile(rf"(.+?(?:{'|'.join(map(re.escape, SUFFIXES))}))(?:::?(.*))?", re.IGNORECASE)
+_MODULE = re.compile(r"(\w\w+(?:\.\w+)*|\w(?:\.\w+)+)::?(\w.*)")
 
 
 class Shape(StrEnum):
-    """How a Python function takes its input. The last two are for plain tables."""
+    """How a function takes its input. The last two are for plain tables."""
 
     NUMBERS = "numbers"
     BOOLEANS = "booleans"
@@ -33,6 +39,9 @@ class Shape(StrEnum):
     SYMBOLS = "symbols"
     TEXT = "text"
     SET = "set"
+    PAIRS = "pairs"
+    KEYS = "keys"
+    POINTS = "points"
     ARRAY = "array"
     CELL = "cell"
     KEYWORDS = "keywords"
@@ -47,9 +56,17 @@ class TooSlowError(SolutionError):
     """The solution timed out. Callers do not retry it, because that would be as slow."""
 
 
+class MismatchError(SolutionError):
+    """A type error, or an answer of an unknown form. If every call ends so, we call it wrongly."""
+
+
+class CannotCallError(DtengineError):
+    """We cannot call the solution, or are unsure how. That says nothing against its code."""
+
+
 @dataclass(frozen=True)
 class Solution:
-    """A Python `file` and `function`, or else a `command`."""
+    """A `function` in a `file` or in a Python `module`, or else a `command`."""
 
     file: str = ""
     function: str = ""  # may be left out if the file defines just one
@@ -57,6 +74,7 @@ class Solution:
     shape: Shape | None = None  # None: find it from the signature, or by trying each shape
     seconds: float = DEFAULT_TIMEOUT
     folder: Path = Path()  # where it runs, and where `file` is looked for
+    module: str = ""
 
     @classmethod
     def parse(
@@ -66,23 +84,41 @@ class Solution:
         seconds: float = DEFAULT_TIMEOUT,
         folder: Path = Path(),
     ) -> "Solution":
-        """Reads `FILE.py:FUNCTION` or a command. A command is a shell line, or a list of words."""
+        """Reads `FILE:NAME`, `package.module:NAME`, or a command as a shell line or its words."""
         if math.isnan(seconds):  # NaN passes every range check
             raise DtengineError(_("the timeout must be a number of seconds, up to 3600"))
         if not isinstance(text, str) and len(text) == 1 and not (folder / text[0]).is_file():
             text = text[0]
         line = text if isinstance(text, str) else shlex.join(text)
-        found = _FUNCTION.fullmatch(line)
-        is_script = line.startswith("./") and shutil.which(folder.absolute() / line)
-        if found and not is_script and (" " not in line or (folder / found[1]).is_file()):
-            file, function = found.groups("")
-            return cls(file, function, (), Shape(shape) if shape else None, seconds, folder)
+        function = partial(
+            cls, shape=Shape(shape) if shape else None, seconds=seconds, folder=folder
+        )
+        found = _FILE.fullmatch(line)
+        if found and not _is_script(line, folder) and _is_file_name(found[1], folder):
+            return function(file=found[1], function=_name(found[2] or ""))
+        if found := _MODULE.fullmatch(line):
+            if (folder / found[1]).is_file():
+                message = N_("a function must be in a {suffixes} file; for others, give a command")
+                raise DtengineError(_(message, suffixes=", ".join(SUFFIXES)), Position(found[1]))
+            return function(module=found[1], function=_name(found[2]))
         if shape:
-            raise DtengineError(_("--shape is for a Python function, named as FILE.py:FUNCTION"))
+            raise DtengineError(_("--shape is for a function, named as FILE:FUNCTION"))
         return cls(command=_words(line), seconds=seconds, folder=folder)
 
     def __str__(self) -> str:
-        return shlex.join(self.command) or f"{self.file}:{self.function}".rstrip(":")
+        return shlex.join(self.command) or f"{self.file or self.module}:{self.function}".rstrip(":")
+
+    def search_path(self) -> list[Path]:
+        """Where Python looks for modules. A pytest run may have added to our own path."""
+        return [self.folder, self.folder / "src", *map(Path, sys.path)]
+
+    def sources(self) -> list[Path]:
+        """The files that are known to hold its code."""
+        stems = [root.joinpath(*self.module.split(".")) for root in self.search_path()]
+        modules = (path for stem in stems for path in (stem / "__init__.py", Path(f"{stem}.py")))
+        named = (self.folder / word for word in (self.file, *self.command))
+        found = [*filter(os.path.isfile, modules if self.module else named)]
+        return found[:1] if self.module else found
 
 
 class Adapter:
@@ -91,6 +127,7 @@ class Adapter:
     def __init__(self, table: Table, position: Position) -> None:
         self.table, self.position = table, position
         self.notes: list[str] = []  # for the solution's author; they are not faults
+        self.is_per_cell = False  # whether it sees only one cell's state and counts
 
     @property
     def spec(self) -> GridSpec:
@@ -112,11 +149,27 @@ class Adapter:
         return ""
 
 
+def _is_script(line: str, folder: Path) -> bool:
+    """A file that can be run is a command. A Python file is one only if it is written `./a.py`."""
+    if line.lower().endswith(".py") and not line.startswith("./"):
+        return False
+    return bool(shutil.which(folder.absolute() / line if "/" in line else line))
+
+
+def _is_file_name(text: str, folder: Path) -> bool:
+    return " " not in text or os.path.isfile(folder / text)  # noqa: PTH113 (it never raises)
+
+
+def _name(text: str) -> str:
+    """People write a method as they call it: `Year(year).is_leap()`, or `Year.new(year).leap?`."""
+    return re.sub(r"^new |\(.*?\)", "", re.sub(r"\.new\b(\(.*?\))?\.", "#", text))
+
+
 def _words(line: str) -> tuple[str, ...]:
     try:
         words = tuple(shlex.split(line))
     except ValueError:
         raise DtengineError(_("the command `{command}` has an open quote", command=line)) from None
     if not words:
-        raise DtengineError(_("name a solution: FILE.py:FUNCTION, or `--` and a command"))
+        raise DtengineError(_("name a solution: FILE:FUNCTION, or `--` and a command"))
     return words

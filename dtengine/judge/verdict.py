@@ -56,6 +56,7 @@ class Verdict:
     call: str = ""  # code that repeats the failure
     notes: list[str] = field(default_factory=list)
     observations: list[Observation] = field(default_factory=list)
+    is_proof: bool = False  # whether every possible input was tried
 
     @property
     def passed(self) -> bool:

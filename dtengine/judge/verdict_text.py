@@ -33,7 +33,12 @@ def verdict_text(table: Table, solution: Solution, verdict: Verdict, colour: boo
         label, style, message = _("undecided"), "warning", verdict.undecided
     else:
         label, style = _("right"), "good"
-        message = _("agrees with {table} on {scope}", table=table.name, scope=verdict.tried)
+        text = (
+            N_("agrees with {table} on {scope}; that is a proof")
+            if verdict.is_proof
+            else N_("agrees with {table} on {scope}; that is a test, not a proof")
+        )
+        message = _(text, table=table.name, scope=verdict.tried)
     lines = [*evidence(table, failure), *broken_rules(table, failure)] if failure else []
     if 0 < len(verdict.call) <= _MOST_CALL:
         lines.append(_("to see it again: {call}", call=verdict.call))

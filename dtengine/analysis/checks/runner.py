@@ -99,7 +99,7 @@ def errors_of(regions: Regions) -> Report:
 
 def require_sound(table: Table) -> None:
     """Raises FaultyTableError unless the table is proved to decide every input."""
-    report = errors_of(Regions.of(table))
+    report = errors_of(model_regions(table) if table.requires else Regions.of(table))
     if report.count("error"):
         raise FaultyTableError(_("a table with errors cannot be run"), report)
 

@@ -1,14 +1,17 @@
 """The adapter for a command. It sends kata text for grids, and JSON lines for plain tables."""
 
 import json
+import os
 import re
 import shlex
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from dtengine import limits
-from dtengine.errors import GridError, located
+from dtengine.errors import GridError
 from dtengine.feel import as_json
 from dtengine.i18n import N_, _
+from dtengine.judge.adapters.failures import MISSING_LIBRARY
 from dtengine.judge.adapters.process import (
     PipeReader,
     Process,
@@ -16,13 +19,25 @@ from dtengine.judge.adapters.process import (
     in_background,
     timeout_error,
 )
-from dtengine.judge.answers import bad_answer, read_outputs, read_rows
-from dtengine.judge.solution import Adapter, Grid, Place, Solution, SolutionError, Values
+from dtengine.judge.answers import read_outputs, read_rows, unreadable
+from dtengine.judge.solution import (
+    Adapter,
+    CannotCallError,
+    Grid,
+    MismatchError,
+    Place,
+    Solution,
+    SolutionError,
+    TooSlowError,
+    Values,
+)
 from dtengine.model import Table
 from dtengine.position import Position
 from dtengine.text import excerpt
 
 _ERROR_WORD = re.compile(r"error|exception|panic", re.IGNORECASE)
+_FILE_NAME = re.compile(r"[\w./\\-]+\.[a-zA-Z]\w*")
+_NOT_STARTED = (126, 127)  # a shell's statuses for a program that it cannot run
 
 
 class CommandAdapter(Adapter):
@@ -30,7 +45,7 @@ class CommandAdapter(Adapter):
 
     def __init__(self, solution: Solution, table: Table) -> None:
         super().__init__(table, Position(str(solution)))
-        self.solution = solution
+        self.solution, self._has_answered = solution, False
 
     def next_grid(self, grid: Grid) -> Grid:
         from dtengine.grid.patterns import read_grid  # here, because numpy is slow to import
@@ -39,27 +54,57 @@ class CommandAdapter(Adapter):
         if failure:
             raise failure
         text = "\n".join(lines)
-        with located(self.position, SolutionError):
+        with self._reading():
             try:
                 rows = read_grid(text, self.spec).cells.tolist()
+                cause = "" if rows else _("it is empty")
             except GridError as error:
-                message = N_("prints {answer}, which is no grid: {cause}")
-                raise bad_answer(message, text, cause=error.message) from None
+                cause = error.message
+            if cause:
+                raise unreadable(
+                    N_("prints {answer}, which is no grid: {cause}"), text, cause=cause
+                )
             return read_rows(rows, grid, self.spec)
 
     def decisions(self, inputs: Sequence[Values]) -> Iterator[Values]:
+        for line in self._lines(inputs):
+            with self._reading():
+                outputs = read_outputs(_json(line), self.table)
+            yield outputs
+
+    def _lines(self, inputs: Sequence[Values]) -> Iterator[str]:
+        """A run that fails is repeated in parts, since it may have lost the lines in its buffer."""
         lines, failure = self._run("".join(map(self._stdin, inputs)))
         if len(lines) > len(inputs) and not failure:
             message = _("prints more lines than it is given; print anything else on stderr")
-            raise SolutionError(message, self.position)
-        # If the run failed, the last input gets the failure, even if it has an answer.
-        for line in lines[: len(inputs) - bool(failure)]:
-            with located(self.position, SolutionError):
-                outputs = read_outputs(_json(line), self.table)
-            yield outputs
-        if failure or len(lines) < len(inputs):
-            text = _("ends with no answer; it must print one line of JSON for each that it reads")
-            raise failure or SolutionError(text, self.position)
+            raise CannotCallError(message, self.position)
+        if len(lines) == len(inputs) and not failure:
+            yield from lines
+            return
+        silence = _("ends with no answer; it must print one line of JSON for each that it reads")
+        if len(inputs) == 1:
+            with self._reading():
+                raise failure or MismatchError(silence)
+        kept = lines[: len(inputs)][:-1] if failure else []  # the last may be cut short
+        yield from kept
+        rest = inputs[len(kept) :]
+        half = max(2, len(rest) // 2)
+        parts = filter(None, (rest[:1], rest[1:2], rest[2:half], rest[half:]))
+        for done, line in enumerate((line for part in parts for line in self._lines(part)), 1):
+            if done == len(rest) and not isinstance(failure, TooSlowError):  # else it is only slow
+                raise failure or CannotCallError(silence, self.position)
+            yield line
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        """A command whose first answer cannot be read is not wrong: it does not talk our way."""
+        try:
+            yield
+        except SolutionError as error:
+            is_unknown = isinstance(error, MismatchError) and not self._has_answered
+            where = error.position if error.file else self.position
+            raise (CannotCallError if is_unknown else type(error))(error.message, where) from None
+        self._has_answered = True
 
     def call_text(self, given: Grid | Values, place: Place | None = None) -> str:
         lines = self._stdin(given).splitlines()
@@ -86,7 +131,24 @@ class CommandAdapter(Adapter):
             is_cut = stdout.size > limits.ANSWER_BYTES.most
             return [] if is_cut else lines, timeout_error(self.solution.seconds, self.position)
         limits.ANSWER_BYTES.enforce(stdout.size, self.position, SolutionError)
-        return lines, self._crash(status, process.stderr.text()) if status else None
+        if not status:
+            return lines, None
+        crash = self._crash(status, stderr := process.stderr.text())
+        if (
+            status in _NOT_STARTED
+            or MISSING_LIBRARY.search(stderr)
+            or self._lacks_file(stderr, *lines)
+        ):
+            raise CannotCallError(crash.message, crash.position)
+        return lines, crash
+
+    def _lacks_file(self, *printed: str) -> bool:
+        """Whether the command names a file that is not there, and complains about that file."""
+        return any(
+            not os.path.lexists(self.solution.folder / word) and word in "".join(printed)
+            for word in filter(_FILE_NAME.fullmatch, self.solution.command[1:])
+            if not self._has_answered and not word.rpartition(".")[2].istitle()  # a Java class
+        )
 
     def _crash(self, status: int, stderr: str) -> SolutionError:
         """Finds the position and the cause in a stack trace."""
@@ -109,6 +171,6 @@ def _json(line: str) -> object:
     try:
         value = json.loads(line)
     except (ValueError, RecursionError):
-        raise bad_answer(N_("prints {answer}, which is not JSON"), line) from None
+        raise unreadable(N_("prints {answer}, which is not JSON"), line) from None
     is_from_decide = isinstance(value, dict) and value.keys() == {"outputs", "rules"}
     return value["outputs"] if is_from_decide else value

@@ -13,9 +13,8 @@ from threading import Lock, Thread
 from typing import IO
 
 from dtengine import limits
-from dtengine.errors import DtengineError
 from dtengine.i18n import N_, _
-from dtengine.judge.solution import SolutionError, TooSlowError
+from dtengine.judge.solution import CannotCallError, SolutionError, TooSlowError
 from dtengine.position import Position
 
 
@@ -82,7 +81,7 @@ class Process:
         except OSError as error:
             name, cause = command[0], error.strerror
             message = _("`{name}` cannot be started: {cause}", name=name, cause=cause)
-            raise DtengineError(message) from None
+            raise CannotCallError(message) from None
         assert self._popen.stdin and self._popen.stdout and self._popen.stderr
         self.stdin, self.stdout = self._popen.stdin, self._popen.stdout
         self.stderr = PipeReader(self._popen.stderr)
@@ -92,6 +91,11 @@ class Process:
         with suppress(OSError, ValueError):
             self.stdin.write(data)
             self.stdin.close() if close else self.stdin.flush()
+
+    def interrupt(self) -> None:
+        """Asks a server to say where its solution hangs."""
+        if hasattr(signal, "SIGALRM"):
+            self._popen.send_signal(signal.SIGALRM)
 
     def ends_within(self, seconds: float) -> bool:
         waiter = in_background(self._popen.wait)  # `wait(timeout)` polls, which is slower

@@ -1,58 +1,96 @@
-"""Calls a Python function in a child process, which runs `function_server.py`."""
+"""Calls a function in a child process, which runs one of the `servers`.
 
-import pickle
+A request is a line of JSON: a name, and arguments.
+
+    load SOURCE IS_FILE     the names of the functions that it defines
+    choose NAME             the function's parameters and file; null if there is no such function
+    call CALLS WANTS_STATE  for each call its result, and if wanted its arguments afterwards
+    show CALL               code that repeats the call
+    missed                  the fields that the function has looked for in a record, in vain
+
+A call has a value for each parameter, by name; those of a method's constructor count too. A reply
+is a line of stdout after the character RS: `[true, answer]`, or else `[false, [kind, text, file,
+line]]` for an error, which ends the request. The solution itself gets an empty stdin.
+"""
+
+import json
+import os
+import shutil
 import sys
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, Any, NamedTuple
 
+from dtengine import limits
 from dtengine.errors import DtengineError
 from dtengine.files import read_bytes
-from dtengine.i18n import _
+from dtengine.i18n import N_, _
+from dtengine.judge.adapters.encoding import decoded, encoded
+from dtengine.judge.adapters.failures import call_error, load_error
 from dtengine.judge.adapters.process import Process, exit_error, in_background, timeout_error
-from dtengine.judge.solution import Solution, SolutionError, TooSlowError
+from dtengine.judge.solution import CannotCallError, Solution
 from dtengine.position import Position
-from dtengine.text import excerpt, with_suggestion
+from dtengine.text import with_suggestion
 
-_MOST_BATCHED = 128
+_MOST_BATCHED = 1_024
+_QUICK_BATCH = 0.1  # seconds; only after a batch as quick as this is the next one larger
 _GRACE = 0.5  # extra seconds, in which the server can report where the solution hangs
-# -B writes no __pycache__, -P keeps our folder out of sys.path, and -u does not buffer prints.
-_PYTHON = (sys.executable, "-B", "-P", "-u", "-Xutf8")
-_SERVER = str(Path(__file__).with_name("function_server.py"))
+_LOADING = 3  # loading may take this many times the timeout, since libraries are slow to import
+_RS = b"\x1e"
+_SERVERS = Path(__file__).with_name("servers")
+_NODE = ("node", "--max-old-space-size=2048", "--no-warnings", "server.cjs")
+_COMMANDS = {
+    ".py": (sys.executable, "-B", "-u", "-Xutf8", "server.py"),  # no __pycache__, and no buffer
+    ".js": _NODE,
+    ".mjs": _NODE,
+    ".cjs": _NODE,
+    ".rb": ("ruby", "-Eutf-8", "-W0", "server.rb"),
+    ".php": ("php", "-ddisplay_errors=stderr", "-dlog_errors=0", "-dmemory_limit=2G", "server.php"),
+}
+
+Call = Mapping[str, Any]
 
 
 class Parameter(NamedTuple):
-    name: str  # `**` for one that takes any keyword
+    name: str  # `*` for one that takes any number of values, and `**` for any keywords
     annotation: str
     is_required: bool
-    is_keyword_only: bool
 
 
-class Call(NamedTuple):
-    positional: list[Any]
-    named: dict[str, Any]
+class Result(NamedTuple):
+    value: Any
+    state: list[Any]  # the arguments after the call, and then the object whose method it is
 
 
 class RemoteFunction:
     def __init__(self, solution: Solution) -> None:
         self.solution, self.name = solution, solution.function
-        self.path = solution.folder / solution.file
-        self.position = Position(str(self.path))
+        self.path = next(iter(solution.sources()), solution.folder / solution.file)
+        self.suffix = ".py" if solution.module else self.path.suffix.lower()
+        self.position = Position(str(self.path) if self.path.suffix else solution.module)
         self.parameters: list[Parameter] = []
         self.required: list[Parameter] = []
-        self.printed = ""
+        self.source = self.printed = ""
         self._process: Process | None = None
 
     def start(self) -> None:
-        read_bytes(self.path)  # a missing file is bad usage, not a SolutionError
-        command = (*_PYTHON, _SERVER, str(self.path.resolve()), str(self.solution.seconds))
-        self._process = Process(command, self.solution.folder)
+        solution, (program, *options, server) = self.solution, _COMMANDS[self.suffix]
+        if solution.file:
+            self.source = read_bytes(self.path).decode(errors="replace")
+        if not shutil.which(program):
+            message = N_("`{program}` is not installed, and is needed to run this file")
+            raise CannotCallError(_(message, program=program), self.position)
+        search_path = (str(folder.absolute()) for folder in solution.search_path())
+        command = (program, *options, str(_SERVERS / server), str(solution.seconds), *search_path)
+        self._process = Process(command, solution.folder)
         self._replies: SimpleQueue[Any] = SimpleQueue()
-        in_background(_listen, self._process.stdout, self._replies)
+        in_background(self._listen, self._process.stdout, self._replies)
         try:
-            self._choose(self._request("load"))
+            self._send("load", solution.module or str(self.path.resolve()), not solution.module)
+            self._choose(self._reply(is_load=True))
         except BaseException:
             self.stop()
             raise
@@ -65,83 +103,113 @@ class RemoteFunction:
         self.printed = self.printed or process.stderr.text().strip()
         return status
 
-    def call(self, calls: Sequence[Call]) -> list[tuple[Any, list[Any]]]:
-        """Returns each result, with the arguments as they are after the call."""
-        if self._process is None:
-            self.start()
-        return list(self._request("call", [*map(tuple, calls)]))
+    def result(self, call: Call) -> Result:
+        self._send("call", [_encoded(call)], True)
+        return Result(*decoded(self._reply()))
 
-    def results(self, calls: Sequence[Call]) -> Iterator[Any]:
-        """Calls in growing batches, for speed. A batch that fails is repeated call by call."""
+    def values(self, calls: Sequence[Call]) -> Iterator[Any]:
+        """Calls in growing batches, for speed. An error is raised in the place of its value."""
         done, size = 0, 1
         while batch := calls[done : done + size]:
+            self._send("call", [*map(_encoded, batch)], False)
+            started = time.monotonic()
+            values: list[Any] = []
             try:
-                yield from [result for result, _arguments in self.call(batch)]
-            except SolutionError as error:
-                if len(batch) > 1 and isinstance(error, TooSlowError):
-                    # Slow calls can add up to the timeout, so stop using batches.
-                    yield from (self.call([each])[0][0] for each in calls[done:])
-                    return
-                # The failure counts even if it does not happen again.
-                yield from (self.call([each])[0][0] for each in batch[:-1])
+                while len(values) < len(batch):  # all of them, since our caller may stop early
+                    values.append(decoded(self._reply()[0]))
+            except DtengineError:
+                yield from values
                 raise
-            done, size = done + size, min(2 * size, _MOST_BATCHED)
+            is_quick = time.monotonic() - started < _QUICK_BATCH
+            yield from values
+            done, size = done + size, min(size * (1 + is_quick), _MOST_BATCHED)
 
     def call_text(self, call: Call) -> str:
-        named = [f"{name}={value!r}" for name, value in call.named.items()]
-        return f"{self.name}({', '.join([*map(repr, call.positional), *named])})"
+        with suppress(DtengineError):
+            self._send("show", _encoded(call))
+            return str(self._reply())
+        return ""
+
+    def missed(self) -> list[str]:
+        if self._process is None:
+            return []
+        self._send("missed")
+        return list(self._reply())
 
     def _choose(self, defined: list[str]) -> None:
         public = [name for name in defined if not name.startswith("_")]
         if not self.name and len(public) != 1:
             file, name = self.solution.file, public[0] if public else "FUNCTION"
             message = _("name the function, as in `{file}:{name}`", file=file, name=name)
-            raise DtengineError(message, self.position)
+            raise CannotCallError(message, self.position)
         self.name = self.name or public[0]
-        parameters = self._request("choose", self.name)
-        if parameters is None:
+        self._send("choose", self.name)
+        if (found := self._reply(is_load=True)) is None:
             message = _("there is no function `{name}` here", name=self.name)
-            raise DtengineError(with_suggestion(message, self.name, defined), self.position)
-        self.parameters = [Parameter(*each) for each in parameters]
+            raise CannotCallError(with_suggestion(message, self.name, defined), self.position)
+        # A constructor and its method may have a parameter of the same name. Both get the value.
+        self.parameters = [*{each[0]: Parameter(*each) for each in found["parameters"]}.values()]
         self.required = [each for each in self.parameters if each.is_required]
+        with suppress(DtengineError):
+            self.source = read_bytes(Path(found["file"] or self.path)).decode(errors="replace")
 
-    def _request(self, *request: object) -> Any:
+    def _send(self, *request: object) -> None:
+        if self._process is None:
+            self.start()
         assert self._process
-        self._process.send(pickle.dumps(request))
+        self._process.send(json.dumps(request).encode() + b"\n")
+
+    def _reply(self, is_load: bool = False) -> Any:
+        assert self._process
+        seconds = self.solution.seconds * (_LOADING if is_load else 1)
         try:
-            reply = self._replies.get(timeout=self.solution.seconds + _GRACE)
+            reply = self._replies.get(timeout=seconds)
         except Empty:
-            self.stop()
-            raise timeout_error(self.solution.seconds, self.position) from None
+            raise timeout_error(seconds, self._interrupt()) from None
         if reply is None:
             self._process.ends_within(_GRACE)
             raise exit_error(self.stop(), self.position)
         is_answer, content = reply
-        if not is_answer:
-            raise self._failure(request[0] == "load", *content)
-        return content
+        if is_answer:
+            return content
+        kind, text, *place = content
+        if kind in ("SystemExit", "Fatal error"):  # PHP does not live through these
+            self.stop()
+        where = self._position(*place)
+        raise (
+            load_error(kind, text, where, self.source) if is_load else call_error(kind, text, where)
+        )
 
-    def _failure(self, on_load: bool, kind: str, text: str, file: str, line: int) -> SolutionError:
-        where = Position(str(self.path.with_name(Path(file).name)), line)
-        if kind == "OutOfTime":
-            return timeout_error(self.solution.seconds, where)
-        error = f"{kind}: {excerpt(' '.join(text.split()), 200)}" if text else kind
-        if on_load and kind in ("SystemExit", "EOFError"):
-            message = _(
-                "the file exits or reads input as it loads; put `unittest.main()`, `sys.exit()` or"
-                ' `input()` under `if __name__ == "__main__":`'
-            )
-        elif on_load:
-            message = _("the file does not load: {error}", error=error)
-        elif kind == "SystemExit":
-            message = _("exits instead of returning an answer")
-        else:
-            message = _("raises {error}", error=error)
-        return SolutionError(message, where)
+    def _interrupt(self) -> Position:
+        """Stops a solution that hangs, and returns where it was."""
+        assert self._process
+        self._process.interrupt()
+        where = self.position
+        with suppress(Empty):
+            if (reply := self._replies.get(timeout=_GRACE)) and not reply[0]:
+                where = self._position(*reply[1][2:])
+        self.stop()
+        return where
+
+    def _position(self, file: str, line: int | None) -> Position:
+        if not file or Path(file) == self.path.resolve():
+            return Position(self.position.file, line)
+        inside = os.path.commonpath([file, Path.cwd()]) == str(Path.cwd())
+        return Position(os.path.relpath(file) if inside else file, line)
+
+    def _listen(self, pipe: IO[bytes], replies: SimpleQueue[Any]) -> None:
+        with pipe:
+            while line := pipe.readline(limits.ANSWER_BYTES.most):
+                printed, is_reply, reply = line.rpartition(_RS) if _RS in line else (line, b"", b"")
+                if printed and not self.printed:
+                    self.printed = printed.decode(errors="replace").strip()
+                if is_reply and not reply.endswith(b"\n"):
+                    replies.put([False, [_("too long an answer"), "", "", None]])
+                elif is_reply:
+                    with suppress(ValueError):  # the solution itself has printed RS
+                        replies.put(json.loads(reply))
+        replies.put(None)
 
 
-def _listen(pipe: IO[bytes], replies: SimpleQueue[Any]) -> None:
-    with pipe, suppress(Exception):  # the pipe has closed, perhaps in the middle of a reply
-        while True:
-            replies.put(pickle.load(pipe))
-    replies.put(None)
+def _encoded(call: Call) -> dict[str, Any]:
+    return {name: encoded(value) for name, value in call.items()}

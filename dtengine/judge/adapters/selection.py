@@ -2,23 +2,28 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import product
 
-from dtengine.errors import DtengineError
+from dtengine.feel import TIMELINES, Kind
 from dtengine.i18n import N_, _
+from dtengine.judge.adapters.arrangements import Arrangement, arrangements, as_record
 from dtengine.judge.adapters.command import CommandAdapter
-from dtengine.judge.adapters.python import CellAdapter, GridAdapter, InputsAdapter
+from dtengine.judge.adapters.function_adapter import best_fit, unsure
+from dtengine.judge.adapters.grid_functions import CellAdapter, GridAdapter
+from dtengine.judge.adapters.input_functions import InputsAdapter, Style
 from dtengine.judge.adapters.remote_function import RemoteFunction
-from dtengine.judge.adapters.shapes import encode_grid, has_same_shape
+from dtengine.judge.adapters.shapes import COORDINATES, spellings
 from dtengine.judge.adapters.signatures import cell_parameters, declared_shape, is_size
 from dtengine.judge.answers import name_key
+from dtengine.judge.cases import Cases, cases_of
 from dtengine.judge.grid_oracle import GridOracle
-from dtengine.judge.solution import Adapter, Grid, Shape, Solution, SolutionError, TooSlowError
-from dtengine.model import Table
+from dtengine.judge.solution import Adapter, CannotCallError, Shape, Solution
+from dtengine.model import NEIGHBOURS, Table
+from dtengine.text import with_suggestion
 
 _PLAIN_SHAPES = (Shape.KEYWORDS, Shape.DICT)
-_TWO_STATES_ONLY = (Shape.BOOLEANS, Shape.SET)
+_TWO_STATES_ONLY = (Shape.BOOLEANS, *COORDINATES)
 _GRID_SHAPES = [shape for shape in Shape if shape not in (Shape.CELL, *_PLAIN_SHAPES)]
-_PROBE: Grid = ((0, 0, 0, 0, 0), (0, 1, 1, 1, 0), (0, 0, 1, 0, 0), (0, 0, 0, 0, 0))
 
 
 @contextmanager
@@ -30,78 +35,120 @@ def open_adapter(solution: Solution, table: Table, edges: str = "dead") -> Itera
     function = RemoteFunction(solution)
     function.start()
     try:
-        yield _for_grids(function, table, edges) if table.grid else _for_inputs(function, table)
+        if table.grid:
+            yield _for_grids(function, GridOracle(table, edges))
+        else:
+            yield _for_inputs(function, cases_of(table))
     finally:
         function.stop()
 
 
-def _for_inputs(function: RemoteFunction, table: Table) -> Adapter:
-    required = function.required
-    takes_dict = len(required) == 1 and (
-        any(word in required[0].annotation.lower() for word in ("dict", "mapping"))
-        or (len(table.inputs) > 1 and name_key(required[0].name) not in map(name_key, table.inputs))
-    )
-    shape = function.solution.shape or (Shape.DICT if takes_dict else Shape.KEYWORDS)
-    if shape not in _PLAIN_SHAPES or (shape is Shape.DICT and len(required) != 1):
+def _for_inputs(function: RemoteFunction, cases: Cases) -> Adapter:
+    shape, required = function.solution.shape, function.required
+    if shape is Shape.DICT and len(required) == 1:
+        ways = [Arrangement({required[0].name: as_record([*cases.every_domain])})]
+    elif shape in (None, Shape.KEYWORDS):
+        ways = sorted(arrangements(function.parameters, cases), key=lambda way: way.swaps)
+    else:
         raise _shape_error(function, shape)
-    return InputsAdapter(function, table, shape)
-
-
-def _for_grids(function: RemoteFunction, table: Table, edges: str) -> Adapter:
-    assert table.grid
-    required, states = function.required, len(table.grid.states)
-    if not required:
-        message = _("`{name}` must take a grid, or a cell and a count", name=function.name)
-        raise DtengineError(message, function.position)
-    shape = function.solution.shape or declared_shape(required)
-    if shape is Shape.CELL and (takes := cell_parameters(required, table.grid)):
-        return CellAdapter(function, table, edges, takes)
-    has_extras = len(required) > 1 and (len(required), sum(map(is_size, required))) != (3, 2)
-    shapes = [each for each in _GRID_SHAPES if states == 2 or each not in _TWO_STATES_ONLY]
-    if has_extras or (shape and shape not in shapes):
-        raise _shape_error(function, shape or Shape.NUMBERS)
-    if shape:
-        return GridAdapter(function, table, shape)
-    candidates = [GridAdapter(function, table, each) for each in shapes]
-    return _best_fit(candidates, GridOracle(table, edges))
-
-
-def _best_fit(candidates: list[GridAdapter], oracle: GridOracle) -> GridAdapter:
-    """The first adapter that gets the right answer for one grid, or else the one that fits best.
-
-    A wrong choice cannot pass a wrong solution, because every trial uses the chosen shape.
-    """
-    fits = {}
-    for adapter in candidates:
-        try:
-            fits[adapter] = _fit(adapter, oracle)
-        except TooSlowError:
-            break
-        finally:
-            adapter.stop()  # the solution must not remember this call
-        if fits[adapter][0]:
-            return adapter
-    best = max(fits, key=fits.__getitem__, default=candidates[0])
-    note = _("its signature does not tell, so it was called with --shape {shape}", shape=best.shape)
-    best.notes.append(note)
+    if not ways:
+        known = {*map(name_key, as_record([*cases.every_domain]))}
+        name = next((p.name for p in required if name_key(p.name) not in known), required[0].name)
+        message = _("the table has no input `{name}`", name=name)
+        raise CannotCallError(with_suggestion(message, name, cases.every_domain), function.position)
+    kinds = {domain.kind for domain in cases.every_domain.values()}
+    has = (Kind.TEXT in kinds, Kind.NUMBER in kinds, not kinds.isdisjoint(TIMELINES))
+    styles = [*product(*([False, True][: 1 + (each or Kind.ANY in kinds)] for each in has))]
+    candidates = [InputsAdapter(function, cases.table, w, Style(*s)) for w in ways for s in styles]
+    usual = [each for each in candidates if not each.arrangement.swaps]
+    best, fit = best_fit(usual, lambda each: each.fit(cases.probes))
+    if fit.is_right or (shape and not fit.is_mismatch):
+        return best
+    names = ", ".join(cases.domains)
+    advice = _(
+        "give it the parameters {names}, and let it return {outputs}",
+        names=names,
+        outputs=", ".join(cases.table.outputs),
+    )
+    if best.missed:
+        cause = _("the table has no input `{name}`", name=best.missed[0])
+        raise unsure(best, with_suggestion(cause, best.missed[0], cases.every_domain), advice)
+    if fit.error and fit.is_mismatch:
+        raise unsure(best, _("for every input, it {fails}", fails=fit.error.message), advice)
+    if best.has_mixed_outputs:
+        raise unsure(best, _("its outputs seem to be in another order"), advice)
+    swapped = (each for each in candidates if each.arrangement.swaps and not fit.error)
+    is_lost = best.arrangement.is_guess and fit.score[0] < 0.5 and not fit.error
+    if is_lost or any(each.fit(cases.probes).is_right for each in swapped):
+        raise unsure(best, _("its parameters do not show which input is which"), advice)
+    function.stop()  # a solution must not remember the probes
     return best
 
 
-def _fit(adapter: GridAdapter, oracle: GridOracle) -> tuple[bool, bool, bool, bool]:
-    """Whether the answer is right, has evolved, has the shape that was given, and is a grid."""
-    try:
-        answer, grid = adapter.answer(_PROBE), adapter.next_grid(_PROBE)
-    except TooSlowError:
-        raise
-    except SolutionError:
-        return False, False, False, False
-    given = encode_grid(_PROBE, adapter.shape, adapter.spec)
-    has_evolved = grid != _PROBE and any(map(any, grid))
-    return not oracle.wrong_cells(_PROBE, grid), has_evolved, has_same_shape(answer, given), True
+def _for_grids(function: RemoteFunction, oracle: GridOracle) -> Adapter:
+    required, given = function.required, function.solution.shape
+    if all(map(is_size, required)) and len(required) != 1:
+        message = _("`{name}` must take a grid, or a cell and a count", name=function.name)
+        raise CannotCallError(message, function.position)
+    shape = given or declared_shape(required)
+    candidates = [
+        *(
+            _cell_adapters(function, oracle)
+            if shape is Shape.CELL
+            else _grid_adapters(function, oracle, shape)
+        )
+    ]
+    if not candidates:
+        raise _shape_error(function, shape or Shape.NUMBERS)
+    if len(candidates) == 1:
+        return candidates[0]
+    best, fit = best_fit(candidates, lambda each: each.fit())
+    if fit.is_right:
+        return best
+    if fit.error and fit.is_mismatch and not given:
+        advice = _("let it take and return a list of rows of 0 and 1, or give --shape")
+        raise unsure(best, _("in every shape, it {fails}", fails=fit.error.message), advice)
+    if isinstance(best, GridAdapter) and not shape:
+        note = N_("its signature does not tell, so it was called with --shape {shape}")
+        best.notes.append(_(note, shape=best.shape))
+    function.stop()  # a solution must not remember the probes
+    return best
 
 
-def _shape_error(function: RemoteFunction, shape: Shape) -> DtengineError:
+def _grid_adapters(
+    function: RemoteFunction, oracle: GridOracle, shape: Shape | None
+) -> Iterator[GridAdapter | CellAdapter]:
+    required, sizes = function.required, sum(map(is_size, function.required))
+    if len(required) > 1 and (len(required), sizes) != (3, 2):
+        return
+    for each in _GRID_SHAPES:
+        is_possible = len(oracle.spec.states) == 2 or each not in _TWO_STATES_ONLY
+        if (
+            shape in (None, each)
+            and is_possible
+            and (each is not Shape.ARRAY or function.suffix == ".py")
+        ):
+            for cells in spellings(each, oracle.spec, function.source):
+                yield GridAdapter(function, oracle, each, cells, False)
+                if each in COORDINATES and sizes == 2:
+                    yield GridAdapter(function, oracle, each, cells, True)
+
+
+def _cell_adapters(
+    function: RemoteFunction, oracle: GridOracle
+) -> Iterator[GridAdapter | CellAdapter]:
+    spec = oracle.spec
+    shapes = [Shape.BOOLEANS] * (len(spec.states) == 2) + [Shape.NUMBERS, Shape.SYMBOLS]
+    written = [cells for shape in shapes for cells in spellings(shape, spec, function.source)]
+    for lists, takes, cells in product(
+        (False, True), cell_parameters(function.required, spec), written
+    ):
+        if not lists or NEIGHBOURS in takes.values():
+            yield CellAdapter(function, oracle, takes, cells, lists)
+
+
+def _shape_error(function: RemoteFunction, shape: Shape) -> CannotCallError:
     names = ", ".join(each.name for each in function.parameters)
     text = N_("`{name}({parameters})` cannot be called in the shape `{shape}` for this table")
     message = _(text, name=function.name, parameters=names, shape=shape)
-    return DtengineError(message, function.position)
+    return CannotCallError(message, function.position)

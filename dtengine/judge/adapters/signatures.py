@@ -1,10 +1,9 @@
-"""Works out how to call a function from the names and annotations of its parameters."""
+"""Works out how to call a function of a grid table, from its parameters."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-from dtengine.judge.adapters.remote_function import Call, Parameter
+from dtengine.judge.adapters.remote_function import Parameter
 from dtengine.judge.answers import name_key
 from dtengine.judge.solution import Shape
 from dtengine.model import CELL, COIN, NEIGHBOURS, GridSpec
@@ -16,10 +15,11 @@ _CELL = ("cell", "state", "celula", "estado")
 
 # The first of these texts that an annotation contains gives the shape.
 _ANNOTATIONS = {
+    "set[str]": Shape.KEYS,
     "set[": Shape.SET,
     "'set'": Shape.SET,
     "ndarray": Shape.ARRAY,
-    "list[tuple[int, int]]": Shape.SET,
+    "list[tuple[int, int]]": Shape.PAIRS,
     "bool]": Shape.BOOLEANS,
     "[list[str]]": Shape.SYMBOLS,
     "[list[int]]": Shape.NUMBERS,
@@ -53,25 +53,28 @@ def grid_parameter(required: Sequence[Parameter]) -> Parameter:
     return next((each for each in required if not is_size(each)), required[0])
 
 
-def cell_parameters(required: Sequence[Parameter], spec: GridSpec) -> dict[Parameter, str] | None:
-    """The input that each parameter of a `cell` function takes, or None if that is unclear.
+def cell_parameters(required: Sequence[Parameter], spec: GridSpec) -> list[dict[str, str]]:
+    """The input that each parameter of a `cell` function may take, the likeliest way first.
 
     A count is matched by the state in its name, or else in the order of the live states.
     """
-    roles = {each: COIN for each in required if name_key(each.name) == COIN}
-    rest = [each for each in required if each not in roles]
-    if len(rest) < 2:
-        return None
-    cell = min(rest, key=lambda each: (name_key(each.name) not in _CELL, _is_count(each)))
-    counts = [each for each in rest if each is not cell]
-    named = [_count_input(each, spec) for each in counts]
-    if len(counts) == 1 and not named[0]:
-        named = [NEIGHBOURS]
-    elif not all(named) or len(set(named)) < len(named):
-        named = [*spec.counts[1:]]
-    if len(named) != len(counts):
-        return None
-    return roles | {cell: CELL} | dict(zip(counts, named, strict=True))
+    coins = {each.name: COIN for each in required if name_key(each.name) == COIN}
+    rest = [each for each in required if each.name not in coins]
+    cells = [each for each in rest if name_key(each.name) in _CELL]
+    cells = cells or [each for each in rest if not _is_count(each)] or rest
+    ways = []
+    for cell in cells[: 2 if len(rest) == 2 else 1]:
+        counts = [each for each in rest if each is not cell]
+        named = [_count_input(each, spec) for each in counts]
+        if len(counts) == 1 and (not named[0] or len(spec.states) == 2):
+            named = [NEIGHBOURS]
+        elif not all(named) or len(set(named)) < len(named):
+            named = [*spec.counts[1:]]
+        if len(named) == len(counts):
+            ways.append(
+                coins | {cell.name: CELL} | {p.name: n for p, n in zip(counts, named, strict=True)}
+            )
+    return ways
 
 
 def _count_input(parameter: Parameter, spec: GridSpec) -> str:
@@ -81,13 +84,3 @@ def _count_input(parameter: Parameter, spec: GridSpec) -> str:
         if {name_key(state.name), name_key(count)} & words:
             return count
     return NEIGHBOURS if _is_count(parameter) else ""
-
-
-def bind(parameters: Sequence[Parameter], values: Mapping[str, Any]) -> Call:
-    """Passes values by position as far as the signature allows, and the rest by name."""
-    positional, named = [], dict(values)
-    for parameter in parameters:
-        if parameter.is_keyword_only or parameter.name not in named:
-            break
-        positional.append(named.pop(parameter.name))
-    return Call(positional, named)

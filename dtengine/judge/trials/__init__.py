@@ -4,5 +4,4 @@ Start reading at `input_trial.py`, which is for plain tables. `grid_trial.py` is
 """
 
 from dtengine.judge.trials.grid_trial import GridTrial
-from dtengine.judge.trials.input_trial import Case, InputTrial
-from dtengine.judge.trials.sample_inputs import complexity, representative_inputs
+from dtengine.judge.trials.input_trial import InputTrial

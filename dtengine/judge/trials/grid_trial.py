@@ -1,5 +1,6 @@
 """The trial for a grid table: compares each cell of each sample grid, and shrinks a failure."""
 
+import math
 import time
 from collections.abc import Iterator, Mapping
 
@@ -22,7 +23,7 @@ class GridTrial:
         self.table, self.oracle, self.grids = table, GridOracle(table, edges), sample_grids(table)
 
     def run(self, adapter: Adapter, keep_going: bool) -> Verdict:
-        verdict, answers = Verdict(tried=self._tried()), {}
+        verdict, answers = Verdict(), {}
         failure: GridFailure | None = None
         for grid in self.grids:
             try:
@@ -41,10 +42,20 @@ class GridTrial:
         elif COIN in self.table.inputs:
             verdict.failure = self._biased_coin(answers)
             verdict.notes.append(_("where the table tosses a coin, either outcome is accepted"))
+        else:
+            verdict.is_proof = adapter.is_per_cell and self._holds_every_cell(answers)
+        verdict.tried = self._tried(verdict.is_proof)
         return verdict
 
-    def _tried(self) -> str:
+    def _holds_every_cell(self, answers: Mapping[Grid, Grid]) -> bool:
+        states, around = len(self.oracle.spec.states), len(self.oracle.spec.offsets)
+        seen = {cell for cell, _state, _where in self._cells(answers)}
+        return len(seen) == states * math.comb(around + states - 1, around)
+
+    def _tried(self, is_proof: bool) -> str:
         spec, n = self.oracle.spec, len(self.grids)
+        if is_proof:
+            return _("each state among each count of neighbours")
         if len(spec.states) > 2:
             return _("{n} grids, which hold each state among each count of neighbours", n=n)
         every = 2 ** (len(spec.offsets) + 1)

@@ -1,84 +1,100 @@
-"""The trial for a plain table: compares the outputs for each sample input."""
+"""The trial for a plain table: first the samples, and then every input while there is time."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from itertools import islice
 
 from dtengine.analysis import Undecided, members
 from dtengine.analysis.space import Regions
-from dtengine.errors import DecisionError
 from dtengine.i18n import N_, _, ngettext
 from dtengine.judge.answers import agree
-from dtengine.judge.solution import Adapter, SolutionError, Values
-from dtengine.judge.trials.sample_inputs import complexity, every_input, sample_inputs
+from dtengine.judge.cases import Case, cases_of
+from dtengine.judge.sample_inputs import complexity
+from dtengine.judge.solution import DEFAULT_BUDGET, Adapter, SolutionError
 from dtengine.judge.verdict import NoAnswer, Observation, Verdict, WrongOutputs
-from dtengine.model import Answer, Table
-from dtengine.runtime import Decider
+from dtengine.model import Table
 
-_MOST_SECONDS = 30  # for all the answers together
-
-
-class Case(NamedTuple):
-    inputs: Values
-    decision: Answer
+_BATCH = 10_000  # a command is started once for this many inputs
+_HOPELESS = 10  # we stop if all the inputs would take this many times the budget
 
 
 class InputTrial:
-    def __init__(self, table: Table) -> None:
-        self.table, everything = table, every_input(table)
-        self.is_exhaustive = everything is not None
-        regions = Regions.of(table)
-        inputs = sample_inputs(regions) if everything is None else everything
-        self.cases = list(_decided(table, sorted(inputs, key=complexity)))
-        self.untried = [] if self.is_exhaustive else _untried(regions, self.cases)
+    def __init__(self, table: Table, budget: float = DEFAULT_BUDGET) -> None:
+        self.budget, self.source = budget, cases_of(table)
+        self.samples = self.source.samples
+        self.cases = list(self.source.decided(sorted(self.samples.first(), key=complexity)))
+        self.untried = [] if self.samples.are_all else _untried(self.samples.regions, self.cases)
 
     def run(self, adapter: Adapter, keep_going: bool) -> Verdict:
-        """The simplest cases come first, so the first failure needs no shrinking."""
-        verdict = Verdict(undecided=self._undecided(), tried=self._tried())
-        deadline = time.monotonic() + _MOST_SECONDS
-        answers = adapter.decisions([case.inputs for case in self.cases])
-        for done, (inputs, decision) in enumerate(self.cases):
-            if time.monotonic() > deadline:
-                message = N_("it is slow, and was asked only {n} of {total} inputs")
-                verdict.undecided = _(message, n=done, total=len(self.cases))
-                break
-            try:
-                answer = next(answers)
-            except SolutionError as error:
-                verdict.failure = NoAnswer(inputs, error)
-                break
-            is_right = agree(decision.outputs, answer)
-            verdict.observations.append(Observation(inputs, answer, is_right))
-            if not is_right and not verdict.failure:
-                verdict.failure = WrongOutputs(inputs, decision, answer)
-                if not keep_going:
-                    break
+        """The simplest samples come first, so the first failure needs no shrinking."""
+        verdict, started = Verdict(), time.monotonic()
+        deadline = started + max(self.budget, DEFAULT_BUDGET)
+        tried = _ask(adapter, self.cases, verdict, deadline, keep_going)
+        verdict.is_proof = self.samples.are_all
+        if tried < len(self.cases) and not verdict.failure:
+            message = N_("it is slow, and was asked only {n} of {total} inputs")
+            verdict.undecided = _(message, n=tried, total=len(self.cases))
+        elif not verdict.failure and not verdict.is_proof:
+            more = sum(self._ask_the_rest(adapter, verdict, started + self.budget))
+            tried = more if verdict.is_proof else max(tried, more)  # the rest repeats the samples
         if isinstance(verdict.failure, NoAnswer | WrongOutputs):
             verdict.call = adapter.call_text(verdict.failure.given)
+        verdict.undecided = verdict.undecided or self._undecided(verdict.is_proof, tried)
+        verdict.is_proof &= verdict.passed
+        verdict.tried = self._tried(verdict.is_proof, tried)
         return verdict
 
-    def _tried(self) -> str:
-        n = len(self.cases)
-        if self.is_exhaustive:
-            return ngettext("the {n} possible input", "all {n} possible inputs", n)
-        return _(
-            "{n} inputs, chosen from every rule and boundary; that is a test, not a proof", n=n
-        )
+    def _ask_the_rest(self, adapter: Adapter, verdict: Verdict, deadline: float) -> Iterator[int]:
+        """Yields how many were asked in each batch."""
+        every, total = self.samples.every(), self.samples.total
+        while (started := time.monotonic()) < deadline and (batch := [*islice(every, _BATCH)]):
+            cases = [*self.source.decided(batch)]
+            yield (asked := _ask(adapter, cases, verdict, deadline, False))
+            if verdict.failure or asked < len(cases) or total is None:
+                return
+            if total // _BATCH > _HOPELESS * self.budget / max(time.monotonic() - started, 1e-6):
+                return
+        verdict.is_proof = total is not None and next(every, None) is None
 
-    def _undecided(self) -> str:
-        if self.untried:
+    def _tried(self, is_proof: bool, n: int) -> str:
+        if is_proof:
+            return ngettext("the {n} possible input", "all {n} possible inputs", n)
+        if total := self.samples.total:
+            message = N_("{n} of {total} inputs, which is all that --budget allows")
+            return _(message, n=n, total=total)
+        return _("{n} inputs, chosen from every rule and boundary", n=n)
+
+    def _undecided(self, is_proof: bool, tried: int) -> str:
+        if self.source.doubt:
+            return _("the table has no answer for some inputs: {cause}", cause=self.source.doubt)
+        if self.untried and not is_proof:
             rows = ", ".join(map(str, self.untried))
             return _("no input was found for these rows: {rows}", rows=rows)
-        return "" if self.cases else _("the table decides none of the inputs that were tried")
+        return "" if tried else _("the table decides none of the inputs that were tried")
 
 
-def _decided(table: Table, inputs: Iterable[Values]) -> Iterator[Case]:
-    """The table has no errors, so it refuses only the inputs that it calls impossible."""
-    decider = Decider(table)
-    for each in inputs:
-        with suppress(DecisionError):
-            yield Case(each, decider.decide(each))
+def _ask(
+    adapter: Adapter, cases: Sequence[Case], verdict: Verdict, deadline: float, keep_going: bool
+) -> int:
+    """Writes the first failure into the verdict. Returns how many inputs were answered."""
+    answers = adapter.decisions([case.inputs for case in cases])
+    for done, (inputs, decision) in enumerate(cases):
+        if time.monotonic() > deadline:
+            return done
+        try:
+            answer = next(answers)
+        except SolutionError as error:
+            verdict.failure = NoAnswer(inputs, error)
+            return done
+        is_right = agree(decision.outputs, answer)
+        if keep_going or not is_right:
+            verdict.observations.append(Observation(inputs, answer, is_right))
+        if not is_right and not verdict.failure:
+            verdict.failure = WrongOutputs(inputs, decision, answer)
+            if not keep_going:
+                return done
+    return len(cases)
 
 
 def _untried(regions: Regions, cases: list[Case]) -> list[int]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from random import Random
 
+from dtengine.judge.grid_oracle import transposed
 from dtengine.judge.solution import Grid
 from dtengine.model import GridSpec, Table
 from dtengine.report import neighbours
@@ -17,9 +18,10 @@ def sample_grids(table: Table) -> list[Grid]:
     """The smallest first, so that a failure needs little shrinking."""
     assert table.grid
     states, random = len(table.grid.states), Random(0)
-    lines = [_strip(1), _strip(2)]  # the second holds all that a cell on an edge can see
+    # The second holds all that a cell on an edge can see. A blinker is born beyond its own box.
+    lines: list[Grid] = [_strip(1), _strip(2), ((0, 0, 0), (1, 1, 1), (0, 0, 0))]
     small: list[Grid] = [((0, 1), (1, 1)), ((0,) * 4,) * 3, ((1,) * 3,) * 3]
-    plain = [*small, *lines, *map(_transposed, lines), *_corners()]
+    plain = [*small, *lines, *map(transposed, lines), *_corners()]
     grids = [
         *(((state,),) for state in range(states)),
         *(_with_random_states(grid, states, random) for grid in plain),
@@ -38,7 +40,7 @@ def _corners() -> Iterator[Grid]:
 
 def _strip(height: int) -> Grid:
     """A grid of this height that holds each possible run of three columns exactly once."""
-    return _transposed(_de_bruijn(list(product((0, 1), repeat=height))))
+    return transposed(_de_bruijn(list(product((0, 1), repeat=height))))
 
 
 def _de_bruijn(columns: Sequence[tuple[int, ...]]) -> Grid:
@@ -86,7 +88,3 @@ def _tiles(
 
 def _with_random_states(grid: Grid, states: int, random: Random) -> Grid:
     return tuple(tuple(cell and random.randrange(1, states) for cell in row) for row in grid)
-
-
-def _transposed(grid: Grid) -> Grid:
-    return tuple(zip(*grid, strict=True))

@@ -1,0 +1,96 @@
+"""The adapter for a function of a plain table."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from dtengine.errors import DtengineError
+from dtengine.feel import TIMELINES, Kind, Value, as_text, kind_of, to_python
+from dtengine.i18n import _
+from dtengine.judge.adapters.arrangements import Arrangement, Source
+from dtengine.judge.adapters.function_adapter import Fit, FunctionAdapter
+from dtengine.judge.adapters.remote_function import Call, RemoteFunction
+from dtengine.judge.answers import Member, agree, read_outputs
+from dtengine.judge.cases import Case
+from dtengine.judge.solution import CannotCallError, MismatchError, TooSlowError, Values
+from dtengine.model import Table
+
+
+class Style(NamedTuple):
+    """How values are written, where no annotation says. The usual way is the default."""
+
+    members: bool = False  # a text as a symbol, or as a member of an enum
+    decimals: bool = False  # numbers as exact decimals, and not as floats
+    texts: bool = False  # dates and times as ISO text
+
+
+class InputsAdapter(FunctionAdapter):
+    def __init__(
+        self, function: RemoteFunction, table: Table, arrangement: Arrangement, style: Style
+    ) -> None:
+        super().__init__(function, table)
+        self.arrangement, self.style = arrangement, style
+        self.notes += arrangement.notes
+        self.missed: list[str] = []  # fields that the function looked for, and no input has
+        self.has_mixed_outputs = False  # whether it gives the right values in another order
+        self._is_exact = {p.name: "Decimal" in p.annotation for p in function.parameters}
+
+    def decisions(self, inputs: Sequence[Values]) -> Iterator[Values]:
+        for value in self.function.values([*map(self.call, inputs)]):
+            with self.locating():
+                outputs = read_outputs(value, self.table)
+            yield outputs
+
+    def call(self, given: Values) -> Call:
+        sources = self.arrangement.sources.items()
+        return {
+            name: self._argument(source, given, self._is_exact[name]) for name, source in sources
+        }
+
+    def fit(self, probes: Sequence[Case]) -> Fit:
+        right = mixed = 0
+        errors: list[DtengineError] = []
+        for asked, (inputs, decision) in enumerate(probes):
+            try:
+                (answer,) = self.decisions([inputs])
+            except TooSlowError as error:
+                return Fit(False, ((right + 1) / (asked + 1),), error)
+            except DtengineError as error:
+                errors.append(error)
+                continue
+            right += agree(decision.outputs, answer)
+            mixed += all(
+                any(agree(v, x) for x in answer.values()) for v in decision.outputs.values()
+            )
+        self.missed = self.function.missed() if self.arrangement.has_record else []
+        self.has_mixed_outputs = right < mixed == len(probes) and right < mixed / 2
+        are_mismatches = all(isinstance(each, MismatchError | CannotCallError) for each in errors)
+        failure = errors[0] if are_mismatches and errors and len(errors) == len(probes) else None
+        return Fit(right == len(probes), (right / max(len(probes), 1), -len(errors)), failure)
+
+    def _argument(self, source: Source, given: Values, is_exact: bool) -> Any:
+        if isinstance(source, dict):
+            present = {
+                key: each for key, each in source.items() if isinstance(each, dict) or each in given
+            }
+            return {key: self._argument(each, given, is_exact) for key, each in present.items()}
+        if isinstance(source, list):
+            return [self._argument(each, given, is_exact) for each in source]
+        if source not in given and source not in self.table.inputs:
+            message = _("the function takes `{name}`, and that input is not given", name=source)
+            raise CannotCallError(message, self.position)
+        return self._styled(to_python(given.get(source)), is_exact or self.style.decimals)
+
+    def _styled(self, value: Value, is_exact: bool) -> Any:
+        """Gives floats by default: most code uses them, and `Decimal * float` is an error."""
+        kind = kind_of(value)
+        if kind is Kind.LIST:
+            return [self._styled(item, is_exact) for item in value]
+        if kind is Kind.CONTEXT:
+            return {name: self._styled(entry, is_exact) for name, entry in value.items()}
+        if isinstance(value, Decimal | Fraction):
+            return value if is_exact else float(value)
+        if kind is Kind.TEXT and self.style.members:
+            return Member(value)
+        return as_text(value) if kind in TIMELINES and self.style.texts else value
