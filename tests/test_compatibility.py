@@ -39,10 +39,10 @@ FLAGS = {
     "decide": "--explain --batch --otherwise --blank --format",
     "run": "-n --generations --edges --size --random --seed --marks --why --animate --fps -o"
     " --output --otherwise --blank --format",
-    "judge": "--as-table --shape --edges --timeout --otherwise --blank",
+    "judge": "--as-table --shape --edges --timeout --otherwise --blank --budget",
     "test": "--table --solution --shape --timeout --edges --fail-under --coverage --no-coverage"
-    " --junit --watch -v --verbose --otherwise --blank",
-    "scenarios": "-o --output --otherwise --blank",
+    " --junit --watch -v --verbose --otherwise --blank --tags -k",
+    "scenarios": "-o --output --otherwise --blank --portable",
     "list": "",
     "new": "--code --guide",
     "dojo": "--once --hint --answer --minutes --people",

@@ -7,6 +7,10 @@ support/   what the steps work with: the scenario's context, inputs and grids
 phrases/   matches a step's text to a phrase
 reports/   shows the `results` as text or JUnit XML, and measures coverage
 tck.py     runs DMN test files
+
+`bindings` says which code stands for which table, and `selection` which scenarios run.
 """
 
+from dtengine.bdd.bindings import Binding, flag_bindings, settings_bindings
 from dtengine.bdd.results import EDGES, Run, ScenarioResult, Settings
+from dtengine.bdd.selection import Selection

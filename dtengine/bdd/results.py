@@ -1,11 +1,13 @@
 """The settings and the results of a run. They are plain values, so they can be pickled."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from dtengine.bdd.bindings import Binding
+from dtengine.bdd.selection import Selection
 from dtengine.errors import DtengineError
-from dtengine.judge import Solution
+from dtengine.judge import DEFAULT_TIMEOUT, Solution
 
 # `test`: under a solution, a scenario that the table itself does not pass.
 # `code`: the table passes the scenario, and the solution does not.
@@ -19,9 +21,13 @@ class Settings:
     table: str = "life"  # for the features that name none
     otherwise: str | None = None
     edges: str = "dead"
-    solution: Solution | None = None
+    solution: Solution | None = None  # for every table that has no binding
     coverage: bool | None = None  # None: only for small tables
     folder: Path = Path()  # where relative paths start, also that of `table`
+    bindings: tuple[Binding, ...] = ()
+    reads_solutions: bool = False  # whether `solutions` in each feature's settings count too
+    timeout: float = DEFAULT_TIMEOUT  # for those
+    selection: Selection = field(default_factory=Selection)
 
 
 @dataclass(frozen=True)
@@ -64,12 +70,28 @@ class Coverage:
         return 100 * covered / self.cases if self.cases else 0
 
 
+class LeftOut(NamedTuple):
+    """A scenario that was not selected."""
+
+    file: str
+    line: int | None
+    name: str
+
+
+class TableUnderTest(NamedTuple):
+    name: str
+    solution: str  # empty if it has none
+    is_tested: bool  # whether any scenario asked that solution
+
+
 @dataclass(frozen=True)
 class Run:
     results: tuple[ScenarioResult, ...]
     coverage: tuple[Coverage, ...] = ()
     least_coverage: float = 0  # percent, of each table
     warnings: tuple[str, ...] = ()  # about how the tables were read
+    tables: tuple[TableUnderTest, ...] = ()  # only if some table has a solution
+    left_out: tuple[LeftOut, ...] = ()
 
     @property
     def is_covered(self) -> bool | None:

@@ -1,4 +1,5 @@
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -21,8 +22,11 @@ from dtengine.position import Position
 @subcommand("scenarios", "life", "examples/leap.dt --lang pt -o bissexto.feature")
 @click.argument("source", metavar="TABLE")
 @click.option("-o", "--output", metavar="FILE", help="Write the feature here.")
+@click.option(
+    "--portable", is_flag=True, help="With no step about the table: for behave or Cucumber."
+)
 @reading_options
-def command(source: str, output: str | None, otherwise: str | None) -> Status:
+def command(source: str, output: str | None, portable: bool, otherwise: str | None) -> Status:
     """Write a feature that pins the whole table: each rule, and each boundary."""
     protect([table_file(source)], output)
     table = load_table(source, otherwise)
@@ -31,13 +35,19 @@ def command(source: str, output: str | None, otherwise: str | None) -> Status:
         raise DtengineError(message, Position(table.position.file))
     with progress(table.name) as advance:
         suite = generate_cases(table, advance)
+    if portable:  # code has no gaps or conflicts to show, and is not given an impossible input
+        suite = replace(suite, cases=[case for case in suite.cases if not case.verdict.fault])
     if not suite.cases:
         raise UndecidedError(_("no input was found that this table decides"), table.position)
     report = check(table)
-    write_output(
-        feature_text(suite, report, language(), _relative_source(output, source), otherwise), output
-    )
-    if report.complete is False or report.consistent is False:
+    about, name = (None, None) if portable else (report, _relative_source(output, source))
+    write_output(feature_text(suite, about, language(), name, otherwise), output)
+    has_errors = report.complete is False or report.consistent is False
+    if has_errors and portable:
+        echo_err(
+            _("warning: inputs that the table does not decide are left out; see `dtengine check`")
+        )
+    elif has_errors:
         echo_err(_("warning: the feature pins the table's errors too; see `dtengine check`"))
     if not suite.are_all:
         echo_err(_("undecided: the table may have more cases than could be found"))

@@ -8,21 +8,29 @@ from pathlib import Path
 
 import click
 
-from dtengine.bdd import EDGES, Run, ScenarioResult, Settings
+from dtengine.bdd import (
+    EDGES,
+    Run,
+    ScenarioResult,
+    Selection,
+    Settings,
+    flag_bindings,
+    settings_bindings,
+)
+from dtengine.bdd.phrases import phrase_files
 from dtengine.bdd.reports import junit_xml, run_text
 from dtengine.bdd.runner import files_to_run, find_path, is_feature, run_features
 from dtengine.cli.common.options import reading_options, subcommand
 from dtengine.cli.common.output import Status, echo, echo_err, print_error, progress, styled
-from dtengine.cli.common.overwriting import File, protect, table_file
+from dtengine.cli.common.overwriting import File, protect, table_file, with_feeder_files
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN, read_bytes, write_atomically
-from dtengine.formats import by_suffix, path_of, shipped_tables
+from dtengine.formats import by_suffix, shipped_tables
 from dtengine.gate import SettingsFinder
 from dtengine.grid import shipped_patterns
 from dtengine.i18n import _
-from dtengine.judge import DEFAULT_TIMEOUT, Shape, Solution
+from dtengine.judge import DEFAULT_TIMEOUT, Shape
 from dtengine.position import Position
-from dtengine.report import warning_text
 
 # Text between quotes, bars or tags, and each bare word.
 _WORDS = re.compile(r"""(?<=["'“|>])[^"'“”|<>\n]+(?=["'”|<])|[^\s"'“”|<>]+""")
@@ -34,6 +42,7 @@ _WORDS = re.compile(r"""(?<=["'“|>])[^"'“”|<>\n]+(?=["'”|<])|[^\s"'“�
     "specs/ --table rules.dt --fail-under 100 --junit report.xml",
     "life.feature --solution life.py:next_generation",
     'life.feature --solution "node life.js"',
+    'specs/ --solution shipping=shop.pricing:price --tags "not @slow"',
 )
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option(
@@ -42,7 +51,13 @@ _WORDS = re.compile(r"""(?<=["'“|>])[^"'“”|<>\n]+(?=["'”|<])|[^\s"'“�
     metavar="TABLE",
     help="For features that name none; else life.",
 )
-@click.option("--solution", metavar="S", help="Test this code: FILE.py:FUNCTION, or a command.")
+@click.option(
+    "--solution",
+    "solutions",
+    metavar="[TABLE=]S",
+    multiple=True,
+    help="Test this code: FILE:NAME, MODULE:NAME or a command. Repeat it for each table.",
+)
 @click.option(
     "--shape", type=click.Choice([*map(str, Shape)]), help="How the function takes its input."
 )
@@ -53,6 +68,8 @@ _WORDS = re.compile(r"""(?<=["'“|>])[^"'“”|<>\n]+(?=["'”|<])|[^\s"'“�
     metavar="SECONDS",
     help="For each answer of the solution.",
 )
+@click.option("--tags", metavar="EXPR", multiple=True, help="Run only scenarios with such tags.")
+@click.option("-k", "names", metavar="TEXT", multiple=True, help="Run only scenarios so named.")
 @click.option("--edges", type=click.Choice(EDGES), default="dead", help="Unless a scenario says.")
 @click.option(
     "--fail-under",
@@ -72,9 +89,11 @@ _WORDS = re.compile(r"""(?<=["'“|>])[^"'“”|<>\n]+(?=["'”|<])|[^\s"'“�
 def command(
     paths: tuple[str, ...],
     table: str,
-    solution: str | None,
+    solutions: tuple[str, ...],
     shape: str | None,
     timeout: float,
+    tags: tuple[str, ...],
+    names: tuple[str, ...],
     edges: str,
     fail_under: float | None,
     coverage: bool | None,
@@ -86,13 +105,18 @@ def command(
     """Run Gherkin features, and DMN test files, with no glue code. Takes files and folders."""
     if watch and STDIN in paths:
         raise DtengineError(_("there is no such file or folder to watch"), Position(STDIN))
-    if shape and solution is None:
+    if shape and not solutions:
         raise DtengineError(_("--shape describes a --solution, and there is none"))
-    if solution is None and (team := SettingsFinder().here()).solutions:
-        message = _("`solutions` is not used, so only the tables are tested; give --solution")
-        echo_err(warning_text(message, team.place("solutions")))
-    code = None if solution is None else Solution.parse(solution, shape, timeout)
-    settings = Settings(table, otherwise, edges, code, coverage if fail_under is None else True)
+    settings = Settings(
+        table,
+        otherwise,
+        edges,
+        coverage=coverage if fail_under is None else True,
+        bindings=flag_bindings(solutions, shape, timeout),
+        reads_solutions=True,
+        timeout=timeout,
+        selection=Selection(tags, names),
+    )
     if junit and is_feature(Path(junit)):  # as in `--junit *.feature`, with no name for the report
         raise DtengineError(_("the report would replace a file under test"), Position(junit))
     protect(_inputs(paths, settings), junit)
@@ -121,21 +145,19 @@ def _inputs(paths: tuple[str, ...], settings: Settings) -> Iterator[File]:
     """All that a run may read. Any word in a feature may name a table, a pattern or a model."""
     shipped = shipped_tables() | shipped_patterns()
     yield from (*paths, table_file(settings.table))
-    for code in _code_files(settings):  # and the modules that it may import
-        yield from (code, *(code.parent.glob(f"*{code.suffix}") if code.suffix else ()))
+    finder, bindings = SettingsFinder(), [*settings.bindings]
     for path in paths:
         with suppress(DtengineError):  # the run reports it
             for file in files_to_run([path]):
-                yield file
+                yield from (file, *phrase_files(file.parent))
                 for word in set(_WORDS.findall(read_bytes(file).decode(errors="replace"))):
                     name = word.partition("::")[0].strip()
                     yield from (file.parent / name, shipped.get(name.lower()))
-
-
-def _code_files(settings: Settings) -> list[Path]:
-    solution = settings.solution
-    words = (solution.file, *solution.command) if solution else ()
-    return [Path(word) for word in words if os.path.isfile(word)]  # noqa: PTH113
+                yield (team := finder.of(file)).source.file
+                bindings += settings_bindings(team)
+    for solution in dict.fromkeys(binding.solution for binding in bindings):
+        for code in solution.sources():  # and the modules that it may import
+            yield from (code, *(code.parent.glob(f"*{code.suffix}") if code.suffix else ()))
 
 
 def _status(run: Run) -> Status:
@@ -151,15 +173,15 @@ def _watch(
 ) -> Status:
     from dtengine.watching import saves
 
-    code = _code_files(settings)
-    # A feature's tables lie beside it.
+    # Any file that is added beside a feature may be another feature, or its table.
     folders = [path if path.is_dir() else path.parent for path in map(find_path, paths)]
-    watched = [*folders, *code, *filter(None, [path_of(settings.table)])]
-    suffixes = {path.suffix for path in code}
+    inputs = filter(None, with_feeder_files(_inputs(paths, settings)))
+    files = {Path(file) for file in inputs if os.path.isfile(file)}  # noqa: PTH113
+    watched, suffixes = [*folders, *files], {file.suffix for file in files}
 
     def matters(path: Path) -> bool:
-        is_input = is_feature(path) or path.suffix in suffixes or bool(by_suffix(path.name))
-        return is_input and not (junit and path == Path(junit).resolve())
+        is_input = path.suffix in (*suffixes, ".toml") or bool(by_suffix(path.name))
+        return (is_input or is_feature(path)) and not (junit and path == Path(junit).resolve())
 
     for _save in saves(watched, matters):
         click.clear()

@@ -6,4 +6,4 @@ Start at `run.py`, which only `check` imports. `settings.py` reads `dtengine.tom
 
 from dtengine.gate.codes import CODES
 from dtengine.gate.paths import relative_name
-from dtengine.gate.settings import Settings, SettingsFinder, blank_for
+from dtengine.gate.settings import Settings, SettingsFinder, blank_for, parse_toml

@@ -158,7 +158,7 @@ def _read(path: Path) -> Settings | None:
         return None
     file = _shown(path)
     try:
-        values = _parsed(text := decode(data, file), file)
+        values = parse_toml(text := decode(data, file), file)
     except DtengineError:
         if is_shared and not _OUR_TABLE.search(as_utf8(data)):
             return None
@@ -183,7 +183,7 @@ def _shown(path: Path) -> str:
         return str(path)
 
 
-def _parsed(text: str, file: str) -> Any:
+def parse_toml(text: str, file: str) -> Any:
     import tomllib
 
     try:

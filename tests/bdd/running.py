@@ -3,45 +3,33 @@
 import re
 from functools import cache
 
-from gherkin.pickles.compiler import Compiler
-
-from dtengine.bdd import ScenarioResult, Settings
+from dtengine.bdd import Settings
 from dtengine.bdd.gherkin.lint import lint
 from dtengine.bdd.gherkin.reader import read_feature
+from dtengine.bdd.gherkin.scenarios import scenarios_in
 from dtengine.bdd.reports.coverage import measure_coverage
 from dtengine.bdd.runner.scenario import ScenarioRun
-from dtengine.bdd.support import LoadedTable, Resources, Step
-
-KINDS = {"Context": "given", "Action": "when", "Outcome": "then"}
+from dtengine.bdd.support import Resources
 
 
 @cache
 def scenarios_of(text):
     file = read_feature(text, "test.feature")
     assert lint(file) == {}
-    pickles = Compiler().compile({**file.document, "uri": file.name})
-    return file.language, [[*map(_step, pickle["steps"])] for pickle in pickles]
-
-
-def _step(step):
-    argument, kind = step.get("argument", {}), KINDS[step["type"]]
-    rows = argument.get("dataTable", {}).get("rows", ())
-    cells = [[cell["value"] for cell in row["cells"]] for row in rows]
-    return Step(kind, kind, step["text"], 1, cells or argument.get("docString", {}).get("content"))
+    return file, scenarios_in(file)
 
 
 def run_scenarios(text, table=None, **settings):
     """Yields each scenario after it has run. `table` is a Table for a feature that names none."""
-    language, scenarios = scenarios_of(text)
+    file, scenarios = scenarios_of(text)
     with Resources(Settings(**settings)) as resources:
-        loaded = table and LoadedTable(table)
-        for steps in scenarios:
-            run = ScenarioRun(resources, ScenarioResult("test.feature", 1, "", True), language)
-            if loaded:
-                run.context.use(loaded)
-            for step in steps:
-                run.run_on_table(step)
-            run.run_on_solution()
+        if table:
+            resources.default_table = lambda: resources.keep(table)
+        for scenario in scenarios:
+            run = ScenarioRun(resources, file, scenario)
+            for step in scenario.steps:
+                run.run(step)
+            run.finish()
             yield run
 
 

@@ -11,6 +11,7 @@ import pytest
 
 from dtengine.bdd import Settings
 from dtengine.bdd.runner import run_features
+from dtengine.formats import shipped_tables
 from dtengine.judge import Solution
 from tests.bdd.running import feature, run_scenarios, run_steps
 
@@ -230,9 +231,22 @@ def test_a_command_as_the_solution(cli):
     assert result.stdout.endswith("1 passed, 1 failed\n")
 
 
-def test_a_watch_runs_the_new_text_and_ctrl_c_ends_it():
-    write("a.feature", feature(BLINKER))
-    command = [sys.executable, "-m", "dtengine", "test", "a.feature", "--watch", "--no-coverage"]
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("specs/a.feature", "time flies", "I tick twice"),
+        ("phrases.toml", "tick", "tick twice"),
+        ("rules/life.yaml", "cell = alive", "cell = dead"),
+        ("app/life.py", "(2, 3)", "(3,)"),
+    ],
+)
+def test_a_watch_runs_the_new_text_and_ctrl_c_ends_it(file, old, new):
+    steps = f'Given the table "../rules/life.yaml"; {BLINKER.replace("I tick", "time flies")}'
+    write("specs/a.feature", feature(steps))
+    write("phrases.toml", '"time flies" = ["I tick"]')
+    write("rules/life.yaml", shipped_tables()["life"].read_text(encoding="utf-8"))
+    write("dtengine.toml", f'solutions = {{ life = "{write("app/life.py", LIFE)}:step" }}')
+    command = [sys.executable, "-m", "dtengine", "test", "specs", "--watch", "--no-coverage"]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as watch:
@@ -240,7 +254,7 @@ def test_a_watch_runs_the_new_text_and_ctrl_c_ends_it():
         deadline.start()
         summaries = (line for line in watch.stdout if " passed, " in line)
         first = next(summaries, None)
-        Path(write("draft", feature(BLINKER.replace("tick", "tick twice")))).replace("a.feature")
+        Path(write("draft", Path(file).read_text(encoding="utf-8").replace(old, new))).replace(file)
         second = next(summaries, None)
         watch.send_signal(signal.SIGINT)
         errors = watch.communicate()[1]

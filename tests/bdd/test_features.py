@@ -4,4 +4,4 @@ from pytest_bdd import scenarios
 
 pytest_plugins = ["dtengine.bdd.plugin"]
 
-scenarios("../../features", "../../examples")
+scenarios("../../features", "../../examples/life.feature", "../../examples/bissexto.feature")

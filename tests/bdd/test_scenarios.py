@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,6 +14,7 @@ from dtengine.i18n import LANGUAGES
 from dtengine.model import HitPolicy
 from tests.bdd.mutants import mutants
 from tests.bdd.running import coverage, feature, run_scenarios
+from tests.bdd.suites import write
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 POLICY = """
@@ -44,6 +47,39 @@ inputs: {n: -3..3}
 conditions: [6 / n > 0, 6 / n]
 rules: |
   0 | not(-3) * y = 1
+"""
+FED = """
+name: band
+inputs: {weight: 1..20}
+rules: |
+  <= 2    * light
+  (2..10] * medium
+  > 10    * heavy
+---
+name: price
+inputs: {band: from band, member: boolean, weight: 1..20}
+conditions: [band, member, weight > 5]
+rules: |
+  light  | -   | no  * price = 5
+  medium | no  | -   * price = 4 + weight * 2
+  medium | yes | -   * price = 8
+  heavy  | -   | yes * price = 20
+"""
+BEHAVE_STEPS = """
+import json
+from behave import given, then, when
+
+@given("year is {year:d}")
+def give(context, year):
+    context.year = year
+
+@when("the table decides")
+def decide(context):
+    context.leap = context.year % 4 == 0 and (context.year % 100 != 0 or context.year % 400 == 0)
+
+@then("leap is {leap}")
+def check(context, leap):
+    assert context.leap == json.loads(leap)
 """
 SHIPPED = [table for name in shipped_tables() for table in load_all(name)]
 PLAIN = [load(EXAMPLES / name) for name in ("leap.dt", "shipping.xml", "shipping.yaml")]
@@ -141,3 +177,36 @@ def test_the_command_warns_of_a_table_with_errors_and_never_replaces_it(cli, tmp
     assert "errors" in result.stderr
     assert cli("scenarios", table, "-o", table).exit_code == 2
     assert load(table).name == "shipping"
+
+
+def test_the_cases_of_a_fed_table_are_inputs_to_its_model():
+    _band, table = loads(FED, "t.yaml")
+    text = written(table)
+    assert "band is" not in text
+    assert "no rule decides" not in text  # only a light parcel of over 5 kg has no rule
+    found = coverage(text, table)
+    assert (found.percent, found.uncovered_rules, found.doubt) == (100, (), "")
+    assert survivors(table) == []
+
+
+def test_a_portable_feature_runs_under_behave(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = cli("scenarios", EXAMPLES / "leap.dt", "--portable").stdout
+
+    def behave(steps):
+        write({"features/leap.feature": text, "features/steps/leap.py": steps})
+        return subprocess.run([sys.executable, "-m", "behave"], capture_output=True, text=True)
+
+    right, wrong = behave(BEHAVE_STEPS), behave(BEHAVE_STEPS.replace("400", "300"))
+    assert (right.returncode, wrong.returncode) == (0, 1)
+    assert "4 scenarios passed, 0 failed" in right.stdout
+    assert "ASSERT FAILED" in wrong.stdout.upper()
+    result = cli("test", "features", "--table", EXAMPLES / "leap.dt", "--fail-under", 100)
+    assert result.exit_code == 0
+
+
+def test_a_portable_feature_asks_nothing_that_only_a_table_can_answer(cli):
+    result = cli("scenarios", EXAMPLES / "shipping.yaml", "--portable")
+    steps = {line.strip() for line in result.stdout.splitlines() if line.strip().startswith("Then")}
+    assert steps == {"Then price is <price>"}
+    assert "left out" in result.stderr

@@ -5,7 +5,7 @@ that of `dtengine test`, and a user's own with the plugin.
 """
 
 import json
-import os
+import re
 import subprocess
 import sys
 import unicodedata
@@ -14,6 +14,7 @@ from xml.etree import ElementTree
 import pytest
 
 from dtengine.bdd.runner import run_features
+from tests.bdd.suites import PLUGIN, run_pytest
 
 RIGHT = "Given a live cell with 2 neighbours\nWhen 1 generation passes\nThen the cell is alive\n"
 WRONG = RIGHT.replace("is alive", "is dead")
@@ -23,7 +24,52 @@ GRID = "Given the grid\n| {0} | {0} | {0} |\nWhen 1 generation passes\nThen the 
 OUTLINE = (
     "Feature: f\nScenario Outline: s\nGiven the grid\n{}\nWhen I tick\nThen the grid is empty\n"
 )
-PLUGIN = 'pytest_plugins = ["dtengine.bdd.plugin"]\n'
+FEE = "inputs: {weight: number, member: boolean}\nrules: |\n  <= 1.5 | - * fee = 2.5\n  > 1.5 | - * fee = 9\n"
+DECIDE = "Given weight is 1\nAnd member is no\nWhen the table decides\n"
+CHECKED = f"{DECIDE}Then fee is 2.5\n"
+PHRASES = """
+"a parcel of {w} kg" = ["weight is {w}", "member is no"]
+"the customer pays {p}" = ["the table decides", "fee is {p}"]
+"life goes on from this" = ["the grid", "1 generation passes"]
+"these cells remain" = "the grid is"
+"all is well" = []
+"it is weighed" = ["the table decides"]
+"a heavy parcel" = ["a parcel of 20 kg"]
+"a light and heavy parcel" = ["weight is 1", "weight is 20", "member is no"]
+"a misspelt parcel" = ["wieght is 1"]
+"I am in the {_} shop" = []
+"""
+
+
+def fee(steps, examples="", language="en"):
+    start = {
+        "en": 'Feature: f\nBackground:\nGiven the table "fee.yaml"\nScenario: s\n',
+        "pt": '# language: pt\nFuncionalidade: f\nCenário: c\nDada a tabela "fee.yaml"\n',
+        "es": '# language: es\nCaracterística: f\nEscenario: c\nDada la tabla "fee.yaml"\n',
+    }
+    return start[language] + steps + (examples and f"Examples:\n{examples}")
+
+
+def with_column(name):
+    return fee(CHECKED.replace("is 1", "is <w>"), f"| w | {name} |\n| 1 | 7 |\n")
+
+
+def weighing(weight, cost, language):
+    steps = {
+        "en": "Given weight is {}\nAnd member is no\nWhen I decide\nThen fee is {}\n",
+        "pt": "Dado que weight é {}\nE member é false\nQuando a tabela decide\nEntão fee é {}\n",
+        "es": "Dado que weight es {}\nY member es false\nCuando la tabla decide\nEntonces fee es {}\n",
+    }
+    return fee(steps[language].format(weight, cost), language=language)
+
+
+def inline(rule):
+    table = (
+        f'Given the table\n"""\ninputs: {{n: integer}}\nrules: |\n  {rule}\notherwise: big\n"""\n'
+    )
+    steps = "And n is 3\nWhen I decide\nThen outcome is <size>\n"
+    return f"Feature: f\nScenario: s\n{table}{steps}Examples:\n| limit | size |\n| 4 | small |\n| 3 | big |\n"
+
 
 # name: text, how many scenarios pass, and what the one failure says
 FEATURES = {
@@ -116,22 +162,147 @@ FEATURES = {
         1,
         None,
     ),
+    "unread_output": (with_column("fee"), 0, "no step reads the column `fee`"),
+    "unread_input": (with_column("Member"), 0, "no step reads the column `Member`"),
+    "unread_expected_output": (with_column("expected fee"), 0, "no step reads the column"),
+    "unread_result": (with_column("result"), 0, "no step reads the column"),
+    "output_only_in_the_title": (with_column("fee").replace(": s", ": <fee>"), 0, "column `fee`"),
+    "unread_comment": (with_column("why"), 1, None),
+    "unread_examples_beside_a_less_than": (
+        fee("Then for every input, fee < 10\n", "| limit |\n| 1 |\n"),
+        0,
+        "no step reads these examples",
+    ),
+    "decision_after_the_last_then": (fee(CHECKED + DECIDE), 0, "no `Then` checks"),
+    "given_after_the_last_then": (fee(f"{CHECKED}Given weight is 2\n"), 0, "no `Then` checks"),
+    "table_after_the_last_then": (f'{ONE}Given the table "seeds"\n', 0, "no `Then` checks"),
+    "tick_after_the_last_then": (
+        f"Feature: f\nScenario: s\n{GRID.format('*')}When I tick\n",
+        0,
+        "no `Then` checks",
+    ),
+    "decision_replaced": (fee(DECIDE + CHECKED), 0, "replaces what line 7"),
+    "decision_lost_with_its_table": (
+        fee(f'{DECIDE}Given the table "life"\n{RIGHT}'),
+        0,
+        "replaces what line 7",
+    ),
+    "grid_replaced": (
+        f"Feature: f\nScenario: s\nGiven the grid\n| * |\nWhen I tick\n{GRID.format('*')}",
+        0,
+        "replaces what line 5",
+    ),
+    "grid_beside_a_cell": (
+        f"Feature: f\nScenario: s\nGiven the grid\n| * |\n{RIGHT}",
+        0,
+        "no `Then` checks",
+    ),
+    "edges_replaced": (
+        f"Feature: f\nScenario: s\nGiven the edges wrap\nAnd the edges are dead\n{GRID.format('*')}",
+        0,
+        "replaces what line 3",
+    ),
+    "then_about_something_else": (
+        fee(f"{DECIDE}Then the table is complete\n"),
+        0,
+        "no `Then` checks",
+    ),
+    "two_decisions_both_checked": (fee(CHECKED + CHECKED), 1, None),
+    "background_that_a_scenario_leaves_unused": (
+        fee("Then the table is complete\n").replace("Scenario", "And weight is 1\nScenario"),
+        1,
+        None,
+    ),
+    "ignored_doc_string": (fee(f'{CHECKED}"""\n9\n"""\n'), 0, "would not read"),
+    "ignored_data_table": (fee(f"{CHECKED}| 9 |\n"), 0, "would not read"),
+    "data_table_and_doc_string": (
+        f'Feature: f\nScenario: s\n{GRID.format("*")}"""\n.*.\n"""\n',
+        0,
+        "",  # older versions of Gherkin refuse it themselves
+    ),
+    "input_with_a_misspelt_keyword": (fee(f"Gvien member is yes\n{CHECKED}"), 0, "never run"),
+    "placeholder_after_less_than": (inline("< <limit> * small"), 2, None),
+    "placeholder_after_less_than_in_a_step": (
+        fee("Then for every input, fee < <most>\n", "| most |\n| 10 |\n| 9 |\n"),
+        1,
+        "`fee < 9` is broken",
+    ),
+    "misspelt_placeholder_in_a_table": (
+        inline("< 4 * <smal>").rpartition("| 3")[0],
+        0,
+        "no column for `<smal>`",
+    ),
+    "star_first": (ONE.replace("Given", "*"), 1, None),
+    "stars_only": (fee(re.sub("(?m)^\\w+", "*", CHECKED * 2)), 1, None),
+    "stars_only_and_wrong": (
+        f"Feature: f\nScenario: s\n{re.sub('(?m)^[A-Za-z]+', '*', WRONG)}",
+        0,
+        "not dead",
+    ),
+    "stars_with_no_check": (fee(re.sub("(?m)^\\w+", "*", DECIDE)), 0, "asserts nothing"),
+    "stars_under_no_heading": (
+        f"Feature: f\nScenario lost\n* I tick\nScenario: s\n{RIGHT}",
+        0,
+        "never run",
+    ),
+    "stars_in_prose": (
+        f"Feature: f\n* a live cell with 2 neighbours\nScenario: s\n{RIGHT}",
+        1,
+        None,
+    ),
+    "and_first": (ONE.replace("Given", "And"), 0, "first step"),
+    "decimal_comma_pt": (weighing("1,5", "2,5", "pt"), 1, None),
+    "decimal_comma_es": (weighing("1,51", "2,5", "es"), 0, "gives fee = 9"),
+    "decimal_comma_en": (weighing("1,5", "2.5", "en"), 0, "`1.5`"),
+    "comma_that_may_be_thousands": (weighing("1,500", "2,5", "pt"), 0, "`1500`"),
+    "comma_is_no_refused_input": (
+        weighing("1,5", "9", "en").replace("fee is 9", "the input is refused"),
+        0,
+        "`1.5`",
+    ),
+    "phrases": (
+        fee("Given I am in the big shop\nAnd A párcel  of 1 kg.\nThen the customer pays 2.5\n"),
+        1,
+        None,
+    ),
+    "phrases_in_an_outline": (
+        fee(
+            "Given a parcel of <w> kg\nThen the customer pays <p>\n",
+            "| w | p |\n| 2 | 9 |\n| 1 | 9 |\n",
+        ),
+        1,
+        "gives fee = 2.5, not 9",
+    ),
+    "phrase_in_a_phrase": (fee("* a heavy parcel\n* the customer pays 9\n"), 1, None),
+    "phrases_with_drawings": (
+        'Feature: f\nScenario: s\nWhen life goes on from this:\n"""\n***\n"""\nThen these cells remain\n| . | * | . |\n',
+        1,
+        None,
+    ),
+    "phrase_that_ignores_a_table": (
+        fee("Given a heavy parcel\n| 1 |\nThen the customer pays 9\n"),
+        0,
+        "would not read",
+    ),
+    "phrase_that_checks_nothing": (fee(f"{CHECKED}And all is well\n"), 0, "no step that checks"),
+    "phrase_that_only_decides": (fee(f"{CHECKED}And it is weighed\n"), 0, "no step that checks"),
+    "phrase_that_replaces_itself": (
+        fee("Given a light and heavy parcel\nThen the customer pays 9\n"),
+        0,
+        "replaces",
+    ),
+    "phrase_with_an_unknown_step": (
+        fee("Given a misspelt parcel\nThen the customer pays 9\n"),
+        0,
+        "phrases.toml:10",
+    ),
+    "phrase_with_a_misspelt_keyword": (fee(f"Gvien a heavy parcel\n{CHECKED}"), 0, "never run"),
+    "phrase_with_words_left_over": (
+        fee("Given a parcel of 1 kg or more\nThen the customer pays 2.5\n"),
+        0,
+        '"a parcel of {x} kg or more" = ',
+    ),
 }
-
-
-def run_pytest(folder, *options):
-    command = [
-        sys.executable,
-        "-m",
-        "pytest",
-        "--disable-plugin-autoload",
-        "-ppytest_bdd.plugin",
-        "-pno:cacheprovider",
-    ]
-    environment = {**os.environ, "LANGUAGE": "en", "PYTEST_ADDOPTS": ""}
-    return subprocess.run(
-        [*command, *options], cwd=folder, env=environment, capture_output=True, text=True
-    )
 
 
 def binding(name):
@@ -141,7 +312,8 @@ def binding(name):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("features")
-    (folder / "conftest.py").write_text(PLUGIN)
+    for name, text in {"conftest.py": PLUGIN, "fee.yaml": FEE, "phrases.toml": PHRASES}.items():
+        (folder / name).write_text(text)
     for name, (text, _passes, _failure) in FEATURES.items():
         (folder / f"{name}.feature").write_bytes(text.encode())
         (folder / f"test_{name}.py").write_text(binding(name))
@@ -176,7 +348,9 @@ def test_none_passes_in_silence_and_none_fails_for_nothing(runner, request):
     for name, results in request.getfixturevalue(runner).items():
         _text, passes, cause = FEATURES[name]
         assert results.count(None) == passes, (name, results)
-        assert [cause in failure for failure in results if failure] == [True] * bool(cause), (
+        assert [cause in failure for failure in results if failure] == [True] * (
+            cause is not None
+        ), (
             name,
             results,
         )

@@ -219,7 +219,7 @@ def test_an_unknown_or_negated_step_fails_with_the_nearest_known(steps, message,
     result = run_steps(steps)
     assert not result.passed
     assert message in result.message
-    assert result.details[-1].endswith(f": {nearest}")
+    assert result.details[0].endswith(f": {nearest}")
 
 
 @pytest.mark.parametrize(
@@ -240,7 +240,7 @@ def test_an_unknown_or_negated_step_fails_with_the_nearest_known(steps, message,
         (f"{LEAP}; And year is 4; Then leap is true", "nothing has been decided"),
         (
             f"{LEAP}; And year is 4; When I decide; Given year is 5; Then leap is true",
-            "nothing has",
+            "replaces what line",
         ),
         (f"{LEAP}; And the grid [*]; Then it dies out", "no cells or grids"),
         (f"{TEXTS}; And name is anything else; When I decide; Then outcome is go away", "quotes"),

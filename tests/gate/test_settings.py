@@ -186,11 +186,6 @@ def test_claims_about_a_file_with_no_table_are_an_error(cli, write):
     assert "would be lost" in cli("check", ".").stderr
 
 
-def test_test_says_that_it_does_not_use_solutions(cli, write):
-    write("dtengine.toml", 'solutions = { life = "life:step" }')
-    assert "dtengine.toml:1:1: warning: `solutions` is not used" in cli("test", "none").stderr
-
-
 def test_every_code_in_the_manual_is_known(root):
     page = (root / "docs/findings.md").read_text()
     listed = {line.split("`")[1] for line in page.splitlines() if line.startswith("| [`")}

@@ -2,10 +2,14 @@
 
 A small grid table has a case for each input. Any other table has just enough cases to catch every
 mutant. Tests cover a case if they catch all the mutants that it catches.
+
+The cases of a table that others feed are inputs to its model, wherever that can be analysed.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from itertools import islice, product, takewhile
 
 from dtengine import limits
@@ -25,11 +29,13 @@ from dtengine.analysis import (
 from dtengine.analysis.diff import diff
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Regions, Space, is_mask
+from dtengine.analysis.symbolic import MODEL_INPUT, ModelSpace, model_regions
 from dtengine.analysis.testgen.coverage import Assertion, CheckedInput, MutationCoverage
 from dtengine.analysis.testgen.mutants import Mutant, RowMutant, mutants
+from dtengine.errors import DtengineError
 from dtengine.feel import Kind
 from dtengine.i18n import _
-from dtengine.model import CELL, COIN, GridSpec, Table
+from dtengine.model import CELL, COIN, GridSpec, Table, model_inputs, resolve_inputs
 
 FEW_INPUTS = 64
 _STEPS_A_DIFF, _STEPS_A_CELL = 20_000, 10
@@ -40,6 +46,12 @@ class Case:
     inputs: Example
     verdict: Verdict
     mutants: list[Mutant] = field(default_factory=list)
+    model_input: Example | None = None  # one that feeds the table these `inputs`
+
+    @property
+    def given(self) -> Example:
+        """What a scenario gives."""
+        return self.inputs if self.model_input is None else self.model_input
 
 
 @dataclass(frozen=True)
@@ -59,6 +71,13 @@ class Suite:
 
 def generate_cases(table: Table, progress: Progress | None = None) -> Suite:
     limits.COVERED_CELLS.enforce(len(table.rows) * len(table.conditions), table.position)
+    if table.requires and not table.grid:
+        with suppress(BeyondAnalysis, OverBudget):
+            model = model_regions(table)
+            if isinstance(model.space, ModelSpace):
+                suite = _Generator(table, model).cases(progress)
+                if suite.are_all or any(each.hides for each in table.requires.values()):
+                    return suite
     for name in (name for name, requirement in table.requires.items() if requirement.hides):
         message = _("no case can set `{name}`, which only another decision gives", name=name)
         raise UndecidedError(message, table.position)
@@ -78,21 +97,25 @@ def _all_inputs(table: Table, spec: GridSpec) -> Iterator[Example]:
 class _Generator:
     """Takes each mutant in turn. If no case catches it yet, it finds a new case that does."""
 
-    def __init__(self, table: Table) -> None:
-        self.table, self.coverage, self.mutants = (
-            table,
-            MutationCoverage(table),
-            list(mutants(table)),
-        )
+    def __init__(self, table: Table, model: Regions | None = None) -> None:
+        """With no `model`, fed inputs are taken as free."""
+        self.table, self.coverage = table, MutationCoverage(table)
+        self.mutants, self.is_isolated = list(mutants(table)), model is None
+        self.model_inputs: dict[CheckedInput, Example] = {}
         # The mutated cells cut the axes too, so each mutated row is a box.
         rows = {
             s: s.row
             for s in self.mutants
             if isinstance(s, RowMutant) and s.row and self._is_mask(s)
         }
-        mutated = replace(table, rows=tuple(rows.values()))
-        self.space = Space([table, mutated], table.inputs, Budget(len(self.mutants)))
-        self.regions = Regions(table, self.space)
+        typed, budget = model.table if model else table, Budget(len(self.mutants))
+        mutated = replace(typed, rows=tuple(rows.values()))
+        if model and isinstance(known := model.space, ModelSpace):
+            parts = known.model, known.scope, known.premise, known.execution
+            self.space: Space = ModelSpace([typed, mutated], budget, *parts)
+        else:
+            self.space = Space([table, mutated], table.inputs, budget)
+        self.regions = Regions(typed, self.space)
         self.boxes = dict(zip(rows, self.space.boxes(mutated)[0], strict=True))
 
     def cases(self, progress: Progress | None) -> Suite:
@@ -101,7 +124,9 @@ class _Generator:
         for done, mutant in enumerate(self.mutants):
             try:
                 if run := self.coverage.catching(mutant) or self._new_assertion(mutant):
-                    case = Case(dict(run.assertion.inputs), run.verdict)
+                    case = Case(
+                        dict(run.assertion.inputs), run.verdict, [], self.model_inputs.get(run)
+                    )
                     found.setdefault(run, case).mutants.append(mutant)
             except BeyondAnalysis:
                 are_all = False
@@ -142,10 +167,18 @@ class _Generator:
             example = self._anywhere(mutant)
         if example is None:
             return None
+        given = None if self.is_isolated else _by_declared_names(self.table, example)
+        if given is not None:
+            example = _fed_by(self.table, given)
         if self.regions.opaque or not all(map(is_fixed, self.regions.outcomes)):
             _known(verdict_of(self.table, self.table.rows, example))
         self.space.budget.spend(len(self.table.rows) * len(self.table.conditions) // 2)
-        return self.coverage.add(Assertion(example, frozenset(self.table.outputs)))
+        run = self.coverage.add(Assertion(example, frozenset(self.table.outputs)))
+        if given is not None:
+            self.model_inputs[run] = given
+            if not self.coverage.catching(mutant):
+                raise BeyondAnalysis
+        return run
 
     def _near_row(self, mutant: RowMutant) -> Example | None:
         """Where the same rows decide and other outcomes are fixed, one input is enough."""
@@ -153,7 +186,7 @@ class _Generator:
         for box, others in self._parts(mutant):
             if (example := self.space.real_example(box)) is None:
                 continue
-            inputs = self.space.inputs_for(table, example)
+            inputs = self.space.inputs_for(self.regions.table, example)
             places = list(members(others | 1 << mutant.at))
             rows = [table.rows[at] for at in places if at < len(table.rows)]
             mutated = [mutant.row if row is table.rows[mutant.at] else row for row in rows]
@@ -177,12 +210,36 @@ class _Generator:
         table = self.table
         mutated = mutant.table(table) if isinstance(mutant, RowMutant) else mutant
         self.space.budget.spend(_STEPS_A_DIFF + 100 * len(table.rows) * len(self.space.full))
-        comparison = diff(table, mutated, isolated=True)
+        comparison = diff(table, mutated, isolated=self.is_isolated)
         if comparison.differences:
-            return comparison.differences[0].example
+            example = comparison.differences[0].example
+            return example if self.is_isolated else {MODEL_INPUT: example}
         if not comparison.equal:
             raise BeyondAnalysis
         return None
+
+
+def _by_declared_names(table: Table, example: Example) -> Example:
+    """The input to the model. The solver has `a.b` and `a.c` where the model declares only `a`."""
+    if MODEL_INPUT not in example:
+        raise BeyondAnalysis
+    declared = model_inputs(table)
+    given: Example = {}
+    for name, value in example[MODEL_INPUT].items():
+        whole = next((each for each in declared if name.startswith(f"{each}.")), name)
+        *path, last = [name] if name in declared else [whole, *name[len(whole) :].split(".")[1:]]
+        reduce(lambda inside, key: inside.setdefault(key, {}), path, given)[last] = value
+    if not given.keys() <= declared.keys():
+        raise BeyondAnalysis
+    return given
+
+
+def _fed_by(table: Table, given: Example) -> Example:
+    """The table's inputs, as the interpreter works them out from the model's."""
+    try:
+        return resolve_inputs(table, given)
+    except DtengineError:
+        raise BeyondAnalysis from None
 
 
 def _known(verdict: Verdict) -> Verdict:

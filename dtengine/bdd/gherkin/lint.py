@@ -12,8 +12,10 @@ from dtengine.bdd.gherkin.reader import (
     FeatureFile,
     Node,
     cells,
+    data_rows,
     keywords,
     line_of,
+    step_texts,
 )
 from dtengine.bdd.steps import KINDS, match_step
 from dtengine.errors import DtengineError
@@ -24,6 +26,7 @@ from dtengine.text import excerpt, nearest, normalize, with_suggestion
 Problem = tuple[int, str]  # a line and a message
 
 _PLACEHOLDER = re.compile(r"<(\w[^<>\n]*)>")
+_PLACEHOLDER_IN_A_TABLE = re.compile(r"<([^\W\d]\w*)>")  # unlike the cells `<2 | >3`
 _SCENARIO_HEADINGS = ("background", "scenario", "scenarioOutline")
 _LONGEST_STEP = 200
 
@@ -32,18 +35,24 @@ def lint(file: FeatureFile) -> dict[int, Problem]:
     """The first problem of each scenario, by the scenario's line. Raises for the whole file."""
     problems = [*_scenarios_in_prose(file), *_bad_first_steps(file)]
     for background in file.parts("background"):
-        problems += [*_steps_in_prose(file, background), *_unclosed_rows(file, background)]
+        checks = (_steps_in_prose, _unclosed_rows, _two_arguments)
+        problems += (problem for check in checks for problem in check(file, background))
     if not file.parts("scenario"):
         problems.append((line_of(file.feature), _("there is no scenario in this file")))
     if errors := [DtengineError(text, Position(file.name, line)) for line, text in problems[:10]]:
         errors[0].others = errors[1:]
         raise errors[0]
-    checks = (_steps_in_prose, _no_then, _bad_examples, _unfilled, _unused_examples, _unclosed_rows)
     return {
         line_of(scenario): problem
         for scenario in file.parts("scenario")
-        if (problem := next((p for check in checks for p in check(file, scenario)), None))
+        if (problem := next(_problems(file, scenario), None))
     }
+
+
+def _problems(file: FeatureFile, scenario: Node) -> Iterator[Problem]:
+    checks = (_steps_in_prose, _no_steps, _bad_examples, _unfilled, _unused_examples)
+    for check in (*checks, _unclosed_rows, _two_arguments):
+        yield from check(file, scenario)
 
 
 def _prose(file: FeatureFile, node: Node) -> Iterator[tuple[int, str]]:
@@ -64,7 +73,7 @@ def _scenarios_in_prose(file: FeatureFile) -> Iterator[Problem]:
             if (
                 (_starts(text, language, ("given", "when")) and line < last_then)
                 or _starts(text, language, _SCENARIO_HEADINGS, ":")
-                or _looks_like_step(text, language)
+                or _looks_like_step(text, file)
             ):
                 message = _(
                     "`{text}` would be read as prose, and never run;"
@@ -84,7 +93,7 @@ def _steps_in_prose(file: FeatureFile, scenario: Node) -> Iterator[Problem]:
                 text.startswith(("|", '"""'))
                 or _starts(text, file.language, KINDS)
                 or _starts(text, file.language, HEADINGS, ":")
-                or _looks_like_step(text, file.language)
+                or _looks_like_step(text, file)
             ):
                 message = _(
                     "`{text}` would be read as prose, and never run;"
@@ -107,15 +116,21 @@ def _prefixes(language: str, kinds: tuple[str, ...], ends: str) -> tuple[str, ..
     return tuple(normalize(word) + end for word in words for end in ends)
 
 
-def _looks_like_step(text: str, language: str) -> bool:
+def _looks_like_step(text: str, file: FeatureFile) -> bool:
     """Whether the line is a `Given` or `When` step whose keyword is missing or misspelt."""
     if len(text) > _LONGEST_STEP:
         return False
-    first, _space, rest = text.partition(" ")
+    (first, _space, rest), language = text.partition(" "), file.language
+    if first == "*":  # a list in prose may well describe a cell, but hardly an action
+        return bool(match_step("when", rest, language))
     matches = [*match_step("given", text, language)] if '"' in text else []
     if nearest(first, keywords(language, ("given", "when", "and")), cutoff=0.65):
+        if file.phrasebook.find(rest):
+            return True
         matches += match_step("given", rest, language) + match_step("when", rest, language)
-    return any("name" not in match.slots for match in matches)  # prose can match `{name} is ...`
+    # Prose can match `{name} is {value}`, so for that the keyword must be nearly right.
+    is_slip = nearest(first, keywords(language, ("given",)), cutoff=0.8)
+    return any(is_slip or "name" not in match.slots for match in matches)
 
 
 def _bad_first_steps(file: FeatureFile) -> Iterator[Problem]:
@@ -126,15 +141,15 @@ def _bad_first_steps(file: FeatureFile) -> Iterator[Problem]:
             yield next(_steps_in_prose(file, node), (line_of(node["steps"][0]), message))
 
 
-def _no_then(file: FeatureFile, scenario: Node) -> Iterator[Problem]:
+def _no_steps(file: FeatureFile, scenario: Node) -> Iterator[Problem]:
     if not scenario["steps"]:
         yield line_of(scenario), _("this scenario has no steps")
-    elif not any(step["keywordType"] == "Outcome" for step in scenario["steps"]):
-        then = keywords(file.language, ("then",))[0]
-        yield (
-            line_of(scenario),
-            _("this scenario has no `{then}`, so it asserts nothing", then=then),
-        )
+
+
+def _two_arguments(file: FeatureFile, scenario: Node) -> Iterator[Problem]:
+    for step in scenario["steps"]:
+        if "dataTable" in step and "docString" in step:
+            yield line_of(step), _("a step reads a data table or a doc string, and not both")
 
 
 def _bad_examples(file: FeatureFile, scenario: Node) -> Iterator[Problem]:
@@ -156,8 +171,12 @@ def _bad_examples(file: FeatureFile, scenario: Node) -> Iterator[Problem]:
 def _unfilled(file: FeatureFile, scenario: Node) -> Iterator[Problem]:
     """Placeholders that have no column in the examples."""
     headers = [cells(examples["tableHeader"]) for examples in scenario["examples"]]
-    for line, text in _step_texts(scenario["steps"]):
-        for name, names in product(_PLACEHOLDER.findall(text), headers):
+    doc_strings = {line_of(step["docString"]) for step in scenario["steps"] if "docString" in step}
+    for line, text in step_texts(scenario["steps"]):
+        if line in doc_strings and re.search("</|/>", text):  # XML or HTML
+            continue
+        pattern = _PLACEHOLDER_IN_A_TABLE if line in doc_strings else _PLACEHOLDER
+        for name, names in product(pattern.findall(text), headers):
             if name not in names:
                 message = _("the examples have no column for `<{name}>`", name=excerpt(name))
                 yield line, with_suggestion(message, name, names)
@@ -166,34 +185,23 @@ def _unfilled(file: FeatureFile, scenario: Node) -> Iterator[Problem]:
 def _unused_examples(file: FeatureFile, scenario: Node) -> Iterator[Problem]:
     """Without a placeholder, every row of examples runs the same steps, and counts as a test."""
     steps = [step for node in (*file.parts("background"), scenario) for step in node["steps"]]
-    texts = [text for _line, text in _step_texts(steps)]
-    texts += [step["docString"]["content"] for step in steps if "docString" in step]
-    if scenario["examples"] and not any("<" in text for text in texts):
-        examples = scenario["examples"][0]
-        message = _(
-            "no step reads these examples; write `<{name}>` where a value belongs",
-            name=excerpt("".join(cells(examples["tableHeader"])[:1])),
-        )
-        yield line_of(examples), message
+    texts = [text for _line, text in step_texts(steps)]
+    for examples in scenario["examples"]:
+        names = cells(examples["tableHeader"])
+        if not any(f"<{name}>" in text for name in names for text in texts):
+            message = _(
+                "no step reads these examples; write `<{name}>` where a value belongs",
+                name=excerpt("".join(names[:1])),
+            )
+            yield line_of(examples), message
 
 
 def _unclosed_rows(file: FeatureFile, scenario: Node) -> Iterator[Problem]:
     """Gherkin drops what follows the last bar of a row. Only a comment may stand there."""
-    rows = [row for step in scenario["steps"] for row in _data_rows(step)]
+    rows = [row for step in scenario["steps"] for row in data_rows(step)]
     for examples in scenario.get("examples", ()):
         rows += [examples["tableHeader"], *examples["tableBody"]]
     for line in map(line_of, rows):
         rest = file.lines[line - 1].rpartition("|")[2].strip()
         if rest and not (rest.startswith("#") and len(rest) > 1):
             yield line, _("`{text}` would be dropped: end the row with `|`", text=excerpt(rest))
-
-
-def _step_texts(steps: list[Node]) -> Iterator[tuple[int, str]]:
-    """The text of each step and of each cell in its data table, with the line."""
-    for step in steps:
-        yield line_of(step), step["text"]
-        yield from ((line_of(row), cell) for row in _data_rows(step) for cell in cells(row))
-
-
-def _data_rows(step: Node) -> list[Node]:
-    return list(step.get("dataTable", {}).get("rows", ()))

@@ -9,7 +9,7 @@ from dtengine import limits
 from dtengine.analysis import verdict_of
 from dtengine.analysis.testgen import Case
 from dtengine.bdd.support import find_state, value_spelling
-from dtengine.model import CELL, COIN, NEIGHBOURS, Table, accepted_inputs
+from dtengine.model import CELL, COIN, NEIGHBOURS, Table, model_inputs
 from dtengine.report import neighbours
 
 Words = Mapping[str, Any]  # one language of writer.toml
@@ -45,25 +45,25 @@ class Outline(ABC):
 class InputsOutline(Outline):
     def steps(self, kind: str, cases: Sequence[Case]) -> Iterator[str]:
         sample, words = cases[0], self.words
-        names = [*sample.inputs, *sample.verdict.outputs]
+        names = [*sample.given, *sample.verdict.outputs]
         pairs = [
             (f"<{h}:>" if "<" in n else n, f"<{h}>")
             for n, h in zip(names, self._headings(sample), strict=True)
         ]
         cells = (cell for case in cases for cell in self.row(case).values())
         fits_a_step = all(len(cell) < limits.STEP_WORDS.most // 2 for cell in cells)
-        yield from self._value_steps("given", "input", pairs[: len(sample.inputs)], fits_a_step)
+        yield from self._value_steps("given", "input", pairs[: len(sample.given)], fits_a_step)
         yield words["decide"]
         if sample.verdict.fault:
             yield self._fault_step(kind)
         else:
-            yield from self._value_steps("then", "output", pairs[len(sample.inputs) :], fits_a_step)
+            yield from self._value_steps("then", "output", pairs[len(sample.given) :], fits_a_step)
 
     def row(self, case: Case) -> dict[str, str]:
-        domains = accepted_inputs(self.table)
-        cells = [value_spelling(value, domains[name]) for name, value in case.inputs.items()]
+        domains = model_inputs(self.table)
+        cells = [value_spelling(value, domains[name]) for name, value in case.given.items()]
         cells += [value_spelling(v, self.table.outputs[n]) for n, v in case.verdict.outputs.items()]
-        headings, names = self._headings(case), (*case.inputs, *case.verdict.outputs)
+        headings, names = self._headings(case), (*case.given, *case.verdict.outputs)
         # Gherkin has no escape for `<`, so such a name is itself filled in from a column.
         escaped_names = {f"{h}:": n for h, n in zip(headings, names, strict=True) if "<" in n}
         return dict(zip(headings, cells, strict=True)) | escaped_names
@@ -71,7 +71,7 @@ class InputsOutline(Outline):
     def _headings(self, case: Case) -> list[str]:
         """A distinct placeholder for each name, without signs that Gherkin would misread."""
         headings: list[str] = []
-        for name in (*case.inputs, *case.verdict.outputs):
+        for name in (*case.given, *case.verdict.outputs):
             heading = " ".join(re.findall(r"\w+", name)) or "x"
             while heading in headings:
                 heading += "'"

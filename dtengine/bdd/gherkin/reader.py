@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, cast
 
 from gherkin.dialect import DIALECTS
@@ -11,6 +10,7 @@ from gherkin.errors import CompositeParserException
 from gherkin.parser import Parser
 
 from dtengine import limits
+from dtengine.bdd.phrases import Phrasebook
 from dtengine.errors import DtengineError
 from dtengine.i18n import LANGUAGES, _
 from dtengine.position import Position
@@ -33,6 +33,7 @@ class FeatureFile:
     name: str
     lines: list[str]
     document: Node
+    phrasebook: Phrasebook
 
     @property
     def feature(self) -> Node:
@@ -46,17 +47,6 @@ class FeatureFile:
         """Every `scenario`, `background` or `rule`."""
         return list(_parts(self.feature, kind))
 
-    @cached_property
-    def example_lines(self) -> dict[tuple[object, ...], int]:
-        """The line of each row of examples, by its outline's line and its names and values."""
-        lines: dict[tuple[object, ...], int] = {}
-        for outline in self.parts("scenario"):
-            for table in outline["examples"]:
-                for row in table["tableBody"]:
-                    values = dict(zip(cells(table["tableHeader"]), cells(row), strict=True))
-                    lines[line_of(outline), *values.items()] = line_of(row)
-        return lines
-
 
 def line_of(node: Node) -> int:
     return int(node["location"]["line"])
@@ -66,12 +56,25 @@ def cells(row: Node) -> list[str]:
     return [cell["value"] for cell in row["cells"]]
 
 
+def data_rows(step: Node) -> list[Node]:
+    return list(step.get("dataTable", {}).get("rows", ()))
+
+
+def step_texts(steps: list[Node]) -> Iterator[tuple[int, str]]:
+    """The text of each step, of each cell under it and of its doc string, with the line."""
+    for step in steps:
+        yield line_of(step), step["text"]
+        yield from ((line_of(row), cell) for row in data_rows(step) for cell in cells(row))
+        if "docString" in step:
+            yield line_of(step["docString"]), step["docString"]["content"]
+
+
 def keywords(language: str, kinds: tuple[str, ...]) -> list[str]:
     dialect: dict[str, Any] = dict(DIALECTS[language])
     return [word.strip() for kind in kinds for word in dialect[kind] if word != "* "]
 
 
-def read_feature(text: str, name: str) -> FeatureFile:
+def read_feature(text: str, name: str, phrasebook: Phrasebook = Phrasebook()) -> FeatureFile:  # noqa: B008 (it is frozen)
     limits.FEATURE_LENGTH.enforce(len(text), Position(name), DtengineError)
     limits.FEATURE_LINES.enforce(text.count("\n"), Position(name), DtengineError)
     text = _QUOTED_OR_HARD_SPACE.sub(lambda found: found[1] or " ", text)
@@ -85,7 +88,7 @@ def read_feature(text: str, name: str) -> FeatureFile:
         raise DtengineError(message, Position(name, line)) from None
     if not document.get("feature"):
         raise DtengineError(_("there is no scenario in this file"), Position(name))
-    file = FeatureFile(name, lines, document)
+    file = FeatureFile(name, lines, document, phrasebook)
     _make_names_unique(file.parts("scenario"))
     _continue_backgrounds(file.feature, None)
     return file
@@ -122,14 +125,18 @@ def _make_names_unique(scenarios: list[Node]) -> None:
 
 
 def _continue_backgrounds(node: Node, before: str | None) -> None:
-    """If a scenario starts with `And`, that step takes the last keyword of the background."""
+    """pytest-bdd needs a kind for the first step. `And` and `*` take the background's last."""
     for child in node["children"]:
         if "rule" in child:
             _continue_backgrounds(child["rule"], before)
             continue
         steps = (child.get("background") or child["scenario"])["steps"]
-        if steps and before and steps[0]["keywordType"] == "Conjunction":
-            steps[0]["keywordType"] = before
+        if (
+            steps
+            and steps[0]["keywordType"] in CONTINUING
+            and (before or steps[0]["keyword"] == "* ")
+        ):
+            steps[0]["keywordType"] = before or "Context"
         if "background" in child:
             kinds = (step["keywordType"] for step in reversed(steps))
             before = next((k for k in kinds if k not in CONTINUING), before)

@@ -16,9 +16,16 @@ from dtengine.text import printable
 
 
 def feature_text(
-    suite: Suite, report: Report, language: str, source: str | None, otherwise: str | None = None
+    suite: Suite,
+    report: Report | None,
+    language: str,
+    source: str | None,
+    otherwise: str | None = None,
 ) -> str:
-    """With no `source`, the feature names no table, and `test --table` must give it."""
+    """With no `source`, the feature names no table, and `test --table` must give it.
+
+    With no `report`, it has no scenario about the table itself.
+    """
     table, words = suite.table, read_toml(Path(__file__).with_suffix(".toml"))[language]
     blocks = [[f"{words['feature']}: {_one_line(table.name)}"]]
     if language != "en":
@@ -27,14 +34,17 @@ def feature_text(
         step = words["table"].format(source=source)
         step += " " + words["otherwise"].format(action=otherwise) if otherwise else ""
         blocks.append([f"  {words['background']}:", f"    {step}"])
-    facts = [words[fact] for fact in ("complete", "consistent") if getattr(report, fact)]
-    if facts and not any(code == "undecided" for code, _severity in report.counts):
+    facts = [words[fact] for fact in ("complete", "consistent") if getattr(report, fact, None)]
+    if report and facts and not any(code == "undecided" for code, _severity in report.counts):
         keywords = (words["then"], words["and"])
         steps = (f"    {keyword} {fact}" for keyword, fact in zip(keywords, facts, strict=False))
         blocks.append([f"  {words['scenario']}: {words['itself']}", *steps])
     outline = CellOutline(table, words) if table.grid else InputsOutline(table, words)
     for kind in words["titles"]:
-        if cases := [case for case in suite.cases if outline.kind(case) == kind]:
+        alike: dict[tuple[str, ...], list[Case]] = {}  # an outline's examples have the same columns
+        for case in (case for case in suite.cases if outline.kind(case) == kind):
+            alike.setdefault(tuple(case.given), []).append(case)
+        for cases in alike.values():
             blocks += _blocks(outline, kind, cases)
     text = "\n\n".join("\n".join(block) for block in blocks) + "\n"
     limits.FEATURE_LENGTH.enforce(len(text), table.position)  # a longer one could not be run
@@ -59,9 +69,7 @@ def _blocks(outline: Outline, kind: str, cases: list[Case]) -> Iterator[list[str
 
 
 def _order(case: Case) -> list[tuple[str, object]]:
-    return [
-        (kind_of(v), sort_key(v) if kind_of(v) in SCALARS else "") for v in case.inputs.values()
-    ]
+    return [(kind_of(v), sort_key(v) if kind_of(v) in SCALARS else "") for v in case.given.values()]
 
 
 def _title(outline: Outline, rules: Sequence[int]) -> str:

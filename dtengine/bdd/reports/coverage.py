@@ -62,4 +62,4 @@ def _rule_text(table: Table, number: int) -> str:
 
 
 def _case_text(table: Table, case: Case) -> str:
-    return f"{example_text(table, case.inputs)}: {verdict_text(table, case.verdict)}"
+    return f"{example_text(table, case.given)}: {verdict_text(table, case.verdict)}"

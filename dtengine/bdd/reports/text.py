@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from dtengine.bdd.results import Coverage, Run, ScenarioResult
+from dtengine.bdd.results import Coverage, Run, ScenarioResult, TableUnderTest
 from dtengine.i18n import N_, _
 from dtengine.position import Position
 from dtengine.report import paint
@@ -18,15 +18,26 @@ _LABELS = {
 
 
 def run_text(run: Run, verbose: bool = False, colour: bool = False) -> str:
-    """The failures, then the coverage, then the summary."""
+    """The failures, then the coverage and the code that was tested, then the summary."""
     passes = [_passed_text(result, colour) for result in run.results if result.passed]
     blocks = ["\n".join(passes)] if verbose and passes else []
     blocks += _failure_texts(run.failures, colour)
     most = None if verbose else 0 if run.failures else MOST_UNCOVERED  # failures come first
     ending = [coverage_text(coverage, most) for coverage in run.coverage]
+    ending += map(table_text, run.tables)
     if not run.is_covered:
         ending.append(paint(shortfall_text(run), "error", colour))
     return "\n\n".join([*blocks, "\n".join([*ending, _summary(run, colour)])])
+
+
+def table_text(table: TableUnderTest) -> str:
+    if table.is_tested:
+        message = N_("code for {table}: {solution} was tested")
+    elif table.solution:
+        message = N_("code for {table}: {solution} was NOT tested, since no scenario asked it")
+    else:
+        message = N_("code for {table}: none, so only the table was tested")
+    return printable(_(message, table=table.name, solution=table.solution))
 
 
 def shortfall_text(run: Run) -> str:
@@ -95,4 +106,5 @@ def _coverage_title(coverage: Coverage) -> str:
 def _summary(run: Run, colour: bool = False) -> str:
     failed = len(run.failures)
     text = f"{len(run.results) - failed} passed, {failed} failed"  # programs read this line
+    text += f", {len(run.left_out)} left out" if run.left_out else ""
     return paint(text, "good" if run.passed else "error", colour)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from dtengine.bdd.results import Coverage, Run, ScenarioResult, Settings
+from dtengine.bdd.results import Coverage, LeftOut, Run, ScenarioResult, Settings, TableUnderTest
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN, read_text
 from dtengine.formats.common import blanks
@@ -36,6 +36,8 @@ def run_features(
     results: list[ScenarioResult] = []
     coverage: list[Coverage] = []
     warnings: list[str] = []
+    tables: list[TableUnderTest] = []
+    left_out: list[LeftOut] = []
     names, total = [*map(str, paths)], 0
     piped = read_text(STDIN) if STDIN in names else None
     request = (names, piped, settings, language(), blanks.chooser.get())
@@ -48,11 +50,15 @@ def run_features(
                 progress(len(results), max(total, len(results)))
             case Coverage():
                 coverage.append(message)
+            case TableUnderTest():
+                tables.append(message)
+            case LeftOut():
+                left_out.append(message)
             case str():
                 warnings.append(message)
             case (str(text), Position() as position):
                 raise DtengineError(text, position)
-    return Run(tuple(results), tuple(coverage), warnings=tuple(warnings))
+    return Run(tuple(results), tuple(coverage), 0, tuple(warnings), tuple(tables), tuple(left_out))
 
 
 def _messages(request: object, folder: Path) -> Iterator[object]:

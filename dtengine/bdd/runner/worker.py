@@ -4,7 +4,7 @@ import os
 import pickle
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -13,15 +13,15 @@ import pytest
 import pytest_bdd
 
 from dtengine.analysis.testgen import Assertion
+from dtengine.bdd.gherkin.reader import line_of
 from dtengine.bdd.reports.coverage import measure_coverage
-from dtengine.bdd.results import ScenarioResult, Settings
+from dtengine.bdd.results import LeftOut, ScenarioResult, Settings
 from dtengine.bdd.runner.discovery import PIPED, files_to_run, is_dmn_tests
 from dtengine.bdd.runner.session import SCENARIO_RUN, RefusedFile, Session
 from dtengine.bdd.support import LoadedTable, display_path
 from dtengine.errors import DtengineError
 from dtengine.formats.common import blanks
 from dtengine.i18n import _, speak
-from dtengine.judge import SolutionError
 from dtengine.model import Table
 from dtengine.report import warning_texts
 
@@ -51,12 +51,18 @@ class _WorkerSession(Session):
         super().__init__(settings)
         self.features, self.send = features, send
         self.assertions: dict[LoadedTable, list[Assertion]] = {}
-        self.has_failures = False
+        self.results: list[ScenarioResult] = []
         self.pending = -1  # how many scenarios have not finished; -1 until they are collected
 
     def report(self, result: ScenarioResult) -> None:
-        self.has_failures |= not result.passed
-        self.send(result)
+        if result.blame != "file" or result not in self.results:  # many features share phrases
+            self.results.append(result)
+            self.send(result)
+
+    def selects(self, left_out: LeftOut, title: str, tags: Sequence[str] = ()) -> bool:
+        if not (is_selected := self.resources.settings.selection.includes(title, tags)):
+            self.send(left_out)
+        return is_selected
 
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
         if isinstance(collector, pytest.Module):
@@ -65,13 +71,23 @@ class _WorkerSession(Session):
 
     def _tests(self, path: str) -> Iterator[object]:
         try:
-            file = self.read(path)
+            feature = self.read(path)
         except RefusedFile as refused:
             self.report(refused.result)
             return
-        scenarios = file.parts("scenario")
-        for examples in (examples for scenario in scenarios for examples in scenario["examples"]):
+        file = feature.file
+        selected = [
+            each
+            for each in feature.scenarios
+            if self.selects(LeftOut(file.name, each.line, each.title), each.titles, each.tags)
+        ]
+        lines = {line for each in selected for line in (each.heading, each.line)}
+        scenarios = [each for each in file.parts("scenario") if line_of(each) in lines]
+        for examples in (
+            each for scenario in file.parts("scenario") for each in scenario["examples"]
+        ):
             examples["tags"] = []  # pytest-bdd makes marks of these, and calls no hook
+            examples["tableBody"] = [row for row in examples["tableBody"] if line_of(row) in lines]
         for scenario in scenarios:
             yield pytest_bdd.scenario(path, scenario["name"], features_base_dir="")(lambda: None)
 
@@ -85,7 +101,8 @@ class _WorkerSession(Session):
             self.pending = len(session.items)
             self.send(self.pending)
 
-    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
+    @pytest.hookimpl(specname="pytest_runtest_makereport")
+    def pytest_send_result(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
         if call.when != "call":
             return
         run = item.stash[SCENARIO_RUN]
@@ -102,6 +119,7 @@ class _WorkerSession(Session):
 
 def _run(names: list[str], piped: str | None, settings: Settings, send: Send) -> None:
     files = files_to_run(names)
+    settings.selection.check()
     dmn_files = [file for file in files if is_dmn_tests(file)]
     session = _WorkerSession([file for file in files if file not in dmn_files], settings, send)
     resources = session.resources
@@ -114,13 +132,18 @@ def _run(names: list[str], piped: str | None, settings: Settings, send: Send) ->
             raise DtengineError(_("the run stopped before its end, so it has no verdict"))
     for file in dmn_files:
         for result in _dmn_results(display_path(file), resources.tables):
-            session.report(result)
+            left_out = LeftOut(result.file, result.line, result.name)
+            if result.blame == "file" or session.selects(left_out, result.name):
+                session.report(result)
     for text in warning_texts(*resources.tables):
         send(text)
-    if resources.solution_error and not isinstance(resources.solution_error, SolutionError):
-        raise resources.solution_error
-    if settings.solution and not resources.adapters and not session.has_failures:
-        raise DtengineError(_("no scenario asks anything of the solution, so it is not tested"))
+    if resources.usage_errors:
+        raise resources.usage_errors[0]
+    if not session.results:
+        raise DtengineError(_("every scenario is left out, so nothing is tested"))
+    has_failures = not all(result.passed for result in session.results)
+    for table in resources.solutions.summary(session.uses, has_failures):
+        send(table)
     if settings.coverage is not False:
         for loaded, assertions in session.assertions.items():
             send(measure_coverage(loaded.table, assertions, only_if_quick=not settings.coverage))

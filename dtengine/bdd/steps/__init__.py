@@ -12,4 +12,5 @@ To add a step:
 List a new topic in `registry.TOPICS`. To remember something between steps, subclass `State`.
 """
 
-from dtengine.bdd.steps.registry import KINDS, match_step, run_step
+from dtengine.bdd.steps.dispatch import run_step
+from dtengine.bdd.steps.registry import KINDS, match_step

@@ -57,8 +57,9 @@ def cells_with_range(
 
 
 def coin_shows(context: Context, side: str) -> None:
+    context.set_once(coin_shows)
     context.coin = side == "yes"
-    context.get(GivenInputs).evaluations = None
+    context.get(GivenInputs).drop_decision()
 
 
 def cell_becomes(context: Context, state: str, was: str = "") -> None:

@@ -7,17 +7,16 @@ from dtengine.bdd.support import (
     GivenInputs,
     NotUnderstood,
     StepArgument,
-    ask_table,
     input_value,
+    plain_name,
     refuse_unclear,
     state_of,
     unquoted,
 )
 from dtengine.i18n import N_, _
-from dtengine.judge import agree
 from dtengine.model import model_inputs
-from dtengine.report import value_text, values_text
-from dtengine.text import excerpt, nearest, normalize, with_suggestion
+from dtengine.report import values_text
+from dtengine.text import excerpt, nearest, with_suggestion
 
 _NO_INPUT = N_("the table has no input `{name}`")
 _NO_OUTPUT = N_("the table has no output `{name}`")
@@ -25,7 +24,7 @@ _NO_OUTPUT = N_("the table has no output `{name}`")
 
 def one_input(context: Context, name: str, value: str) -> None:
     name = _find_name(context, model_inputs(context.table), name, _NO_INPUT)
-    given = input_value(context.table, name, value)
+    given = input_value(context, name, value)
     context.set_once(name)
     context.get(GivenInputs).add([{name: given}])
 
@@ -58,10 +57,7 @@ def row_decides(context: Context, row: int) -> None:
     for each in context.get(GivenInputs).evaluated():
         if each.error or row not in each.rules:
             raise each.failure(_("row {row} does not decide this", row=row))
-        if context.on_solution:  # a solution has no rows, but it must give what that row gives
-            for output, right in ask_table(context, each.inputs).outputs.items():
-                if not agree(right, each.outputs.get(output)):
-                    raise each.mismatch(output, value_text(context.table, output, right))
+    context.get(GivenInputs).expect_agreement()  # code has no rows, but it must give the same
 
 
 def gives_error(context: Context, error: str) -> None:
@@ -75,7 +71,7 @@ def gives_error(context: Context, error: str) -> None:
 
 def _find_name(context: Context, names: Collection[str], typed: str, complaint: str) -> str:
     word = unquoted(typed)
-    alike = [name for name in names if _plain(name) == _plain(word)]
+    alike = [name for name in names if plain_name(name) == plain_name(word)]
     if word in names or len(alike) == 1:
         return word if word in names else alike[0]
     # If the words are like none of the names, the user probably meant another step.
@@ -85,21 +81,17 @@ def _find_name(context: Context, names: Collection[str], typed: str, complaint: 
     )
 
 
-def _plain(name: str) -> str:
-    return normalize(name.replace("_", " ")).strip("¿?")
-
-
 def _pairs(argument: StepArgument, names: Collection[str]) -> list[tuple[str, str]]:
     """Each row has a name and its value, or one row has the names and the next the values."""
     if isinstance(argument, str):
         raise NotUnderstood(_("this step needs a data table, not a doc string"))
-    is_across = len(argument) == 2 and {*map(_plain, argument[0])} <= {*map(_plain, names)}
+    is_across = len(argument) == 2 and {*map(plain_name, argument[0])} <= {*map(plain_name, names)}
     if len(argument) == 2 and (is_across or len(argument[0]) != 2):
         pairs = list(zip(*argument, strict=True))
     elif len(argument[0]) == 2:
         pairs = [(name, value) for name, value in argument]
     else:
         pairs = []
-    if not pairs or len({_plain(name) for name, _value in pairs}) < len(pairs):
+    if not pairs or len({plain_name(name) for name, _value in pairs}) < len(pairs):
         raise NotUnderstood(_("write each name once, with its value beside it or under it"))
     return pairs

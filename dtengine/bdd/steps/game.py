@@ -23,7 +23,7 @@ class _Current(State):
 
 
 def new_game(context: Context) -> None:
-    context.get(_Current).game = Game.new(_rules(context))
+    _start(context, Game.new(_rules(context)))
 
 
 def opened_game(context: Context, argument: StepArgument) -> None:
@@ -33,12 +33,12 @@ def opened_game(context: Context, argument: StepArgument) -> None:
     if any(len(own) != OPENING_PIECES for own in pieces):
         raise StepFailure(_("an opening has {n} pieces of each player", n=OPENING_PIECES))
     in_turn = [square for pair in zip(*pieces, strict=True) for square in pair]
-    context.get(_Current).game = replay_moves(_rules(context, board), in_turn, 0)
+    _start(context, replay_moves(_rules(context, board), in_turn, 0))
 
 
 def game_in_progress(context: Context, generation: int, argument: StepArgument) -> None:
     board = read_drawing(context.spec, argument)
-    context.get(_Current).game = Game(_rules(context, board), board, generation)
+    _start(context, Game(_rules(context, board), board, generation))
 
 
 def who_is_first(context: Context, first: str) -> None:
@@ -106,6 +106,11 @@ def ends(context: Context, player: str = "") -> None:
 
 def goes_on(context: Context) -> None:
     _expect(context, _game(context).result is None)
+
+
+def _start(context: Context, game: Game) -> None:
+    context.forget(_Current)
+    context.get(_Current).game = game
 
 
 def _rules(context: Context, board: Cells | None = None) -> GameRules:

@@ -63,10 +63,12 @@ def placed_cell(context: Context, state: str, row: int, column: int) -> None:
 
 
 def edges_are(context: Context, edges: str) -> None:
+    context.set_once(edges_are)
     context.edges = edges
 
 
 def seed_is(context: Context, seed: int) -> None:
+    context.set_once(seed_is)
     context.seed = seed
 
 
@@ -130,11 +132,12 @@ def population_is(context: Context, count: int | str, state: str = "") -> None:
 
 def _start(context: Context, cells: Cells) -> None:
     context.set_once(Simulation)
+    context.forget(Simulation)
     _draw(context, cells)
 
 
 def _draw(context: Context, cells: Cells) -> None:
-    context.states.pop(GivenInputs, None)
+    context.forget(GivenInputs)
     context.get(Simulation).draw(cells)
 
 

@@ -26,6 +26,10 @@ _CONFLICTS = ("conflict", "overlap")  # an overlap is an error only under `uniqu
 class _CheckOptions(State):
     literal = False
 
+    @property
+    def is_empty(self) -> bool:
+        return not self.literal
+
 
 def named_table(context: Context, source: str, otherwise: str | None = None) -> None:
     otherwise = otherwise and unquoted(otherwise)
@@ -36,7 +40,7 @@ def written_table(context: Context, argument: StepArgument) -> None:
     if not isinstance(argument, str):
         raise NotUnderstood(_("write the table in a doc string, as it would be in a file"))
     # With blank lines above it, each row keeps the line number that it has in the feature.
-    text = "\n" * (context.line + 1) + argument
+    text = "\n" * (context.step.line + 1) + argument
     table, *others = loads(text, str(context.file), otherwise=context.resources.settings.otherwise)
     if others:
         raise TableError(_("a doc string can hold only one table"), others[0].position)

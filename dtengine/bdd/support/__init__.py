@@ -6,13 +6,16 @@
 from dtengine.bdd.support.context import Context, State, Step, StepArgument
 from dtengine.bdd.support.evaluation import GivenInputs, ask_table
 from dtengine.bdd.support.failures import NotUnderstood, StepFailure, findings_lines, indented
-from dtengine.bdd.support.resources import LoadedTable, Resources, display_path
+from dtengine.bdd.support.paths import display_path
+from dtengine.bdd.support.resources import LoadedTable, Resources
+from dtengine.bdd.support.solutions import Use
 from dtengine.bdd.support.values import (
     count_name,
     expected_state,
     find_state,
     input_value,
     known_names,
+    plain_name,
     refuse_unclear,
     state_of,
     unquoted,

@@ -1,16 +1,27 @@
 """Gives inputs to the table or the solution, and checks what comes back."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from dtengine.analysis.testgen import Assertion
 from dtengine.bdd.support.context import Context, State
 from dtengine.bdd.support.failures import StepFailure, indented, rule_lines
-from dtengine.bdd.support.values import spells_value
+from dtengine.bdd.support.values import spells_value, with_decimal_point
 from dtengine.errors import DecisionError
-from dtengine.feel import Value
+from dtengine.feel import Kind, Value, kind_of
 from dtengine.i18n import _
-from dtengine.model import CELL, COIN, NEIGHBOURS, GridSpec, resolve_inputs
+from dtengine.judge import Adapter, SolutionError, agree
+from dtengine.model import (
+    CELL,
+    COIN,
+    NEIGHBOURS,
+    GridSpec,
+    Table,
+    model_inputs,
+    resolve_inputs,
+    validate_value,
+)
 from dtengine.report import cell_text, neighbours, picture, value_text, values_text
 
 Values = Mapping[str, Value]
@@ -26,6 +37,7 @@ class Evaluation:
     rules: tuple[int, ...] = ()
     error: DecisionError | None = None
     is_valid_input: bool = True
+    right_outputs: Values | None = None  # the table's, if `outputs` are the code's
 
     @property
     def error_kind(self) -> str | None:
@@ -63,9 +75,15 @@ class Evaluation:
     def mismatch(self, output: str, expected: str) -> StepFailure:
         actual = value_text(self.context.table, output, self.outputs.get(output))
         values = {"name": output, "expected": expected, "actual": actual}
-        if self.context.on_solution:
+        if self.right_outputs is not None:
             return self.failure(_("the solution gives {name} = {actual}, not {expected}", **values))
         return self.failure(_("the table gives {name} = {actual}, not {expected}", **values))
+
+    def with_answer(self, outputs: Values) -> "Evaluation":
+        """What code gave for this input. A float's rounding error makes no difference."""
+        right = self.outputs
+        outputs = {n: right[n] if agree(right.get(n), v) else v for n, v in outputs.items()}
+        return replace(self, outputs=outputs, right_outputs=right)
 
     def assertion(self, outputs: Iterable[str]) -> Assertion:
         return Assertion(self.inputs, frozenset(outputs))
@@ -82,18 +100,38 @@ def ask_table(context: Context, given: Values) -> Evaluation:
         return Evaluation(context, inputs, {}, error.rules, error)
 
 
-def _ask_solution(right: Evaluation) -> Evaluation:
-    """For a grid table, the solution gets a 3x3 grid with the cell in the middle."""
-    solution, spec = right.context.solution, right.context.table.grid
-    if not spec:
-        return replace(right, outputs=next(solution.decisions([right.inputs])))
+def _ask_solution(right: Evaluation, given: Values) -> Evaluation:
+    table = right.context.table
+    try:
+        with right.context.calling() as solution:
+            if table.grid:
+                return _ask_about_cell(solution, table.grid, right)
+            inputs = _with_models_inputs(table, given) if table.requires else right.inputs
+            return right.with_answer(next(solution.decisions([inputs])))
+    except SolutionError as error:
+        raise right.failure(str(error)) from None
+
+
+def _with_models_inputs(table: Table, given: Values) -> Values:
+    """A function may take the fed values, or the inputs that they come from."""
+    from dtengine.analysis.symbolic import replay  # slow to import
+
+    inputs, domains = {}, model_inputs(table)
+    for name, value in given.items():
+        with suppress(DecisionError):  # the table took the input, so no decision reads this one
+            inputs[name] = validate_value(name, value, domains[name])
+    return {**inputs, **replay(table, given).inputs}
+
+
+def _ask_about_cell(solution: Adapter, spec: GridSpec, right: Evaluation) -> Evaluation:
+    """The solution gets a 3x3 grid with the cell in the middle."""
     states = dict(zip(spec.offsets, neighbours(spec, right.inputs), strict=True))
     states[0, 0] = right.inputs.get(CELL, 0)
     grid = tuple(tuple(states.get((row, column), 0) for column in (-1, 0, 1)) for row in (-1, 0, 1))
     state = solution.next_grid(grid)[1][1]
     if right.allows(state):
         return right
-    return replace(right, outputs=dict.fromkeys(right.outputs, state))
+    return right.with_answer(dict.fromkeys(right.outputs, state))
 
 
 class GivenInputs(State):
@@ -101,31 +139,42 @@ class GivenInputs(State):
 
     cases: Sequence[Values] = ({},)
     evaluations: list[Evaluation] | None = None
+    reported: Values | None = None  # the outputs, if a suite's own step has given them
     counts_all_neighbours = False  # if so, no neighbour has a state that the steps left out
 
     @property
     def is_empty(self) -> bool:
-        return not any(self.cases)
+        return not any(self.cases) and self.evaluations is None
+
+    def drop_decision(self) -> None:
+        if self.evaluations is not None:
+            self.context.require_checked(GivenInputs)
+        self.evaluations = self.reported = None
 
     def add(self, choices: Sequence[Values], counts_all_neighbours: bool = False) -> None:
         if self.evaluations is not None and counts_all_neighbours:  # the steps start another cell
             self.cases = [{n: v for n, v in self.cases[0].items() if not n.startswith(NEIGHBOURS)}]
         cases = ({**case, **choice} for case in self.cases for choice in choices)
         self.cases = [*{repr(case): case for case in cases}.values()]
-        self.evaluations = None
+        self.drop_decision()
         self.counts_all_neighbours |= counts_all_neighbours
 
-    def evaluate(self) -> None:
+    def evaluate(self, reported: Values | None = None) -> None:
         """If no step gave the side of the coin, the scenario must hold for both sides."""
         context, cases = self.context, self.cases
         context.cover()
+        if self.reported is not None:
+            self.drop_decision()
         if spec := context.table.grid:
             sides = (True, False) if context.coin is None else (context.coin,)
             tosses = [{COIN: side} for side in sides] if COIN in context.table.inputs else [{}]
             cases = [{**toss, **self._with_zeros(spec, case)} for case in cases for toss in tosses]
         self.evaluations = [ask_table(context, case) for case in cases]
-        if context.on_solution:
-            self.evaluations = [e if e.error else _ask_solution(e) for e in self.evaluations]
+        self.reported, pairs = reported, zip(self.evaluations, cases, strict=True)
+        if context.second_pass and reported is not None:
+            self.evaluations = [e if e.error else e.with_answer(reported) for e, _case in pairs]
+        elif context.on_solution:
+            self.evaluations = [e if e.error else _ask_solution(e, case) for e, case in pairs]
 
     def evaluated(self) -> list[Evaluation]:
         if self.evaluations is None:
@@ -137,10 +186,20 @@ class GivenInputs(State):
         for each in self.evaluated():
             if each.error:
                 raise each.failure(each.error.message)
-            if not spells_value(text, each.outputs.get(output), table.outputs[output]):
+            value = each.outputs.get(output)
+            if kind_of(value) is Kind.NUMBER:
+                text = with_decimal_point(text, self.context.language)
+            if not spells_value(text, value, table.outputs[output]):
                 expected = value_text(table, output, int(text)) if table.grid else text
                 raise each.mismatch(output, expected)
         self.context.cover(each.assertion([output]) for each in self.evaluated())
+
+    def expect_agreement(self) -> None:
+        """All that the code gave is what the table gives."""
+        for each in self.evaluations or ():
+            for output, right in (each.right_outputs or {}).items():
+                if not agree(right, each.outputs.get(output, right)):
+                    raise each.mismatch(output, value_text(self.context.table, output, right))
 
     def _with_zeros(self, spec: GridSpec, case: Values) -> Values:
         gives_total = NEIGHBOURS in case or spec.counts[0] in case

@@ -15,8 +15,9 @@ class StepFailure(DtengineError):
     """What a step says is not true. `details` are lines to show under the message."""
 
     def __init__(self, message: str, *details: str) -> None:
-        super().__init__(message)
-        self.details = details
+        first, *rest = message.split("\n")
+        super().__init__(first)
+        self.details = (*rest, *details)
 
 
 class NotUnderstood(DtengineError):

@@ -1,20 +1,22 @@
 """What the scenarios of a run share, so that a table loads once and a solution starts once."""
 
-import os
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cache, cached_property
 from pathlib import Path
 
 from dtengine.analysis.checks import check
+from dtengine.bdd.phrases import Phrasebook, phrase_files, read_phrases
 from dtengine.bdd.results import Settings
-from dtengine.errors import DtengineError, TableError
-from dtengine.formats import by_suffix, load, rulestring, shipped_tables
+from dtengine.bdd.support.paths import display_path, find_table
+from dtengine.bdd.support.solutions import Solutions
+from dtengine.errors import DtengineError
+from dtengine.formats import load
 from dtengine.i18n import _
-from dtengine.judge import Adapter, SolutionError
+from dtengine.judge import Adapter, Solution, SolutionError, TooSlowError
 from dtengine.model import Table
 from dtengine.position import Position
 from dtengine.runtime import Decider
-from dtengine.text import excerpt, with_suggestion
 
 
 class LoadedTable:
@@ -32,9 +34,12 @@ class LoadedTable:
 class Resources(ExitStack):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
-        self.settings = settings
-        self.adapters: dict[tuple[LoadedTable, str], Adapter] = {}
-        self.solution_error: DtengineError | None = None  # it did not start, or it hung
+        self.settings, self.solutions = settings, Solutions(settings)
+        self.usage_errors: list[DtengineError] = []  # why a solution could not be called
+        self._adapters: dict[tuple[Solution, LoadedTable, str], Adapter] = {}
+        self._given_up: dict[tuple[Solution, LoadedTable], DtengineError] = {}
+        self._phrases = cache(read_phrases)
+        self.keep = cache(self._keep)
         self._inline: dict[tuple[Position, str], LoadedTable] = {}
         self._load = cache(lambda source, otherwise: self._keep(load(source, otherwise=otherwise)))
         self.tables: list[Table] = []  # all that were read, for the warnings about them
@@ -47,7 +52,7 @@ class Resources(ExitStack):
         return self.named_table(self.settings.table, Path.cwd())
 
     def named_table(self, source: str, folder: Path, otherwise: str | None = None) -> LoadedTable:
-        return self._load(_find_table(source, folder), otherwise or self.settings.otherwise)
+        return self._load(find_table(source, folder), otherwise or self.settings.otherwise)
 
     def inline_table(self, table: Table, text: str) -> LoadedTable:
         """Every scenario reads the background again, and all must get the same table."""
@@ -55,38 +60,28 @@ class Resources(ExitStack):
             self._inline[table.position, text] = self._keep(table)
         return self._inline[table.position, text]
 
-    def adapter(self, loaded: LoadedTable, edges: str) -> Adapter:
+    def phrasebook(self, folder: Path) -> Phrasebook:
+        return Phrasebook([self._phrases(display_path(file)) for file in phrase_files(folder)])
+
+    @contextmanager
+    def calling(self, solution: Solution, loaded: LoadedTable, edges: str) -> Iterator[Adapter]:
+        """A solution that does not start, or that hangs, is not asked again."""
         from dtengine.judge.adapters import open_adapter
 
-        assert self.settings.solution
-        if self.solution_error:
-            cause = str(self.solution_error).partition("\n")[0]
-            raise SolutionError(_("not tried, after this: {cause}", cause=cause))
-        if (loaded, edges) not in self.adapters:
-            try:
-                opening = open_adapter(self.settings.solution, loaded.table, edges)
-                self.adapters[loaded, edges] = self.enter_context(opening)
-            except DtengineError as error:
-                self.solution_error = error
-                raise
-        return self.adapters[loaded, edges]
-
-
-def _find_table(source: str, folder: Path) -> str:
-    """A file in the folder, or else a shipped table, or else a rule string."""
-    name, colons, choice = source.rpartition("::") if "::" in source else (source, "", "")
-    if os.path.isfile(folder / name):  # noqa: PTH113 (`Path.is_file` raises on a very long name)
-        return display_path(folder / name) + colons + choice
-    if shipped := shipped_tables().get(name.lower()):
-        return display_path(shipped) + colons + choice
-    if rulestring.read(source):
-        return source
-    message = _("there is no such file, shipped table or rule string")
-    known = [*(path.name for path in folder.iterdir() if by_suffix(path.name)), *shipped_tables()]
-    raise TableError(with_suggestion(message, name, known), Position(excerpt(source)))
-
-
-def display_path(path: Path) -> str:
-    """The one name of a file. It is relative if the file is under the working folder."""
-    path = path.resolve()
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+        if earlier := self._given_up.get((solution, loaded)):
+            cause = str(earlier).partition("\n")[0]
+            family = SolutionError if isinstance(earlier, SolutionError) else DtengineError
+            raise family(_("not tried, after this: {cause}", cause=cause))
+        key = solution, loaded, edges
+        try:
+            if key not in self._adapters:
+                self._adapters[key] = self.enter_context(
+                    open_adapter(solution, loaded.table, edges)
+                )
+            yield self._adapters[key]
+        except DtengineError as error:
+            if key not in self._adapters or isinstance(error, TooSlowError):
+                self._given_up[solution, loaded] = error
+            if not isinstance(error, SolutionError):
+                self.usage_errors.append(error)
+            raise

@@ -24,6 +24,10 @@ class Simulation(State):
         super().__init__(context)
         self.draw(np.zeros((0, 0), np.uint8))
 
+    @property
+    def is_empty(self) -> bool:
+        return not self.frame.cells.size
+
     def draw(self, cells: Cells) -> None:
         limits.SCENARIO_CELLS.enforce(cells.size, family=GridError)
         self.first = self.frame = Frame(cells)
@@ -33,7 +37,7 @@ class Simulation(State):
         self.first_wrong_cell: Evaluation | None = None  # where a solution first left the table
 
     def drawn(self) -> Frame:
-        if not self.frame.cells.size:
+        if self.is_empty:
             raise NotUnderstood(_("there is no grid yet: a `Given` step must draw one"))
         return self.frame
 
@@ -94,7 +98,8 @@ class Simulation(State):
         right = self.evaluate_cells(self.frame).values()
         states = [cell.state for cell in right]
         if self.context.on_solution:
-            given = chain.from_iterable(self.context.solution.next_grid(_rows(frame)))
+            with self.context.calling() as solution:
+                given = chain.from_iterable(solution.next_grid(_rows(frame)))
             for at, (cell, state) in enumerate(zip(right, given, strict=True)):
                 if not cell.allows(state):
                     states[at] = state

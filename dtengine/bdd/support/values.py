@@ -15,6 +15,8 @@ from dtengine.model import CELL, NEIGHBOURS, Domain, GridSpec, Table, model_inpu
 from dtengine.text import excerpt, normalize
 
 _ITEM = re.compile(r'\s*("[^"]*"|[^,]+?)\s*(?:,|$)')
+_NUMERAL = re.compile(r"[-+]?[0-9][0-9.,]*[0-9]")
+_DECIMAL_COMMA = re.compile(r"[-+]?(?![1-9][0-9]{0,2},[0-9]{3}$)[0-9]+,[0-9]+")
 _USUAL = VOCABULARY["states"]
 
 
@@ -88,11 +90,33 @@ def expected_state(spec: GridSpec, word: str, was: str) -> Callable[[int], int]:
     return after
 
 
-def input_value(table: Table, name: str, text: str) -> object:
+def plain_name(name: str) -> str:
+    """The same for all the ways in which a step may spell an input or an output."""
+    return normalize(name.replace("_", " ")).strip("¿?")
+
+
+def input_value(context: Context, name: str, text: str) -> object:
+    table = context.table
     if table.grid and name == CELL:
         return state_of(table.grid, text)
-    refuse_unclear(table, model_inputs(table)[name], text)
-    return read_typed(text, model_inputs(table)[name], {})
+    domain = model_inputs(table)[name]
+    refuse_unclear(table, domain, text)
+    if domain.kind in (Kind.NUMBER, Kind.ANY) and normalize(text) not in _texts(table):
+        text = with_decimal_point(text, context.language)
+    return read_typed(text, domain, {})
+
+
+def with_decimal_point(text: str, language: str) -> str:
+    """In Portuguese and Spanish, `1,5` is one and a half. But `1,500` can be read in two ways."""
+    if "," not in text or not _NUMERAL.fullmatch(text):
+        return text
+    if language == "en" or not _DECIMAL_COMMA.fullmatch(text):
+        message = _(
+            "the comma in `{text}` is not clear; write a number as `1500` or `1.5`",
+            text=excerpt(text),
+        )
+        raise StepFailure(message)
+    return text.replace(",", ".")
 
 
 def refuse_unclear(table: Table, domain: Domain, text: str) -> None:
