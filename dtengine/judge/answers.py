@@ -94,7 +94,7 @@ def read_rows(answer: Any, given: Grid, spec: GridSpec, cells: Sequence[Any] = (
 
 def read_outputs(answer: Any, table: Table) -> Values:
     """Reads outputs by name, a tuple of them in order, or the only output alone."""
-    names, kinds = list(table.outputs), [domain.kind for domain in table.outputs.values()]
+    names, kinds = list(table.outputs), _kinds(table)
     items = answer.items() if isinstance(answer, Mapping) else ()
     by_key = {name_key(name): value for name, value in items}
     keys = [*map(name_key, names)]
@@ -152,6 +152,16 @@ def _member_value(member: Member, kind: Kind, table: Table) -> Any:
     exact = (each for each in spellings if each in texts)
     alike = (text for each in spellings for text in texts if name_key(text) == name_key(each))
     return next(exact, None) or next(alike, spellings[0] if spellings else member.value)
+
+
+@lru_cache(maxsize=16)
+def _kinds(table: Table) -> list[Kind]:
+    """Of each output: as declared, or else as all the actions give it."""
+    kinds = []
+    for name, domain in table.outputs.items():
+        given = {each.expr(name).kind for each in table.actions() if each.expr(name) != feel.NULL}
+        kinds.append(given.pop() if domain.kind is Kind.ANY and len(given) == 1 else domain.kind)
+    return kinds
 
 
 @lru_cache(maxsize=16)

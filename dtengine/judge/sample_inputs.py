@@ -171,16 +171,18 @@ def _equalities(table: Table) -> list[Expr]:
 
 
 def _boundaries(regions: Regions) -> Iterator[Values]:
-    """For each row, an input on each of its constant bounds, and on either side."""
+    """For each row, an input in it, and one on each of its constant bounds, and on either side."""
     table = regions.table
     for at in members(regions.rules | regions.missing):
         regions.budget.renew()
         with suppress(Undecided):
             row, inside = table.rows[at], regions.witness(1 << at, regions.overriding(at))
+            if inside is None:
+                continue
+            yield (inside := inside.get(MODEL_INPUT, inside))
             for condition, cell in zip(table.conditions, row.cells, strict=True):
-                if inside is not None and isinstance(condition.expr, Name):
+                if isinstance(condition.expr, Name):
                     values = [v for bound in feel.constants(cell.test) for v in _around(bound)]
-                    inside = inside.get(MODEL_INPUT, inside)
                     yield from ({**inside, condition.expr.name: value} for value in values)
 
 

@@ -41,7 +41,7 @@ def test_the_sample_grids_hold_every_neighbourhood_wherever_a_cell_can_stand():
     assert found == [512, 4 * 64, 2 * 8, 2]
     corners = {(*(x is None for x in n), n[4], n.count(1)) for n in seen if n.count(None) == 5}
     assert len(corners) == 4 * 2 * 4
-    assert len(grids) <= 16
+    assert len(grids) <= 18
 
 
 @pytest.mark.parametrize("name", [*RIGHT.split(), "Game.advance"])

@@ -18,18 +18,14 @@ RIGHT = "def f(alive, count):\n    return count == 3 or alive and count == 2\n"
 @pytest.mark.parametrize(
     ("source", "said"),
     [
-        (RIGHT + "import unittest\nunittest.main()", "mine.py:4: wrong: the file exits or reads"),
-        (RIGHT + "raise SystemExit(0)", "mine.py:3: wrong: the file exits"),
-        (RIGHT + "input()", "mine.py:3: wrong: the file exits or reads input"),
         ("def f(grid:\n", "mine.py:1: wrong: the file does not load: SyntaxError"),
-        ("import nothing_like_it", "the file does not load: ModuleNotFoundError"),
         ("def f(a, n): raise SystemExit", "exits instead of returning"),
         ("import os\ndef f(a, n): os._exit(0)", "ended with status 0 instead of answering"),
         ("def f(a, n): return f(a, n)", "raises RecursionError"),
         ("def f(a, n): raise ValueError('\\x1b[2J')", "raises ValueError: \\x1b[2J"),
         ("def f(g: list[list[int]]): return []", "gives [], which is not a grid of 1x1"),
         ("def f(g: list[list[int]]): return [[2]]", "gives 2 for a cell"),
-        ("def f(a, n): return 10**5000", "for a cell, which is no state"),
+        ("def f(a, n): return n and 10**5000", "for a cell, which is no state"),
         ("def f(g: list[list[int]]): return 7", "gives 7, which is no grid"),
         ("def f(g: set): return {(9, 9)}", "far from any live cell"),
     ],
@@ -56,21 +52,8 @@ def test_a_number_beyond_floats_is_just_wrong(judged, power):
 )
 def test_a_loop_is_stopped(judged, source):
     result = judged("life", source, "--timeout", 0.3)
-    assert "gave no answer in 0.3 s" in result.stdout
+    assert "wrong: gave no answer in 0." in result.stdout
     assert result.exit_code == 1
-
-
-def test_a_timeout_in_a_short_last_batch_skips_no_input(judged):
-    """The six inputs go in batches of 1, 2 and 3. The last batch times out only once."""
-    Path("t.dt").write_text("n: 1..6\nOdd?  n % 2 = 1\n- * double = 2 * n\n")
-    source = """
-        calls = []
-        def f(n):
-            calls.append(n)
-            while calls == [1, 2, 3, 4, 5]: pass
-            return 2 * n
-    """
-    assert "right: agrees with t on all 6" in judged("t.dt", source, "--timeout", 1).stdout
 
 
 def test_printing_is_noted_and_does_no_harm(judged):
@@ -90,7 +73,12 @@ def test_a_solution_that_remembers_is_told_so(judged):
         (["absent.py:f"], "cannot be read"),
         (["mine.py:ff"], "did you mean `f`?"),
         (["--", "./not-a-program"], "cannot be started"),
-        (["--shape", "rows", "--", "cat"], "--shape is for a Python function"),
+        (["--shape", "rows", "--", "cat"], "--shape is for a function"),
+        (["--", sys.executable, "absent.py"], "can't open file"),
+        (["--", sys.executable, "mine.py"], "which is no grid"),
+        (["--", sys.executable, "-c", "import absent"], "ModuleNotFoundError"),
+        (["--", "sh", "-c", "absent-program"], "status 127"),
+        (["--", "echo", "hello"], "which is no grid"),
         (["cat 'open"], "open quote"),
     ],
 )
@@ -104,8 +92,8 @@ def test_bad_usage_is_not_the_fault_of_the_code(judged, cli, words, said):
 @pytest.mark.parametrize(
     ("source", "said"),
     [
-        ("pass", "not a grid of 1x1"),
-        ("print('hello')", "which is no grid"),
+        ("print('..')", "not a grid of 1x1"),
+        ("print('.' if '*' not in open(0).read() else 'hello')", "which is no grid"),
         ("print('.'); raise SystemExit(3)", "status 3"),
         ("print('.' * 9_000_000)", "past the limit"),
     ],

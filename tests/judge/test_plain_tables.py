@@ -5,12 +5,13 @@ from pathlib import Path
 import pytest
 
 from dtengine.formats import load, loads
-from dtengine.judge import Solution
+from dtengine.judge import CannotCallError, Solution
 from dtengine.judge.judge import Judge
 from dtengine.judge.verdict_text import verdict_text
 from dtengine.model import decide
 
 LEAP = "year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)"
+COMMAND = "import json, os, sys\nfor line in sys.stdin:\n  year = json.loads(line)['year']; "
 FARES = """
 inputs: {weight: number > 0, zone: [local, abroad], day: date}
 outputs: {price: number, express: boolean}
@@ -133,17 +134,30 @@ def test_as_table_marks_the_wrong_row_and_keeps_formulas(judged, leap):
         (f"print(json.dumps({LEAP}))", "right"),
         (f"print(json.dumps(dict(leap={LEAP})))", "right"),
         ("print(json.dumps(year % 4 == 0))", "for year = 100"),
-        (f"print({LEAP})", "prints 'False', which is not JSON"),
-        (f"print(json.dumps({LEAP})); print('debug')", "prints more lines"),
-        (f"print(json.dumps({LEAP})); break", "ends with no answer"),
+        (f"print(json.dumps({LEAP}) if year != 9 else '?')", "not JSON\n  given year = 9\n"),
+        (f"year == 9 or print(json.dumps({LEAP}))", "each that it reads\n  given year = 9\n"),
+        (f"print(json.dumps({LEAP})); year == 77 and os._exit(9)", "given year = 77\n"),
         (f"print(json.dumps({LEAP}))\nsys.exit(4)", "status 4"),
     ],
 )
 def test_a_command_reads_and_prints_json_lines(verdict, body, said):
-    source = f"import json, sys\nfor line in sys.stdin:\n  year = json.loads(line)['year']; {body}"
+    source = COMMAND + body
     text = verdict("leap", source, [sys.executable, "mine.py"])
     assert (": right: " if said == "right" else ": wrong: ") in text
     assert said in text
+
+
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [
+        (f"print({LEAP})", "prints 'False', which is not JSON"),
+        (f"print(json.dumps({LEAP})); print('debug')", "prints more lines"),
+        (f"print(json.dumps({LEAP})); break", "one line of JSON for each"),
+    ],
+)
+def test_a_command_that_talks_another_way_is_not_called_wrong(verdict, body, said):
+    with pytest.raises(CannotCallError, match=said):
+        verdict("leap", COMMAND + body, [sys.executable, "mine.py"])
 
 
 LOAN = """

@@ -1,8 +1,10 @@
 """The adapter for a function of a plain table."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from itertools import islice, permutations
 from typing import Any, NamedTuple
 
 from dtengine.errors import DtengineError
@@ -13,8 +15,16 @@ from dtengine.judge.adapters.function_adapter import Fit, FunctionAdapter
 from dtengine.judge.adapters.remote_function import Call, RemoteFunction
 from dtengine.judge.answers import Member, agree, read_outputs
 from dtengine.judge.cases import Case
-from dtengine.judge.solution import CannotCallError, MismatchError, TooSlowError, Values
+from dtengine.judge.solution import (
+    CannotCallError,
+    MismatchError,
+    SolutionError,
+    TooSlowError,
+    Values,
+)
 from dtengine.model import Table
+
+_MOST_ORDERS = 24  # of the outputs
 
 
 class Style(NamedTuple):
@@ -49,25 +59,29 @@ class InputsAdapter(FunctionAdapter):
         }
 
     def fit(self, probes: Sequence[Case]) -> Fit:
-        right = mixed = 0
-        errors: list[DtengineError] = []
+        right, errors = 0, list[DtengineError]()
+        orders = [*islice(permutations(range(len(self.table.outputs))), 1, _MOST_ORDERS)]
         for asked, (inputs, decision) in enumerate(probes):
             try:
-                (answer,) = self.decisions([inputs])
+                (value,) = self.function.values([self.call(inputs)])
+                orders = [each for each in orders if self._fits(value, each, decision.outputs)]
+                right += agree(decision.outputs, read_outputs(value, self.table))
             except TooSlowError as error:
                 return Fit(False, ((right + 1) / (asked + 1),), error)
             except DtengineError as error:
                 errors.append(error)
-                continue
-            right += agree(decision.outputs, answer)
-            mixed += all(
-                any(agree(v, x) for x in answer.values()) for v in decision.outputs.values()
-            )
         self.missed = self.function.missed() if self.arrangement.has_record else []
-        self.has_mixed_outputs = right < mixed == len(probes) and right < mixed / 2
+        self.has_mixed_outputs = bool(orders) and not errors
         are_mismatches = all(isinstance(each, MismatchError | CannotCallError) for each in errors)
         failure = errors[0] if are_mismatches and errors and len(errors) == len(probes) else None
         return Fit(right == len(probes), (right / max(len(probes), 1), -len(errors)), failure)
+
+    def _fits(self, value: Any, order: Sequence[int], expected: Values) -> bool:
+        """Whether the value has the expected outputs, in this order."""
+        with suppress(SolutionError):
+            if isinstance(value, list) and len(value) == len(order):
+                return agree(expected, read_outputs([value[at] for at in order], self.table))
+        return False
 
     def _argument(self, source: Source, given: Values, is_exact: bool) -> Any:
         if isinstance(source, dict):

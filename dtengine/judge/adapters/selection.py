@@ -73,9 +73,11 @@ def _for_inputs(function: RemoteFunction, cases: Cases) -> Adapter:
     if best.missed:
         cause = _("the table has no input `{name}`", name=best.missed[0])
         raise unsure(best, with_suggestion(cause, best.missed[0], cases.every_domain), advice)
+    if isinstance(fit.error, CannotCallError):
+        raise fit.error
     if fit.error and fit.is_mismatch:
         raise unsure(best, _("for every input, it {fails}", fails=fit.error.message), advice)
-    if best.has_mixed_outputs:
+    if any(each.has_mixed_outputs for each in usual):
         raise unsure(best, _("its outputs seem to be in another order"), advice)
     swapped = (each for each in candidates if each.arrangement.swaps and not fit.error)
     is_lost = best.arrangement.is_guess and fit.score[0] < 0.5 and not fit.error
@@ -105,6 +107,8 @@ def _for_grids(function: RemoteFunction, oracle: GridOracle) -> Adapter:
     best, fit = best_fit(candidates, lambda each: each.fit())
     if fit.is_right:
         return best
+    if isinstance(fit.error, CannotCallError):
+        raise fit.error
     if fit.error and fit.is_mismatch and not given:
         advice = _("let it take and return a list of rows of 0 and 1, or give --shape")
         raise unsure(best, _("in every shape, it {fails}", fails=fit.error.message), advice)
