@@ -64,9 +64,9 @@ def _starts_program(text: str) -> bool:
 
 
 def settings_bindings(settings: gate.Settings, seconds: float = DEFAULT_TIMEOUT) -> list[Binding]:
-    bindings = []
+    bindings, folder = [], Path(settings.source.file).parent
     for table, text in settings.solutions.items():
         with located(position := settings.place("solutions", table), DtengineError):
-            solution = Solution.parse(text, None, seconds, settings.folder)
+            solution = Solution.parse(text, None, seconds, folder)
         bindings.append(Binding(table, solution, position))
     return bindings

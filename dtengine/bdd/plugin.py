@@ -4,8 +4,6 @@ The scenarios that pytest-bdd binds then get our steps and our lint. A step that
 comes before ours.
 """
 
-from pathlib import Path
-
 import pytest
 import pytest_bdd
 
@@ -50,7 +48,7 @@ def _settings(config: pytest.Config) -> Settings:
         config.getoption(f"dtengine_{name}") for name in ("table", "edges", "solution", "shape")
     )
     try:
-        bindings = flag_bindings(solutions or (), shape, folder=Path.cwd())
+        bindings = flag_bindings(solutions or (), shape)
     except DtengineError as error:
         raise pytest.UsageError(str(error)) from None
     return Settings(table, edges=edges, bindings=bindings, reads_solutions=True)

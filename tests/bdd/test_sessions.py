@@ -27,6 +27,8 @@ OUTLINE = (
 FEE = "inputs: {weight: number, member: boolean}\nrules: |\n  <= 1.5 | - * fee = 2.5\n  > 1.5 | - * fee = 9\n"
 DECIDE = "Given weight is 1\nAnd member is no\nWhen the table decides\n"
 CHECKED = f"{DECIDE}Then fee is 2.5\n"
+TOTAL = "inputs: {fee: from fee.yaml}\nrules: |\n  - * total = 1\n"
+FED = f'Given the table "total.yaml"\nAnd fee is {{}}\n{DECIDE}Then total is 1\n'
 PHRASES = """
 "a parcel of {w} kg" = ["weight is {w}", "member is no"]
 "the customer pays {p}" = ["the table decides", "fee is {p}"]
@@ -202,6 +204,14 @@ FEATURES = {
         0,
         "replaces what line 3",
     ),
+    "edges_too_late": (
+        "Feature: f\nScenario: s\n"
+        + GRID.format("*").replace("Then", "Given the edges wrap\nThen"),
+        0,
+        "before the `When`",
+    ),
+    "feeders_input_overruled": (fee(FED.format(9)), 0, "make `fee` 2.5"),
+    "feeders_input_that_agrees": (fee(FED.format(2.5)), 1, None),
     "then_about_something_else": (
         fee(f"{DECIDE}Then the table is complete\n"),
         0,
@@ -312,7 +322,8 @@ def binding(name):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("features")
-    for name, text in {"conftest.py": PLUGIN, "fee.yaml": FEE, "phrases.toml": PHRASES}.items():
+    files = {"conftest.py": PLUGIN, "fee.yaml": FEE, "total.yaml": TOTAL, "phrases.toml": PHRASES}
+    for name, text in files.items():
         (folder / name).write_text(text)
     for name, (text, _passes, _failure) in FEATURES.items():
         (folder / f"{name}.feature").write_bytes(text.encode())

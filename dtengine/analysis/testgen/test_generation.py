@@ -39,6 +39,7 @@ from dtengine.model import CELL, COIN, GridSpec, Table, model_inputs, resolve_in
 
 FEW_INPUTS = 64
 _STEPS_A_DIFF, _STEPS_A_CELL = 20_000, 10
+_STEPS_A_MODEL = 3_000_000  # about a second; after that, fed inputs are taken as free
 
 
 @dataclass
@@ -73,7 +74,7 @@ def generate_cases(table: Table, progress: Progress | None = None) -> Suite:
     limits.COVERED_CELLS.enforce(len(table.rows) * len(table.conditions), table.position)
     if table.requires and not table.grid:
         with suppress(BeyondAnalysis, OverBudget):
-            model = model_regions(table)
+            model = model_regions(table, steps=_STEPS_A_MODEL)
             if isinstance(model.space, ModelSpace):
                 suite = _Generator(table, model).cases(progress)
                 if suite.are_all or any(each.hides for each in table.requires.values()):

@@ -13,7 +13,7 @@ from dtengine.bdd.phrases import (
     phrase_files,
     phrase_line,
 )
-from dtengine.bdd.steps.registry import step_definitions
+from dtengine.bdd.steps.registry import Definition, step_definitions
 from dtengine.bdd.support import Context, Step, StepFailure, display_path, known_names
 from dtengine.i18n import _
 from dtengine.position import Position
@@ -30,9 +30,7 @@ def unknown_step(
     """`reason` is why a step that matched made no sense. `phrase` is where the step came from."""
     typed = step.text.rstrip(ENDINGS)
     suggester = Suggester(Sentence(typed, context.language), known_names(context))
-    suggestions = (
-        (d.kind, *suggester.suggest(d.phrase)) for d in step_definitions(context.language)
-    )
+    suggestions = ((d.kind, *suggester.suggest(d.phrase)) for d in _usable_steps(context))
     kind, distance, text = min(suggestions, key=lambda s: s[1] + (s[0] not in kinds) * _OTHER_KIND)
     keyword = VOCABULARY["keywords"][context.language][kind]
     is_same, is_negated = (
@@ -53,6 +51,13 @@ def unknown_step(
     elif not is_same:
         lines += _how_to_teach(context, step, None if is_negated or distance >= _FAR else text)
     return StepFailure(reason or _("no step is known as `{text}`", text=excerpt(step.text)), *lines)
+
+
+def _usable_steps(context: Context) -> list[Definition]:
+    """Once a plain table is named, a step about cells or grids would be no help."""
+    is_plain = context.tables and not context.table.grid
+    definitions = step_definitions(context.language)
+    return [d for d in definitions if not is_plain or d.topic in ("tables", "decisions")]
 
 
 def _how_to_teach(context: Context, step: Step, meaning: str | None) -> list[str]:
@@ -79,7 +84,7 @@ def _with_slots(step: Step) -> tuple[str, dict[str, str]]:
     slots: dict[str, str] = {}
 
     def slot_for(found: re.Match[str]) -> str:
-        name = "_".join(re.findall(r"[^\W\d_]+", columns.get(found[0], ""))) or "x"
+        name = "_".join(re.findall(r"[^\W\d_]+", columns.get(found[0].strip('"'), ""))) or "x"
         slot = f"{{{name}{len(slots) + 1}}}" if f"{{{name}}}" in slots else f"{{{name}}}"
         slots[slot] = found[0]
         return slot

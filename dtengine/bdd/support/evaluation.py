@@ -1,6 +1,6 @@
 """Gives inputs to the table or the solution, and checks what comes back."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -18,6 +18,7 @@ from dtengine.model import (
     NEIGHBOURS,
     GridSpec,
     Table,
+    accepted_inputs,
     model_inputs,
     resolve_inputs,
     validate_value,
@@ -100,6 +101,26 @@ def ask_table(context: Context, given: Values) -> Evaluation:
         return Evaluation(context, inputs, {}, error.rules, error)
 
 
+def _refuse_overruled(table: Table, given: Values, own: Set[str]) -> None:
+    """A fed value that is given takes its feeder's place, so the feeder's inputs are not read."""
+    unread, overruled = set(own) - accepted_inputs(table).keys(), {}
+    for name, required in table.requires.items():
+        if name in given and not required.hides:
+            overruled[name] = model_inputs(required.source).keys()
+        else:
+            unread -= model_inputs(required.source).keys()
+    for name in (name for name in overruled if unread & overruled[name]):
+        with suppress(DecisionError):  # the feeder gives nothing, so nothing contradicts it
+            fed = resolve_inputs(table, {n: v for n, v in given.items() if n != name})[name]
+            if not agree(fed, resolve_inputs(table, given)[name]):
+                message = _(
+                    "the other inputs make `{name}` {value}, so they would not be read",
+                    name=name,
+                    value=value_text(table, name, fed),
+                )
+                raise StepFailure(message)
+
+
 def _ask_solution(right: Evaluation, given: Values) -> Evaluation:
     table = right.context.table
     try:
@@ -140,6 +161,7 @@ class GivenInputs(State):
     cases: Sequence[Values] = ({},)
     evaluations: list[Evaluation] | None = None
     reported: Values | None = None  # the outputs, if a suite's own step has given them
+    own: frozenset[str] = frozenset()  # the names that were given after the background
     counts_all_neighbours = False  # if so, no neighbour has a state that the steps left out
 
     @property
@@ -157,6 +179,7 @@ class GivenInputs(State):
         cases = ({**case, **choice} for case in self.cases for choice in choices)
         self.cases = [*{repr(case): case for case in cases}.values()]
         self.drop_decision()
+        self.own = self.own.union(*choices) if not self.context.step.is_background else self.own
         self.counts_all_neighbours |= counts_all_neighbours
 
     def evaluate(self, reported: Values | None = None) -> None:
@@ -169,6 +192,8 @@ class GivenInputs(State):
             sides = (True, False) if context.coin is None else (context.coin,)
             tosses = [{COIN: side} for side in sides] if COIN in context.table.inputs else [{}]
             cases = [{**toss, **self._with_zeros(spec, case)} for case in cases for toss in tosses]
+        for case in cases:
+            _refuse_overruled(context.table, case, self.own)
         self.evaluations = [ask_table(context, case) for case in cases]
         self.reported, pairs = reported, zip(self.evaluations, cases, strict=True)
         if context.second_pass and reported is not None:

@@ -32,6 +32,7 @@ class Simulation(State):
         limits.SCENARIO_CELLS.enforce(cells.size, family=GridError)
         self.first = self.frame = Frame(cells)
         self.start: Frame | None = None  # before the last `When`
+        self.setup: object = None  # the edges, the seed and the coin during that `When`
         self.previous: Frame | None = None  # one generation ago
         self.known_generations = {0}  # those that the scenario has drawn or checked in full
         self.first_wrong_cell: Evaluation | None = None  # where a solution first left the table
@@ -46,7 +47,12 @@ class Simulation(State):
         frame = self.drawn()
         if self.start is None:
             raise StepFailure(_("no generation has passed yet: a `When` step must come first"))
+        if self.setup != self._setup_now():
+            raise StepFailure(_("give the edges, the seed and the coin before the `When` step"))
         return frame
+
+    def _setup_now(self) -> object:
+        return self.context.edges, self.context.seed, self.context.coin
 
     def automaton(self) -> Automaton:
         self.context.cover()
@@ -55,7 +61,7 @@ class Simulation(State):
     def advance(self, count: int) -> None:
         limits.SCENARIO_GENERATIONS.enforce(count, family=GridError)
         automaton = self.automaton()
-        self.start = self.drawn()
+        self.start, self.setup = self.drawn(), self._setup_now()
         is_by_cell = self.context.on_solution or self.context.coin is not None
         if count > 1 and not is_by_cell:
             self.frame, count = automaton.advance(self.frame, count - 1), 1

@@ -1,0 +1,1 @@
+"""A small shop. Its rules are stated in `../rules`, and written again here as code."""
