@@ -17,6 +17,7 @@ outputs: {size: number, note: text}
 rules: |
   - | - * size = size * 2; note = zone
 """
+BLANKS = '["size is <value>", "zone is <value>"]'
 START = 'Given the table "t.yaml"'
 
 
@@ -31,9 +32,9 @@ def here(tmp_path, monkeypatch):
     [
         ("the siez is 4", "", '"the siez is {x}" = ["the size is {x}"]'),
         ("the siez is <n>", "; Examples: [n/4]", '"the siez is {n}" = ["the size is {n}"]'),
-        ('I ship 4 to "a\\b"', "", '"I ship {x} to {x2}" = ["..."]'),
-        ("the size isn't 4", "", '"the size isn\'t {x}" = ["..."]'),
-        ('a \\ or a "', "", '"a \\\\ or a \\"" = ["..."]'),
+        ('I ship 4 to "a\\b"', "", '"I ship {x} to {x2}" = ' + BLANKS),
+        ("the size isn't 4", "", '"the size isn\'t {x}" = ' + BLANKS),
+        ('a \\ or a "', "", '"a \\\\ or a \\"" = ' + BLANKS),
     ],
 )
 def test_an_unknown_step_shows_the_line_that_teaches_it(step, examples, line):
@@ -41,7 +42,7 @@ def test_an_unknown_step_shows_the_line_that_teaches_it(step, examples, line):
     *_, where, shown = run_steps(steps).details
     assert (shown.strip(), "phrases.toml" in where) == (line, True)
     finished = '"size is 4"' if "{x}" not in line else '"size is {x}"'
-    write({"phrases.toml": line.replace("{x2}", "{_}").replace('"..."', finished)})
+    write({"phrases.toml": line.replace("{x2}", "{_}").replace(BLANKS, f"[{finished}]")})
     assert run_steps(steps).message == ""
 
 

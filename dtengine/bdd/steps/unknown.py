@@ -16,11 +16,13 @@ from dtengine.bdd.phrases import (
 from dtengine.bdd.steps.registry import Definition, step_definitions
 from dtengine.bdd.support import Context, Step, StepFailure, display_path, known_names
 from dtengine.i18n import _
+from dtengine.model import with_feeders
 from dtengine.position import Position
 from dtengine.text import excerpt, nearest, normalize
 
 _OTHER_KIND = 0.9  # to suggest another keyword costs a little less than another word
 _FAR = 2  # words; a step that differs by this many may well mean something else
+_MOST_BLANKS = 5
 _VALUE = r'"[^"]*"|-?\d+(?:[.,]\d+)?'
 
 
@@ -53,16 +55,19 @@ def unknown_step(
     return StepFailure(reason or _("no step is known as `{text}`", text=excerpt(step.text)), *lines)
 
 
+def _is_plain(context: Context) -> bool:
+    return bool(context.tables) and not context.table.grid
+
+
 def _usable_steps(context: Context) -> list[Definition]:
     """Once a plain table is named, a step about cells or grids would be no help."""
-    is_plain = context.tables and not context.table.grid
-    definitions = step_definitions(context.language)
+    definitions, is_plain = step_definitions(context.language), _is_plain(context)
     return [d for d in definitions if not is_plain or d.topic in ("tables", "decisions")]
 
 
 def _how_to_teach(context: Context, step: Step, meaning: str | None) -> list[str]:
     wording, slots = _with_slots(step)
-    steps = [_in_slots(meaning, slots)] if meaning else ["..."]
+    steps = [_in_slots(meaning, slots)] if meaning else _blank_steps(context, step.kind)
     files = [*phrase_files(context.file.parent), context.file.parent / PHRASES_FILE]
     lines = [
         _(
@@ -75,6 +80,21 @@ def _how_to_teach(context: Context, step: Step, meaning: str | None) -> list[str
     if near := nearest(wording, known, cutoff=0.75):
         lines.insert(0, _("the nearest phrase of your own: {step}", step=near))
     return lines
+
+
+def _blank_steps(context: Context, kind: str) -> list[str]:
+    """We do not guess what the words mean. These steps cannot pass until they are filled in."""
+    if not _is_plain(context) or not kind:
+        return ["..."]
+    table, words = context.table, VOCABULARY["blank_steps"][context.language]
+    if kind == "when":
+        return [words["decide"]]
+    inputs = (
+        name for each in with_feeders(table) for name in each.inputs if name not in each.requires
+    )
+    names = [*dict.fromkeys(inputs if kind == "given" else table.outputs)][:_MOST_BLANKS]
+    decide = [words["decide"]] if kind == "then" and "when" not in context.kinds else []
+    return [*decide, *(words["value"].format(name=name) for name in names)]
 
 
 def _with_slots(step: Step) -> tuple[str, dict[str, str]]:

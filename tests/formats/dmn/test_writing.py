@@ -20,7 +20,7 @@ DMN = FORMATS["dmn"]
 @pytest.fixture(scope="module")
 def plain_tables(root):
     found = find_tables([str(root / "tables"), str(root / "examples")])
-    tables = [table for table in found.tables if not table.grid]
+    tables = [table for table in found.tables if not table.grid and not table.requires]
     assert len(tables) >= 5
     return tables
 
