@@ -14,7 +14,7 @@ from dtengine import feel
 from dtengine.errors import DtengineError
 from dtengine.feel import TIMELINES, Kind, Literal, Value, from_python, kind_of, read_value, same
 from dtengine.i18n import N_, _
-from dtengine.judge.solution import Grid, MismatchError, SolutionError, Values
+from dtengine.judge.solution import CannotCallError, Grid, MismatchError, SolutionError, Values
 from dtengine.model import GridSpec, Table
 from dtengine.text import normalize
 
@@ -70,6 +70,8 @@ def read_state(answer: Any, spec: GridSpec, cells: Sequence[Any] = ()) -> int:
         for number, state in enumerate(spec.states):
             if normalize(answer) in (normalize(state.name), str(number)):
                 return number
+        if spec.aliases.get(normalize(answer)) in spec.numbers:
+            return spec.numbers[spec.aliases[normalize(answer)]]
         if len(spec.states) == 2 and answer.lower() in _DEAD + _ALIVE:
             return int(answer.lower() in _ALIVE)
     if isinstance(answer, dict):  # a cell as an object, with one field that is its state
@@ -84,7 +86,8 @@ def read_state(answer: Any, spec: GridSpec, cells: Sequence[Any] = ()) -> int:
 def read_rows(answer: Any, given: Grid, spec: GridSpec, cells: Sequence[Any] = ()) -> Grid:
     """Reads a list of rows, or text. The size must be that of the `given` grid."""
     rows = answer.strip("\r\n").splitlines() if isinstance(answer, str) else answer
-    if not isinstance(rows, list) or not all(isinstance(row, list | str) for row in rows):
+    is_list = isinstance(rows, list) and bool(rows) == bool(given)
+    if not is_list or not all(isinstance(row, list | str) for row in rows):
         raise unreadable(N_("gives {answer}, which is no grid"), answer)
     if [*map(len, rows)] != [*map(len, given)]:
         size = f"{len(given)}x{len(given[0]) if given else 0}"
@@ -95,6 +98,8 @@ def read_rows(answer: Any, given: Grid, spec: GridSpec, cells: Sequence[Any] = (
 def read_outputs(answer: Any, table: Table) -> Values:
     """Reads outputs by name, a tuple of them in order, or the only output alone."""
     names, kinds = list(table.outputs), _kinds(table)
+    if table.hit.returns_lists and len(names) > 1 and isinstance(answer, list):
+        answer = _columns(answer, table)
     items = answer.items() if isinstance(answer, Mapping) else ()
     by_key = {name_key(name): value for name, value in items}
     keys = [*map(name_key, names)]
@@ -102,13 +107,27 @@ def read_outputs(answer: Any, table: Table) -> Values:
         values = [by_key.get(key) for key in keys]  # an output that is left out is null
     elif isinstance(answer, list | Fields) and len(answer) == len(names) > 1:
         values = list(answer.values() if isinstance(answer, Fields) else answer)
-    elif len(names) == 1 and (not items or kinds[0] in (Kind.ANY, Kind.CONTEXT)):
+    elif len(names) == 1 and (not isinstance(answer, dict) or kinds[0] in (Kind.ANY, Kind.CONTEXT)):
         values = [answer]
     else:
         message = N_("gives {answer}, which is not these outputs: {names}")
         error = bad_answer if answer is None else unreadable
         raise error(message, answer, names=", ".join(names))
+    dialect = table.dialect
+    if table.hit.returns_lists and dialect.null_without_match and not dialect.collects_filled:
+        values = [None if each == [] else each for each in values]  # DMN's word for no hit
     return {n: _value(v, k, table) for n, v, k in zip(names, values, kinds, strict=True)}
+
+
+def _columns(hits: list[Any], table: Table) -> Any:
+    """A table that collects has a list for each output. Code often has a record for each hit."""
+    if all(isinstance(hit, dict) for hit in hits):
+        records = [{name_key(name): value for name, value in hit.items()} for hit in hits]
+        return {name: [each.get(name_key(name)) for each in records] for name in table.outputs}
+    if len(hits) != len(table.outputs):
+        message = N_("return a list with a record for each hit, with these fields: {names}")
+        raise CannotCallError(_(message, names=", ".join(table.outputs)))
+    return hits
 
 
 def agree(expected: Value, given: Value) -> bool:
@@ -137,6 +156,8 @@ def _value(answer: Any, kind: Kind, table: Table) -> Value:
         return bool(answer)
     if kind is Kind.DATE and isinstance(answer, datetime) and answer.time() == time():
         return answer.date()  # JavaScript and PHP have no plain date
+    if kind is Kind.TIME and isinstance(answer, datetime):
+        return answer.timetz()
     with suppress(ValueError, DtengineError):
         is_time = isinstance(answer, str) and kind in TIMELINES  # JSON has no dates
         return read_value(answer, kind) if is_time else from_python(answer)

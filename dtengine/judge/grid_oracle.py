@@ -18,13 +18,26 @@ class CountedCell(NamedTuple):
         return {CELL: self.state, **dict(zip(spec.counts, self.counts, strict=True))}
 
 
+class Neighbourhood(NamedTuple):
+    state: int
+    around: tuple[int, ...]  # the neighbours' states
+
+    def counted(self, spec: GridSpec) -> CountedCell:
+        return CountedCell(self.state, tuple(map(self.around.count, range(len(spec.states)))))
+
+
+def neighbourhoods(grid: Grid, spec: GridSpec, edges: str) -> dict[Place, Neighbourhood]:
+    """Of each cell, row by row."""
+    padded = _padded(grid, edges)
+    return {
+        (r, c): Neighbourhood(state, tuple([padded[r + 1 + i][c + 1 + j] for i, j in spec.offsets]))
+        for r, cells in enumerate(grid)
+        for c, state in enumerate(cells)
+    }
+
+
 def counted_cells(grid: Grid, spec: GridSpec, edges: str) -> Iterator[tuple[Place, CountedCell]]:
-    """Each cell with its place, row by row."""
-    padded, states = _padded(grid, edges), range(len(spec.states))
-    for row, cells in enumerate(grid):
-        for column, state in enumerate(cells):
-            around = [padded[row + 1 + down][column + 1 + right] for down, right in spec.offsets]
-            yield (row, column), CountedCell(state, tuple(map(around.count, states)))
+    return ((at, each.counted(spec)) for at, each in neighbourhoods(grid, spec, edges).items())
 
 
 def transposed(grid: Grid) -> Grid:

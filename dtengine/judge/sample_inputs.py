@@ -13,6 +13,7 @@ from dtengine.analysis import Box, Segments, Undecided, members
 from dtengine.analysis.space import Regions, default_inputs
 from dtengine.analysis.symbolic import MODEL_INPUT, ModelSpace, model_regions
 from dtengine.feel import TIMELINES, Apply, Expr, Interval, Kind, Literal, Name, Value
+from dtengine.judge.random_values import RandomValues
 from dtengine.judge.solution import Values
 from dtengine.model import Domain, Table, with_feeders
 
@@ -74,10 +75,7 @@ class Samples:
     def every(self) -> Iterator[Values]:
         """Each input once, in an order that spreads them. Endless values are sampled."""
         listed = zip(self.domains, self.values, strict=True)
-        choices = {
-            name: _spread(self.domains[name], self._pools[name]) if each is None else each
-            for name, each in listed
-        }
+        choices = {name: self._spread(name) if each is None else each for name, each in listed}
         total = math.prod(map(len, choices.values()))
         stride = next(n for n in count(total * 618 // 1000) if math.gcd(n, total) == 1)
         for step in range(total):
@@ -97,11 +95,21 @@ class Samples:
         return self._distinct(found) or [self._default]
 
     @cached_property
+    def _mentioned(self) -> list[Value]:
+        return _constants(part for table in with_feeders(self.table) for part in table.parts())
+
+    @cached_property
     def _pools(self) -> dict[str, list[Value]]:
-        tables = with_feeders(self.table)
         return {
-            n: _pool(tables, d, [base[n] for base in self._bases]) for n, d in self.domains.items()
+            name: _pool(domain, [*self._mentioned, *(base[name] for base in self._bases)])
+            for name, domain in self.domains.items()
         }
+
+    def _spread(self, name: str) -> list[Value]:
+        """The pool, and random values that are like those in it."""
+        pool, domain, maker = self._pools[name], self.domains[name], RandomValues(self._mentioned)
+        made = (maker.like(pool, domain.whole) for _each in range(_SPREAD if pool else 0))
+        return [*{feel.hash_key(v): v for v in (*pool, *filter(domain.allows, made))}.values()]
 
     def _near(self, name: str, value: Value) -> list[Value]:
         domain = self.domains[name]
@@ -205,28 +213,16 @@ def _around(value: Value) -> list[Value]:
     return [value]
 
 
-def _pool(tables: Sequence[Table], domain: Domain, found: Sequence[Value]) -> list[Value]:
+def _constants(parts: Iterable[Expr | feel.Test]) -> list[Value]:
+    return [node.value for part in parts for node in feel.walk(part) if isinstance(node, Literal)]
+
+
+def _pool(domain: Domain, found: Sequence[Value]) -> list[Value]:
     """Values worth trying for an input: those that the tables mention, and those next to them."""
-    wholes = (domain.test, *(part for table in tables for part in table.parts()))
-    mentioned = [p.value for whole in wholes for p in feel.walk(whole) if isinstance(p, Literal)]
-    usual_values = [True, False, None, 0, *domain.listed]
-    seeds = {feel.hash_key(value): value for value in (*usual_values, *mentioned, *found)}
+    usual_values = [True, False, None, 0, *domain.listed, *_constants([domain.test])]
+    seeds = {feel.hash_key(value): value for value in (*usual_values, *found)}
     near = {feel.hash_key(value): value for seed in seeds.values() for value in _around(seed)}
     return [value for value in near.values() if value in domain]
-
-
-def _spread(domain: Domain, pool: list[Value]) -> list[Value]:
-    """The pool, and numbers or dates from all over its range and somewhat beyond."""
-    if domain.kind not in (Kind.NUMBER, Kind.DATE) or not any(pool):
-        return pool
-    random, known = Random(0), [feel.sort_key(value) for value in pool if value is not None]
-    is_date = domain.kind is Kind.DATE
-    scale, margin = 1 if domain.whole or is_date else 64, 400 if is_date else 10
-    low, high = math.floor(min(known)) - margin, math.ceil(max(known)) + margin
-    found = (Fraction(random.randint(low * scale, high * scale), scale) for _each in range(_SPREAD))
-    first, last, moment = TIMELINES[Kind.DATE]
-    values = (moment(min(max(int(n), first), last)) if is_date else feel.number(n) for n in found)
-    return [*dict.fromkeys([*pool, *(value for value in values if value in domain)])]
 
 
 def _random_value(domain: Domain, pool: list[Value], random: Random) -> Value:

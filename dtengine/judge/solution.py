@@ -93,14 +93,15 @@ class Solution:
         function = partial(
             cls, shape=Shape(shape) if shape else None, seconds=seconds, folder=folder
         )
-        found = _FILE.fullmatch(line)
-        if found and not _is_script(line, folder) and _is_file_name(found[1], folder):
+        found = _FILE.fullmatch(text[0] if len(text) == 1 else line)
+        if found and not _is_script(found[0], folder) and _is_file_name(found[1], folder):
             return function(file=found[1], function=_name(found[2] or ""))
         if found := _MODULE.fullmatch(line):
-            if (folder / found[1]).is_file():
-                message = N_("a function must be in a {suffixes} file; for others, give a command")
-                raise DtengineError(_(message, suffixes=", ".join(SUFFIXES)), Position(found[1]))
+            if "." in found[1] and _exists(folder / found[1]):
+                raise _unknown_language(found[1])
             return function(module=found[1], function=_name(found[2]))
+        if Path(line).suffix and _exists(folder / line) and not os.access(folder / line, os.X_OK):
+            raise _unknown_language(line)
         if shape:
             raise DtengineError(_("--shape is for a function, named as FILE:FUNCTION"))
         return cls(command=_words(line), seconds=seconds, folder=folder)
@@ -110,14 +111,15 @@ class Solution:
 
     def search_path(self) -> list[Path]:
         """Where Python looks for modules. A pytest run may have added to our own path."""
-        return [self.folder, self.folder / "src", *map(Path, sys.path)]
+        above = [each for each in (self.folder / self.file).parents if each.name == "src"]
+        return [self.folder, self.folder / "src", *above, *map(Path, sys.path)]
 
     def sources(self) -> list[Path]:
         """The files that are known to hold its code."""
         stems = [root.joinpath(*self.module.split(".")) for root in self.search_path()]
         modules = (path for stem in stems for path in (stem / "__init__.py", Path(f"{stem}.py")))
         named = (self.folder / word for word in (self.file, *self.command))
-        found = [*filter(os.path.isfile, modules if self.module else named)]
+        found = [*filter(_exists, modules if self.module else named)]
         return found[:1] if self.module else found
 
 
@@ -144,6 +146,10 @@ class Adapter:
         """Code that repeats the call with these inputs, this grid, or the cell at `place`."""
         raise NotImplementedError
 
+    def as_returned(self, grid: Grid, place: Place) -> Any:
+        """What the call for this place returns, if its answer is this grid; None if unknown."""
+        return [*map(list, grid)]
+
     def stop(self) -> str:
         """Stops the solution's process, and returns what it printed besides its answers."""
         return ""
@@ -157,7 +163,16 @@ def _is_script(line: str, folder: Path) -> bool:
 
 
 def _is_file_name(text: str, folder: Path) -> bool:
-    return " " not in text or os.path.isfile(folder / text)  # noqa: PTH113 (it never raises)
+    return " " not in text or _exists(folder / text)
+
+
+def _exists(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (`Path.is_file` raises on a very long name)
+
+
+def _unknown_language(file: str) -> DtengineError:
+    message = N_("a function must be in a {suffixes} file; for others, give a command after `--`")
+    return DtengineError(_(message, suffixes=", ".join(SUFFIXES)), Position(file))
 
 
 def _name(text: str) -> str:

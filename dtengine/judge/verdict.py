@@ -1,7 +1,7 @@
 """What the judge finds, as values. `verdict_text` puts them into words."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dtengine.judge.grid_oracle import CountedCell, Transition
 from dtengine.judge.solution import Grid, Place, SolutionError, Values
@@ -56,6 +56,7 @@ class Verdict:
     call: str = ""  # code that repeats the failure
     notes: list[str] = field(default_factory=list)
     observations: list[Observation] = field(default_factory=list)
+    expected: Any = None  # for a wrong grid, what that call should return; None if unknown
     is_proof: bool = False  # whether every possible input was tried
 
     @property

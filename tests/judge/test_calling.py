@@ -411,3 +411,70 @@ def test_a_fed_table_takes_the_fed_value_or_the_inputs_of_its_model(judged, head
     wrong = judged("fee.yaml", "f.py", source.replace(is_high, mistake))
     assert "it breaks this rule" in wrong.stdout
     assert wrong.exit_code == 1
+
+
+MORE_TABLES = {
+    "door.dt": "locked: boolean\nage: 0..20\nlocked\n| Adult?  age >= 18\n"
+    "1 - * enters = false\n0 1 * enters = true\n0 0 * enters = false\n",
+    "day.dt": "day: [weekday, weekend]\nday\nweekday * fare = 3\nweekend * fare = 2\n",
+    "basket.dt": "prices: list\ncount(prices)\n0 * total = 0\n> 0 * total = sum(prices)\n",
+    "open.dt": 'at: time\nLate?  at >= time("09:00:00")\n1 * open = true\n0 * open = false\n',
+    "code.dt": 'code: text\ncode\n"SAVE10" * off = 10\nnot("SAVE10") * off = 0\n',
+    "stock.dt": "days: 0..5\nworth: 0..5\nOld?  days = 0\n"
+    "1 * days = 0; worth = 0\n0 * days = days - 1; worth = worth\n",
+    "tags.dt": "@hit collect\nn: 1..4\nn\n> 1 * tag = 1; size = n\n> 2 * tag = 2; size = 0\n",
+}
+LIFE_CLASS = """
+    class Game:
+        def __init__(self, seed=None):
+            self.seed, self.now = seed, seed
+        def step(self):
+            def block(r, c):
+                return sum(sum(row[max(c - 1, 0) : c + 2]) for row in self.seed[max(r - 1, 0) : r + 2])
+            self.now = [
+                [int(block(r, c) == 3 or x and block(r, c) == 4) for c, x in enumerate(row)]
+                for r, row in enumerate(self.seed)
+            ]
+            return self.now != self.seed
+"""  # noqa: E501
+
+
+@pytest.mark.parametrize(
+    ("table", "solution", "source", "old", "new"),
+    [
+        ("basket.dt", "a.py", "def f(prices): return sum(prices)", "sum(prices)", "0"),
+        ("open.dt", "a.py", "def f(at): return at.hour >= 9", ">= 9", "in range(9, 23)"),
+        ("open.dt", "a.js", "const f = (at) => at.getHours() >= 9", ">= 9", "% 22 >= 9"),
+        ("code.dt", "a.py", "def f(code): return 10 * (code == 'SAVE10')", "(code ", "(code[:6] "),
+        ("code.dt", "a.js", "const r = /^SAVE10$/m, g = 1\nfunction f(code) { return 10 * r.test(code) }", "/m", "/g"),  # noqa: E501
+        ("stock.dt", "a.py", "def f(item):\n item.worth *= item.days > 0\n item.days -= item.days > 0", "*=", "+="),  # noqa: E501
+        ("stock.dt", "a.rb", "def f(i) = i.days == 0 ? i.worth = 0 : i.days -= 1", "-= 1", "-= 2"),
+        ("tags.dt", "a.py", "f = lambda n: [dict(tag=1, size=n), dict(tag=2, size=0)][: n - 1]", "- 1", "- 2"),  # noqa: E501
+        ("life", "a.py:Game.step", LIFE_CLASS, "== 4", ">= 4"),
+        ("life", "a.py", "f = lambda cell, ns: sum(ns[0:]) == 3 or cell and sum(ns) == 2", "0:", "1:"),  # noqa: E501
+        ("life", "a.py", "f = lambda c, n: 'viva' if n == 3 or (c, n) == ('viva', 2) else 'morta'", "2", "4"),  # noqa: E501
+        ("life", "my code/a.py", "f = lambda alive, n: n == 3 or alive and n == 2", "2", "4"),
+    ],
+    ids=lambda each: each if len(each) < 20 else "",
+)  # fmt: skip
+def test_other_kinds_of_values_and_of_answers(judged, table, solution, source, old, new):
+    judged(table, solution, source, files=MORE_TABLES)
+    assert_right_until_changed(judged, table, solution, source, old, new)
+
+
+@pytest.mark.parametrize(
+    ("table", "solution", "source"),
+    [
+        ("door.dt", "a.py", "def f(unlocked, age): return unlocked and age >= 18"),
+        ("door.dt", "a.py", "def f(unlocked, age): return not unlocked and age >= 18"),
+        ("door.dt", "a.py", "def f(is_open, age): return is_open and age >= 18"),
+        ("day.dt", "a.py", "def f(is_weekend): return 3 - bool(is_weekend)"),
+        ("day.dt", "a.py", "def f(weekend: bool = False): return 3 - weekend"),
+        ("day.dt", "a.rb:T#fare", "class T\nattr_accessor :day\ndef fare = day.size\nend"),
+        ("day.dt", "a.js:f", "const f = () => (day) => 3"),
+        ("day.dt", "a.js:f", "const f = (day) => 3\ndescribe('f', () => {})"),
+        ("tags.dt", "a.py", "f = lambda n: [(1, n), (2, 0)][: n - 1]"),
+    ],
+)
+def test_code_that_may_mean_something_else_gets_no_verdict(judged, table, solution, source):
+    assert judged(table, solution, source, files=MORE_TABLES).exit_code == 2

@@ -23,7 +23,7 @@ RIGHT = "def f(alive, count):\n    return count == 3 or alive and count == 2\n"
         ("import os\ndef f(a, n): os._exit(0)", "ended with status 0 instead of answering"),
         ("def f(a, n): return f(a, n)", "raises RecursionError"),
         ("def f(a, n): raise ValueError('\\x1b[2J')", "raises ValueError: \\x1b[2J"),
-        ("def f(g: list[list[int]]): return []", "gives [], which is not a grid of 1x1"),
+        ("def f(g: list[list[int]]): return []", "gives [], which is no grid"),
         ("def f(g: list[list[int]]): return [[2]]", "gives 2 for a cell"),
         ("def f(a, n): return n and 10**5000", "for a cell, which is no state"),
         ("def f(g: list[list[int]]): return 7", "gives 7, which is no grid"),

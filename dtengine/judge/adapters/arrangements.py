@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
 from typing import Any, NamedTuple
 
+from dtengine.feel import Kind
 from dtengine.i18n import N_, _
 from dtengine.judge.adapters.remote_function import Parameter
 from dtengine.judge.answers import name_key
@@ -12,6 +13,8 @@ from dtengine.judge.cases import Cases
 from dtengine.model import Domain
 
 _MOST_PERMUTED = 4  # more inputs are given only in their likeliest order
+_FLAG = re.compile(r"^(is|has)(_| |(?=[A-Z]))")
+_NEGATIONS = ("un", "non", "not", "no", "in", "im", "dis", "des", "nao", "sem", "sin")
 
 Source = str | list[str] | dict[str, Any]  # an input's name, a list of them, or a record of sources
 
@@ -20,7 +23,10 @@ class Arrangement(NamedTuple):
     sources: Mapping[str, Source]  # by parameter
     notes: Sequence[str] = ()
     is_guess: bool = False  # whether inputs go by place, to parameters that do not name them
-    swaps: bool = False  # whether it changes the order of inputs that look alike
+    # If only such a way gives right answers, the code may have just the opposite mistake.
+    is_doubtful: bool = False  # whether it swaps inputs that look alike, or negates one
+    negated: str = ""
+    untaken: Sequence[str] = ()
 
     @property
     def has_record(self) -> bool:
@@ -48,7 +54,12 @@ def arrangements(parameters: Sequence[Parameter], cases: Cases) -> Iterator[Arra
             yield from _in_order(named, filled, unused, cases.every_domain)
     unused = choices[0]
     wholes = []
-    if 0 < len(unfilled) < len(unused) or len(unfilled) == len(unused) == 1:
+    if any(map(_is_flag, unfilled)):
+        return
+    is_alone = len(unfilled) == len(unused) == 1 and _suits(
+        unfilled[0], unused[0], cases.every_domain
+    )
+    if 0 < len(unfilled) < len(unused) or is_alone:
         wholes.append(Arrangement(named | {each.name: record for each in unfilled}))
     if len(unfilled) == 1 < len(unused):
         are_alike = len({cases.every_domain[name] for name in unused}) == 1  # as dice are
@@ -62,7 +73,7 @@ def arrangements(parameters: Sequence[Parameter], cases: Cases) -> Iterator[Arra
         yield Arrangement(named | first | {"*": unused[len(first) :]}, [_order_note(unused)])
     if not unfilled:
         message = N_("the function does not take the input `{name}`")
-        yield Arrangement(named, [_(message, name=name) for name in unused])
+        yield Arrangement(named, [_(message, name=name) for name in unused], untaken=unused)
 
 
 def as_record(names: Sequence[str]) -> dict[str, Any]:
@@ -108,13 +119,29 @@ def _in_order(
     orders = [*permutations(unused)] if len(unused) <= _MOST_PERMUTED else [_greedy(names, unused)]
     seen = set()
     for order in sorted(orders, key=lambda order: -sum(map(_are_alike, names, order))):
-        looks = tuple(
-            (domains[name].kind, frozenset(map(repr, domains[name].listed))) for name in order
-        )
-        sources = named | dict(zip(names, order, strict=True))
-        is_guess = len(order) - sum(map(_are_alike, names, order)) > 1
-        yield Arrangement(sources, [_order_note(order)] * (len(order) > 1), is_guess, looks in seen)
+        given = dict(zip(names, order, strict=True))
+        if not all(_suits(each, given[each.name], domains) for each in filled):
+            continue
+        looks = tuple((domains[n].kind, frozenset(map(repr, domains[n].listed))) for n in order)
+        unlike = [name for parameter, name in given.items() if not _are_alike(parameter, name)]
+        notes = [_order_note(order)] * (len(order) > 1)
+        yield (way := Arrangement(named | given, notes, len(unlike) > 1, looks in seen))
         seen.add(looks)
+        flags = (name for name in unlike if domains[name].kind is Kind.BOOLEAN)  # `guest`, `member`
+        yield from (way._replace(is_doubtful=True, negated=name) for name in flags)
+
+
+def _suits(parameter: Parameter, name: str, domains: Mapping[str, Domain]) -> bool:
+    ours, theirs = (name_key(_FLAG.sub("", each)) for each in (parameter.name, name))
+    is_opposite = any(ours == no + theirs or theirs == no + ours for no in _NEGATIONS)
+    is_of_other_type = _is_flag(parameter) and domains[name].kind not in (Kind.BOOLEAN, Kind.ANY)
+    return not is_opposite and not is_of_other_type
+
+
+def _is_flag(parameter: Parameter) -> bool:
+    return bool(
+        _FLAG.match(parameter.name) or re.fullmatch(r"<class 'bool'>|\??bool", parameter.annotation)
+    )
 
 
 def _greedy(parameters: Sequence[str], inputs: Sequence[str]) -> tuple[str, ...]:

@@ -12,7 +12,9 @@ MISSING_LIBRARY = re.compile(
     r"ModuleNotFoundError|ImportError|LoadError|Cannot find (module|package)"
     r"|Failed opening required|(Class|Interface|Trait) \S+ not found|Could not find or load main"
 )
-_MISSING_SETUP = re.compile(r"FileNotFound|ENOENT|KeyError|Connection|uninitialized constant")
+_MISSING_SETUP = re.compile(
+    r"FileNotFound|ENOENT|KeyError|Connection|uninitialized constant|is not defined|for main:"
+)
 _IS_SCRIPT = re.compile(r"stdin|argv|argf|readFileSync\(0|\b(gets|readlines?)\b", re.IGNORECASE)
 _SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError", "ParseError")
 _TYPE_ERRORS = re.compile(

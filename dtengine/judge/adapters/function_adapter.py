@@ -5,13 +5,14 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 from dtengine.errors import DtengineError
-from dtengine.i18n import _
+from dtengine.i18n import N_, _
 from dtengine.judge.adapters.remote_function import Call, RemoteFunction
 from dtengine.judge.solution import (
     Adapter,
     CannotCallError,
     MismatchError,
     Place,
+    Shape,
     SolutionError,
     TooSlowError,
 )
@@ -83,3 +84,10 @@ def unsure(adapter: FunctionAdapter, cause: str, advice: str) -> CannotCallError
     signature = f"{function.name}({', '.join(each.name for each in function.parameters)})"
     message = _("cannot tell how to call `{signature}`: {cause}", signature=signature, cause=cause)
     return CannotCallError(f"{message}; {advice}", function.position)
+
+
+def shape_error(function: RemoteFunction, shape: Shape) -> CannotCallError:
+    names = ", ".join(each.name for each in function.parameters)
+    text = N_("`{name}({parameters})` cannot be called in the shape `{shape}` for this table")
+    message = _(text, name=function.name, parameters=names, shape=shape)
+    return CannotCallError(message, function.position)

@@ -12,8 +12,8 @@ from dtengine.feel import TIMELINES, Kind, Value, as_text, kind_of, to_python
 from dtengine.i18n import _
 from dtengine.judge.adapters.arrangements import Arrangement, Source
 from dtengine.judge.adapters.function_adapter import Fit, FunctionAdapter
-from dtengine.judge.adapters.remote_function import Call, RemoteFunction
-from dtengine.judge.answers import Member, agree, read_outputs
+from dtengine.judge.adapters.remote_function import Call, RemoteFunction, Result
+from dtengine.judge.answers import Member, agree, name_key, read_outputs
 from dtengine.judge.cases import Case
 from dtengine.judge.solution import (
     CannotCallError,
@@ -47,9 +47,9 @@ class InputsAdapter(FunctionAdapter):
         self._is_exact = {p.name: "Decimal" in p.annotation for p in function.parameters}
 
     def decisions(self, inputs: Sequence[Values]) -> Iterator[Values]:
-        for value in self.function.values([*map(self.call, inputs)]):
+        for result in self._results(inputs):
             with self.locating():
-                outputs = read_outputs(value, self.table)
+                outputs = read_outputs(self._answer(result), self.table)
             yield outputs
 
     def call(self, given: Values) -> Call:
@@ -63,7 +63,7 @@ class InputsAdapter(FunctionAdapter):
         orders = [*islice(permutations(range(len(self.table.outputs))), 1, _MOST_ORDERS)]
         for asked, (inputs, decision) in enumerate(probes):
             try:
-                (value,) = self.function.values([self.call(inputs)])
+                value = self._answer(*self._results([inputs]))
                 orders = [each for each in orders if self._fits(value, each, decision.outputs)]
                 right += agree(decision.outputs, read_outputs(value, self.table))
             except TooSlowError as error:
@@ -75,6 +75,19 @@ class InputsAdapter(FunctionAdapter):
         are_mismatches = all(isinstance(each, MismatchError | CannotCallError) for each in errors)
         failure = errors[0] if are_mismatches and errors and len(errors) == len(probes) else None
         return Fit(right == len(probes), (right / max(len(probes), 1), -len(errors)), failure)
+
+    def _results(self, inputs: Sequence[Values]) -> Iterator[Result]:
+        # A Ruby method returns its last value, even if its work is to change its argument.
+        may_change = self.function.suffix == ".rb" and len(self.table.outputs) > 1
+        return self.function.results([*map(self.call, inputs)], may_change)
+
+    def _answer(self, result: Result) -> Any:
+        """A function that returns nothing may have written its outputs into a record or object."""
+        if not result.after or isinstance(result.value, list | dict):
+            return result.value
+        keys = {*map(name_key, self.table.outputs)}
+        records = (each for each in reversed(result.after) if isinstance(each, dict))
+        return next((each for each in records if keys <= {*map(name_key, each)}), result.value)
 
     def _fits(self, value: Any, order: Sequence[int], expected: Values) -> bool:
         """Whether the value has the expected outputs, in this order."""
@@ -94,6 +107,8 @@ class InputsAdapter(FunctionAdapter):
         if source not in given and source not in self.table.inputs:
             message = _("the function takes `{name}`, and that input is not given", name=source)
             raise CannotCallError(message, self.position)
+        if source == self.arrangement.negated:
+            return not given.get(source)
         return self._styled(to_python(given.get(source)), is_exact or self.style.decimals)
 
     def _styled(self, value: Value, is_exact: bool) -> Any:

@@ -4,7 +4,7 @@ A request is a line of JSON: a name, and arguments.
 
     load SOURCE IS_FILE     the names of the functions that it defines
     choose NAME             the function's parameters and file; null if there is no such function
-    call CALLS WANTS_STATE  for each call its result, and if wanted its arguments afterwards
+    call CALLS WANTS_STATE  for each call its result; if wanted, or for null, also its arguments
     show CALL               code that repeats the call
     missed                  the fields that the function has looked for in a record, in vain
 
@@ -62,7 +62,7 @@ class Parameter(NamedTuple):
 
 class Result(NamedTuple):
     value: Any
-    state: list[Any]  # the arguments after the call, and then the object whose method it is
+    after: list[Any]  # the arguments after the call, and then the object whose method it is
 
 
 class RemoteFunction:
@@ -107,16 +107,16 @@ class RemoteFunction:
         self._send("call", [_encoded(call)], True)
         return Result(*decoded(self._reply()))
 
-    def values(self, calls: Sequence[Call]) -> Iterator[Any]:
+    def results(self, calls: Sequence[Call], wants_state: bool = False) -> Iterator[Result]:
         """Calls in growing batches, for speed. An error is raised in the place of its value."""
         done, size = 0, 1
         while batch := calls[done : done + size]:
-            self._send("call", [*map(_encoded, batch)], False)
+            self._send("call", [*map(_encoded, batch)], wants_state)
             started = time.monotonic()
-            values: list[Any] = []
+            values: list[Result] = []
             try:
                 while len(values) < len(batch):  # all of them, since our caller may stop early
-                    values.append(decoded(self._reply()[0]))
+                    values.append(Result(*decoded(self._reply())))
             except DtengineError:
                 yield from values
                 raise

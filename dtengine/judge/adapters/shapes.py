@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import islice, permutations, product
 from typing import Any
 
 from dtengine.i18n import N_, _
@@ -10,54 +10,66 @@ from dtengine.judge.adapters.encoding import Array
 from dtengine.judge.answers import Member, unreadable
 from dtengine.judge.solution import Grid, Place, Shape, SolutionError
 from dtengine.model import GridSpec
+from dtengine.text import normalize
 
-Cells = tuple[Any, ...]  # how each state is written
+Cells = tuple[Any, ...]  # how each state is written; for `keys`, what separates row and column
 
 COORDINATES = (Shape.SET, Shape.PAIRS, Shape.KEYS, Shape.POINTS)
 _CHARACTER = re.compile(r"""(["'])([^\\\n"'])\1""")
+_WORD = re.compile(r"""(?:["':]|\w\.|case )([^\W\d]+)""")  # in quotes, a symbol, or a member
 _KEY = re.compile(r"(-?\d+)\D+?(-?\d+)")
 _MOST_CHARACTERS = 6
 
 
 def spellings(shape: Shape, spec: GridSpec, source: str) -> Iterator[Cells]:
     """The usual one first. Code may have its own symbols, and then they are in its source."""
+    symbols = tuple(state.symbol for state in spec.states)
     if shape is Shape.BOOLEANS:
         yield False, True
-    elif shape not in (Shape.SYMBOLS, Shape.ROWS, Shape.TEXT):
-        yield tuple(range(len(spec.states)))
-    else:
-        symbols = tuple(state.symbol for state in spec.states)
+    elif shape is Shape.KEYS:
+        yield from ((separator,) for separator in ",:; |_")
+    elif shape in (Shape.SYMBOLS, Shape.ROWS, Shape.TEXT):
         yield symbols
-        if shape is Shape.SYMBOLS:
-            yield tuple(state.name for state in spec.states)
-            yield tuple(Member(state.name) for state in spec.states)
+        yield from _names(spec, source) if shape is Shape.SYMBOLS else ()
         if len(symbols) == 2:
-            yield from [("dead", "live"), (Member("dead"), Member("live"))] * (
-                shape is Shape.SYMBOLS
-            )
             written = [*dict.fromkeys(found[1] for found in _CHARACTER.findall(source))]
             characters = dict.fromkeys([symbols[0], *written[:_MOST_CHARACTERS]])
             yield from permutations(characters, 2)
             yield from ((symbols[0], live) for live in "#XO" if live not in characters)
+    else:
+        yield tuple(range(len(spec.states)))
+
+
+def _names(spec: GridSpec, source: str) -> Iterator[Cells]:
+    """The states as words, and as members of an enum: as the table or the source writes them."""
+    aliases = spec.aliases | ({"live": spec.states[1].name} if len(spec.states) == 2 else {})
+    quoted = dict.fromkeys(_WORD.findall(source))
+    own = [
+        [w for w in quoted if aliases.get(normalize(w)) == s.name] or [s.name] for s in spec.states
+    ]
+    for names in islice(product(*own), _MOST_CHARACTERS):
+        yield names
+        yield tuple(map(Member, names))
 
 
 def encode_grid(grid: Grid, shape: Shape, cells: Cells, origin: int = 0) -> Any:
     """`origin` is the coordinate of the first row and column."""
-    rows = [[cells[state] for state in row] for row in grid]
     live = [(r, c) for r, row in enumerate(grid, origin) for c, s in enumerate(row, origin) if s]
     match shape:
-        case Shape.ROWS:
-            return [*map("".join, rows)]
-        case Shape.TEXT:
-            return "\n".join(map("".join, rows))
         case Shape.SET:
             return set(live)
         case Shape.PAIRS:
             return live
         case Shape.KEYS:
-            return {f"{r},{c}" for r, c in live}
+            return {f"{r}{cells[0]}{c}" for r, c in live}
         case Shape.POINTS:
             return [{"x": r, "y": c, "row": r, "col": c} for r, c in live]
+    rows = [[cells[state] for state in row] for row in grid]
+    match shape:
+        case Shape.ROWS:
+            return [*map("".join, rows)]
+        case Shape.TEXT:
+            return "\n".join(map("".join, rows))
         case Shape.ARRAY:
             return Array(rows)
     return rows

@@ -40,6 +40,15 @@ def _is_count(parameter: Parameter) -> bool:
     return bool(_COUNT.search(name_key(parameter.name)))
 
 
+def needed(parameters: Sequence[Parameter]) -> list[Parameter]:
+    """The required ones. If none of them is for the grid, as in `World(cells=None)`, one more."""
+    required = [each for each in parameters if each.is_required]
+    optional = [each for each in parameters if each.name[0] != "*" and not is_size(each)]
+    return (
+        required + optional[:1] if all(map(is_size, required)) and len(required) != 1 else required
+    )
+
+
 def declared_shape(required: Sequence[Parameter]) -> Shape | None:
     """The shape of a function for a grid table, if its signature shows it."""
     if len(required) > 1 and sum(map(is_size, required)) < 2:

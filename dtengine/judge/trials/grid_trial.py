@@ -39,6 +39,8 @@ class GridTrial:
         if failure:
             verdict.failure = failure = self._shrink(adapter, failure, verdict.notes)
             verdict.call = adapter.call_text(failure.given, _wrong_place(failure))
+            if isinstance(failure, WrongGrid):
+                verdict.expected = adapter.as_returned(failure.expected, failure.places[0])
         elif COIN in self.table.inputs:
             verdict.failure = self._biased_coin(answers)
             verdict.notes.append(_("where the table tosses a coin, either outcome is accepted"))

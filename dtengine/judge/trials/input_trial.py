@@ -16,6 +16,7 @@ from dtengine.judge.verdict import NoAnswer, Observation, Verdict, WrongOutputs
 from dtengine.model import Table
 
 _BATCH = 10_000  # a command is started once for this many inputs
+_REPEATED = 100  # about this many samples are asked again, twice in a row
 _HOPELESS = 10  # we stop if all the inputs would take this many times the budget
 
 
@@ -35,7 +36,9 @@ class InputTrial:
         if tried < len(self.cases) and not verdict.failure:
             message = N_("it is slow, and was asked only {n} of {total} inputs")
             verdict.undecided = _(message, n=tried, total=len(self.cases))
-        elif not verdict.failure and not verdict.is_proof:
+        if not verdict.failure and not verdict.undecided:
+            self._ask_twice(adapter, verdict, deadline)
+        if verdict.passed and not verdict.is_proof:
             more = sum(self._ask_the_rest(adapter, verdict, started + self.budget))
             tried = more if verdict.is_proof else max(tried, more)  # the rest repeats the samples
         if isinstance(verdict.failure, NoAnswer | WrongOutputs):
@@ -44,6 +47,15 @@ class InputTrial:
         verdict.is_proof &= verdict.passed
         verdict.tried = self._tried(verdict.is_proof, tried)
         return verdict
+
+    def _ask_twice(self, adapter: Adapter, verdict: Verdict, deadline: float) -> None:
+        """One answer for each input proves nothing of code that remembers the last call."""
+        some = self.cases[:: len(self.cases) // _REPEATED + 1]
+        _ask(adapter, [case for case in some for _time in range(2)], verdict, deadline, False)
+        if verdict.failure:
+            verdict.notes.append(
+                _("asked afresh, it gets this right: does it remember earlier calls?")
+            )
 
     def _ask_the_rest(self, adapter: Adapter, verdict: Verdict, deadline: float) -> Iterator[int]:
         """Yields how many were asked in each batch."""

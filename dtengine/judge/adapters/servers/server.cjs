@@ -24,7 +24,7 @@ export function load(url, context, next) {
   return { format: "module", source, shortCircuit: true };
 }`;
 
-const key = (name) => String(name).replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+const key = (name) => String(name).normalize("NFD").replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
 const isFunction = (value) => typeof value === "function";
 const isClass = (value) => isFunction(value) && /^class\b/.test(Function.prototype.toString.call(value));
 const mapValues = (object, change) => Object.fromEntries(Object.entries(object).map(([k, v]) => [k, change(v)]));
@@ -94,6 +94,7 @@ function decoded(value) {
   if (tag === "record") return record(mapValues(content, decoded));
   if (tag === "set") return new Set(decoded(content));
   if (tag === "date" || tag === "datetime") return new Date(content);
+  if (tag === "time") return new Date(`1970-01-01T${content}`);
   if (tag === "member") return chosen.members.find(([name]) => key(name) === key(content))?.[1] ?? content;
   return tag === "decimal" ? Number(content) : decoded(content);
 }
@@ -106,6 +107,7 @@ function encoded(value, depth = 0) {
   if (typeof value === "symbol") {
     return { member: [chosen.members.find(([, each]) => each === value)?.[0] ?? "", value.description ?? ""] };
   }
+  if (isFunction(value)) return { record: { function: value.name } };
   if (value instanceof Date) return isNaN(value) ? `${value}` : { datetime: value.toISOString().slice(0, -1) };
   if (value instanceof Map) return encoded(Object.fromEntries(value), depth);
   if (value instanceof Set) return { set: Array.from(value, inner) };
@@ -174,7 +176,7 @@ const requests = {
       if (isMethod && (initial.length || !chosen.instance)) chosen.instance = new owner(...bound(initial, given));
       const values = bound(wanted, given);
       const result = await callable.apply(isMethod ? chosen.instance : owner, values);
-      yield [encoded(result), wantsState ? encoded([...values, chosen.instance]) : []];
+      yield [encoded(result), wantsState || result == null ? encoded([...values, chosen.instance]) : []];
     }
   },
 

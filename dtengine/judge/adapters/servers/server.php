@@ -13,7 +13,8 @@ class Unfit extends \Error {} // the value cannot be given as the type that the 
 
 function name_key(mixed $name): string
 {
-    return strtolower(preg_replace('/[^\p{L}\p{N}]/u', '', (string) $name));
+    $plain = preg_replace('/&(\w)(acute|grave|circ|tilde|cedil|uml);|&\w+;/', '$1', htmlentities((string) $name, ENT_NOQUOTES));
+    return strtolower(preg_replace('/[^\p{L}\p{N}]/u', '', $plain));
 }
 
 function reply(bool $isAnswer, mixed $content): void
@@ -64,7 +65,7 @@ function decoded(mixed $value, ?ReflectionType $type = null): mixed
         is_array($content) => array_map(decoded(...), $content),
         $tag === 'member' => member($content, array_filter(get_declared_classes(), 'enum_exists')) ?? $content,
         $tag === 'decimal' => $content + 0,
-        str_starts_with($tag, 'date') && $kind !== 'string' => new $dateClass($content),
+        in_array($tag, ['date', 'datetime', 'time']) && $kind !== 'string' => new $dateClass($content),
         default => $content,
     };
 }
@@ -193,7 +194,7 @@ class Server
             $this->instance = $this->class ? $this->instanceFor((array) $given) : null;
             $callable = $this->function->getClosure(...($this->class ? [$this->instance] : []));
             $result = $callable(...$values);
-            yield [encoded($result), $wantsState ? encoded([...array_values($values), $this->instance]) : []];
+            yield [encoded($result), $wantsState || $result === null ? encoded([...array_values($values), $this->instance]) : []];
         }
     }
 

@@ -122,7 +122,7 @@ class Server:
             result = self.function(*itself, *positional, **named)
             if inspect.isawaitable(result):
                 result = event_loop().run_until_complete(result)
-            state = [*positional, *named.values(), *itself] if wants_state else []
+            state = [*positional, *named.values(), *itself] if wants_state or result is None else []
             yield [values.encoded(result), values.encoded(state)]
 
     def show(self, given: dict[str, Any]) -> Iterator[str]:

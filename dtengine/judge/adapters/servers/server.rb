@@ -12,21 +12,22 @@ module Dtengine
 
   class OutOfTime < Exception; end # not a StandardError, because the solution might rescue that
 
-  def self.key(name) = name.to_s.gsub(/[^[:alnum:]]/, "").downcase
-  def self.snake(name) = name.gsub(/(?<=[a-z])(?=[A-Z])|[^[:alnum:]]+/, "_").downcase
+  def self.key(name) = snake(name.to_s).delete("_")
+  def self.snake(name) = name.unicode_normalize(:nfd).gsub(/\p{Mn}/, "").gsub(/(?<=[a-z])(?=[A-Z])|[^[:alnum:]]+/, "_").downcase
 
   # The inputs as one value, for `order[:unit_price]`, `order["Unit price"]` and `order.unit_price`.
   module Record
     def [](name) = fetch(name, nil)
 
     def fetch(name, *default, &block)
-      field = keys.find { |each| Dtengine.key(each) == Dtengine.key(name) }
+      field = keys.reverse.find { |each| Dtengine.key(each) == Dtengine.key(name) }
       MISSED << name.to_s unless field
       super(field || name, *default, &block)
     end
 
     def method_missing(name, *values)
       return super if name.start_with?("to_")
+      return store(name[..-2].to_sym, *values) if name.end_with?("=")
 
       fetch(name) { super }
     end
@@ -69,7 +70,7 @@ module Dtengine
         end
         positional, named = bound(@wanted, given)
         result = (@instance || @owner).__send__(@last, *positional, **named)
-        yield [encoded(result), wants_state ? encoded([*positional, *named.values, @instance]) : []]
+        yield [encoded(result), wants_state || result.nil? ? encoded([*positional, *named.values, @instance]) : []]
       end
     end
 
@@ -144,6 +145,7 @@ module Dtengine
       when "set" then decoded(content).to_set
       when "date" then Date.iso8601(content, Date::GREGORIAN)
       when "datetime" then Time.iso8601(content)
+      when "time" then Time.iso8601("1970-01-01T#{content}")
       when "decimal" then defined?(BigDecimal) ? BigDecimal(content) : content.to_r
       when "member" then (@symbols.include?(Dtengine.snake(content)) ? Dtengine.snake(content) : content).to_sym
       else decoded(content)

@@ -5,6 +5,7 @@ import inspect
 import re
 import sys
 import typing
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from contextlib import suppress
@@ -35,7 +36,7 @@ class Unfit(Exception):
 
 
 def key(name: object) -> str:
-    return re.sub(r"[\W_]", "", str(name)).lower()
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFD", str(name))).lower()
 
 
 class Record(dict[str, Any]):
@@ -53,6 +54,8 @@ class Record(dict[str, Any]):
             if not name.startswith("_"):
                 return self[name]
         raise AttributeError(name)
+
+    __setattr__ = dict.__setitem__
 
     def get(self, name: str, default: Any = None) -> Any:
         with suppress(KeyError):
