@@ -44,7 +44,9 @@ class ModelDifferences:
     def __init__(self, a: Table, b: Table, steps: int | None) -> None:
         given = {name for table in (a, b) for name in ModelInputs(table).domains}
         self.tables, self.inputs = (a, b), (ModelInputs(a, given), ModelInputs(b, given))
-        self.accepted = [*map(_accepted, self.inputs)]
+        # As for lone tables, DMN's null for any input counts only if both are DMN.
+        takes_null = a.dialect.null_inputs and b.dialect.null_inputs
+        self.accepted = [_accepted(inputs, takes_null) for inputs in self.inputs]
         if (domains := alignment.shared_inputs(*self.accepted)) is None:
             raise BeyondAnalysis
         self.domains = domains
@@ -80,7 +82,9 @@ class ModelDifferences:
         yield from (g.message for table in self.tables for g in table.guesses if not g.warning)
         yield from self.solver.assumptions()
         for inputs in self.inputs:
-            if names := ", ".join(f"`{name}`" for name in inputs.structures):
+            takes_null = inputs.table.dialect.null_inputs
+            never_null = [n for n, d in self.domains.items() if takes_null and not d.nullable]
+            if names := ", ".join(f"`{name}`" for name in (*inputs.structures, *never_null)):
                 yield _("null was left out of the check for {names}", names=names)
             yield from inference_notes(inputs.inferred)
             if inputs.free:
@@ -142,10 +146,10 @@ class _RegionSearch(DifferenceSearch):
         return None if example is None else Difference(example, Verdict({}, ()), Verdict({}, ()))
 
 
-def _accepted(inputs: ModelInputs) -> dict[str, Domain]:
+def _accepted(inputs: ModelInputs, takes_null: bool) -> dict[str, Domain]:
     """All that `decide` takes, which in DMN is more than `check` tries."""
     dialect = inputs.table.dialect
     domains: Mapping[str, Domain] = inputs.domains
     if dialect.lists_only_suggest:
         domains = {name: domain.unlisted for name, domain in domains.items()}
-    return {n: replace(d, nullable=d.nullable or dialect.null_inputs) for n, d in domains.items()}
+    return {n: replace(d, nullable=d.nullable or takes_null) for n, d in domains.items()}

@@ -7,7 +7,7 @@ import dtengine
 from dtengine.analysis.diff import diff
 from dtengine.feel import evaluate
 from dtengine.formats import FORMATS, find_tables, loads
-from dtengine.model import decide, matching
+from dtengine.model import decide, matching, with_feeders
 from tests.formats.dmn import models
 from tests.formats.dmn.models import column, decision, literal
 from tests.formats.dmn.strict_feel import check_document
@@ -20,7 +20,7 @@ DMN = FORMATS["dmn"]
 @pytest.fixture(scope="module")
 def plain_tables(root):
     found = find_tables([str(root / "tables"), str(root / "examples")])
-    tables = [table for table in found.tables if not table.grid and not table.requires]
+    tables = [table for table in found.tables if not table.grid]
     assert len(tables) >= 5
     return tables
 
@@ -31,7 +31,7 @@ def there_and_back(*tables):
 
 def test_every_shipped_plain_table_comes_back_equal(plain_tables):
     for table in plain_tables:
-        assert diff(table, *there_and_back(table)).equal, table.position
+        assert diff(table, there_and_back(*with_feeders(table))[0]).equal, table.position
 
 
 def test_spiffworkflow_reads_the_export_and_the_schema_accepts_it(plain_tables):
@@ -40,6 +40,8 @@ def test_spiffworkflow_reads_the_export_and_the_schema_accepts_it(plain_tables):
     for table in [*plain_tables, *(random_table(seed)[0] for seed in range(20))]:
         document = etree.fromstring(DMN.write([table]).encode())
         schema.assertValid(document)
+        if table.requires:  # SpiffWorkflow reads no decision that requires another
+            continue
         parser = spiff.BpmnDmnParser()
         parser.add_dmn_xml(document)
         read = parser.get_engine("decision_1", None).decision_table
