@@ -22,6 +22,7 @@ class Scope:
     values: Mapping[str, Value] = field(default_factory=dict)  # declared ones, such as `red`
     dialect: Dialect = NATIVE
     hints: Sequence[str] = ()  # other names that a misspelt one may be meant for
+    aliases: Mapping[str, str] = field(default_factory=dict)  # other words for a name, normalized
     variables: tuple[Variable, ...] = ()  # those around the expression, outermost first
     # What a DMN file adds:
     functions: Mapping[str, Expr] = field(default_factory=dict)
@@ -48,6 +49,8 @@ class Scope:
         if word in self.functions:
             return self.functions[word]
         spellings = self._spellings.get(normalize(word), [])
+        if not spellings and normalize(word) in self.aliases:
+            return self.meaning(self.aliases[normalize(word)])
         return (
             self.meaning(spellings[0])
             if len(spellings) == 1 and not self.dialect.exact_names

@@ -6,8 +6,16 @@ from functools import cached_property
 
 from dtengine.model.domain import YES_OR_NO, Domain, up_to
 from dtengine.records import record
+from dtengine.text import normalize
 
 CELL, NEIGHBOURS, COIN = "cell", "neighbours", "coin"
+# The words that a table may write for each name, with no accents. A new one must mean nothing yet.
+_WORDS = {
+    CELL: (CELL, "celula", "celda"),
+    NEIGHBOURS: (NEIGHBOURS, "neighbors", "vizinhos", "vizinhas", "vecinas", "vecinos"),
+    COIN: (COIN, "moeda", "moneda"),
+}
+_STATE_WORDS = (("dead", "morta", "morto", "muerta", "muerto"), ("alive", "viva", "vivo"))
 
 
 class Neighbourhood(StrEnum):
@@ -48,6 +56,19 @@ class GridSpec:
         """Every input that a table may read."""
         counts = dict.fromkeys((NEIGHBOURS, *self.counts), up_to(len(self.offsets)))
         return {CELL: up_to(len(self.states) - 1), **counts, COIN: YES_OR_NO}
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """The input or state that each word stands for, in English, Portuguese and Spanish."""
+        own = {normalize(state.name): state.name for state in self.states}
+        alike = ((words, name) for words in _STATE_WORDS for w, name in own.items() if w in words)
+        states = {word: name for words, name in alike for word in words} | own
+        counts = {
+            f"{count}.{word}": f"{NEIGHBOURS}.{name}"
+            for count in _WORDS[NEIGHBOURS]
+            for word, name in states.items()
+        }
+        return {word: name for name, words in _WORDS.items() for word in words} | counts | states
 
     def count_names(self, names: Collection[str]) -> list[str]:
         """The names that count neighbours. Each limits the others, since their sum is fixed."""

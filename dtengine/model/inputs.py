@@ -86,7 +86,9 @@ def read_inputs(
 ) -> dict[str, object]:
     """Inputs as people type them. `inferred` has the likely types of the untyped ones."""
     domains = model_inputs(table)
-    spellings = {normalize(name): name for name in domains}
+    aliases = table.grid.aliases if table.grid else {}
+    spellings = {word: name for word, name in aliases.items() if name in domains}
+    spellings |= {normalize(name): name for name in domains}
     given: dict[str, object] = {}
     for word, text in typed.items():
         name = word if word in domains else spellings.get(normalize(word))
@@ -96,6 +98,7 @@ def read_inputs(
             message = _("the table has no input `{name}`", name=excerpt(word))
             raise DtengineError(with_suggestion(message, word, domains))
         states = table.grid.numbers if table.grid and name == CELL else {}
+        text = aliases.get(normalize(text), text) if states else text
         likely = (inferred or {}).get(name, Kind.ANY)
         given[name] = read_typed(text, domains[name], states, likely)
         if domains[name].kind is likely is Kind.ANY and given[name] == text:

@@ -86,7 +86,10 @@ class ActionReader:
         if word in self.outputs:
             return word
         for name in self.outputs:
-            if normalize(word) == normalize(name) or (self.spec and normalize(word) == CELL):
+            if (
+                normalize(word) == normalize(name)
+                or self.scope.aliases.get(normalize(word)) == CELL
+            ):
                 return name
         if self.is_closed:
             message = _("the table has no output `{name}`", name=excerpt(word))

@@ -60,7 +60,8 @@ def bind_table(raw: RawTable, feeders: Mapping[str, Table] | None = None) -> Tab
         inputs |= {n: YES_OR_NO for n in map(questions.input_name, free) if n not in inputs}
 
     values = spec.numbers if spec else _declared_values([*inputs.values(), *outputs.values()])
-    scope = Scope({name: domain.kind for name, domain in inputs.items()}, values, hints=raw.unused)
+    kinds = {name: domain.kind for name, domain in inputs.items()}
+    scope = Scope(kinds, values, hints=raw.unused, aliases=spec.aliases if spec else {})
     conditions = tuple(_condition(column, scope) for column in columns)
     actions = ActionReader(scope, outputs, spec, _first_output(raw, len(columns)) if spec else "")
     rows = read_rules(raw, conditions, inputs, scope, actions)
