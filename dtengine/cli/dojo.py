@@ -6,10 +6,10 @@ from dtengine.cli.common.options import subcommand
 from dtengine.cli.common.output import Status, echo, echo_err
 from dtengine.cli.common.overwriting import protect
 from dtengine.dojo import Turns
-from dtengine.dojo.folder import LOG, SETTINGS, open_folder
+from dtengine.dojo.folder import LOG, SETTINGS, open_folder, stored_language
 from dtengine.dojo.grade_text import Help, grade_text
 from dtengine.dojo.grading import Grade, grade_folder
-from dtengine.i18n import _
+from dtengine.i18n import _, language, speak
 from dtengine.judge.adapters import exit_on_signals
 
 
@@ -34,6 +34,7 @@ def command(
 
     Keys: h for the hint and then the answer, n for the next turn, p to pause, q to quit.
     """
+    speak(click.get_current_context().meta["lang"] or stored_language(path) or language())
     folder, help = open_folder(path), Help.ANSWER if answer else Help(hint)
     if once:
         echo(grade_text(grade := grade_folder(folder), help))
@@ -41,7 +42,13 @@ def command(
     from dtengine.dojo.display import display
     from dtengine.dojo.session import Session
 
-    names = (SETTINGS, *folder.pack.starter_files(), folder.solution.file, *folder.solution.command)
+    names = (
+        SETTINGS,
+        *folder.pack.starter_files(),
+        *folder.pack.tables,
+        folder.solution.file,
+        *folder.solution.command,
+    )
     protect((path / name for name in names), path / LOG)
     session = Session(folder, Turns(_names(people), minutes * 60 if minutes > 0 else 0), help)
     try:

@@ -8,7 +8,12 @@ from dtengine.dojo.grading import Grade
 from dtengine.dojo.problem import Problem
 from dtengine.i18n import N_, _
 
-_CHECKS = {"table": N_("table"), "scenarios": N_("scenarios"), "code": N_("code")}
+_CHECKS = {
+    "table": N_("table"),
+    "scenarios": N_("scenarios"),
+    "tests": N_("tests"),
+    "code": N_("code"),
+}
 _MARKS = {True: "✔", False: "✘", None: "…"}
 
 
@@ -43,7 +48,12 @@ def task_text(grade: Grade) -> str:
 
 
 def hint_text(grade: Grade) -> str:
-    return _("Hint: {hint}", hint=grade.stage.text("hint"))
+    hint = grade.stage.text("hint")
+    return _("Hint: {hint}", hint=hint) if hint else _("This stage has no hint.")
+
+
+def next_test_lines(problem: Problem) -> list[str]:
+    return [_("The next test to write:"), *indented(problem.next_test)] if problem.next_test else []
 
 
 def problem_line(problem: Problem) -> str:
@@ -71,5 +81,6 @@ def grade_text(grade: Grade, help: Help = Help.NONE) -> str:
     ]
     if problem := grade.problem:
         blocks.append([problem_line(problem), *indented(problem.details)])
-        blocks += [textwrap.wrap(hint_text(grade), 78), answer_lines(grade)][:help]
-    return "\n\n".join(map("\n".join, blocks))
+        blocks += [textwrap.wrap(hint_text(grade), 78), next_test_lines(problem)] * bool(help)
+        blocks += [answer_lines(grade)] * (help is Help.ANSWER)
+    return "\n\n".join(map("\n".join, filter(None, blocks)))

@@ -1,20 +1,26 @@
 """Grades a folder from its files alone: finds the first stage with a goal that is not met."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass, field
 from functools import lru_cache
+from threading import Event
 
+from dtengine.dojo.code import commands
+from dtengine.dojo.code_goal import judge_code
 from dtengine.dojo.folder import Folder
 from dtengine.dojo.packs import Pack, Stage
-from dtengine.dojo.problem import Problem
-from dtengine.dojo.slow_goals import Results, judge_code, run_scenarios
+from dtengine.dojo.problem import Problem, Results
+from dtengine.dojo.references import reference_table
+from dtengine.dojo.scenario_goal import run_scenarios
 from dtengine.dojo.submission import Submission, load_submission
 from dtengine.dojo.table_goals import TABLE_GOALS
 from dtengine.errors import DtengineError
 from dtengine.files import read_bytes
-from dtengine.i18n import language
+from dtengine.i18n import _, language
+
+_PATIENCE = 10  # the room's commands may take this many times the timeout
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,7 @@ class Grader:
     def __init__(self, folder: Folder) -> None:
         self.folder, self.stages = folder, folder.pack.stages
         self.results: Results = {}
+        self.cancelled = Event()  # set when a later save has replaced this one
         self.tables: dict[str, Submission] = {}
         for stage, goal in self._goals():
             if goal in TABLE_GOALS:
@@ -52,38 +59,62 @@ class Grader:
                 if self.results[stage.name, goal]:
                     break
 
-    def run_slow_goals(self) -> Results:
-        """Runs the scenarios and the code at the same time."""
-        first, *later = self.folder.pack.stages_with("scenarios")
-        ready = [first, *filter(self._is_ready, later)]
+    def run_slow_goals(self, on_tests: Callable[[], None] = lambda: None) -> Results:
+        """The room's tests go into `results` as soon as they end, since the room waits for them."""
+        folder, (coded,) = self.folder, self.folder.pack.stages_with("code")
+
+        def run_tests() -> None:
+            if folder.tests:
+                self.results[coded.name, "tests"] = built or self._run(folder.tests, False)
+                on_tests()
+
+        built = self._run(folder.build, True) if folder.build else None
         with ThreadPoolExecutor(1) as pool:
-            scenarios = pool.submit(copy_context().run, run_scenarios, self.folder, ready)
-            code: Results = {
-                (stage.name, "code"): judge_code(self.folder, stage, self.tables.get(stage.table))
-                for stage in self.folder.pack.stages_with("code")
-            }
-            return code | scenarios.result()
+            tests = pool.submit(copy_context().run, run_tests)
+            if folder.solution.command:  # the tests may build it
+                tests.result()
+            code = built or judge_code(folder, coded, self.tables.get(coded.table))
+            results: Results = {(coded.name, "code"): code}
+            stages = folder.pack.stages_with("scenarios")
+            if stages and not self.cancelled.is_set():
+                ready = [stages[0], *filter(self._is_ready, stages[1:])]
+                results |= run_scenarios(folder, ready, None if code else coded)
+            tests.result()
+        return results | {key: p for key, p in self.results.items() if key[1] == "tests"}
 
     def grade(self, slow_results: Results, is_final: bool) -> Grade:
         """Unless `is_final`, the results are from an earlier save, and only give the stage."""
-        known = self.results | {key: p for key, p in slow_results.items() if is_final or not p}
+        fresh = self.results | (slow_results if is_final else {})
+        known = {key: None for key, problem in slow_results.items() if not problem} | fresh
         unmet = ((s, goal) for s, goal in self._goals() if known.get((s.name, goal), True))
         stage, goal = next(unmet, (self.stages[-1], ""))
         problem = known.get((stage.name, goal))
-        problem = problem and problem.within(self.folder.path)
-        failed = {kind for (_stage, kind), found in slow_results.items() if found}
-        slow = {kind: kind not in failed if is_final else None for kind in ("scenarios", "code")}
-        checks = {"table": goal not in TABLE_GOALS} | slow
         assert problem or not goal or not is_final, "a goal that was not tried is not met"
+        if problem and goal in ("tests", "code") and self.folder.tests:
+            problem = _led_by_tests(
+                known.get((stage.name, "tests")), known.get((stage.name, "code"))
+            )
+        checks: dict[str, bool | None] = {"table": goal not in TABLE_GOALS}
+        for kind in dict.fromkeys(kind for _s, kind in self._goals() if kind not in TABLE_GOALS):
+            found = [each for (_stage, other), each in fresh.items() if other == kind]
+            checks[kind] = not any(found) if found else None
+        problem = problem and problem.within(self.folder.path)
         return Grade(self.folder.pack, self.stages.index(stage) + 1, problem, is_final, checks)
 
     def _goals(self) -> Iterator[tuple[Stage, str]]:
-        return ((stage, goal) for stage in self.stages for goal in stage.until)
+        for stage in self.stages:
+            for goal in stage.until:
+                yield from [(stage, "tests")] * (goal == "code" and bool(self.folder.tests))
+                yield stage, goal
+
+    def _run(self, command: str, is_build: bool) -> Problem | None:
+        seconds = _PATIENCE * self.folder.solution.seconds
+        return commands.run(command, self.folder.path, seconds, self.cancelled, is_build)
 
     def _check_table(self, stage: Stage, goal: str) -> Problem | None:
         try:
             content = read_bytes(self.folder.path / stage.table)
-            reference = self.folder.pack.reference(stage.table)
+            reference = reference_table(self.folder.pack.reference(stage.table))
             self.tables[stage.table] = submission = load_submission(content, stage.table, reference)
             return _check_goal(goal, submission, stage, language())
         except DtengineError as error:
@@ -93,6 +124,15 @@ class Grader:
         """Whether the table has met the goals that come before the stage's scenarios."""
         before = stage.until[: stage.until.index("scenarios")]
         return not any(self.results.get((stage.name, g), True) for g in before if g in TABLE_GOALS)
+
+
+def _led_by_tests(tests: Problem | None, code: Problem | None) -> Problem | None:
+    """The judge keeps its case until the room asks, so that the room can think of it first."""
+    if tests or not code or not code.next_test:
+        return tests._replace(next_test=code.next_test) if tests and code else tests or code
+    message = _("your tests pass, but the judge knows a case that the code gets wrong")
+    answer = (code.message, *code.details, *code.answer)
+    return Problem(message, answer=answer, next_test=code.next_test, tests_pass=True)
 
 
 @lru_cache(maxsize=64)

@@ -11,7 +11,7 @@ from dtengine.dojo.grading import Grade
 from dtengine.dojo.packs import Pack
 from dtengine.dojo.turns import Turns
 from dtengine.files import read_bytes, write_atomically
-from dtengine.i18n import N_, _
+from dtengine.i18n import N_, _, ngettext
 from dtengine.text import printable
 
 _QUESTIONS = N_("What went well?"), N_("What got in the way?"), N_("What will we try next time?")
@@ -31,6 +31,7 @@ class Log:
         self.began = self._since = clock()
         self.totals: dict[str, Totals] = {}  # by the title of a stage
         self.events: list[str] = []
+        self.test_runs: list[tuple[float, bool]] = []  # when each ended, and whether it was green
         self._current, self._last = Totals(), ""
         self._written = b""
 
@@ -42,7 +43,10 @@ class Log:
         self._count_time()
         title = grade.stage.text("title")
         self._current = Totals() if grade.is_green else self.totals.setdefault(title, Totals())
-        text = f"**{colour_word(grade)}** {_escaped(stage_line(grade))}"
+        if grade.is_final and "tests" in grade.checks and "code" in grade.stage.until:
+            self.test_runs.append((self.clock(), bool(grade.checks["tests"])))
+        word = _("TESTS PASS") if grade.problem and grade.problem.tests_pass else colour_word(grade)
+        text = f"**{word}** {_escaped(stage_line(grade))}"
         if grade.problem:
             text += f" — {_escaped(problem_line(grade.problem))}"
         if text != self._last:
@@ -82,7 +86,25 @@ class Log:
         ]
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(self.began))
         table = (f"| {' | '.join(map(str, row))} |" for row in rows)
-        return "\n".join([f"# {self.pack.title} ({when})", "", *table, "", *self.events, ""])
+        return "\n".join(
+            [f"# {self.pack.title} ({when})", "", *table, "", *self._rhythm(), *self.events, ""]
+        )
+
+    def _rhythm(self) -> list[str]:
+        """The room's own tests: a mark for each run, and how long they stayed red."""
+        reds, since = [], None
+        for when, is_green in self.test_runs:
+            if is_green and since is not None:
+                reds.append(when - since)
+            since = None if is_green else when if since is None else since
+        marks = "".join("🟢" if is_green else "🔴" for _when, is_green in self.test_runs)
+        summary = ngettext(
+            "From red to green {n} time. The longest red took {minutes} min.",
+            "From red to green {n} times. The longest red took {minutes} min.",
+            len(reds),
+            minutes=f"{max(reds, default=0) / 60:.0f}",
+        )
+        return [_("Tests: {marks}", marks=marks), "", *[summary, ""] * bool(reds)] if marks else []
 
     def _event(self, text: str) -> None:
         self.events.append(f"- {time.strftime('%H:%M', time.localtime(self.clock()))} {text}")

@@ -1,20 +1,25 @@
-"""Reads kata packs. A pack is a folder of data, which docs/dojo.md describes."""
+"""A kata's pack. It is a folder of data, which docs/dojo.md describes."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-import yaml
-
-from dtengine.errors import DtengineError
-from dtengine.i18n import _, language
-from dtengine.text import normalize, with_suggestion
+from dtengine.files import read_text
+from dtengine.formats import by_suffix
+from dtengine.i18n import language
+from dtengine.position import NOWHERE, Position
 
 KATAS = Path(__file__).with_name("katas")
+SETTINGS, STATEMENT = "kata.yaml", "README.md"
+GOALS = ("questions", "rules", "whiteboard", "impossible", "equal", "small", "scenarios", "code")
 
 Translations = Mapping[str, str]  # one text, by language
+
+
+def translated(texts: Translations) -> str:
+    return (texts.get(language()) or texts.get("en") or next(iter(texts.values()), "")).strip()
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,68 +29,68 @@ class Stage:
     until: tuple[str, ...]  # the goals that end it
     texts: Mapping[str, Translations]  # title, task, hint, and perhaps answer
     most_rows: int = 0  # for the goal `small`
+    position: Position = NOWHERE
 
     def text(self, part: str) -> str:
-        translations = self.texts.get(part, {})
-        return translations.get(language(), "").replace("{table}", self.table).strip()
+        return translated(self.texts.get(part, {})).replace("{table}", self.table)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pack:
     name: str
+    folder: Path
+    language: str  # of its files, since a reference may have its own names in each
     titles: Translations
     function: str  # the name that the starter code defines
-    stages: tuple[Stage, ...]
+    stages: tuple[Stage, ...] = ()
+    lessons: Translations | None = None
 
     @property
     def title(self) -> str:
-        return self.titles[language()]
+        """Unless the pack gives one, it is the statement's heading."""
+        page = None if self.titles else self.starter_files().get(STATEMENT)
+        heading = page and re.search(r"^# +(.+)", read_text(page), re.MULTILINE)
+        return heading[1].strip() if heading else translated(self.titles) or self.name
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.folder.parent == KATAS
+
+    @property
+    def tables(self) -> list[str]:
+        return [*dict.fromkeys(stage.table for stage in self.stages)]
 
     def stages_with(self, goal: str) -> list[Stage]:
         return [stage for stage in self.stages if goal in stage.until]
 
+    def references(self) -> dict[str, Path]:
+        """By the name of the group's file, which is dojo text whatever the reference's format."""
+        folders = (
+            self.folder,
+            self.folder / "reference",
+            self.folder / "reference" / self.language,
+        )
+        files = (path for folder in folders for path in sorted(folder.glob("[!.]*.*")))
+        tables = [p for p in files if p.name not in (SETTINGS, STATEMENT) and by_suffix(p.name)]
+        tables = [path for path in tables if path.suffix not in (".md", ".txt")] or tables  # notes
+        return {f"{path.stem}.dt": path for path in tables}
+
     def reference(self, table: str) -> Path:
-        return KATAS / self.name / "reference" / table
+        return self.references()[table]
 
     def starter_files(self) -> dict[str, Path]:
-        """By name. The English file is used where the current language has none."""
-        folders = (KATAS / self.name / code for code in ("en", language()))
-        return {path.name: path for folder in folders for path in sorted(folder.glob("*.*"))}
+        """Those that the pack has itself. The English one is used where its language has none."""
+        folders = (self.folder / code for code in ("en", self.language))
+        files = (*self.folder.glob(STATEMENT), *(p for f in folders for p in sorted(f.glob("*.*"))))
+        return {path.name: path for path in files if path.is_file() and path.name[0] != "."}
 
-    def guide(self) -> Path:
-        guides = (KATAS / self.name / "guide" / f"{code}.md" for code in (language(), "en"))
-        return next(path for path in guides if path.exists())
+    def guide(self) -> Path | None:
+        guides = (self.folder / "guide" / f"{code}.md" for code in (self.language, "en"))
+        return next((path for path in guides if path.exists()), None)
 
-
-def katas() -> dict[str, str]:
-    """Each kata's name, and its title in the current language."""
-    return {name: load_pack(name).title for name in _names()}
-
-
-@cache
-def load_pack(wanted: str) -> Pack:
-    name = normalize(wanted).replace("_", "-").replace(" ", "-")
-    if name not in (names := _names()):
-        message = _("there is no kata `{name}` among {katas}", name=wanted, katas=", ".join(names))
-        raise DtengineError(with_suggestion(message, name, names))
-    data = _data(KATAS / name / "kata.yaml")
-    stages = tuple(_stage(name, own) for own in data["stages"])
-    return Pack(name, data["title"], data["function"], stages)
-
-
-def _stage(kata: str, own: dict[str, Any]) -> Stage:
-    """A stage inherits from the stage of the same name in `stages.yaml`."""
-    data = _data(KATAS / "stages.yaml").get(own["name"], {}) | own
-    texts = {part: data[part] for part in ("title", "task", "hint", "answer") if part in data}
-    table = data.get("table", f"{kata}.dt")
-    return Stage(data["name"], table, tuple(data["until"]), texts, data.get("most_rows", 0))
-
-
-def _names() -> list[str]:
-    return sorted(path.parent.name for path in KATAS.glob("*/kata.yaml"))
-
-
-@cache
-def _data(path: Path) -> dict[str, Any]:
-    loader = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
-    return dict(yaml.load(path.read_bytes(), loader))
+    @cache  # noqa: B019 (packs last as long as the program)
+    def starting_at(self, name: str) -> "Pack":
+        """Code cannot be filled in, so its stage comes last if it came before this one."""
+        done = self.stages[: [stage.name for stage in self.stages].index(name)]
+        stages = sorted(self.stages, key=lambda stage: stage in done and "code" in stage.until)
+        return replace(self, stages=tuple(stages))

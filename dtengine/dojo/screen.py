@@ -12,6 +12,7 @@ from dtengine.dojo.grade_text import (
     colour_word,
     hint_text,
     indented,
+    next_test_lines,
     problem_line,
     stage_line,
     task_text,
@@ -46,10 +47,12 @@ def screen(console: Console, grade: Grade, turns: Turns, help: Help) -> Text:
 
 
 def _banner(grade: Grade, turns: Turns, width: int) -> Iterable[Text]:
-    style = "black on green" if grade.is_green else "black on yellow"
-    if grade.problem and not grade.problem.is_undecided:
+    word, style = colour_word(grade), "black on green" if grade.is_green else "black on yellow"
+    if grade.problem and grade.problem.tests_pass:  # not green, because the kata is not done
+        word, style = _("TESTS PASS"), "bright_white on blue"
+    elif grade.problem and not grade.problem.is_undecided:
         style = "bright_white on red"
-    words = ("", " ".join(colour_word(grade)), stage_line(grade), "")
+    words = ("", " ".join(word), stage_line(grade), "")
     clock = f"{turns.left // 60}:{turns.left % 60:02}" if turns.seconds else ""
     digits = ["", *(" ".join(row[_DIGITS.index(c)] for c in clock) for row in _LARGE_DIGITS)]
     for left, right in zip(words, digits, strict=True):
@@ -69,7 +72,7 @@ def _body(console: Console, grade: Grade, help: Help, height: int) -> list[Text]
     """A hint replaces the task, and an answer replaces the details."""
 
     def wrapped(lines: Iterable[str], style: str = "") -> list[Text]:
-        texts = (Text(printable(line).expandtabs(), style) for line in lines)
+        texts = (Text(printable(line.expandtabs(4)), style) for line in lines)
         return [Text(" ") + part for text in texts for part in text.wrap(console, width)]
 
     problem, width = grade.problem, max(console.width - 2, 1)
@@ -83,9 +86,12 @@ def _body(console: Console, grade: Grade, help: Help, height: int) -> list[Text]
         shown += wrapped(answer_lines(grade), "bold cyan")
     else:
         shown += wrapped(indented(problem.details))
+    if help is Help.HINT and problem.next_test:
+        shown += [Text(), *wrapped(next_test_lines(problem), "bold cyan")]
     layouts = [[Text(), *lead, Text(), *shown], [*lead, Text(), *shown], [*lead, *shown]]
+    keeps_hint = help is Help.HINT and not problem.next_test
     fitting = (lines for lines in layouts if len(lines) <= height)
-    return next(fitting, _cut([*lead, *shown] if help is Help.HINT else shown, height))
+    return next(fitting, _cut([*lead, *shown] if keeps_hint else shown, height))
 
 
 def _cut(lines: list[Text], height: int) -> list[Text]:

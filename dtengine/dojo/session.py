@@ -1,26 +1,30 @@
 """A session. Saves and keys arrive as events in a queue, and one thread handles them in order."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from threading import Event, Thread
+from threading import Event, Lock, Thread
 
-from dtengine.dojo.folder import LOG, Folder, open_folder
+from dtengine.dojo.folder import LOG, Folder, is_source_file, open_folder
 from dtengine.dojo.grade_text import Help
 from dtengine.dojo.grading import Grade, Grader
 from dtengine.dojo.log import Log
-from dtengine.dojo.problem import Problem
-from dtengine.dojo.slow_goals import Results, is_source_file
+from dtengine.dojo.problem import Problem, Results
 from dtengine.dojo.turns import Turns
 from dtengine.errors import DtengineError
 from dtengine.judge.adapters import in_background
 from dtengine.watching import saves
 
 _TICK = 0.2  # seconds
-_WATCHED = (".dt", ".feature", ".yaml", ".py", ".js", ".mjs", ".ts", ".rb")
+# Not every file, because what a build or a test writes would start the next run.
+_WATCHED = re.compile(
+    r"(?i).*\.(dt|feature|ya?ml|toml|py|[cm]?[jt]sx?|rb|php|[ch](pp)?|cc|java|kt|scala|go|mod|rs"
+    r"|[cf]s|exs?|hs|clj|swift|lua|pl|sh)|makefile"
+)
 
 
 class Session:
@@ -33,6 +37,7 @@ class Session:
         self._events: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._grader: Grader | None = None
         self._slow_results: Results = {}
+        self._running = Lock()  # two builds in one folder would spoil each other
 
     def __enter__(self) -> None:
         self._events.put(partial(self.log.turn, self.turns))
@@ -77,8 +82,10 @@ class Session:
         root = self.folder.path.resolve()
 
         def is_watched(path: Path) -> bool:
-            in_command = any(path.name in word for word in self.folder.solution.command)
-            return is_source_file(path, root) and (path.suffix.lower() in _WATCHED or in_command)
+            folder = self.folder
+            words = () if folder.build or folder.tests else folder.solution.command
+            is_named = _WATCHED.fullmatch(path.name) or any(path.name in word for word in words)
+            return is_source_file(path, root) and bool(is_named)
 
         for _save in saves([root], is_watched, self.ended):
             self._events.put(self._saved)
@@ -86,6 +93,8 @@ class Session:
     def _saved(self) -> None:
         """Grades the tables at once, and the scenarios and the code in the background."""
         self.log.save()
+        if self._grader:
+            self._grader.cancelled.set()
         try:
             self.folder = open_folder(self.folder.path)
         except DtengineError as error:
@@ -98,12 +107,18 @@ class Session:
         self._in_background(partial(self._run_slow_goals, grader))
 
     def _run_slow_goals(self, grader: Grader) -> None:
-        self._events.put(partial(self._finished, grader, grader.run_slow_goals()))
+        def report(slow_results: Results | None = None) -> None:
+            self._events.put(partial(self._graded, grader, slow_results))
 
-    def _finished(self, grader: Grader, slow_results: Results) -> None:
+        with self._running:
+            if not grader.cancelled.is_set():
+                report(grader.run_slow_goals(report))
+
+    def _graded(self, grader: Grader, slow_results: Results | None) -> None:
+        """With no results, only the room's tests have ended."""
         if grader is self._grader:  # otherwise a later save has replaced it
-            self._slow_results = slow_results
-            self._set_grade(grader.grade(slow_results, is_final=True))
+            self._slow_results = slow_results or self._slow_results
+            self._set_grade(grader.grade(self._slow_results, is_final=bool(slow_results)))
 
     def _set_grade(self, grade: Grade) -> None:
         before = self.grade

@@ -1,48 +1,80 @@
 """Makes the folder in which a group starts a kata."""
 
 import os
-import textwrap
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from string import Template
-from typing import NamedTuple
+from tempfile import TemporaryDirectory
 
+import yaml
+
+from dtengine.dojo import derived
+from dtengine.dojo.code.source_code import SourceCode
 from dtengine.dojo.folder import SETTINGS
-from dtengine.dojo.packs import Pack
+from dtengine.dojo.pack_check import check_pack, require_clean
+from dtengine.dojo.pack_reader import load_pack
+from dtengine.dojo.packs import SETTINGS as PACK_SETTINGS
+from dtengine.dojo.packs import STATEMENT, Pack
+from dtengine.dojo.references import as_reference, reference_table, table_text
 from dtengine.errors import DtengineError
 from dtengine.files import read_text
-from dtengine.formats import load
 from dtengine.i18n import _, language
+from dtengine.judge.cases import cases_of
+from dtengine.judge.grid_oracle import GridOracle, counted_cells
+from dtengine.judge.trials.sample_grids import sample_grids
 from dtengine.model import Table
 from dtengine.position import Position
+from dtengine.text import with_suggestion
 
-_TEMPLATES = Path(__file__).with_name("starters")
-
-
-class CodeLanguage(NamedTuple):
-    suffix: str
-    comment: str
-    solution: str  # as dojo.yaml names it
+OWN_PACK = ".kata"  # a copy of a pack that is not shipped; it is hidden, since it has the answers
 
 
-CODE_LANGUAGES = {
-    "python": CodeLanguage("py", "#", "{file}:{function}"),
-    "javascript": CodeLanguage("js", "//", "node {file}"),
-    "ruby": CodeLanguage("rb", "#", "ruby {file}"),
-}
+@contextmanager
+def pack_from_table(table: Table) -> Iterator[Pack]:
+    require_clean(table)
+    require_clean(reference := as_reference(table))
+    name = "-".join("".join(c if c.isalnum() else " " for c in table.name.lower()).split())[:60]
+    settings = _yaml({"name": name or "kata", "title": table.name})
+    with TemporaryDirectory() as folder:
+        text = table_text(reference, language())
+        create(Path(folder), {f"{name or 'kata'}.dt": text, PACK_SETTINGS: settings})
+        yield load_pack(folder)
 
 
-def starter_files(pack: Pack, code: CodeLanguage) -> dict[str, str]:
-    file = f"{pack.name.replace('-', '_')}.{code.suffix}"
-    solution = code.solution.format(file=file, function=pack.function)
-    return {
-        **{name: read_text(path) for name, path in pack.starter_files().items()},
-        file: _starter_code(pack, code),
-        SETTINGS: f"format: 1\nkata: {pack.name}\nsolution: {solution}\n",
-    }
+def starter_files(pack: Pack, code: str = "python", start: str = "") -> dict[str, str]:
+    check_pack(pack)
+    names = [stage.name for stage in pack.stages]
+    if start and start not in names:
+        message = _("`{text}` is not one of {choices}", text=start, choices=", ".join(names))
+        raise DtengineError(with_suggestion(message, start, names))
+    done = [*pack.stages[: names.index(start)]] if start else []
+    files = {name: read_text(path) for name, path in pack.starter_files().items()}
+    files[STATEMENT] = files.get(STATEMENT) or derived.statement(pack)
+    if "dtengine dojo" not in files[STATEMENT]:
+        files[STATEMENT] += derived.instructions(pack)
+    for name in pack.tables:
+        if any(stage.table == name for stage in done):
+            files[name] = derived.filled_table(pack, name, done)
+        files[name] = files.get(name) or derived.starter_table(pack, name)
+    for name in (stage.table for stage in pack.stages_with("scenarios")):
+        if not any(file.endswith(".feature") and name in text for file, text in files.items()):
+            files[f"{Path(name).stem}.feature"] = derived.feature(pack, name)
+    source = source_code(pack, code)
+    settings = {"format": 1, "kata": pack.name if pack.is_shipped else OWN_PACK}
+    settings |= {"language": pack.language, **source.settings()}
+    settings |= {"start": start} if any("code" in stage.until for stage in done) else {}
+    return source.files(_first_test(source)) | files | _own_pack(pack) | {SETTINGS: _yaml(settings)}
+
+
+def source_code(pack: Pack, code: str, tests: str = "") -> SourceCode:
+    name = pack.stages_with("code")[0].table
+    table = reference_table(pack.reference(name))
+    return SourceCode(code, table, Path(name).stem, pack.function, tests)
 
 
 def untranslated(pack: Pack) -> list[str]:
-    return [name for name, path in pack.starter_files().items() if path.parent.name != language()]
+    files = pack.starter_files().items()
+    return [name for name, path in files if pack.language != "en" == path.parent.name]
 
 
 def create(folder: Path, files: dict[str, str]) -> None:
@@ -52,8 +84,8 @@ def create(folder: Path, files: dict[str, str]) -> None:
         raise DtengineError(message, Position(str(folder)))
     written: list[Path] = []
     try:
-        folder.mkdir(parents=True, exist_ok=True)
         for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             with (folder / name).open("x", encoding="utf-8") as file:
                 written.append(folder / name)
                 file.write(content)
@@ -66,29 +98,41 @@ def create(folder: Path, files: dict[str, str]) -> None:
             path.unlink()
 
 
-def _starter_code(pack: Pack, code: CodeLanguage) -> str:
-    def comment(text: str) -> str:
-        margin = f"{code.comment} "
-        return textwrap.fill(text, 80, initial_indent=margin, subsequent_indent=margin)
-
-    table = load(pack.reference(pack.stages_with("code")[0].table))
-    template = _TEMPLATES / f"{'grid' if table.grid else 'plain'}.{code.suffix}.txt"
-    return Template(read_text(template)).substitute(
-        about=comment(_task_comment(table)),
-        plumbing=comment(_("The judge talks to the program through the lines below.")),
-        function=pack.function,
-        inputs=", ".join(table.inputs),
-        arguments=", ".join(f'given["{name}"]' for name in table.inputs),
-    )
+def _own_pack(pack: Pack) -> dict[str, str]:
+    """All that grading needs, so that the folder works when the pack has moved."""
+    if pack.is_shipped:
+        return {}
+    file = pack.folder / PACK_SETTINGS
+    own = yaml.load(read_text(file), yaml.BaseLoader) if file.exists() else None
+    files = {
+        PACK_SETTINGS: _yaml({"format": 1, "name": pack.name, "title": pack.title} | (own or {}))
+    }
+    for name in pack.tables:
+        files[name] = table_text(reference_table(pack.reference(name)), pack.language)
+    return {f"{OWN_PACK}/{name}": text for name, text in files.items()}
 
 
-def _task_comment(table: Table) -> str:
-    if table.grid:
-        return _(
-            "The grid is a list of rows, with 1 for a live cell and 0 for a dead one. Return the"
-            " next generation as a new grid of the same size."
+def _first_test(source: SourceCode) -> str:
+    """The simplest case that the starter code gets wrong."""
+    table = source.table
+    if not table.grid:
+        cases = cases_of(table).probes
+        return source.plain_test(
+            next((c for c in cases if any(c.decision.outputs.values())), cases[0])
         )
-    outputs = ", ".join(f"{name} ({domain})" for name, domain in table.outputs.items())
-    if len(table.outputs) == 1:
-        return _("Return {outputs}.", outputs=outputs)
-    return _("Return a list of these, in this order: {outputs}.", outputs=outputs)
+    oracle, found = GridOracle(table, "dead"), []
+    for grid in sample_grids(table):
+        allowed = [
+            oracle.transitions(cell) for _at, cell in counted_cells(grid, table.grid, "dead")
+        ]
+        if all(len(each) == 1 for each in allowed):  # no coin decides
+            states = iter([next(iter(each)) for each in allowed])
+            found.append((grid, [[next(states) for _cell in row] for row in grid]))
+            if found[-1][1] != [*map(list, grid)]:
+                break
+    grid, expected = found[-1] if found else (((0,),), [[0]])
+    return source.grid_test(grid, expected, _("one generation"))
+
+
+def _yaml(settings: Mapping[str, object]) -> str:
+    return yaml.safe_dump(settings, allow_unicode=True, sort_keys=False, width=1_000)

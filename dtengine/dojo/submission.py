@@ -1,9 +1,9 @@
 """The group's table, and sample cases in which to compare it with the pack's reference."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 from itertools import product
-from pathlib import Path
 
 from dtengine.analysis import Finding
 from dtengine.analysis.checks import errors_of
@@ -11,7 +11,7 @@ from dtengine.analysis.diff import alignment
 from dtengine.analysis.space import Regions, default_inputs
 from dtengine.errors import DecisionError, TableError
 from dtengine.feel import Literal, Value, literal, same
-from dtengine.formats import load, loads
+from dtengine.formats import loads
 from dtengine.i18n import N_, _
 from dtengine.judge import Values
 from dtengine.judge.cases import Case
@@ -31,11 +31,6 @@ from dtengine.model import (
 from dtengine.report import Line, draw, value_text
 
 
-@cache
-def reference_table(path: Path) -> Table:
-    return load(path)
-
-
 def reference_case(reference: Table, inputs: Values) -> Case:
     return Case(validate_inputs(reference, inputs), decide(reference, inputs))
 
@@ -53,7 +48,10 @@ class Submission:
         """In the order of the reference's rows, because the kata's statement has that order."""
         reference = self.reference
         inputs = _grid_inputs(self.table) if reference.grid else _plain_inputs(reference)
-        cases = [reference_case(reference, each) for each in inputs]
+        cases = []
+        for each in inputs:
+            with suppress(DecisionError):  # the reference assumes that it is impossible
+                cases.append(reference_case(reference, each))
         return sorted(cases, key=lambda case: (not case.decision.rules, case.decision.rules))
 
     @cached_property
@@ -75,20 +73,27 @@ class Submission:
         decision = self.decision(case, rows)
         return decision is not None and same(decision.outputs, case.decision.outputs)
 
-    def expected_action(self, case: Case) -> Action:
-        rules = case.decision.rules
-        action = self.reference.rows[rules[0] - 1].action if rules else self.reference.otherwise
-        assert action
-        return action
+    def expected_row(self, case: Case) -> Rule | None:
+        """Of the reference's rows for the case, the first that the group does not have yet."""
+        rows = [self.reference.rows[number - 1] for number in case.decision.rules]
+        written = {tuple(cell.test for cell in row.cells) for row in self.rows_with_actions}
+        return min(rows, key=lambda r: tuple(c.test for c in r.cells) in written, default=None)
+
+    def expected_action(self, case: Case) -> Action | None:
+        row = self.expected_row(case)
+        return row.action if row else self.reference.otherwise
 
     def row_for(self, case: Case) -> list[str]:
         """The row that the group should write for a case, drawn under its questions."""
-        return draw(self.table, [Line("", self._cells_for(case), f"* {self._action_text(case)}")])
+        if not (action := self.expected_action(case)):
+            return []
+        text = self._action_text(case, action)
+        return draw(self.table, [Line("", self._cells_for(case), f"* {text}")])
 
     def _cells_for(self, case: Case) -> list[str]:
         written, expected = ([c.expr for c in t.conditions] for t in (self.table, self.reference))
-        if written == expected and case.decision.rules:
-            return [cell.text for cell in self.reference.rows[case.decision.rules[0] - 1].cells]
+        if written == expected and (row := self.expected_row(case)):
+            return [cell.text for cell in row.cells]
         own = self.answers(case.inputs)
         rules = case.decision.rules
         others = [self.answers(each.inputs) for each in self.cases if each.decision.rules != rules]
@@ -100,9 +105,9 @@ class Submission:
         texts = (str(int(v)) if isinstance(v, bool) else literal(v) for v in own)
         return [text if column in kept else "-" for column, text in enumerate(texts)]
 
-    def _action_text(self, case: Case) -> str:
+    def _action_text(self, case: Case, action: Action) -> str:
         """Writes a state as 1 or 0, or by the group's name for it if there are more than two."""
-        action, spec = self.expected_action(case), self.table.grid
+        spec = self.table.grid
         (output, state), *_others = case.decision.outputs.items()
         if not spec or not isinstance(action.expr(output), Literal):
             return action.text
@@ -113,12 +118,12 @@ class Submission:
 
 
 @lru_cache(maxsize=8)
-def load_submission(content: bytes, file: str, reference: Path) -> Submission:
+def load_submission(content: bytes, file: str, reference: Table) -> Submission:
     """Cached, so that a table that has not changed is not analysed again."""
     table, *others = loads(content, file)
     if others:
         raise TableError(_("a second table begins here; keep to one"), others[0].position)
-    return Submission(table, reference_table(reference))
+    return Submission(table, reference)
 
 
 def _grid_inputs(table: Table) -> list[Values]:
@@ -138,7 +143,8 @@ def _plain_inputs(reference: Table) -> list[Values]:
 def _require_comparable(table: Table, reference: Table) -> None:
     for condition in table.conditions:
         question, unknown = condition.question, table.unknown_questions
-        if condition.is_free and (not unknown or question in unknown):
+        is_unknown = not unknown or question in unknown
+        if condition.is_free and is_unknown and condition.heading not in reference.inputs:
             message = _(
                 "`{question}` is not understood; reword it, or write an expression after its `?`",
                 question=question,

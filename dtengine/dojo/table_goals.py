@@ -17,6 +17,7 @@ from dtengine.dojo.table_problems import (
     wrong_case,
 )
 from dtengine.feel import evaluate, hash_key, same, yes_or_no
+from dtengine.formats.dojo.writer import staircase
 from dtengine.i18n import N_, _, ngettext
 from dtengine.judge.cases import Case
 from dtengine.model import Action, Rule, Section, Table, matching
@@ -25,7 +26,7 @@ from dtengine.report import Line, draw, values_text
 _RULE_ERRORS = ("conflict", "overlap", "bad-outcome")
 
 
-def questions(submission: Submission, _stage: Stage) -> Problem | None:
+def questions(submission: Submission, stage: Stage) -> Problem | None:
     """The questions tell apart all the cases that need different actions."""
     if all(map(submission.is_right, submission.cases)):
         return None
@@ -38,7 +39,8 @@ def questions(submission: Submission, _stage: Stage) -> Problem | None:
             other = next(case for case in cases if not _gives(actions[0], case))
             first, second = (drawn_case(submission.table, c.inputs) for c in (cases[0], other))
             message = _("these two end differently, but no question tells them apart")
-            return Problem(message, submission.table.position, (*first, "", *second))
+            steps = () if stage.text("answer") else tuple(staircase(submission.reference))
+            return Problem(message, submission.table.position, (*first, "", *second), steps)
     return None
 
 
@@ -91,9 +93,9 @@ def impossible(submission: Submission, _stage: Stage) -> Problem | None:
         "some answers cannot go together, and are not listed yet: {n} more rows will do",
         len(unlisted),
     )
-    staircase = tuple(draw(table, [Line("", ["?"] * len(table.conditions))]))
+    questions = tuple(draw(table, [Line("", ["?"] * len(table.conditions))]))
     answer = impossible_answer(table, (cell.text for cell in unlisted[0].cells))
-    return Problem(message, table.position, staircase, answer)
+    return Problem(message, table.position, questions, answer)
 
 
 def equal(submission: Submission, _stage: Stage) -> Problem | None:
@@ -107,6 +109,11 @@ def equal(submission: Submission, _stage: Stage) -> Problem | None:
     for example, expected, actual, *_region in comparison.differences:
         if "domain" in (expected.fault, actual.fault):
             message = N_("the inputs are not declared as they were at the start; see {example}")
+            return Problem(_(message, example=values_text(table, example)), table.position)
+        if expected.fault:
+            message = N_(
+                "the statement says that this cannot happen; list it as impossible: {example}"
+            )
             return Problem(_(message, example=values_text(table, example)), table.position)
         return wrong_case(submission, reference_case(reference, example))
     if not comparison.equal:
@@ -137,6 +144,8 @@ def _missing_impossible_rows(table: Table) -> list[Rule]:
     return [row for row in complete(table).table.impossible if row.cells not in listed]
 
 
-def _gives(action: Action, case: Case) -> bool:
+def _gives(action: Action | None, case: Case) -> bool:
     outputs = case.decision.outputs.items()
-    return all(same(evaluate(action.expr(name), case.inputs), value) for name, value in outputs)
+    return action is not None and all(
+        same(evaluate(action.expr(name), case.inputs), value) for name, value in outputs
+    )

@@ -97,7 +97,7 @@ def read_rows(answer: Any, given: Grid, spec: GridSpec, cells: Sequence[Any] = (
 
 def read_outputs(answer: Any, table: Table) -> Values:
     """Reads outputs by name, a tuple of them in order, or the only output alone."""
-    names, kinds = list(table.outputs), _kinds(table)
+    names, kinds = list(table.outputs), output_kinds(table)
     if table.hit.returns_lists and len(names) > 1 and isinstance(answer, list):
         answer = _columns(answer, table)
     items = answer.items() if isinstance(answer, Mapping) else ()
@@ -176,7 +176,7 @@ def _member_value(member: Member, kind: Kind, table: Table) -> Any:
 
 
 @lru_cache(maxsize=16)
-def _kinds(table: Table) -> list[Kind]:
+def output_kinds(table: Table) -> list[Kind]:
     """Of each output: as declared, or else as all the actions give it."""
     kinds = []
     for name, domain in table.outputs.items():

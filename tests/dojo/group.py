@@ -4,57 +4,20 @@ import re
 from pathlib import Path
 
 from dtengine.dojo import load_pack
+from dtengine.dojo.code_goal import judge_code
 from dtengine.dojo.folder import open_folder
 from dtengine.dojo.grading import Grader, grade_folder
-from dtengine.dojo.slow_goals import judge_code
-from dtengine.dojo.starter import CODE_LANGUAGES, create, starter_files
+from dtengine.dojo.starter import create, starter_files
 
-LIFE = """\
-def next_generation(grid: list[list[int]]) -> list[list[int]]:
-    def lives(r, c):
-        block = sum(sum(row[max(c - 1, 0) : c + 2]) for row in grid[max(r - 1, 0) : r + 2])
-        return block == 3 or (block == 4 and grid[r][c] == 1)
-
-    return [[int(lives(r, c)) for c in range(len(row))] for r, row in enumerate(grid)]
-"""
-PYTHON = {
-    "life": LIFE,
-    "leap": "from calendar import isleap as is_leap",
-    "raindrops": """\
-def raindrops(n):
-    sounds = {3: "Pling", 5: "Plang", 7: "Plong"}
-    return "".join(sound for k, sound in sounds.items() if n % k == 0) or str(n)
-""",
-    "triangle": """\
-def triangle(a, b, c):
-    if min(a, b, c) == 0 or a + b + c < 2 * max(a, b, c):
-        return "invalid"
-    return ["equilateral", "isosceles", "scalene"][len({a, b, c}) - 1]
-""",
-    "tennis": """\
-def umpire(server, receiver):
-    if server == receiver:
-        return "all" if server < 3 else "deuce"
-    if server < 4 and receiver < 4:
-        return "score"
-    return "advantage" if server - receiver in (1, -1) else "game"
-""",
-    "gilded-rose": """\
-def quality_tomorrow(item, sell_in, quality):
-    change = {"normal": -1, "brie": 1, "sulfuras": 0, "conjured": -2}.get(item)
-    if change is None:
-        return min(50, quality + 1 + (sell_in < 11) + (sell_in < 6)) if sell_in > 0 else 0
-    return max(0, min(50, quality + change * (1 if sell_in > 0 else 2)))
-""",
-}
+SOLUTIONS = Path(__file__).with_name("solutions")
 # Where each stage's rows go, among a table's sections.
 SECTIONS = {"whiteboard": 1, "impossible": 1, "missing": 2}
 
 
 class Group:
-    def __init__(self, path: Path, kata: str, code: str = "python"):
+    def __init__(self, path: Path, kata: str, code: str = "python", start: str = ""):
         self.path, self.pack = path, load_pack(kata)
-        create(path, starter_files(self.pack, CODE_LANGUAGES[code]))
+        create(path, starter_files(self.pack, code, start))
         self.edit("dojo.yaml", r"\Z", "timeout: 60\n")  # for a busy machine
 
     def edit(self, name, pattern, new):
@@ -71,7 +34,7 @@ class Group:
         folder, stages = open_folder(self.path), self.pack.stages
         grader = Grader(folder)
         slow_results = {
-            (stage.name, goal): None for stage in stages for goal in ("scenarios", "code")
+            (stage.name, goal): None for stage in stages for goal in ("scenarios", "tests", "code")
         }
         for stage in (stage for stage in stages if code and "code" in stage.until):
             grade = grader.grade(slow_results, is_final=True)
@@ -82,8 +45,13 @@ class Group:
         return grader.grade(slow_results, is_final=True)
 
     def write_code(self):
-        (file,) = self.path.glob("*.py")
-        file.write_text(PYTHON[self.pack.name])
+        (self.path / open_folder(self.path).solution.file).write_text(self.solution())
+
+    def solution(self):
+        """Right code. A reference with its own names in this language has its own solution."""
+        stem = self.pack.name.replace("-", "_")
+        names = (f"{stem}_{self.pack.language}.py", f"{stem}.py")
+        return next(path for name in names if (path := SOLUTIONS / name).exists()).read_text()
 
     def copy_references(self):
         for stage in self.pack.stages:
@@ -91,16 +59,26 @@ class Group:
 
     def type_the_answer(self, grade):
         """Does what a group would do that asked for the answer to every problem."""
-        stage, answer = grade.stage, grade.stage.text("answer")
+        stage, answer = grade.stage, grade.problem.answer or grade.stage.text("answer").split("\n")
         if stage.name == "code":
             self.write_code()
         elif stage.name == "simplify":
-            (self.path / stage.table).write_text(answer)
-        elif grade.problem.answer:
-            before = r"(?:^----.*\n(?:(?!----).*\n)*?)" + f"{{{SECTIONS.get(stage.name, 0)}}}"
-            row = grade.problem.answer[-1].strip()
-            self.edit(stage.table, rf"{before}^----.*\n(?:[^-\n].*\n|-[^-].*\n)*", rf"\g<0>{row}\n")
-        elif answer.startswith("|"):
-            self.edit(stage.table, r"^(?=----)", answer + "\n")
+            (self.path / stage.table).write_text(stage.text("answer"))
+        elif "?" in answer[-1]:
+            type_questions(self.path / stage.table, answer)
         else:
-            self.edit(stage.table, r"^[^#\n]*\?.*\n(?=----)", answer + "\n")
+            type_row(self.path / stage.table, answer[-1], SECTIONS.get(stage.name, 0))
+
+
+def type_questions(file, steps):
+    """They replace the staircase, unless they go on with it."""
+    text = file.read_text()
+    old = re.search(r"^[^|\n].*\n(?:\|.*\n)*(?=----)", text, re.M)
+    kept = old[0] if steps[0].startswith("|") else ""
+    file.write_text(text.replace(old[0], kept + "".join(f"{step}\n" for step in steps)))
+
+
+def type_row(file, row, section):
+    top, *sections = re.split(r"(?m)^(?=----)", file.read_text())
+    sections[section] = f"{sections[section].rstrip()}\n{row.strip()}\n"
+    file.write_text("".join([top, *sections]))

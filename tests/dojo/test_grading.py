@@ -4,9 +4,7 @@ import shutil
 
 import pytest
 
-from dtengine import load
 from dtengine.dojo.folder import open_folder
-from dtengine.judge.adapters import open_adapter
 from tests.dojo.group import Group
 
 
@@ -98,16 +96,29 @@ def test_a_plain_table_must_be_right_for_every_input(tmp_path, old, new):
 
 
 def test_once_gives_the_verdict_as_its_status(group, cli):
+    group.edit("dojo.yaml", "^tests.*\n", "")
     result = cli("dojo", group.path, "--once")
     assert result.stdout.startswith("GREEN  All 8 stages are done\n✔ table   ✔ scenarios   ✔ code")
     assert result.exit_code == 0
     group.edit("life.py", "block == 4", "block >= 4")
     plain, helped = (cli("dojo", group.path, "--once", *more) for more in ([], ["--answer"]))
     assert plain.stdout.startswith("RED  Stage 7 of 8: Code it\n✔ table   ✔ scenarios   ✘ code")
+    assert "should be dead next" in plain.stdout
     assert plain.exit_code == 1
     for told in ("Hint: Count one", "row 2  1 - 1 - - * cell = 0"):
         assert told in helped.stdout
         assert told not in plain.stdout
+
+
+def test_a_scenario_that_fails_only_on_the_code_is_red(tmp_path):
+    group = Group(tmp_path, "leap", start="code")
+    group.write_code()
+    group.edit("leap.py", "return", "return year != 98765432 and")
+    assert group.grade().is_green
+    group.edit("leap.feature", r"\Z", "      | 98765432 | true |\n")
+    grade = group.grade()
+    assert grade.checks == {"table": True, "scenarios": True, "tests": True, "code": False}
+    assert grade.problem.position.file == "leap.feature"
 
 
 def test_the_groups_own_scenarios_count_and_there_must_be_some(group):
@@ -124,34 +135,6 @@ def test_the_groups_own_scenarios_count_and_there_must_be_some(group):
 
 
 @pytest.mark.parametrize(
-    ("code", "runner", "old", "new"),
-    [
-        ("javascript", "node", "return null", "return year % (year % 100 ? 4 : 400) === 0"),
-        ("ruby", "ruby", "  nil", "  puts year\n  year % (year % 100 == 0 ? 400 : 4) == 0"),
-    ],
-)
-def test_plain_starter_code_in_other_languages(
-    tmp_path, cli, program, monkeypatch, code, runner, old, new
-):
-    program(runner)
-    group = Group(tmp_path, "leap", code)
-    monkeypatch.chdir(tmp_path)
-    (file,) = [*tmp_path.glob("*.js"), *tmp_path.glob("*.rb")]
-    judge = ["judge", group.pack.reference("leap.dt"), "--timeout", 60, "--", runner, file.name]
-    assert "gives leap = null" in cli(*judge).stdout
-    group.edit(file.name, old, new)
-    assert cli(*judge).exit_code == 0
-
-
-@pytest.mark.parametrize(("code", "runner"), [("javascript", "node"), ("ruby", "ruby")])
-def test_grid_starter_code_in_other_languages_returns_its_grid(tmp_path, program, code, runner):
-    program(runner)
-    folder = open_folder(Group(tmp_path, "life", code).path)
-    with open_adapter(folder.solution, load("life")) as stub:
-        assert stub.next_grid(((0, 1, 1), (1, 0, 0))) == ((0, 1, 1), (1, 0, 0))
-
-
-@pytest.mark.parametrize(
     ("text", "said"),
     [
         ("format: 2\nkata: life", "format"),
@@ -160,9 +143,10 @@ def test_grid_starter_code_in_other_languages_returns_its_grid(tmp_path, program
         ("kata: life\nsolutoin: x", "did you mean `solution`?"),
         ("kata: life\nkata: leap", "twice"),
         ("kata: [life", "as `name: value`"),
+        ("kata: life\nsolution: x.py\nlanguage: fr", "dojo.yaml:3: error: `fr` is not one of"),
         ("", "as `name: value`"),
         ("kata: life\nsolution: x.py\ntimeout: soon", "dojo.yaml:3: error: the timeout"),
-        ("kata: life\nsolution: x.py\nshape: round", "the shape must be"),
+        ("kata: life\nsolution: x.py\nshape: round", "`round` is not one of"),
     ],
 )
 def test_bad_settings_are_refused(tmp_path, cli, text, said):

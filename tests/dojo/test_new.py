@@ -2,17 +2,19 @@ from pathlib import Path
 
 import pytest
 
-from dtengine.dojo import starter
+from dtengine.dojo import load_pack, starter
+from tests.dojo.group import Group
 
 
 def test_new_makes_a_red_folder_without_the_answers(cli, tmp_path):
     folder = tmp_path / "a b" / "terça"
     result = cli("new", "life", folder, "--lang", "pt")
-    assert f"cd '{folder}' && dtengine dojo --lang pt" in result.stdout
+    assert f"cd '{folder}' && dtengine dojo\n" in result.stdout
     assert "Está vivo?" in (folder / "life.dt").read_text()
     assert not any(" * c" in table.read_text() for table in folder.glob("*.dt"))
     once = cli("dojo", folder, "--once")
-    assert once.stdout.startswith("RED  Stage 1 of 8")
+    assert once.stdout.startswith("VERMELHO  Etapa 1 de 8")
+    assert cli("dojo", folder, "--once", "--lang", "en").stdout.startswith("RED  Stage 1 of 8")
     assert once.exit_code == 1
     assert not (folder / "dojo-log.md").exists()
 
@@ -28,7 +30,7 @@ def test_new_overwrites_nothing_and_then_writes_nothing(cli, tmp_path, make):
 
 def test_a_failure_half_way_leaves_no_files(tmp_path):
     with pytest.raises(starter.DtengineError, match="cannot be written"):
-        starter.create(tmp_path, {"first": "", "no/second": ""})
+        starter.create(tmp_path, {"first": "", "first/second": ""})
     assert not list(tmp_path.iterdir())
 
 
@@ -38,9 +40,15 @@ def test_bad_usage(cli, tmp_path):
     assert "`dtengine new KATA DIR`" in cli("dojo", tmp_path).stderr
 
 
-def test_a_guide_that_is_only_in_english_says_so(cli):
-    life, leap = (cli("new", kata, "--guide", "--lang", "es") for kata in ("life", "leap"))
-    assert life.stdout.startswith("# Guía")
-    assert not life.stderr
-    assert leap.stdout.startswith("# Facilitator's guide")
-    assert leap.stderr
+@pytest.mark.parametrize("kata", ["life", "gilded-rose"])
+def test_start_fills_in_the_stages_before_and_no_more(tmp_path, kata):
+    for stage in load_pack(kata).stages[1:]:
+        grade = Group(tmp_path / stage.name, kata, start=stage.name).quick_grade(code=True)
+        assert grade.stage.name == stage.name
+        assert grade.problem
+
+
+def test_start_names_the_stages(cli, tmp_path):
+    result = cli("new", "leap", tmp_path, "--start", "cod")
+    assert "questions, rules, impossible, code; did you mean `code`?" in result.stderr
+    assert not list(tmp_path.iterdir())

@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 from decimal import Decimal
 from itertools import product
 
@@ -15,7 +16,6 @@ from dtengine.dojo import Turns, katas, load_pack
 from dtengine.dojo.grade_text import Help
 from dtengine.dojo.screen import CUT, screen
 from dtengine.dojo.starter import untranslated
-from dtengine.dojo.table_goals import TABLE_GOALS
 from dtengine.i18n import LANGUAGES, speaking
 from tests.dojo.group import Group
 
@@ -42,7 +42,7 @@ def assert_fits_the_screen(grade):
 
 @pytest.mark.parametrize(("kata", "language"), PLAYS)
 def test_a_group_that_follows_the_answers_goes_from_red_to_green_through_every_stage(
-    tmp_path, kata, language
+    tmp_path, cli, kata, language
 ):
     with speaking(language):
         group, visited = Group(tmp_path, kata), []
@@ -53,32 +53,33 @@ def test_a_group_that_follows_the_answers_goes_from_red_to_green_through_every_s
                 break
             assert not grade.problem.is_unreadable, grade.problem
             assert_fits_the_screen(grade)
+            if grade.stage.name not in visited and len(visited) % 2 == 0:
+                once = cli("dojo", tmp_path, "--once")
+                assert (once.exit_code, grade.stage.text("title") in once.stdout) == (1, True)
             visited.append(grade.stage.name)
             group.type_the_answer(grade)
         assert visited == sorted(visited, key=names.index)
         assert list(dict.fromkeys(visited)) == names
-        final = group.grade()
-        assert final.is_green, final.problem
-        assert all(final.checks.values())
+        final = cli("dojo", tmp_path, "--once")
+        assert (final.exit_code, final.stdout.count("✔")) == (0, 4), final.stdout
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("kata", KATAS)
-def test_a_pack_is_whole_in_every_language(kata):
-    pack = load_pack(kata)
-    goals = [goal for stage in pack.stages for goal in stage.until]
-    assert {"equal", "scenarios", "code"} <= set(goals) <= {*TABLE_GOALS, "scenarios", "code"}
+def test_a_pack_is_whole_in_every_language(tmp_path, cli, kata, language):
+    """A copy is checked as any other pack is."""
+    copy = shutil.copytree(load_pack(kata).folder, tmp_path / kata)
+    guide = cli("new", copy, "--guide", "--lang", language)
+    assert (guide.exit_code, guide.stderr) == (0, "")
+    with speaking(language):
+        pack = load_pack(kata)
+        assert not untranslated(pack)
+        assert all(f"| {stage.text('title')} |" in guide.stdout for stage in pack.stages)
+    assert pack.starter_files()["README.md"].parent.name == language
     for stage in pack.stages:
-        assert dtengine.check(reference(kata, stage.table)).clean
         assert {"title", "task", "hint"} <= stage.texts.keys()
         assert all(set(words) == set(LANGUAGES) for words in stage.texts.values())
-    for table in {stage.table for stage in pack.stages}:
-        assert any("equal" in stage.until for stage in pack.stages if stage.table == table)
-    for language in LANGUAGES:
-        with speaking(language):
-            assert not untranslated(pack)
-            assert pack.guide().stem == (language if kata == "life" else "en")
-        with speaking(pack.guide().stem if kata != "life" else language):
-            assert all(f"| {s.text('title')} |" in pack.guide().read_text() for s in pack.stages)
+        assert (pack.reference(stage.table).parent.name == language) == (language != "en")
 
 
 @pytest.mark.parametrize(

@@ -76,10 +76,10 @@ def test_the_screen_fits_any_terminal_and_shows_control_codes_as_text(size):
 def test_results_from_an_earlier_save_are_never_green(tmp_path):
     group = Group(tmp_path, "leap")
     group.copy_references()
-    passed = {("rules", "scenarios"): None, ("code", "code"): None}
+    passed = {("rules", "scenarios"): None, ("code", "code"): None, ("code", "tests"): None}
     grade = Grader(open_folder(tmp_path)).grade(passed, is_final=False)
     assert not grade.is_green
-    assert grade.checks == {"table": True, "scenarios": None, "code": None}
+    assert grade.checks == {"table": True, "scenarios": None, "tests": None, "code": None}
 
 
 @contextmanager
@@ -121,18 +121,22 @@ def test_a_session_on_a_terminal(tmp_path):
         see("Divisible by 400?", "h")
         see("pilot: B   co-pilot: C   next: A", "n")
         group.copy_references()
-        see("gives leap = null")
+        see("a test of yours fails")
+        (tmp_path / "leap.py").write_text("def is_leap(year): return year % 4 == 0")
+        see("T E S T S   P A S S")
+        see("assert is_leap(100) == False", "h")
         group.edit("leap.dt", r"^0 - - .*", "0 -")
         see("leap.dt:")
         group.edit("dojo.yaml", "60", "0.5")
         (tmp_path / "leap.py").write_text("while True: pass")
         group.copy_references()
-        see("gave no answer")
+        see("is there a loop")
         group.edit("dojo.yaml", "0.5", "60")
         group.write_code()
         see("G R E E N")
     log = (tmp_path / "dojo-log.md").read_text()
     assert re.search(r"(?s)turn 1: A \+ B.*the hint.*turn 2: B \+ C.*\*\*GREEN\*\*", log)
+    assert re.search("Tests: 🔴+🟢+🔴+🟢+\n\nFrom red to green 2 times", log)
 
 
 def test_the_bell_ends_a_turn(tmp_path):

@@ -15,6 +15,10 @@ questions:
     es: >
       En {table}, añadan un peldaño a la escalera por cada pregunta de sí o no que hace el
       enunciado. Tras cada `?` va la expresión que la responde.
+  hint:
+    en: Look at the two cases. What could you ask that has a different answer for each?
+    pt: Olhem os dois casos. Que pergunta teria uma resposta diferente para cada um?
+    es: Miren los dos casos. ¿Qué pregunta tendría una respuesta distinta para cada uno?
 rules:
   until: [equal, scenarios]
   title:
@@ -31,6 +35,22 @@ rules:
     es: >
       En {table}, escriban una fila cada vez: una respuesta por pregunta (1 sí, 0 no, - da igual),
       luego `*` y la acción. Sigan hasta decidir todos los casos.
+  hint:
+    en: Write the row for the case that is shown. Then put `-` wherever the answer does not matter.
+    pt: Escrevam a regra do caso mostrado. Depois ponham `-` onde a resposta não importa.
+    es: Escriban la fila del caso que se muestra. Luego pongan `-` donde la respuesta no importe.
+# Where some column is not a yes/no question.
+rules with tests:
+  task:
+    en: >
+      In {table}, write one row at a time: a test for each column, such as `< 10`, a value, or `-`
+      for any. Put `|` between them, then `*` and the action.
+    pt: >
+      Em {table}, escrevam uma regra por vez: um teste por coluna, como `< 10`, um valor, ou `-` para
+      tanto faz. Ponham `|` entre eles, depois `*` e a ação.
+    es: >
+      En {table}, escriban una fila cada vez: una prueba por columna, como `< 10`, un valor, o `-` si
+      da igual. Pongan `|` entre ellas, luego `*` y la acción.
 impossible:
   until: [impossible]
   title:
@@ -47,6 +67,10 @@ impossible:
     es: >
       Bajo `---- reglas imposibles`, anoten todas las respuestas que no pueden darse juntas. Esas
       filas no llevan acción, y cada una se comprueba.
+  hint:
+    en: Take the questions two at a time. Can both be yes? Can both be no?
+    pt: Peguem as perguntas duas a duas. As duas podem ser sim? As duas podem ser não?
+    es: Tomen las preguntas de dos en dos. ¿Pueden ser ambas sí? ¿Pueden ser ambas no?
 code:
   until: [code]
   title:
@@ -55,11 +79,15 @@ code:
     es: Programar
   task:
     en: >
-      Write the function in the starter code, a rule at a time. On each save the judge shows the
-      smallest case that it still gets wrong.
+      Write the function a rule at a time: a test that fails, the code that passes it, then tidy up.
+      The judge has the last word.
     pt: >
-      Escrevam a função no código inicial, uma regra por vez. A cada vez que salvarem, o juiz mostra
-      o menor caso que ela ainda erra.
+      Escrevam a função uma regra por vez: um teste que falha, o código que o faz passar, e a
+      limpeza. O juiz dá a palavra final.
     es: >
-      Escriban la función en el código inicial, regla por regla. Cada vez que guarden, el juez
-      muestra el caso más pequeño que aún falla.
+      Escriban la función regla por regla: una prueba que falla, el código que la pasa, y la
+      limpieza. El juez tiene la última palabra.
+  hint:
+    en: Start from the simplest row of your table, and give each question a name in the code.
+    pt: Comecem pela regra mais simples da tabela, e deem a cada pergunta um nome no código.
+    es: Empiecen por la fila más simple de la tabla, y den a cada pregunta un nombre en el código.

@@ -25,8 +25,7 @@ def _lines(table: Table) -> Iterator[str]:
         yield f"{'' if bare else '@input '}{name_text(name)}: {domain}"
     for name, domain in declared.get("outputs", {}).items():
         yield f"@output {name_text(name)}: {domain}"
-    for step, condition in enumerate(table.conditions):
-        yield "| " * step + _column(table, condition)
+    yield from staircase(table)
     if not table.conditions:
         yield "@rules"
     headings = HEADINGS[table.language]
@@ -35,6 +34,10 @@ def _lines(table: Table) -> Iterator[str]:
         if place or section is not Section.RULES or not table.rows:
             yield f"---- {headings[section][0]}"
         yield from write_rows(table, table.section(section))
+
+
+def staircase(table: Table) -> Iterator[str]:
+    return ("| " * step + _column(table, each) for step, each in enumerate(table.conditions))
 
 
 def _column(table: Table, condition: Condition) -> str:

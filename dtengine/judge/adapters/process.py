@@ -4,7 +4,7 @@ import atexit
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import copy_context
 from pathlib import Path
@@ -70,12 +70,20 @@ def _stop_all() -> None:
 
 
 class Process:
-    def __init__(self, command: Sequence[str], cwd: Path) -> None:
+    def __init__(
+        self, command: Sequence[str], cwd: Path, variables: Mapping[str, str] | None = None
+    ) -> None:
         try:
             with _starting:
                 # A new session lets us kill the process together with its own children.
                 self._popen = Popen(
-                    command, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=cwd, start_new_session=True
+                    command,
+                    stdin=PIPE,
+                    stdout=PIPE,
+                    stderr=PIPE,
+                    cwd=cwd,
+                    env=os.environ | dict(variables or {}),
+                    start_new_session=True,
                 )
                 _processes.add(self)
         except OSError as error:

@@ -1,0 +1,51 @@
+"""Checks that a pack can be played: its references are clean, and meet their stages' goals."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from dtengine.analysis import FaultyTableError
+from dtengine.analysis.checks import check
+from dtengine.analysis.rewrite import complete
+from dtengine.dojo.packs import Pack, Stage
+from dtengine.dojo.problem import Problem
+from dtengine.dojo.references import reference_table
+from dtengine.dojo.submission import Submission
+from dtengine.dojo.table_goals import TABLE_GOALS
+from dtengine.errors import DtengineError
+from dtengine.i18n import _
+from dtengine.model import Table
+
+
+def require_clean(table: Table) -> None:
+    report = check(table)
+    if report.count("error") or not (report.complete and report.consistent):
+        raise FaultyTableError(_("a kata needs a table that is proved clean"), report)
+
+
+@cache
+def check_pack(pack: Pack) -> None:
+    """Our tests hold the shipped packs to this, so a session need not wait for it."""
+    for name in () if pack.is_shipped else pack.tables:
+        require_clean(reference_table(pack.reference(name)))
+    for stage in () if pack.is_shipped else pack.stages:
+        if problem := first_problem(pack, finished_table(pack, stage.table), [stage]):
+            message = _(
+                "the reference itself does not pass this stage: {problem}", problem=problem.message
+            )
+            raise DtengineError(message, stage.position)
+
+
+def finished_table(pack: Pack, name: str) -> Table:
+    """A reference need not list all its impossible rows."""
+    reference = reference_table(pack.reference(name))
+    lists_them = any(stage.table == name for stage in pack.stages_with("impossible"))
+    return complete(reference).table if lists_them else reference
+
+
+def first_problem(pack: Pack, table: Table, stages: Iterable[Stage]) -> Problem | None:
+    for stage in stages:
+        submission = Submission(table, reference_table(pack.reference(stage.table)))
+        for goal in (TABLE_GOALS[name] for name in stage.until if name in TABLE_GOALS):
+            if problem := goal(submission, stage):
+                return problem
+    return None
