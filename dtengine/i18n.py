@@ -2,7 +2,8 @@
 
 import gettext
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -57,3 +58,13 @@ def ngettext(one: str, many: str, n: int, /, **values: object) -> str:
 def N_(message: str) -> str:
     """Marks a message in a constant, to be translated with `_` where it is shown."""
     return message
+
+
+def in_our_language(message: str, meanings: Mapping[str, str]) -> str:
+    """A parser's own message is English. `meanings` has ours, by a pattern that finds it."""
+    if language() == "en":
+        return message
+    for pattern, meaning in meanings.items():
+        if found := re.search(pattern, message):
+            return _(meaning, **found.groupdict())
+    return _("the syntax is wrong here")

@@ -85,7 +85,8 @@ def command(
         raise DtengineError(_("--replay only shows a game; it cannot go with --resume or --save"))
     protect([table_file(given["table"])], save)
     saved = replay or resume
-    game, player_types = _resumed(saved, given) if saved else _new(given)
+    game, player_types, was_stepping = _resumed(saved, given) if saved else _new(given)
+    step = step or bool(resume and was_stepping)
     as_text = format == "text"
     show = partial(echo if as_text else echo_err, styled=True)
     colour = styled(sys.stdout if as_text else sys.stderr)
@@ -122,14 +123,14 @@ def _resumed(file: str, options: dict[str, Any]) -> "SavedGame":
 
     source = click.get_current_context().get_parameter_source
     given = {name: options[name] for name in options if source(name) is not ParameterSource.DEFAULT}
-    game, player_types = saving.resume(file)
+    game, player_types, stepping = saving.resume(file)
     player_types = {
         player: PlayerType(given.pop(player.key, player_types[player])) for player in Player
     }
     if given:
         message = _("a saved game keeps its own rules; leave out --{name}", name=min(given))
         raise DtengineError(message)
-    return saving.SavedGame(game, player_types)
+    return saving.SavedGame(game, player_types, stepping)
 
 
 def _ask(prompt: str) -> str:

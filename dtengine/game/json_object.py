@@ -40,14 +40,21 @@ class JsonObject:
         return kind(self._data[name])
 
     def pair(self, name: str) -> tuple[int, int]:
-        return _pair(self._data.get(name), name)
+        return _pair(self._data.get(name), name, int)
 
-    def pairs(self, name: str) -> list[tuple[int, int]]:
-        return [_pair(each, name) for each in self.get(name, list)]
+    def pairs(
+        self, name: str, kind: type[Value], default: list[object] | None = None
+    ) -> list[tuple[Value, Value]]:
+        return [_pair(each, name, kind) for each in self.get(name, list, default)]
+
+    def items(self, name: str, kind: type[Value]) -> list[Value]:
+        if any(type(each) is not kind for each in self.get(name, list)):
+            raise _invalid(name)
+        return self.get(name, list)
 
 
-def _pair(value: object, name: str) -> tuple[int, int]:
-    if not isinstance(value, list) or [*map(type, value)] != [int, int]:
+def _pair(value: object, name: str, kind: type[Value]) -> tuple[Value, Value]:
+    if not isinstance(value, list) or [*map(type, value)] != [kind, kind]:
         raise _invalid(name)
     return value[0], value[1]
 

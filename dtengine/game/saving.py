@@ -15,7 +15,7 @@ from dtengine.game.history import replay_moves
 from dtengine.game.json_object import JsonObject
 from dtengine.game.options import Edges, ImmigrationOrder, Player, PlayerType, StableBoardRule
 from dtengine.game.players import PlayerTypes
-from dtengine.game.rules import GameError, GameRules
+from dtengine.game.rules import INTERVAL, GameError, GameRules
 from dtengine.game.state import Game
 from dtengine.i18n import _
 from dtengine.model import Table
@@ -30,6 +30,7 @@ _rules = lru_cache(maxsize=4)(GameRules)
 class SavedGame(NamedTuple):
     game: Game
     player_types: PlayerTypes
+    stepping: bool = False  # it stops at each generation
 
 
 def save(saved_game: SavedGame, path: str) -> None:
@@ -64,6 +65,7 @@ def as_text(saved_game: SavedGame) -> str:
         "seed": rules.seed,
         "moves": [[at + 1 for at in move.square] for move in game.moves],
         "generation": game.generation,
+        "step": saved_game.stepping,
         "table": FORMATS["dojo"].write([rules.table]),
     }
     lines = (f'  "{key}": {json.dumps(value)}' for key, value in data.items())
@@ -108,12 +110,14 @@ def new_game(fields: JsonObject, table: Table) -> SavedGame:
 def _saved_game(fields: JsonObject) -> SavedGame:
     if (version := fields.get("format", int, FORMAT)) != FORMAT:
         raise GameError(_("it has format {n}, and this release reads only format 1", n=version))
-    new, player_types = new_game(fields, _table(fields.get("table", str)))
-    squares = [(row - 1, column - 1) for row, column in fields.pairs("moves")]
+    new, player_types, _stepping = new_game(fields, _table(fields.get("table", str)))
+    squares = [(row - 1, column - 1) for row, column in fields.pairs("moves", int)]
     game = replay_moves(new.rules, squares, generation := fields.get("generation", int))
     if game.generation != generation:
         raise GameError(_("its moves go on past generation {n}", n=generation))
-    return SavedGame(game, player_types)
+    # Older files do not say so, but one that stands between two immigrations was stopped there.
+    is_midway = bool(generation % INTERVAL) and not game.result
+    return SavedGame(game, player_types, fields.get("step", bool, is_midway))
 
 
 @lru_cache(maxsize=4)

@@ -142,7 +142,7 @@ class Terminal:
             self._write(self.file)
 
     def _write(self, file: str) -> None:
-        saving.save(saving.SavedGame(self.game, self.player_types), file)
+        saving.save(saving.SavedGame(self.game, self.player_types, self.stepping), file)
         self.own_files.add(os.path.realpath(file))
 
     def _must_keep(self, file: str) -> bool:

@@ -56,6 +56,13 @@ def painted_rows(cells: Cells, spec: GridSpec) -> list[str]:
     ]
 
 
+def explained_text(spec: GridSpec, why: CellExplanation) -> str:
+    """Names all the cell's real neighbours, and not only those that the table counts."""
+    states = [why.around[1 + down, 1 + right] for down, right in spec.offsets]
+    counts = {name: states.count(state) for state, name in enumerate(spec.counts)}
+    return cell_text(spec, why.inputs | counts)
+
+
 def why_text(table: Table, why: CellExplanation, row: int, column: int) -> str:
     spec = table.grid
     assert spec
@@ -63,7 +70,7 @@ def why_text(table: Table, why: CellExplanation, row: int, column: int) -> str:
     picture = [top, f"{middle[0]}[{middle[2]}]{middle[4]}", bottom]
     state = spec.states[why.state].name
     lines = [_("Cell {row},{column} is now {state}. It was:", row=row, column=column, state=state)]
-    lines += [f"    {line}" for line in beside(picture, ["", cell_text(spec, why.inputs)])]
+    lines += [f"    {line}" for line in beside(picture, ["", explained_text(spec, why)])]
     for rule in why.rules:
         lines.append(_("{place}: row {n} decided it", place=rule.position, n=rule.number))
     if why.rules:

@@ -21,22 +21,36 @@ from dtengine.game import JsonObject
 from dtengine.grid import shipped_patterns
 from dtengine.i18n import LANGUAGES, _, language, speaking
 from dtengine.text import printable
+from dtengine.web.checking import check_table
+from dtengine.web.edits import (
+    complete_table,
+    convert_table,
+    edit_table,
+    file_to_download,
+    new_table,
+    simplify_table,
+)
 from dtengine.web.games import play_game
 from dtengine.web.grids import change_grid, describe_states, explain_cell
 from dtengine.web.phrases import PHRASES
 from dtengine.web.same_origin import same_origin_only
+from dtengine.web.served_file import ServedFile
 from dtengine.web.sources import Source, open_example, open_upload
-from dtengine.web.tables import check_table, complete_table, convert_table, simplify_table
+from dtengine.web.trying import try_input
 
 Handler = Callable[[JsonObject], Mapping[str, object]]
 
 HANDLERS: dict[str, Handler] = {
     "example": open_example,
     "open": open_upload,
+    "new": new_table,
     "check": check_table,
+    "try": try_input,
+    "edit": edit_table,
     "complete": complete_table,
     "simplify": simplify_table,
     "convert": convert_table,
+    "download": file_to_download,
     "world": describe_states,
     "grid": change_grid,
     "why": explain_cell,
@@ -45,10 +59,15 @@ HANDLERS: dict[str, Handler] = {
 _SOLVER_LOCK = Lock()  # the solver cannot be shared between threads
 
 
-def create_app(given: Source, default_language: str = "en") -> ASGIApp:
+def create_app(given: Source, default_language: str = "en", write: Path | None = None) -> ASGIApp:
+    """Without `write`, no route that writes exists."""
     # Some systems serve .js files as text/plain, and a browser refuses to run those.
     mimetypes.add_type("text/javascript", ".js")
     handlers: dict[str, Handler] = {"start": lambda _fields: _start(given), **HANDLERS}
+    if write:
+        file = ServedFile(write)
+        given = given._replace(path=str(file.path))
+        handlers |= {"file": file.read, "save": file.save}
     routes = [_route(name, handler, default_language) for name, handler in handlers.items()]
     page = Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return same_origin_only(Starlette(routes=[*routes, page]))

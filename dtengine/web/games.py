@@ -11,16 +11,21 @@ from dtengine.web.cell_encoding import cells_text, marks_text
 
 
 def play_game(fields: JsonObject) -> dict[str, object]:
-    """The field `at` selects an earlier position to show. It does not change the game."""
+    """The field `at` selects an earlier position to show. It does not change the game.
+
+    A request without `marked` leaves it to the saved game whether it goes step by step.
+    """
     if (action := fields.get("action", str)) == "new":
         match = saving.new_game(fields, immigration())
     else:
         match = saving.from_text(fields.get("record", str))
         match = match._replace(game=_apply(match, action, fields))
+    match = match._replace(stepping=fields.get("marked", bool, match.stepping))
     positions = [*positions_so_far(match.game)]
     last = len(positions) - 1
     at = max(0, min(fields.get("at", int, last), last))
-    return _position_view(positions[: at + 1], fields.get("marked", bool, False)) | {
+    return _position_view(positions[: at + 1], match.stepping) | {
+        "isStepwise": match.stepping,
         "record": saving.as_text(match),
         "awaits": _waiting_for(match) if at == last else "replay",
         "canUndo": any(
@@ -31,7 +36,7 @@ def play_game(fields: JsonObject) -> dict[str, object]:
 
 
 def _apply(match: SavedGame, action: str, fields: JsonObject) -> Game:
-    game, player_types = match
+    game, player_types, _stepping = match
     computer_moves = game.turn and player_types[game.turn] is not PlayerType.HUMAN
     if action == "place" and computer_moves:
         raise GameError(_("it is the computer's turn"))
@@ -49,7 +54,7 @@ def _apply(match: SavedGame, action: str, fields: JsonObject) -> Game:
 
 
 def _waiting_for(match: SavedGame) -> str:
-    game, player_types = match
+    game, player_types, _stepping = match
     if game.turn:
         return "human" if player_types[game.turn] is PlayerType.HUMAN else "computer"
     return "nothing" if game.result else "generation"

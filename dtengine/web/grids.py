@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from dtengine import limits
+from dtengine.editing import OTHERWISE
 from dtengine.errors import GridError
 from dtengine.game import Edges, JsonObject
 from dtengine.grid import explanation, shipped_patterns
@@ -15,10 +16,10 @@ from dtengine.grid.randomness import random_grid
 from dtengine.grid.render import INK, PAPER, hex_colours, state_colours
 from dtengine.i18n import _
 from dtengine.model import Table
-from dtengine.report import cell_text
+from dtengine.report.grids import explained_text
 from dtengine.web.cell_encoding import cells_text, marks_text, read_cells
 from dtengine.web.sources import Source
-from dtengine.web.table_view import OTHERWISE, table_view
+from dtengine.web.table_view import table_view
 
 AHEAD = 7  # extra generations in the response to a step, because a request is slower than drawing
 DENSITY = 0.35  # of live cells, for Random and Sprinkle
@@ -68,9 +69,8 @@ def _frame_view(automaton: Automaton, frame: Frame, marked: bool) -> dict[str, o
 
 def explain_cell(fields: JsonObject) -> dict[str, object]:
     automaton, (row, column) = _request_automaton(fields), fields.pair("square")
-    inputs, rules, state, _around = explanation.explain_cell(
-        automaton, _request_frame(automaton, fields), row, column
-    )
+    why = explanation.explain_cell(automaton, _request_frame(automaton, fields), row, column)
+    rules, state = why.rules, why.state
     name, numbers = automaton.spec.states[state].name, [rule.number for rule in rules]
     if rules:
         outcome = _("Next: {state}, by row {rows}", state=name, rows=", ".join(map(str, numbers)))
@@ -78,7 +78,7 @@ def explain_cell(fields: JsonObject) -> dict[str, object]:
         outcome = _("Next: {state}, since no row matches", state=name)
     notes = "; ".join(rule.note for rule in rules if rule.note)
     return {
-        "cell": f"{row + 1},{column + 1}: {cell_text(automaton.spec, inputs)}",
+        "cell": f"{row + 1},{column + 1}: {explained_text(automaton.spec, why)}",
         "fate": f"{outcome} ({notes})" if notes else outcome,
         "rules": numbers or [OTHERWISE],
     }

@@ -12,18 +12,49 @@ PHRASES = {
     "scheme": N_("Light or dark"),
     "open": N_("Open"),
     "undo": N_("Undo"),
-    "offline": N_("The engine does not answer. Is `dtengine serve` still running?"),
+    "redo": N_("Redo"),
+    "save": N_("Save"),
+    "otherwise": N_("Otherwise"),
+    "offline": N_(
+        "The engine does not answer. Your work is kept, and goes on when `dtengine serve` is back."
+    ),
+    "other_tab": N_("This was changed in another tab, and the change is shown here."),
     "forgetful": N_("This browser will not keep your work. Download it before you reload."),
     # Table
     "text": N_("The table's text"),
-    "choice": N_("Which of the file's tables"),
+    "show_text": N_("Text"),
+    "decisions": N_("The file's decisions"),
+    "cells": N_("The table. Arrow keys choose a cell, and Enter edits it."),
+    "new": N_("New"),
+    "print": N_("Print"),
+    "copy_row": N_("Copy row"),
+    "delete_row": N_("Delete row"),
+    "edit_copy": N_("Edit a copy"),
+    "copied": N_("This is a copy of the tables, as dojo text. Undo goes back to the file."),
+    "try": N_("Try an input"),
+    "try_it": N_("Try"),
+    "fill_in": N_("Fill in the inputs to light up the rows that decide."),
     "download": N_("Download"),
-    "as_typed": N_("as typed"),
+    "as_it_is": N_("the file as it is"),
     "complete": N_("Complete"),
     "simplify": N_("Simplify"),
     "findings": N_("Findings"),
     "unchecked": N_("Not checked"),
     "overtaken": N_("The text changed in the meantime, so it was left as it is."),
+    # Under --write
+    "saved": N_("Saved"),
+    "unsaved": N_("Not saved"),
+    "another_file": N_("This is not the file that Save writes. Undo goes back to that."),
+    "followed": N_("The file changed on the disk, and is shown as it is now."),
+    "clash": N_("The file changed on the disk"),
+    "clash_detail": N_(
+        "You have changes here that are not saved. Whichever version you go on with, Undo brings"
+        " back the other. Nothing is written until you press Save."
+    ),
+    "keep_mine": N_("Go on with mine"),
+    "take_theirs": N_("Take the one on the disk"),
+    "download_mine": N_("Download mine"),
+    "download_theirs": N_("Download the one on the disk"),
     # Both boards
     "board": N_("The board. Arrow keys move the cursor, and Enter places a piece."),
     "chart": N_("Population, by generation"),
@@ -53,7 +84,9 @@ PHRASES = {
     "replay": N_("Replay"),
     "stepwise": N_("Step by step"),
     "next": N_("Next generation"),
-    "save": N_("Save"),
+    "past": N_("An earlier position"),
+    "past_detail": N_("This is the replay. The game waits where you left it."),
+    "to_present": N_("Back to the game"),
     "new_game": N_("New game"),
     "how_to_play": N_(
         "Place five pieces each, in turn, and one more every ten generations."

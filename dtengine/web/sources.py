@@ -1,110 +1,190 @@
-"""The text in the editor: how it is opened, and the tables in it."""
+"""The file being worked on: how it is opened, and the decisions in it."""
 
-from base64 import b64decode
+from base64 import b64decode, b64encode
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import NamedTuple
+from zlib import crc32
 
 from dtengine import limits
+from dtengine.editing import HandEditor
 from dtengine.errors import DtengineError
-from dtengine.files import decode, read_bytes
+from dtengine.files import read_bytes
 from dtengine.formats import (
     FORMATS,
     WORKBOOKS,
+    choice_in,
     format_of,
-    load,
     load_all,
-    loads,
     path_of,
+    read_model,
     shipped_tables,
 )
-from dtengine.formats.common.chains import with_copies
+from dtengine.formats.common import NO_FILES, Files
+from dtengine.formats.common.blanks import blank_in
 from dtengine.game import JsonObject
 from dtengine.i18n import _, language
-from dtengine.model import Table
+from dtengine.model import Model, Table
 from dtengine.position import Position
+from dtengine.web.file_text import editor_text, file_bytes
+from dtengine.web.named_files import Copies, files_named_by
 
 
 class Source(NamedTuple):
+    """The page keeps this, and sends it with each request. Bytes are in base64."""
+
     file: str  # only gives the format; no file is ever read by this name
     text: str
-    choice: int = 0  # the chosen table, from 0
+    choice: int = 0  # the chosen decision, from 0
+    original: str = ""  # the file's bytes, if the text alone would not give them back
+    workbook: str = ""  # its name, if `original` is one; the text then only shows its tables
+    checksum: int = 0  # of a workbook's text; if that is changed, it is a file of its own
+    others: tuple[tuple[str, str], ...] = ()  # the name and bytes of each file that it names
+    path: str = ""  # of the file that it stands for, under `--write`
 
     @classmethod
     def from_request(cls, fields: JsonObject) -> "Source":
-        return cls(fields.get("file", str), fields.get("text", str), fields.get("choice", int, 0))
+        texts = {name: fields.get(name, str, "") for name in ("original", "workbook", "path")}
+        source = cls(
+            PurePath(fields.get("file", str)).name,
+            fields.get("text", str),
+            fields.get("choice", int, 0),
+            others=tuple(fields.pairs("others", str, [])),
+            **texts,
+        )
+        if source.workbook and fields.get("checksum", int, 0) != _checksum(source.text):
+            source = cls(source.file, source.text, source.choice)
+        return _within_limits(source)
+
+    @classmethod
+    def of(cls, file: str, content: bytes) -> "Source":
+        if format_of(file, content).name in WORKBOOKS:
+            book = cls(f"{PurePath(file).stem}.dt", "", original=to_base64(content), workbook=file)
+            text = book._as_dojo_text()
+            return _within_limits(book._replace(text=text, checksum=_checksum(text)))
+        text = editor_text(content, file)
+        original = "" if text.encode() == content else to_base64(content)
+        return _within_limits(cls(file, text, original=original))
+
+    def with_content(self, content: bytes) -> "Source":
+        new = Source.of(self.name, content)
+        return new._replace(choice=self.choice, others=self.others, path=self.path)
+
+    @property
+    def content(self) -> bytes:
+        """The file as it would be saved."""
+        return _content(self._replace(choice=0))
+
+    @property
+    def name(self) -> str:
+        """If the user has typed a table of another format over the old one, it has that suffix."""
+        if self.workbook or self.path:
+            return self.workbook or self.file
+        return _name_for(self.file, self.content)
+
+    @property
+    def files(self) -> Files:
+        contents = {name: from_base64(content) for name, content in self.others}
+        return Copies(self.name, contents) if contents else NO_FILES
+
+    @property
+    def model(self) -> Model:
+        return _model(self._replace(choice=0), language(), blank_in(self.name))
 
     @property
     def tables(self) -> list[Table]:
-        return _tables(self.file, self.text, language())
+        return [decision.require_table() for decision in self.model.decisions]
 
     @property
     def chosen(self) -> int:
-        """`choice`, or the last table if the user has deleted the chosen one."""
-        return max(0, min(self.choice, len(self.tables) - 1))
+        """`choice`, or the last decision if the user has deleted the chosen one."""
+        return max(0, min(self.choice, len(self.model.decisions) - 1))
 
     @property
     def table(self) -> Table:
-        return self.tables[self.chosen]
+        return self.model.decisions[self.chosen].require_table()
+
+    @property
+    def editor(self) -> HandEditor:
+        return HandEditor(self.content, self.model, self.chosen, self.files)
+
+    def _as_dojo_text(self) -> str:
+        """Nothing, if a table cannot be read: a copy without it would pass for the whole."""
+        with suppress(DtengineError):
+            return str(FORMATS["dojo"].write(self.tables))
+        return ""
 
 
 def open_source(name: str) -> Source:
     """Opens a TABLE argument. A file with mistakes opens too, so that the user can fix them."""
-    path = path_of(name)
-    if path is None:  # a rule string, or stdin
-        return _as_dojo_text("table", load_all(name))
-    source = _with_feeders(path) or _from_bytes(path.name, read_bytes(path))
-    if "::" not in name:
+    if (path := path_of(name)) is None:  # a rule string, or stdin
+        return _within_limits(Source("table.dt", str(FORMATS["dojo"].write(load_all(name)))))
+    source = open_path(path, read_bytes(path))
+    if (choice := choice_in(name, path)) is None:
         return source
-    positions = [table.position for table in load_all(path)]
-    chosen = load(name).position  # a service, or a graph's response, is none of the tables
-    return source._replace(choice=positions.index(chosen)) if chosen in positions else source
+    decisions, chosen = source.model.decisions, source.model.find(choice)
+    # A service, or a graph's response, is none of the decisions.
+    return source._replace(choice=decisions.index(chosen) if chosen in decisions else 0)
 
 
-def _with_feeders(path: Path) -> Source | None:
-    """The editor's text can name no file, so the feeders in other files are copied into it."""
-    with suppress(DtengineError):
-        tables = load_all(path)
-        is_graph = tables[0].dialect.takes_request  # as dojo text, it would lose its edges
-        if not is_graph and any(each.position.file != str(path) for each in with_copies(tables)):
-            return _as_dojo_text(path.stem, tables)
-    return None
+def open_path(path: Path, content: bytes) -> Source:
+    others = ((name, to_base64(data)) for name, data in files_named_by(path, content).items())
+    return _within_limits(Source.of(path.name, content)._replace(others=tuple(others)))
 
 
 def open_example(fields: JsonObject) -> dict[str, object]:
     if not (path := shipped_tables().get(name := fields.get("name", str))):
         raise DtengineError(_("no table named `{name}` ships", name=name))
-    return _from_bytes(path.name, read_bytes(path))._asdict()
+    return Source.of(path.name, read_bytes(path))._asdict()
 
 
 def open_upload(fields: JsonObject) -> dict[str, object]:
+    source = Source.of(fields.get("file", str), from_base64(fields.get("content", str)))
+    return source._asdict() | {"message": ""}
+
+
+def to_base64(content: bytes) -> str:
+    return b64encode(content).decode()
+
+
+def from_base64(text: str) -> bytes:
     try:
-        content = b64decode(fields.get("content", str), validate=True)
+        return b64decode(text, validate=True)
     except ValueError:
         raise DtengineError(_("the file did not arrive whole")) from None
-    source = _from_bytes(file := fields.get("file", str), content)
-    message = _("{file} is shown as dojo text.", file=file) if source.file != file else ""
-    return source._asdict() | {"message": message}
 
 
-def _from_bytes(file: str, content: bytes) -> Source:
-    if format_of(file, content).name in WORKBOOKS:
-        return _as_dojo_text(PurePath(file).stem, loads(content, file))
-    return _within_limits(Source(file, decode(content, file)))
-
-
-def _as_dojo_text(stem: str, tables: list[Table]) -> Source:
-    return _within_limits(Source(f"{stem}.dt", str(FORMATS["dojo"].write(tables))))
+def _checksum(text: str) -> int:
+    return crc32(text.encode(errors="replace"))
 
 
 def _within_limits(source: Source) -> Source:
-    limits.WORKBENCH_TEXT.enforce(len(source.text), Position(source.file))
-    limits.WORKBENCH_LINES.enforce(source.text.count("\n"), Position(source.file))
+    where = Position(source.workbook or source.file)
+    limits.WORKBENCH_TEXT.enforce(len(source.text), where)
+    limits.WORKBENCH_LINES.enforce(source.text.count("\n"), where)
     return source
 
 
 @lru_cache(maxsize=8)
-def _tables(file: str, text: str, _language: str) -> list[Table]:
-    """The language is part of the cache key, because a table holds translated remarks."""
-    return loads(_within_limits(Source(file, text)).text, PurePath(file).name)
+def _content(source: Source) -> bytes:
+    original = from_base64(source.original)
+    if source.workbook:
+        return original
+    return file_bytes(source.text, original, source.file)
+
+
+@lru_cache(maxsize=8)
+def _name_for(file: str, content: bytes) -> str:
+    named, shown = format_of(file, content), format_of("", content)
+    stem = PurePath(file).stem
+    with suppress(DtengineError):
+        if named is not shown and not named.holds_tables(content, file):
+            return stem + shown.suffixes[0] if shown.holds_tables(content, "") else file
+    return file
+
+
+@lru_cache(maxsize=8)
+def _model(source: Source, _language: str, _blank: str) -> Model:
+    """The last two are part of the cache's key, because they change what is read."""
+    return read_model(source.content, source.name, files=source.files)

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from dtengine import limits
 from dtengine.analysis import Finding
+from dtengine.editing import OTHERWISE, outcome_texts
 from dtengine.i18n import N_, _
 from dtengine.model import Action, Rule, Section, Table
 
-OTHERWISE = 0  # the row number that the page uses for `otherwise`
 _TITLES = {Section.IMPOSSIBLE: N_("Impossible"), Section.MISSING: N_("Missing")}
 _NO_ACTION = {Section.IMPOSSIBLE: "?!", Section.MISSING: "?"}
 
@@ -24,13 +24,16 @@ def table_view(table: Table, findings: Sequence[Finding] = (), impossible: bool 
         if impossible or section is not Section.IMPOSSIBLE
     }
     if table.otherwise:
-        action = _action(table, table.otherwise)
-        sections[_("Otherwise")] = [_row(["-"] * len(table.conditions), action, number=OTHERWISE)]
+        dashes = ["-"] * len(table.conditions)
+        sections[_("Otherwise")] = [_row(table, dashes, table.otherwise, number=OTHERWISE)]
     gaps = [f.row for f in findings if f.code == "gap" and f.row and not f.rules]
-    sections[_("No rule decides these")] = [_row(cells, "?", tone="error") for cells in gaps]
+    sections[_("No rule decides these")] = [
+        _row(table, cells, "?", tone="error", isGap=True) for cells in gaps
+    ]
     return {
         "headings": [condition.heading for condition in table.conditions],
         "output": ", ".join(table.outputs),
+        "outputs": [*table.outputs] or [""],
         "sections": [{"title": title, "rows": rows} for title, rows in sections.items() if rows],
     }
 
@@ -42,17 +45,27 @@ def _marked_rows(finding: Finding) -> tuple[int, ...]:
 
 def _rule(table: Table, rule: Rule, tones: Mapping[int, str]) -> dict[str, object]:
     return _row(
+        table,
         [cell.text for cell in rule.cells],
-        _action(table, rule.action) if rule.action else _NO_ACTION[rule.section],
+        rule.action or _NO_ACTION[rule.section],
         number=rule.number,
+        section=rule.section,
         line=rule.position.line,
         note=rule.note,
         tone=tones.get(rule.number, ""),
     )
 
 
-def _row(cells: Sequence[str], action: str, **more: object) -> dict[str, object]:
-    return {"cells": cells, "action": action, "tone": "", **more}
+def _row(
+    table: Table, cells: Sequence[str], action: Action | str, **more: object
+) -> dict[str, object]:
+    """In place of an action, a row may have a mark, such as `?`."""
+    if isinstance(action, str):
+        outcomes = [action] * max(1, len(table.outputs))
+    else:
+        texts = outcome_texts(action)
+        outcomes, action = [texts.get(name, "") for name in table.outputs], _action(table, action)
+    return {"cells": cells, "action": action, "outcomes": outcomes, "tone": "", **more}
 
 
 def _action(table: Table, action: Action) -> str:

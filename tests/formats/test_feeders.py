@@ -204,7 +204,8 @@ def test_text_reaches_no_file(cli):
         loads(text, "p.yaml")
     assert "only a saved file" in cli("check", "-", input=text).stderr
     source = open_source("p.yaml")
-    assert [table.name for table in source.tables] == ["price", "rating"]
+    Path("r.yaml").unlink()  # the workbench has taken a copy
+    assert [table.name for table in with_feeders(source.table)] == ["price", "rating"]
 
 
 def test_otherwise_is_for_the_chosen_table_alone(cli):

@@ -1,6 +1,7 @@
 """The server as the page uses it, and the requests that it refuses. The tests start it."""
 
 import base64
+import json
 import re
 import signal
 import subprocess
@@ -19,11 +20,12 @@ from dtengine.grid import shipped_patterns
 from dtengine.web import listen, open_source
 from dtengine.web.app import HANDLERS
 from dtengine.web.phrases import PHRASES
+from tests.web.files import FEES
 from tests.web.serving import served
 
 httpx = pytest.importorskip("httpx")
 
-LIFE = open_source("life")._asdict()
+LIFE = json.loads(json.dumps(open_source("life")._asdict()))
 BLINKER = {**LIFE, "edges": "dead", "seed": 0, "size": [3, 3], "cells": "000111000"}
 TERMS = {"black": "human", "white": "computer", "size": [9, 9], "edges": "dead", "seed": 1}
 TERMS |= {"first": "larger", "stable": "continue", "limit": 20}
@@ -92,15 +94,26 @@ def test_too_large_a_request_is_refused_whether_or_not_it_says_its_size(client):
         assert "past the limit" in client.post("api/check", content=content).text
 
 
-@pytest.mark.parametrize("route", ["check", "complete", "simplify"])
-def test_work_stops_when_its_time_is_up(monkeypatch, route):
+@pytest.fixture
+def hurried(monkeypatch):
     """The system's clock jumps a minute at each reading, for this thread only."""
     real, minutes, thread = time.monotonic, count(step=60), threading.get_ident()
     monkeypatch.setattr(
         time, "monotonic", lambda: next(minutes) if threading.get_ident() == thread else real()
     )
+
+
+@pytest.mark.parametrize("route", ["complete", "simplify"])
+def test_work_stops_when_its_time_is_up(hurried, route):
     with pytest.raises(DtengineError, match="past the limit of 15 seconds"):
         HANDLERS[route](JsonObject(LIFE))
+
+
+def test_what_there_was_no_time_to_check_is_drawn_but_is_not_clean(hurried):
+    view = HANDLERS["check"](JsonObject({"file": "late.dt", "text": f"{FEES}\n{FEES}"}))
+    assert [each["verdict"]["text"] for each in view["decisions"]] == ["Not checked"] * 2
+    assert (view["whole"]["tone"], view["table"]["headings"]) == ("warning", ["age"])
+    assert "past the limit of 15 seconds" in view["remarks"][0]
 
 
 @pytest.mark.parametrize(
@@ -112,7 +125,7 @@ def test_work_stops_when_its_time_is_up(monkeypatch, route):
         ({"cells": "0"}, "did not arrive whole"),
         ({"edges": "grow"}, "`edges`"),
         ({"action": "fly"}, "no action"),
-        ({"text": "\n" * 4000}, "limit of 3,000"),
+        ({"text": "\n" * 50_001}, "limit of 50,000"),
         (open_source("dojo28::1")._asdict(), "a table with errors cannot be run"),
         ({"action": "pattern", "name": "wire-clock"}, "more states"),
         ({"action": "sprinkle", "square": [10**30, 0], "chance": 1}, "off the grid"),

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from itertools import chain, islice
 from typing import NamedTuple
 
-from dtengine.feel import ANYTHING
+from dtengine.feel import ANYTHING, Unsupported
 from dtengine.formats.common.files import DISK, Files
 from dtengine.model import DASH, Action, Domain, HitPolicy, Rule, Section, Table
 
@@ -23,6 +23,10 @@ _ANY_ORDER = (
 _MOST_COMPARED = 50  # old rows, for each changed one
 
 
+class Verbatim(Unsupported):
+    """A cell or an outcome that a person has typed. It is written as it is, and then read."""
+
+
 class RowChange(NamedTuple):
     rule: Rule  # as it is to be, with a cell for each old column
     old: Rule | None  # the row that it was, whose id, label and note it keeps
@@ -31,6 +35,10 @@ class RowChange(NamedTuple):
     @property
     def is_same(self) -> bool:
         return self.rule is self.old
+
+    def changes_outcome(self, output: str) -> bool:
+        new, old = self.rule.action, self.old and self.old.action
+        return bool(new and (not old or new.expr(output) != old.expr(output)))
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,7 @@ class Changes:
     dropped: tuple[int, ...] = ()  # columns
     domains: Mapping[str, Domain] = field(default_factory=dict)  # that the file must now declare
     files: Files = DISK  # where the other files are that this one names
+    by_hand: bool = False  # a person asked for just this, so it may change what the table means
 
     @classmethod
     def between(cls, number: int, old: Table, new: Table) -> "Changes":

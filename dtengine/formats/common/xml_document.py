@@ -13,7 +13,7 @@ from lxml import etree
 from dtengine import limits
 from dtengine.errors import TableError
 from dtengine.formats.common.document import Document
-from dtengine.i18n import _
+from dtengine.i18n import N_, _, in_our_language
 from dtengine.position import Position, Span
 
 Element = etree._Element
@@ -22,6 +22,16 @@ Element = etree._Element
 _TAGS = r"""(?s)<(?:!--.*?--|!\[CDATA\[.*?\]\]|\?.*?\?
     |(?P<closes>/?)(?:[\w.-]++:)?{name}(?=[\s/>])(?:[^>"']++|"[^"]*+"|'[^']*+')*+)>"""
 _ATTRIBUTE = re.compile(r"""(?s)\s([^\s=]++)\s*=\s*(["'])(.*?)\2""")
+_CAUSES = {
+    r"(tag mismatch:|in tag) (?P<name>\S+)": N_("the element `{name}` is not closed"),
+    "[Ee]ntity|CharRef": N_("an `&` must be written as `&amp;`"),
+    "invalid element name|Unescaped '<'": N_("a `<` must be written as `&lt;`"),
+    "AttValue|[Aa]ttribute": N_("an attribute is repeated, or lacks its value in quotes"),
+    "Start [Tt]ag|'>'": N_("a tag is missing or unfinished"),
+    "Extra content": N_("there is text after the last element"),
+    "[Nn]amespace": N_("a prefix is not declared"),
+    "[Ee]ncoding|UTF-8": N_("the text is not in the encoding that it declares"),
+}
 
 
 class ElementSpan(NamedTuple):
@@ -85,7 +95,7 @@ class XmlDocument(Document):
         try:
             self.root = etree.fromstring(data, parser)
         except etree.XMLSyntaxError as error:
-            cause = error.msg.rpartition(", line ")[0] or error.msg
+            cause = in_our_language(error.msg.rpartition(", line ")[0] or error.msg, _CAUSES)
             message = _("this is not well-formed XML: {cause}", cause=cause)
             raise TableError(message, Position(file, error.lineno or 1)) from None
         if self.root.getroottree().docinfo.doctype:  # type: ignore[union-attr]

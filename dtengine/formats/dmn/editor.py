@@ -7,15 +7,17 @@ from itertools import count
 from xml.sax.saxutils import escape
 
 from dtengine.errors import TableError
-from dtengine.formats.common.changes import Changes, RowChange
+from dtengine.formats.common.changes import Changes, RowChange, Verbatim
 from dtengine.formats.common.xml_document import Element, XmlDocument
 from dtengine.formats.common.xml_editor import XmlEditor, attributes_text, tag_name
 from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.reader import logic_elements
 from dtengine.formats.dmn.writer import cell_feel, outcome_feel
 from dtengine.i18n import _
-from dtengine.model import Action, Rule, Section
+from dtengine.model import Action, Cell, Rule, Section
 from dtengine.position import Span
+
+_SECTION = re.compile(rf"""( xmlns:dt="{re.escape(xml.OURS)}")?\s[\w.-]+:section=(["'])\w+\2""")
 
 
 def edit(document: XmlDocument, changes: Changes) -> bytes:
@@ -47,8 +49,8 @@ class _Editor:
         for section in Section:
             for text in editor.place_rows(changes, section, self.span, self.rule_text):
                 editor.insert_after(editor.span(self.table[-1]), text)
-        # A default is never removed: other tools also give it for values outside the input's type.
-        if changes.changes_otherwise and changes.new.otherwise:
+        # Only a person removes a default: other tools also give it for values outside a type.
+        if changes.changes_otherwise and (changes.new.otherwise or changes.by_hand):
             self.set_defaults(changes.new.otherwise)
 
     def span(self, rule: Rule) -> Span:
@@ -57,22 +59,20 @@ class _Editor:
     def rule_text(self, row: RowChange) -> str | None:
         if not row.old:
             return self.new_rule(row.rule)
-        return (
-            None
-            if row.is_same and not self.changes.dropped
-            else self.changed_rule(row.rule, row.old)
-        )
+        return None if row.is_same and not self.changes.dropped else self.changed_rule(row, row.old)
 
-    def changed_rule(self, rule: Rule, old: Rule) -> str:
-        element = self.rules[old.number - 1]
+    def changed_rule(self, row: RowChange, old: Rule) -> str:
+        rule, element = row.rule, self.rules[old.number - 1]
         part, entries = self.editor.part(self.span(old)), xml.children(element, "inputEntry")
         for column, entry in enumerate(entries):
             if column in self.changes.dropped:
                 part.delete(part.span(entry))
             elif rule.cells[column] != old.cells[column]:
-                self.set_feel(
-                    part, entry, cell_feel(self.changes.old, column, rule.cells[column].test)
-                )
+                self.set_feel(part, entry, self.cell(column, rule.cells[column]))
+        outcomes = xml.children(element, "outputEntry")
+        for name, entry in zip(self.changes.old.outputs, outcomes, strict=False):
+            if row.changes_outcome(name):
+                self.set_feel(part, entry, self.outcome(rule.action, name))
         if rule.note != old.note:  # it has taken in the notes of other rules
             more, description = (
                 rule.note.removeprefix(old.note).lstrip("; "),
@@ -82,21 +82,16 @@ class _Editor:
                 part.insert_before(part.span(element[0]), self.tag("description", escape(more)))
             else:
                 part.set_text(description, "; ".join(filter(None, (description.text, more))))
-        text = part.result()
-        return (
-            re.sub(r"""\s[\w.-]+:section=(["'])\w+\1""", "", text, count=1)
-            if rule.section is not old.section
-            else text
-        )
+        # To other tools, a missing row is a rule once it has an outcome.
+        is_rule_now = rule.section is not old.section or (rule.action and not old.action)
+        return _SECTION.sub("", part.result(), count=1) if is_rule_now else part.result()
 
     def new_rule(self, rule: Rule) -> str:
         table, attributes = self.changes.old, {"id": next(self.ids)}
         if rule.section is Section.MISSING:
             attributes |= {"xmlns:dt": xml.OURS, "dt:section": rule.section}
-        cells = (cell_feel(table, at, rule.cells[at].test) for at in self.changes.kept)
-        outcomes = (
-            outcome_feel(table, rule.action, name) if rule.action else "" for name in table.outputs
-        )
+        cells = (self.cell(at, rule.cells[at]) for at in self.changes.kept)
+        outcomes = (self.outcome(rule.action, name) for name in table.outputs)
         parts = [self.entry("inputEntry", text) for text in cells]
         parts += [self.entry("outputEntry", text) for text in outcomes]
         parts += [self.tag("annotationEntry", self.tag("text", ""))] * len(
@@ -109,14 +104,29 @@ class _Editor:
             "rule", "".join(below + self.step + part for part in parts) + below, attributes
         )
 
-    def set_defaults(self, action: Action) -> None:
-        outputs = zip(self.changes.old.outputs, xml.children(self.table, "output"), strict=True)
-        for name, output in outputs:
-            text = outcome_feel(self.changes.old, action, name)
-            if (default := xml.child(output, "defaultOutputEntry")) is not None:
-                self.set_feel(self.editor, default, text)
-            else:
+    def cell(self, column: int, cell: Cell) -> str:
+        is_typed = isinstance(cell.test, Verbatim)
+        return cell.text if is_typed else cell_feel(self.changes.old, column, cell.test)
+
+    def outcome(self, action: Action | None, name: str) -> str:
+        if not action or (self.changes.by_hand and name not in action.assignments):
+            return ""
+        if isinstance(expr := action.expr(name), Verbatim):
+            return expr.text
+        return outcome_feel(self.changes.old, action, name)
+
+    def set_defaults(self, action: Action | None) -> None:
+        old = self.changes.old
+        for name, output in zip(old.outputs, xml.children(self.table, "output"), strict=True):
+            text, default = self.outcome(action, name), xml.child(output, "defaultOutputEntry")
+            if action and old.otherwise and action.expr(name) == old.otherwise.expr(name):
+                continue
+            if default is None and text:
                 self.editor.append(output, self.entry("defaultOutputEntry", text))
+            elif default is not None and text:
+                self.set_feel(self.editor, default, text)
+            elif default is not None:
+                self.editor.delete(self.editor.span(default))
 
     def set_feel(self, editor: XmlEditor, entry: Element, text: str) -> None:
         if (element := xml.child(entry, "text")) is None:

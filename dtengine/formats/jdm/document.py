@@ -10,7 +10,7 @@ from dtengine import limits
 from dtengine.errors import TableError
 from dtengine.files import as_utf8, decode
 from dtengine.formats.common import Document, NoTableError, Text
-from dtengine.i18n import _
+from dtengine.i18n import _, in_our_language
 from dtengine.position import Position, Span
 
 _NODE = re.compile(rb'"type"\s*:\s*"(decisionTable|expression|switch|input|output)Node"')
@@ -91,7 +91,8 @@ def read(data: bytes, file: str) -> JdmDocument:
     except json.JSONDecodeError as error:
         line, at = text.split("\n")[error.lineno - 1], error.colno - 1
         where = Position(file, error.lineno, text=line, span=Span(at, at + 1))
-        raise TableError(_("this is not valid JSON: {reason}", reason=error.msg), where) from None
+        reason = in_our_language(error.msg, {})
+        raise TableError(_("this is not valid JSON: {reason}", reason=reason), where) from None
     except RecursionError:
         raise TableError(limits.NESTING.message) from None
     except ValueError:

@@ -23,7 +23,7 @@ from dtengine.formats.common import (
     read_row,
 )
 from dtengine.formats.yaml.detection import shows_table
-from dtengine.i18n import _
+from dtengine.i18n import N_, _, in_our_language
 from dtengine.model import Section
 from dtengine.position import Position, Span
 from dtengine.text import excerpt, with_suggestion
@@ -34,6 +34,15 @@ _LOOKS_LIKE_TABLE = re.compile(
     rf"""(?:^|[{{,])[ \t]*["']?(?:{"|".join(Section)}|conditions|otherwise)["']?[ \t]*:""",
     re.MULTILINE | re.IGNORECASE,
 )
+_CAUSES = {
+    "expected ','|node content": N_("a bracket or a comma is missing or out of place"),
+    "end of stream|document indicator": N_("a quote is never closed"),
+    "escape|hexdecimal": N_("a backslash stands before the wrong character"),
+    "tab character": N_("a tab is used for indenting"),
+    "cannot start any token": N_("a value begins with a tab or a reserved character"),
+    "expected ':'|mapping (values|keys)": N_("a colon is missing or out of place"),
+    "expected key|'-' indicator|sequence entries": N_("a line is indented wrongly"),
+}
 
 
 def holds_tables(data: bytes, file: str) -> bool:
@@ -54,7 +63,7 @@ def read(data: bytes, file: str) -> Document:
         line = min(mark.line, text.rstrip().count("\n")) + 1 if mark else None
         message = _(
             "this is not valid YAML ({cause}); quotes around a value often mend that",
-            cause=error.problem,
+            cause=in_our_language(error.problem or "", _CAUSES),
         )
         raise TableError(message, Position(file, line)) from None
     except yaml.reader.ReaderError as error:

@@ -121,8 +121,11 @@ class _Planner:
             if not old or rule.cells[at].test != old.cells[at].test:
                 text = self.spellings[field.position].cell(rule.cells[at])
                 self._set(line, self._field_line(field), text)
-        if rule.action and not old:
-            self._set_outputs(line, self._outcomes(rule.action))
+        if rule.action:
+            for field in self.outputs:
+                if row.changes_outcome(name := self._output(field)):
+                    text = self.spellings[field.position].outcome(name, rule.action)
+                    self._set(line, self._field_line(field), text)
         elif not old and (rule.section is Section.MISSING or not is_headed):
             self._set_outputs(line, [OPEN_MARKS[rule.section]] * len(self.outputs))
         for field, more in zip(self.notes, self._added_notes(row), strict=False):

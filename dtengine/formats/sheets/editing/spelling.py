@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count, repeat
 
 from dtengine.feel import NULL, Equals, Expr, Literal, Test, yes_or_no
+from dtengine.formats.common.changes import Verbatim
 from dtengine.formats.common.csv_dialect import with_decimal_commas
 from dtengine.formats.sheets import writer
 from dtengine.formats.sheets.inference import is_word
@@ -37,6 +38,8 @@ class Spelling:
         if cell.test in self.typed:
             return self.typed[cell.test]
         match cell.test:
+            case Verbatim(text):
+                return self._with_commas(text)
             case Equals(Literal(bool(answer))) if self.is_yes_no:
                 return self._answer(answer)
         return self._respelled(writer.cell_text(self.table, cell))
@@ -46,6 +49,8 @@ class Spelling:
         if expr in self.typed and (self.typed[expr] or expr != NULL):
             return self.typed[expr]
         match expr:
+            case Verbatim(text):
+                return self._with_commas(text)
             case Literal(bool(answer)) if (
                 self.field.is_marked and Literal(not answer) in self.typed
             ):
@@ -73,6 +78,9 @@ class Spelling:
 
         if self.takes_words and "(" not in text.removeprefix("not("):
             text = re.sub(r'"((?:[^"\\]|\\.)*)"', bare, text)
+        return self._with_commas(text)
+
+    def _with_commas(self, text: str) -> str:
         return with_decimal_commas(text) if self.field.sheet.decimal_commas else text
 
 

@@ -1,56 +1,174 @@
 // A table, drawn as a table, in the largest type that fits.
+// Of a long table, only the rows near the view are in the page, so that it stays quick.
 
 import { element } from "./dom.js";
+import { say } from "./words.js";
 
-const SCALES = [1.5, 1.35, 1.2, 1.1, 1, 0.92, 0.85, 0.8];
+export const OTHERWISE = 0; // its row number
+
+const SCALES = [1.5, 1.35, 1.2, 1.1, 1, 0.92, 0.85];
+const LONG = 120; // lines
+const WINDOW = 90; // lines of a long table that are in the page
+const WRAPPED = 28; // characters, from which a cell may take several lines
+
+const words = (tag, text) =>
+  element(tag, { className: text.length > WRAPPED ? "wrapped" : "" }, text);
 
 export class Drawing {
-  constructor(holder, onRow = () => {}) {
-    Object.assign(this, { holder, onRow, rows: [] });
+  lines = []; // each is a row, or the title of a section
+  lit = [];
+  onDraw = () => {};
+
+  constructor(holder) {
+    this.holder = holder;
+    this.table = holder.appendChild(element("table"));
     new ResizeObserver(() => this.fit()).observe(holder, { box: "border-box" });
+    holder.onscroll = () => this.isLong && this.firstInWindow() !== this.first && this.draw();
+    addEventListener("beforeprint", () => this.draw({ isWhole: true }));
+    addEventListener("afterprint", () => this.draw());
   }
 
-  show({ headings, output, sections }) {
-    this.rows = [];
-    const heads = headings.map((heading) => element("th", { scope: "col" }, heading));
-    const last = element("th", { scope: "col", className: "action" }, output);
-    const head = element("thead", {}, element("tr", {}, element("th"), ...heads, last));
-    const bodies = sections.map((section) => this.section(section, headings.length + 2));
-    this.holder.replaceChildren(element("table", {}, head, ...bodies));
-    this.holder.style.setProperty("--rows", this.rows.length + 2);
+  /** If `isEditable`, there is a row for `otherwise` even where the table has none. */
+  show({ headings, outputs, sections }, isEditable = false) {
+    Object.assign(this, { headings, outputs, width: headings.length });
+    const isOtherwise = (row) => row.number === OTHERWISE;
+    this.lines = sections.flatMap(({ title, rows }) =>
+      title && !rows.some(isOtherwise) ? [{ title }, ...rows] : rows,
+    );
+    if (isEditable && !this.lines.some(isOtherwise)) {
+      const [cells, outcomes] = [headings, outputs].map((columns) => columns.map(() => ""));
+      this.lines.push({ number: OTHERWISE, cells, outcomes, tone: "unset" });
+    }
+    this.isLong = this.lines.length > LONG;
+    this.holder.classList.toggle("long", this.isLong);
+    this.holder.style.setProperty("--rows", this.lines.length + 2);
+    this.draw();
     this.fit();
   }
 
-  /** Lights up the rows with these numbers. `otherwise` is number 0. */
+  clear() {
+    Object.assign(this, { lines: [], headings: null, isLong: false });
+    this.table.replaceChildren();
+  }
+
+  /** Lights up the rows with these numbers, and brings the first into view. */
   light(numbers) {
-    for (const [number, row] of this.rows) row.classList.toggle("lit", numbers.includes(number));
-    this.holder.querySelector(".lit")?.scrollIntoView({ block: "nearest" });
+    const isNew = `${numbers}` !== `${this.lit}`;
+    this.lit = numbers;
+    for (const row of this.table.querySelectorAll("[data-at]"))
+      row.classList.toggle("lit", numbers.includes(this.lines[row.dataset.at].number));
+    if (isNew && numbers.length) this.reveal(numbers[0]);
   }
 
-  section({ title, rows }, colSpan) {
-    const heading =
-      title && element("tr", {}, element("th", { scope: "rowgroup", colSpan }, title));
-    return element("tbody", {}, heading, ...rows.map((row) => this.row(row)));
+  row = (number) => this.lines.find((line) => line.number === number);
+
+  /** Until the engine's next drawing comes. */
+  retype([number, column], text) {
+    const { cells, outcomes } = this.row(number);
+    if (column < this.width) cells[column] = text;
+    else outcomes[column - this.width] = text;
   }
 
-  row({ number, line, cells, action, note, tone }) {
-    const row = element(
-      "tr",
-      { className: tone, onclick: () => line && this.onRow(line) },
-      element("th", { scope: "row" }, number && `${number}`),
-      ...cells.map((cell) => element("td", { className: cell === "-" ? "any" : "" }, cell)),
-      element("td", { className: "action" }, action, note && element("small", {}, note)),
-    );
-    this.rows.push([number, row]);
+  /** The element of a cell, if it is in the page. The outputs follow the conditions. */
+  cell(number, column) {
+    const at = this.lines.indexOf(this.row(number));
+    return this.table.querySelector(`[data-at="${at}"] [data-column="${column}"]`);
+  }
+
+  /** Scrolls the table alone. `scrollIntoView` would move the page too, under the pointer. */
+  reveal(number, column) {
+    const { holder } = this;
+    const at = this.lines.indexOf(this.row(number));
+    const find = () => this.table.querySelector(`[data-at="${at}"]`);
+    if (at < 0) return;
+    if (!find()) {
+      holder.scrollTop = at * this.lineHeight();
+      this.draw();
+    }
+    const cell = this.cell(number, column);
+    const [box, view] = [cell ?? find(), holder].map((each) => each.getBoundingClientRect());
+    const top = view.top + this.table.tHead.offsetHeight;
+    const [bottom, right] = [view.top + holder.clientHeight, view.left + holder.clientWidth];
+    holder.scrollTop += Math.min(box.top - top, Math.max(0, box.bottom - bottom));
+    if (cell) holder.scrollLeft += Math.min(box.left - view.left, Math.max(0, box.right - right));
+  }
+
+  draw({ isWhole = false } = {}) {
+    if (!this.headings) return;
+    const isCut = this.isLong && !isWhole;
+    const first = (this.first = isCut ? this.firstInWindow() : 0);
+    const shown = this.lines.slice(first, isCut ? first + WINDOW : undefined);
+    const rows = shown.map((line, at) => this.line(line, first + at));
+    const below = this.lines.length - first - shown.length;
+    const body = isCut ? [this.widest(), this.space(first), ...rows, this.space(below)] : rows;
+    this.table.replaceChildren(this.head(), element("tbody", {}, ...body));
+    this.onDraw();
+  }
+
+  head() {
+    const heading = (className) => (text) => element("th", { scope: "col", className }, text);
+    const heads = [...this.headings.map(heading("")), ...this.outputs.map(heading("action"))];
+    return element("thead", {}, element("tr", {}, element("th"), ...heads));
+  }
+
+  line({ title, number, cells, outcomes, note, tone, isGap }, at) {
+    const colSpan = this.width + this.outputs.length + 1;
+    if (title) return element("tr", {}, element("th", { scope: "rowgroup", colSpan }, title));
+    const parts = [...cells, ...outcomes].map((text, column) => {
+      const kind = column >= this.width ? "action" : text === "-" ? "any" : "";
+      const cell = element("td", { className: kind }, words("span", text));
+      cell.dataset.column = column;
+      return cell;
+    });
+    if (note) parts.at(-1).append(words("small", note));
+    if (number === OTHERWISE && this.width) {
+      const label = element("td", { className: "label", colSpan: this.width }, say("otherwise"));
+      parts.splice(0, this.width, label);
+    }
+    const head = element("th", { scope: "row" }, number && `${number}`);
+    const row = element("tr", { className: tone }, head, ...parts);
+    row.classList.toggle("lit", this.lit.includes(number));
+    row.classList.toggle("gap", Boolean(isGap));
+    if (at !== undefined) row.dataset.at = at;
     return row;
+  }
+
+  /** An unseen row with each column's longest text, so that scrolling changes no width. */
+  widest() {
+    const rows = this.lines.filter((line) => !line.title);
+    const longest = (text) => rows.map(text).reduce((a, b) => (b.length > a.length ? b : a));
+    return this.line({
+      number: rows.length,
+      cells: this.headings.map((_, at) => longest((row) => row.cells[at])),
+      outcomes: this.outputs.map((_, at) => longest((row) => row.outcomes[at])),
+      tone: "widest",
+    });
+  }
+
+  space(lines) {
+    const row = element("tr", { ariaHidden: "true" });
+    row.style.height = `${lines * this.lineHeight()}px`;
+    return row;
+  }
+
+  /** As `.long tr` has it in table.css. */
+  lineHeight = () => 2 * parseFloat(getComputedStyle(document.documentElement).fontSize);
+
+  firstInWindow() {
+    const third = WINDOW / 3;
+    const top = Math.floor(this.holder.scrollTop / this.lineHeight() / third) * third;
+    return Math.max(0, Math.min(top - third / 2, this.lines.length - WINDOW));
   }
 
   fit() {
     const { holder } = this;
-    for (const scale of this.rows.length > 40 ? SCALES.slice(-1) : SCALES) {
+    holder.classList.remove("tight");
+    for (const scale of this.lines.length > 40 ? SCALES.slice(-1) : SCALES) {
       holder.style.setProperty("--fit", scale);
-      if (holder.scrollHeight <= holder.clientHeight && holder.scrollWidth <= holder.clientWidth)
-        return;
+      const { offsetWidth, offsetHeight } = this.table;
+      if (offsetHeight <= holder.clientHeight && offsetWidth <= holder.clientWidth) break;
     }
+    holder.classList.toggle("tight", !this.isLong && this.table.offsetWidth > holder.clientWidth);
+    this.onDraw();
   }
 }

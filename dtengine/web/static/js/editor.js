@@ -1,40 +1,55 @@
-// The text box, and the line numbers beside it.
+// The text box. Behind it lies an unseen copy that wraps alike, and has a number for each line.
 
 import { byId, element } from "./dom.js";
 
 const [text, gutter] = [byId("text"), byId("gutter")];
-let tones = new Map();
+let lines = [];
 
 export function onTyping(listener) {
   text.oninput = () => listener(text.value);
-  text.onscroll = () => (gutter.scrollTop = text.scrollTop);
+  text.onscroll = align;
+  new ResizeObserver(align).observe(text);
 }
 
+/** Changes only the part that differs, so that a long text stays quick, and keeps its place. */
 export function show(content) {
-  if (text.value !== content) text.value = content;
-  number();
+  if (text.value !== content) {
+    const [start, oldEnd, newEnd] = difference(text.value, content);
+    text.setRangeText(content.slice(start, newEnd), start, oldEnd, "end");
+  }
+  const [start, oldEnd, newEnd] = difference(lines, (lines = content.split("\n")));
+  const [range, added] = [new Range(), new DocumentFragment()];
+  for (const line of lines.slice(start, newEnd)) added.append(element("div", {}, line));
+  range.setStart(gutter, start);
+  range.setEnd(gutter, oldEnd);
+  range.deleteContents();
+  range.insertNode(added);
 }
 
 export function flag(findings) {
-  tones = new Map(findings.toReversed().map(({ line, tone }) => [line, tone]));
-  number();
+  for (const line of gutter.querySelectorAll("[class]")) line.removeAttribute("class");
+  for (const { line, tone } of findings.toReversed())
+    gutter.children[line - 1]?.setAttribute("class", tone);
 }
 
 /** Puts the caret at the end of a line, and that line in view. */
 export function goTo(line) {
-  const end = text.value.split("\n", line).join("\n").length;
+  const end = lines.slice(0, line).join("\n").length;
   text.focus();
   text.setSelectionRange(end, end);
-  text.scrollTop =
-    (line - 0.5) * parseFloat(getComputedStyle(text).lineHeight) - text.clientHeight / 2;
+  text.scrollTop = (gutter.children[line - 1]?.offsetTop ?? 0) - text.clientHeight / 2;
 }
 
-function number() {
-  const lines = document.createDocumentFragment();
-  text.value.split("\n").forEach((_, at) => {
-    const tone = tones.get(at + 1);
-    lines.append(element("div", tone ? { className: tone } : {}, `${at + 1}`));
-  });
-  gutter.replaceChildren(lines);
-  gutter.scrollTop = text.scrollTop;
+function align() {
+  gutter.style.width = `${text.clientWidth}px`;
+  gutter.style.translate = `0 ${-text.scrollTop}px`;
+}
+
+/** Where two texts or lists begin to differ, and where that ends in each. */
+function difference(one, other) {
+  let [start, oneEnd, otherEnd] = [0, one.length, other.length];
+  while (start < Math.min(oneEnd, otherEnd) && one[start] === other[start]) start++;
+  while (start < Math.min(oneEnd, otherEnd) && one[oneEnd - 1] === other[otherEnd - 1])
+    [oneEnd, otherEnd] = [oneEnd - 1, otherEnd - 1];
+  return [start, oneEnd, otherEnd];
 }

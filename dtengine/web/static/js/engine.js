@@ -1,19 +1,36 @@
 // Asking the engine, which alone knows the rules.
 
+import { byId, prose } from "./dom.js";
 import { recall } from "./memory.js";
 import { notify } from "./notice.js";
 import { say } from "./words.js";
 
-/** The engine's answer. If it refuses, the error's message says why. */
+const PAUSE_BETWEEN_TRIES = 500; // milliseconds
+
+export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+export const isOffline = () => byId("offline").hasChildNodes();
+
+/**
+ * The engine's answer. If it refuses, the error's message says why. If it is not there, the
+ * question waits for it: asking twice does no harm, since each request holds all that it needs.
+ */
 export async function ask(question, fields = {}) {
-  const response = await fetch(`api/${question}`, {
+  const request = {
     method: "POST",
     headers: { "Content-Type": "application/json", "X-Language": recall("language", "") },
     body: JSON.stringify(fields),
-  }).catch(() => null);
-  if (!response) throw new Error(say("offline"));
-  if (!response.ok) throw new Error(await response.text());
-  return response.json();
+  };
+  for (; ; await pause(PAUSE_BETWEEN_TRIES)) {
+    const response = await fetch(`api/${question}`, request).catch(() => null);
+    const body = await response?.text().catch(() => undefined);
+    showOffline(body === undefined);
+    if (body !== undefined && !response.ok) throw new Error(body);
+    if (body !== undefined) return JSON.parse(body);
+  }
+}
+
+function showOffline(isNow) {
+  if (isNow !== isOffline()) byId("offline").replaceChildren(...(isNow ? prose(say("offline")) : []));
 }
 
 /** Gives a function that runs jobs one after another, and shows why any of them fails. */

@@ -1,6 +1,8 @@
 // Files pass through the browser's own dialogs. The server opens none.
 
 import { byId, element } from "./dom.js";
+import { ask, isOffline } from "./engine.js";
+import { notify } from "./notice.js";
 
 export function chooseFile(then) {
   const chooser = byId("chooser");
@@ -24,4 +26,18 @@ export function download(name, content) {
   const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** The engine gives a text its own line ends and encoding back. Without it, the text is saved. */
+export async function downloadSource(source) {
+  if (source.workbook) return download(source.workbook, fromBase64(source.original));
+  try {
+    if (!isOffline()) {
+      const { file, content } = await ask("download", source);
+      return download(file, fromBase64(content));
+    }
+  } catch (error) {
+    notify(error.message);
+  }
+  download(source.file, source.text);
 }

@@ -1,32 +1,65 @@
-// The verdict on a table, and each finding with its example.
+// The verdicts on a file and its decisions, and each finding with its example.
 
 import { byId, element, prose } from "./dom.js";
+import { say } from "./words.js";
 
-export function showReport({ verdict, findings, remarks }, goTo) {
-  byId("verdict").className = verdict.tone;
-  byId("verdict").replaceChildren(
-    element("b", {}, verdict.text),
-    element("span", {}, verdict.facts),
-  );
+/** `on` has what the buttons do: `goTo` a finding's place, `try` its example, `choose` a decision. */
+export function showReport({ verdict, findings, remarks, whole, decisions = [], choice }, on) {
+  const hasSeveral = decisions.length > 1;
+  showVerdict(byId("verdict"), verdict, hasSeveral && decisions[choice].name);
+  byId("whole").hidden = byId("decisions-card").hidden = !hasSeveral;
+  if (hasSeveral) showVerdict(byId("whole"), whole);
+  showDecisions(hasSeveral ? decisions : [], choice, on);
   // Advice that has just been given is not repeated.
   byId("findings").replaceChildren(
     ...findings.map((each, at) =>
-      finding({ ...each, help: each.help !== findings[at - 1]?.help && each.help }, goTo),
+      finding({ ...each, help: each.help !== findings[at - 1]?.help && each.help }, on),
     ),
     ...remarks.map((remark) => element("li", {}, element("small", {}, ...prose(remark)))),
   );
 }
 
-function finding({ tone, code, message, example, picture, help, line, place }, goTo) {
+function showVerdict(holder, { tone, text, facts }, name) {
+  holder.className = `verdict ${tone}`;
+  holder.replaceChildren(
+    element("b", {}, name && `${name}: `, text),
+    element("span", {}, facts),
+  );
+}
+
+function showDecisions(decisions, choice, on) {
+  const list = byId("decisions");
+  const hadFocus = list.contains(document.activeElement);
+  const entry = ({ name, verdict, feeders }, at) =>
+    element(
+      "button",
+      { className: verdict.tone, ariaCurrent: `${at === choice}`, onclick: () => on.choose(at) },
+      element("b", {}, name),
+      element("span", {}, verdict.text),
+      feeders && element("small", {}, feeders),
+    );
+  list.replaceChildren(...decisions.map(entry));
+  if (hadFocus) list.children[choice]?.focus({ preventScroll: true });
+}
+
+function finding(found, on) {
+  const { tone, label, message, example, inputs, feeds = [], picture, help, place } = found;
+  const button = (text, onclick) => element("button", { className: "quiet", onclick }, text);
   const words = element(
     "div",
     {},
-    element("p", {}, code && element("b", {}, code), ...prose(message)),
+    element("p", {}, label && element("b", {}, label), ...prose(message)),
     example && element("p", { className: "example" }, example),
-    help && element("small", {}, ...prose(help)),
+    ...[...feeds, help].map((line) => line && element("small", {}, ...prose(line))),
   );
-  const link = line && element("button", { className: "quiet", onclick: () => goTo(line) }, place);
-  return element("li", { className: tone }, picture && neighbourhood(picture), words, link);
+  return element(
+    "li",
+    { className: tone },
+    picture && neighbourhood(picture),
+    words,
+    inputs && button(say("try_it"), () => on.try(inputs)),
+    place && button(place, () => on.goTo(found)),
+  );
 }
 
 function neighbourhood(squares) {

@@ -6,12 +6,13 @@ import { byId } from "./dom.js";
 import { ask, coalesced, inOrder } from "./engine.js";
 import { chooseFile, download } from "./files.js";
 import { gameLook } from "./looks.js";
-import { recall, remember, sticky } from "./memory.js";
-import { dismiss } from "./notice.js";
+import { onOtherTab, recall, remember, sticky } from "./memory.js";
+import { dismiss, notify } from "./notice.js";
 import { stateAt } from "./painting.js";
 import { say } from "./words.js";
 
 const PAUSES = { generation: 150, computer: 350 }; // milliseconds, so that the room can follow
+const PAUSE_FOR_OTHER_TAB = 2000; // it carries the game on, unless it has been closed
 const [stepwise, replay, agreement] = [sticky(byId("stepwise")), byId("replay"), byId("agreement")];
 const census = new Census(byId("game-populations"), byId("game-chart"));
 const enqueue = inOrder();
@@ -23,6 +24,7 @@ const board = new Board(byId("game-board"), {
 });
 let view = null;
 let timer;
+let isHeld = false; // the pointer is down on the Replay slider
 
 export function setUp() {
   census.label([say("black"), say("white")], gameLook());
@@ -33,18 +35,41 @@ export function setUp() {
   agreement.onclose = () => agreement.returnValue && act("new", agreed());
   byId("next").onclick = () => act("advance");
   byId("undo-move").onclick = () => act("undo");
-  byId("save-game").onclick = () => download("immigration.json", view.record);
+  byId("save-game").onclick = () => download("immigration.json", view?.record ?? recall("game"));
   byId("open-game").onclick = () =>
-    chooseFile(async (file) => act("look", { record: await file.text() }));
+    chooseFile(async (file) =>
+      act("look", { record: await file.text(), marked: stepwise.checked || undefined }),
+    );
+  byId("to-present").onclick = () => act("look");
   stepwise.onchange = replay.oninput = coalesced(() => {
     const isBack = replay.valueAsNumber < Number(replay.max);
     return act("look", isBack ? { at: replay.valueAsNumber } : {});
   });
+  // The game waits while the slider is held. Else its end would move away from under the pointer.
+  replay.onpointerdown = () => (isHeld = true);
+  for (const release of ["pointerup", "pointercancel"])
+    addEventListener(release, () => {
+      if (!isHeld) return;
+      isHeld = false;
+      enqueue(() => view && show());
+    });
+  onOtherTab("game", follow);
 }
 
-export async function enter() {
-  if (recall("game")) await act("look", { record: recall("game") });
-  if (!view) act("new", agreed());
+/** A stored game that the engine refuses stays stored, and Save still gives it. */
+export function enter() {
+  const record = recall("game") ?? view?.record;
+  return record ? act("look", { record }) : act("new", agreed());
+}
+
+function follow(record) {
+  if (byId("game-view").hidden) return;
+  enqueue(async () => {
+    view = await ask("game", { action: "look", record });
+    stepwise.checked = view.isStepwise;
+    notify(say("other_tab"));
+    show(PAUSE_FOR_OTHER_TAB);
+  });
 }
 
 export const leave = () => clearTimeout(timer);
@@ -58,41 +83,46 @@ function agreed() {
 }
 
 function place(square) {
-  if (view.awaits !== "replay") act("place", { square });
+  if (view && view.awaits !== "replay") act("place", { square });
 }
 
 function act(action, fields = {}) {
   return enqueue(async () => {
-    view = await ask("game", { action, record: view?.record, marked: stepwise.checked, ...fields });
+    const before = view?.record;
+    view = await ask("game", { action, record: before, marked: stepwise.checked, ...fields });
     if (action !== "advance") dismiss();
-    if (action !== "look" || fields.record)
-      Object.assign(replay, { max: view.last, value: view.last });
-    remember("game", view.record);
+    if ("marked" in fields) remember("stepwise", (stepwise.checked = view.isStepwise));
+    if (view.record !== before) remember("game", view.record);
     show();
-    carryOn();
   });
 }
 
 /** What needs nobody's hand happens by itself. */
-function carryOn() {
+function carryOn(pause = PAUSES[view.awaits]) {
   const [seen, waits] = [view, view.awaits === "generation" && stepwise.checked];
   clearTimeout(timer);
   if (waits || !(view.awaits in PAUSES) || byId("game-view").hidden) return;
   timer = setTimeout(async () => {
     await enqueue(() => {}); // an undo, or a new game, may be on its way
-    if (seen === view) act("advance");
-  }, PAUSES[view.awaits]);
+    if (seen === view && !isHeld) act("advance");
+  }, pause);
 }
 
-function show() {
+function show(pause) {
+  const isPast = view.awaits === "replay";
+  const words = isPast ? { headline: say("past"), detail: say("past_detail") } : view;
+  if (!isHeld && !isPast) Object.assign(replay, { max: view.last, value: view.last });
+  byId("game-view").classList.toggle("past", isPast);
+  byId("to-present").hidden = !isPast;
+  carryOn(pause);
   board.show(view);
   census.show(view.history);
   announce(board.cursor);
   byId("standing").classList.toggle("over", view.isOver);
-  byId("turn").dataset.player = view.player;
+  byId("turn").dataset.player = isPast ? "" : view.player;
   // A screen reader says these whenever they are set.
   for (const part of ["headline", "detail"])
-    if (byId(part).textContent !== view[part]) byId(part).textContent = view[part];
+    if (byId(part).textContent !== words[part]) byId(part).textContent = words[part];
   byId("game-generation").textContent = view.generation;
   byId("next").disabled = !(stepwise.checked && view.awaits === "generation");
   byId("undo-move").disabled = !view.canUndo;

@@ -4,10 +4,11 @@ import { Board } from "./board.js";
 import { Census } from "./census.js";
 import { byId, element, menu, prose } from "./dom.js";
 import { Drawing } from "./drawing.js";
-import { ask, coalesced, inOrder } from "./engine.js";
+import { ask, coalesced, inOrder, pause } from "./engine.js";
 import { Grid } from "./grid.js";
 import { gridLook } from "./looks.js";
-import { sticky } from "./memory.js";
+import { onOtherTab, sticky } from "./memory.js";
+import { notify } from "./notice.js";
 import { onChange, source } from "./source.js";
 import { say } from "./words.js";
 
@@ -34,10 +35,16 @@ export function setUp({ patterns }) {
   byId("step").onclick = () => stopAnd("step");
   byId("random").onclick = () => change("random", { seed: newSeed() });
   byId("clear").onclick = () => stopAnd("clear");
-  byId("grid-size").onchange = () => change("resize", { to: chosenSize() });
-  marks.onchange = wrap.onchange = () => change("look").then(explain);
+  byId("grid-size").onchange = () => look(chosenSize());
+  marks.onchange = wrap.onchange = () => look().then(explain);
+  for (const direction of ["undo", "redo"])
+    byId(`${direction}-grid`).onclick = () => {
+      setRunning(false);
+      showAfter(() => grid.travel(direction));
+    };
+  onOtherTab("grid", follow);
   addEventListener("schemechange", () => states.length && showAfresh());
-  addEventListener("pagehide", () => grid.position && grid.keep());
+  addEventListener("pagehide", () => grid.keep());
 }
 
 export function enter() {
@@ -46,9 +53,8 @@ export function enter() {
     const world = await ask("world", source).catch((error) => ({ refusal: error.message }));
     refuse(world.refusal);
     if (world.refusal) return;
-    const isNew = !grid.position || (states.length && states.length !== world.states.length);
-    const start = { size: grid.position?.size ?? chosenSize(), seed: newSeed() };
-    await (isNew ? grid.change("random", start) : grid.change("look"));
+    if (grid.position) await grid.look();
+    else await grid.change("random", { size: chosenSize(), seed: newSeed() });
     states = world.states;
     drawing.show(world.table);
     showAfresh();
@@ -59,6 +65,18 @@ export const leave = () => setRunning(false);
 
 const newSeed = () => Math.floor(Math.random() * 2 ** 32);
 const chosenSize = () => byId("grid-size").value.split(",").map(Number);
+
+/** Takes up the other tab's grid. Where this one had run on, Undo brings that back. */
+function follow() {
+  run = null;
+  enqueue(() => {
+    if (grid.isUnkept) grid.checkpoint();
+    grid.recall();
+    if (byId("grid-view").hidden) return;
+    notify(say("other_tab"));
+    enter();
+  });
+}
 
 function refuse(reason) {
   byId("grid-refusal").hidden = !reason;
@@ -85,7 +103,9 @@ function showAfresh() {
 
 function show() {
   board.show(grid.position);
-  census.show(grid.history);
+  census.show(grid.populations);
+  byId("undo-grid").disabled = !grid.history.earlier.length;
+  byId("redo-grid").disabled = !grid.history.later.length;
   byId("grid-generation").textContent = grid.position.generation;
   if (`${chosenSize()}` !== `${grid.position.size}`)
     byId("grid-size").value = `${grid.position.size}`;
@@ -93,12 +113,15 @@ function show() {
   if (!run || board.cursor) explain();
 }
 
-function change(action, fields) {
+function showAfter(job) {
   return enqueue(async () => {
-    await grid.change(action, fields);
+    await job();
     show();
   });
 }
+
+const change = (action, fields) => showAfter(() => grid.change(action, fields));
+const look = (size) => showAfter(() => grid.look(size));
 
 function stopAnd(action) {
   setRunning(false);
@@ -110,6 +133,7 @@ function use(square, beginsStroke) {
   if (byId("tool").value === "sprinkle") return change("sprinkle", { square, chance: newSeed() });
   enqueue(() => {
     const pen = Number(byId("tool").value);
+    if (beginsStroke) grid.checkpoint();
     if (beginsStroke) ink = grid.state(square) === pen ? 0 : pen;
     grid.set(square, ink);
     board.show(grid.position);
@@ -117,7 +141,7 @@ function use(square, beginsStroke) {
   recount();
 }
 
-const recount = coalesced(() => change("look"));
+const recount = coalesced(() => look());
 
 const explain = coalesced(async () => {
   const square = board.cursor;
@@ -139,7 +163,6 @@ function setRunning(running) {
 
 async function play(token) {
   while (run === token) {
-    const pause = new Promise((resume) => setTimeout(resume, 1000 / SPEEDS[speed.value]));
-    await Promise.all([change("step"), pause]);
+    await Promise.all([change("step"), pause(1000 / SPEEDS[speed.value])]);
   }
 }

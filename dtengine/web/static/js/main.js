@@ -1,17 +1,16 @@
 // Starts the page, and shows the view that the address names.
 
-import { byId, menu } from "./dom.js";
-import { ask, inOrder } from "./engine.js";
+import { byId } from "./dom.js";
+import { ask } from "./engine.js";
 import * as game from "./game-view.js";
 import * as grid from "./grid-view.js";
 import { remember } from "./memory.js";
 import { setUpScheme } from "./scheme.js";
-import { begin, replace } from "./source.js";
+import { begin } from "./source.js";
 import * as table from "./table-view.js";
 import { speak } from "./words.js";
 
 const VIEWS = { table, grid, game };
-const enqueue = inOrder();
 
 function route() {
   const wanted = Object.keys(VIEWS).find((name) => location.hash === `#${name}`) ?? "table";
@@ -29,9 +28,6 @@ const start = await ask("start");
 speak(start.language, start.phrases);
 begin(start.given);
 for (const view of Object.values(VIEWS)) view.setUp(start);
-menu(byId("examples"), start.examples, (name) =>
-  enqueue(async () => replace(await ask("example", { name }))),
-);
 byId("language").value = start.language;
 byId("language").onchange = ({ target }) => {
   remember("language", target.value);

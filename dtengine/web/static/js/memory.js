@@ -1,7 +1,9 @@
-// What survives a reload. It stays in this browser: the server keeps nothing.
+// What survives a reload. It stays in this browser, and all its tabs share it.
 
 import { notify } from "./notice.js";
 import { say } from "./words.js";
+
+const unkept = new Set(); // the keys whose last value found no room
 
 export function recall(key, otherwise = null) {
   try {
@@ -15,9 +17,23 @@ export function recall(key, otherwise = null) {
 export function remember(key, value) {
   try {
     localStorage.setItem(`dtengine.${key}`, JSON.stringify({ format: 1, value }));
+    unkept.delete(key);
   } catch {
+    unkept.add(key);
     notify(say("forgetful"));
   }
+}
+
+/** Calls the listener when another tab has stored something new under this key. */
+export function onOtherTab(key, listener) {
+  addEventListener("storage", (event) => {
+    if (event.key === `dtengine.${key}` && recall(key) !== null) listener(recall(key));
+  });
+}
+
+/** Has the browser ask before the page is left, while that would lose something. */
+export function guard(wouldLose) {
+  addEventListener("beforeunload", (event) => wouldLose() && event.preventDefault());
 }
 
 /** Keeps a control's setting. */
@@ -27,3 +43,7 @@ export function sticky(control) {
   control.addEventListener("change", () => remember(control.id, control[property]));
   return control;
 }
+
+guard(() => unkept.size > 0);
+// A page that the Back button wakes has missed what other tabs did.
+addEventListener("pageshow", (event) => event.persisted && location.reload());

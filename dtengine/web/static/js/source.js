@@ -1,37 +1,71 @@
-// The table being worked on: a file's name, its text, and which of its tables is meant.
+// The file being worked on, as `Source` in web/sources.py describes it, and its history.
 
-import { recall, remember } from "./memory.js";
+import { inOrder } from "./engine.js";
+import { History } from "./history.js";
+import { onOtherTab, recall, remember } from "./memory.js";
+import { notify } from "./notice.js";
+import { say } from "./words.js";
 
-const MOST_UNDONE = 10;
+const PAUSE_BETWEEN_STEPS = 1000; // milliseconds without typing, after which Undo has a new step
 const listeners = [];
-let earlier = recall("earlier", []);
+let typedAt = -Infinity;
+let isOwn = false; // the last change was made in this tab
 
+export const history = new History("", 1_000_000);
+export const inTurn = inOrder(); // for all that changes the source, other than typing
+export const onChange = (listener) => listeners.push(listener);
 export let source = recall("source");
 
-export const onChange = (listener) => listeners.push(listener);
-export const canUndo = () => earlier.length > 0;
+export const isSameFile = (one, other) =>
+  one.text === other.text && (!one.workbook || one.original === other.original);
 
-export function edit(changes) {
+/** A change that Undo has no need to take back, such as choosing another decision. */
+export function amend(changes) {
   source = { ...source, ...changes };
   remember("source", source);
   for (const listener of listeners) listener();
 }
 
-/** An edit that was not typed, so that the browser's own undo cannot take it back. */
-export function replace(changes) {
-  if (source) remember("earlier", (earlier = [...earlier, source].slice(-MOST_UNDONE)));
-  edit(changes);
+export function type(text) {
+  if (performance.now() - typedAt > PAUSE_BETWEEN_STEPS) history.push(source, Boolean(text));
+  else if (!text) history.push(source);
+  [typedAt, isOwn] = [performance.now(), true];
+  amend({ text });
 }
 
-export function undo() {
-  const last = earlier.pop();
-  remember("earlier", earlier);
-  edit(last);
+/** Puts another source in its place, as one step. */
+export function replace(other, isMinor = false) {
+  if (source) history.push(source, isMinor);
+  become(other);
+}
+
+export const undo = () => become(history.undo(source));
+export const redo = () => become(history.redo(source));
+
+function become(other) {
+  [source, typedAt, isOwn] = [other, -Infinity, true];
+  amend({});
 }
 
 /** Edits are kept for as long as the server is given the same table. */
 export function begin(given) {
-  if (source && JSON.stringify(given) === JSON.stringify(recall("given"))) return;
+  const before = recall("given");
+  if (source && given.path && given.path === before?.path) return; // served-file.js takes over
   remember("given", given);
-  replace(given);
+  const isSame = before?.file === given.file && before.text === given.text;
+  if (!source || !isSame || before.choice !== given.choice || !isSameFile(before, given))
+    replace(given);
+  else if (source.file === given.file)
+    amend({ ...given, ...source, others: given.others, path: given.path });
 }
+
+// Tabs follow each other, so that an edit in one is always made on top of the other's.
+onOtherTab("source", (theirs) => {
+  if (isSameFile(source, theirs) && source.path === theirs.path) return;
+  const isKept = [...history.earlier, ...history.later].some((step) => isSameFile(step, source));
+  if (isOwn && !isKept) history.push(source); // both tabs changed it at once
+  const choice = theirs.file === source.file ? source.choice : theirs.choice;
+  [source, typedAt, isOwn] = [{ ...theirs, choice }, -Infinity, false];
+  notify(say("other_tab"));
+  for (const listener of listeners) listener();
+});

@@ -1,51 +1,78 @@
-// The Table view: the text, the table that it draws, and what is wrong with it.
+// The Table view: a file's decisions, the chosen one drawn, and what is wrong with it.
 
-import { byId, menu } from "./dom.js";
+import { CellEditor } from "./cell-editor.js";
+import { byId, prose } from "./dom.js";
 import { Drawing } from "./drawing.js";
 import * as editor from "./editor.js";
-import { ask, coalesced, inOrder } from "./engine.js";
-import { chooseFile, download, fromBase64, toBase64 } from "./files.js";
+import { ask, coalesced } from "./engine.js";
+import * as fileBar from "./file-bar.js";
 import { showReport } from "./findings.js";
-import { notify } from "./notice.js";
-import { canUndo, edit, onChange, replace, source, undo } from "./source.js";
+import { dismiss, notify } from "./notice.js";
+import { amend, inTurn, isSameFile, onChange, replace, source, type } from "./source.js";
+import * as trying from "./trying.js";
 import { say } from "./words.js";
 
 const PAUSE_IN_TYPING = 150; // milliseconds
-const drawing = new Drawing(byId("drawing"), editor.goTo);
-const enqueue = inOrder();
+const FOR_MACHINES = /\.(dmn|xml|json)$/i; // their text is hidden until it is asked for
+const showsText = byId("show-text");
+const drawing = new Drawing(byId("drawing"));
+const cells = new CellEditor(drawing, {
+  onCell: editCell,
+  onGap: addGap,
+  onRowHead: ({ line }) => line && showsText.checked && editor.goTo(line),
+  onChoose: (row) => {
+    byId("copy-row").disabled = byId("delete-row").disabled = !(row?.number && cells.isEditable);
+  },
+});
+let drawn = null; // the source whose rows the drawing has
+let shownFile = null;
 let timer;
 
-export function setUp({ formats }) {
-  editor.onTyping((text) => edit({ text }));
+export function setUp(start) {
+  fileBar.setUp(start);
+  trying.setUp((rules) => drawing.light(rules));
+  editor.onTyping(type);
   onChange(enter);
-  byId("undo-text").onclick = undo;
-  byId("choice").onchange = ({ target }) => edit({ choice: target.selectedIndex });
-  byId("complete").onclick = () => enqueue(() => rewrite("complete"));
-  byId("simplify").onclick = () => enqueue(() => rewrite("simplify"));
-  byId("open-table").onclick = () => chooseFile((file) => enqueue(() => open(file)));
-  byId("download").append(new Option(say("as_typed"), "typed"));
-  menu(byId("download"), formats, (to) => enqueue(() => save(to)));
+  showsText.onchange = showText;
+  for (const how of ["complete", "simplify"]) byId(how).onclick = () => inTurn(() => change(how));
+  for (const action of ["copy", "delete"])
+    byId(`${action}-row`).onclick = () => editRows({ action, row: cells.chosen[0] });
+  byId("edit-copy").onclick = () => inTurn(editCopy);
 }
 
 export function enter() {
-  byId("file").textContent = source.file;
-  byId("undo-text").disabled = !canUndo();
-  editor.show(source.text);
-  byId("report").ariaBusy = "true"; // the verdict on the old text must not pass for one on the new
+  if (shownFile !== (shownFile = source.workbook || source.file)) startFile();
+  showText();
+  // The verdict on the old text must not pass for one on the new.
+  byId("table-view").ariaBusy = byId("report").ariaBusy = "true";
   clearTimeout(timer);
-  timer = setTimeout(check, PAUSE_IN_TYPING);
+  timer = setTimeout(check, document.activeElement === byId("text") ? PAUSE_IN_TYPING : 0);
+}
+
+function startFile() {
+  byId("file").textContent = shownFile;
+  showsText.disabled = Boolean(source.workbook);
+  showsText.checked = !source.workbook && !FOR_MACHINES.test(shownFile);
+  byId("try").open = !showsText.checked;
+  cells.choose(null);
+  drawing.clear();
+}
+
+function showText() {
+  byId("source").hidden = !showsText.checked;
+  if (showsText.checked) editor.show(source.text);
 }
 
 const check = coalesced(async () => {
   const checked = source;
   const view = await ask("check", checked).catch((error) => unchecked(error.message));
   if (checked !== source) return;
-  byId("report").ariaBusy = "false";
-  showReport(view, editor.goTo);
+  byId("table-view").ariaBusy = byId("report").ariaBusy = "false";
+  byId("file").textContent = view.file ?? shownFile;
+  showReport(view, { goTo, try: trying.fill, choose });
   editor.flag(view.findings);
-  byId("drawing").classList.toggle("stale", !view.table);
-  byId("complete").disabled = byId("simplify").disabled = !view.table;
-  if (view.table) showTable(view);
+  showTable(view);
+  trying.show(view.inputs ?? []);
 });
 
 function unchecked(reason) {
@@ -56,35 +83,76 @@ function unchecked(reason) {
   };
 }
 
-function showTable({ table, names, choice }) {
-  drawing.show(table);
-  byId("table-name").textContent = names.length < 2 ? names[choice] : "";
-  byId("choice").replaceChildren(
-    ...names.map((name, at) => new Option(name, at, false, at === choice)),
-  );
-  byId("choice").hidden = names.length < 2;
+/** While a table cannot be read, its last drawing stays, faded. */
+function showTable({ table, names, choice, readOnly }) {
+  cells.isEditable = Boolean(table) && !readOnly;
+  byId("drawing").classList.toggle("stale", !table);
+  byId("drawing").classList.toggle("editable", cells.isEditable);
+  byId("complete").disabled = byId("simplify").disabled = !cells.isEditable;
+  byId("table-name").textContent = names?.[choice] ?? "";
+  byId("read-only").hidden = !readOnly;
+  byId("read-only").firstChild.replaceChildren(...prose(readOnly ?? ""));
+  byId("edit-copy").hidden = !table?.headings.length;
+  if (table) drawing.show(table, cells.isEditable);
+  else cells.mark();
+  drawn = table ? source : null;
 }
 
-async function rewrite(how) {
-  const before = source;
-  const { text, message } = await ask(how, before);
-  if (before !== source) return notify(say("overtaken"));
-  replace({ text });
-  notify(message);
-}
-
-async function open(file) {
-  const { message, ...opened } = await ask("open", {
-    file: file.name,
-    content: await toBase64(file),
+function choose(choice) {
+  inTurn(() => {
+    cells.choose(null);
+    drawing.clear();
+    amend({ choice });
   });
-  replace(opened);
-  if (message) notify(message);
 }
 
-async function save(to) {
-  if (to === "typed") return download(source.file, source.text);
-  const { file, content, message } = await ask("convert", { ...source, to });
-  download(file, fromBase64(content));
-  if (message) notify(message);
+/** To a finding's row. Without one, the text is the only place, so it is shown. */
+function goTo({ line, rules = [] }) {
+  if (rules.length) cells.choose([rules[0], 0]);
+  else if (line) showsText.checked = true;
+  showText();
+  if (line && showsText.checked) editor.goTo(line);
+}
+
+/** Has the engine change the file, unless the user has changed it in the meantime. */
+async function change(question, fields = {}, before = source) {
+  const isCurrent = () => before && isSameFile(before, source) && before.choice === source.choice;
+  if (!isCurrent()) throw new Error(say("overtaken"));
+  const { message, row, ...changed } = await ask(question, { ...source, ...fields });
+  if (!isCurrent()) throw new Error(say("overtaken"));
+  if (!isSameFile(changed, source)) replace(changed, question === "edit");
+  message ? notify(message) : dismiss();
+  return row;
+}
+
+/** The rows keep their numbers, so the next cell can be edited before the table is redrawn. */
+function editCell(cell, old, typed) {
+  const isSameCell = cells.text(cell) === old;
+  return inTurn(async () => {
+    await change("edit", { action: "cell", cell, typed }, isSameCell ? drawn : null);
+    drawn = source;
+    drawing.retype(cell, typed);
+    check();
+    return true;
+  });
+}
+
+function editRows(fields) {
+  const seen = drawing.lines;
+  return inTurn(() => change("edit", fields, seen === drawing.lines ? drawn : null));
+}
+
+async function addGap(gap) {
+  const row = await editRows({ action: "gap", cells: gap });
+  if (!row) return;
+  await check();
+  cells.choose([row, drawing.width]);
+  cells.open();
+}
+
+/** The copy is dojo text, and has a name of its own. */
+async function editCopy() {
+  const { file, content, message } = await ask("convert", { ...source, to: "dojo" });
+  replace({ ...(await ask("open", { file, content })), choice: source.choice });
+  notify([say("copied"), message].filter(Boolean).join("\n"));
 }

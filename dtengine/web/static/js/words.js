@@ -2,7 +2,7 @@
 
 let phrases = {};
 
-export const say = (key) => phrases[key];
+export const say = (key) => phrases[key] ?? "";
 
 export function speak(language, translated) {
   phrases = translated;

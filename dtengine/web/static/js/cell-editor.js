@@ -1,0 +1,136 @@
+// Typing in a drawn table. One box lies over the chosen cell, so a redrawing loses nothing in it.
+
+import { byId } from "./dom.js";
+import { OTHERWISE } from "./drawing.js";
+import { guard } from "./memory.js";
+import { say } from "./words.js";
+
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const box = byId("cell");
+
+export class CellEditor {
+  chosen = null; // a row's number, and a column
+  isEditable = false;
+
+  /** `onCell(chosen, old, typed)` resolves to whether the change was made. */
+  constructor(drawing, { onCell, onGap, onRowHead, onChoose }) {
+    Object.assign(this, { drawing, onCell, onGap, onRowHead, onChoose });
+    drawing.onDraw = () => this.mark();
+    drawing.table.onclick = (event) => this.click(event);
+    drawing.holder.onkeydown = (event) =>
+      event.target === box ? this.keyInBox(event) : this.keyInTable(event);
+    // The box keeps its focus while the user is in another window.
+    box.onblur = () => document.activeElement !== box && box.value !== this.refused && this.close();
+    guard(() => !box.hidden && box.value !== this.old);
+  }
+
+  /** Whether this cell can be typed in. */
+  takesText(row, column) {
+    const isOutcome = column >= this.drawing.width;
+    if (!this.isEditable || row?.number === undefined) return false;
+    return isOutcome ? row.section !== "impossible" : row.number !== OTHERWISE;
+  }
+
+  text([number, column]) {
+    const row = this.drawing.row(number);
+    return row && [...row.cells, ...row.outcomes][column];
+  }
+
+  click({ target }) {
+    const row = this.drawing.lines[target.closest("[data-at]")?.dataset.at];
+    const column = target.closest("[data-column]")?.dataset.column;
+    if (!row) return;
+    if (row.isGap) return this.isEditable && this.onGap(row.cells);
+    const at = column === undefined ? (row.number ? 0 : this.drawing.width) : Number(column);
+    this.choose([row.number, at]);
+    if (target.closest("th")) this.onRowHead(row);
+    else this.open();
+  }
+
+  choose(chosen) {
+    if (box.value === this.refused) box.hidden = true;
+    else this.close();
+    this.chosen = chosen;
+    if (chosen) this.drawing.reveal(...chosen);
+    this.mark();
+  }
+
+  open(typed) {
+    if (!this.chosen || !this.takesText(this.drawing.row(this.chosen[0]), this.chosen[1])) return;
+    const { headings, outputs } = this.drawing;
+    [this.old, this.refused] = [this.text(this.chosen), null];
+    box.ariaLabel = `${[...headings, ...outputs][this.chosen[1]]}, ${this.chosen[0] || say("otherwise")}`;
+    Object.assign(box, { hidden: false, value: typed ?? this.old, ariaInvalid: "false" });
+    this.mark();
+    box.focus({ preventScroll: true });
+    if (typed === undefined) box.select();
+  }
+
+  /** What the engine refuses comes back to the box, to be mended. */
+  async close() {
+    if (box.hidden) return;
+    const [chosen, old, typed] = [this.chosen, this.old, box.value];
+    this.hide();
+    if (typed === old) return;
+    const words = this.drawing.cell(...chosen)?.firstChild;
+    words?.replaceChildren(typed);
+    if (await this.onCell(chosen, old, typed)) return;
+    words?.replaceChildren(old);
+    if (!box.hidden && box.value !== this.old) return; // the notice has to do
+    this.choose(chosen);
+    this.open(typed);
+    [this.refused, box.ariaInvalid] = [typed, "true"];
+  }
+
+  hide() {
+    const hadFocus = document.activeElement === box;
+    box.hidden = true;
+    if (hadFocus) this.drawing.holder.focus({ preventScroll: true });
+  }
+
+  keyInBox(event) {
+    const { key, shiftKey } = event;
+    if (event.isComposing || !["Escape", "Enter", "Tab"].includes(key)) return;
+    event.preventDefault();
+    if (key === "Escape") return this.hide();
+    this.close();
+    if (key === "Tab" && this.move(0, shiftKey ? -1 : 1)) this.open();
+  }
+
+  keyInTable(event) {
+    const { key } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (key in ARROWS) this.move(...ARROWS[key]);
+    else if (key === "Enter" || key === "F2") this.open();
+    else if (key.length === 1 && this.chosen) this.open(key);
+    else return;
+    event.preventDefault();
+  }
+
+  /** Says whether there was a cell to move to. */
+  move(down, right) {
+    const { lines, width, outputs } = this.drawing;
+    const numbers = lines.map((line) => line.number).filter((number) => number !== undefined);
+    const [from, column] = this.chosen ?? [];
+    const number = this.chosen ? numbers[numbers.indexOf(from) + down] : numbers[0];
+    const to = Math.max(this.chosen ? column + right : 0, number === OTHERWISE ? width : 0);
+    if (number === undefined || to >= width + outputs.length) return false;
+    this.choose([number, to]);
+    return number !== from || to !== column;
+  }
+
+  mark() {
+    const { holder, table } = this.drawing;
+    const cell = this.chosen && this.drawing.cell(...this.chosen);
+    table.querySelector("#chosen-cell")?.removeAttribute("id");
+    this.onChoose(this.chosen && this.drawing.row(this.chosen[0]));
+    if (!cell) return;
+    cell.id = "chosen-cell";
+    if (box.hidden) return;
+    const [at, origin] = [cell, table].map((each) => each.getBoundingClientRect());
+    const width = Math.min(Math.max(at.width, 9 * this.drawing.lineHeight() / 2), holder.clientWidth);
+    const left = Math.min(at.left - origin.left, origin.width - width);
+    const place = { left, top: at.top - origin.top, width, height: at.height };
+    for (const [side, pixels] of Object.entries(place)) box.style[side] = `${pixels}px`;
+  }
+}

@@ -1,0 +1,57 @@
+// Undo and Redo. The steps outlast a reload, as far as there is room for them.
+
+import { onOtherTab, recall, remember } from "./memory.js";
+
+const MOST_STEPS = 100;
+
+export class History {
+  /** `room` is how many characters of the browser's storage each direction may take. */
+  constructor(prefix, room) {
+    Object.assign(this, { prefix, room });
+    for (const side of ["earlier", "later"]) {
+      this[side] = recall(prefix + side, []);
+      onOtherTab(prefix + side, (steps) => (this[side] = steps));
+    }
+  }
+
+  /** Takes the state before a change. Minor steps are the first to be forgotten. */
+  push(state, isMinor = false) {
+    this.earlier.push({ ...state, isMinor });
+    if (this.earlier.length > MOST_STEPS) {
+      const oldestMinor = this.earlier.slice(0, MOST_STEPS / 2).findIndex((step) => step.isMinor);
+      this.earlier.splice(Math.max(oldestMinor, 0), 1);
+    }
+    this.later = [];
+    this.keep();
+  }
+
+  undo = (present) => this.move(this.earlier, this.later, present);
+  redo = (present) => this.move(this.later, this.earlier, present);
+
+  move(from, to, present) {
+    if (!from.length) return present;
+    const { isMinor, ...state } = from.pop();
+    to.push({ ...present, isMinor });
+    this.keep();
+    return state;
+  }
+
+  keep() {
+    for (const side of ["earlier", "later"]) remember(this.prefix + side, this.fitting(this[side]));
+  }
+
+  fitting(steps) {
+    let room = this.room;
+    const [last, ...others] = steps.toReversed();
+    const byWorth = last ? [last, ...others.toSorted((a, b) => !!a.isMinor - !!b.isMinor)] : [];
+    const kept = new Set(byWorth.filter((step) => room > 0 && (room -= size(step)) >= 0));
+    return steps.filter((step) => kept.has(step));
+  }
+}
+
+const sizes = new WeakMap();
+
+function size(step) {
+  if (!sizes.has(step)) sizes.set(step, JSON.stringify(step).length);
+  return sizes.get(step);
+}

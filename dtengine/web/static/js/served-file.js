@@ -1,0 +1,94 @@
+// Under `serve --write`: saving to the file, and following what other editors do to it.
+// The stored `given` is the file as the page last saw it on the disk.
+
+import { byId } from "./dom.js";
+import { ask, pause } from "./engine.js";
+import { downloadSource } from "./files.js";
+import { onOtherTab, recall, remember } from "./memory.js";
+import { notify } from "./notice.js";
+import { amend, history, inTurn, isSameFile, onChange, replace, source } from "./source.js";
+import { say } from "./words.js";
+
+const PAUSE_BETWEEN_LOOKS = 700; // milliseconds
+const clash = byId("clash");
+let known;
+let trouble = ""; // why the file could not be read
+let answerClash = () => {};
+
+export function setUp(given) {
+  known = recall("given", given);
+  onOtherTab("given", (seen) => {
+    known = seen;
+    clash.close(); // the other tab has settled it
+    show();
+  });
+  onChange(show);
+  byId("save").hidden = byId("saved").hidden = false;
+  byId("save").title = given.path;
+  byId("save").onclick = () => inTurn(save);
+  byId("download-mine").onclick = () => downloadSource(source);
+  clash.onclose = () => answerClash(clash.returnValue);
+  clash.oncancel = (event) => event.preventDefault();
+  show();
+  watch();
+}
+
+const isOpen = () => source.path === known.path;
+
+function show() {
+  const isSaved = isSameFile(source, known) && !trouble;
+  byId("save").disabled = !isOpen() || isSaved;
+  byId("saved").textContent =
+    trouble || say(!isOpen() ? "another_file" : isSaved ? "saved" : "unsaved");
+}
+
+function know(given) {
+  remember("given", (known = given));
+}
+
+async function watch() {
+  for (; ; await pause(PAUSE_BETWEEN_LOOKS)) await look();
+}
+
+async function look() {
+  const before = known;
+  const { given, refusal } = await ask("file", { stamp: known.stamp ?? "" }).catch((error) => ({
+    refusal: error.message,
+  }));
+  trouble = refusal ?? "";
+  if (given) await inTurn(() => before === known && follow(given));
+  show();
+}
+
+async function save() {
+  if (!isOpen()) return;
+  const saving = source;
+  const { isSaved, given } = await ask("save", { ...saving, stamp: known.stamp ?? "" });
+  if (!isSaved) return follow(given);
+  know(given);
+  trouble = "";
+  amend(saving === source ? { ...given, choice: source.choice } : {});
+}
+
+/** Whichever version gives way is one Undo away. */
+async function follow(given) {
+  const theirs = { ...given, choice: source.choice };
+  const isClash = ![known, given].some((each) => isSameFile(source, each));
+  const choice = !isOpen() ? "" : isClash && !isSameFile(known, given) ? await asked(theirs) : "";
+  if (choice === null) return;
+  const takesTheirs = isOpen() && (choice === "theirs" || !isClash);
+  know(given);
+  if (choice === "mine") history.push(theirs);
+  if (takesTheirs && !isSameFile(source, given)) {
+    replace(theirs);
+    notify(say("followed"));
+  } else amend(isOpen() ? { others: given.others } : {});
+}
+
+/** "mine" or "theirs", or null if the question was closed without an answer. */
+async function asked(theirs) {
+  byId("download-theirs").onclick = () => downloadSource(theirs);
+  clash.returnValue = "";
+  clash.showModal();
+  return (await new Promise((resolve) => (answerClash = resolve))) || null;
+}

@@ -1,0 +1,274 @@
+"""The Grid and Game views in a real browser."""
+
+import json
+
+import pytest
+
+from tests.game.games import BOAT, DIAGONAL, in_turn
+from tests.web.files import saved
+from tests.web.pages import (
+    checked,
+    downloaded,
+    empty_grid,
+    enter,
+    expect,
+    figures,
+    new_game,
+    press,
+    row,
+    says,
+    second_tab,
+    spot,
+    upload,
+)
+
+firefox_too = pytest.mark.firefox_too
+
+
+def test_a_grid_is_drawn_stepped_and_explained(visit):
+    page = empty_grid(visit(view="grid"))
+    page.mouse.move(*spot(page, "grid", 5, 4))
+    page.mouse.down()
+    page.mouse.move(*spot(page, "grid", 5, 7), steps=1)  # a quick stroke skips no square
+    page.mouse.up()
+    figures(page, "grid").to_have_text(["0", "4"])
+    expect(page.locator("#grid-table .lit")).to_contain_text("underpopulation")
+    press(page, "Step")
+    figures(page, "grid").to_have_text(["1", "6"])
+    page.reload()
+    figures(page, "grid").to_have_text(["1", "6"])
+    page.mouse.move(*spot(page, "grid", 5, 4))
+    expect(page.locator("#why")).to_contain_text("5,4: a dead cell with 3 neighbours")
+    expect(page.locator("#grid-table .lit")).to_contain_text("born")
+
+
+def test_drawing_between_steps_changes_what_comes_next(visit):
+    page = empty_grid(visit(view="grid"))
+    press(page, "Step")
+    figures(page, "grid").to_have_text(["1", "0"])
+    for column in (4, 5, 6):
+        page.mouse.click(*spot(page, "grid", 5, column))
+    press(page, "Step")
+    press(page, "Step")
+    figures(page, "grid").to_have_text(["3", "3"])
+
+
+def test_two_strains_run_and_a_click_sprinkles(visit):
+    page = empty_grid(visit(view="grid"))
+    page.select_option("#examples", "two-strains")
+    figures(page, "grid").to_have_count(3)
+    press(page, "Clear")
+    figures(page, "grid").to_have_text(["0", "0", "0"])
+    page.select_option("#tool", "sprinkle")
+    for place in (8, 16, 24):
+        page.mouse.click(*spot(page, "grid", place, place))
+    figures(page, "grid").not_to_have_text(["0", "0", "0"])
+    page.select_option("#patterns", "two-strains")
+    figures(page, "grid").to_have_text(["0", "5", "5"])
+    press(page, "Run")
+    page.wait_for_function("() => document.getElementById('grid-generation').textContent > 2")
+    press(page, "Pause")
+    expect(page.locator("#grid-chart polyline")).to_have_count(2)
+
+
+def test_a_game_is_played_to_its_end_with_the_mouse(visit):
+    page = new_game(visit(view="game"), white="human")
+    page.check("#stepwise")
+    first, *others = in_turn(BOAT, DIAGONAL)
+    page.mouse.click(*spot(page, "game", *first), click_count=2)
+    expect(page.locator("#notice")).to_have_text("1,2 is taken; choose an empty square")
+    for square in others:
+        page.mouse.click(*spot(page, "game", *square))
+    press(page, "Next generation")
+    figures(page, "game").to_have_text(["1", "5", "3"])
+    page.reload()
+    figures(page, "game").to_have_text(["1", "5", "3"])
+    page.uncheck("#stepwise")
+    expect(page.locator("#headline")).to_have_text("Black wins")
+
+    with page.expect_download() as saved:
+        press(page, "Save")
+    assert json.loads(saved.value.path().read_text())["moves"][0] == [1, 2]
+    page.locator("#replay").fill("3")
+    figures(page, "game").to_have_text(["0", "2", "1"])
+    expect(page.locator("#replay")).to_have_value("3")
+
+
+def test_the_keyboard_alone_plays_the_computer(visit):
+    page = visit(view="game")
+    expect(page.locator("#headline")).to_have_text("Black to place")
+    page.get_by_label("Light or dark").press("Tab")  # the board comes next after the header
+    expect(page.locator("#game-board")).to_be_focused()
+    for key in ("ArrowUp", "Shift+ArrowLeft", "Enter"):
+        page.keyboard.press(key)
+    figures(page, "game").to_have_text(["0", "1", "1"])
+    expect(page.locator("#square")).to_have_text("12,8: Black")
+    page.locator("#undo-move").press("Enter")
+    figures(page, "game").to_have_text(["0", "0", "0"])
+
+
+def test_a_game_saved_in_the_terminal_opens(visit, root):
+    page = new_game(visit(view="game"))
+    with page.expect_file_chooser() as chooser:
+        press(page, "Open")
+    chooser.value.set_files(root / "tests/format1/game.json")
+    expect(page.locator("#standing")).to_have_class("card over")
+
+
+def draw(page, *squares):
+    for square in squares:
+        page.mouse.click(*spot(page, "grid", *square))
+
+
+def opened(page):
+    """Two people have placed their first pieces, and the game goes step by step."""
+    new_game(page, white="human").check("#stepwise")
+    for square in in_turn(BOAT, DIAGONAL):
+        page.mouse.click(*spot(page, "game", *square))
+    expect(page.locator("#next")).to_be_enabled()
+    return page
+
+
+@firefox_too
+def test_two_tabs_draw_on_one_grid_and_play_one_game(visit):
+    page = empty_grid(visit(view="grid"))
+    other = second_tab(page)
+    figures(other, "grid").to_have_text(["0", "0"])
+    draw(other, (2, 2))
+    figures(page, "grid").to_have_text(["0", "1"])
+    says(page, "#notice", "another tab")
+    page.bring_to_front()
+    draw(page, (9, 9))
+    figures(other, "grid").to_have_text(["0", "2"])
+
+    page.click("nav [href='#game']")
+    new_game(page, white="human")
+    other.bring_to_front()
+    other.click("nav [href='#game']")
+    figures(other, "game").to_have_text(["0", "0", "0"])
+    other.mouse.click(*spot(other, "game", 1, 1))
+    figures(page, "game").to_have_text(["0", "1", "0"])
+    page.bring_to_front()
+    page.mouse.click(*spot(page, "game", 5, 5))
+    figures(other, "game").to_have_text(["0", "1", "1"])
+
+
+@firefox_too
+def test_the_grid_and_the_game_go_on_once_the_server_is_back(visit):
+    page = new_game(visit(view="game"), white="human")
+    page.mouse.click(*spot(page, "game", 1, 1))
+    figures(page, "game").to_have_text(["0", "1", "0"])
+    page.goto("#grid")
+    page.reload()  # so that only the storage has the game
+    figures(page, "grid").to_have_count(2)
+    page.locator("#speed").press("End")
+    press(page, "Run")
+    page.server.stop()
+    says(page, "#offline", "does not answer")
+    stalled = int(page.inner_text("#grid-generation"))
+    page.server.start()
+    page.wait_for_function(
+        "n => document.getElementById('grid-generation').textContent > n + 8", arg=stalled
+    )
+    page.server.stop()
+    page.click("nav [href='#game']")
+    says(page, "#offline", "does not answer")
+    page.server.start()
+    figures(page, "game").to_have_text(["0", "1", "0"])
+
+
+@firefox_too
+def test_a_narrow_page_stays_still_under_the_pen(visit):
+    page = empty_grid(visit(view="grid", viewport={"width": 700, "height": 600}))
+    board = page.locator("#grid-board")
+    board.scroll_into_view_if_needed()
+    before = board.bounding_box()
+    draw(page, (5, 5), (5, 6))
+    figures(page, "grid").to_have_text(["0", "2"])
+    says(page, "#grid-table .lit", "underpopulation")
+    assert board.bounding_box() == before
+
+
+@firefox_too
+def test_a_drawing_outlasts_a_smaller_grid_fewer_states_and_clear(visit):
+    page = empty_grid(visit("two-strains", "grid"), 2)
+    page.select_option("#tool", "2")
+    draw(page, (1, 1), (16, 16))
+    figures(page, "grid").to_have_text(["0", "0", "2"])
+    page.select_option("#grid-size", "8,8")
+    figures(page, "grid").to_have_text(["0", "0", "1"])
+    page.select_option("#examples", "life")
+    figures(page, "grid").to_have_text(["0", "1"])
+    page.select_option("#grid-size", "32,32")
+    figures(page, "grid").to_have_text(["0", "2"])
+    page.select_option("#examples", "two-strains")
+    figures(page, "grid").to_have_text(["0", "0", "2"])
+    empty_grid(page, 2).reload()
+    press(page, "Undo")
+    figures(page, "grid").to_have_text(["0", "0", "2"])
+
+
+@firefox_too
+def test_a_cell_is_explained_by_its_real_neighbours(visit):
+    page = empty_grid(visit("wireworld", "grid"), 3)
+    for state, square in [("2", (4, 4)), ("3", (4, 5)), ("3", (4, 6))]:
+        page.select_option("#tool", state)
+        draw(page, square)
+    page.mouse.move(*spot(page, "grid", 5, 5))
+    says(page, "#why", "with neighbours: 1 tail, 2 wire")
+
+
+@firefox_too
+def test_a_game_saved_step_by_step_opens_at_its_generation(visit, tmp_path, cli):
+    page = opened(visit(view="game"))
+    press(page, "Next generation")
+    figures(page, "game").to_have_text(["1", "5", "3"])
+    file = saved(tmp_path, *downloaded(page, lambda: press(page, "Save")))
+    page.uncheck("#stepwise")
+    expect(page.locator("#headline")).to_have_text("Black wins")
+    upload(page, file)
+    expect(page.locator("#next")).to_be_enabled()
+    figures(page, "game").to_have_text(["1", "5", "3"])
+    resumed = cli("play", "--resume", file, "--format", "json", input="quit\n")
+    assert json.loads(resumed.stdout)["generation"] == 1
+
+
+@firefox_too
+def test_a_click_on_the_slider_stops_no_game_and_the_past_is_marked(visit):
+    page = new_game(visit(view="game"), black="random", white="random", limit="500")
+    slider = page.locator("#replay")
+    moves_on = "n => document.getElementById('replay').max > n"
+    page.wait_for_function(moves_on, arg=1)
+    box = slider.bounding_box()
+    page.mouse.click(box["x"] + box["width"] - 6, box["y"] + box["height"] / 2, delay=500)
+    page.wait_for_function(moves_on, arg=int(slider.get_attribute("max")) + 1)
+    page.check("#stepwise")
+    expect(page.locator("#next")).to_be_enabled()
+    slider.press("Home")
+    expect(page.locator(".past #headline")).to_have_text("An earlier position")
+    figures(page, "game").to_have_text(["0", "0", "0"])
+    press(page, "Back to the game")
+    expect(page.locator("#next")).to_be_enabled()
+    expect(page.locator(".past")).to_have_count(0)
+
+
+def test_a_finger_draws_plays_and_edits(visit):
+    page = empty_grid(visit(view="grid", has_touch=True, viewport={"width": 800, "height": 1000}))
+    before = page.locator("#grid-board").bounding_box()
+    screen = page.context.new_cdp_session(page)
+    for type, row_number in [("touchStart", 12), ("touchMove", 8), ("touchMove", 3)]:
+        x, y = spot(page, "grid", row_number, 5)
+        screen.send("Input.dispatchTouchEvent", {"type": type, "touchPoints": [{"x": x, "y": y}]})
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    figures(page, "grid").to_have_text(["0", "10"])
+    assert page.locator("#grid-board").bounding_box() == before
+
+    page.tap("nav [href='#game']")
+    new_game(page, white="human").locator("#game-board").scroll_into_view_if_needed()
+    page.touchscreen.tap(*spot(page, "game", 3, 3))
+    figures(page, "game").to_have_text(["0", "1", "0"])
+
+    page.tap("nav [href='#table']")
+    row(checked(page), 5).locator(".action").tap()
+    enter(page, "dead")
+    assert "0 - - - 1 * cell = dead" in page.input_value("#text")

@@ -1,0 +1,393 @@
+"""The Table view in a real browser."""
+
+import json
+import re
+
+import pytest
+
+from dtengine.files import write_atomically
+from dtengine.formats import loads
+from tests.web.files import DMN, FEES, saved, sheets, workbook
+from tests.web.pages import (
+    OVERFLOWING,
+    append,
+    checked,
+    download,
+    downloaded,
+    enter,
+    expect,
+    figures,
+    press,
+    row,
+    says,
+    second_tab,
+    set_cell,
+    speak,
+    upload,
+)
+
+firefox_too = pytest.mark.firefox_too
+
+
+def test_a_gap_is_shown_with_its_example_and_mended(visit):
+    page = visit()
+    text, verdict = page.locator("#text"), page.locator("#verdict")
+    expect(verdict).to_contain_text("clean")
+    text.fill(text.input_value().replace("  0 0 0 1 0 * cell = dead   -- stays as it is\n", ""))
+    expect(page.locator("#findings li")).to_contain_text(["a dead cell with 2 neighbours"])
+    expect(page.locator("#findings .living")).to_have_count(2)
+    expect(page.locator("#drawing tr.error td")).to_have_text(["0", "0", "0", "1", "0", "?"])
+
+    press(page, "Complete")
+    expect(page.locator("#notice")).to_have_text("rows added: 0 impossible, 1 missing")
+    row(checked(page), 15).locator("th").click()  # the caret goes to the row's end
+    page.keyboard.press("Backspace")
+    page.keyboard.type("cell = dead")
+    expect(verdict).to_contain_text("clean")
+
+
+def test_simplify_can_be_undone_and_a_reload_loses_neither(visit):
+    page = visit()
+    rows = page.locator("#drawing th[scope=row]:not(:empty)")
+    expect(rows).to_have_count(15)
+    page.locator("#text").press("Control+End")
+    page.keyboard.type("# mine")
+    typed = page.input_value("#text")
+    page.reload()
+    expect(page.locator("#text")).to_have_value(typed)
+    press(page, "Simplify")
+    expect(page.locator("#notice")).to_contain_text("proved equal")
+    page.reload()
+    expect(page.locator("#verdict")).to_contain_text("clean")
+    assert rows.count() < 15
+    press(page, "Undo")
+    expect(page.locator("#text")).to_have_value(typed)
+
+
+def test_files_open_and_download_and_their_text_stays_text(visit, tmp_path):
+    mark = "<b id=planted>x</b>"
+    text = f'name: "{mark}"\nconditions: ["{mark}?"]\nrules: |\n  1 * go -- {mark}\n'
+    (file := tmp_path / "mine.yaml").write_text(text)
+    page = visit()
+    expect(page.locator("#verdict")).to_contain_text("clean")
+    upload(page, file)
+    for part in ("#table-name", "#drawing thead", "#drawing small", "#findings"):
+        expect(page.locator(part)).to_contain_text(mark)
+    expect(page.locator("#planted")).to_have_count(0)
+    assert download(page) == ("mine.yaml", text.encode())
+
+
+def test_a_broken_table_is_neither_green_nor_run(visit):
+    page = visit()
+    expect(page.locator("#verdict")).to_contain_text("clean")
+    page.fill("#text", page.input_value("#text").replace("1 1 - - - *", "1 1 - - *"))
+    expect(page.locator("#verdict")).to_contain_text("cannot be read")
+    says(page, "#gutter .error", "1 1 - - *")
+    page.get_by_role("link", name="Grid").click()
+    expect(page.locator("#grid-refusal")).to_contain_text("life.yaml:11")
+
+
+@firefox_too
+def test_a_dmn_file_is_completed_filled_in_and_simplified_as_itself(visit, tmp_path):
+    page = checked(visit())
+    upload(page, saved(tmp_path, "fares.dmn", DMN))
+    says(page, "#table-name", "band")
+    press(page, "Complete")
+    says(page, "#notice", "1 missing")
+    set_cell(page, 4, 1, '"adult"')
+    says(page, "#whole", "all 2 decisions are clean")
+    press(page, "Simplify")
+    says(page, "#notice", "rows: 4 -> 3")
+    name, content = download(page)
+    lost = [line for line in DMN.splitlines() if line not in content.decode().splitlines()]
+    assert (name, [re.search(r'id="(\w+)"', line)[1] for line in lost]) == (
+        "fares.dmn",
+        ["band0", "band1"],
+    )
+    assert b"section" not in content
+    assert download(page, "dmn") == (name, content)
+
+
+@firefox_too
+def test_a_workbook_keeps_its_sheets_title_and_labels(visit, tmp_path):
+    page = checked(visit())
+    upload(page, saved(tmp_path, "fares.xlsx", original := workbook()))
+    says(page, "#verdict", "1 error")
+    assert download(page, "xlsx") == ("fares.xlsx", original)
+    page.click("#drawing .gap")
+    enter(page, "9")
+    says(page, "#verdict", "clean")
+    page.reload()
+    before, after = sheets(original), sheets(download(checked(page), "xlsx")[1])
+    assert (after["Notes"], after["Sheet"][:5]) == (before["Notes"], before["Sheet"])
+    assert after["Sheet"][-1] == ("R3", "[18..64]", 9)
+
+
+@firefox_too
+def test_a_clean_table_does_not_hide_the_errors_of_another(visit, tmp_path):
+    page = visit(f"{saved(tmp_path, 'fares.dmn', DMN)}::fare")
+    expect(page.locator("#whole.error")).to_have_text("errors in 1 of 2 decisions")
+    expect(page.locator("#decisions button")).to_have_text(["band1 error", "farecleanfed by band"])
+    page.click("#decisions .error")
+    says(page, "#verdict", "band: 1 error")
+
+
+@firefox_too
+def test_an_unreadable_decision_hides_no_other(visit, tmp_path):
+    broken = DMN.replace("<outputEntry><text>9</text></outputEntry>", "")
+    page = visit(saved(tmp_path, "fares.dmn", broken))
+    expect(page.locator("#decisions span")).to_have_text(["1 error", "cannot be read"])
+    set_cell(page, 3, 0, ">= 18")
+    expect(page.locator("#decisions span")).to_have_text(["clean", "cannot be read"])
+    page.click("#decisions .error")
+    says(page, "#findings", "the rule fare1 has 0")
+    expect(page.locator("#drawing td")).to_have_count(0)
+    page.get_by_role("button", name="line").click()
+    expect(page.locator("#text")).to_be_focused()
+
+
+@firefox_too
+def test_typing_is_undone_before_complete_and_both_are_redone(visit):
+    page = checked(visit("dojo28::1"))
+    text = page.locator("#text")
+    first = text.input_value()
+    press(page, "Complete")
+    says(page, "#notice", "rows added")
+    completed = text.input_value()
+    append(page, "mine")
+    press(page, "Undo")
+    expect(text).to_have_value(completed)
+    text.press("Control+z")
+    expect(text).to_have_value(first)
+    page.reload()
+    press(checked(page), "Redo")
+    expect(text).to_have_value(completed)
+    text.press("Control+Shift+z")
+    expect(text).to_have_value(completed + "mine")
+
+
+@firefox_too
+def test_two_tabs_edit_one_text(visit, tmp_path):
+    page = checked(visit(saved(tmp_path, "fees.dt", FEES)))
+    other = checked(second_tab(page))
+    append(other, "# one\n")
+    says(page, "#notice", "another tab")
+    page.bring_to_front()
+    append(page, "# two\n")
+    expect(other.locator("#text")).to_have_value(FEES + "# one\n# two\n")
+
+
+@firefox_too
+def test_a_staircase_is_read_whatever_was_in_the_editor_and_new_has_formats(visit):
+    page = checked(visit())
+    page.fill("#text", "")
+    page.fill("#text", text := "Raining?\n| Cold?\n1 - * stay\n0 1 * coat\n0 0 * go\n")
+    says(page, "#drawing", "coat")
+    says(page, "#verdict", "clean")
+    assert download(page) == ("life.dt", text.encode())
+    page.select_option("#new", "dmn")
+    says(page, "#drawing", "member")
+    name, content = download(page)
+    assert (name, len(loads(content, name)[0].rules)) == ("table.dmn", 3)
+
+
+@firefox_too
+def test_a_mistyped_action_gets_a_warning(visit, root):
+    page = checked(visit(root / "examples/leap.dt"))
+    text = page.input_value("#text")
+    for action, doubt in [("laep = true", "another output"), ("leap true", "leap true was read")]:
+        page.fill("#text", text.replace("leap = true", action, 1))
+        says(page, "#findings", doubt)
+        says(page, "#verdict.warning", "1 warning")
+
+
+@firefox_too
+def test_portuguese_has_its_own_words_for_everything(visit, tmp_path):
+    page = visit(saved(tmp_path, "fees.yaml", "inputs: {a: 1..3}\nrules: |\n  1 * x\n  1 * y\n"))
+    speak(page, "pt")
+    expect(page.locator("#findings b")).to_have_text(["conflito", "lacuna"])
+    says(page, "#findings", re.compile(r"fileiras 1 e 2.*linha 3"))
+    page.fill("#text", "rules: [\n")
+    says(page, "#findings", "um colchete, uma chave ou uma vírgula falta")
+    page.fill("#text", "<table><rules></table>")
+    says(page, "#findings", "o elemento rules não foi fechado")
+
+
+@firefox_too
+def test_line_ends_and_the_byte_order_mark_stay(visit, tmp_path):
+    page = checked(visit())
+    upload(page, saved(tmp_path, "fees.dt", FEES.replace("\n", "\r\n").encode("utf-8-sig")))
+    says(page, "#drawing", "fee")
+    set_cell(page, 1, 1, "4")
+    append(page, "# mine\n")
+    wanted = FEES.replace("5", "4") + "# mine\n"
+    assert download(page)[1] == wanted.replace("\n", "\r\n").encode("utf-8-sig")
+
+
+@firefox_too
+def test_a_text_is_checked_once_the_server_is_back(visit):
+    page = checked(visit())
+    page.server.stop()
+    page.fill("#text", text := page.input_value("#text").replace("1 1 - - - *", "1 1 - - *"))
+    says(page, "#offline", "does not answer")
+    expect(page.locator("#report")).to_have_attribute("aria-busy", "true")
+    assert download(page) == ("life.yaml", text.encode())
+    page.server.start()
+    says(page, "#verdict", "cannot be read")
+    expect(page.locator("#offline")).to_be_empty()
+
+
+def test_the_keyboard_edits_cell_after_cell_and_a_refused_text_comes_back(visit, tmp_path):
+    page = checked(visit(saved(tmp_path, "fees.dt", FEES)))
+    page.locator("#drawing").press("ArrowDown")
+    page.keyboard.type("< 16")
+    page.keyboard.press("Tab")
+    page.keyboard.type("4\n")  # with no wait for the engine
+    expect(page.locator("#text")).to_have_value(re.compile(r"< 16 +\* fee = 4\n"))
+    row(checked(page), 2).locator("td").first.click()
+    page.keyboard.type(">= (\n")
+    expect(page.locator("#cell[aria-invalid=true]")).to_have_value(">= (")
+    says(page, "#notice", "the cell >= (")
+    enter(page, "16)")
+    says(page, "#verdict", "clean")
+
+
+def test_otherwise_is_set_and_rows_are_copied_and_deleted(visit, tmp_path):
+    page = visit(saved(tmp_path, "fares.dmn", DMN))
+    set_cell(page, 0, 1, '"adult"')
+    says(page, "#verdict", "clean")
+    row(page, 3).locator("th").click()
+    press(page, "Copy row")
+    says(page, "#findings", "overlap")
+    press(page, "Delete row")
+    says(page, "#verdict", "clean")
+    band = loads(download(page)[1], "fares.dmn")[0]
+    assert (len(band.rules), band.otherwise.text) == (3, 'band = "adult"')
+
+
+def test_an_input_lights_its_rows_and_a_finding_fills_it_in(visit, tmp_path):
+    page = checked(visit(saved(tmp_path, "fares.dmn", DMN)))
+    page.get_by_label("age", exact=True).fill("14")
+    expect(page.locator("#drawing .lit th")).to_have_text("2")
+    page.click("#decisions .good")
+    says(page, "#answer", re.compile('fare = 5.*band = "child", by row 2'))
+    expect(page.locator("#drawing .lit th")).to_have_text("1")
+    page.click("#decisions .error")
+    press(page, "Try")
+    says(page, "#answer.warning", "no row matches")
+    assert 18 <= int(page.input_value("[name=age]")) < 65
+    expect(page.locator("#drawing .lit")).to_have_count(0)
+
+
+def test_a_long_table_is_drawn_in_part_edited_anywhere_and_printed_whole(visit, tmp_path):
+    rules = "".join(f"{n} * fee = {n}\n" for n in range(300))
+    page = checked(visit(saved(tmp_path, "long.dt", f"n: 0..299\nn\n{rules}")))
+    rows = page.locator("#drawing tr[data-at]")
+    assert rows.count() < 100
+    page.click("#try summary")
+    page.fill("[name=n]", "250")
+    expect(page.locator("#drawing .lit")).to_be_in_viewport()
+    set_cell(page, 251, 1, "7")
+    says(page, "#answer", "fee = 7")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    page.emulate_media(media="print")
+    expect(rows.locator("visible=true")).to_have_count(300)
+    expect(page.locator("#verdict")).to_be_visible()
+    expect(page.locator("button:visible, select:visible, textarea:visible")).to_have_count(0)
+    assert page.locator("#drawing, #drawn").evaluate_all(OVERFLOWING) == []
+
+
+def test_a_table_that_cannot_be_edited_says_so_and_offers_a_copy(visit, shared):
+    page = visit(shared / "corpus/sheets/camunda/test6.xlsx")
+    says(page, "#read-only", "can be read, but not edited")
+    press(page, "Edit a copy")
+    expect(page.locator("#file")).to_have_text("test6.dt")
+    expect(checked(page).locator("#drawing")).to_contain_class("editable")
+
+
+@firefox_too
+def test_a_file_is_saved_and_followed_and_a_clash_loses_neither_side(visit, tmp_path):
+    file = saved(tmp_path, "fees.dt", FEES)
+    page = checked(visit(file, write=True))
+    text = page.locator("#text")
+    append(page, "# one\n")
+    expect(page.locator("#saved")).to_have_text("Not saved")
+    text.press("Control+s")
+    expect(page.locator("#saved")).to_have_text("Saved")
+    assert file.read_text() == FEES + "# one\n"
+
+    write_atomically(file, theirs := FEES + "# two\n")
+    expect(text).to_have_value(theirs)
+
+    append(page, "# mine\n")
+    mine = text.input_value()
+    write_atomically(file, theirs := FEES + "# three\n")
+    assert downloaded(page, lambda: page.click("#download-theirs"))[1] == theirs.encode()
+    press(page, "Go on with mine")
+    press(page, "Undo")
+    expect(text).to_have_value(theirs)
+    press(page, "Redo")
+    expect(text).to_have_value(mine)
+    assert file.read_text() == theirs
+    press(page, "Save")
+    expect(page.locator("#saved")).to_have_text("Saved")
+    assert file.read_text() == mine
+
+
+def test_a_clash_is_found_after_a_reload_and_an_example_is_never_saved(visit, tmp_path):
+    file = saved(tmp_path, "fees.dt", FEES)
+    page = checked(visit(file, write=True))
+    append(page, "# mine\n")
+    page.goto("about:blank")
+    file.write_text(theirs := FEES + "# theirs\n")
+    page.goto("")
+    press(page, "Take the one on the disk")
+    expect(page.locator("#text")).to_have_value(theirs)
+    press(page, "Undo")
+    expect(page.locator("#text")).to_have_value(FEES + "# mine\n")
+    page.select_option("#examples", "life")
+    says(page, "#saved", "not the file")
+    expect(page.locator("#save")).to_be_disabled()
+
+
+def test_what_the_first_release_stored_opens_whole(visit, root):
+    page = checked(visit())
+    given = {"file": "life.yaml", "text": page.input_value("#text"), "choice": 0}
+    stored = {
+        "given": given,
+        "source": given | {"text": given["text"] + "# mine\n"},
+        "earlier": [{"file": "fees.dt", "text": FEES, "choice": 0}],
+        "grid": {"size": [8, 8], "cells": "111".ljust(64, "0"), "generation": 4, "seed": 1},
+        "history": [[3], [3]],
+        "game": (root / "tests/format1/game.json").read_text(),
+    }
+    items = {f"dtengine.{k}": json.dumps({"format": 1, "value": v}) for k, v in stored.items()}
+    page.evaluate("items => { localStorage.clear(); Object.assign(localStorage, items) }", items)
+    page.reload()
+    expect(page.locator("#text")).to_have_value(stored["source"]["text"])
+    page.click("nav [href='#grid']")
+    figures(page, "grid").to_have_text(["4", "3"])
+    page.click("nav [href='#game']")
+    expect(page.locator("#standing")).to_have_class("card over")
+    page.click("nav [href='#table']")
+    press(page, "Undo")
+    expect(page.locator("#text")).to_have_value(FEES)
+
+
+@firefox_too
+@pytest.mark.parametrize(("language", "size"), [("pt", (1024, 768)), ("es", (1280, 720))])
+def test_nothing_is_cut_or_covered_on_a_projector(visit, language, size):
+    page = visit(viewport=dict(zip(("width", "height"), size, strict=True)))
+    speak(page, language)
+    parts = page.locator("html, main, .bar, .bar > *, .rules, #why, #standing, footer")
+    for view, last in [("grid", "#grid-table td"), ("game", "polyline"), ("table", "#drawing td")]:
+        page.click(f"nav [href='#{view}']")
+        expect(page.locator(f"#{view}-view {last}").first).to_be_attached()
+        assert parts.evaluate_all(OVERFLOWING) == []
+    append(page, "# " + "a long line " * 12)
+    checked(page).click("#simplify")
+    expect(page.locator("#notice")).not_to_be_empty()
+    verdict, notice = (checked(page).locator(p).bounding_box() for p in ("#verdict", "#notice"))
+    assert verdict["y"] + verdict["height"] <= notice["y"]
+    assert page.locator("#text").evaluate("text => text.scrollWidth <= text.clientWidth")
+    assert parts.evaluate_all(OVERFLOWING) == []
