@@ -78,7 +78,8 @@ def _written(format: Format, tables: list[Table]) -> bytes:
 def _by_hand(editor: HandEditor, fields: JsonObject) -> Edited:
     match action := fields.get("action", str):
         case "cell":
-            return editor.set_cell(*fields.pair("cell"), fields.get("typed", str))
+            typed = fields.get("typed", str).encode(errors="replace").decode()
+            return editor.set_cell(*fields.pair("cell"), typed)
         case "gap":
             return editor.add_gap(fields.items("cells", str))
         case "copy":

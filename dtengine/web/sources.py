@@ -177,11 +177,15 @@ def _content(source: Source) -> bytes:
 @lru_cache(maxsize=8)
 def _name_for(file: str, content: bytes) -> str:
     named, shown = format_of(file, content), format_of("", content)
-    stem = PurePath(file).stem
+    if named is shown or not shown.holds_tables(content, ""):
+        return file
     with suppress(DtengineError):
-        if named is not shown and not named.holds_tables(content, file):
-            return stem + shown.suffixes[0] if shown.holds_tables(content, "") else file
-    return file
+        # Any text may pass for dojo text, so a table with a mistake must not become that.
+        if shown is FORMATS["dojo"] and named.holds_tables(content, file):
+            return file
+        named.read(content, file)
+        return file
+    return PurePath(file).stem + shown.suffixes[0]
 
 
 @lru_cache(maxsize=8)

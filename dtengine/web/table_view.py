@@ -33,6 +33,7 @@ def table_view(table: Table, findings: Sequence[Finding] = (), impossible: bool 
     return {
         "headings": [condition.heading for condition in table.conditions],
         "output": ", ".join(table.outputs),
+        "hit": _("hit: {policy}", policy=table.hit),
         "outputs": [*table.outputs] or [""],
         "sections": [{"title": title, "rows": rows} for title, rows in sections.items() if rows],
     }

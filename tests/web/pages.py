@@ -6,7 +6,8 @@ expect = pytest.importorskip("playwright.sync_api").expect
 
 OVERFLOWING = """parts => parts
     .filter(part => part.scrollWidth > part.clientWidth || part.scrollHeight > part.clientHeight)
-    .map(part => part.id || part.outerHTML.slice(0, 80))"""
+    .map(part => `${part.outerHTML.slice(0, 60)} ${part.scrollWidth}x${part.scrollHeight}`
+        + ` in ${part.clientWidth}x${part.clientHeight}`)"""
 
 
 def press(page, name):

@@ -252,6 +252,15 @@ def test_the_keyboard_edits_cell_after_cell_and_a_refused_text_comes_back(visit,
     says(page, "#verdict", "clean")
 
 
+def test_a_slow_click_on_the_next_cell_outlasts_the_redrawing(visit, tmp_path):
+    page = checked(visit(saved(tmp_path, "fees.dt", FEES)))
+    row(page, 1).locator(".action").click()
+    page.keyboard.type("4")
+    row(page, 2).locator(".action").click(delay=300)
+    expect(page.locator("#cell")).to_have_value("9")
+    expect(page.locator("#text")).to_have_value(FEES.replace("5", "4"))
+
+
 def test_otherwise_is_set_and_rows_are_copied_and_deleted(visit, tmp_path):
     page = visit(saved(tmp_path, "fares.dmn", DMN))
     set_cell(page, 0, 1, '"adult"')
@@ -348,6 +357,9 @@ def test_a_clash_is_found_after_a_reload_and_an_example_is_never_saved(visit, tm
     page.select_option("#examples", "life")
     says(page, "#saved", "not the file")
     expect(page.locator("#save")).to_be_disabled()
+    file.write_text(FEES + "# meanwhile\n")
+    press(page, "Undo")
+    expect(page.locator("#clash")).to_be_visible()
 
 
 def test_what_the_first_release_stored_opens_whole(visit, root):

@@ -6,6 +6,7 @@ import { guard } from "./memory.js";
 import { say } from "./words.js";
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const ROOM = 12; // characters that the box has beyond the cell's text
 const box = byId("cell");
 
 export class CellEditor {
@@ -128,8 +129,9 @@ export class CellEditor {
     cell.id = "chosen-cell";
     if (box.hidden) return;
     const [at, origin] = [cell, table].map((each) => each.getBoundingClientRect());
-    const width = Math.min(Math.max(at.width, 9 * this.drawing.lineHeight() / 2), holder.clientWidth);
-    const left = Math.min(at.left - origin.left, origin.width - width);
+    const wanted = 0.55 * parseFloat(getComputedStyle(box).fontSize) * (this.old.length + ROOM);
+    const width = Math.min(Math.max(at.width, wanted), holder.clientWidth);
+    const left = Math.min(at.left - origin.left, holder.scrollLeft + holder.clientWidth - width);
     const place = { left, top: at.top - origin.top, width, height: at.height };
     for (const [side, pixels] of Object.entries(place)) box.style[side] = `${pixels}px`;
   }

@@ -38,3 +38,16 @@ export function menu(select, names, act) {
 
 export const themed = (name) =>
   getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+
+const LONGEST_CLICK = 600; // milliseconds
+let click = Promise.resolve();
+
+addEventListener("pointerdown", () => {
+  click = new Promise((resolve) => {
+    addEventListener("click", () => setTimeout(resolve), { once: true });
+    setTimeout(resolve, LONGEST_CLICK);
+  });
+});
+
+/** A click is lost if its element is replaced between the press and the release. */
+export const afterClick = () => click;

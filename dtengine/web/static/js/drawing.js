@@ -12,7 +12,7 @@ const WINDOW = 90; // lines of a long table that are in the page
 const WRAPPED = 28; // characters, from which a cell may take several lines
 
 const words = (tag, text) =>
-  element(tag, { className: text.length > WRAPPED ? "wrapped" : "" }, text);
+  element(tag, text.length > WRAPPED ? { className: "wrapped", title: text } : {}, text);
 
 export class Drawing {
   lines = []; // each is a row, or the title of a section

@@ -46,8 +46,9 @@ function know(given) {
   remember("given", (known = given));
 }
 
+/** While another file is open, a change on the disk waits, so that it still clashes later. */
 async function watch() {
-  for (; ; await pause(PAUSE_BETWEEN_LOOKS)) await look();
+  for (; ; await pause(PAUSE_BETWEEN_LOOKS)) if (isOpen()) await look();
 }
 
 async function look() {
@@ -56,7 +57,7 @@ async function look() {
     refusal: error.message,
   }));
   trouble = refusal ?? "";
-  if (given) await inTurn(() => before === known && follow(given));
+  if (given) await inTurn(() => before === known && isOpen() && follow(given));
   show();
 }
 
@@ -73,16 +74,16 @@ async function save() {
 /** Whichever version gives way is one Undo away. */
 async function follow(given) {
   const theirs = { ...given, choice: source.choice };
-  const isClash = ![known, given].some((each) => isSameFile(source, each));
-  const choice = !isOpen() ? "" : isClash && !isSameFile(known, given) ? await asked(theirs) : "";
+  const needsChoice = !isSameFile(given, known) && !isSameFile(given, source);
+  const choice = needsChoice && (isSameFile(source, known) ? "theirs" : await asked(theirs));
   if (choice === null) return;
-  const takesTheirs = isOpen() && (choice === "theirs" || !isClash);
   know(given);
   if (choice === "mine") history.push(theirs);
-  if (takesTheirs && !isSameFile(source, given)) {
-    replace(theirs);
-    notify(say("followed"));
-  } else amend(isOpen() ? { others: given.others } : {});
+  // A text takes the line ends that the file has now. A workbook's bytes are the work itself.
+  const { original } = source.workbook ? source : given;
+  if (choice !== "theirs") return amend({ others: given.others, original });
+  replace(theirs);
+  notify(say("followed"));
 }
 
 /** "mine" or "theirs", or null if the question was closed without an answer. */

@@ -52,10 +52,9 @@ export function begin(given) {
   const before = recall("given");
   if (source && given.path && given.path === before?.path) return; // served-file.js takes over
   remember("given", given);
-  const isSame = before?.file === given.file && before.text === given.text;
-  if (!source || !isSame || before.choice !== given.choice || !isSameFile(before, given))
-    replace(given);
-  else if (source.file === given.file)
+  const isSame = before?.file === given.file && before.choice === given.choice;
+  if (!source || !isSame || !isSameFile(before, given)) replace(given);
+  else if (source.file === given.file && (!given.workbook || source.text === given.text))
     amend({ ...given, ...source, others: given.others, path: given.path });
 }
 

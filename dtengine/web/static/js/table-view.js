@@ -1,7 +1,7 @@
 // The Table view: a file's decisions, the chosen one drawn, and what is wrong with it.
 
 import { CellEditor } from "./cell-editor.js";
-import { byId, prose } from "./dom.js";
+import { afterClick, byId, prose } from "./dom.js";
 import { Drawing } from "./drawing.js";
 import * as editor from "./editor.js";
 import { ask, coalesced } from "./engine.js";
@@ -14,6 +14,7 @@ import { say } from "./words.js";
 
 const PAUSE_IN_TYPING = 150; // milliseconds
 const FOR_MACHINES = /\.(dmn|xml|json)$/i; // their text is hidden until it is asked for
+const LARGE = 4000; // characters
 const showsText = byId("show-text");
 const drawing = new Drawing(byId("drawing"));
 const cells = new CellEditor(drawing, {
@@ -53,6 +54,7 @@ function startFile() {
   byId("file").textContent = shownFile;
   showsText.disabled = Boolean(source.workbook);
   showsText.checked = !source.workbook && !FOR_MACHINES.test(shownFile);
+  byId("table-view").classList.toggle("large", !showsText.checked || source.text.length > LARGE);
   byId("try").open = !showsText.checked;
   cells.choose(null);
   drawing.clear();
@@ -66,6 +68,7 @@ function showText() {
 const check = coalesced(async () => {
   const checked = source;
   const view = await ask("check", checked).catch((error) => unchecked(error.message));
+  await afterClick();
   if (checked !== source) return;
   byId("table-view").ariaBusy = byId("report").ariaBusy = "false";
   byId("file").textContent = view.file ?? shownFile;
@@ -90,6 +93,7 @@ function showTable({ table, names, choice, readOnly }) {
   byId("drawing").classList.toggle("editable", cells.isEditable);
   byId("complete").disabled = byId("simplify").disabled = !cells.isEditable;
   byId("table-name").textContent = names?.[choice] ?? "";
+  byId("hit").textContent = table?.headings.length ? table.hit : "";
   byId("read-only").hidden = !readOnly;
   byId("read-only").firstChild.replaceChildren(...prose(readOnly ?? ""));
   byId("edit-copy").hidden = !table?.headings.length;
@@ -106,10 +110,10 @@ function choose(choice) {
   });
 }
 
-/** To a finding's row. Without one, the text is the only place, so it is shown. */
+/** To a finding's row. If it cannot be mended there, the text is shown. */
 function goTo({ line, rules = [] }) {
   if (rules.length) cells.choose([rules[0], 0]);
-  else if (line) showsText.checked = true;
+  if (line && !(rules.length && cells.isEditable)) showsText.checked = true;
   showText();
   if (line && showsText.checked) editor.goTo(line);
 }
