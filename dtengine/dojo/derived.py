@@ -16,10 +16,14 @@ from dtengine.model import Section, Table
 
 def starter_table(pack: Pack, name: str) -> str:
     table = reference_table(pack.reference(name))
-    finds_questions = any(stage.table == name for stage in pack.stages_with("questions"))
-    columns = table.conditions[: given_columns(table) if finds_questions else None]
     rows = table.impossible if has_free_questions(table) else ()
-    text = _text(pack, name, with_rows(replace(table, conditions=columns), rows))
+    starter = with_rows(replace(table, conditions=table.conditions[: given_columns(table)]), rows)
+    # The room gets all the questions, unless its samples can show that some are missing.
+    if not first_problem(
+        pack, starter, [s for s in pack.stages_with("questions") if s.table == name]
+    ):
+        starter = with_rows(table, rows)
+    text = _text(pack, name, starter)
     example = next(iter(table.actions()), None)
     advice = (
         _("An action looks like this:  * {action}", action=action_text(example)) if example else ""

@@ -12,14 +12,20 @@ from dtengine.dojo.references import reference_table
 from dtengine.dojo.submission import Submission
 from dtengine.dojo.table_goals import TABLE_GOALS
 from dtengine.errors import DtengineError
-from dtengine.i18n import _
+from dtengine.feel import Apply
+from dtengine.feel.functions import VARYING
+from dtengine.i18n import N_, _
 from dtengine.model import Table
 
 
 def require_clean(table: Table) -> None:
     report = check(table)
-    if report.count("error") or not (report.complete and report.consistent):
+    if report.count("error"):
         raise FaultyTableError(_("a kata needs a table that is proved clean"), report)
+    for node in table.nodes():
+        if isinstance(node, Apply) and node.function in VARYING:
+            text = N_("a kata cannot use `{name}`, since the right answer would keep changing")
+            raise DtengineError(_(text, name=node.function), table.position)
 
 
 @cache

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from dtengine.analysis import inferred_domains
-from dtengine.feel import NATIVE, Kind, Name
+from dtengine.feel import NATIVE, Kind, Name, names
 from dtengine.files import read_bytes
 from dtengine.formats import load, loads
 from dtengine.formats.common import write_rows
@@ -29,11 +29,12 @@ def _reference(path: Path, _content: bytes) -> Table:
 
 def as_reference(table: Table) -> Table:
     """With every input and output declared, and with no feeder: the room is given those values."""
-    declared = (*table.inputs.values(), *table.outputs.values())
+    free = {name for c in table.conditions if c.is_free for name in names(c.expr)}
+    declared = (*(d for n, d in table.inputs.items() if n not in free), *table.outputs.values())
     is_ready = table.grid or all(domain.text for domain in declared)
     if is_ready and table.dialect == NATIVE and not table.requires:
         return table
-    inferred, free = inferred_domains(table), {c.heading for c in table.conditions if c.is_free}
+    inferred = inferred_domains(table)
     inputs = {
         name: domain if name in free else _declared(_given(table, name, inferred.get(name, domain)))
         for name, domain in table.inputs.items()

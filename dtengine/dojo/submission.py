@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache
-from itertools import product
+from itertools import chain, product
 
 from dtengine.analysis import Finding
 from dtengine.analysis.checks import errors_of
@@ -73,27 +73,31 @@ class Submission:
         decision = self.decision(case, rows)
         return decision is not None and same(decision.outputs, case.decision.outputs)
 
-    def expected_row(self, case: Case) -> Rule | None:
-        """Of the reference's rows for the case, the first that the group does not have yet."""
-        rows = [self.reference.rows[number - 1] for number in case.decision.rules]
-        written = {tuple(cell.test for cell in row.cells) for row in self.rows_with_actions}
-        return min(rows, key=lambda r: tuple(c.test for c in r.cells) in written, default=None)
-
     def expected_action(self, case: Case) -> Action | None:
-        row = self.expected_row(case)
-        return row.action if row else self.reference.otherwise
+        rules = case.decision.rules
+        return self.reference.rows[rules[0] - 1].action if rules else self.reference.otherwise
 
     def row_for(self, case: Case) -> list[str]:
         """The row that the group should write for a case, drawn under its questions."""
-        if not (action := self.expected_action(case)):
+        row = self._reference_row(case)
+        if not (action := row.action if row else self.expected_action(case)):
             return []
-        text = self._action_text(case, action)
-        return draw(self.table, [Line("", self._cells_for(case), f"* {text}")])
+        cells = [cell.text for cell in row.cells] if row else self._cells_for(case)
+        tail = f"* {self._action_text(case, action)}"
+        lines = draw(self.table, [Line("", cells, tail)])
+        is_whole = all(cell in lines[-1] for cell in cells)  # a drawing cuts a long cell short
+        return lines if is_whole else [f"{' | '.join(cells)} {tail}"]
+
+    def _reference_row(self, case: Case) -> Rule | None:
+        """If the questions are the same. Where the order of rows counts, it is the next one."""
+        table, reference = self.table, self.reference
+        if [c.expr for c in table.conditions] != [c.expr for c in reference.conditions]:
+            return None
+        later = () if reference.hit.must_agree else reference.rules[len(table.rules) :]
+        deciding = (reference.rows[number - 1] for number in case.decision.rules)
+        return next(chain(later, deciding), None)
 
     def _cells_for(self, case: Case) -> list[str]:
-        written, expected = ([c.expr for c in t.conditions] for t in (self.table, self.reference))
-        if written == expected and (row := self.expected_row(case)):
-            return [cell.text for cell in row.cells]
         own = self.answers(case.inputs)
         rules = case.decision.rules
         others = [self.answers(each.inputs) for each in self.cases if each.decision.rules != rules]
@@ -141,10 +145,11 @@ def _plain_inputs(reference: Table) -> list[Values]:
 
 
 def _require_comparable(table: Table, reference: Table) -> None:
+    given = [condition.expr for condition in reference.conditions if condition.is_free]
     for condition in table.conditions:
         question, unknown = condition.question, table.unknown_questions
         is_unknown = not unknown or question in unknown
-        if condition.is_free and is_unknown and condition.heading not in reference.inputs:
+        if condition.is_free and is_unknown and condition.expr not in given:
             message = _(
                 "`{question}` is not understood; reword it, or write an expression after its `?`",
                 question=question,

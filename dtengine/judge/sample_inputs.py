@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain, count, islice, product
 from random import Random
+from typing import TypeGuard
 
 from dtengine import feel
 from dtengine.analysis import Box, Segments, Undecided, members
@@ -163,19 +164,28 @@ def complexity(inputs: Values) -> tuple[int, Value]:
 
 def _equalities(table: Table) -> list[Expr]:
     """For each comparison, a claim that its sides are equal. Only then do `<` and `<=` differ."""
-    pairs = [
-        part.arguments
-        for part in table.nodes()
-        if isinstance(part, Apply) and part.function in _COMPARISONS and len(part.arguments) == 2
-    ]
+    pairs = [part.arguments for part in table.nodes() if _is_comparison(part)]
     for column, condition in enumerate(table.conditions):
         tests = dict.fromkeys(row.cells[column].test for row in table.rows)
+        inside = (part for test in tests for part in feel.walk(test) if _is_comparison(part))
+        subject = {feel.SUBJECT: condition.expr}
+        pairs += [tuple(feel.substituted(x, subject) for x in part.arguments) for part in inside]
         spans = [part for test in tests for part in feel.walk(test) if isinstance(part, Interval)]
         ends = [end for span in spans for end in (span.low, span.high) if end is not None]
         # `_boundaries` covers the constant bounds of an input that is not fed.
         is_input = isinstance(condition.expr, Name) and condition.expr.name not in table.requires
         pairs += [(condition.expr, e) for e in ends if not (is_input and isinstance(e, Literal))]
-    return [Apply("=", pair, Kind.BOOLEAN) for pair in dict.fromkeys(pairs)]
+    equalities = (Apply("=", pair, Kind.BOOLEAN) for pair in dict.fromkeys(pairs))
+    return [each for each in equalities if not any(map(_is_local, feel.walk(each)))]
+
+
+def _is_comparison(part: object) -> TypeGuard[Apply]:
+    return isinstance(part, Apply) and part.function in _COMPARISONS and len(part.arguments) == 2
+
+
+def _is_local(node: object) -> bool:
+    """A cell's `?` and a loop's variable have no value outside them."""
+    return isinstance(node, feel.Variable) or (isinstance(node, Name) and node.name == feel.SUBJECT)
 
 
 def _boundaries(regions: Regions) -> Iterator[Values]:

@@ -23,11 +23,11 @@ Is it a child?  age < 12
 CODE = "def cinema(age, member): return 5 if age < 12 else 6.5 if age > 64 else 10 - 2 * member"
 TABLES = {
     "free.dt": "Is wet?\n| Has rain?\n1 - * mop\n0 0 * rest\n---- impossible\n0 1\n",
-    "first.yaml": "hit: first\ninputs: {n: integer}\nrules: |\n  > 9 * big\n  > 0 * small\n  - * no\n",
+    "first.yaml": "hit: first\ninputs: {n: integer}\nrules: |\n  > 9 * a\n  > 0 * b\n  - * c\n",
     "collect.dt": "@hit collect sum\nn: 1..9\nn\n> 2 * fee = 1\n> 5 * fee = 2\n",
-    "default.dt": "@otherwise 0\nday: date\nLate?  day.month > 10\n| Early?  day.day < 5\n1 0 * x = 1\n",
-    "Order size.csv": "Order total,Class,Discount\n< 100,-,0\n>= 100,-,5\n".replace(",Class", "").replace(",-", ""),
-}  # fmt: skip
+    "dates.dt": "@otherwise 0\nd: date\nLate?  d.month > 10\n| Early?  d.day < 5\n1 0 * x = 1\n",
+    "Order size.csv": "Order total,Discount\n< 100,0\n>= 100,5\n",
+}
 
 
 @pytest.fixture(autouse=True)
@@ -86,6 +86,11 @@ def test_a_table_with_a_fault_is_no_kata(cli):
     assert "cinema.dt:" in result.stderr
     assert "error[gap]" in result.stderr
     assert (result.exit_code, Path("room").exists()) == (1, False)
+
+
+def test_a_table_that_reads_the_clock_is_no_kata(cli):
+    Path("t.dt").write_text("n: 1..2\nn\n- * day = today()\n")
+    assert "cannot use `today`" in cli("new", "t.dt", "room").stderr
 
 
 @pytest.fixture

@@ -130,7 +130,7 @@ def test_a_session_on_a_terminal(tmp_path):
         group.edit("dojo.yaml", "60", "0.5")
         (tmp_path / "leap.py").write_text("while True: pass")
         group.copy_references()
-        see("is there a loop")
+        see("did not end")
         group.edit("dojo.yaml", "0.5", "60")
         group.write_code()
         see("G R E E N")

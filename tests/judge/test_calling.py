@@ -478,3 +478,10 @@ def test_other_kinds_of_values_and_of_answers(judged, table, solution, source, o
 )
 def test_code_that_may_mean_something_else_gets_no_verdict(judged, table, solution, source):
     assert judged(table, solution, source, files=MORE_TABLES).exit_code == 2
+
+
+def test_a_bound_inside_a_cell_is_tried(judged):
+    table = "a: integer\nb: integer\na\n? + ? > b + 900 * x = 1\n? + ? <= b + 900 * x = 0\n"
+    judged("t.dt", "a.py", "def f(a, b): 0", files={"t.dt": table})
+    source = "def f(a, b): return int(2 * a > b + 900)"
+    assert_right_until_changed(judged, "t.dt", "a.py", source, ">", ">=")

@@ -71,7 +71,9 @@ def _first_failure(command: str, status: int, output: str, folder: Path, is_buil
         message = _("`{command}` needs a program that is not installed", command=excerpt(command))
         return Problem(message, details=tuple(lines[-1:]))
     errors = [line for line in lines if _COMPILE_ERROR.search(line)]
-    where = _place([*errors, *lines], folder)
+    # A compiler names the place in its error's line, or just above it.
+    above = lines[: lines.index(errors[0]) + 1] if errors else []
+    where = _place([*reversed(above), *lines], folder)
     causes = errors[:1] or [
         each for each in lines if _CAUSE.search(each) and not _NOISE.search(each)
     ]

@@ -30,14 +30,14 @@ rules:
       In {table}, write one row at a time: an answer to each question (1 yes, 0 no, - either), then
       `*` and the action. Go on until every case is decided.
     pt: >
-      Em {table}, escrevam uma linha por vez: uma resposta para cada pergunta (1 sim, 0 não, - tanto
+      Em {table}, escrevam uma fileira por vez: uma resposta para cada pergunta (1 sim, 0 não, - tanto
       faz), depois `*` e a ação. Sigam até decidir todos os casos.
     es: >
       En {table}, escriban una fila cada vez: una respuesta por pregunta (1 sí, 0 no, - da igual),
       luego `*` y la acción. Sigan hasta decidir todos los casos.
   hint:
     en: Write the row for the case that is shown. Then put `-` wherever the answer does not matter.
-    pt: Escrevam a regra do caso mostrado. Depois ponham `-` onde a resposta não importa.
+    pt: Escrevam a fileira do caso mostrado. Depois ponham `-` onde a resposta não importa.
     es: Escriban la fila del caso que se muestra. Luego pongan `-` donde la respuesta no importe.
 # Where some column is not a yes/no question.
 rules with tests:
@@ -46,7 +46,7 @@ rules with tests:
       In {table}, write one row at a time: a test for each column, such as `< 10`, a value, or `-`
       for any. Put `|` between them, then `*` and the action.
     pt: >
-      Em {table}, escrevam uma regra por vez: um teste por coluna, como `< 10`, um valor, ou `-` para
+      Em {table}, escrevam uma fileira por vez: um teste por coluna, como `< 10`, um valor, ou `-` para
       tanto faz. Ponham `|` entre eles, depois `*` e a ação.
     es: >
       En {table}, escriban una fila cada vez: una prueba por columna, como `< 10`, un valor, o `-` si
@@ -63,7 +63,7 @@ impossible:
       no action, and each one is checked.
     pt: >
       Sob `---- regras impossíveis`, listem todas as respostas que não podem ocorrer juntas. Essas
-      linhas não têm ação, e cada uma é conferida.
+      fileiras não têm ação, e cada uma é conferida.
     es: >
       Bajo `---- reglas imposibles`, anoten todas las respuestas que no pueden darse juntas. Esas
       filas no llevan acción, y cada una se comprueba.
@@ -89,5 +89,5 @@ code:
       limpieza. El juez tiene la última palabra.
   hint:
     en: Start from the simplest row of your table, and give each question a name in the code.
-    pt: Comecem pela regra mais simples da tabela, e deem a cada pergunta um nome no código.
+    pt: Comecem pela fileira mais simples da tabela, e deem a cada pergunta um nome no código.
     es: Empiecen por la fila más simple de la tabla, y den a cada pregunta un nombre en el código.
