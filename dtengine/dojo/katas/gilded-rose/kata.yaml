@@ -1,7 +1,3 @@
-title:
-  en: The Gilded Rose
-  pt: A Rosa Dourada (Gilded Rose)
-  es: La Rosa Dorada (Gilded Rose)
 function: quality_tomorrow
 stages:
   - name: stock
@@ -15,7 +11,7 @@ stages:
         In {table}, write rows for all but conjured items. Cells are tests, such as `brie | > 0` or
         `ticket | [1..5]`; then `*` and the action.
       pt: >
-        Em {table}, escrevam as linhas de tudo, menos conjured. Cada coluna leva um teste, como
+        Em {table}, escrevam as fileiras de tudo, menos conjured. Cada coluna leva um teste, como
         `brie | > 0` ou `ticket | [1..5]`; depois, `*` e a ação.
       es: >
         En {table}, escriban las filas de todo, menos conjured. Cada columna lleva una prueba, como
@@ -25,7 +21,7 @@ stages:
         Two rows for normal, two for brie, one for sulfuras, four for tickets. `max(x, 0)` and
         `min(x, 50)` keep quality within bounds.
       pt: >
-        Duas linhas para normal, duas para brie, uma para sulfuras, quatro para ticket. `max(x, 0)`
+        Duas fileiras para normal, duas para brie, uma para sulfuras, quatro para ticket. `max(x, 0)`
         e `min(x, 50)` mantêm a qualidade nos limites.
       es: >
         Dos filas para normal, dos para brie, una para sulfuras, cuatro para ticket. `max(x, 0)` y
@@ -40,7 +36,7 @@ stages:
       en: >
         The inn now sells conjured items. Add their rows, without touching the others.
       pt: >
-        A estalagem agora vende itens conjurados (conjured). Acrescentem as linhas deles, sem mexer
+        A estalagem agora vende itens conjurados (conjured). Acrescentem as fileiras deles, sem mexer
         nas outras.
       es: >
         La posada vende ahora artículos conjurados (conjured). Añadan sus filas, sin tocar las

@@ -1,7 +1,3 @@
-title:
-  en: Conway's Game of Life
-  pt: O Jogo da Vida, de Conway
-  es: El Juego de la Vida, de Conway
 function: next_generation
 stages:
   - name: questions
@@ -56,21 +52,21 @@ stages:
         Under `---- rules`, write a row for each rule: an answer to each question (1 yes, 0 no,
         - either), then `* cell = 0` (dead) or `* cell = 1` (alive).
       pt: >
-        Sob `---- regras`, uma linha por regra: uma resposta por pergunta (1 sim, 0 não, - tanto
-        faz), depois `* célula = 0` (morta) ou `* célula = 1` (viva).
+        Sob `---- regras`, uma fileira por regra: uma resposta por pergunta (1 sim, 0 não, - tanto
+        faz), depois `* célula = morta` (ou 0) ou `* célula = viva` (ou 1).
       es: >
         Bajo `---- reglas`, una fila por regla: una respuesta por pregunta (1 sí, 0 no, - da igual),
-        luego `* célula = 0` (muerta) o `* célula = 1` (viva).
+        luego `* célula = muerta` (o 0) o `* célula = viva` (o 1).
     hint:
       en: >
         Each rule answers only two questions, and has `-` for the rest. With five questions, the
         first is `1 1 - - - * cell = 0`.
       pt: >
         Cada regra responde só duas perguntas, e leva `-` nas outras. Com cinco perguntas, a
-        primeira é `1 1 - - - * célula = 0`.
+        primeira é `1 1 - - - * célula = morta`.
       es: >
         Cada regla responde solo dos preguntas, y lleva `-` en las demás. Con cinco preguntas, la
-        primera es `1 1 - - - * célula = 0`.
+        primera es `1 1 - - - * célula = muerta`.
 
   - name: whiteboard
     until: [whiteboard]
@@ -83,7 +79,7 @@ stages:
         A whiteboard cannot count (`dtengine check --literal life.dt`). Can these rows really match
         together? If not, say so under `---- impossible rules`.
       pt: >
-        O quadro não sabe contar (`dtengine check --literal life.dt`). Estas linhas podem mesmo
+        O quadro não sabe contar (`dtengine check --literal life.dt`). Estas fileiras podem mesmo
         valer juntas? Se não, digam isso sob `---- regras impossíveis`.
       es: >
         La pizarra no sabe contar (`dtengine check --literal life.dt`). ¿Pueden valer juntas estas
@@ -93,7 +89,7 @@ stages:
         No cell has fewer than 2 neighbours and exactly 2 at once. Write a row with 1 under those
         two questions, `-` under the others, and no action.
       pt: >
-        Nenhuma célula tem menos de 2 vizinhos e exatamente 2 ao mesmo tempo. Escrevam uma linha com
+        Nenhuma célula tem menos de 2 vizinhos e exatamente 2 ao mesmo tempo. Escrevam uma fileira com
         1 nessas duas perguntas, `-` nas outras, e sem ação.
       es: >
         Ninguna célula tiene menos de 2 vecinas y exactamente 2 a la vez. Escriban una fila con 1 en
@@ -175,19 +171,19 @@ stages:
         - - 1 * cell = 1
         1 1 - * cell = 1
       pt: |
-        @otherwise 0
+        @otherwise célula = morta
         Está vivo?
         | Tem 2 vizinhos?
         | | Tem 3 vizinhos?
-        - - 1 * célula = 1
-        1 1 - * célula = 1
+        - - 1 * célula = viva
+        1 1 - * célula = viva
       es: |
-        @otherwise 0
+        @otherwise célula = muerta
         ¿Está viva?
         | ¿Tiene 2 vecinas?
         | | ¿Tiene 3 vecinas?
-        - - 1 * célula = 1
-        1 1 - * célula = 1
+        - - 1 * célula = viva
+        1 1 - * célula = viva
 
   - name: code
     hint:
@@ -223,15 +219,15 @@ stages:
         One more question will do, and it compares `neighbours.red` with `neighbours.blue`. A
         survivor's action is `unchanged`.
       pt: >
-        Basta mais uma pergunta, que compara `neighbours.vermelha` com `neighbours.azul`. A ação de
+        Basta mais uma pergunta, que compara `vizinhos.vermelha` com `vizinhos.azul`. A ação de
         quem sobrevive é `fica igual`.
       es: >
-        Basta una pregunta más, que compara `neighbours.roja` con `neighbours.azul`. La acción de
+        Basta una pregunta más, que compara `vecinas.roja` con `vecinas.azul`. La acción de
         la que sobrevive es `queda igual`.
     answer:
       en: |
         | | | Are most of them red?  neighbours.red > neighbours.blue
       pt: |
-        | | | A maioria é vermelha?  neighbours.vermelha > neighbours.azul
+        | | | A maioria é vermelha?  vizinhos.vermelha > vizinhos.azul
       es: |
-        | | | ¿La mayoría es roja?  neighbours.roja > neighbours.azul
+        | | | ¿La mayoría es roja?  vecinas.roja > vecinas.azul

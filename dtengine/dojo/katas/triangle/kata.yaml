@@ -1,7 +1,3 @@
-title:
-  en: Triangles
-  pt: Triângulos
-  es: Triángulos
 function: triangle
 stages:
   - name: rules
@@ -10,7 +6,7 @@ stages:
         Deal with what is no triangle first: two rows. Then count: in how many ways can just two
         sides be equal?
       pt: >
-        Tratem primeiro do que não é triângulo: duas linhas. Depois contem: de quantos jeitos só
+        Tratem primeiro do que não é triângulo: duas fileiras. Depois contem: de quantos jeitos só
         dois lados podem ser iguais?
       es: >
         Traten primero lo que no es triángulo: dos filas. Luego cuenten: ¿de cuántas formas pueden
