@@ -48,7 +48,7 @@ FLAGS = {
     "dojo": "--once --hint --answer --minutes --people",
     "play": "--black --white --size --edges --first --stable --limit --table --seed --step --save"
     " --resume --replay --format",
-    "serve": "--port --no-browser",
+    "serve": "--port --no-browser --write",
     "classify": "-n --limit --generations --edges --size --seed --otherwise --blank --format",
     "evolve": "--objective -n --generations --budget --population --box --size --edges --seed -o"
     " --output -j --jobs --scheduler --otherwise --blank --format",

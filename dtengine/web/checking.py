@@ -8,7 +8,7 @@ from dtengine.analysis.checks import check
 from dtengine.errors import DtengineError
 from dtengine.game import JsonObject
 from dtengine.i18n import _
-from dtengine.model import Decision, Table
+from dtengine.model import Decision, Model, Table
 from dtengine.web.deadline import deadline
 from dtengine.web.report_view import (
     View,
@@ -44,7 +44,7 @@ def _model_view(source: Source) -> View:
         "choice": chosen,
         "whole": file_verdict(verdicts),
         "decisions": [
-            {"name": decision.name, "verdict": verdict, "feeders": _feeders(decision)}
+            {"name": decision.name, "verdict": verdict, "feeders": _fed_by(decision, source.model)}
             for decision, verdict in zip(decisions, verdicts, strict=True)
         ],
     }
@@ -92,7 +92,15 @@ def _read_only(source: Source) -> str:
     return ""
 
 
-def _feeders(decision: Decision) -> str:
-    requires = decision.table.requires.values() if isinstance(decision.table, Table) else ()
-    names = ", ".join(dict.fromkeys(required.source.name for required in requires))
-    return names and _("fed by {names}", names=names)
+def _fed_by(decision: Decision, model: Model) -> str:
+    """A reader may put tables of its own between two decisions. Those are looked through."""
+    listed = {each.table for each in model.decisions}
+    names: dict[str, None] = {}
+    passed = [decision.table] if isinstance(decision.table, Table) else []
+    for table in passed:
+        for feeder in (required.source for required in table.requires.values()):
+            if feeder in listed or feeder.position.file != model.file:
+                names[feeder.name] = None
+            elif feeder not in passed:
+                passed.append(feeder)
+    return _("fed by {names}", names=", ".join(names)) if names else ""

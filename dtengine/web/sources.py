@@ -45,15 +45,17 @@ class Source(NamedTuple):
 
     @classmethod
     def from_request(cls, fields: JsonObject) -> "Source":
-        texts = {name: fields.get(name, str, "") for name in ("original", "workbook", "path")}
         source = cls(
             PurePath(fields.get("file", str)).name,
             fields.get("text", str),
             fields.get("choice", int, 0),
-            others=tuple(fields.pairs("others", str, [])),
-            **texts,
+            fields.get("original", str, ""),
+            fields.get("workbook", str, ""),
+            fields.get("checksum", int, 0),
+            tuple(fields.pairs("others", str, [])),
+            fields.get("path", str, ""),
         )
-        if source.workbook and fields.get("checksum", int, 0) != _checksum(source.text):
+        if source.workbook and source.checksum != _checksum(source.text):
             source = cls(source.file, source.text, source.choice)
         return _within_limits(source)
 

@@ -235,20 +235,16 @@ def test_a_game_saved_step_by_step_opens_at_its_generation(visit, tmp_path, cli)
 
 @firefox_too
 def test_a_click_on_the_slider_stops_no_game_and_the_past_is_marked(visit):
-    page = new_game(visit(view="game"), black="random", white="random", limit="500")
-    slider = page.locator("#replay")
-    moves_on = "n => document.getElementById('replay').max > n"
-    page.wait_for_function(moves_on, arg=1)
-    box = slider.bounding_box()
+    page = opened(visit(view="game"))
+    box = page.locator("#replay").bounding_box()
+    page.uncheck("#stepwise")
     page.mouse.click(box["x"] + box["width"] - 6, box["y"] + box["height"] / 2, delay=500)
-    page.wait_for_function(moves_on, arg=int(slider.get_attribute("max")) + 1)
-    page.check("#stepwise")
-    expect(page.locator("#next")).to_be_enabled()
-    slider.press("Home")
+    expect(page.locator("#headline")).to_have_text("Black wins")
+    page.locator("#replay").press("Home")
     expect(page.locator(".past #headline")).to_have_text("An earlier position")
     figures(page, "game").to_have_text(["0", "0", "0"])
     press(page, "Back to the game")
-    expect(page.locator("#next")).to_be_enabled()
+    expect(page.locator("#headline")).to_have_text("Black wins")
     expect(page.locator(".past")).to_have_count(0)
 
 

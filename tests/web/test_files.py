@@ -13,6 +13,7 @@ from dtengine.i18n import speaking
 from dtengine.web import open_source
 from dtengine.web.app import HANDLERS
 from dtengine.web.report_view import LABELS
+from tests.formats.jdm.graphs import graph, table
 from tests.web.files import DMN, FEES, saved, workbook
 from tests.web.serving import served
 
@@ -37,7 +38,7 @@ def poster(address, origin=None):
 @pytest.mark.parametrize(
     ("file", "content", "encoding"),
     [
-        ("t.dt", "Ola\u0301\r\n\n" + FEES.replace("\n", "\r") + "# Adeus", "utf-8"),
+        ("t.dt", "Ola\u0301\r\n\n# old\r" + FEES.replace("\n", "\r\n") + "# end", "utf-8"),
         ("t.dmn", DMN.replace("UTF-8", "ISO-8859-1").replace("fares", "preços"), "latin-1"),
         ("t.dmn", DMN.replace("UTF-8", "UTF-16").replace("\n", "\r\n"), "utf-16"),
     ],
@@ -111,6 +112,14 @@ def test_a_feeder_that_fails_lights_no_row_of_the_table_that_it_feeds():
     assert view["feeds"] == ["`band` fails for this input"]
 
 
+def test_a_graph_is_fed_by_its_own_nodes_and_its_cells_are_not_edited():
+    bands = table(["age"], ["band"], ["< 18", "'child'"], [">= 18", "'adult'"])
+    text = graph(bands=bands, fares=table(["band"], ["fare"], ["", "9"]))
+    view = ask("check", {"file": "t.json", "text": text})
+    assert [each["feeders"] for each in view["decisions"]] == ["", "fed by bands"]
+    assert "not written" in view["readOnly"]
+
+
 def test_every_kind_of_finding_has_a_label():
     assert LABELS.keys() == CODES.keys()
 
@@ -147,9 +156,9 @@ def test_only_the_served_file_is_written_and_only_over_what_the_page_has_seen(tm
     assert ([*tmp_path.iterdir()], file.read_text()) == ([file], mine["text"])
 
 
-@pytest.mark.parametrize("table", ["life", "B3/S23"])
-def test_write_needs_a_file_of_ones_own(cli, table):
-    result = cli("serve", table, "--write", "--no-browser")
+@pytest.mark.parametrize("name", ["life", "B3/S23"])
+def test_write_needs_a_file_of_ones_own(cli, name):
+    result = cli("serve", name, "--write", "--no-browser")
     assert (result.exit_code, "a file of your own" in result.stderr) == (2, True)
 
 

@@ -199,6 +199,8 @@ def test_a_mistyped_action_gets_a_warning(visit, root):
         page.fill("#text", text.replace("leap = true", action, 1))
         says(page, "#findings", doubt)
         says(page, "#verdict.warning", "1 warning")
+    page.fill("#text", text.replace("leap = ", "leap "))
+    says(page, "#findings", "write leap = false if you mean that")
 
 
 @firefox_too

@@ -214,7 +214,8 @@ def _with_equals(text: str, outputs: list[str]) -> str:
     if parts := _NO_EQUALS.fullmatch(text):
         name, mark, value = parts.groups()
         is_value = _VALUE.fullmatch(value)
-        if output := nearest(name, outputs, 0.75) or (name if mark and is_value else None):
+        is_clear = is_value if mark else re.fullmatch(r"(?!not )\w+ (true|false)", text)
+        if output := nearest(name, outputs, 0.75) or (name if is_clear else None):
             return f"{feel.name_text(output)} = {value if is_value else feel.literal(value)}"
     return ""
 

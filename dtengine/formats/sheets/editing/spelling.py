@@ -39,7 +39,7 @@ class Spelling:
             return self.typed[cell.test]
         match cell.test:
             case Verbatim(text):
-                return self._with_commas(text)
+                return self._respelled(text)
             case Equals(Literal(bool(answer))) if self.is_yes_no:
                 return self._answer(answer)
         return self._respelled(writer.cell_text(self.table, cell))
@@ -50,7 +50,7 @@ class Spelling:
             return self.typed[expr]
         match expr:
             case Verbatim(text):
-                return self._with_commas(text)
+                return self._respelled(text)
             case Literal(bool(answer)) if (
                 self.field.is_marked and Literal(not answer) in self.typed
             ):
@@ -78,9 +78,6 @@ class Spelling:
 
         if self.takes_words and "(" not in text.removeprefix("not("):
             text = re.sub(r'"((?:[^"\\]|\\.)*)"', bare, text)
-        return self._with_commas(text)
-
-    def _with_commas(self, text: str) -> str:
         return with_decimal_commas(text) if self.field.sheet.decimal_commas else text
 
 

@@ -15,6 +15,16 @@ export function svg(tag, attributes = {}, ...children) {
   return made;
 }
 
+/** As `replaceChildren`, but a child that would be the same stays, and is not laid out again. */
+export function update(parent, children) {
+  for (const [at, child] of children.entries()) {
+    const old = parent.children[at];
+    if (!old) parent.append(child);
+    else if (!old.isEqualNode(child)) old.replaceWith(child);
+  }
+  while (parent.children.length > children.length) parent.lastChild.remove();
+}
+
 /** A message's parts, with what stood between backticks as code. */
 export function prose(text) {
   return text.split("`").map((part, at) => (at % 2 ? element("code", {}, part) : part));

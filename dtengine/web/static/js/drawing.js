@@ -1,7 +1,7 @@
 // A table, drawn as a table, in the largest type that fits.
 // Of a long table, only the rows near the view are in the page, so that it stays quick.
 
-import { element } from "./dom.js";
+import { element, update } from "./dom.js";
 import { say } from "./words.js";
 
 export const OTHERWISE = 0; // its row number
@@ -21,7 +21,7 @@ export class Drawing {
 
   constructor(holder) {
     this.holder = holder;
-    this.table = holder.appendChild(element("table"));
+    this.table = holder.appendChild(element("table", {}, element("thead"), element("tbody")));
     new ResizeObserver(() => this.fit()).observe(holder, { box: "border-box" });
     holder.onscroll = () => this.isLong && this.firstInWindow() !== this.first && this.draw();
     addEventListener("beforeprint", () => this.draw({ isWhole: true }));
@@ -41,14 +41,14 @@ export class Drawing {
     }
     this.isLong = this.lines.length > LONG;
     this.holder.classList.toggle("long", this.isLong);
-    this.holder.style.setProperty("--rows", this.lines.length + 2);
+    this.holder.style.setProperty("--rows", Math.min(this.lines.length, LONG) + 2);
     this.draw();
     this.fit();
   }
 
   clear() {
     Object.assign(this, { lines: [], headings: null, isLong: false });
-    this.table.replaceChildren();
+    for (const part of this.table.children) part.replaceChildren();
   }
 
   /** Lights up the rows with these numbers, and brings the first into view. */
@@ -101,14 +101,15 @@ export class Drawing {
     const rows = shown.map((line, at) => this.line(line, first + at));
     const below = this.lines.length - first - shown.length;
     const body = isCut ? [this.widest(), this.space(first), ...rows, this.space(below)] : rows;
-    this.table.replaceChildren(this.head(), element("tbody", {}, ...body));
+    update(this.table.tHead, [this.head()]);
+    update(this.table.tBodies[0], body);
     this.onDraw();
   }
 
   head() {
     const heading = (className) => (text) => element("th", { scope: "col", className }, text);
     const heads = [...this.headings.map(heading("")), ...this.outputs.map(heading("action"))];
-    return element("thead", {}, element("tr", {}, element("th"), ...heads));
+    return element("tr", {}, element("th"), ...heads);
   }
 
   line({ title, number, cells, outcomes, note, tone, isGap }, at) {

@@ -18,7 +18,7 @@ export async function ask(question, fields = {}) {
   const request = {
     method: "POST",
     headers: { "Content-Type": "application/json", "X-Language": recall("language", "") },
-    body: JSON.stringify(fields),
+    body: new Blob([JSON.stringify(fields)]), // a long string would hold up the page as it is sent
   };
   for (; ; await pause(PAUSE_BETWEEN_TRIES)) {
     const response = await fetch(`api/${question}`, request).catch(() => null);
@@ -30,7 +30,8 @@ export async function ask(question, fields = {}) {
 }
 
 function showOffline(isNow) {
-  if (isNow !== isOffline()) byId("offline").replaceChildren(...(isNow ? prose(say("offline")) : []));
+  if (isNow !== isOffline())
+    byId("offline").replaceChildren(...(isNow ? prose(say("offline")) : []));
 }
 
 /** Gives a function that runs jobs one after another, and shows why any of them fails. */

@@ -21,10 +21,7 @@ export function showReport({ verdict, findings, remarks, whole, decisions = [], 
 
 function showVerdict(holder, { tone, text, facts }, name) {
   holder.className = `verdict ${tone}`;
-  holder.replaceChildren(
-    element("b", {}, name && `${name}: `, text),
-    element("span", {}, facts),
-  );
+  holder.replaceChildren(element("b", {}, name && `${name}: `, text), element("span", {}, facts));
 }
 
 function showDecisions(decisions, choice, on) {

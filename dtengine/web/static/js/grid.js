@@ -8,7 +8,8 @@ import { source } from "./source.js";
 
 const LONGEST_CHART = 300; // generations
 
-const essence = (position) => position && `${position.generation} ${position.size} ${position.cells}`;
+const essence = (position) =>
+  position && `${position.generation} ${position.size} ${position.cells}`;
 
 export class Grid {
   history = new History("grid-", 400_000);

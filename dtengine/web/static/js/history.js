@@ -40,12 +40,14 @@ export class History {
     for (const side of ["earlier", "later"]) remember(this.prefix + side, this.fitting(this[side]));
   }
 
+  /** The nearest step, and then those that there is room for, minor ones last. */
   fitting(steps) {
     let room = this.room;
-    const [last, ...others] = steps.toReversed();
-    const byWorth = last ? [last, ...others.toSorted((a, b) => !!a.isMinor - !!b.isMinor)] : [];
+    const [nearest, ...others] = steps.toReversed();
+    if (!nearest) return [];
+    const byWorth = [nearest, ...others.toSorted((a, b) => !!a.isMinor - !!b.isMinor)];
     const kept = new Set(byWorth.filter((step) => room > 0 && (room -= size(step)) >= 0));
-    return steps.filter((step) => kept.has(step));
+    return steps.filter((step) => step === nearest || kept.has(step));
   }
 }
 
