@@ -42,7 +42,9 @@ def test_a_table_and_its_feeder_come_back_from_text(format):
     table = loads(CHAIN)
     again = loads(quietly(table, format), format)
     assert (again.name, dtengine.compile(again)({"age": 20})) == ("price", {"price": 90})
-    assert diff(table, again).examples == (({"age": None},) if format == "dmn" else ())
+    comparison = diff(table, again)
+    assert comparison.equal
+    assert any("null was left out" in each for each in comparison.assumptions) == (format == "dmn")
 
 
 def test_a_feeder_in_another_file_is_written_too(tmp_path):

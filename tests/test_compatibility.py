@@ -44,7 +44,7 @@ FLAGS = {
     " --junit --watch -v --verbose --otherwise --blank --tags -k",
     "scenarios": "-o --output --otherwise --blank --portable",
     "list": "",
-    "new": "--code --guide",
+    "new": "--code --guide --start --otherwise --blank",
     "dojo": "--once --hint --answer --minutes --people",
     "play": "--black --white --size --edges --first --stable --limit --table --seed --step --save"
     " --resume --replay --format",

@@ -68,6 +68,7 @@ def test_the_flags_mentioned_exist(cli):
     flag = re.compile(r"(?<=[` ])--[a-z][a-z-]+")
     known = {name for command in COMMANDS for name in flag.findall(cli(command, "--help").stdout)}
     known |= set(re.findall(r'"(--[a-z-]+)"', (ROOT / "dtengine/bdd/plugin.py").read_text()))
+    known.add("--tb")  # pytest's own, in a dojo's settings
     # The benchmarks, whose commands stand beside the figures, have flags of their own.
     pages = [page for page in PAGES if page.name != "figures.md"]
     assert {name for page in pages for name in flag.findall(page.read_text())} - known == set()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -110,7 +110,7 @@ class Session:
         def report(slow_results: Results | None = None) -> None:
             self._events.put(partial(self._graded, grader, slow_results))
 
-        with self._running:
+        with self._running if grader.folder.solution.command else nullcontext():
             if not grader.cancelled.is_set():
                 report(grader.run_slow_goals(report))
 
