@@ -4,8 +4,10 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from dtengine.analysis import Segments, rows_by_segment, set_of
-from dtengine.feel import Test, Value, hash_key, passes, sort_key
-from dtengine.model import Domain
+from dtengine.analysis.solver import SCALARS
+from dtengine.analysis.space import is_mask
+from dtengine.feel import ANYTHING, Test, Value, hash_key, passes, sort_key
+from dtengine.model import Domain, Table
 
 
 class ColumnIndex:
@@ -33,3 +35,11 @@ class ColumnIndex:
         if found is None:  # a value that proofs leave out, such as a date before the year 1
             found = set_of(at for at, test in enumerate(self._tests) if passes(value, test, {}))
         return found
+
+
+def fixed_tests(table: Table, column: int) -> list[Test]:
+    """A cell such as `> limit` lets its row through, for the interpreter to try."""
+    kind, tests = table.conditions[column].expr.kind, [row.cells[column].test for row in table.rows]
+    distinct = {id(test): test for test in tests}
+    fixed = {key for key, test in distinct.items() if kind in SCALARS and is_mask(test, kind)}
+    return [test if id(test) in fixed else ANYTHING for test in tests]

@@ -5,9 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from dtengine.analysis import below, members
-from dtengine.analysis.solver import SCALARS
-from dtengine.analysis.space import is_mask
-from dtengine.feel import ANYTHING, Inputs, Test, to_python
+from dtengine.feel import ANYTHING, Inputs, to_python
 from dtengine.model import (
     DASH,
     Answer,
@@ -19,8 +17,8 @@ from dtengine.model import (
     validate_inputs,
     with_fed_inputs,
 )
-from dtengine.runtime.closures import closure
-from dtengine.runtime.column_index import ColumnIndex
+from dtengine.runtime.column_index import ColumnIndex, fixed_tests
+from dtengine.runtime.generated import compile_expression
 
 
 class Decider:
@@ -32,7 +30,7 @@ class Decider:
         self._columns = [
             (
                 name,
-                closure(condition.expr),
+                compile_expression(condition.expr),
                 ColumnIndex(Domain(condition.kind, nullable=True), tests),
             )
             for name, condition, tests in zip(
@@ -71,11 +69,3 @@ class Decider:
         row = self.table.rows[at]
         cells = zip(row.cells, self.fixed, strict=True)
         return replace(row, cells=tuple(DASH if c.test is fixed[at] else c for c, fixed in cells))
-
-
-def fixed_tests(table: Table, column: int) -> list[Test]:
-    """A cell such as `> limit` lets its row through, for the interpreter to try."""
-    kind, tests = table.conditions[column].expr.kind, [row.cells[column].test for row in table.rows]
-    distinct = {id(test): test for test in tests}
-    fixed = {key for key, test in distinct.items() if kind in SCALARS and is_mask(test, kind)}
-    return [test if id(test) in fixed else ANYTHING for test in tests]

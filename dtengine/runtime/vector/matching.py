@@ -13,8 +13,7 @@ import numpy as np
 from dtengine.analysis import below, set_of
 from dtengine.feel import ANYTHING, SUBJECT, Expr, Name, Test, Value, passes, truth_of
 from dtengine.model import Domain, Table
-from dtengine.runtime.column_index import ColumnIndex
-from dtengine.runtime.decider import fixed_tests
+from dtengine.runtime.column_index import ColumnIndex, fixed_tests
 from dtengine.runtime.vector.arithmetic import merged
 from dtengine.runtime.vector.block import Block
 from dtengine.runtime.vector.columns import Array, Coded, Cuts, coded, groups, mapped

@@ -1,0 +1,142 @@
+"""Writes the function. Each column narrows the set of rows, and a memo has that set's outcome.
+
+A set of rows is an integer, with one bit for each row. For a table with one input, the core is:
+
+    v1 = given[k0]
+    v2 = (k1 if v1 < k2 else k3) if type(v1) is int else k4(v1)
+    return k5[v2].copy()
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import reduce
+from graphlib import TopologicalSorter
+from sys import intern
+from typing import Any
+
+from dtengine import feel
+from dtengine.analysis import set_of, wholes_of
+from dtengine.analysis.solver import SCALARS
+from dtengine.feel import ANYTHING, Kind, Name, Test, Unsupported, to_python
+from dtengine.feel.functions import part_of
+from dtengine.model import Domain, Table, accepted_inputs, with_feeders
+from dtengine.runtime.column_index import fixed_tests
+from dtengine.runtime.generated.expressions import ExpressionWriter
+from dtengine.runtime.generated.input_index import InputIndex
+from dtengine.runtime.generated.outcomes import Outcomes
+from dtengine.runtime.generated.source import Source
+
+_MOST_VARYING = 64  # different cells such as `> limit`; with more, the decider's index is quicker
+
+
+def compile_function(table: Table, otherwise: Callable[[Any], Any], runs_feeders: bool) -> Any:
+    """A function of `(self, given)`, or None if the table has no generated form.
+
+    Unless it `runs_feeders`, it is for a caller who gives their values.
+    """
+    tables = with_feeders(table) if runs_feeders else [table]
+    if not all(map(_is_covered, tables)) or (runs_feeders and not _is_plain_model(tables)):
+        return None
+    fed = {name for each in tables for name in each.requires} if runs_feeders else set()
+    names = dict.fromkeys(name for each in tables for name in each.inputs if name not in fed)
+    # A caller may also give a column's value, or a fed one. The decider deals with that.
+    others = {name for each in tables for name in accepted_inputs(each)} - names.keys()
+    others |= {whole for name in others for whole in wholes_of(name)}
+    source = Source()
+    with source.block("try"):
+        is_plain = f"len(given) == {len(names)} or {source.constant(others)}.isdisjoint(given)"
+        source.require("type(given) is dict" + f" and ({is_plain})" * bool(others))
+        given = {name: source.variable(f"given[{source.constant(intern(name))}]") for name in names}
+        values: dict[Table, str] = {}
+        for each in _feeders_first(table) if runs_feeders else tables:
+            inputs = dict(given)
+            for name, (feeder, path, *_rest) in each.requires.items() if runs_feeders else ():
+                inputs[name] = values[feeder]
+                if path:
+                    part = source.call(
+                        reduce, source.constant(part_of), source.constant(path), values[feeder]
+                    )
+                    inputs[name] = source.variable(part)
+            values[each] = _outcome(source, each, inputs, each is not table)
+        source.add(f"return {values[table]}")
+    source.add("except Exception: pass")
+    source.add(f"return {source.call(otherwise, 'given')}")
+    return source.function("self", "given")
+
+
+def _is_covered(table: Table) -> bool:
+    return (
+        not table.grid
+        and not any(required.hides for required in table.requires.values())
+        and all(domain.kind in SCALARS and domain.is_plain for domain in table.inputs.values())
+        and not any(
+            isinstance(n, Unsupported) for part in table.questions() for n in feel.walk(part)
+        )
+        and len(_varying_cells(table)) <= _MOST_VARYING
+    )
+
+
+def _is_plain_model(tables: list[Table]) -> bool:
+    """Whether each name means one thing in all the tables."""
+    fed = {name for table in tables for name in table.requires}
+    return not any(
+        table.dialect.takes_request
+        or any(required.prefix for required in table.requires.values())
+        or not fed.isdisjoint(table.inputs.keys() - table.requires.keys())
+        for table in tables
+    )
+
+
+def _feeders_first(table: Table) -> Iterator[Table]:
+    waiting = {t: {r.source for r in t.requires.values()} for t in with_feeders(table)}
+    return iter(TopologicalSorter(waiting).static_order())
+
+
+def _outcome(source: Source, table: Table, given: Mapping[str, str], is_feeder: bool) -> str:
+    outcomes = Outcomes(table, is_feeder)
+    rows = _matching(source, table, given)
+    if outcomes.first_wins:
+        source.add(f"{rows} &= -{rows}")  # the lowest bit is the first row
+    outcome = source.variable()
+    source.add(f"try: {outcome} = {source.constant(outcomes.memo)}[{rows}]")
+    source.add(f"except KeyError: {outcome} = {source.call(outcomes.learn, rows)}")
+    if outcomes.has_formulas:
+        return source.variable(f"{outcome}({', '.join(given[name] for name in outcomes.reads)})")
+    if is_feeder:
+        return outcome
+    return f"{outcome}.copy()" if outcomes.is_flat else source.call(to_python, outcome)
+
+
+def _matching(source: Source, table: Table, given: Mapping[str, str]) -> str:
+    """The variable that has the matching rows; it is 0 if an input is outside its domain."""
+    size = len(table.rows)
+    columns = [(each.expr, fixed_tests(table, at)) for at, each in enumerate(table.conditions)]
+    sets = []
+    for name, domain in table.inputs.items():
+        own = [tests for expr, tests in columns if expr == Name(name, domain.kind)]
+        sets.append(InputIndex(name, domain, own, size).look_up(source, given[name]))
+    rows = source.variable(" & ".join(sets) or source.constant((2 << size) - 1))
+    writer = ExpressionWriter(source, {n: (given[n], d) for n, d in table.inputs.items()})
+    for expr, tests in columns:
+        is_input = isinstance(expr, Name) and expr.kind is table.inputs[expr.name].kind
+        if not is_input and any(test is not ANYTHING for test in tests):
+            term = writer.term(expr)
+            index = InputIndex(
+                "", Domain(expr.kind, whole=term.is_whole, nullable=True), [tests], size
+            )
+            value = term.code if term.is_whole else source.variable(writer.value(term))
+            source.add(f"{rows} &= {index.look_up(source, value, term.kind is not Kind.ANY)}")
+    for (column, test), asking in _varying_cells(table).items():
+        with writer.branch(f"if {rows} & {source.constant(asking)}"):
+            passes = writer.passes(table.conditions[column].expr, test)
+            source.add(f"if not {passes}: {rows} &= {source.constant(~asking)}")
+    return rows
+
+
+def _varying_cells(table: Table) -> dict[tuple[int, Test], int]:
+    """The rows that have each cell which reads an input, by its column and its test."""
+    found: dict[tuple[int, Test], list[int]] = {}
+    for column in range(len(table.conditions)):
+        for at, fixed in enumerate(fixed_tests(table, column)):
+            if (test := table.rows[at].cells[column].test) is not fixed:
+                found.setdefault((column, test), []).append(at)
+    return {cell: set_of(rows) for cell, rows in found.items()}
