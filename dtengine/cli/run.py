@@ -1,4 +1,5 @@
-from typing import Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,11 +12,15 @@ from dtengine.cli.common.options import (
     reading_options,
     subcommand,
 )
-from dtengine.cli.common.output import Status
+from dtengine.cli.common.output import Status, echo_err, progress, write_output
 from dtengine.cli.common.overwriting import protect, table_file
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN
 from dtengine.i18n import _
+
+if TYPE_CHECKING:
+    from dtengine.grid.automaton import Automaton
+    from dtengine.grid.patterns import Pattern
 
 
 @subcommand(
@@ -102,5 +107,24 @@ def command(
     if density is None and not (shown.keeps_form(pattern) and is_kept_whole(pattern, automaton)):
         protect([pattern_file(grid or STDIN)], shown.output)
     warn_of_another_rule(pattern, automaton)
-    shown.show(automaton, pattern, generations)
+    is_rle = shown.suffix == ".rle" or (not shown.suffix and pattern.form == "rle")
+    if automaton.edges == "grow" and is_rle and not (shown.explains or shown.animate):
+        write_output(_grown_rle(automaton, pattern, generations), shown.output)
+    else:
+        shown.show(automaton, pattern, generations)
     return Status.OK
+
+
+def _grown_rle(automaton: "Automaton", pattern: "Pattern", generations: int) -> str:
+    """RLE skips empty space, so it can hold a pattern whose box is too large for a grid."""
+    from dtengine.cli.common.grid_start import rule_name
+    from dtengine.grid.patterns import rle
+
+    first = automaton.frame(pattern.cells, pattern.generation)
+    with progress(_("Running")) as advance:
+        last = automaton.advance_tiled(first, generations, advance)
+    if automaton.engine.numba_missing:
+        echo_err(_("note: long runs are far quicker with the extra `dtengine[fast]`"))
+    header = replace(pattern, generation=last.generation, rule=rule_name(automaton), edges="")
+    bounds = first.bounds.union(last.bounds)
+    return rle.write_bands(header, len(automaton.spec.states), last.bands(), bounds)

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
+from itertools import count
 from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from dtengine.errors import DecisionError, GridError
-from dtengine.grid.frame import Cells, Frame, Point, as_cells
-from dtengine.grid.stepping import Engine, pack, unpack
+from dtengine.grid.frame import Cells, Frame, Point, as_cells, require_size
+from dtengine.grid.growing import grow
+from dtengine.grid.randomness import Words
+from dtengine.grid.stepping import Engine, from_origin, pack, unpack
+from dtengine.grid.tiles import TiledFrame, tiled
 from dtengine.i18n import _
 from dtengine.model import COIN, NEIGHBOURS, Table, validate_inputs
 from dtengine.runtime.transitions import transitions
@@ -20,7 +24,8 @@ Progress = Callable[[int, int], None]  # is called with the work done and the to
 
 _SECONDS_BETWEEN_REPORTS = 0.2  # Ctrl-C can also stop Numba only between reports
 _NUMBA_SPEEDUP = 10
-_CELLS_AHEAD = 2**17  # the most that `batches` computes before it is asked
+_CELLS_AHEAD = 2**17  # the most that are computed before they are asked for
+_MOST_MARGIN = 16
 
 
 def no_progress(done: int, total: int) -> None:
@@ -82,8 +87,16 @@ class Automaton:
         if self.edges != "grow":
             (cells,) = self._bounded(frame.cells[None], span, frame.origin, progress)
             return Frame(cells, span.stop, frame.origin)
-        living = self._unbounded(frame.cropped(), span, progress)
+        for living in grow(self.engine, frame, span.stop):
+            require_size(*living.bounds.shape)
+            progress(living.generation - span.start, generations)
         return living.within(frame.bounds.union(living.bounds))
+
+    def advance_tiled(self, frame: Frame, generations: int, progress: Progress) -> TiledFrame:
+        """Like `advance` with growing edges, for a result whose box may be too large to hold."""
+        for living in grow(self.engine, frame, _generations(frame.generation, generations).stop):
+            progress(living.generation - frame.generation, generations)
+        return tiled(living) if isinstance(living, Frame) else living
 
     def frames(self, cells: ArrayLike, start: int = 0) -> Iterator[Frame]:
         """The given generation and every one after it, without end."""
@@ -97,10 +110,21 @@ class Automaton:
             batches = self.batches(first.cells[None], first.generation)
             for generation, (cells,) in enumerate(batches, first.generation):
                 yield Frame(cells, generation)
-        living = first.cropped()
-        while True:
-            yield living
-            living = self._unbounded(living, _generations(living.generation, 1))
+        living, ahead = first.cropped(), 1
+        yield living
+        while living.cells.size:
+            # A pattern grows by one cell a generation at most, so a margin of n lasts for n steps.
+            box = living.within(living.bounds.widened(ahead))
+            span = range(box.generation, box.generation + ahead)
+            planes = pack(box.cells[None], self.engine.circuit.depth)
+            _planes, history = self._history(planes, len(box.cells), span, box.origin)
+            for generation, (cells,) in enumerate(history, span.start + 1):
+                yield (living := Frame(cells, generation, box.origin).cropped())
+                if not living.cells.size:
+                    break
+            ahead = min(2 * ahead, _MOST_MARGIN, _CELLS_AHEAD // box.cells.size + 1)
+        for generation in count(living.generation + 1):
+            yield living._replace(generation=generation)
 
     def run_batch(self, grids: ArrayLike, generations: int = 1, start: int = 0) -> Cells:
         """Like `run`, for separate grids of one size, indexed [grid, row, column]."""
@@ -112,16 +136,11 @@ class Automaton:
         while not stack.size:
             yield stack.copy()
         planes, rows = pack(stack, self.engine.circuit.depth), stack.shape[1]
-        # Unpacking costs more than a step on a small grid, so it is done for many steps at once.
-        ahead, most = 1, max(1, min(64, _CELLS_AHEAD // stack.size))
+        yield stack.copy()
+        ahead, most, needed = 1, max(1, min(64, _CELLS_AHEAD // stack.size)), needed - 1
         while True:
-            self.engine.choose_stepper(planes[0].size, 1)
-            history = []
-            for generation in range(start, start + ahead):
-                history.append(planes.copy())
-                span = range(generation, generation + 1)
-                planes = self.engine.run(planes, rows, self._wraps, span, (0, 0))
-            yield from unpack(np.concatenate(history, axis=2), rows).reshape(ahead, *stack.shape)
+            planes, history = self._history(planes, rows, range(start, start + ahead), (0, 0))
+            yield from history
             start, needed = start + ahead, needed - ahead
             ahead = min(2 * ahead, most, needed if needed > 0 else most)
 
@@ -157,21 +176,24 @@ class Automaton:
         engine.choose_stepper(planes[0].size, total)
         speedup = _NUMBA_SPEEDUP if engine.uses_numba and not engine.has_coin else 1
         stride = int(speedup * _SECONDS_BETWEEN_REPORTS / engine.seconds(planes[0].size)) + 1
+        locate = from_origin(origin)
         for done in range(0, total, stride):
-            planes = engine.run(planes, rows, self._wraps, span[done : done + stride], origin)
+            planes = engine.run(planes, rows, self._wraps, span[done : done + stride], locate)
             progress(min(done + stride, total), total)
         return unpack(planes, rows)
 
-    def _unbounded(self, living: Frame, span: range, progress: Progress = no_progress) -> Frame:
-        """A pattern grows by one cell a generation at most, so a margin of n lasts for n steps."""
-        while living.generation < span.stop and living.cells.size:
-            stride = min(span.stop - living.generation, 16 + min(living.cells.shape) // 32)
-            padded = living.within(living.bounds.widened(stride))
-            steps = _generations(padded.generation, stride)
-            (cells,) = self._bounded(padded.cells[None], steps, padded.origin)
-            living = Frame(cells, steps.stop, padded.origin).cropped()
-            progress(living.generation - span.start, span.stop - span.start)
-        return living._replace(generation=span.stop)
+    def _history(self, planes: Words, rows: int, span: range, origin: Point) -> tuple[Words, Cells]:
+        """The last planes, and the grids after each step.
+
+        Unpacking costs more than a step on a small grid, so it is done for many steps at once.
+        """
+        self.engine.choose_stepper(planes[0].size, 1)
+        history, locate = [], from_origin(origin)
+        for step in range(len(span)):
+            planes = self.engine.run(planes, rows, self._wraps, span[step : step + 1], locate)
+            history.append(planes.copy())
+        grids = unpack(np.concatenate(history, axis=2), rows)
+        return planes, grids.reshape(len(span), -1, *grids.shape[1:])
 
 
 def _generations(start: int, generations: int) -> range:

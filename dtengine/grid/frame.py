@@ -63,11 +63,16 @@ class Frame(NamedTuple):
 
     def within(self, bounds: Rectangle) -> "Frame":
         """The cells inside the rectangle. Those outside this frame are empty."""
-        cells, own = blank(*bounds.shape), self.bounds
-        shared = Rectangle(*map(max, own[:2], bounds[:2]), *map(min, own[2:], bounds[2:]))
+        part = Frame(blank(*bounds.shape), self.generation, (bounds.top, bounds.left))
+        part.paste(self)
+        return part
+
+    def paste(self, other: "Frame") -> None:
+        """Overwrites the cells that the two frames share."""
+        own, its = self.bounds, other.bounds
+        shared = Rectangle(*map(max, own[:2], its[:2]), *map(min, own[2:], its[2:]))
         if min(shared.shape) > 0:
-            cells[_slices(shared, bounds)] = self.cells[_slices(shared, own)]
-        return Frame(cells, self.generation, (bounds.top, bounds.left))
+            self.cells[_slices(shared, own)] = other.cells[_slices(shared, its)]
 
 
 def _slices(part: Rectangle, whole: Rectangle) -> tuple[slice, slice]:

@@ -6,7 +6,6 @@ can touch the core. So the core and the ships together are always the exact patt
 
 from collections.abc import Iterator
 from functools import reduce
-from itertools import islice
 from math import ceil, gcd
 
 import numpy as np
@@ -28,13 +27,14 @@ class SplitPattern:
         self.core = frame.cropped() if automaton.edges == "grow" else frame
         self.ships: tuple[Orbit, ...] = ()
         self._safe_until = frame.generation
+        self._last_stepped: Frame | None = None
         self._cycles: dict[object, Cycle | None] = {}
 
     def step(self) -> None:
-        if self.automaton.edges == "grow":
-            _before, self.core = islice(self.automaton.cropped_frames(self.core), 2)
-        else:
-            self.core = self.automaton.advance(self.core)
+        if self.core is not self._last_stepped:  # a ship left the core, or came back
+            self._frames = self.automaton.cropped_frames(self.core)
+            next(self._frames)
+        self.core = self._last_stepped = next(self._frames)
 
     def regroup(self) -> None:
         """Splits ships off, and merges them back. Call it after every step."""

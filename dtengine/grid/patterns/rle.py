@@ -1,7 +1,7 @@
 """Run-length encoded patterns, as Golly and LifeWiki keep them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from string import ascii_uppercase
 
@@ -30,6 +30,7 @@ _RULE_LINE = re.compile(
     r"^[ \t]*#(?:r(?!ule)[ \t]*(?![-\d]+[ \t]+[-\d])|R[ \t]*(?=\S*/))(\S.*)", re.MULTILINE
 )
 _LETTERS = [".", *(high + low for high in ("", "p") for low in ascii_uppercase[:24])]
+_NO_CELL = np.zeros(1, np.uint8)
 _LINE = re.compile(r".{0,68}[^\dp-y]")  # at most 70 characters, and no run is cut
 
 
@@ -60,14 +61,20 @@ def read(text: str, states: int, file: str = "") -> Pattern:
 
 
 def write(pattern: Pattern, states: int) -> str:
-    rows, columns = pattern.cells.shape
+    whole = Frame(pattern.cells)
+    return write_bands(pattern, states, [whole], whole.bounds)
+
+
+def write_bands(pattern: Pattern, states: int, bands: Iterable[Frame], bounds: Rectangle) -> str:
+    """Takes the cells from bands of rows, top first, so that empty space needs no memory."""
+    rows, columns = bounds.shape
     rule = f", rule = {pattern.rule}" if pattern.rule else ""
-    if rule and pattern.edges and pattern.cells.size:
+    if rule and pattern.edges and rows and columns:
         rule += f":{'T' if pattern.edges == 'wrap' else 'P'}{columns},{rows}"
     lines = [f"x = {columns}, y = {rows}{rule}"]
     if pattern.generation:
         lines.insert(0, f"#CXRLE Pos={-(columns // 2)},{-(rows // 2)} Gen={pattern.generation}")
-    body = "".join(_encoded(pattern.cells, ["b", "o"] if states == 2 else _LETTERS))
+    body = "".join(_encoded(bands, bounds, ["b", "o"] if states == 2 else _LETTERS))
     return "\n".join([*lines, *_LINE.findall(body + "!"), ""])
 
 
@@ -130,14 +137,16 @@ def _bounded(pattern: Pattern, bounds: str, text: str, where: Position) -> Patte
     return replace(pattern, cells=whole.cells, edges="wrap" if found[1] in "Tt" else "dead")
 
 
-def _encoded(cells: Cells, letters: list[str]) -> Iterator[str]:
+def _encoded(bands: Iterable[Frame], bounds: Rectangle, letters: list[str]) -> Iterator[str]:
     def run(length: int, letter: str) -> str:
         return f"{length}{letter}" if length > 1 else letter * length
 
-    previous = 0
-    for number in np.flatnonzero(cells.any(axis=1)).tolist():
-        yield run(number - previous, "$")
-        row, previous = cells[number], number
-        ends = np.flatnonzero(row != np.append(row[1:], 0))  # so a last empty run is left out
-        lengths = np.diff(ends, prepend=-1).tolist()
-        yield "".join(map(run, lengths, (letters[state] for state in row[ends].tolist())))
+    previous = bounds.top
+    for cells, _generation, (top, left) in bands:
+        for number in np.flatnonzero(cells.any(axis=1)).tolist():
+            yield run(top + number - previous, "$")
+            # An empty cell on each side starts the first run, and leaves a last empty run out.
+            row, previous = np.concatenate([_NO_CELL, cells[number], _NO_CELL]), top + number
+            ends = np.flatnonzero(row[:-1] != row[1:])
+            lengths = np.diff(ends, prepend=bounds.left - left).tolist()
+            yield "".join(map(run, lengths, (letters[state] for state in row[ends].tolist())))

@@ -6,3 +6,4 @@ instruction then computes a gate for 64 cells. numpy runs the circuit, or Numba 
 
 from dtengine.grid.stepping.bit_planes import pack, unpack
 from dtengine.grid.stepping.engine import Engine
+from dtengine.grid.stepping.tossing import Numbers, from_origin

@@ -4,10 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from dtengine.grid.frame import Point
+from dtengine.grid.frame import Cells
 from dtengine.grid.randomness import Words
+from dtengine.grid.stepping.bit_planes import pack, unpack
 from dtengine.grid.stepping.circuit import build_circuit
-from dtengine.grid.stepping.numpy_stepper import WORDS_AT_ONCE, NumpyStepper, apply_coins
+from dtengine.grid.stepping.numpy_stepper import WORDS_AT_ONCE, NumpyStepper
+from dtengine.grid.stepping.tossing import Locate, apply_coins
 from dtengine.runtime.transitions import Transitions
 
 # Rough costs, in seconds. They choose the stepper, and never change a result.
@@ -52,14 +54,22 @@ class Engine:
         if gains and repays and not (self.uses_numba or self.numba_missing):
             self.use_numba()
 
-    def run(self, planes: Words, rows: int, wrap: bool, generations: range, origin: Point) -> Words:
+    def run(
+        self, planes: Words, rows: int, wrap: bool, generations: range, locate: Locate
+    ) -> Words:
         """Runs these generations. It may overwrite the given planes."""
         self._spent += self.seconds(planes[0].size) * len(generations)
         if not self.has_coin:
             return self.stepper.run(planes, rows, wrap, len(generations))
         for generation in generations:
-            planes = apply_coins(self.outputs(planes, rows, wrap), self.seed, generation, origin)
+            planes = apply_coins(self.outputs(planes, rows, wrap), self.seed, generation, locate)
         return planes
+
+    def run_cells(self, grids: Cells, generations: range, locate: Locate) -> Cells:
+        """Like `run` with dead edges, for a short job on grids that are not packed."""
+        planes, rows = pack(grids, self.circuit.depth), grids.shape[1]
+        self.choose_stepper(planes[0].size, len(generations))
+        return unpack(self.run(planes, rows, False, generations, locate), rows)
 
     def outputs(self, planes: Words, rows: int, wrap: bool) -> Words:
         outputs = np.empty((len(self.circuit.outputs), *planes.shape[1:]), np.uint64)
