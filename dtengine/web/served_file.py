@@ -7,7 +7,7 @@ from dtengine.errors import DtengineError
 from dtengine.files import read_bytes, require_writable, write_atomically
 from dtengine.game import JsonObject
 from dtengine.i18n import _
-from dtengine.web.sources import Source, open_path
+from dtengine.web.sources import Source, from_base64, open_path
 
 
 class ServedFile:
@@ -16,11 +16,12 @@ class ServedFile:
     def __init__(self, path: Path) -> None:
         require_writable(path)
         self.path = path.absolute()
+        self.others: dict[Path, bytes] | None = None  # those that it named, as they were last read
 
     def read(self, fields: JsonObject) -> dict[str, object]:
-        """The file, unless the page has it already."""
+        """The file, unless the page has it already, and its feeders and imports too."""
         content = read_bytes(self.path)
-        is_known = _stamp(content) == fields.get("stamp", str)
+        is_known = _stamp(content) == fields.get("stamp", str) and self._others_are_same()
         return {"given": None if is_known else self._view(content)}
 
     def save(self, fields: JsonObject) -> dict[str, object]:
@@ -37,7 +38,13 @@ class ServedFile:
 
     def _view(self, content: bytes) -> dict[str, object]:
         source = open_path(self.path, content)._replace(path=str(self.path))
+        self.others = {self.path.parent / name: from_base64(data) for name, data in source.others}
         return source._asdict() | {"stamp": _stamp(content)}
+
+    def _others_are_same(self) -> bool:
+        return self.others is not None and all(
+            path.is_file() and read_bytes(path) == data for path, data in self.others.items()
+        )
 
 
 def _stamp(content: bytes) -> str:

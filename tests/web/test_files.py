@@ -120,6 +120,25 @@ def test_a_graph_is_fed_by_its_own_nodes_and_its_cells_are_not_edited():
     assert "not written" in view["readOnly"]
 
 
+@pytest.mark.parametrize(
+    ("file", "text", "cause"),
+    [
+        ("t.yaml", 'rules: "a', "aspas"),
+        ("t.yaml", "rules:\n\t- a", "tabulação"),
+        ("t.yaml", "rules: a: b", "dois-pontos"),
+        ("t.yaml", "rules:\n  - a\n - b", "recuo"),
+        ("t.xml", "<table>a & b</table>", "`&amp;`"),
+        ("t.xml", '<table><rule when="< 3"/></table>', "`&lt;`"),
+        ("t.xml", "<table name=a/>", "atributo"),
+        ("t.dmn", "<definitions/><more/>", "depois do último elemento"),
+        ("t.json", '{"nodes": [}', "a sintaxe está errada"),
+    ],
+)
+def test_a_parsers_error_is_in_the_users_language(file, text, cause):
+    with speaking("pt"):
+        assert cause in ask("check", {"file": file, "text": text})["findings"][0]["message"]
+
+
 def test_every_kind_of_finding_has_a_label():
     assert LABELS.keys() == CODES.keys()
 

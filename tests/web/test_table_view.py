@@ -364,6 +364,15 @@ def test_a_clash_is_found_after_a_reload_and_an_example_is_never_saved(visit, tm
     expect(page.locator("#clash")).to_be_visible()
 
 
+def test_a_feeder_in_another_file_is_followed_too(visit, tmp_path):
+    feeder = saved(tmp_path, "fees.dt", FEES)
+    text = "inputs: {fee: from fees.dt}\nrules: |\n  5 * cheap\n  9 * dear\n"
+    page = visit(saved(tmp_path, "word.yaml", text), write=True)
+    says(page, "#verdict", "clean")
+    write_atomically(feeder, FEES.replace("9", "10"))
+    says(page, "#findings", "fed: fee = 10")
+
+
 def test_what_the_first_release_stored_opens_whole(visit, root):
     page = checked(visit())
     given = {"file": "life.yaml", "text": page.input_value("#text"), "choice": 0}

@@ -58,6 +58,8 @@ async function look() {
   }));
   trouble = refusal ?? "";
   if (given) await inTurn(() => before === known && isOpen() && follow(given));
+  // Undo may bring back a text with older feeders too.
+  if (isOpen() && `${source.others}` !== `${known.others}`) amend({ others: known.others });
   show();
 }
 
@@ -81,7 +83,7 @@ async function follow(given) {
   if (choice === "mine") history.push(theirs);
   // A text takes the line ends that the file has now. A workbook's bytes are the work itself.
   const { original } = source.workbook ? source : given;
-  if (choice !== "theirs") return amend({ others: given.others, original });
+  if (choice !== "theirs") return amend({ original });
   replace(theirs);
   notify(say("followed"));
 }
