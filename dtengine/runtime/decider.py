@@ -42,6 +42,9 @@ class Decider:
         self._all_rows = below(len(table.rows))
         self._feeder = cache(Decider)
 
+    def __reduce__(self) -> tuple[type, tuple[Table]]:
+        return Decider, (self.table,)
+
     def decide(self, given: Mapping[str, object]) -> Answer:
         outputs, rules = self.decide_exactly(given)
         return Answer(to_python(outputs), rules)

@@ -1,22 +1,31 @@
 """The compiled function says what the interpreter says, on good inputs and bad."""
 
+import copy
 import math
+import pickle
 import random
+import re
 from collections import defaultdict
 from datetime import date
 from decimal import Decimal
+from fractions import Fraction
+from functools import partial
 from itertools import product
 
+import cloudpickle
 import pytest
 
 import dtengine
 from dtengine.errors import DecisionError
-from dtengine.feel import hash_key, to_python
+from dtengine.feel import DMN, NATIVE, hash_key, to_python
+from dtengine.formats import FORMATS
 from dtengine.model import interpreter
 from dtengine.runtime import Decider
+from tests.random_models import random_model
 from tests.random_tables import random_table
 from tests.tables import one_column, yaml
 
+SEEDS = 120
 ODD = [None, True, 0, 1, -7, 10**30, 2.0, 1.5, -0.0, math.nan, math.inf, -math.inf, "red", "p", ""]
 ODD += ["2", "2024-01-03", date(2024, 1, 2), Decimal("2.50"), Decimal("NaN"), [1], {}, object()]
 
@@ -82,6 +91,72 @@ def test_arithmetic_gives_the_same_digits_and_types(formula):
     decide = dtengine.compile(table)
     for x in [0, -0.0, 0.5, -0.5, 12.5, 1e-70, 1e22, 10**80, 1 / 3, Decimal("2.50"), 1e-300]:
         assert repr(decide({"x": x})) == repr(plainly(table, {"x": x}))
+
+
+NUMBERS = [0, 1, -3, 7, 10**24, 10**40, 0.5, -2.25, 0.1, 1e-7, 123456789.123456, 1 / 3, 2.0, 1e22]
+NUMBERS += [Decimal("2.50"), Decimal("1e-30"), Decimal("0." + "3" * 24), Fraction(1, 3), None]
+FORMS = ["({} + {})", "({} - {})", "({} * {})", "({} / {})", "modulo({}, {})", "min({}, {})"]
+FORMS += ["max({}, {})", "abs({})", "(-{})", "floor({})", "(if {c} then {} else {})"]
+TESTS = ["{} < {}", "{} = {}", "{} != {}", "{} >= {}", "{} in [{}..{})", "{} in ({}, > {})"]
+TESTS += ["({c} and {c})", "({c} or {c})", "not({c})", 't < "q"', 't = "p"', "d.month > {}", "b"]
+
+
+def random_expression(pick, depth, forms=FORMS):
+    if forms is FORMS and (depth <= 0 or pick.random() < 0.2):
+        return pick.choice(["x", "x", "z", "n", "0", "2", "0.1", "2.5", "d.weekday", "(1 / n)"])
+    form = pick.choice([each for each in forms if depth > 0 or "{c}" not in each])
+    inner = {"{}": FORMS, "{c}": TESTS}
+    return re.sub(r"{c?}", lambda found: random_expression(pick, depth - 1, inner[found[0]]), form)
+
+
+def exactly(function, *arguments):
+    """With the types and the digits, which `verdict` does not compare."""
+    try:
+        return repr(function(*arguments))
+    except dtengine.DtengineError as error:
+        return error.message
+
+
+@pytest.mark.parametrize("dialect", [NATIVE, DMN], ids=["native", "dmn"])
+def test_random_expressions_in_columns_cells_and_actions(dialect):
+    for seed in range(SEEDS):
+        pick = random.Random(seed)
+        number, test = (partial(random_expression, pick, 3, forms) for forms in (FORMS, TESTS))
+        domain = pick.choice(["any", "number", "number > 0", "integer", "number, null"])
+        table = yaml(f"""
+            hit: {pick.choice(["first", "any", "collect"])}
+            inputs: {{x: number, z: "number, null", n: integer, t: text, d: date, b: boolean}}
+            outputs: {{y: "{domain}", w: any}}
+            conditions: ['x + ({number()})', '{test()}']
+            rules: |
+              < x + {number()} | - * y = {number()}; w = {test()}
+              not([n..x]) | 1 * y = {number()}; w = t
+              > 0.5 | 0 * y = {number()}; w = d
+              - | - * y = 0.1; w = null
+        """)
+        if dialect is DMN:
+            table = dtengine.loads(FORMATS["dmn"].write([table]), "dmn")
+        decide = dtengine.compile(table)
+        for _case in range(12):
+            case = {name: pick.choice(NUMBERS[: pick.choice([9, 99])]) for name in "xz"}
+            case |= {"n": pick.choice([0, 3, -8, 2.0, 10**30]), "t": pick.choice("pqr")}
+            case |= {"d": pick.choice([date(2024, 2, 29), "2023-11-05"]), "b": pick.random() < 0.5}
+            assert exactly(decide, case) == exactly(plainly, table, case), (seed, case)
+
+
+def test_random_models():
+    for seed in range(SEEDS):
+        model = random_model(seed)
+        table, pick = model.tables()[-1], random.Random(seed)
+        cases = model.cases(all_nulls=True)[::3]
+        names = [*model.inputs, *table.inputs]
+        assert_agrees(table, cases + [c | {pick.choice(names): pick.choice(ODD)} for c in cases])
+
+
+def test_a_compiled_function_can_be_copied_and_sent_to_dask():
+    decide = dtengine.compile(one_column("number", "< 1 * y = x * 2.5", ">= 1 * y = 0"))
+    for again in (copy.deepcopy(decide), pickle.loads(cloudpickle.dumps(decide))):
+        assert [again({"x": x}) for x in (0.5, Decimal(3))] == [{"y": Decimal("1.25")}, {"y": 0}]
 
 
 def test_a_default_dictionary_is_not_filled_in():

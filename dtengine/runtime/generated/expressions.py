@@ -1,5 +1,6 @@
 """Writes Python for an expression. What has no exact form in Python is left to the evaluator."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date
@@ -11,7 +12,7 @@ from typing import NamedTuple
 from dtengine import feel
 from dtengine.feel import LAZY, Apply, Expr, In, Inputs, Kind, Literal, Name, Test, Value
 from dtengine.model import Domain, validate_value
-from dtengine.runtime.generated.ratios import LARGEST, as_number, as_ratio, as_whole
+from dtengine.runtime.generated.ratios import LARGEST, as_number, as_ratio, as_whole, divide
 from dtengine.runtime.generated.source import GiveUp, Source
 
 _MOST_NODES = 70
@@ -27,6 +28,7 @@ class Term(NamedTuple):
     code: str  # for a number, its numerator
     kind: Kind = Kind.ANY
     bottom: str = "1"  # a number's denominator, which is positive
+    ends: bool = True  # whether that is a power of ten, as it is unless there was a division
 
     @property
     def is_whole(self) -> bool:
@@ -46,8 +48,14 @@ class ExpressionWriter:
 
     def value(self, term: Term) -> str:
         """As the interpreter holds it."""
-        is_ratio = term.kind is Kind.NUMBER and not term.is_whole
-        return self.source.call(as_number, term.code, term.bottom) if is_ratio else term.code
+        top, kind, bottom, ends = term
+        if kind is not Kind.NUMBER or term.is_whole:
+            return top
+        if not ends:
+            return self.source.call(as_number, top, bottom)
+        return (
+            f"({self.source.call(divide, top, bottom)} if {top} % {bottom} else {top} // {bottom})"
+        )
 
     def passes(self, subject: Expr, test: Test) -> str:
         if condition := _condition(subject, test):
@@ -103,8 +111,8 @@ class ExpressionWriter:
         if kind is Kind.NUMBER:
             top, bottom = source.variable(), source.variable()
             # A decimal of at most 15 digits is the shortest one for its float.
-            is_short = f"{given} < 1e9 and {given} > -1e9"
-            is_short += f" and ({top} := round({given} * 1e6)) / 1e6 == {given}"
+            rounded = source.call(math.floor, f"{given} * 1e6 + 0.5")
+            is_short = f"{given} < 1e9 and {given} > -1e9 and ({top} := {rounded}) / 1e6 == {given}"
             source.add(f"if type({given}) is float and {is_short}: {bottom} = {_MILLION}")
             source.add(f"elif {is_small}: {top}, {bottom} = {given}, 1")
             source.add(f"else: {top}, {bottom} = {source.call(as_ratio, given)}")
@@ -136,9 +144,8 @@ class ExpressionWriter:
         if function in ("/", "modulo"):
             self.source.require(f"{b.code} > 0")
         top, bottom = _ARITHMETIC[function, len(terms)](a, b)
-        term = Term(
-            self.source.variable(top), kind, "1" if bottom == "1" else self.source.variable(bottom)
-        )
+        bottom = "1" if bottom == "1" else self.source.variable(bottom)
+        term = Term(self.source.variable(top), kind, bottom, a.ends and b.ends and function != "/")
         if expr.in_dmn:  # with at most 34 digits, it is not rounded
             self.source.require(f"{-_DMN_LARGEST} < {term.code} < {_DMN_LARGEST}")
         return term
@@ -160,13 +167,14 @@ class ExpressionWriter:
         else:
             branches = rest[0], Apply(expr.function, tuple(rest[1:]), expr.kind)
         condition = self._sure(self._term(first), Kind.BOOLEAN).code
-        code, bottom, bottoms = self.source.variable(), self.source.variable(), set()
+        code, bottom, terms = self.source.variable(), self.source.variable(), []
         for head, branch in zip((f"if {condition}", "else"), branches, strict=True):
             with self.branch(head):
                 term = self._sure(self._term(branch), kind)
                 self.source.add(f"{code}, {bottom} = {term.code}, {term.bottom}")
-                bottoms.add(term.bottom)
-        return Term(code, kind, "1" if bottoms == {"1"} else bottom)
+                terms.append(term)
+        bottom = "1" if all(term.bottom == "1" for term in terms) else bottom
+        return Term(code, kind, bottom, all(term.ends for term in terms))
 
     def _sure(self, term: Term, kind: Kind) -> Term:
         """The term as one of this kind. The code gives up where it is not, as for a null."""

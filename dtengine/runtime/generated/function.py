@@ -5,18 +5,21 @@ A set of rows is an integer, with one bit for each row. For a table with one inp
     v1 = given[k0]
     v2 = (k1 if v1 < k2 else k3) if type(v1) is int else k4(v1)
     return k5[v2].copy()
+
+Where the table is a `tree`, that comes first, and the sets serve only values of unusual types.
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import nullcontext
 from functools import reduce
 from graphlib import TopologicalSorter
 from sys import intern
 from typing import Any
 
 from dtengine import feel
-from dtengine.analysis import set_of, wholes_of
+from dtengine.analysis import below, set_of, wholes_of
 from dtengine.analysis.solver import SCALARS
-from dtengine.feel import ANYTHING, Kind, Name, Test, Unsupported, to_python
+from dtengine.feel import ANYTHING, Expr, Name, Test, Unsupported
 from dtengine.feel.functions import part_of
 from dtengine.model import Domain, Table, accepted_inputs, with_feeders
 from dtengine.runtime.column_index import fixed_tests
@@ -24,7 +27,9 @@ from dtengine.runtime.generated.expressions import ExpressionWriter
 from dtengine.runtime.generated.input_index import InputIndex
 from dtengine.runtime.generated.outcomes import Outcomes
 from dtengine.runtime.generated.source import Source
+from dtengine.runtime.generated.tree import as_tree, is_valid, write_tree
 
+_MOST_IN_TREE = 3_000  # rows; a larger tree is slow to find and to compile
 _MOST_VARYING = 64  # different cells such as `> limit`; with more, the decider's index is quicker
 
 
@@ -92,44 +97,57 @@ def _feeders_first(table: Table) -> Iterator[Table]:
 
 
 def _outcome(source: Source, table: Table, given: Mapping[str, str], is_feeder: bool) -> str:
-    outcomes = Outcomes(table, is_feeder)
-    rows = _matching(source, table, given)
-    if outcomes.first_wins:
-        source.add(f"{rows} &= -{rows}")  # the lowest bit is the first row
-    outcome = source.variable()
-    source.add(f"try: {outcome} = {source.constant(outcomes.memo)}[{rows}]")
-    source.add(f"except KeyError: {outcome} = {source.call(outcomes.learn, rows)}")
-    if outcomes.has_formulas:
-        return source.variable(f"{outcome}({', '.join(given[name] for name in outcomes.reads)})")
-    if is_feeder:
-        return outcome
-    return f"{outcome}.copy()" if outcomes.is_flat else source.call(to_python, outcome)
-
-
-def _matching(source: Source, table: Table, given: Mapping[str, str]) -> str:
-    """The variable that has the matching rows; it is 0 if an input is outside its domain."""
-    size = len(table.rows)
+    """Source for the table's outputs, or for the value that it feeds."""
+    outcomes, outcome, size = Outcomes(table, is_feeder), source.variable(), len(table.rows)
     columns = [(each.expr, fixed_tests(table, at)) for at, each in enumerate(table.conditions)]
-    sets = []
+    inputs = {}
     for name, domain in table.inputs.items():
         own = [tests for expr, tests in columns if expr == Name(name, domain.kind)]
-        sets.append(InputIndex(name, domain, own, size).look_up(source, given[name]))
-    rows = source.variable(" & ".join(sets) or source.constant((2 << size) - 1))
+        inputs[name] = given[name], InputIndex(name, domain, own, size)
+    computed = [
+        (expr, tests)
+        for expr, tests in columns
+        if not (isinstance(expr, Name) and expr.kind is table.inputs[expr.name].kind)
+        and any(test is not ANYTHING for test in tests)
+    ]
+
+    def leaf(rows: int) -> None:
+        source.add(f"{outcome} = {outcomes.write_known(source, rows, given)}")
+
+    indexes = [index for _given, index in inputs.values()]
+    is_plain = indexes and not computed and not _varying_cells(table) and size <= _MOST_IN_TREE
+    tree = as_tree(indexes, below(size), outcomes.first_wins) if is_plain else None
+    if tree is not None:
+        with source.block("if " + " and ".join(is_valid(source, i, v) for v, i in inputs.values())):
+            write_tree(source, tree, inputs, leaf)
+    with source.block("else") if tree is not None else nullcontext():
+        sets = " & ".join(index.look_up(source, value) for value, index in inputs.values())
+        rows = source.variable(sets or source.constant(below(size)))
+        _narrow(source, table, given, computed, rows)
+        source.add(f"{outcome} = {outcomes.write_look_up(source, rows, given)}")
+    return outcome
+
+
+def _narrow(
+    source: Source,
+    table: Table,
+    given: Mapping[str, str],
+    columns: list[tuple[Expr, list[Test]]],
+    rows: str,
+) -> None:
+    """Narrows the rows by the columns and the cells that have expressions."""
     writer = ExpressionWriter(source, {n: (given[n], d) for n, d in table.inputs.items()})
     for expr, tests in columns:
-        is_input = isinstance(expr, Name) and expr.kind is table.inputs[expr.name].kind
-        if not is_input and any(test is not ANYTHING for test in tests):
-            term = writer.term(expr)
-            index = InputIndex(
-                "", Domain(expr.kind, whole=term.is_whole, nullable=True), [tests], size
-            )
-            value = term.code if term.is_whole else source.variable(writer.value(term))
-            source.add(f"{rows} &= {index.look_up(source, value, term.kind is not Kind.ANY)}")
+        term = writer.term(expr)
+        domain = Domain(expr.kind, whole=term.is_whole, nullable=True)
+        value = term.code if term.is_whole else source.variable(writer.value(term))
+        source.add(
+            f"{rows} &= {InputIndex('', domain, [tests], len(table.rows)).look_up(source, value)}"
+        )
     for (column, test), asking in _varying_cells(table).items():
         with writer.branch(f"if {rows} & {source.constant(asking)}"):
             passes = writer.passes(table.conditions[column].expr, test)
             source.add(f"if not {passes}: {rows} &= {source.constant(~asking)}")
-    return rows
 
 
 def _varying_cells(table: Table) -> dict[tuple[int, Test], int]:

@@ -8,135 +8,151 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
 
+from dtengine.analysis import below
 from dtengine.errors import DecisionError
 from dtengine.feel import ANYTHING, Kind, Test, Value, constants, kind_of
 from dtengine.model import Domain, validate_value
 from dtengine.runtime.column_index import ColumnIndex
 from dtengine.runtime.generated.source import Source
 
-Steps = tuple[list[Value], list[int]]  # `sets[bisect_right(starts, value)]` is the value's set
+Rows = int | None  # None for a value that is refused. ANDing that raises, and so gives up
 
 _MOST_TABULATED = 4096
-_MOST_COMPARED = 1024  # starts that are written out as comparisons
+_MOST_COMPARED = 1024  # steps that are written out as comparisons
 _LARGEST = sys.float_info.max
 _EXACT_IN_FLOAT = 2**53
 _SHORT = re.compile(r"-?[\d.]{1,40}")
 
 
+class Step(NamedTuple):
+    """The rows for the values from `start` up to the next step; or, with no order, for `start`."""
+
+    start: Value
+    rows: Rows
+
+
 class InputIndex:
-    """Every valid value's set has the bit `valid`, which is above those of the rows.
-
-    So ANDing the sets of all the inputs gives 0 exactly when one of them is to be refused.
-    """
-
     def __init__(self, name: str, domain: Domain, columns: Sequence[list[Test]], rows: int) -> None:
-        self.name, self.domain, self.valid = name, domain, 1 << rows
+        self.name, self.domain, self._every_row = name, domain, below(rows)
         wide = Domain(domain.kind, nullable=True)
         self._lookups = [ColumnIndex(wide, tests) for tests in columns]
         tests = {id(test): test for tests in ([domain.test], *columns) for test in tests}
         mentioned = (v for test in tests.values() if test is not ANYTHING for v in constants(test))
         self._cuts = {value for value in mentioned if kind_of(value) is domain.kind}
-        self._names_its_values = not any(lookup.cuts for lookup in self._lookups) and (
-            domain.test is ANYTHING or bool(domain.listed)
-        )
+        self.is_ordered = domain.kind in (Kind.NUMBER, Kind.DATE)
 
-    def __call__(self, given: object) -> int:
+    def __call__(self, given: object) -> Rows:
         """The general way, for a value of any type."""
         if type(given) is Decimal and (found := self._for_decimal(given)):
             return found
         try:
             value = validate_value(self.name, given, self.domain)
         except DecisionError:
-            return 0
-        rows = self.valid - 1
+            return None
+        rows = self._every_row
         for lookup in self._lookups:
             rows &= lookup.rows(value)
-        return rows | self.valid
+        return rows
 
-    def look_up(self, source: Source, given: str, is_sure: bool = False) -> str:
-        """Source for the set of the variable `given`. If `is_sure`, it has the domain's type."""
-        kind, general = self.domain.kind, source.call(self, given)
+    @cached_property
+    def steps(self) -> list[Step]:
+        """For the values of the usual Python type. Empty if there is no quick way."""
+        kind, cuts = self.domain.kind, self._cuts
         if kind is Kind.BOOLEAN:
-            yes, no = (source.constant(self(value)) for value in (True, False))
-            rest = no if is_sure else f"{no} if {given} is False else {general}"
-            return f"({yes} if {given} is True else {rest})"
+            return [Step(value, self(value)) for value in (True, False)]
+        if kind is Kind.TEXT:
+            has_order = any(lookup.cuts for lookup in self._lookups)
+            is_named = not has_order and (self.domain.test is ANYTHING or self.domain.listed)
+            other = "?" * (max(map(len, cuts), default=0) + 1)  # it stands for all other texts
+            texts = dict.fromkeys((*self.domain.listed, *sorted(cuts), other))
+            return [Step(text, self(text)) for text in texts] if is_named else []
         if kind is Kind.NUMBER and self.domain.whole:
-            usual, quick = f"type({given}) is int", self._for_integers(source, given)
-        elif kind is Kind.NUMBER:
-            is_exact = f"type({given}) is int and abs({given}) < {_EXACT_IN_FLOAT}"
-            usual = f"type({given}) is float or {is_exact}"
-            quick = _search(source, given, *self._floats)
-        elif kind is Kind.TEXT and self._names_its_values:
-            unnamed = self("?" * (max(map(len, self._cuts), default=0) + 1))
-            sets = source.constant({text: self(text) for text in self._cuts})
-            usual = f"type({given}) is str"
-            quick = (
-                f"{sets}.get({given}, {source.constant(unnamed)})"
-                if unnamed
-                else f"{sets}[{given}]"
+            # The rows can change only at a cut, or at the first integer after one.
+            starts = sorted({math.floor(cut) + step for cut in cuts for step in (0, 1)})
+            return self._merged([starts[0] - 1 if starts else 0, *starts])
+        if kind is Kind.NUMBER:
+            # A float means its shortest decimal, and those are in the order of the floats. So the
+            # rows can change only at the float nearest to a cut, or at the next one up.
+            after = (math.nextafter(near, math.inf) for near in self._nearest_floats)
+            return self._merged(
+                sorted({-math.inf, -_LARGEST, *self._nearest_floats, *after, math.inf})
             )
-        elif kind is Kind.DATE and all(
-            type(cut) is date and date.min < cut < date.max for cut in self._cuts
-        ):
-            starts = sorted({cut + timedelta(days) for cut in self._cuts for days in (0, 1)})
-            usual = f"type({given}) is {source.constant(date)}"
-            quick = _search(source, given, *_merged(starts, [*map(self, [date.min, *starts])]))
-        else:
-            return general
-        return f"({quick} if {usual} else {general})"
+        if kind is Kind.DATE and all(type(cut) is date and cut < date.max for cut in cuts):
+            return self._merged(sorted({date.min, *cuts, *(cut + timedelta(1) for cut in cuts)}))
+        return []
 
-    def _for_integers(self, source: Source, given: str) -> str:
-        """A set can change only at a cut, or at the first integer after one."""
-        every = sorted({math.floor(cut) + step for cut in self._cuts for step in (0, 1)})
-        starts, sets = _merged(every, [*map(self, [every[0] - 1 if every else 0, *every])])
-        if len(starts) < 4 or sets[0] or sets[-1] or starts[-1] - starts[0] > _MOST_TABULATED:
-            return _search(source, given, starts, sets)
-        table = {n: sets[bisect_right(starts, n)] for n in range(starts[0], starts[-1])}
-        return f"{source.constant(table)}[{given}]"
+    def is_usual(self, source: Source, given: str) -> str:
+        """Source for whether `steps` hold for the variable `given`."""
+        if self.domain.kind is Kind.NUMBER and not self.domain.whole:
+            is_exact = f"type({given}) is int and abs({given}) < {_EXACT_IN_FLOAT}"
+            return f"(type({given}) is float or {is_exact})"
+        return f"type({given}) is {source.constant(type(self.steps[0].start))}"
+
+    def look_up(self, source: Source, given: str) -> str:
+        """Source for the rows that the variable `given` lets through."""
+        steps, general = self.steps, source.call(self, given)
+        if not steps:
+            return general
+        *inner, last = steps
+        if self.domain.kind is Kind.BOOLEAN:
+            yes, no = (source.constant(step.rows) for step in steps)
+            return f"({yes} if {given} is True else {no} if {given} is False else {general})"
+        if self.domain.kind is Kind.TEXT and last.rows is None:
+            return f"{source.constant(dict(inner) | {None: self(None)})}[{given}]"
+        if self.domain.kind is Kind.TEXT:
+            quick = f"{source.constant(dict(inner))}.get({given}, {source.constant(last.rows)})"
+        elif self._is_narrow:
+            starts = [step.start for step in steps]
+            span = range(starts[1], starts[-1])
+            sets = {n: steps[bisect_right(starts, n) - 1].rows for n in span}
+            quick = f"{source.constant(sets)}[{given}]"
+        else:
+            quick = search(source, given, steps)
+        return f"({quick} if {self.is_usual(source, given)} else {general})"
+
+    @property
+    def _is_narrow(self) -> bool:
+        """Whether it has so few integers that a dictionary can hold them."""
+        first, last = self.steps[0], self.steps[-1]
+        is_bounded = self.domain.whole and first.rows is last.rows is None
+        return is_bounded and len(self.steps) > 4 and last.start - first.start < _MOST_TABULATED
 
     @cached_property
     def _nearest_floats(self) -> set[float]:
         return {float(cut) for cut in self._cuts if abs(cut) < _LARGEST}
 
-    @cached_property
-    def _floats(self) -> Steps:
-        """A float means its shortest decimal, and those are in the order of the floats.
+    def _merged(self, starts: Sequence[Value]) -> list[Step]:
+        return merged([Step(start, self(start)) for start in starts])
 
-        So a set can change only at the float nearest to a cut, or at the next one up. Infinities
-        and NaN fall outside the first and last starts, where the sets are empty.
-        """
-        nearest = self._nearest_floats
-        starts = sorted({-_LARGEST, *nearest, *(math.nextafter(f, math.inf) for f in nearest)})
-        return _merged([*starts, math.inf], [0, *map(self, starts), 0])
-
-    def _for_decimal(self, given: Decimal) -> int:
+    def _for_decimal(self, given: Decimal) -> Rows:
         """Its float lies between the same cuts, unless that float is the one nearest to a cut."""
+        is_number = self.domain.kind is Kind.NUMBER and not self.domain.whole
         if (
-            self.domain.kind is not Kind.NUMBER
-            or self.domain.whole
+            not is_number
             or not _SHORT.fullmatch(text := str(given))
+            or (near := float(text)) in self._nearest_floats
         ):
-            return 0
-        (starts, sets), near = self._floats, float(text)
-        return 0 if near in self._nearest_floats else sets[bisect_right(starts, near)]
+            return None
+        return self.steps[bisect_right(self.steps, near, key=itemgetter(0)) - 1].rows
 
 
-def _search(source: Source, given: str, starts: list[Value], sets: list[int]) -> str:
-    """A bisection. Written out as comparisons, it is twice as quick as a call."""
-    if len(starts) > _MOST_COMPARED:
-        return (
-            f"{source.constant(sets)}[{source.call(bisect_right, source.constant(starts), given)}]"
-        )
-    if not starts:
-        return source.constant(sets[0])
-    middle = len(starts) // 2
-    below = _search(source, given, starts[:middle], sets[: middle + 1])
-    above = _search(source, given, starts[middle + 1 :], sets[middle + 1 :])
-    return f"({below} if {given} < {source.constant(starts[middle])} else {above})"
+def merged(steps: Sequence[Step]) -> list[Step]:
+    """Without the steps at which nothing changes."""
+    return [next(alike) for _rows, alike in groupby(steps, itemgetter(1))]
 
 
-def _merged(starts: list[Value], sets: list[int]) -> Steps:
-    """Without the starts at which nothing changes."""
-    changes = [at for at in range(len(starts)) if sets[at] != sets[at + 1]]
-    return [starts[at] for at in changes], [sets[0], *(sets[at + 1] for at in changes)]
+def search(source: Source, given: str, steps: Sequence[Step]) -> str:
+    """A bisection. Written out as comparisons, it is twice as quick as a call. NaN goes last."""
+    if len(steps) > _MOST_COMPARED:
+        starts, sets = zip(*steps, strict=True)
+        place = source.call(bisect_right, source.constant(starts[1:]), given)
+        return f"{source.constant(sets)}[{place}]"
+    if len(steps) == 1:
+        return source.constant(steps[0].rows)
+    middle = len(steps) // 2
+    low, high = (search(source, given, half) for half in (steps[:middle], steps[middle:]))
+    return f"({low} if {given} < {source.constant(steps[middle].start)} else {high})"

@@ -1,6 +1,6 @@
 """From the set of rows that match to the table's outcome."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -35,7 +35,6 @@ class Outcomes:
 
     def __init__(self, table: Table, is_feeder: bool) -> None:
         self.table, self.is_feeder = table, is_feeder
-        self.valid = 1 << len(table.rows)
         self.first_wins = table.hit is HitPolicy.FIRST and table.rows == table.rules
         values = [expr for action in table.actions() for expr in action.assignments.values()]
         self.has_formulas = not all(isinstance(expr, Literal) for expr in values)
@@ -49,12 +48,38 @@ class Outcomes:
         self._functions: dict[int, Callable[..., Value]] = {}
         for at in range(0 if self.has_formulas else min(len(table.rows), self._most)):
             with suppress(DtengineError):  # so that a row is as quick the first time
-                self.learn(1 << at | self.valid * (not self.first_wins))
+                self.learn(1 << at)
 
-    def learn(self, key: int) -> Any:
-        if not key:
+    def write_look_up(self, source: Source, rows: str, given: Mapping[str, str]) -> str:
+        """Source for the outcome of the rows in a variable."""
+        if self.first_wins:
+            source.add(f"{rows} &= -{rows}")  # the lowest bit is the first row
+        found = source.variable()
+        source.add(f"try: {found} = {source.constant(self.memo)}[{rows}]")
+        source.add(f"except KeyError: {found} = {source.call(self.learn, rows)}")
+        return self._used(source, found, given)
+
+    def write_known(self, source: Source, key: int, given: Mapping[str, str]) -> str:
+        """Source for the outcome of these rows."""
+        rows = [self.table.rows[at] for at in members(key)]
+        if self.has_formulas and (action := self._only_action(rows)):
+            return self._write_action(source, action, given)
+        with suppress(DtengineError):
+            return self._used(source, source.constant(self.learn(key)), given)
+        source.add("raise GiveUp")
+        return "None"
+
+    def _used(self, source: Source, found: str, given: Mapping[str, str]) -> str:
+        if self.has_formulas:
+            return f"{found}({', '.join(given[name] for name in self.reads)})"
+        if self.is_feeder:
+            return found
+        return f"{found}.copy()" if self.is_flat else source.call(to_python, found)
+
+    def learn(self, key: int | None) -> Any:
+        if key is None:
             raise GiveUp  # an input is outside its domain
-        rows = [self.table.rows[at] for at in members(key & ~self.valid)]
+        rows = [self.table.rows[at] for at in members(key)]
         if not self.has_formulas:
             outcome = self._decided(rows, {})
         elif action := self._only_action(rows):
@@ -91,27 +116,30 @@ class Outcomes:
         are_same = table.hit is HitPolicy.ANY and all(each == actions[0] for each in actions)
         return actions[0] if len(actions) == 1 or are_same else None
 
-    def _function(self, action: Action) -> Callable[..., Value]:
-        table, source = self.table, Source()
-        inputs = {name: (source.variable(), table.inputs[name]) for name in self.reads}
+    def _function(self, action: Action) -> Any:
+        source = Source()
+        given = {name: source.variable() for name in self.reads}
+        source.add(f"return {self._write_action(source, action, given)}")
+        return source.function(*given.values())
+
+    def _write_action(self, source: Source, action: Action, given: Mapping[str, str]) -> str:
+        table = self.table
+        inputs = {name: (given[name], table.inputs[name]) for name in self.reads}
         writer, values = ExpressionWriter(source, inputs), {}
         for name, domain in table.outputs.items():
             term = writer.term(expr := action.expr(name))
             value = source.variable(writer.value(term))
             if expr != feel.NULL:
                 _require_domain(writer, expr, term, value, domain)
-            may_be_fraction = term.kind is Kind.ANY or _divides(expr)
+            may_be_fraction = term.kind is Kind.ANY or not term.ends
             values[name] = (
                 source.call(to_python, value) if may_be_fraction and not self.is_feeder else value
             )
-        outputs = source.dictionary(values)
-        if self.is_feeder and len(values) == 1 and table.value_kind is Kind.ANY:
-            (outputs,) = values.values()
-        elif self.is_feeder:
-            outputs = source.call(whole_value, source.constant(table), outputs)
-        source.add(f"return {outputs}")
-        function: Callable[..., Value] = source.function(*(name for name, _d in inputs.values()))
-        return function
+        if not self.is_feeder:
+            return source.dictionary(values)
+        if len(values) == 1 and table.value_kind is Kind.ANY:
+            return next(iter(values.values()))
+        return source.call(whole_value, source.constant(table), source.dictionary(values))
 
 
 def _require_domain(
@@ -127,8 +155,3 @@ def _require_domain(
         source.require(f"type({value}) is int")
     if domain.test is not ANYTHING:
         source.require(writer.passes(expr, domain.test))
-
-
-def _divides(expr: Expr) -> bool:
-    """Only a quotient, or what the evaluator works out, can have digits that never end."""
-    return any(isinstance(node, feel.Apply) and node.function == "/" for node in feel.walk(expr))

@@ -8,7 +8,7 @@ from dtengine.feel import Number, exact, from_python
 from dtengine.runtime.generated.source import GiveUp
 
 LARGEST = 10**25  # so that no expression of ours comes near the limit on digits
-_divide = decimal.Context(prec=34, traps=[decimal.Inexact]).divide
+divide = decimal.Context(prec=34, traps=[decimal.Inexact]).divide  # it gives no needless zeros
 
 
 def as_ratio(given: object) -> tuple[int, int]:
@@ -41,6 +41,6 @@ def as_number(top: int, bottom: int) -> Number:
     if not top % bottom:
         return top // bottom
     try:
-        return _divide(top, bottom)
+        return divide(top, bottom)
     except decimal.Inexact:
         return exact(Fraction(top, bottom))

@@ -1,5 +1,6 @@
 """Python source that is being written."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,7 +11,7 @@ class GiveUp(Exception):
 
 
 class Source:
-    """A table's names and values never go into the text. They reach it as global variables."""
+    """A table's names and texts never go into the text. They reach it as global variables."""
 
     def __init__(self) -> None:
         self.lines: list[str] = []
@@ -32,6 +33,10 @@ class Source:
         self.add(f"if not ({condition}): raise GiveUp")
 
     def constant(self, value: object) -> str:
+        if value is None:
+            return "None"
+        if type(value) is int or (type(value) is float and math.isfinite(value)):
+            return f"({hex(value) if type(value) is int else value})"  # quicker than a variable
         name = self._names.setdefault(id(value), f"k{len(self._names)}")
         self.globals[name] = value
         return name
