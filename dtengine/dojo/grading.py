@@ -129,10 +129,15 @@ class Grader:
 def _led_by_tests(tests: Problem | None, code: Problem | None) -> Problem | None:
     """The judge keeps its case until the room asks, so that the room can think of it first."""
     if tests or not code or not code.next_test:
-        return tests._replace(next_test=code.next_test) if tests and code else tests or code
+        if not (tests and code):
+            return tests or code
+        return tests._replace(answer=_whole(code), next_test=code.next_test)
     message = _("your tests pass, but the judge knows a case that the code gets wrong")
-    answer = (code.message, *code.details, *code.answer)
-    return Problem(message, answer=answer, next_test=code.next_test, tests_pass=True)
+    return Problem(message, answer=_whole(code), next_test=code.next_test, tests_pass=True)
+
+
+def _whole(problem: Problem) -> tuple[str, ...]:
+    return problem.message, *problem.details, *problem.answer
 
 
 @lru_cache(maxsize=64)

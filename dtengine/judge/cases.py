@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dtengine.analysis import BeyondAnalysis
 from dtengine.analysis.symbolic import ModelInputs
 from dtengine.errors import DecisionError
-from dtengine.feel import Inputs, Value
+from dtengine.feel import NATIVE, Inputs, Value, to_python
 from dtengine.judge.sample_inputs import Samples, complexity
 from dtengine.judge.solution import Values
 from dtengine.model import Answer, Domain, Table, with_fed_inputs, with_feeders
@@ -31,6 +31,8 @@ class Cases:
         self.domains = self.needs(())
         fed = {n: t.inputs[n] for t in with_feeders(table) for n in t.requires if n in t.inputs}
         self.every_domain = {**self.domains, **fed, **self.domains}
+        is_native = table.dialect == NATIVE and all(d.is_plain for d in self.domains.values())
+        self._is_plain = is_native and not table.requires
         self.doubt = ""  # why some input has no decision, although it is not impossible
 
     def needs(self, given: Collection[str]) -> Mapping[str, Domain]:
@@ -58,8 +60,9 @@ class Cases:
                 self.doubt = self.doubt if error.kind in ("impossible", "domain") else error.message
 
     def _case(self, given: Values) -> Case:
-        if not self.table.requires:
-            return Case(given, self._decider(self.table).decide(given))
+        if self._is_plain:  # the samples come from the domains, so they need no validation
+            outputs, rules = self._decider(self.table).run(given)
+            return Case(given, Answer(to_python(outputs), rules))
         seen: dict[str, Value] = {}
 
         def run(feeder: Table, inputs: Inputs) -> Answer:

@@ -1,5 +1,4 @@
 import json
-import re
 import shutil
 from decimal import Decimal
 from itertools import product
@@ -122,11 +121,7 @@ def test_every_feature_passes_on_the_references_in_every_language(tmp_path):
     for kata, language in product(KATAS, LANGUAGES):
         with speaking(language):
             group = Group(tmp_path / kata / language, kata)
-        states = re.search("@states.*", "".join(p.read_text() for p in group.path.glob("*.dt")))
         group.copy_references()
-        if states:  # the group's own symbols, under the reference's names
-            red, blue = re.findall(r"\b[A-Z]\b", states[0])
-            group.edit("immigration.dt", "red R, blue B", f"red {red}, blue {blue}")
     run = run_features([tmp_path], Settings(coverage=False))
     assert not run.failures
     assert len({outcome.file for outcome in run.results}) == (len(KATAS) + 1) * len(LANGUAGES)

@@ -111,8 +111,8 @@ def templates_for(language: str) -> Templates:
 
 
 def identifier(words: str) -> str:
-    """A name that all the languages accept."""
-    spaced = normalize(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", words))
+    """A name that all the languages accept. Spanish programmers write `año` as `anio`."""
+    spaced = normalize(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", words).replace("ñ", "ni"))
     name = "_".join(re.findall(r"[a-z0-9]+", spaced)) or "x"
     return f"n{name}" if name[0].isdigit() else name + "_" * bool(_RESERVED.fullmatch(name))
 
