@@ -9,7 +9,6 @@ from collections import defaultdict
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
 from itertools import product
 
 import cloudpickle
@@ -25,7 +24,7 @@ from tests.random_models import random_model
 from tests.random_tables import random_table
 from tests.tables import one_column, yaml
 
-SEEDS = 120
+SEEDS = 200
 ODD = [None, True, 0, 1, -7, 10**30, 2.0, 1.5, -0.0, math.nan, math.inf, -math.inf, "red", "p", ""]
 ODD += ["2", "2024-01-03", date(2024, 1, 2), Decimal("2.50"), Decimal("NaN"), [1], {}, object()]
 
@@ -121,24 +120,32 @@ def exactly(function, *arguments):
 def test_random_expressions_in_columns_cells_and_actions(dialect):
     for seed in range(SEEDS):
         pick = random.Random(seed)
-        number, test = (partial(random_expression, pick, 3, forms) for forms in (FORMS, TESTS))
+        number, test = (random_expression(pick, 1 + seed % 3, forms) for forms in (FORMS, TESTS))
+        # One place at a time, since a null or a fault anywhere leaves it all to the decider.
+        column, cell, action = pick.choice(
+            [
+                ("x", "-", f"y = {number}"),
+                ("x", "-", f"y = {number}; w = {test}"),
+                (f"x + {number}", "(0..2.5]", "y = 1"),
+                (test, "1", "y = 1"),
+                ("x", pick.choice([f"< {number}", f"not([n..{number}])", f"2, {number}"]), "y = 1"),
+            ]
+        )
         domain = pick.choice(["any", "number", "number > 0", "integer", "number, null"])
         table = yaml(f"""
             hit: {pick.choice(["first", "any", "collect"])}
             inputs: {{x: number, z: "number, null", n: integer, t: text, d: date, b: boolean}}
             outputs: {{y: "{domain}", w: any}}
-            conditions: ['x + ({number()})', '{test()}']
+            conditions: ['{column}']
+            otherwise: y = 2
             rules: |
-              < x + {number()} | - * y = {number()}; w = {test()}
-              not([n..x]) | 1 * y = {number()}; w = t
-              > 0.5 | 0 * y = {number()}; w = d
-              - | - * y = 0.1; w = null
+              {cell} * {action}
         """)
         if dialect is DMN:
             table = dtengine.loads(FORMATS["dmn"].write([table]), "dmn")
         decide = dtengine.compile(table)
         for _case in range(12):
-            case = {name: pick.choice(NUMBERS[: pick.choice([9, 99])]) for name in "xz"}
+            case = {name: pick.choice(NUMBERS[: pick.choice([9, 9, 99])]) for name in "xz"}
             case |= {"n": pick.choice([0, 3, -8, 2.0, 10**30]), "t": pick.choice("pqr")}
             case |= {"d": pick.choice([date(2024, 2, 29), "2023-11-05"]), "b": pick.random() < 0.5}
             assert exactly(decide, case) == exactly(plainly, table, case), (seed, case)
