@@ -1,5 +1,6 @@
 """Reading files, writing them whole or not at all, and finding those that ship with us."""
 
+import errno
 import os
 import sys
 import unicodedata
@@ -29,7 +30,8 @@ def display_name(path: str | Path) -> str:
 
 
 def unreadable(error: OSError, file: str) -> DtengineError:
-    return DtengineError(_("cannot be read: {cause}", cause=error.strerror), Position(file))
+    cause = _("No such file or directory") if error.errno == errno.ENOENT else error.strerror
+    return DtengineError(_("cannot be read: {cause}", cause=cause), Position(file))
 
 
 def walk(folder: str | Path, on_error: Callable[[DtengineError], None]) -> Iterator[Path]:

@@ -81,7 +81,11 @@ class Pack:
     def starter_files(self) -> dict[str, Path]:
         """Those that the pack has itself. The English one is used where its language has none."""
         folders = (self.folder / code for code in ("en", self.language))
-        files = (*self.folder.glob(STATEMENT), *(p for f in folders for p in sorted(f.glob("*.*"))))
+        files = (
+            *self.folder.glob(STATEMENT),
+            *self.folder.glob("*.feature"),
+            *(p for f in folders for p in sorted(f.glob("*.*"))),
+        )
         return {path.name: path for path in files if path.is_file() and path.name[0] != "."}
 
     def guide(self) -> Path | None:

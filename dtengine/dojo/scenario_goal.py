@@ -5,8 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from dtengine.bdd import ScenarioResult, Settings
-from dtengine.bdd.bindings import Binding
+from dtengine.bdd import Run, ScenarioResult, Settings
 from dtengine.bdd.runner import files_under, is_feature, run_features
 from dtengine.dojo.folder import Folder, is_source_file
 from dtengine.dojo.packs import Stage
@@ -18,26 +17,34 @@ from dtengine.position import Position
 
 
 def run_scenarios(folder: Folder, stages: Sequence[Stage], coded: Stage | None = None) -> Results:
-    """With `coded`, the scenarios of that stage's table are run on the room's code too."""
-    code = (Binding(coded.table, replace(folder.solution, folder=Path())),) if coded else ()
-    settings = Settings(table=stages[0].table, coverage=False, folder=folder.path, bindings=code)
+    """With `coded`, they run on the room's code too, but for those of another stage's table."""
+    own = [stage for stage in stages if coded and stage.table == coded.table]
+    others = [stage for stage in stages if stage not in own]
+    return (_run(folder, others, None) if others else {}) | (
+        _run(folder, own, coded) if own else {}
+    )
+
+
+def _run(folder: Folder, stages: Sequence[Stage], coded: Stage | None) -> Results:
+    code = replace(folder.solution, folder=Path()) if coded else None
+    settings = Settings(stages[0].table, solution=code, coverage=False, folder=folder.path)
     try:
         features = sorted(filter(is_feature, files_under(folder.path)))
         owners = {p: _owner(folder, p) for p in features if is_source_file(p, folder.path)}
         paths = [str(p.relative_to(folder.path)) for p, owner in owners.items() if owner in stages]
-        scenarios = run_features(paths, settings).results if paths else ()
+        run = run_features(paths, settings) if paths else Run(())
     except DtengineError as error:
         if coded:
-            return {(coded.name, "code"): Problem(error.message, error.position)} | run_scenarios(
-                folder, stages
-            )
+            problem = Problem(error.message, error.position)
+            return {(coded.name, "code"): problem} | _run(folder, stages, None)
         return {(stage.name, "scenarios"): Problem.of(error) for stage in stages}
+    message = _("this scenario is left out by its tag, and a dojo runs them all")
+    scenarios = [*run.results, *(ScenarioResult(*each, False, message) for each in run.left_out)]
     results: Results = {}
     for stage in stages:
         own = [s for s in scenarios if owners.get(folder.path / s.file, stages[0]) is stage]
         results[stage.name, "scenarios"] = _on_the_table(folder, stage, own)
-    for failed in (each for each in reversed(scenarios) if coded and each.blame == "code"):
-        assert coded
+    if coded and (failed := next((each for each in scenarios if each.blame == "code"), None)):
         advice = _("The table passes this scenario, so it is the code that must change.")
         results[coded.name, "code"] = _problem(folder, failed, advice)
     return results

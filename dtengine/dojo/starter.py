@@ -8,10 +8,12 @@ from tempfile import TemporaryDirectory
 
 import yaml
 
+from dtengine.bdd import Settings
+from dtengine.bdd.runner import is_feature, run_features
 from dtengine.dojo import derived
 from dtengine.dojo.code.source_code import SourceCode
 from dtengine.dojo.folder import SETTINGS
-from dtengine.dojo.pack_check import check_pack, require_clean
+from dtengine.dojo.pack_check import check_pack, finished_table, require_clean
 from dtengine.dojo.pack_reader import load_pack
 from dtengine.dojo.packs import SETTINGS as PACK_SETTINGS
 from dtengine.dojo.packs import STATEMENT, Pack
@@ -52,6 +54,8 @@ def starter_files(pack: Pack, code: str = "python", start: str = "") -> dict[str
     files[STATEMENT] = files.get(STATEMENT) or derived.statement(pack)
     if "dtengine dojo" not in files[STATEMENT]:
         files[STATEMENT] += derived.instructions(pack)
+    if not pack.is_shipped:
+        _check_features(pack, files)
     for name in pack.tables:
         if any(stage.table == name for stage in done):
             files[name] = derived.filled_table(pack, name, done)
@@ -96,6 +100,20 @@ def create(folder: Path, files: dict[str, str]) -> None:
     finally:
         for path in written:
             path.unlink()
+
+
+def _check_features(pack: Pack, files: Mapping[str, str]) -> None:
+    """A feature that contradicts the reference would keep a room red for ever."""
+    if not (features := {name: text for name, text in files.items() if is_feature(Path(name))}):
+        return
+    tables = {name: table_text(finished_table(pack, name), pack.language) for name in pack.tables}
+    with TemporaryDirectory() as folder:
+        create(Path(folder), features | tables)
+        run = run_features(features, Settings(pack.tables[0], coverage=False, folder=Path(folder)))
+    for failed in run.failures:
+        raise DtengineError(
+            failed.message, Position(str(pack.starter_files()[failed.file]), failed.line)
+        )
 
 
 def _own_pack(pack: Pack) -> dict[str, str]:

@@ -35,6 +35,10 @@ def _(decision, name, value):
 def _(decision):
     decision.outputs = {"leap": decision.inputs["year"] % 4 == 0}
 
+@when("the application is silent")
+def _(decision):
+    decision.outputs = {}
+
 @then(parsers.parse("we see {seen}"))
 def _(decision, seen):
     assert (decision.table.name, decision.inputs, decision.outputs) == eval(seen)
@@ -56,6 +60,8 @@ SHARED = {
     "wrong_answer": (f"{LEAP}; And year is 1900; When the application answers; Then leap is false", "(?s)wrong code.*leap.dt:9"),
     "wrong_answer_and_wrong_test": (f"{LEAP}; And year is 1900; When the application answers; Then leap is true", "the table gives leap = false"),
     "wrong_answer_that_their_step_accepts": (f"{LEAP}; And year is 1900; When the application answers; {SEE.replace('False', 'True')}", "wrong code"),
+    "answer_for_a_refused_input": (f"{LEAP}; And year is 4.5; When the application answers; Then the input is refused", "the solution decides it"),
+    "empty_answer": (f"{LEAP}; And year is 4; When I decide; And the application is silent; Then leap is true", "wrong code"),
     "answer_replaced": (f"{LEAP}; And year is 1900; When the application answers; And I decide; Then leap is false", "replaces"),
     "no_stale_outputs": (f"{LEAP}; And year is 4; When I decide; Then leap is true; Given year is 1900; Then we see 'leap', dict(year=1900), dict()", None),
     "unknown_input": (f"{LEAP}; And we set yaer to 4; When I decide; Then leap is true", "did you mean `year`"),

@@ -121,6 +121,19 @@ def test_a_scenario_that_fails_only_on_the_code_is_red(tmp_path):
     assert grade.problem.position.file == "leap.feature"
 
 
+def test_a_scenario_on_another_table_of_the_same_game_runs_on_the_code(group):
+    group.edit("life.py", "return block == 3", "return len(grid[0]) == 13 or block == 3")
+    steps = ['Given the table "simple.dt"', "And an empty 1 by 13 grid", "When 1 generation passes"]
+    text = "\n".join(["Feature: f", "Scenario: s", *steps, "Then the population is 0"])
+    (group.path / "more.feature").write_text(text)
+    assert group.grade().problem.position.file == "more.feature"
+
+
+def test_no_tag_leaves_a_scenario_out(group):
+    group.edit("life.feature", "^  Scenario: A row", "  @no_dtengine\n  Scenario: A row")
+    assert "left out" in group.grade().problem.message
+
+
 def test_the_groups_own_scenarios_count_and_there_must_be_some(group):
     (group.path / "more").mkdir()
     shutil.move(group.path / "life.feature", group.path / "more/ours.feature")

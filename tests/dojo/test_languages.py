@@ -129,7 +129,14 @@ def test_the_next_test_is_in_the_rooms_framework(tmp_path, program, code, tests,
 
 @pytest.mark.parametrize(
     ("tests", "said"),
-    [("absent-program", "is not installed"), ("exit 3", "fails"), ("sleep 60", "did not end")],
+    [
+        ("absent-program", "is not installed"),
+        ("exit 3", "fails"),
+        ("|\n  false\n  true", "fails"),
+        ("false | cat", "fails"),
+        ("echo tests 0", "ran no test"),
+        ("sleep 60", "did not end"),
+    ],
 )
 def test_right_code_is_not_green_unless_the_tests_pass(tmp_path, tests, said):
     group = Group(tmp_path, "leap", start="code")

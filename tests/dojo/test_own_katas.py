@@ -145,6 +145,14 @@ def test_an_error_in_a_pack_is_at_its_line(cli, pack, text, line, said):
     assert (result.exit_code, Path("room").exists()) == (2, False)
 
 
+def test_a_feature_that_contradicts_the_reference_is_refused(cli, pack):
+    steps = "Given age is 3\nAnd member is true\nWhen the table decides\nThen price is 6"
+    (pack / "own.feature").write_text(f"Feature: f\nScenario: s\n{steps}\n")
+    assert cli("new", pack, "room").stderr.startswith("pack/own.feature:6: error")
+    (pack / "own.feature").write_text(f"Feature: f\nScenario: s\n{steps[:-1]}5\n")
+    assert "own.feature" in cli("new", pack, "room").stdout
+
+
 def test_a_folder_with_no_table_is_no_pack(cli):
     Path("empty").mkdir()
     assert "a pack needs one table" in cli("new", "empty", "room").stderr

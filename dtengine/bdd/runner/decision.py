@@ -32,7 +32,10 @@ class Decision:
         """Puts the scenario's state here. A step may hold on to the two dicts, so they stay."""
         given = context.get(GivenInputs)
         decided = [each.outputs for each in given.evaluations or ()]
-        inputs, outputs = _common(given.cases), given.reported or _common(decided)
+        inputs, outputs = (
+            _common(given.cases),
+            _common(decided) if given.reported is None else given.reported,
+        )
         self.table = context.table
         for ours, theirs in ((inputs, self.inputs), (outputs, self.outputs)):
             theirs.clear()
@@ -67,7 +70,7 @@ def _take_changes(context: Context, before: Decision, after: Decision) -> bool:
         inputs = _values(after.inputs, model_inputs(context.table), _NO_INPUT)
         given.cases = [{n: v for n, v in c.items() if n not in before.inputs} for c in given.cases]
         given.add([inputs])
-    if new_outputs and after.outputs:
+    if new_outputs and (after.outputs or not new_inputs):  # an empty answer is an answer
         context.get(GivenInputs).evaluate(_values(after.outputs, context.table.outputs, _NO_OUTPUT))
     return is_new_table or new_inputs or new_outputs
 

@@ -7,6 +7,7 @@ from dtengine.bdd.support import (
     GivenInputs,
     NotUnderstood,
     StepArgument,
+    StepFailure,
     input_value,
     plain_name,
     refuse_unclear,
@@ -66,6 +67,10 @@ def gives_error(context: Context, error: str) -> None:
         if each.error_kind != error:
             message = _("the table decides it: {values}", values=values_text(table, each.outputs))
             raise each.failure(each.error.message if each.error else message)
+    if context.second_pass and (reported := context.get(GivenInputs).reported):
+        raise StepFailure(
+            _("the solution decides it: {values}", values=values_text(table, reported))
+        )
     context.cover(each.assertion(table.outputs) for each in evaluations if each.is_valid_input)
 
 
@@ -85,10 +90,12 @@ def _pairs(argument: StepArgument, names: Collection[str]) -> list[tuple[str, st
     """Each row has a name and its value, or one row has the names and the next the values."""
     if isinstance(argument, str):
         raise NotUnderstood(_("this step needs a data table, not a doc string"))
-    is_across = len(argument) == 2 and {*map(plain_name, argument[0])} <= {*map(plain_name, names)}
+    known = {*map(plain_name, names)}
+    is_across = {*map(plain_name, argument[0])} <= known
+    has_many_rows = is_across and len(argument) > 2 and plain_name(argument[1][0]) not in known
     if len(argument) == 2 and (is_across or len(argument[0]) != 2):
         pairs = list(zip(*argument, strict=True))
-    elif len(argument[0]) == 2:
+    elif len(argument[0]) == 2 and not has_many_rows:
         pairs = [(name, value) for name, value in argument]
     else:
         pairs = []

@@ -106,8 +106,9 @@ def _with_slots(step: Step) -> tuple[str, dict[str, str]]:
     def slot_for(found: re.Match[str]) -> str:
         name = "_".join(re.findall(r"[^\W\d_]+", columns.get(found[0].strip('"'), ""))) or "x"
         slot = f"{{{name}{len(slots) + 1}}}" if f"{{{name}}}" in slots else f"{{{name}}}"
+        is_quoted_number = re.fullmatch(r'"-?[\d.,]+"', found[0])  # a step takes it without quotes
         slots[slot] = found[0]
-        return slot
+        return f'"{slot}"' if is_quoted_number else slot
 
     return re.sub(rf"(?<!\w)(?:{values})(?!\w)", slot_for, step.text.rstrip(ENDINGS)), slots
 

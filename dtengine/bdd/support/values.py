@@ -29,7 +29,9 @@ def known_names(context: Context) -> list[str]:
     try:
         table = context.table
         if table.grid:
-            return [*table.grid.numbers, *_USUAL["alive"], *_USUAL["dead"]]
+            usual = [*_USUAL["alive"], *_USUAL["dead"]]
+            is_english = context.language == "en"
+            return [*table.grid.numbers, *(_USUAL["english"] if is_english else usual)]
         domains = {**model_inputs(table), **table.outputs}
     except DtengineError:
         return []

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 import time
 from contextlib import suppress
@@ -16,7 +17,12 @@ from dtengine.judge.adapters.process import PipeReader, Process
 from dtengine.position import NOWHERE, Position
 from dtengine.text import excerpt
 
-_SHELL = ("cmd", "/c") if os.name == "nt" else ("sh", "-c")
+# The first command that fails ends the run. With bash, that holds inside a pipe too.
+_POSIX = ("bash", "-o", "pipefail", "-ec") if shutil.which("bash") else ("sh", "-ec")
+_SHELL = ("cmd", "/c") if os.name == "nt" else _POSIX
+_NO_TESTS = re.compile(
+    r"^\W*tests 0$|\[no test|no tests to run|^0 (runs|examples)|^Ran 0 ", re.MULTILINE
+)
 _NOT_FOUND = (127, 9009)  # the shells' statuses
 _MOST_LINES = 6
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")
@@ -59,6 +65,13 @@ def run(
         )
         return Problem(message)
     output = _COLOURS.sub("", f"{stdout.text()}\n{process.stderr.text()}")
+    if (
+        not status
+        and not is_build
+        and _NO_TESTS.search(output)
+        and not re.search("(?m)^ok ", output)
+    ):
+        return Problem(_("`{command}` ran no test", command=excerpt(command)))
     return _first_failure(command, status, output, folder, is_build) if status else None
 
 

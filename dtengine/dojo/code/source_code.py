@@ -64,7 +64,7 @@ class SourceCode:
         """`call` is how the judge called the code. The test's name must not be in `taken`."""
         given = (self.templates.literal(case.inputs[name]) for name in self.table.inputs)
         call = call or self._call(", ".join(given))
-        title = values_text(self.table, case.inputs).replace("-", _("minus") + " ")
+        title = values_text(self.table, case.inputs)
         return self._test(self._with_items(case.decision.outputs).using(call=call), title, taken)
 
     def grid_test(
@@ -88,7 +88,8 @@ class SourceCode:
         return self.templates.fill("{{owner}}{{function}}") + f"({arguments})"
 
     def _test(self, templates: Templates, title: str, taken: str) -> str:
-        name = identifier(f"x {title[:_MOST_TITLE]}").removeprefix("x").lstrip("_") or "1"
+        words = re.sub(r"(?<= )-", f"{_('minus')} ", title[:_MOST_TITLE])
+        name = identifier(f"x {words}").removeprefix("x").lstrip("_") or "1"
         name += f"_{taken.count(name) + 1}" if name in taken else ""
         return templates.using(title=name, quoted_title=templates.literal(title)).piece("test")
 
@@ -145,7 +146,12 @@ class SourceCode:
             states = ", ".join(f"{n} {state.name}" for n, state in enumerate(table.grid.states))
             text = N_("The grid is a list of rows of cells ({states}). Give the next generation.")
             return _(text, states=states)
-        outputs = ", ".join(f"{name} ({domain})" for name, domain in table.outputs.items())
+        form = (
+            _("{name} (a list of {domain})", name="{}", domain="{}")
+            if table.hit.returns_lists
+            else "{} ({})"
+        )
+        outputs = ", ".join(form.format(name, domain) for name, domain in table.outputs.items())
         if len(table.outputs) == 1 or "kinds" in self.templates.pieces:
             return _("Return {outputs}.", outputs=outputs)
         return _("Return a list of these, in this order: {outputs}.", outputs=outputs)
