@@ -4,10 +4,13 @@ A box has one mask for each axis, with a bit for each of that axis's segments. A
 one big integer, with a bit for each row.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from operator import and_
 
 Box = tuple[int, ...]
+
+_FEW, _ONE = 200, ord("1")
 
 
 def lowest(bits: int) -> int:
@@ -16,6 +19,9 @@ def lowest(bits: int) -> int:
 
 
 def members(bits: int) -> Iterator[int]:
+    if bits.bit_count() >= _FEW:  # each step below would copy the whole integer
+        yield from (found.start() for found in re.finditer("1", f"{bits:b}"[::-1]))
+        return
     while bits:
         bit = bits & -bits
         yield bit.bit_length() - 1
@@ -23,7 +29,14 @@ def members(bits: int) -> Iterator[int]:
 
 
 def set_of(numbers: Iterable[int]) -> int:
-    return sum(1 << number for number in set(numbers))
+    """Adding bits one by one would copy the growing integer each time, so many go through bytes."""
+    distinct = set(numbers)
+    if len(distinct) < _FEW:
+        return sum(1 << number for number in distinct)
+    digits = bytearray(b"0" * (max(distinct) + 1))
+    for number in distinct:
+        digits[number] = _ONE
+    return int(digits[::-1], 2)
 
 
 def below(n: int) -> int:

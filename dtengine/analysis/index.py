@@ -1,11 +1,12 @@
 """An index from boxes to rows. A row *touches* a box if they share an input."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import reduce
-from itertools import accumulate
-from operator import or_, xor
+from itertools import accumulate, compress, repeat
+from operator import ne, or_, xor
 
-from dtengine.analysis.boxes import Box, below, runs
+from dtengine.analysis.boxes import Box, below, runs, set_of
 
 _BLOCK = 8
 _MOST_REMEMBERED_BYTES = 4 * 2**20
@@ -45,11 +46,11 @@ def rows_by_segment(masks: Sequence[int], segments: int) -> list[int]:
     A row's bit is flipped where a run of its mask starts, and again where the run stops. So a
     running XOR has that bit exactly inside the runs.
     """
-    by_mask: dict[int, int] = {}
+    by_mask: dict[int, list[int]] = defaultdict(list)
     for row, mask in enumerate(masks):
-        by_mask[mask] = by_mask.get(mask, 0) | 1 << row
+        by_mask[mask].append(row)
     changes = [0] * (segments + 1)
-    for mask, rows in by_mask.items():
+    for mask, rows in zip(by_mask, map(set_of, by_mask.values()), strict=True):
         for start, stop in runs(mask):
             changes[start] ^= rows
             changes[stop] ^= rows
@@ -61,16 +62,21 @@ class Index:
         self.boxes, self.everything = boxes, below(len(boxes))
         self.touch: list[Unions] = []  # by axis and mask, the rows that have some of the mask
         self.miss: list[Unions] = []  # and the rows that lack some of it
-        for axis, mask in enumerate(full):
-            sets = rows_by_segment([box[axis] for box in boxes], mask.bit_length())
+        self._full, self._not_empty = full, self.everything
+        for masks, mask in zip(
+            zip(*boxes, strict=True) if boxes else repeat(()), full, strict=False
+        ):
+            sets = rows_by_segment(masks, mask.bit_length())
+            self._not_empty &= reduce(or_, sets, 0)
             self.touch.append(Unions(sets))
             self.miss.append(Unions([self.everything ^ rows for rows in sets]))
 
     def touching(self, box: Box, rows: int) -> int:
-        for touch, mask in zip(self.touch, box, strict=True):
-            if not rows:
+        """Every row touches a box on an axis that the box leaves open, so those are passed over."""
+        rows &= self._not_empty
+        for touch, mask in compress(zip(self.touch, box, strict=True), map(ne, box, self._full)):
+            if not (rows := rows & touch[mask]):
                 break
-            rows &= touch[mask]
         return rows
 
     def clear_of(self, rows: int, axis: int, mask: int) -> int:

@@ -1,5 +1,6 @@
 """The `dtengine` command, and the one place where errors become messages and exit statuses."""
 
+import atexit
 import errno
 import gc
 import io
@@ -99,7 +100,8 @@ def dtengine() -> None:
 
 
 def main() -> None:
-    gc.freeze()  # the imported code is never garbage, so Python need not scan it on its way out
+    gc.freeze()  # the imported code is never garbage, so Python need not scan it
+    atexit.register(gc.freeze)  # nor anything else, on its way out
     gc.set_threshold(100_000)  # a large table is many small objects, and none is garbage
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # closed by the shell, as with `>&-`

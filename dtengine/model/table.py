@@ -178,9 +178,8 @@ class Table:
 
     def questions(self) -> Iterator[feel.In]:
         """What its cells ask: each column's expression `in` each of the column's tests."""
-        for number, condition in enumerate(self.conditions):
-            tests = dict(row.cells[number] for row in self.rows).values() or [ANYTHING]
-            yield from (feel.In(condition.expr, test) for test in tests)
+        for condition, tests in zip(self.conditions, self.distinct_tests, strict=True):
+            yield from (feel.In(condition.expr, test) for test in tests.values() or [ANYTHING])
 
     def nodes(self) -> list[Expr | Test]:
         """The parts, and all that is inside them."""
@@ -203,6 +202,16 @@ class Table:
         return [
             condition.question for condition in self.conditions if condition.position in unknown
         ]
+
+    @cached_property
+    def by_column(self) -> list[tuple[Cell, ...]]:
+        """For each column, its cell in each row."""
+        return [*zip(*(row.cells for row in self.rows), strict=True)] or [()] * len(self.conditions)
+
+    @cached_property
+    def distinct_tests(self) -> list[dict[str, Test]]:
+        """For each column, the test of each text that stands in it."""
+        return [{cell.text: cell.test for cell in cells} for cells in self.by_column]
 
     @cached_property
     def depth(self) -> int:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
-from dtengine.analysis import Box, Finding, Severity, Undecided, below, members
+from dtengine.analysis import Box, Finding, Severity, Undecided, members
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Regions, row_of
 from dtengine.analysis.symbolic import MODEL_INPUT, Formula, ModelInputs, ModelSpace, replay
@@ -80,11 +80,8 @@ def parts_of(node: Expr | Test, kind: type[Part]) -> list[Part]:
     return [] if type(node) is Literal else [part for part in walk(node) if isinstance(part, kind)]
 
 
-def touching_pairs(
-    regions: Regions, rows: int, skip_same_outcome: bool = False
-) -> Iterator[tuple[int, int]]:
+def touching_later(regions: Regions, rows: int) -> Iterator[tuple[int, int]]:
+    """Each of the rows that touches some later ones, with the set of those."""
     for first in members(rows):
-        later = rows & ~below(first)
-        if skip_same_outcome:
-            later &= ~regions.by_outcome.get(regions.outcomes[first], 0)
-        yield from ((first, second) for second in members(regions.touching(first, later)))
+        if later := regions.touching(first, rows) >> first << first:
+            yield first, later

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from dtengine.analysis import BeyondAnalysis, Finding, Severity, disagree
-from dtengine.analysis.checks.common import finding, touching_pairs
+from dtengine.analysis import BeyondAnalysis, Finding, Severity, disagree, members
+from dtengine.analysis.checks.common import finding, touching_later
 from dtengine.analysis.space import Regions
 from dtengine.feel import TRUE
 from dtengine.i18n import _
@@ -15,7 +15,7 @@ def find(regions: Regions) -> Iterator[Finding]:
     is_unique = regions.table.hit is HitPolicy.UNIQUE
     severity: Severity = "error" if is_unique else "note"
     advice = _("narrow one of them, or make the hit policy `any`") if is_unique else ""
-    for first, second in touching_pairs(regions, regions.rules):
+    for first, second in _candidates(regions):
         pair = 1 << first | 1 << second
         if _is_conflict(regions, first, second):
             continue
@@ -24,6 +24,13 @@ def find(regions: Regions) -> Iterator[Finding]:
             message = _("rows {a} and {b} both match this case", a=a, b=b)
             rows, box = [first, second], regions.common(pair)
             yield finding(regions, "overlap", severity, message, advice, rows, example, box)
+
+
+def _candidates(regions: Regions) -> Iterator[tuple[int, int]]:
+    others_conflict = regions.table.hit.must_agree and regions.have_fixed_outcomes
+    for first, later in touching_later(regions, regions.rules):
+        alike = later & regions.by_outcome[regions.outcomes[first]] if others_conflict else later
+        yield from ((first, second) for second in members(alike))
 
 
 def _is_conflict(regions: Regions, first: int, second: int) -> bool:

@@ -54,6 +54,8 @@ def redundant_rules(regions: Regions) -> Iterator[tuple[int, int]]:
 def _is_needed(regions: Regions, at: int, others: int) -> bool:
     """Whether some input would get another result, or none, if only the other rows remained."""
     rule = 1 << at
+    if not (others := regions.touching(at, others)) and regions.are_plain:
+        return True
     # Where one of these rows matches, the rule makes no difference.
     covering = (regions.overriding(at) | _substitutes(regions, at)) & others & ~regions.opaque
     # One point where the rule decides is usually enough to show that it is needed.

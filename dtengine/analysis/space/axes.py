@@ -127,7 +127,7 @@ class AxisBuilder:
         return True
 
     def _column(self, table: Table, number: int) -> Column:
-        tests = dict(row.cells[number] for row in table.rows)
+        tests = table.distinct_tests[number]
         column = Column(self._axis(table, number, [*tests.values()]), tests)
         axis = self.axes[column.axis]
         self._taken.add(column.axis)

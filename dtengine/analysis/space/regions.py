@@ -28,6 +28,7 @@ from dtengine.feel import ANYTHING, FALSE, TRUE, Expr
 from dtengine.model import DASH, HitPolicy, Rule, Section, Table, interpreter
 
 MOST_FAILURES = 20
+_MOST_REMEMBERED = 20_000  # rows for which we keep the rows that they touch
 
 
 class Regions:
@@ -57,6 +58,7 @@ class Regions:
         self.doubts: dict[Expr, None] = {}  # the expressions that it could not reason about
         self.is_cut_short = False  # it knows its verdict, and has stopped listing findings
         self.only_counts = False  # it has enough findings to show, and only counts the rest
+        self._touching: dict[int, int] = {}
         self._deciding_boxes: dict[int, Box | None] = {}
 
     @classmethod
@@ -159,7 +161,22 @@ class Regions:
 
     def touching(self, at: int, rows: int) -> int:
         self.budget.spend(len(self.boxes[at]))
-        return self.search.index.touching(self.boxes[at], rows & ~(1 << at))
+        index = self.search.index
+        if len(self.rows) > _MOST_REMEMBERED:
+            return index.touching(self.boxes[at], rows & ~(1 << at))
+        if at not in self._touching:
+            self._touching[at] = index.touching(self.boxes[at], index.everything ^ 1 << at)
+        return self._touching[at] & rows
+
+    @cached_property
+    def are_plain(self) -> bool:
+        """Whether rows that touch surely share an input."""
+        return not (self.assumed or self.opaque or self.space.is_linked or self.space.sampled)
+
+    @cached_property
+    def have_fixed_outcomes(self) -> bool:
+        """Whether rules surely disagree if their outcomes are not written alike."""
+        return all(map(is_fixed, self.by_outcome)) and not any(row.repeats for row in self.rows)
 
     def common(self, matching: int) -> Box:
         return reduce(
@@ -174,11 +191,7 @@ class Regions:
         None means that there is no such input. If that cannot be known, raises Undecided.
         """
         box, excluded = within or self.common(matching), excluded | self.assumed
-        if (
-            self.only_counts
-            and constraint is TRUE
-            and not (excluded or self.opaque or self.space.is_linked or self.space.sampled)
-        ):
+        if self.only_counts and constraint is TRUE and not excluded and self.are_plain:
             self.budget.spend(len(box))
             return {} if all(box) else None
         # Prefer an input that no impossible row matches, since `decide` would stop at that row.

@@ -28,7 +28,7 @@ from dtengine.analysis.space.axes import AxisBuilder
 from dtengine.errors import TableError
 from dtengine.feel import ANYTHING, FALSE, TRUE, Equals, Expr, Name
 from dtengine.i18n import _
-from dtengine.model import Domain, Table
+from dtengine.model import DASH, Domain, Table
 
 if TYPE_CHECKING:
     from dtengine.analysis.solver.samples import Sampler
@@ -89,17 +89,20 @@ class Space:
 
     def boxes(self, table: Table) -> tuple[list[Box], dict[int, int]]:
         """Each row's box, and the column of each row's opaque cell. Such a cell counts as `-`."""
-        boxes = [list(self.full) for _row in table.rows]
+        by_axis = [[mask] * len(table.rows) for mask in self.full]
         opaque = {}
-        for number, column in enumerate(self.columns[table]):
+        for number, (column, cells) in enumerate(
+            zip(self.columns[table], table.by_column, strict=True)
+        ):
             masks = column.masks
-            for at, row in enumerate(table.rows):
-                if found := masks.get(row.cells[number].text):
-                    axis, mask = found
-                    boxes[at][axis] &= mask
-                else:
+            for at, cell in enumerate(cells):
+                if cell is DASH:
+                    continue
+                if not (found := masks.get(cell.text)):
                     opaque[at] = number
-        return [tuple(box) for box in boxes], opaque
+                else:
+                    by_axis[found[0]][at] &= found[1]
+        return [*zip(*by_axis, strict=True)] if by_axis else [()] * len(table.rows), opaque
 
     def possible(self, box: Box, quickly: bool = False) -> bool:
         """False only if that is proved. If `quickly`, a model's space may try less hard."""

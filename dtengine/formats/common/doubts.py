@@ -165,13 +165,11 @@ def table_doubts(table: Table, scope: Scope, outputs_are_declared: bool) -> Iter
 
 
 def _distinct_cells(table: Table, column: int) -> dict[str, Typed]:
-    first: dict[str, Rule] = {}
-    for row in table.rows:
-        first.setdefault(row.cells[column].text, row)
-    return {
-        text: Typed(row.cells[column].test, partial(row.position_of, column))
-        for text, row in first.items()
-    }
+    def locate(text: str) -> Position:
+        return next(r for r in table.rows if r.cells[column].text == text).position_of(column)
+
+    tests = table.distinct_tests[column]
+    return {text: Typed(test, partial(locate, text)) for text, test in tests.items()}
 
 
 def _distinct_actions(table: Table) -> list[tuple[Action, Rule | None]]:

@@ -21,11 +21,11 @@ _INNERMOST = re.compile(
     r"[\[(\]](?=[^\[\]()|]*?\.\.)[^\[\]()|]*+[\])\[]"  # a range, whose brackets need not pair
     r"|\([^\[\]()]*+\)|\[[^\[\]()]*+\]|\{[^{}]*+\}"
 )
-_NOTE = re.compile(r"(?<!\S)[-–]{2}(?!\S)")
+# Each starts with its mark and then looks back, since a search for a character is much quicker.
+_NOTE = re.compile(r"[-–]{2}(?<!\S..)(?!\S)")
 _NOTE_IN_ACTION = re.compile(r"(?<!\S)—(?!\S)")  # what a word processor makes of `--`
-_STAR = re.compile(r"(?<![^\s|])[*•](?!\S)")
-# No quote, and no bracket after the first mark, so no mark can be inside one. Most rows are so.
-_UNENCLOSED = re.compile(r'(?:[^*•"`“–-]++|-(?!-))*+[^"`“\[\](){}]*+')
+_STAR = re.compile(r"[*•](?<![^\s|].)(?!\S)")
+_MARK, _BRACKET, _QUOTE = map(re.compile, (r"[*•–]|--", r"[\[\](){}]", '["`“]'))
 _OPEN_QUOTE = re.compile(r'(?<!\d)"|“')
 _WORD = re.compile(r"\S+")
 
@@ -54,8 +54,8 @@ def refuse_open_quote(text: str) -> None:
 
 def split_outside(text: str, separator: str) -> list[str]:
     """Splits at each separator that is outside quotes and brackets."""
-    if separator == "|" and not _QUOTED.search(text):  # a bar means nothing inside brackets
-        return [part.strip() for part in text.split(separator)]
+    if separator == "|" and not _QUOTE.search(text):  # a bar means nothing inside brackets
+        return [*map(str.strip, text.split(separator))]
     parts, start = [], 0
     for part in masked(text).split(separator):
         parts.append(text[start : start + len(part)].strip())
@@ -74,8 +74,11 @@ def is_yes_no_cell(word: str) -> bool:
 def read_row(line: str, section: Section, position: Position) -> RawRow:
     """Cuts off the note and the action. The cells are cut once the columns are known."""
     limits.ROW_LENGTH.enforce(len(line))
-    mask = line if _UNENCLOSED.fullmatch(line) else masked(line)
-    star, note = _STAR.search(mask), _NOTE.search(mask)
+    # With no quote, and no bracket after the first mark, no mark is inside one. Most rows are so.
+    first = _MARK.search(line)
+    is_plain = not _QUOTE.search(line) and not (first and _BRACKET.search(line, first.start()))
+    mask, start = (line, first.start() if first else len(line)) if is_plain else (masked(line), 0)
+    star, note = _STAR.search(mask, start), _NOTE.search(mask, max(start - 1, 0))
     if star and not note:
         note = _NOTE_IN_ACTION.search(mask, star.end())
     end, remark = (note.start(), line[note.end() :].strip()) if note else (len(line), "")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import getitem
 
 from dtengine.errors import DtengineError, TableError, located
 from dtengine.feel import Equals, Literal, Name, Scope, Test, read_test, yes_or_no
@@ -26,10 +27,11 @@ class CellReader(dict[str, Cell]):
         super().__init__(dict.fromkeys(DASHES, DASH))
         own = inputs[condition.expr.name] if isinstance(condition.expr, Name) else UNDECLARED
         self.condition, self.scope = condition, values_first(scope, own)
+        self.shared: dict[str, Cell] = {}  # the cells of columns that read them the same way
 
     def __missing__(self, text: str) -> Cell:
         try:
-            self[text] = Cell(text, self._test(text))
+            self[text] = self.shared[text] = self.shared.get(text) or Cell(text, self._test(text))
         except TableError as error:
             if self.condition.is_yes_no and text.isalnum():
                 error.message = _("a yes/no column takes 1, 0 or -")
@@ -66,6 +68,11 @@ def read_rules(
     actions: ActionReader,
 ) -> tuple[Rule, ...]:
     columns = [CellReader(condition, inputs, scope) for condition in conditions]
+    tests: dict[object, dict[str, Cell]] = {}
+    for each in columns:  # columns of one kind have many cells in common
+        each.shared = tests.setdefault(
+            (each.condition.kind, each.condition.is_yes_no, id(each.scope)), {}
+        )
     all_yes_no = all(condition.is_yes_no for condition in conditions)
     rows: list[Rule] = []
     waiting: list[int] = []  # rows that share the next action
@@ -111,8 +118,7 @@ def _read_row(
 ) -> tuple[tuple[Cell, ...], Action | None]:
     cells: list[Cell] = []
     try:
-        for column, text in zip(columns, texts, strict=True):
-            cells.append(column[text])
+        cells.extend(map(getitem, columns, texts))  # after an error, it has those that were read
         position = locate(len(columns)) if row.locate else row.position
         return tuple(cells), _action(row, then, actions, position)
     except TableError:
