@@ -28,6 +28,12 @@ def english(monkeypatch):
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def cache_folder(tmp_path_factory):
+    """Compiled grid tables stay out of the user's own cache."""
+    os.environ["DTENGINE_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture(scope="session")
 def root():
     return Path(__file__).parent.parent

@@ -74,4 +74,4 @@ def occupied(cells: Cells) -> Cells:
     bands = np.zeros((rows, columns * TILE), np.uint8)
     for row in range(rows):
         bands[row, : cells.shape[1]] = cells[row * TILE : (row + 1) * TILE].max(axis=0)
-    return bands.reshape(rows, columns, TILE).max(axis=2)
+    return np.asarray(bands.reshape(rows, columns, TILE).max(axis=2))

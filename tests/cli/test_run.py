@@ -132,7 +132,7 @@ def test_bad_usage_names_its_cause_and_writes_nothing(cli, tmp_path, monkeypatch
 def test_a_long_job_without_numba_hints_once(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "numba", None)
     assert not cli("run", "life", "glider").stderr
-    result = cli("run", "life", "--random", 0.5, "--size", "1x60000", "-n", 500)
+    result = cli("run", "life", "--random", 0.5, "--size", "1x60000", "-n", 1000)
     assert result.stderr.count("dtengine[fast]") == 1
 
 

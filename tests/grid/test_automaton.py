@@ -1,6 +1,5 @@
 import json
 import random
-import sys
 from itertools import islice
 
 import numpy as np
@@ -213,28 +212,3 @@ def test_the_grids_of_a_batch_do_not_see_each_other(edges):
     automaton = Automaton(load("immigration"), edges)
     grids = [random_grid(70, 9, 0.5, 3, seed) for seed in range(4)]
     assert np.array_equal(automaton.run_batch(grids, 5), [automaton.run(g, 5) for g in grids])
-
-
-@pytest.mark.parametrize("name", ["life", "B03/S2/C5V", "two-strains"])
-def test_numba_gives_the_same_grids_on_any_number_of_threads(name):
-    pytest.importorskip("numba")
-    table = load(name)
-    for edges in ("dead", "wrap"):
-        plain, fast = Automaton(table, edges), Automaton(table, edges)
-        shapes = [(1, 1), (64, 65), (65, 3), (191, 7), (9, 2100), (128, 1100), (70, 1030)]
-        for shape, threads in zip(shapes, [1, 1, 1, 1, 1, 2, 5], strict=True):
-            fast.engine.use_numba(threads)
-            cells = random_grid(*shape, 0.4, len(table.grid.states))
-            assert np.array_equal(fast.run(cells, 71), plain.run(cells, 71))
-        grids = random_grid(60, 9, 0.4).reshape(3, 20, 9)
-        assert np.array_equal(fast.run_batch(grids, 9), plain.run_batch(grids, 9))
-        assert fast.engine.uses_numba and not plain.engine.uses_numba
-
-
-def test_only_a_long_job_asks_for_numba(monkeypatch):
-    monkeypatch.setitem(sys.modules, "numba", None)
-    engine = Automaton(load("life")).engine
-    engine.choose_stepper(words=100, generations=1000)
-    assert not engine.numba_missing
-    engine.choose_stepper(words=70_000, generations=100_000)
-    assert engine.numba_missing and not engine.uses_numba

@@ -13,6 +13,7 @@ import numpy as np
 from dtengine.grid.frame import Cells
 from dtengine.grid.randomness import Words
 
+VECTOR_WORDS = 4  # that compiled code steps at once
 _BIT_NUMBERS = np.arange(8, dtype=np.uint8).reshape(8, 1, 1, 1)
 _WEIGHTS = np.uint8(1) << _BIT_NUMBERS
 

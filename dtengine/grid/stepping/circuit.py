@@ -1,4 +1,8 @@
-"""A table's transitions as one circuit, and that circuit as lines of Python."""
+"""A table's transitions as one circuit, and that circuit as lines of Python.
+
+The circuit has two stages. The first sums each row of three cells. The second adds the sums above,
+beside and below a cell, and picks its next state. So three cells share the work of one sum.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,26 +15,20 @@ _MANY_CASES = 5_000  # past this, a second order of expansion costs more than it
 
 
 @dataclass(frozen=True)
-class Circuit:
-    """`outputs` are the bits of the next state.
-
-    With a coin there are twice as many: the bits for tails, then whether heads flips each one.
-    """
-
+class Stage:
     network: Network
-    depth: int  # bits in a state
     outputs: tuple[Wire, ...]
 
     @cached_property
-    def wires(self) -> list[Wire]:
-        return self.network.needed(self.outputs)
+    def gates(self) -> dict[Wire, Input | Gate]:
+        return {wire: self.network.gates[wire] for wire in self.network.needed(self.outputs)}
 
-    def lines(self, read: Callable[[Input], str], write: Callable[[int], str]) -> Iterator[str]:
-        """Python statements. `read` and `write` give the code for an input and an output.
+    def lines(self, read: Callable[[Input], str], targets: list[str]) -> Iterator[str]:
+        """Python statements. `read` gives the code for an input, and `targets` take the outputs.
 
         A variable is reused after its last use, which keeps numpy's arrays in the cache.
         """
-        gates = {wire: self.network.gates[wire] for wire in self.wires}
+        gates = self.gates
         last_use = {o: w for w, g in gates.items() if isinstance(g, Gate) for o in g.operands}
         names, spare = {OFF: "OFF", ON: "ON"}, list[str]()
         for wire, gate in gates.items():
@@ -43,7 +41,35 @@ class Circuit:
             names[wire] = spare.pop() if spare else f"gate{wire}"
             *left, right = (names[operand] for operand in gate.operands)
             yield " ".join([names[wire], "=", *left, gate.operator, right])
-        yield from (f"{write(n)} = {names[wire]}" for n, wire in enumerate(self.outputs))
+        for target, wire in zip(targets, self.outputs, strict=True):
+            yield f"{target} = {names[wire]}"
+
+
+@dataclass(frozen=True)
+class Circuit:
+    """`row` reads the planes, to the left and right. `cell` reads `row`'s wires, above and below.
+
+    The outputs of `cell` are the bits of the next state. With a coin there are twice as many:
+    the bits for tails, then whether heads flips each one.
+    """
+
+    row_network: Network
+    cell: Stage
+    states: int
+
+    @property
+    def depth(self) -> int:
+        """Bits in a state."""
+        return (self.states - 1).bit_length()
+
+    @cached_property
+    def row(self) -> Stage:
+        read = {gate.source for gate in self.cell.gates.values() if isinstance(gate, Input)}
+        return Stage(self.row_network, tuple(sorted(read)))
+
+    @property
+    def size(self) -> int:
+        return len(self.row.gates) + len(self.cell.gates)
 
 
 def build_circuit(transitions: Transitions) -> Circuit:
@@ -51,13 +77,13 @@ def build_circuit(transitions: Transitions) -> Circuit:
     inputs = list(range(1 + len(transitions.count_names)))
     is_large = len(transitions.next_states) > _MANY_CASES
     orders = [inputs[::-1]] if is_large else [inputs, inputs[::-1]]
-    return min((_build(transitions, order) for order in orders), key=lambda c: len(c.wires))
+    return min((_build(transitions, order) for order in orders), key=lambda circuit: circuit.size)
 
 
 def _build(transitions: Transitions, order: list[int]) -> Circuit:
-    network, depth = Network(), (len(transitions.spec.states) - 1).bit_length()
-    inputs = [_state(network, depth, 0, 0)]
-    inputs += [_count(network, depth, transitions, name) for name in transitions.count_names]
+    row, cell, depth = Network(), Network(), (len(transitions.spec.states) - 1).bit_length()
+    inputs = [[cell.input(bit, 0) for bit in _state(row, depth, 0)]]
+    inputs += [_count(row, cell, depth, transitions, name) for name in transitions.count_names]
     selectors = [wire for n in order for wire in inputs[n]]
     places = [(n, sum(len(inputs[m]) for m in order[: order.index(n)])) for n in order]
 
@@ -68,19 +94,23 @@ def _build(transitions: Transitions, order: list[int]) -> Circuit:
     tails, heads = sides
     wanted = [tails, {key: tails[key] ^ heads[key] for key in heads}] if heads else [tails]
     outputs = (
-        network.truth_table(selectors, {key: state >> bit & 1 for key, state in states.items()})
+        cell.truth_table(selectors, {key: state >> bit & 1 for key, state in states.items()})
         for states in wanted
         for bit in range(depth)
     )
-    return Circuit(network, depth, tuple(outputs))
+    return Circuit(row, Stage(cell, tuple(outputs)), len(transitions.spec.states))
 
 
-def _state(network: Network, depth: int, down: int, right: int) -> list[Wire]:
-    return [network.wire(Input(plane, down, right)) for plane in range(depth)]
+def _state(row: Network, depth: int, right: int) -> list[Wire]:
+    return [row.input(plane, right) for plane in range(depth)]
 
 
-def _count(network: Network, depth: int, transitions: Transitions, name: str) -> list[Wire]:
-    spec = transitions.spec
+def _count(row: Network, cell: Network, depth: int, rules: Transitions, name: str) -> list[Wire]:
+    spec, sums = rules.spec, []
     counted = {state: state in states_counted(spec, name) for state in range(len(spec.states))}
-    around = (_state(network, depth, *offset) for offset in spec.offsets)
-    return network.count([network.truth_table(state, counted) for state in around])
+    for down in (-1, 1, 0):
+        # The sides come first, so that the row of three builds on their sum.
+        around = (_state(row, depth, r) for r in (-1, 1, 0) if (down, r) in spec.offsets)
+        digits = row.add([[row.truth_table(state, counted)] for state in around])
+        sums.append([cell.input(digit, down) for digit in digits])
+    return cell.add(sums)

@@ -1,5 +1,7 @@
 """Steps packed grids with numpy, or with Numba if the job is long enough."""
 
+import os
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +16,7 @@ from dtengine.runtime.transitions import Transitions
 
 # Rough costs, in seconds. They choose the stepper, and never change a result.
 _GATE_ON_A_WORD, _GATE_CALL = 0.25e-9, 0.5e-6
-_STARTING_NUMBA, _COMPILING_A_GATE = 1.2, 0.002
+_STARTING_NUMBA, _COMPILING_A_GATE, _LOADING = 1.8, 0.002, 0.4
 
 
 class Engine:
@@ -31,28 +33,35 @@ class Engine:
 
     def use_numba(self, threads: int | None = None) -> None:
         try:
-            import numba
+            from dtengine.grid.stepping.numba_stepper import NumbaStepper
+
+            self.stepper = NumbaStepper(self.circuit, threads or _threads())
+            self.uses_numba = True
         except ImportError:
             self.numba_missing = True
-            return
-        from dtengine.grid.stepping.numba_stepper import NumbaStepper
-
-        self.stepper = NumbaStepper(self.circuit, threads or numba.config.NUMBA_NUM_THREADS)
-        self.uses_numba = True
 
     def seconds(self, words: int) -> float:
         """An estimate of how long numpy takes for one generation."""
         calls = words // WORDS_AT_ONCE + 1
-        return (len(self.circuit.wires) + 10) * (words * _GATE_ON_A_WORD + calls * _GATE_CALL)
+        return (self.circuit.size + 10) * (words * _GATE_ON_A_WORD + calls * _GATE_CALL)
 
     def choose_stepper(self, words: int, generations: int) -> None:
-        """Switches to Numba if this job and the earlier ones take longer than compiling."""
-        compiling = _STARTING_NUMBA + _COMPILING_A_GATE * len(self.circuit.wires)
+        """Switches to Numba if this job and the earlier ones outlast compiling, or loading."""
+        compiling = _STARTING_NUMBA + _COMPILING_A_GATE * self.circuit.size
         # A few steps on a small grid are mostly packing, and Numba does not speed that up.
         gains = generations > 8 or words > WORDS_AT_ONCE
-        repays = self._spent + self.seconds(words) * min(generations, 2**60) > compiling
-        if gains and repays and not (self.uses_numba or self.numba_missing):
-            self.use_numba()
+        if gains and not (self.uses_numba or self.numba_missing):
+            seconds = self._spent + self.seconds(words) * min(generations, 2**60)
+            if seconds > compiling or (seconds > _LOADING and self._is_compiled):
+                self.use_numba()
+
+    @cached_property
+    def _is_compiled(self) -> bool:
+        with suppress(ImportError):
+            from dtengine.grid.stepping.machine_code import is_compiled
+
+            return is_compiled(self.circuit)
+        return False
 
     def run(
         self, planes: Words, rows: int, wrap: bool, generations: range, locate: Locate
@@ -72,6 +81,12 @@ class Engine:
         return unpack(self.run(planes, rows, False, generations, locate), rows)
 
     def outputs(self, planes: Words, rows: int, wrap: bool) -> Words:
-        outputs = np.empty((len(self.circuit.outputs), *planes.shape[1:]), np.uint64)
+        outputs = np.empty((len(self.circuit.cell.outputs), *planes.shape[1:]), np.uint64)
         self.stepper.step(planes, outputs, rows, wrap)
         return outputs
+
+
+def _threads() -> int:
+    wanted = os.environ.get("NUMBA_NUM_THREADS", "")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return (int(wanted) if wanted.isdecimal() else cores) or 1

@@ -11,11 +11,10 @@ OFF, ON = -1, -2  # the constant wires; they sort before all others
 
 
 class Input(NamedTuple):
-    """One bit of the state of the cell at this offset."""
+    """A bit of a neighbour: which plane or sum it is, and how far to the right or down."""
 
-    plane: int
-    down: int
-    right: int
+    source: int
+    offset: int
 
 
 class Gate(NamedTuple):
@@ -34,6 +33,10 @@ class Network:
             self._wires[gate] = len(self.gates)
             self.gates.append(gate)
         return self._wires[gate]
+
+    def input(self, source: int, offset: int) -> Wire:
+        """A constant is the same everywhere, so it needs no input."""
+        return source if source < 0 else self.wire(Input(source, offset))
 
     def not_(self, a: Wire) -> Wire:
         return {OFF: ON, ON: OFF}[a] if a < 0 else self.wire(Gate("~", (a,)))
@@ -62,13 +65,13 @@ class Network:
             return self.or_(self.not_(selector), high)
         return self.xor(low, self.and_(selector, self.xor(low, high)))
 
-    def count(self, wires: Sequence[Wire]) -> list[Wire]:
-        """How many of the wires are on, in binary, lowest bit first.
+    def add(self, numbers: Sequence[Sequence[Wire]]) -> list[Wire]:
+        """The sum of the numbers. All are in binary, lowest bit first.
 
         A full adder turns three bits of one weight into one of that weight and one of the next.
         """
-        digits, level = [], list(wires)
-        while level:
+        digits, carries = list[Wire](), list[Wire]()
+        while level := [n[len(digits)] for n in numbers if len(n) > len(digits)] + carries:
             carries = []
             while len(level) > 1:
                 a, b, c, *level = [*level, OFF] if len(level) == 2 else level
@@ -76,7 +79,6 @@ class Network:
                 level.append(self.xor(half, c))
                 carries.append(self.or_(self.and_(a, b), self.and_(half, c)))
             digits.append(level[0])
-            level = carries
         return digits
 
     def truth_table(self, selectors: Sequence[Wire], cases: Mapping[int, int]) -> Wire:
