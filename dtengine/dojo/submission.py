@@ -116,7 +116,7 @@ class Submission:
         if not spec or not isinstance(action.expr(output), Literal):
             return action.text
         name = value_text(self.table, output, state) if len(spec.states) > 2 else state
-        if not self.rows_with_actions:  # so the output has no name yet
+        if output == CELL:  # the room has not given it a name of its own
             return _("cell = {state}", state=name)
         return f"{output} = {name}"
 

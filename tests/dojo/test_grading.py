@@ -173,3 +173,16 @@ def test_a_folder_of_format_1_opens(root):
     folder = open_folder(root / "tests/format1/dojo")
     assert (folder.pack.name, folder.solution.function) == ("life", "next_generation")
     assert (folder.solution.shape, folder.solution.seconds) == ("rows", 2.5)
+
+
+def test_a_folder_that_the_first_release_made_goes_from_red_to_green(cli, root, tmp_path, program):
+    program("node")
+    folder = shutil.copytree(root / "tests/format1/dojo-leap", tmp_path / "room")
+    assert cli("dojo", folder, "--once", "--lang", "pt").stdout.startswith("VERMELHO  Etapa 1 de 4")
+    shutil.copy(root / "examples/leap.dt", folder)
+    code = (folder / "leap.js").read_text().replace("null;", "year % (year % 100 ? 4 : 400) == 0;")
+    (folder / "leap.js").write_text(code)
+    with (folder / "dojo.yaml").open("a") as settings:
+        settings.write("timeout: 60\n")
+    result = cli("dojo", folder, "--once")
+    assert result.stdout.startswith("GREEN  All 4 stages are done\n✔ table   ✔ scenarios   ✔ code")

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from decimal import Decimal
 from itertools import product
@@ -19,6 +20,8 @@ from dtengine.i18n import LANGUAGES, speaking
 from tests.dojo.group import Group
 
 KATAS = list(katas())
+# Not `and`, `or`, `if` or `true`, which are words of the table's own language.
+ENGLISH = re.compile(r"(?i)\b(the|is|it|of|this|with|rows?|rules?|cell|alive|dead|neighbours)\b")
 # The other packs differ between languages only in their words, so each is played in one.
 PLAYS = [("life", code) for code in LANGUAGES] + [
     (kata, LANGUAGES[n % 3]) for n, kata in enumerate(k for k in KATAS if k != "life")
@@ -29,7 +32,7 @@ def reference(kata, table=None):
     return dtengine.load(load_pack(kata).reference(table or f"{kata}.dt"))
 
 
-def assert_fits_the_screen(grade):
+def assert_fits_the_screen(grade, language):
     console = Console(width=80, height=24)
     for help in Help:
         lines = screen(console, grade, Turns(["A", "B"], 300), help).plain.split("\n")
@@ -37,6 +40,7 @@ def assert_fits_the_screen(grade):
         assert max(map(len, lines)) <= 80
         assert grade.stage.text("title") in lines[2]
         assert CUT not in "".join(lines)
+        assert language == "en" or not ENGLISH.search("\n".join(lines)), "\n".join(lines)
 
 
 @pytest.mark.parametrize(("kata", "language"), PLAYS)
@@ -51,7 +55,7 @@ def test_a_group_that_follows_the_answers_goes_from_red_to_green_through_every_s
             if grade.is_green:
                 break
             assert not grade.problem.is_unreadable, grade.problem
-            assert_fits_the_screen(grade)
+            assert_fits_the_screen(grade, language)
             if grade.stage.name not in visited and len(visited) % 2 == 0:
                 once = cli("dojo", tmp_path, "--once")
                 assert (once.exit_code, grade.stage.text("title") in once.stdout) == (1, True)

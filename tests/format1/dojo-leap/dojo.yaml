@@ -1,0 +1,3 @@
+format: 1
+kata: leap
+solution: node leap.js
