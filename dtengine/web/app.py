@@ -34,7 +34,7 @@ from dtengine.web.games import play_game
 from dtengine.web.grids import change_grid, describe_states, explain_cell
 from dtengine.web.phrases import PHRASES
 from dtengine.web.same_origin import same_origin_only
-from dtengine.web.served_file import ServedFile
+from dtengine.web.served_file import ServedFile, not_served
 from dtengine.web.sources import Source, open_example, open_upload
 from dtengine.web.trying import try_input
 
@@ -68,6 +68,8 @@ def create_app(given: Source, default_language: str = "en", write: Path | None =
         file = ServedFile(write)
         given = given._replace(path=str(file.path))
         handlers |= {"file": file.read, "save": file.save}
+    else:  # a page may have stayed open from a server that had the flag
+        handlers |= {"file": not_served, "save": not_served}
     routes = [_route(name, handler, default_language) for name, handler in handlers.items()]
     page = Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return same_origin_only(Starlette(routes=[*routes, page]))

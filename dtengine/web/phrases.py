@@ -42,6 +42,7 @@ PHRASES = {
     "unchecked": N_("Not checked"),
     "overtaken": N_("The text changed in the meantime, so it was left as it is."),
     # Under --write
+    "served_another": N_("The server now has another file. Undo goes back to the earlier one."),
     "saved": N_("Saved"),
     "unsaved": N_("Not saved"),
     "another_file": N_("This is not the file that Save writes. Undo goes back to that."),

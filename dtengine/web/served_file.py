@@ -47,5 +47,9 @@ class ServedFile:
         )
 
 
+def not_served(_fields: JsonObject) -> dict[str, object]:
+    raise DtengineError(_("the server was started without --write; use Download"))
+
+
 def _stamp(content: bytes) -> str:
     return sha256(content).hexdigest()

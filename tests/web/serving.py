@@ -13,8 +13,11 @@ class Server:
     """It can be stopped, and started again at the same address."""
 
     def __init__(self, table, write):
-        self.app = create_app(open_source(str(table)), write=Path(table) if write else None)
         self.port = 0
+        self.start_on(table, write)
+
+    def start_on(self, table, write):
+        self.app = create_app(open_source(str(table)), write=Path(table) if write else None)
         self.start()
 
     def start(self):

@@ -148,7 +148,7 @@ def test_without_the_flag_there_is_no_way_to_write(tmp_path):
     with served(file) as address:
         given = poster(address)("start", {}).json()["given"]
         changed = given | {"text": "", "path": str(file), "stamp": ""}
-        assert poster(address)("save", changed).status_code == 405
+        assert "without --write" in poster(address)("save", changed).text
     assert (given["path"], file.read_text()) == ("", FEES)
 
 

@@ -301,6 +301,7 @@ def test_a_long_table_is_drawn_in_part_edited_anywhere_and_printed_whole(visit, 
     set_cell(page, 251, 1, "7")
     says(page, "#answer", "fee = 7")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    page.dispatch_event("#drawing", "scroll")  # which redraws it
     page.emulate_media(media="print")
     expect(rows.locator("visible=true")).to_have_count(300)
     expect(page.locator("#verdict")).to_be_visible()

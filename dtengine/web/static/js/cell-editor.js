@@ -1,29 +1,40 @@
 // Typing in a drawn table. One box lies over the chosen cell, so a redrawing loses nothing in it.
 
-import { byId } from "./dom.js";
+import { afterClick, byId } from "./dom.js";
 import { OTHERWISE } from "./drawing.js";
+import { pause } from "./engine.js";
 import { guard } from "./memory.js";
+import { notify } from "./notice.js";
 import { say } from "./words.js";
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const ROOM = 12; // characters that the box has beyond the cell's text
+const PAUSE_BETWEEN_LOOKS = 100; // milliseconds
 const box = byId("cell");
+
+const wording = (row) => JSON.stringify([row?.cells, row?.outcomes]);
 
 export class CellEditor {
   chosen = null; // a row's number, and a column
   isEditable = false;
+  entered = new Set(); // what was typed, and the engine has not yet taken
 
-  /** `onCell(chosen, old, typed)` resolves to whether the change was made. */
-  constructor(drawing, { onCell, onGap, onRowHead, onChoose }) {
-    Object.assign(this, { drawing, onCell, onGap, onRowHead, onChoose });
+  /** `onCell({ at, typed, isLost })` resolves to the reason, if the change is refused. */
+  constructor(drawing, { onCell, onGap, onRowHead, onChoose, onDraft }) {
+    Object.assign(this, { drawing, onCell, onGap, onRowHead, onChoose, onDraft });
     drawing.onDraw = () => this.mark();
     drawing.table.onclick = (event) => this.click(event);
     drawing.holder.onkeydown = (event) =>
       event.target === box ? this.keyInBox(event) : this.keyInTable(event);
     // The box keeps its focus while the user is in another window.
     box.onblur = () => document.activeElement !== box && box.value !== this.refused && this.close();
-    guard(() => !box.hidden && box.value !== this.old);
+    box.oninput = () => onDraft(this.hasDraft());
+    guard(() => this.hasDraft());
   }
+
+  isTyping = () => !box.hidden && box.value !== this.old;
+  hasDraft = () => this.isTyping() || this.entered.size > 0;
+  showsRefusal = () => !box.hidden && box.ariaInvalid === "true";
 
   /** Whether this cell can be typed in. */
   takesText(row, column) {
@@ -34,7 +45,27 @@ export class CellEditor {
 
   text([number, column]) {
     const row = this.drawing.row(number);
-    return row && [...row.cells, ...row.outcomes][column];
+    const entry = [...this.entered].findLast(({ at }) => at[0] === number && at[1] === column);
+    return entry?.typed ?? (row && [...row.cells, ...row.outcomes][column]);
+  }
+
+  paint(at) {
+    this.drawing.cell(...at)?.firstChild.replaceChildren(this.text(at));
+  }
+
+  /** After a change from elsewhere, typing stays with its row. `before` has the earlier lines. */
+  follow(before) {
+    const typing = box.hidden ? [] : [{ at: this.chosen }];
+    for (const draft of [...typing, ...this.entered]) {
+      const [number, column] = draft.at;
+      const wanted = wording(before.find((line) => line.number === number));
+      const isSame = (line) => line?.number !== undefined && wording(line) === wanted;
+      const row = [this.drawing.row(number), ...this.drawing.lines].find(isSame);
+      if (row) draft.at = [row.number, column];
+      else draft.isLost = true;
+    }
+    for (const { at, isLost } of typing) [this.chosen, this.isLost] = [at, this.isLost || isLost];
+    this.entered.size ? this.drawing.draw() : this.mark();
   }
 
   click({ target }) {
@@ -59,7 +90,7 @@ export class CellEditor {
   open(typed) {
     if (!this.chosen || !this.takesText(this.drawing.row(this.chosen[0]), this.chosen[1])) return;
     const { headings, outputs } = this.drawing;
-    [this.old, this.refused] = [this.text(this.chosen), null];
+    [this.old, this.refused, this.isLost] = [this.text(this.chosen), null, false];
     box.ariaLabel = `${[...headings, ...outputs][this.chosen[1]]}, ${this.chosen[0] || say("otherwise")}`;
     Object.assign(box, { hidden: false, value: typed ?? this.old, ariaInvalid: "false" });
     this.mark();
@@ -67,26 +98,31 @@ export class CellEditor {
     if (typed === undefined) box.select();
   }
 
-  /** What the engine refuses comes back to the box, to be mended. */
+  /** What the engine refuses comes back to the box, once the user is done with other cells. */
   async close() {
     if (box.hidden) return;
-    const [chosen, old, typed] = [this.chosen, this.old, box.value];
+    if (!this.isTyping()) return this.hide();
+    const entry = { at: this.chosen, typed: box.value, isLost: this.isLost };
+    this.entered.add(entry);
     this.hide();
-    if (typed === old) return;
-    const words = this.drawing.cell(...chosen)?.firstChild;
-    words?.replaceChildren(typed);
-    if (await this.onCell(chosen, old, typed)) return;
-    words?.replaceChildren(old);
-    if (!box.hidden && box.value !== this.old) return; // the notice has to do
-    this.choose(chosen);
-    this.open(typed);
-    [this.refused, box.ariaInvalid] = [typed, "true"];
+    const reason = await this.onCell(entry);
+    if (reason) await afterClick();
+    if (reason && this.isTyping())
+      while (!box.hidden) await pause(PAUSE_BETWEEN_LOOKS).then(afterClick);
+    this.entered.delete(entry);
+    this.paint(entry.at);
+    if (!reason) return this.mark();
+    notify(reason);
+    this.choose(entry.at);
+    this.open(entry.typed);
+    [this.refused, box.ariaInvalid] = [entry.typed, "true"];
   }
 
   hide() {
     const hadFocus = document.activeElement === box;
     box.hidden = true;
     if (hadFocus) this.drawing.holder.focus({ preventScroll: true });
+    this.mark();
   }
 
   keyInBox(event) {
@@ -95,7 +131,13 @@ export class CellEditor {
     event.preventDefault();
     if (key === "Escape") return this.hide();
     this.close();
-    if (key === "Tab" && this.move(0, shiftKey ? -1 : 1)) this.open();
+    if (key === "Tab" && this.step(shiftKey ? -1 : 1)) this.open();
+  }
+
+  /** To the next cell or the one before, in reading order. */
+  step(way) {
+    const last = this.drawing.width + this.drawing.outputs.length - 1;
+    return this.move(0, way) || this.move(way, (way > 0 ? 0 : last) - this.chosen[1]);
   }
 
   keyInTable(event) {
@@ -125,6 +167,9 @@ export class CellEditor {
     const cell = this.chosen && this.drawing.cell(...this.chosen);
     table.querySelector("#chosen-cell")?.removeAttribute("id");
     this.onChoose(this.chosen && this.drawing.row(this.chosen[0]));
+    this.onDraft(this.hasDraft());
+    holder.classList.toggle("pending", this.entered.size > 0);
+    for (const { at } of this.entered) this.paint(at);
     if (!cell) return;
     cell.id = "chosen-cell";
     if (box.hidden) return;

@@ -24,8 +24,14 @@ export class Drawing {
     this.table = holder.appendChild(element("table", {}, element("thead"), element("tbody")));
     new ResizeObserver(() => this.fit()).observe(holder, { box: "border-box" });
     holder.onscroll = () => this.isLong && this.firstInWindow() !== this.first && this.draw();
-    addEventListener("beforeprint", () => this.draw({ isWhole: true }));
-    addEventListener("afterprint", () => this.draw());
+    addEventListener("beforeprint", () => this.print(true));
+    addEventListener("afterprint", () => this.print(false));
+  }
+
+  /** A check or a scroll may redraw the table while it is being printed, and must not cut it. */
+  print(isPrinting) {
+    this.isPrinting = isPrinting;
+    this.draw();
   }
 
   /** If `isEditable`, there is a row for `otherwise` even where the table has none. */
@@ -93,9 +99,9 @@ export class Drawing {
     if (cell) holder.scrollLeft += Math.min(box.left - view.left, Math.max(0, box.right - right));
   }
 
-  draw({ isWhole = false } = {}) {
+  draw() {
     if (!this.headings) return;
-    const isCut = this.isLong && !isWhole;
+    const isCut = this.isLong && !this.isPrinting;
     const first = (this.first = isCut ? this.firstInWindow() : 0);
     const shown = this.lines.slice(first, isCut ? first + WINDOW : undefined);
     const rows = shown.map((line, at) => this.line(line, first + at));

@@ -57,6 +57,7 @@ function shortcut(event) {
   if (!(event.ctrlKey || event.metaKey) || event.altKey || !button?.checkVisibility()) return;
   if (key !== "s" && event.target.matches("input:not([type])")) return;
   event.preventDefault();
+  if (byId("clash").open) return; // it would be done after the answer, to either version
   if (event.target === byId("cell")) byId("drawing").focus(); // which enters what was typed
   button.onclick();
 }

@@ -13,6 +13,7 @@ const PAUSE_BETWEEN_LOOKS = 700; // milliseconds
 const clash = byId("clash");
 let known;
 let trouble = ""; // why the file could not be read
+let hasDraft = false; // a cell has typing that is not yet in the source
 let answerClash = () => {};
 
 export function setUp(given) {
@@ -24,7 +25,6 @@ export function setUp(given) {
   });
   onChange(show);
   byId("save").hidden = byId("saved").hidden = false;
-  byId("save").title = given.path;
   byId("save").onclick = () => inTurn(save);
   byId("download-mine").onclick = () => downloadSource(source);
   clash.onclose = () => answerClash(clash.returnValue);
@@ -35,8 +35,13 @@ export function setUp(given) {
 
 const isOpen = () => source.path === known.path;
 
+export function noteDraft(isNow) {
+  if (hasDraft !== (hasDraft = isNow) && known) show();
+}
+
 function show() {
-  const isSaved = isSameFile(source, known) && !trouble;
+  const isSaved = isSameFile(source, known) && !trouble && !hasDraft;
+  byId("save").title = known.path;
   byId("save").disabled = !isOpen() || isSaved;
   byId("saved").textContent =
     trouble || say(!isOpen() ? "another_file" : isSaved ? "saved" : "unsaved");
@@ -75,6 +80,11 @@ async function save() {
 
 /** Whichever version gives way is one Undo away. */
 async function follow(given) {
+  if (given.path !== known.path) {
+    know(given);
+    replace(given);
+    return notify(say("served_another"));
+  }
   const theirs = { ...given, choice: source.choice };
   const needsChoice = !isSameFile(given, known) && !isSameFile(given, source);
   const choice = needsChoice && (isSameFile(source, known) ? "theirs" : await asked(theirs));

@@ -8,6 +8,7 @@ import { ask, coalesced } from "./engine.js";
 import * as fileBar from "./file-bar.js";
 import { showReport } from "./findings.js";
 import { dismiss, notify } from "./notice.js";
+import { noteDraft } from "./served-file.js";
 import { amend, inTurn, isSameFile, onChange, replace, source, type } from "./source.js";
 import * as trying from "./trying.js";
 import { say } from "./words.js";
@@ -19,6 +20,7 @@ const showsText = byId("show-text");
 const drawing = new Drawing(byId("drawing"));
 const cells = new CellEditor(drawing, {
   onCell: editCell,
+  onDraft: noteDraft,
   onGap: addGap,
   onRowHead: ({ line }) => line && showsText.checked && editor.goTo(line),
   onChoose: (row) => {
@@ -97,8 +99,11 @@ function showTable({ table, names, choice, readOnly }) {
   byId("read-only").hidden = !readOnly;
   byId("read-only").firstChild.replaceChildren(...prose(readOnly ?? ""));
   byId("edit-copy").hidden = !table?.headings.length;
+  const before = drawing.lines;
   if (table) drawing.show(table, cells.isEditable);
   else cells.mark();
+  const isOwnEdit = drawn && isSameFile(drawn, source);
+  if (table && !isOwnEdit) cells.follow(before);
   drawn = table ? source : null;
 }
 
@@ -125,20 +130,21 @@ async function change(question, fields = {}, before = source) {
   const { message, row, ...changed } = await ask(question, { ...source, ...fields });
   if (!isCurrent()) throw new Error(say("overtaken"));
   if (!isSameFile(changed, source)) replace(changed, question === "edit");
-  message ? notify(message) : dismiss();
+  if (message) notify(message);
+  else if (!cells.showsRefusal()) dismiss();
   return row;
 }
 
 /** The rows keep their numbers, so the next cell can be edited before the table is redrawn. */
-function editCell(cell, old, typed) {
-  const isSameCell = cells.text(cell) === old;
-  return inTurn(async () => {
-    await change("edit", { action: "cell", cell, typed }, isSameCell ? drawn : null);
+function editCell(entry) {
+  const edit = async () => {
+    const { at, typed, isLost } = entry;
+    await change("edit", { action: "cell", cell: at, typed }, isLost ? null : drawn);
     drawn = source;
-    drawing.retype(cell, typed);
+    drawing.retype(at, typed);
     check();
-    return true;
-  });
+  };
+  return inTurn(() => edit().catch((error) => error.message));
 }
 
 function editRows(fields) {
