@@ -3,6 +3,7 @@
 It takes a few minutes, nearly all of them RuleLoader's.
 """
 
+import os
 import re
 import shutil
 import subprocess
@@ -44,14 +45,14 @@ def ours(name, fast):
     else:
         automaton.engine.numba_missing = True
     automaton.run([[1]])
-    compiling = time.perf_counter() - start
+    setting_up = time.perf_counter() - start
     cells = random_grid(SIDE, SIDE, 0.5, len(automaton.spec.states))
     seconds = best(lambda: automaton.run(cells, GENERATIONS), 15 if fast else 3)
     tracemalloc.start()
     result = automaton.run(cells, 100)
     extra = (tracemalloc.get_traced_memory()[1] - result.nbytes) / cells.size
     tracemalloc.stop()
-    note = f"(compiling {compiling:.2f} s apart; {extra:.2f} bytes a cell)"
+    note = f"(starting {setting_up:.2f} s apart; {extra:.2f} bytes a cell)"
     return report(f"{name}, {'with' if fast else 'without'} fast", seconds, note=note)
 
 
@@ -92,13 +93,25 @@ def copying():
     return report("copying Life's planes", seconds)
 
 
+def starting():
+    """What a new process pays for its first compiled step, with an empty cache and a full one."""
+    code = (
+        "import time, dtengine; a = dtengine.Automaton(dtengine.load('life')); a.run([[1]])\n"
+        "start = time.perf_counter(); a.engine.use_numba(); print(time.perf_counter() - start)"
+    )
+    first, second = (float(subprocess.check_output([sys.executable, "-c", code])) for _run in "12")
+    print(f"compiling Life: {first:.2f} s; loading it from the disk cache: {second:.2f} s")
+
+
 def main():
     if not shutil.which("bgolly"):
         sys.exit("this benchmark needs bgolly")
-    plain, life, immigration = ours("life", False), ours("life", True), ours("immigration", True)
-    copy = copying()
     with tempfile.TemporaryDirectory() as folder:
+        os.environ["DTENGINE_CACHE"] = folder
+        starting()
+        plain, life, copy = ours("life", False), ours("life", True), copying()
         quick = golly(Path(folder), "life", "QuickLife", "B3/S23")
+        immigration = ours("immigration", True)
         loader = golly(Path(folder), "immigration", "RuleLoader", "immigration")
     print(f"\nLife with fast: {life / quick:.1f} x QuickLife, {life / copy:.2f} x copying")
     print(f"Life without fast: {plain / quick:.2f} x QuickLife")

@@ -12,6 +12,8 @@ Numbers = NDArray[np.int64]
 # Turns rows and columns of the grid that is stepped into those of the plane, which fix the coins.
 Locate = Callable[[Numbers, Numbers], tuple[Numbers, Numbers]]
 
+_WORDS_AT_ONCE = 4096  # each becomes 64 bytes
+
 
 def from_origin(origin: Point) -> Locate:
     return lambda rows, columns: (rows + origin[0], columns + origin[1])
@@ -20,22 +22,24 @@ def from_origin(origin: Point) -> Locate:
 def apply_coins(outputs: Words, seed: int, generation: int, locate: Locate) -> Words:
     """The next planes, from the outputs of a circuit with a coin.
 
-    Coins are slow, so they are drawn only for cells that depend on them: one cell of each word
-    in each pass of the loop.
+    Coins are slow, so they are drawn only for cells that depend on them.
     """
     depth, (height, grids, width) = len(outputs) // 2, outputs.shape[1:]
     tails, flips = outputs.reshape(2, depth, -1)
     undecided = np.bitwise_or.reduce(outputs[depth:])
     undecided[:: height - 1] = undecided[..., :: width - 1] = 0  # the halo
-    places = np.flatnonzero(undecided != 0)
-    words = undecided.take(places)
-    while places.size:
-        lowest = words & ~(words - 1)  # subtracting 1 clears the lowest set bit, and no other
-        band = np.bitwise_count(lowest - 1).astype(np.int64)  # the number of that bit
-        rows, columns = band * (height - 2) + places // (grids * width) - 1, places % width - 1
-        heads = lowest * coins(seed, generation, *locate(rows, columns))
+    all_places = np.flatnonzero(undecided != 0)
+    for start in range(0, len(all_places), _WORDS_AT_ONCE):
+        places = all_places[start : start + _WORDS_AT_ONCE]
+        words = undecided.take(places).astype("<u8")
+        bits = np.unpackbits(words.view(np.uint8), bitorder="little").view(bool)
+        cells = np.flatnonzero(bits)
+        word, band = cells >> 6, cells & 63
+        rows, columns = places // (grids * width) - 1, places % width - 1
+        bits[cells] = coins(
+            seed, generation, *locate(band * (height - 2) + rows[word], columns[word])
+        )
+        heads = np.packbits(bits, bitorder="little").view("<u8")
         for plane in range(depth):
             tails[plane][places] ^= flips[plane][places] & heads
-        left = np.flatnonzero(words != lowest)
-        places, words = places[left], (words ^ lowest)[left]
     return outputs[:depth]
