@@ -31,26 +31,27 @@ def grow(engine: Engine, first: Frame, stop: int) -> Iterator[Frame | TiledFrame
     living: Frame | TiledFrame = first.cropped()
     middles: dict[Block, bytes] = {}
     while living.generation < stop and (cells := prod((bounds := living.bounds).shape)):
-        tiles = (
-            np.count_nonzero(occupied(living.cells))
-            if isinstance(living, Frame)
-            else len(living.tiles)
-        )
+        tiles = _count_tiles(living)
         limits.SIDE.enforce(max(bounds.shape), family=GridError)
-        limits.CELLS.enforce(min(cells, int(tiles) * TILE**2), family=GridError)
+        limits.CELLS.enforce(min(cells, tiles * TILE**2), family=GridError)
         if cells + _BOX_COST < _TILE_COST * tiles * TILE**2 and cells <= limits.CELLS.most:
             steps = min(stop - living.generation, 16 + min(bounds.shape) // 32)
             living = _box_after(engine, living.within(bounds.widened(steps)), steps)
         else:
             living = tiled(living) if isinstance(living, Frame) else living
             for left in range(stop - living.generation, 0, -HALF)[: _TILED_GENERATIONS // HALF]:
-                # What is remembered holds only for a full round, and only without a coin.
-                is_stale = left < HALF or engine.has_coin
-                if is_stale or len(middles) > BLOCKS_REMEMBERED + 4 * len(living.tiles):
+                is_full = len(middles) > BLOCKS_REMEMBERED + 4 * len(living.tiles)
+                if is_full or left < HALF:  # a short last round has other results
                     middles.clear()
                 living = _tiles_after(engine, living, min(left, HALF), middles)
         yield living
     yield living._replace(generation=stop)
+
+
+def _count_tiles(living: Frame | TiledFrame) -> int:
+    if isinstance(living, TiledFrame):
+        return len(living.tiles)
+    return int(np.count_nonzero(occupied(living.cells)))
 
 
 def _box_after(engine: Engine, box: Frame, steps: int) -> Frame:

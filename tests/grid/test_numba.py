@@ -43,7 +43,7 @@ def test_numba_gives_the_same_grids_on_any_number_of_threads(name, monkeypatch):
     for edges, slice_words in [("dead", 1), ("wrap", 3000)]:
         monkeypatch.setattr("dtengine.grid.stepping.numba_stepper.SLICE_WORDS", slice_words)
         plain, fast = with_numpy(table, edges), Automaton(table, edges)
-        shapes = [(1, 1), (65, 3), (64, 4), (1100, 7), (9, 2101), (128, 1102), (577, 515)]
+        shapes = [(1, 1), (65, 3), (64, 4), (1100, 7), (9, 2101), (128, 1102), (577, 1027)]
         for shape, threads in zip(shapes, [1, 1, 1, 1, 5, 2, 2], strict=True):
             fast.engine.use_numba(threads)
             cells = random_grid(*shape, 0.4, len(table.grid.states))

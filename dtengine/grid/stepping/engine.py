@@ -16,7 +16,7 @@ from dtengine.runtime.transitions import Transitions
 
 # Rough costs, in seconds. They choose the stepper, and never change a result.
 _GATE_ON_A_WORD, _GATE_CALL = 0.25e-9, 0.5e-6
-_STARTING_NUMBA, _COMPILING_A_GATE, _LOADING = 1.8, 0.002, 0.4
+_STARTING_NUMBA, _COMPILING_A_GATE, _LOADING = 2.0, 0.002, 0.4
 
 
 class Engine:

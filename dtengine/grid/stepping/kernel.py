@@ -32,6 +32,7 @@ def compile_kernel(circuit: Circuit) -> tuple[str, str]:
         old: Pointer, new: Pointer, height: int, grids: int, width: int, rows: int,
         wrap_rows: int, wrap_columns: int, steps: int, slice_vectors: int,
     ) -> None:  # fmt: skip
+        """Steps `old` and `new` in turn. `height` is in words, and `rows` in cells."""
         pitch, at_once = grids * width, slice_vectors * VECTOR_WORDS  # in words
         size, start = (height + 2) * pitch, 1
         while start < pitch + steps * VECTOR_WORDS:

@@ -80,6 +80,6 @@ def _key(circuit: Circuit) -> str:
 
 @cache
 def _compiler() -> str:
-    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py*"))]
     versions = version("numba"), version("llvmlite")
     return f"{versions} {llvm.get_process_triple()} {_processor()} {sources}"

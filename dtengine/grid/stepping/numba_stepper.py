@@ -13,7 +13,7 @@ from dtengine.grid.stepping.machine_code import kernel_of
 from dtengine.grid.stepping.numpy_stepper import NumpyStepper
 
 STRIDE = 64  # generations that a strip runs before it is joined to the others; an even number
-STRIP_COLUMNS = 512  # at least
+STRIP_COLUMNS = 1024  # a narrower grid is run whole
 SLICE_WORDS = 12_000  # few enough to stay in the cache
 
 
@@ -52,7 +52,7 @@ class NumbaStepper(NumpyStepper):
     def _in_strips(self, planes: Words, rows: int, wrap: bool, generations: int) -> None:
         """Cuts the grid into a strip of columns for each thread."""
         columns = planes.shape[3] - 2
-        count = min(self.threads, columns // STRIP_COLUMNS)
+        count = min(self.threads, columns // (4 * STRIDE))
         cuts = pairwise(columns * n // count for n in range(count + 1))
         strips = [_Strip(planes, left, right, wrap) for left, right in cuts]
 

@@ -26,7 +26,7 @@ _OPERATORS: dict[str, Callable[..., int]] = {
     "^": xor,
     "~": invert,
     "& ~": lambda a, b: a & ~b,
-    "": lambda a: a,
+    "": lambda a: a,  # no gate: another wire has these values
 }
 
 
@@ -87,6 +87,7 @@ class _Walk:
         return best
 
     def _move(self, target: Wire) -> None:
+        """The target matters in the cases where flipping it changes an output."""
         values = dict(self.inputs)
         for wire, gate in self.gates.items():
             values[wire] = _value(gate, values)
@@ -98,10 +99,9 @@ class _Walk:
         matters = 0
         for wire in self.outputs:
             matters |= (values[wire] ^ flipped[wire]) & self.every_case
+        # A wire that depends on the target would make a loop.
         usable = {w: v & matters for w, v in values.items() if w not in affected and w >= 0}
-        wanted = values[target] & matters
-        found = list(_replacements(wanted, usable))
-        if found:
+        if found := list(_replacements(values[target] & matters, usable)):
             self.gates = self._sorted(self.gates | {target: self.random.choice(found)})
 
     def _sorted(self, gates: Gates) -> Gates:
@@ -128,13 +128,14 @@ def _replacements(wanted: int, usable: Values) -> Iterator[Gate]:
     if wanted in by_value:
         yield Gate("", (by_value[wanted],))
         return
-    above = [(w, v) for w, v in usable.items() if v & wanted == wanted]
-    below = [(w, v) for w, v in usable.items() if v | wanted == wanted]
+    # Only a superset of the wanted cases can go into an AND, and only a subset into an OR.
+    supersets = [(w, v) for w, v in usable.items() if v & wanted == wanted]
+    subsets = [(w, v) for w, v in usable.items() if v | wanted == wanted]
     apart = [(w, v) for w, v in usable.items() if not v & wanted]
     for operator, pairs in [
-        ("&", combinations(above, 2)),
-        ("|", combinations(below, 2)),
-        ("& ~", product(above, apart)),
+        ("&", combinations(supersets, 2)),
+        ("|", combinations(subsets, 2)),
+        ("& ~", product(supersets, apart)),
     ]:
         apply = _OPERATORS[operator]
         yield from (Gate(operator, (a, b)) for (a, x), (b, y) in pairs if apply(x, y) == wanted)
