@@ -5,7 +5,6 @@ Also the judge as a whole process, on right solutions and on each kind of wrong 
 
 import compileall
 import re
-import shutil
 import statistics
 import tempfile
 import time
@@ -20,24 +19,31 @@ from tests.dojo.group import Group
 
 SAVES = 7
 SOLUTIONS = Path(__file__).parent.parent / "judge/solutions"
+LIFE_JS = """
+const sum = (list, at, value) => [-1, 0, 1].reduce((n, i) => n + value(list[at + i]), 0);
+exports.next_generation = (grid) => grid.map((row, r) => row.map((cell, c) => {
+  const block = sum(grid, r, (near = []) => sum(near, c, (each = 0) => each));
+  return block === 3 || (block === 4 && cell) ? 1 : 0;
+}));
+"""
 
 
 def saves(group):
     """For each save of the first table, the seconds to its verdict, and to the whole one."""
     session = Session(open_folder(group.path), Turns([], 0))
 
-    def next_grade():
+    def next_grade(is_final):
         last = session.grade
-        while session.grade is last:
+        while session.grade is last or session.grade.is_final != is_final:
             session.wait(lambda: None)
         return time.perf_counter()
 
     with session:
-        next_grade(), next_grade()
+        next_grade(is_final=True)
         for save in range(SAVES):
             start = time.perf_counter()
             group.edit(group.pack.stages[0].table, r"\A", f"# save {save}\n")
-            first, second = next_grade(), next_grade()
+            first, second = next_grade(is_final=False), next_grade(is_final=True)
             assert session.grade.is_green, session.grade.problem
             yield first - start, second - start
 
@@ -46,7 +52,7 @@ def measure_session(kata, code):
     with tempfile.TemporaryDirectory() as folder:
         group = Group(Path(folder), kata, code)
         group.copy_references()
-        group.write_code() if code == "python" else shutil.copy(SOLUTIONS / "life.js", folder)
+        group.write_code() if code == "python" else Path(folder, "life.js").write_text(LIFE_JS)
         table, whole = (
             f"{min(each):.2f} s (median {statistics.median(each):.2f})"
             for each in zip(*saves(group), strict=True)
