@@ -80,7 +80,7 @@ def test_as_people_type_it(text):
             "`morre` is not a state; the states are dead (0), alive (1)",
         ),
         ("- 0 0 * célula = 0", "- 0 0 * 2", 6, "not a value of `célula`"),
-        ("- 0 0 * célula = 0", "- 0 0 * celda = 0", 6, "no output `celda`"),
+        ("- 0 0 * célula = 0", "- 0 0 * casa = 0", 6, "no output `casa`"),
         ("- 1 1\n", "- 1 1 * célula = 0\n", 8, "takes no action"),
         ("que faltam", "que faltan", 9, "did you mean"),
         ("que faltam", "impossíveis", 9, "opened before"),
