@@ -2,7 +2,7 @@
 
 from dtengine import feel
 from dtengine.analysis.results import results
-from dtengine.feel import ANYTHING, FALSE, NULL, TRUE, Apply, Expr, In, Kind, Literal
+from dtengine.feel import ANYTHING, FALSE, NULL, TRUE, Apply, Expr, In, Kind, Literal, Name
 from dtengine.model import Action, Domain, Table, never_null
 
 Outcome = tuple[Expr, ...]  # an action's expression for each of the table's outputs
@@ -42,7 +42,7 @@ def outside_domain(table: Table, expr: Expr, domain: Domain) -> Expr:
     if expr.kind not in (domain.kind, Kind.ANY):
         return feel.apply("not", is_null) if domain.nullable else TRUE
     faults = [] if domain.test is ANYTHING else [feel.apply("not", In(expr, domain.test))]
-    if domain.whole and expr.kind is Kind.NUMBER:
+    if domain.whole and expr.kind is Kind.NUMBER and not _never_a_fraction(expr, table):
         faults.append(feel.differs(expr, feel.apply("floor", expr)))
     if never_null(expr, table.inputs):
         return feel.any_of(faults)
@@ -51,3 +51,17 @@ def outside_domain(table: Table, expr: Expr, domain: Domain) -> Expr:
             feel.apply("and", feel.apply("not", is_null), feel.any_of(faults)) if faults else FALSE
         )
     return feel.any_of([is_null, *faults])
+
+
+def _never_a_fraction(expr: Expr, table: Table) -> bool:
+    """A quick proof, which spares the solver. False means "not proved"."""
+    match expr:
+        case Literal(value):
+            return type(value) is int
+        case Name(name):
+            return table.inputs[name].whole
+        case Apply("floor" | "ceiling", (_,)):
+            return True
+        case Apply("+" | "-" | "*", arguments):
+            return all(_never_a_fraction(part, table) for part in arguments)
+    return False
