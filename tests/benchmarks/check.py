@@ -44,9 +44,8 @@ def beside_the_first_release(source, folder):
         for _run in range(3)
     ]
     ours, theirs = map(min, zip(*runs, strict=True))
-    print(
-        f"{'the same in ' + FIRST_RELEASE:40}{theirs}  now {ours.seconds / theirs.seconds:.2f} of that"
-    )
+    share = ours.seconds / theirs.seconds
+    print(f"{'the same in ' + FIRST_RELEASE:40}{theirs}  now {share:.2f} of that")
 
 
 def main(words):
