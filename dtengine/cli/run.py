@@ -12,7 +12,7 @@ from dtengine.cli.common.options import (
     reading_options,
     subcommand,
 )
-from dtengine.cli.common.output import Status, echo_err, progress, write_output
+from dtengine.cli.common.output import Status, write_output
 from dtengine.cli.common.overwriting import protect, table_file
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN
@@ -118,13 +118,12 @@ def command(
 def _grown_rle(automaton: "Automaton", pattern: "Pattern", generations: int) -> str:
     """RLE skips empty space, so it can hold a pattern whose box is too large for a grid."""
     from dtengine.cli.common.grid_start import rule_name
+    from dtengine.cli.common.grid_view import run_progress
     from dtengine.grid.patterns import rle
 
     first = automaton.frame(pattern.cells, pattern.generation)
-    with progress(_("Running")) as advance:
-        last = automaton.advance_tiled(first, generations, advance)
-    if automaton.engine.numba_missing:
-        echo_err(_("note: long runs are far quicker with the extra `dtengine[fast]`"))
+    with run_progress(automaton) as report:
+        last = automaton.advance_tiled(first, generations, report)
     header = replace(pattern, generation=last.generation, rule=rule_name(automaton), edges="")
     bounds = first.bounds.union(last.bounds)
     return rle.write_bands(header, len(automaton.spec.states), last.bands(), bounds)

@@ -2,6 +2,8 @@
 
 import json
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import PurePath
@@ -114,10 +116,9 @@ class View:
         return write_pattern(pattern, automaton.spec)
 
 
-def _last_step(
-    automaton: Automaton, first: Frame, generations: int, both: bool
-) -> tuple[Frame, Frame]:
-    """The last two generations, with equal bounds. Unless `both`, the last one twice."""
+@contextmanager
+def run_progress(automaton: Automaton) -> Iterator[Callable[[int, int], None]]:
+    """A progress bar, and one note if the `fast` extra would have helped."""
     hinted = False
     with progress(_("Running")) as advance:
 
@@ -128,6 +129,14 @@ def _last_step(
                 hinted = True
             advance(done, total)
 
+        yield report
+
+
+def _last_step(
+    automaton: Automaton, first: Frame, generations: int, both: bool
+) -> tuple[Frame, Frame]:
+    """The last two generations, with equal bounds. Unless `both`, the last one twice."""
+    with run_progress(automaton) as report:
         before = automaton.advance(first, generations - both, report)
     if not both:
         return before, before
