@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from dtengine.runtime import compile
     from dtengine.runtime.frames import decide_frame
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Automaton",
     "Comparison",

@@ -36,13 +36,13 @@ _MOST_NAMED = 10  # excluded files
     "rules/ --write-baseline baseline.json",
 )
 @click.argument("sources", metavar="TABLE...", nargs=-1, required=True)
-@click.option("--literal", is_flag=True, help="Read as on a whiteboard: columns are independent.")
-@click.option("--isolated", is_flag=True, help="Take the inputs that other decisions give as free.")
+@click.option("--literal", is_flag=True, help="Treat the columns as independent of each other.")
+@click.option("--isolated", is_flag=True, help="Let an input from another decision take any value.")
 @click.option(
     "--claim", "claims", metavar="CLAIM", multiple=True, help="Prove this too; can be repeated."
 )
 @click.option("--strict/--no-strict", default=None, help="Fail on warnings too.")
-@click.option("--notes", is_flag=True, help="Also show what is no fault, such as overlaps.")
+@click.option("--notes", is_flag=True, help="Also show notes, such as harmless overlaps.")
 @click.option("--baseline", metavar="FILE", help="Fail only on findings that are not in this file.")
 @click.option("--no-baseline", is_flag=True, help="Leave out the baseline that the settings name.")
 @click.option("--write-baseline", metavar="FILE", help="Record today's findings in this file.")
@@ -63,7 +63,10 @@ def command(
     otherwise: str | None,
     format: str,
 ) -> Status:
-    """Prove tables complete and free of conflicts. Takes files and folders."""
+    """Prove tables complete and free of conflicts.
+
+    A TABLE can also be a folder. Then every table in it is checked.
+    """
     chosen = [
         each for each in (baseline, write_baseline, "" if no_baseline else None) if each is not None
     ]

@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     help="What lies beyond the grid; by default it grows.",
 )
 @click.option("--size", type=SIZE, help="Put the pattern in the middle of a grid of this size.")
-@click.option("--seed", type=int, default=0, help="Fixes the coin.")
+@click.option("--seed", type=int, default=0, help="Makes coin tosses repeatable.")
 @reading_options
 @format_option("text", "json")
 def command(
@@ -53,7 +53,7 @@ def command(
     otherwise: str | None,
     format: str,
 ) -> Status:
-    """Find what becomes of a pattern.
+    """Find out how a pattern ends.
 
     It dies out, is a still life, an oscillator or a spaceship, or settles into those.
     If none of that is proved within the limit, it is not settled, and the exit status is 3.

@@ -13,5 +13,5 @@ from dtengine.report.rewriting import completed
 )
 @rewriting.rewrite_options
 def command(**options: Any) -> None:
-    """Work out a table's impossible and missing rows."""
+    """Add a table's impossible and missing rows."""
     rewriting.run(completed, **options)

@@ -11,7 +11,7 @@ from dtengine.formats import load_all
 @output_option
 @reading_options
 def command(source: str, to: str | None, output: str | None, otherwise: str | None) -> None:
-    """Write a table, or all those in a file, in another format."""
+    """Write tables in another format."""
     if not target(to, output):
         raise click.UsageError("Choose a format with --to, or name a file with -o.")
     tables = load_all(source, otherwise=otherwise)

@@ -30,7 +30,7 @@ _SMALL_CHUNK = 20
 )
 @click.argument("source", metavar="TABLE")
 @click.argument("pairs", metavar="NAME=VALUE...", nargs=-1)
-@click.option("--explain", is_flag=True, help="Show which cell stopped each rule, and what fed it.")
+@click.option("--explain", is_flag=True, help="Show why each row matches or does not.")
 @click.option("--batch", metavar="FILE", help="Decide each row of CSV, or each line of JSON.")
 @reading_options
 @format_option("text", "json")
@@ -42,7 +42,10 @@ def command(
     otherwise: str | None,
     format: str,
 ) -> Status:
-    """Decide one input, or a batch. In a batch, NAME=VALUE serves where a row has none."""
+    """Decide one input, or a batch of them.
+
+    In a batch, NAME=VALUE is the default for rows that lack that input.
+    """
     if batch == STDIN == source.partition("::")[0]:
         raise DtengineError(_("the table and the batch cannot both come from stdin"))
     table = _answering(source, otherwise)

@@ -33,7 +33,7 @@ _GRAVEST_FIRST = {
 def command(
     sources: tuple[str, ...], since: str | None, otherwise: str | None, format: str
 ) -> Status:
-    """Prove two tables or files equal, or show inputs on which they differ."""
+    """Prove two tables equal, or show inputs where they differ."""
     if since is not None:
         found = affected(since, sources, otherwise, SettingsFinder().excludes)
         changes = _changes(found.files, is_history=True)

@@ -32,7 +32,7 @@ _GENERATIONS = {"heat": 100, "lifespan": 5000, "entropy": 100}
     "--generations",
     type=click.IntRange(1, limits.LAB_GENERATIONS.most),
     metavar="N",
-    help="When a pattern is judged: 100 by default, and 5,000 for lifespan.",
+    help="When a pattern is measured: 100 by default, and 5,000 for lifespan.",
 )
 @shown_option(
     "--budget",
@@ -43,7 +43,7 @@ _GENERATIONS = {"heat": 100, "lifespan": 5000, "entropy": 100}
 @shown_option(
     "--population", type=click.IntRange(2, 2**16), default=64, help="Patterns tried in a round."
 )
-@click.option("--box", type=SIZE, help="Of the starting pattern; by default, the whole grid.")
+@click.option("--box", type=SIZE, help="The size of the pattern; by default, the whole grid.")
 @experiment_options(edges="dead", output="best.rle")
 def command(
     source: str,
@@ -61,7 +61,7 @@ def command(
     otherwise: str | None,
     format: str,
 ) -> Status:
-    """Evolve the starting pattern with the most movement after N generations.
+    """Search for the pattern that moves most after N generations.
 
     Random search gets the same budget, and is reported too. Writes the best pattern, a GIF of it,
     a plot of the progress, and a checkpoint from which the same command resumes.

@@ -72,7 +72,7 @@ def command(
     budget: float,
     otherwise: str | None,
 ) -> Status:
-    """Hold a solution, in any language, against a table.
+    """Compare code in any language with a table, on many inputs.
 
     A function may be in Python, JavaScript, Ruby or PHP. A command reads a grid as kata text and
     prints the next one; for a plain table, it reads and prints lines of JSON.

@@ -11,7 +11,7 @@ from dtengine.model import Table
 
 @subcommand("list", "")
 def command() -> None:
-    """Show the tables, patterns and katas that ship with dtengine."""
+    """Show the tables, patterns and katas that come with dtengine."""
     tables = {name: _described(load_all(path)) for name, path in shipped_tables().items()}
     _section(_("Tables"), tables)
     echo()

@@ -20,37 +20,34 @@ from dtengine.i18n import _, locale_language, speak
 from dtengine.report import findings_text
 
 # Each is the `command` of the module with its name, imported only when it is called.
-COMMANDS = (
-    "check",
-    "complete",
-    "simplify",
-    "diff",
-    "convert",
-    "decide",
-    "run",
-    "judge",
-    "test",
-    "scenarios",
-    "list",
-    "new",
-    "dojo",
-    "play",
-    "serve",
-    "classify",
-    "evolve",
-    "survey",
-)
+GROUPS = {
+    "Run a dojo": ("list", "new", "dojo", "run", "play", "serve"),
+    "Check tables": ("check", "complete", "simplify", "diff", "convert", "decide"),
+    "Test an application": ("test", "scenarios", "judge"),
+    "The lab": ("classify", "evolve", "survey"),
+    "Set up": ("completion",),
+}
+COMMANDS = [name for names in GROUPS.values() for name in names]
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = import_module(f"dtengine.cli.{cmd_name}").command
-        return command
+        return _command(cmd_name) if cmd_name in COMMANDS else None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            raise click.NoSuchCommand(args[0], possibilities=COMMANDS, ctx=ctx)
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{n:10}", _command(n).get_short_help_str(99)) for n in names])
 
     def invoke(self, ctx: click.Context) -> None:
         speak(locale_language())
@@ -71,6 +68,11 @@ class _Commands(click.Group):
         ctx.exit(status)
 
 
+def _command(name: str) -> click.Command:
+    command: click.Command = import_module(f"dtengine.cli.{name}").command
+    return command
+
+
 def _output_failed(error: OSError) -> Status:
     # Python flushes both streams once more on its way out, and would fail again.
     nowhere = os.open(os.devnull, os.O_WRONLY)
@@ -82,20 +84,27 @@ def _output_failed(error: OSError) -> Status:
     return Status.PIPE_CLOSED if error.errno == errno.EPIPE else Status.BAD_INPUT
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+_EPILOG = """\b
+A TABLE is a file, a shipped name (life), a rule string (B36/S23),
+or one of several tables in a file (FILE::NAME, FILE::2).
+
+\b
+Exit status:
+  0  all is well
+  1  the table, scenario or solution has a fault
+  2  the command is wrong, or its input cannot be read
+  3  no fault was found, but something is undecided
+"""
+
+
+@click.group(
+    cls=_Commands, epilog=_EPILOG, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(__version__, message="dtengine %(version)s")
 def dtengine() -> None:
     """Prove a decision table complete and free of conflicts, then run it.
 
-    \b
-    A TABLE is a file, a shipped name (life), a rule string (B36/S23),
-    or one of several in a file (FILE::NAME, FILE::2).
-
-    \b
-    Exit status: 0 all is well; 1 the table, scenario or solution is at fault;
-    2 bad usage or unreadable input; 3 no fault found, but something is undecided.
-
-    `dtengine COMMAND --help` shows examples.
+    `dtengine COMMAND --help` shows a command's options, with examples.
     """
 
 

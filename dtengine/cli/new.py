@@ -39,7 +39,7 @@ from dtengine.i18n import _, language
 def command(
     source: str, folder: Path | None, code: str, start: str, guide: bool, otherwise: str | None
 ) -> None:
-    """Make a folder in which a kata starts red.
+    """Make the starter folder for a kata.
 
     KATA is one that `dtengine list` names, the folder of a pack, or any clean table.
     """

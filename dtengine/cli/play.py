@@ -53,7 +53,7 @@ def _choice(name: str, default: StrEnum, help: str) -> Callable[[Function], Func
 @click.option("--size", metavar="ROWSxCOLS", default="25x25", show_default=True, help="The board.")
 @_choice("--edges", Edges.DEAD, "What lies beyond the board.")
 @_choice("--first", ImmigrationOrder.LARGER, "Which population immigrates first.")
-@_choice("--stable", StableBoardRule.CONTINUE, "What comes of a board that no longer changes.")
+@_choice("--stable", StableBoardRule.CONTINUE, "What happens when the board stops changing.")
 @click.option(
     "--limit",
     metavar="N",

@@ -58,7 +58,9 @@ if TYPE_CHECKING:
     metavar="DENSITY",
     help="Start from a random grid, with this share of cells alive.",
 )
-@click.option("--seed", type=int, default=0, help="Fixes the random grid and the coin.")
+@click.option(
+    "--seed", type=int, default=0, help="Makes the random grid and coin tosses repeatable."
+)
 @click.option("--marks", is_flag=True, help="Mark the last generation's births and deaths.")
 @click.option("--why", type=Pair("ROW,COL", "2,3"), help="Name the rule that decided this cell.")
 @click.option("--animate", is_flag=True, help="Play the generations in the terminal.")
@@ -82,10 +84,10 @@ def command(
     otherwise: str | None,
     **view: Any,
 ) -> Status:
-    """Run a grid table on a grid.
+    """Run a table such as Life on a grid.
 
-    GRID is a file (kata text, .cells or RLE), a shipped pattern, or stdin. It is answered in the
-    form that it came in. -o also writes .png, .gif, .rle, .cells, .txt and .json.
+    GRID is a file (kata text, .cells or RLE), a shipped pattern, or stdin. The result has the same
+    format. -o also writes .png, .gif, .rle, .cells, .txt and .json.
     """
     # Imported here, so that `dtengine --help` does not wait for numpy.
     from dtengine.cli.common.grid_start import is_kept_whole, starting_pattern, warn_of_another_rule

@@ -22,12 +22,10 @@ from dtengine.position import Position
 @subcommand("scenarios", "life", "examples/leap.dt --lang pt -o bissexto.feature")
 @click.argument("source", metavar="TABLE")
 @click.option("-o", "--output", metavar="FILE", help="Write the feature here.")
-@click.option(
-    "--portable", is_flag=True, help="With no step about the table: for behave or Cucumber."
-)
+@click.option("--portable", is_flag=True, help="For behave or Cucumber: no step names the table.")
 @reading_options
 def command(source: str, output: str | None, portable: bool, otherwise: str | None) -> Status:
-    """Write a feature that pins the whole table: each rule, and each boundary."""
+    """Write a feature that covers every rule and boundary of a table."""
     protect([table_file(source)], output)
     table = load_table(source, otherwise)
     if table.name == WHOLE and table.dialect.takes_request:

@@ -20,10 +20,10 @@ from dtengine.position import Position
     help="By default the same one each time, or any free one if that is taken.",
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-@click.option("--write", is_flag=True, help="Let the page save to TABLE's file, and follow it.")
+@click.option("--write", is_flag=True, help="Let the page save to TABLE's file, and reload it.")
 @blank_option
 def command(source: str, port: int | None, no_browser: bool, write: bool) -> None:
-    """Open the workbench in a browser: edit a table, run its grid, play Immigration.
+    """Edit and try a table in the browser.
 
     Only this computer can reach it. Without --write, TABLE is read once, and never written.
     """

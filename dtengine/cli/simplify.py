@@ -10,5 +10,5 @@ from dtengine.report.rewriting import simplified
 )
 @rewriting.rewrite_options
 def command(**options: Any) -> None:
-    """Write a smaller table, proved to decide the same."""
+    """Write a smaller table that is proved equal."""
     rewriting.run(simplified, **options)

@@ -33,7 +33,7 @@ _DEFAULT_SAMPLE, _LIFE_LIKE_RULES, _FEWEST_GENERATIONS = 200, 2**18, 32
     "count",
     type=click.IntRange(1, _LIFE_LIKE_RULES),
     metavar="N",
-    help="So many Life-like rules, at random; 200 if no table is given.",
+    help="Take N Life-like rules at random; 200 if no table is given.",
 )
 @click.option("--all", "everything", is_flag=True, help="All 262,144 Life-like rules.")
 @shown_option(
@@ -44,7 +44,9 @@ _DEFAULT_SAMPLE, _LIFE_LIKE_RULES, _FEWEST_GENERATIONS = 200, 2**18, 32
     metavar="N",
     help="How long each rule runs.",
 )
-@shown_option("--density", type=click.FloatRange(0, 1), default=0.5, help="Of the random start.")
+@shown_option(
+    "--density", type=click.FloatRange(0, 1), default=0.5, help="Live cells at the start."
+)
 @experiment_options(edges="wrap", output="survey.csv")
 def command(
     sources: Sequence[str],
@@ -61,7 +63,7 @@ def command(
     otherwise: str | None,
     format: str,
 ) -> Status:
-    """Measure heat, entropy and complexity over many rules, and how they go together.
+    """Measure and compare heat, entropy and complexity of many rules.
 
     Writes a CSV of the measures, one of their rank correlations, scatter plots, and a checkpoint
     from which the same command resumes.

@@ -49,7 +49,7 @@ _WORDS = re.compile(r"""(?<=["'“|>])[^"'“”|<>\n]+(?=["'”|<])|[^\s"'“�
     "--table",
     default=Settings.table,
     metavar="TABLE",
-    help="For features that name none; else life.",
+    help="The table for features that name none; life by default.",
 )
 @click.option(
     "--solution",
@@ -66,25 +66,34 @@ _WORDS = re.compile(r"""(?<=["'“|>])[^"'“”|<>\n]+(?=["'”|<])|[^\s"'“�
     type=click.FloatRange(0, 3600, min_open=True),
     default=DEFAULT_TIMEOUT,
     metavar="SECONDS",
-    help="For each answer of the solution.",
+    help="The time limit for each answer of the solution.",
 )
-@click.option("--tags", metavar="EXPR", multiple=True, help="Run only scenarios with such tags.")
-@click.option("-k", "names", metavar="TEXT", multiple=True, help="Run only scenarios so named.")
-@click.option("--edges", type=click.Choice(EDGES), default="dead", help="Unless a scenario says.")
+@click.option("--tags", metavar="EXPR", multiple=True, help="Run only scenarios with these tags.")
+@click.option(
+    "-k", "names", metavar="TEXT", multiple=True, help="Run only scenarios with TEXT in their name."
+)
+@click.option(
+    "--edges",
+    type=click.Choice(EDGES),
+    default="dead",
+    help="The edges of a grid, unless its scenario gives them.",
+)
 @click.option(
     "--fail-under",
     type=click.FloatRange(0, 100),
     metavar="PERCENT",
-    help="Fail if fewer of a table's cases are pinned.",
+    help="Fail if the coverage of a table is lower than this.",
 )
 @click.option(
     "--coverage/--no-coverage",
     default=None,
-    help="Show what no scenario pins; by default, unless the table is large.",
+    help="Show what no scenario covers. On by default, unless the table is large.",
 )
 @click.option("--junit", metavar="FILE", help="Also write the results here, as JUnit XML.")
 @click.option("--watch", is_flag=True, help="Run again on every save.")
-@click.option("-v", "--verbose", is_flag=True, help="List what passed, and all that is unpinned.")
+@click.option(
+    "-v", "--verbose", is_flag=True, help="List what passed, and all that is not covered."
+)
 @reading_options
 def command(
     paths: tuple[str, ...],
@@ -102,7 +111,10 @@ def command(
     verbose: bool,
     otherwise: str | None,
 ) -> Status:
-    """Run Gherkin features, and DMN test files, with no glue code. Takes files and folders."""
+    """Run Gherkin features and DMN test files.
+
+    A PATH is a file or a folder. The steps are built in, so you write no step definitions.
+    """
     if watch and STDIN in paths:
         raise DtengineError(_("there is no such file or folder to watch"), Position(STDIN))
     if shape and not solutions:

@@ -28,17 +28,21 @@ shown_option = partial(click.option, show_default=True)
 def experiment_options(edges: str, output: str) -> Callable[[Function], Function]:
     bounded = click.Choice(["dead", "wrap"], case_sensitive=False)
     options = [
-        shown_option("--size", type=SIZE, default="64x64", help="Of the grid."),
+        shown_option("--size", type=SIZE, default="64x64", help="The size of the grid."),
         shown_option("--edges", type=bounded, default=edges, help="What lies beyond the grid."),
-        shown_option("--seed", type=click.IntRange(0), default=0, help="Fixes all chance."),
+        shown_option("--seed", type=click.IntRange(0), default=0, help="Makes the run repeatable."),
         shown_option(
-            "-o", "--output", metavar="FILE", default=output, help="The other files go beside it."
+            "-o",
+            "--output",
+            metavar="FILE",
+            default=output,
+            help="The main file. Others go beside it.",
         ),
         click.option(
             "-j",
             "--jobs",
             type=click.IntRange(1, MOST_JOBS),
-            help="Processes; one a core by default.",
+            help="The number of processes; by default, one for each core.",
         ),
         click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead."),
         reading_options,

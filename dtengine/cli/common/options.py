@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from dtengine.cli.common.names import FileOrName
 from dtengine.cli.common.output import echo_err
 from dtengine.formats import BLANKS, load, reading_blanks
 from dtengine.gate import SettingsFinder, blank_for
@@ -26,11 +27,15 @@ def subcommand(name: str, *examples: str) -> Callable[[Callable[..., Any]], clic
         callback=_choose_language,
         expose_value=False,
         is_eager=True,
-        help="The language to speak; by default, that of the settings or the locale.",
+        help="The language of messages. By default, that of the settings or the computer.",
     )
 
     def decorate(function: Callable[..., Any]) -> click.Command:
         command = click.command(name, epilog=epilog)(function)
+        for each in command.params:
+            is_named = isinstance(each, click.Argument) or each.metavar in ("FILE", "TABLE")
+            if is_named and each.type is click.STRING:
+                each.type = FileOrName()
         command.params.append(lang)
         return command
 
@@ -60,7 +65,7 @@ blank_option = click.option(
 def reading_options(function: Function) -> Function:
     """How tables are read. `--blank` holds for the whole command, and needs no parameter."""
     otherwise = click.option(
-        "--otherwise", metavar="VALUE", help="The action where nothing else decides."
+        "--otherwise", metavar="VALUE", help="The action to take where no row decides."
     )
     return otherwise(blank_option(function))
 
