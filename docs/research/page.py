@@ -4,30 +4,33 @@ OPENING = """\
 <!-- Made by `python -m docs.research`. Change that, and not this file. -->
 # Heat, entropy and complexity
 
-The two-strains variant of Life came with a hunch and a plan: that two strains stay active longer;
-that the patterns with the most movement would be the most complex; and that this might hold under
-other rules. This page tests all three. [The lab](lab.md) defines each measure.
+This page reports experiments on three ideas that were published with the two-strains variant of
+Life. [The lab](lab.md) defines each measure.
 
-One command makes the whole page from a checkout, with the `lab` extra, in a few minutes:
+1. Two strains stay active longer than Life.
+2. The patterns with the most movement (the *hottest*) are the most complex.
+3. The same may be true under other Life-like rules.
+
+This command generates the page in a few minutes. It needs a clone and the `lab` extra.
 
 ```sh
 python -m docs.research
 ```
 
-Everything is seeded. Brackets hold 95% intervals: Wilson's for shares, and otherwise from 1,000
-bootstrap resamples. ρ is Spearman's rank correlation. Each answer is worked out from its intervals,
-and claims an effect only where a whole interval lies on one side.
+All runs are seeded. Square brackets show 95% intervals: Wilson intervals for shares, and otherwise
+intervals from 1,000 bootstrap resamples. ρ is Spearman's rank correlation. Each answer is computed
+from its intervals. It reports an effect only if a whole interval excludes "no effect".
 """
 
 CLOSING = """\
 ## What this does not show
 
-- The intervals cover the luck of the draw. They say nothing of other grid sizes, densities or run
-  lengths, and they are not widened for the number of comparisons.
-- Complexity has no agreed measure. Both of those used here are zero for a blank grid and near zero
-  for noise, but a grid that merely fills up or dies down also scores on rule-use variance, and a
-  plain texture on multi-information.
-- A few hundred generations cannot tell a long transient from lasting activity.
+- The intervals cover only random variation. They say nothing about other grid sizes, densities or
+  run lengths. They are not corrected for multiple comparisons.
+- There is no standard measure of complexity. Both measures here are zero for an empty grid, and
+  near zero for noise. But a grid that only fills up or dies out also has some rule-use variance,
+  and a simple texture has some multi-information.
+- A few hundred generations are too few to distinguish slow settling from permanent activity.
 """
 
 

@@ -17,37 +17,36 @@ HOTTER = """\
 **{answer}** Among patterns of equal population: **{adjusted}**
 
 For each table, {patterns} random patterns of various densities fill a {side}x{side} grid with dead
-edges. Heat is the number of cells that change after generation {judged}, and complexity is measured
-on the {followed} generations that follow. By then the grid is mostly empty, and more cells bring
-more of everything, so the last two columns take out what the population explains (a partial
-correlation).
+edges. Heat is the number of cells that change after generation {judged}. Complexity is measured
+on the next {followed} generations. By then the grid is mostly empty, and a larger population raises
+every measure. So the last two columns remove the effect of population (a partial correlation).
 
 {correlations}
 
 ![Complexity against heat, for random patterns](research/patterns.png)
 
-### And the hottest patterns that evolution can find?
+### Are the hottest patterns from evolution more complex?
 
 `dtengine evolve TABLE --seed N` ran for {seeds} seeds, with {budget:,} patterns for each search.
 
 {searches}
 
-Each evolved pattern is then placed among the random ones above: 50% is the middle, and 100% is
-more complex than them all. Population is not taken out here.
+Each evolved pattern is then ranked among the random patterns above. 50% is the middle, and 100% is
+more complex than all of them. The effect of population is not removed here.
 
 {ranks}
 """
 
 OTHER_RULES = """\
-## Does that carry over to other rules?
+## Is the same true under other rules?
 
 ### Within each rule, are the hotter patterns the more complex?
 
-**{within_answer}** That is for the mean over rules.
+**{within_answer}** This answer is for the mean of all the rules.
 
-The same experiment ran under {deep} Life-like rules drawn at random, with {patterns} patterns each.
-A rule is left out of a row if all its patterns score alike. The last two columns count the rules
-whose own interval lies on one side of zero; chance alone would put about 2.5% in each.
+The same experiment ran under {deep} random Life-like rules, with {patterns} patterns each.
+A rule is left out of a row if all its patterns have the same score. The last two columns count the
+rules whose own interval is above or below zero. By chance alone, each would be about 2.5%.
 
 {within}
 
@@ -55,10 +54,12 @@ whose own interval lies on one side of zero; chance alone would put about 2.5% i
 
 **{across_answer}** Among rules still active: **{active_answer}**
 
-This is `dtengine survey --sample {rules}`: each rule runs from one random start on a wrapped grid,
-and {settled:.0%} of them settle. Compressed size measures randomness. It is here to show how easily
-a badly chosen measure of complexity gives a yes, and it plays no part in the answer. A grid
-that has settled has next to no rule-use variance, so the last two columns leave those rules out.
+This is `dtengine survey --sample {rules}`. Each rule runs from one random start on a wrapped grid,
+and {settled:.0%} of the rules settle. A settled grid has almost no rule-use variance, so the last
+two columns leave those rules out.
+
+Compressed size measures randomness, and is not used for the answer. It is here to show how easily
+a bad measure of complexity gives the answer yes.
 
 {across}
 
@@ -94,7 +95,7 @@ def hotter(runner, scale):
         seeds=scale.seeds,
         budget=scale.budget,
         correlations=table(
-            ["Table", "Measure", "ρ with heat", "So it", "At equal population", "So it"],
+            ["Table", "Measure", "ρ with heat", "Trend", "At equal population", "Trend"],
             [[n, LABELS[m], *_rho(plain[n, m]), *_rho(adjusted[n, m])] for n, m in cases],
         ),
         searches=table(
@@ -102,7 +103,7 @@ def hotter(runner, scale):
             [[name, *_lead(scale, found[name])] for name in TABLES],
         ),
         ranks=table(
-            ["Table", "Measure", "Mean place", "So they are"],
+            ["Table", "Measure", "Mean rank", "Result"],
             [
                 [n, LABELS[m], *_place(scale, column(evolved[n], m), column(rows[n], m))]
                 for n, m in cases
@@ -153,7 +154,7 @@ def other_rules(runner, scale):
         patterns=scale.patterns_a_rule,
         within_answer=answer(means.values()),
         within=table(
-            ["Measure", "Rules", "Mean ρ with heat", "So it", "Rises in", "Falls in"],
+            ["Measure", "Rules", "Mean ρ with heat", "Trend", "Rises in", "Falls in"],
             [[LABELS[m], len(within[m]), *_rho(means[m]), *_shares(within[m])] for m in COMPLEXITY],
         ),
         rules=scale.rules,
@@ -161,7 +162,7 @@ def other_rules(runner, scale):
         across_answer=answer(rho for _x, y, rho in across if y in COMPLEXITY),
         active_answer=answer(rho for _x, y, rho in active if y in COMPLEXITY),
         across=table(
-            ["With more", "Measure", "ρ", "So it", "Rules still active", "So it"],
+            ["With more", "Measure", "ρ", "Trend", "Rules still active", "Trend"],
             [
                 [LABELS[x], LABELS[y], *_rho(rho), *_rho(other.estimate)]
                 for (x, y, rho), other in zip(across, active, strict=True)

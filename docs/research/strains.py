@@ -14,10 +14,11 @@ TEXT = """\
 
 **{answer}**
 
-Each row is {soups} random starts of {side}x{side} cells. Life starts at density {density}. Two
-strains start either on the same cells, split between them at random, or each as dense as Life. A
-grid is active until its whole state repeats with no coin having a say. {unsettled} of the {runs:,}
-runs had not settled by generation {limit:,}; such a run counts as that long.
+Each row summarises {soups} random grids of {side}x{side} cells. Life starts at density {density}.
+Two strains start in one of two ways: they share Life's starting cells at random, or each is as
+dense as Life. A grid is active until it repeats completely, with no cell decided by the coin.
+{unsettled} of the {runs:,} runs had not settled by generation {limit:,}.
+Such a run is counted with that length.
 
 {times}
 
@@ -25,7 +26,7 @@ runs had not settled by generation {limit:,}; such a run counts as that long.
 
 ### How often does one strain wipe out the other?
 
-A strain is wiped out if the settled grid holds cells of only the other.
+A strain is wiped out if the settled grid contains only cells of the other strain.
 
 {wipeouts}
 """
@@ -63,7 +64,7 @@ def _times_table(scale, times, ratios):
         against = [shown(ratio, ".2f"), comparison(ratio, 1, "shorter", "longer")]
         return [edges, start, median, *(["", ""] if start == LIFE else against)]
 
-    header = ["Edges", "Start", "Median generations active", "Times Life's", "So"]
+    header = ["Edges", "Start", "Median generations active", "Ratio to Life", "Result"]
     return table(header, [row(*case) for case in times])
 
 
@@ -75,7 +76,7 @@ def _wipeouts_table(scale, wiped):
         verdict = comparison(more, 0, "rarer when wrapped", "commoner when wrapped")
         return [start, *shares, shown(more, "+.1%"), verdict]
 
-    return table(["Start", "Dead edges", "Wrapped edges", "Difference", "So"], map(row, MIXED))
+    return table(["Start", "Dead edges", "Wrapped edges", "Difference", "Result"], map(row, MIXED))
 
 
 def _plot(times):
