@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from tasks import TASKS
+
 PIP = [sys.executable, "-m", "pip", "--quiet"]
 OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation"]
 
@@ -34,14 +36,10 @@ def installed(request, root, program, tmp_path_factory):
     return run
 
 
-def test_an_installed_copy_is_whole(installed, root):
-    demo = [
-        line.split()[1:]
-        for line in (root / "Makefile").read_text().splitlines()
-        if line.startswith("\t$(BIN)/dtengine ")
-    ]
+def test_an_installed_copy_is_whole(installed):
+    _extras, demo = TASKS["demo"]
     (check, verdict), (run, grid), (test, summary) = (
-        installed("-m", "dtengine", *step) for step in demo
+        installed("-m", *command.split()) for command in demo
     )
     assert (check, run, test) == (0, 0, 0)
     assert "7 impossible rows proved" in verdict
