@@ -2,9 +2,11 @@
 
 import inspect
 import json
+import shutil
 from datetime import date
 from decimal import Decimal
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 
@@ -44,6 +46,7 @@ FLAGS = {
     " --junit --watch -v --verbose --otherwise --blank --tags -k",
     "scenarios": "-o --output --otherwise --blank --portable",
     "list": "",
+    "completion": "",
     "new": "--code --guide --start --otherwise --blank",
     "dojo": "--once --hint --answer --minutes --people",
     "play": "--black --white --size --edges --first --stable --limit --table --seed --step --save"
@@ -147,3 +150,51 @@ def test_tables_of_format_1_open_whole(root, suffix):
     assert price(31, "local", fragile=True) == ("impossible", 4)
     assert (parcels.name, parcels.language, parcels.rows[0].note) == ("parcels", "pt", "perto")
     assert dtengine.Automaton(life).run([[0, 1], [1, 1]]).tolist() == [[1, 1], [1, 1]]
+
+
+@pytest.fixture
+def stored(root, tmp_path, monkeypatch):
+    """A team's folder, as version 0.2 wrote it."""
+    monkeypatch.chdir(shutil.copytree(root / "tests/format1/0.2", tmp_path / "stored"))
+
+
+@pytest.mark.parametrize("suffix", ["dt", "xml", "dmn", "csv", "md", "xlsx"])
+def test_a_model_written_by_0_2_opens_whole(stored, suffix):
+    table = dtengine.load(f"written/parcels.{suffix}::parcels")
+    decide = dtengine.compile(table)
+    parcels = [(2, False), (4, True), (4, False)]
+    assert [decide({"weight": w, "member": m})["price"] for w, m in parcels] == [4, 6, 9]
+    assert table.rows[0].note == "a flat rate"
+
+
+def test_settings_and_a_baseline_of_0_2_still_hold(stored, cli):
+    result = cli("check", ".")
+    assert result.exit_code == 0
+    assert "fare: 2 findings baselined, 1 finding ignored" in result.stdout
+    assert "proved: price rises with weight" in result.stdout
+    fare = Path("rules/fare.dt")
+    fare.write_text(fare.read_text("utf-8").replace("< 12", "< 11"), "utf-8")
+    assert cli("check", ".").exit_code == 1
+
+
+def test_features_and_phrases_of_0_2_still_pass(stored, cli):
+    assert cli("test", "features", "--fail-under", 100).stdout.splitlines()[-2:] == [
+        "code for parcels: parcels.py:price was tested",
+        "8 passed, 0 failed",
+    ]
+
+
+def test_a_dojo_folder_of_0_2_goes_on(stored, cli, program):
+    program("node")
+    Path("dojo/parking.js").write_text(
+        "exports.parking = (hours, resident) => hours <= 2 ? 0 : resident ? 3 : 2 * hours;", "utf-8"
+    )
+    assert cli("dojo", "dojo", "--once").stdout.startswith("VERDE")
+
+
+def test_a_pack_and_a_game_of_0_2_open(stored, cli):
+    assert cli("new", "pack", "room", "--start", "shorten").exit_code == 0
+    assert "def parking_fee(" in Path("room/parking.py").read_text("utf-8")
+    assert "Shorten it" in cli("new", "pack", "--guide").stdout
+    outcome = json.loads(cli("play", "--replay", "game.json", "--format", "json").stdout)
+    assert (outcome["winner"], outcome["population"]) == ("black", {"black": 12, "white": 0})

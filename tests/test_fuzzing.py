@@ -2,12 +2,28 @@ import random
 
 import pytest
 
-from tests.fuzzing import TARGETS, mutated
+from tests.fuzzing.mutations import mutated
+from tests.fuzzing.targets import TARGETS, copy_samples, samples
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    copy_samples(path := tmp_path_factory.mktemp("samples"))
+    return path
 
 
 @pytest.mark.parametrize("name", TARGETS)
-def test_damaged_text_is_read_or_refused(name):
-    target, texts = TARGETS[name]
-    pick = random.Random(name)
-    for _try in range(300):
-        target(mutated(pick.choice(texts), pick))
+def test_a_damaged_file_is_read_or_refused_with_its_place(name, folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    target, files, pick, outcomes = TARGETS[name], samples(name), random.Random(name), set()
+    for _try in range(target.tries):
+        sound = (file := pick.choice(files)).read_bytes()
+        file.write_bytes(mutated(sound, file.suffix, pick))
+        try:
+            outcomes.add(target.function(file))
+        except Exception as error:
+            error.add_note(f"{file}: {file.read_bytes()!r}")
+            raise
+        finally:
+            file.write_bytes(sound)
+    assert outcomes == {True, False}  # the damage is neither harmless nor always fatal

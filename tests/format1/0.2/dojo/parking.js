@@ -1,0 +1,6 @@
+// Retorne fee (number).
+function parking(hours, resident) {
+  return null;
+}
+
+module.exports = { parking };
