@@ -19,6 +19,11 @@ COMMAND = re.compile(
     r"^\$ (.*<<'?(\w+)'?.*\n(?:.*\n)*?\2\n|(?:.*\\\n)*.*\n)((?:(?!\$ ).*\n)*)", re.MULTILINE
 )
 END = "@@ end of command @@\n"
+GIT_USER = {
+    f"GIT_{role}_{field}": "reader"
+    for role in ("AUTHOR", "COMMITTER")
+    for field in ("NAME", "EMAIL")
+}
 
 
 def play(page, folder):
@@ -36,7 +41,7 @@ def play(page, folder):
     run = subprocess.run(
         ["bash", "-c", "\n".join(script)],
         cwd=folder,
-        env=os.environ | {"PATH": path, "LANGUAGE": "en", "COLUMNS": "80"},
+        env=os.environ | {"PATH": path, "LANGUAGE": "en", "COLUMNS": "80"} | GIT_USER,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

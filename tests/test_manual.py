@@ -6,15 +6,18 @@ import pytest
 
 from dtengine.cli.main import COMMANDS
 from dtengine.feel.functions import all_functions
+from tasks import TASKS
 from tests.dojo.test_session import terminal
 from tests.manual import BLOCK, ROOT, agrees, play
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if "```console" in p.read_text()], ids=lambda p: p.name
-)
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if "```console" in p.read_text()], ids=name_of)
 def test_commands_print_what_the_page_shows(page, tmp_path, program):
     program("bash")
     played = play(page, tmp_path)
@@ -45,30 +48,34 @@ def test_python_examples_hold(example, monkeypatch):
     exec(example, {})
 
 
-def test_the_session_screen_starts_as_shown(cli, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("page", "language", "turn"),
+    [("dojo.md", "en", "pilot: A   co-pilot: B"), ("dojo.pt.md", "pt", "piloto: A   copiloto: B")],
+)
+def test_the_session_screen_starts_as_shown(cli, tmp_path, monkeypatch, page, language, turn):
     monkeypatch.chdir(tmp_path)
-    (command,) = blocks(ROOT / "docs/dojo.md", "sh")
+    (command,) = blocks(ROOT / "docs/guides" / page, "sh")
     _dtengine, _dojo, folder, *options = shlex.split(command)
-    cli("new", "life", folder)
+    cli("new", "leap", folder, "--lang", language)
     with terminal(folder, *options) as see:
-        see("pilot: A   co-pilot: B   next: C")
+        see(turn)
 
 
-def test_the_modules_and_make_targets_shown_exist():
+def test_the_modules_and_tasks_shown_exist():
     manual = "".join(page.read_text() for page in PAGES)
     modules = set(re.findall(r"python -m ((?:tests|docs)[a-z_.]*[a-z])\b(?!\.NAME)", manual))
     assert "tests.fuzzing" in modules
     assert [module for module in modules if not find_spec(module)] == []
-    targets = set(re.findall(r"(?m)(?:`|^)make (\w+)(?:`| +#)", manual))
-    assert {"demo", "test"} <= targets
-    assert targets <= set(re.findall(r"(?m)^(\w+):", (ROOT / "Makefile").read_text()))
+    shown = set(re.findall(r"(?:`make|tasks\.py) ([a-z]+)", manual))
+    (targets,) = re.findall(r"(?m)^([a-z ]+):", (ROOT / "Makefile").read_text())
+    assert {"demo", "test"} <= shown <= set(targets.split()) == set(TASKS)
 
 
 def test_the_flags_mentioned_exist(cli):
     flag = re.compile(r"(?<=[` ])--[a-z][a-z-]+")
     known = {name for command in COMMANDS for name in flag.findall(cli(command, "--help").stdout)}
     known |= set(re.findall(r'"(--[a-z-]+)"', (ROOT / "dtengine/bdd/plugin.py").read_text()))
-    known.add("--tb")  # pytest's own, in a dojo's settings
+    known |= {"--tb", "--quiet"}  # pytest's and git's
     # The benchmarks, whose commands stand beside the figures, have flags of their own.
     pages = [page for page in PAGES if page.name != "figures.md"]
     assert {name for page in pages for name in flag.findall(page.read_text())} - known == set()
@@ -79,7 +86,7 @@ def anchors(page):
     return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", BLOCK.sub("", page.read_text()))
     for file, anchor in links:
@@ -90,7 +97,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_manual_has_every_page_command_and_finding():
     readme = (ROOT / "README.md").read_text()
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    assert [page for page in PAGES[1:] if name_of(page) not in readme] == []
     commands = (ROOT / "docs/commands.md").read_text()
     assert [command for command in COMMANDS if f"| `{command}" not in commands] == []
     findings = (ROOT / "docs/findings.md").read_text()

@@ -34,5 +34,6 @@ def _described(tables: list[Table]) -> str:
 
 def _section(title: str, entries: Mapping[str, str]) -> None:
     echo(title)
+    width = max(map(len, entries))
     for name, about in entries.items():
-        echo(f"  {name:<18}{about}".rstrip())
+        echo(f"  {name:{width}}  {about}".rstrip())

@@ -75,3 +75,7 @@ def test_bash_completes_with_the_script(program, tmp_path):
     assert subprocess.check_output(command, cwd=tmp_path, env=os.environ | {"PATH": path}) == (
         b"tennis\n"
     )
+
+
+def test_the_list_keeps_names_apart_from_their_descriptions(cli):
+    assert "  rock-paper-scissors  Rock, paper, scissors\n" in cli("list").stdout
