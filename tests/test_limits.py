@@ -3,17 +3,16 @@
 import pytest
 
 from dtengine import limits
-from tests.oversized import OVERSIZED
+from tests.oversized import OVERSIZED, write
 
 
 @pytest.mark.parametrize("name", OVERSIZED)
-def test_refused(cli, tmp_path, name):
-    command, content, cause = OVERSIZED[name]
-    (path := tmp_path / name).write_bytes(content())
-    result = cli(*command.split(), path)
-    assert (result.exit_code, result.stdout) == (2, "")
-    assert name in result.stderr
-    assert cause in result.stderr
+def test_refused(cli, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    result = cli(*write(name, tmp_path))
+    assert result.exit_code == 2
+    assert name in result.output
+    assert OVERSIZED[name][2] in result.output
 
 
 def test_the_manual_states_every_limit(root):

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from dtengine import limits
 from dtengine.errors import DtengineError
 from dtengine.files import as_utf8, decode, read_bytes
 from dtengine.formats import BLANKS, by_suffix
@@ -158,6 +159,7 @@ def _read(path: Path) -> Settings | None:
         return None
     file = _shown(path)
     try:
+        limits.SETTINGS_BYTES.enforce(len(data), Position(file), DtengineError)
         values = parse_toml(text := decode(data, file), file)
     except DtengineError:
         if is_shared and not _OUR_TABLE.search(as_utf8(data)):
@@ -188,7 +190,9 @@ def parse_toml(text: str, file: str) -> Any:
 
     try:
         return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise DtengineError(limits.NESTING.message, Position(file)) from None
+    except ValueError as error:
         place = _TOML_PLACE.search(str(error))
         line = int(place[1]) if place and place[1] else len(text.splitlines())
         message = _("this is not valid TOML: {cause}", cause=_TOML_PLACE.sub("", str(error)))

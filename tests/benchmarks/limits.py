@@ -1,26 +1,21 @@
 """What it costs to refuse input past a limit: python -m tests.benchmarks.limits"""
 
-import multiprocessing
+import os
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from tests.benchmarks.process import cost_of
-from tests.oversized import OVERSIZED
-
-
-def write(path):
-    path.write_bytes(OVERSIZED[path.name][1]())
+from tests.oversized import OVERSIZED, write
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder:
-        for name, (command, _content, _cause) in OVERSIZED.items():
-            # Made elsewhere, since a child starts with its parent's peak of memory.
-            maker = multiprocessing.Process(target=write, args=(Path(folder, name),))
-            maker.start()
-            maker.join()
-            cost = cost_of(*command.split(), Path(folder, name))
-            print(f"{name:16}{cost}  exit {cost.status}")
+    # The files are made elsewhere, since a child starts with its parent's peak of memory.
+    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1) as maker:
+        os.chdir(folder)
+        for name in OVERSIZED:
+            cost = cost_of(*maker.submit(write, name, Path(folder)).result())
+            print(f"{name:22}{cost}  exit {cost.status}")
 
 
 if __name__ == "__main__":
