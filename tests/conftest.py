@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import signal
@@ -14,6 +15,12 @@ pytest_plugins = ["pytester"]
 # A shell starts its background jobs with Ctrl-C ignored, and our subprocesses would inherit that.
 if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_finish():
+    """As in the `dtengine` command: scanning for garbage so often would take much of the time."""
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 def unavailable(reason):
