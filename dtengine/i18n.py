@@ -3,6 +3,7 @@
 import gettext
 import os
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -23,6 +24,11 @@ def locale_language() -> str:
     """The language that the environment asks for, or English if we do not speak it."""
     names = ("LC_ALL", "LC_MESSAGES", "LANG")
     locale = next((os.environ[name] for name in names if os.environ.get(name)), "")
+    if sys.platform == "win32" and not locale:  # Windows keeps it in its own settings
+        from ctypes import windll
+        from locale import windows_locale
+
+        locale = windows_locale.get(windll.kernel32.GetUserDefaultUILanguage() & 0xFFFF, "")
     wanted = [name[:2].lower() for name in (*os.environ.get("LANGUAGE", "").split(":"), locale)]
     return next((code for code in wanted if code in LANGUAGES), "en")
 

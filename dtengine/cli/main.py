@@ -29,6 +29,8 @@ GROUPS = {
 }
 COMMANDS = [name for names in GROUPS.values() for name in names]
 
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
+
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -77,11 +79,12 @@ def _output_failed(error: OSError) -> Status:
     # Python flushes both streams once more on its way out, and would fail again.
     nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, sys.stdout.fileno())
-    if error.errno != errno.EPIPE:
+    is_closed = error.errno in _CLOSED_PIPE and not error.filename
+    if not is_closed:
         with suppress(OSError):
             echo_err(_("error: {message}", message=error))
     os.dup2(nowhere, sys.stderr.fileno())
-    return Status.PIPE_CLOSED if error.errno == errno.EPIPE else Status.BAD_INPUT
+    return Status.PIPE_CLOSED if is_closed else Status.BAD_INPUT
 
 
 _EPILOG = """\b
@@ -108,16 +111,25 @@ def dtengine() -> None:
     """
 
 
+def _prepare_streams() -> None:
+    """Every system gets the same bytes: UTF-8, our own line ends, and ANSI codes on a terminal."""
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the shell, as with `>&-`
+            setattr(sys, name, Path(os.devnull).open("r+", encoding="utf-8"))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    if sys.platform == "win32":
+        from colorama import just_fix_windows_console
+
+        just_fix_windows_console()
+
+
 def main() -> None:
     gc.freeze()  # the imported code is never garbage, so Python need not scan it
     atexit.register(gc.freeze)  # nor anything else, on its way out
     gc.set_threshold(100_000)  # a large table is many small objects, and none is garbage
-    for name in ("stdin", "stdout", "stderr"):
-        if getattr(sys, name) is None:  # closed by the shell, as with `>&-`
-            setattr(sys, name, Path(os.devnull).open("r+"))  # noqa: SIM115
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    _prepare_streams()
     try:
         dtengine(prog_name="dtengine")
     except OSError as error:  # while printing the help, or another error

@@ -1,4 +1,4 @@
-import shlex
+import os
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from dtengine.dojo.starter import create, pack_from_table, starter_files, untran
 from dtengine.files import read_text
 from dtengine.formats import shipped_tables
 from dtengine.i18n import _, language
+from dtengine.judge import shell
 
 
 @subcommand(
@@ -71,8 +72,10 @@ def _make(pack: Pack, source: str, folder: Path, files: dict[str, str]) -> None:
     echo(f"{folder}: {', '.join(sorted(name for name in files if name[0] != '.'))}")
     if STATEMENT not in pack.starter_files():
         echo(_("First write the statement in {file}.", file=folder / STATEMENT))
-    start = f"cd {shlex.quote(str(folder))} && dtengine dojo"
+    # The PowerShell that comes with Windows has no `&&`.
+    form = "dtengine dojo {}" if os.name == "nt" else "cd {} && dtengine dojo"
+    start = form.format(shell.join([str(folder)]))
     echo(_("Read README.md aloud, then start the session: {command}", command=start))
-    guide = f"dtengine new {shlex.quote(source)} --guide"
+    guide = shell.join(["dtengine", "new", source, "--guide"])
     guide += "" if language() == "en" else f" --lang {language()}"
     echo(_("For the facilitator: {command}", command=guide))

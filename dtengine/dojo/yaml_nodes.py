@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import yaml
 
+from dtengine import limits
 from dtengine.errors import DtengineError
-from dtengine.files import read_text
+from dtengine.files import decode, read_bytes
 from dtengine.i18n import _
 from dtengine.position import Position
 from dtengine.text import excerpt, with_suggestion
@@ -61,9 +62,13 @@ class Node(NamedTuple):
 
 
 def read_yaml(file: Path) -> Node:
+    data, where = read_bytes(file), Position(str(file))
+    limits.SETTINGS_BYTES.enforce(len(data), where, DtengineError)
     try:
-        return Node(yaml.compose(read_text(file), yaml.BaseLoader), Position(str(file)))
-    except (yaml.YAMLError, RecursionError) as error:
+        return Node(yaml.compose(decode(data, where.file), yaml.BaseLoader), where)
+    except RecursionError:
+        raise DtengineError(limits.NESTING.message, where) from None
+    except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         message = _("write each setting on a line, as `name: value`")
-        raise DtengineError(message, Position(str(file), mark and mark.line + 1)) from None
+        raise DtengineError(message, Position(where.file, mark and mark.line + 1)) from None

@@ -73,18 +73,22 @@ class Samples:
         ]
         return self._distinct([*bases, *near[:_FOR_PROBES]])
 
-    def every(self) -> Iterator[Values]:
+    def every(self, start: int = 0) -> Iterator[Values]:
         """Each input once, in an order that spreads them. Endless values are sampled."""
-        listed = zip(self.domains, self.values, strict=True)
-        choices = {name: self._spread(name) if each is None else each for name, each in listed}
+        choices = self._choices
         total = math.prod(map(len, choices.values()))
         stride = next(n for n in count(total * 618 // 1000) if math.gcd(n, total) == 1)
-        for step in range(total):
+        for step in range(start, total):
             at, inputs = step * stride % total, {}
             for name, values in choices.items():
                 at, digit = divmod(at, len(values))
                 inputs[name] = _rounded(values[digit])
             yield inputs
+
+    @cached_property
+    def _choices(self) -> dict[str, list[Value]]:
+        listed = zip(self.domains, self.values, strict=True)
+        return {name: self._spread(name) if each is None else each for name, each in listed}
 
     @cached_property
     def _all_regions(self) -> list[Regions]:

@@ -3,7 +3,6 @@
 import math
 import os
 import re
-import shlex
 import shutil
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,6 +15,7 @@ from typing import Any
 from dtengine.errors import DtengineError
 from dtengine.feel import Value
 from dtengine.i18n import N_, _
+from dtengine.judge import shell
 from dtengine.model import GridSpec, Table
 from dtengine.position import Position
 
@@ -89,7 +89,7 @@ class Solution:
             raise DtengineError(_("the timeout must be a number of seconds, up to 3600"))
         if not isinstance(text, str) and len(text) == 1 and not (folder / text[0]).is_file():
             text = text[0]
-        line = text if isinstance(text, str) else shlex.join(text)
+        line = text if isinstance(text, str) else shell.join(text)
         function = partial(
             cls, shape=Shape(shape) if shape else None, seconds=seconds, folder=folder
         )
@@ -104,10 +104,13 @@ class Solution:
             raise _unknown_language(line)
         if shape:
             raise DtengineError(_("--shape is for a function, named as FILE:FUNCTION"))
-        return cls(command=_words(line), seconds=seconds, folder=folder)
+        words = _words(text) if isinstance(text, str) else tuple(text)
+        if not words:
+            raise DtengineError(_("name a solution: FILE:FUNCTION, or `--` and a command"))
+        return cls(command=words, seconds=seconds, folder=folder)
 
     def __str__(self) -> str:
-        return shlex.join(self.command) or f"{self.file or self.module}:{self.function}".rstrip(":")
+        return shell.join(self.command) or f"{self.file or self.module}:{self.function}".rstrip(":")
 
     def search_path(self) -> list[Path]:
         """Where Python looks for modules. A pytest run may have added to our own path."""
@@ -157,6 +160,8 @@ class Adapter:
 
 def _is_script(line: str, folder: Path) -> bool:
     """A file that can be run is a command. A Python file is one only if it is written `./a.py`."""
+    if os.name == "nt":  # it starts no script as a program, although `which` may find one
+        return False
     if line.lower().endswith(".py") and not line.startswith("./"):
         return False
     return bool(shutil.which(folder.absolute() / line if "/" in line else line))
@@ -182,9 +187,6 @@ def _name(text: str) -> str:
 
 def _words(line: str) -> tuple[str, ...]:
     try:
-        words = tuple(shlex.split(line))
+        return tuple(shell.split(line))
     except ValueError:
         raise DtengineError(_("the command `{command}` has an open quote", command=line)) from None
-    if not words:
-        raise DtengineError(_("name a solution: FILE:FUNCTION, or `--` and a command"))
-    return words

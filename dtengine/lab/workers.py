@@ -13,6 +13,8 @@ from dtengine.errors import DtengineError
 from dtengine.i18n import _
 from dtengine.position import Position
 
+_MOST_ON_WINDOWS = 61  # Python refuses a larger pool there
+
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -31,7 +33,8 @@ def workers(
 def _local(jobs: int) -> Iterator[Executor]:
     spawn = multiprocessing.get_context("spawn")  # a fork would copy the progress bar's locks
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, spawn, _start_worker)
+    most = _MOST_ON_WINDOWS if os.name == "nt" else jobs
+    pool = ProcessPoolExecutor(min(jobs, most), spawn, _start_worker)
     try:
         yield pool
     except BrokenExecutor:
@@ -71,7 +74,7 @@ def _start_worker() -> None:
 @contextmanager
 def _cluster(address: str, connect_seconds: float) -> Iterator[Executor]:
     if not find_spec("distributed"):
-        command = "pip install '.[cluster]'"
+        command = 'pip install ".[cluster]"'
         raise DtengineError(_("--scheduler needs Dask: {command}", command=command))
     from distributed import Client, KilledWorker
 

@@ -1,12 +1,15 @@
 """Runs features without glue code, in a worker process."""
 
+import atexit
 import os
 import pickle
+import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 
 from dtengine.bdd.results import Coverage, LeftOut, Run, ScenarioResult, Settings, TableUnderTest
 from dtengine.errors import DtengineError
@@ -20,6 +23,9 @@ _START = (
     "import sys; sys.path[:] = sys.argv[1:]; from dtengine.bdd.runner.worker import main; main()"
 )
 _SECONDS_TO_STOP = 2
+
+# Most of a short run is imports, so a worker that can fork is kept for the next save.
+_idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
 
 
 def run_features(
@@ -40,8 +46,10 @@ def run_features(
     left_out: list[LeftOut] = []
     names, total = [*map(str, paths)], 0
     piped = read_text(STDIN) if STDIN in names else None
-    request = (names, piped, settings, language(), blanks.chooser.get())
-    for message in _messages(request, settings.folder):
+    error = None
+    surroundings = (settings.folder.absolute(), dict(os.environ), _search_path())
+    request = (surroundings, language(), blanks.chooser.get(), (names, piped, settings))
+    for message in _messages(request):
         match message:
             case int():
                 total = message
@@ -57,26 +65,54 @@ def run_features(
             case str():
                 warnings.append(message)
             case (str(text), Position() as position):
-                raise DtengineError(text, position)
+                error = DtengineError(text, position)
+    if error:
+        raise error
     return Run(tuple(results), tuple(coverage), 0, tuple(warnings), tuple(tables), tuple(left_out))
 
 
-def _messages(request: object, folder: Path) -> Iterator[object]:
+def _search_path() -> list[str]:
+    return [*map(os.path.abspath, sys.path)]
+
+
+def _messages(request: object) -> Iterator[object]:
     """What the worker sends, up to the None that ends it."""
-    command = [sys.executable, "-P", "-c", _START, *map(os.path.abspath, sys.path)]
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=folder, start_new_session=True
-    ) as worker:
-        assert worker.stdin and worker.stdout
-        try:
-            pickle.dump(request, worker.stdin)
+    worker, is_idle = _worker(), False
+    assert worker.stdin and worker.stdout
+    try:
+        pickle.dump(request, worker.stdin)
+        worker.stdin.flush()
+        while (message := pickle.load(worker.stdout)) is not None:
+            yield message
+        is_idle = hasattr(os, "fork")
+    except (EOFError, OSError, pickle.UnpicklingError):
+        raise DtengineError(_("the run stopped before its end, so it has no verdict")) from None
+    finally:
+        (_idle.put if is_idle else _stop)(worker)
+
+
+def _worker() -> subprocess.Popen[bytes]:
+    with suppress(Empty):
+        if (idle := _idle.get_nowait()).poll() is None:
+            return idle
+    command, pipe = [sys.executable, "-P", "-c", _START, *_search_path()], subprocess.PIPE
+    return subprocess.Popen(command, stdin=pipe, stdout=pipe, start_new_session=True)
+
+
+def _stop(worker: subprocess.Popen[bytes]) -> None:
+    assert worker.stdin
+    with suppress(OSError), worker:
+        if sys.platform == "win32":
+            worker.kill()  # Windows then ends the processes of a solution too
+            return
+        os.killpg(worker.pid, signal.SIGTERM)  # this lets it end those first
+        with suppress(OSError, subprocess.TimeoutExpired):
             worker.stdin.close()
-            while (message := pickle.load(worker.stdout)) is not None:
-                yield message
-        except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-            raise DtengineError(_("the run stopped before its end, so it has no verdict")) from None
-        finally:
-            worker.terminate()  # this lets it end the processes of a solution first
-            with suppress(subprocess.TimeoutExpired):
-                worker.wait(_SECONDS_TO_STOP)
-            worker.kill()
+            worker.wait(_SECONDS_TO_STOP)
+        os.killpg(worker.pid, signal.SIGKILL)
+
+
+@atexit.register
+def _stop_idle() -> None:
+    while not _idle.empty():
+        _stop(_idle.get())

@@ -1,5 +1,9 @@
-"""The process that `launcher` starts. It runs pytest, and sends the results through a pipe."""
+"""The process that `launcher` starts. It runs pytest, and sends the results through a pipe.
 
+Where it can, it forks for each request, so no run sees what an earlier one has read.
+"""
+
+import gc
 import os
 import pickle
 import signal
@@ -8,6 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import IO, Any, NoReturn
 
 import pytest
 import pytest_bdd
@@ -32,6 +37,7 @@ _DISABLED_PLUGINS = (
     *("terminal", "junitxml", "pastebin", "logging", "warnings"),  # and these report
     *("faulthandler", "unraisableexception", "threadexception"),
 )
+_PYTEST_VARIABLES = ("PYTEST_ADDOPTS", "PYTEST_PLUGINS")
 _PYTEST_OPTIONS = [
     *("--disable-plugin-autoload", "--noconftest", "-c", os.devnull),
     *("--assert=plain", "--capture=no", "--import-mode=importlib"),
@@ -117,7 +123,7 @@ class _WorkerSession(Session):
         self.pending -= 1
 
 
-def _run(names: list[str], piped: str | None, settings: Settings, send: Send) -> None:
+def _run(send: Send, names: list[str], piped: str | None, settings: Settings) -> None:
     files = files_to_run(names)
     settings.selection.check()
     dmn_files = [file for file in files if is_dmn_tests(file)]
@@ -162,24 +168,41 @@ def _dmn_results(file: str, tables: list[Table]) -> Iterator[ScenarioResult]:
         yield ScenarioResult(file, line, name, failure is None, message, tuple(details), start=line)
 
 
-def main() -> None:
-    pipe = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    for name in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
-        os.environ.pop(name, None)
+def _answer(request: Any, pipe: IO[bytes]) -> NoReturn:
+    """Ends the process. Its status is 0 only if the whole answer is sent."""
 
     def send(message: object) -> None:
         pickle.dump(message, pipe)
         pipe.flush()
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt, BrokenPipeError):
-        names, piped, settings, language, chooser = pickle.load(sys.stdin.buffer)
+        (folder, variables, sys.path[:]), language, chooser, arguments = request
+        os.chdir(folder)
+        os.environ.clear()
+        os.environ.update({n: v for n, v in variables.items() if n not in _PYTEST_VARIABLES})
         blanks.chooser.set(chooser)
         speak(language)
         try:
-            _run(names, piped, settings, send)
+            _run(send, *arguments)
         except DtengineError as error:
             send((error.message, error.position))
         send(None)
-    os._exit(0)  # everything is sent, and Python's normal exit is slow
+        os._exit(0)  # Python's normal exit is slow
+    os._exit(1)
+
+
+def main() -> NoReturn:
+    requests, pipe = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    gc.freeze()  # the imported code is never garbage
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # the child takes it, and we wait for the child
+    with suppress(EOFError, KeyboardInterrupt):
+        while request := pickle.load(requests):
+            if not hasattr(os, "fork") or not os.fork():
+                _answer(request, pipe)
+            _child, status = os.wait()
+            if status:
+                break
+    os._exit(0)

@@ -2,8 +2,8 @@
 
 import os
 import re
-import shutil
 import sys
+import sysconfig
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -13,20 +13,17 @@ from dtengine.dojo.problem import Problem
 from dtengine.errors import DtengineError
 from dtengine.files import read_text
 from dtengine.i18n import _
+from dtengine.judge import shell
 from dtengine.judge.adapters.process import PipeReader, Process
 from dtengine.position import NOWHERE, Position
 from dtengine.text import excerpt
 
-# The first command that fails ends the run. With bash, that holds inside a pipe too.
-_POSIX = ("bash", "-o", "pipefail", "-ec") if shutil.which("bash") else ("sh", "-ec")
-_SHELL = ("cmd", "/c") if os.name == "nt" else _POSIX
 _NO_TESTS = re.compile(
     r"^\W*tests 0$|\[no test|no tests to run|^0 (runs|examples)|^Ran 0 ", re.MULTILINE
 )
-_NOT_FOUND = (127, 9009)  # the shells' statuses
 _MOST_LINES = 6
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")
-_PLACE = re.compile(r"""([^\s"'():\[]+\.\w+)(?::|", line | on line )(\d+)""")
+_PLACE = re.compile(r"""([^\s"'():\[]+\.\w+)(?::|"?, line | on line )(\d+)""")
 _COMPILE_ERROR = re.compile(
     r":\d+: (fatal )?error:|^\S+\.go:\d+:\d+: |undefined reference|\[build failed\]"
     r"|SyntaxError|IndentationError|Parse error|syntax error",
@@ -46,9 +43,11 @@ def run(
 ) -> Problem | None:
     """None if the command succeeds."""
     # `pytest` comes with dtengine. Bytecode would hide an edit that is made within one second.
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+    ours = [str(Path(sys.executable).parent), sysconfig.get_path("scripts")]
+    path = os.pathsep.join([*ours, os.environ.get("PATH", "")])
     changes = {"PATH": path, "PYTHONDONTWRITEBYTECODE": "1", "NO_COLOR": "1"}
-    process, deadline = Process((*_SHELL, command), folder, changes), time.monotonic() + seconds
+    process = Process(shell.script_command(command), folder, changes)
+    deadline = time.monotonic() + seconds
     try:
         stdout = PipeReader(process.stdout)
         process.send(b"", close=True)
@@ -80,7 +79,7 @@ def _first_failure(command: str, status: int, output: str, folder: Path, is_buil
         line.strip().replace(f"{folder.resolve()}{os.sep}", "") for line in output.splitlines()
     ]
     lines = [line for line in lines if line]
-    if status in _NOT_FOUND:
+    if status in shell.NOT_FOUND:
         message = _("`{command}` needs a program that is not installed", command=excerpt(command))
         return Problem(message, details=tuple(lines[-1:]))
     errors = [line for line in lines if _COMPILE_ERROR.search(line)]

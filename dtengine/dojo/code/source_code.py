@@ -1,5 +1,6 @@
 """Writes the room's starter code, and a unit test for one case."""
 
+import os
 import re
 import textwrap
 from collections.abc import Iterator, Mapping
@@ -36,6 +37,7 @@ class SourceCode:
         self.templates = templates.using(
             *(pieces[form] for form in forms),
             *frameworks,
+            pieces.get(os.name, {}),
             stem=stem,
             function=templates.name(function),
             **{"class": stem.title().replace("_", "")},

@@ -1,8 +1,8 @@
 """Fills in the templates of a programming language.
 
 `{{name}}` stands for a piece of the language's file, or for data. A piece may be repeated for
-`each` input or output. The sections `plain`, `several` (outputs), `grid`, `kinds` and `frameworks`
-replace pieces where they apply. Data is never read as a template.
+`each` input or output. The sections `plain`, `several` (outputs), `grid`, `kinds`, `frameworks`
+and `nt` (Windows) replace pieces where they apply. Data is never read as a template.
 """
 
 import json

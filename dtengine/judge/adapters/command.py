@@ -3,14 +3,15 @@
 import json
 import os
 import re
-import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from dtengine import limits
 from dtengine.errors import GridError
 from dtengine.feel import as_json
 from dtengine.i18n import N_, _
+from dtengine.judge import shell
 from dtengine.judge.adapters.failures import MISSING_LIBRARY
 from dtengine.judge.adapters.process import (
     PipeReader,
@@ -36,8 +37,8 @@ from dtengine.position import Position
 from dtengine.text import excerpt
 
 _ERROR_WORD = re.compile(r"error|exception|panic", re.IGNORECASE)
-_FILE_NAME = re.compile(r"[\w./\\-]+\.[a-zA-Z]\w*")
-_NOT_STARTED = (126, 127)  # a shell's statuses for a program that it cannot run
+_FILE_NAME = re.compile(r"(\w:)?[\w./\\-]+\.[a-zA-Z]\w*")
+_NOT_STARTED = (126, *shell.NOT_FOUND)  # 126 is for a file that a shell may not run
 
 
 class CommandAdapter(Adapter):
@@ -107,8 +108,7 @@ class CommandAdapter(Adapter):
         self._has_answered = True
 
     def call_text(self, given: Grid | Values, place: Place | None = None) -> str:
-        lines = self._stdin(given).splitlines()
-        return f"printf '%s\\n' {shlex.join(lines)} | {self.solution}"
+        return shell.piped(self._stdin(given).splitlines(), self.solution.command)
 
     def _stdin(self, given: Grid | Values) -> str:
         if not isinstance(given, tuple):
@@ -145,7 +145,7 @@ class CommandAdapter(Adapter):
     def _lacks_file(self, *printed: str) -> bool:
         """Whether the command names a file that is not there, and complains about that file."""
         return any(
-            not os.path.lexists(self.solution.folder / word) and word in "".join(printed)
+            not os.path.lexists(self.solution.folder / word) and Path(word).name in "".join(printed)
             for word in filter(_FILE_NAME.fullmatch, self.solution.command[1:])
             if not self._has_answered and not word.rpartition(".")[2].istitle()  # a Java class
         )

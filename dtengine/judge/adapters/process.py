@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import copy_context
 from pathlib import Path
-from subprocess import PIPE, Popen
+from subprocess import PIPE
 from threading import Lock, Thread
 from typing import IO
 
 from dtengine import limits
 from dtengine.i18n import N_, _
+from dtengine.judge.adapters.process_group import ProcessGroup
 from dtengine.judge.solution import CannotCallError, SolutionError, TooSlowError
 from dtengine.position import Position
 
@@ -54,7 +55,7 @@ class PipeReader:
 
     def text(self) -> str:
         self._reader.join(timeout=1)
-        return self._kept.decode("utf-8-sig", "replace")
+        return self._kept.decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
 
 _processes: set["Process"] = set()
@@ -71,19 +72,14 @@ def _stop_all() -> None:
 
 class Process:
     def __init__(
-        self, command: Sequence[str], cwd: Path, variables: Mapping[str, str] | None = None
+        self, command: str | Sequence[str], cwd: Path, variables: Mapping[str, str] | None = None
     ) -> None:
+        # Our pipes carry UTF-8, and a Python program would use the locale's encoding.
+        env = {**os.environ, "PYTHONIOENCODING": "utf-8", **(variables or {})}
         try:
             with _starting:
-                # A new session lets us kill the process together with its own children.
-                self._popen = Popen(
-                    command,
-                    stdin=PIPE,
-                    stdout=PIPE,
-                    stderr=PIPE,
-                    cwd=cwd,
-                    env=os.environ | dict(variables or {}),
-                    start_new_session=True,
+                self._popen = ProcessGroup(
+                    command, cwd, stdin=PIPE, stdout=PIPE, stderr=PIPE, env=env
                 )
                 _processes.add(self)
         except OSError as error:
@@ -114,7 +110,7 @@ class Process:
         """Kills the process, and returns its exit status."""
         _processes.discard(self)
         with suppress(OSError):
-            os.killpg(self._popen.pid, signal.SIGKILL) if os.name == "posix" else self._popen.kill()
+            self._popen.kill()
         status = self._popen.wait()
         with suppress(OSError):
             self.stdin.close()

@@ -14,7 +14,6 @@ line]]` for an error, which ends the request. The solution itself gets an empty 
 """
 
 import json
-import os
 import shutil
 import sys
 import time
@@ -194,8 +193,8 @@ class RemoteFunction:
     def _position(self, file: str, line: int | None) -> Position:
         if not file or Path(file) == self.path.resolve():
             return Position(self.position.file, line)
-        inside = os.path.commonpath([file, Path.cwd()]) == str(Path.cwd())
-        return Position(os.path.relpath(file) if inside else file, line)
+        is_inside = Path(file).is_relative_to(Path.cwd())
+        return Position(str(Path(file).relative_to(Path.cwd())) if is_inside else file, line)
 
     def _listen(self, pipe: IO[bytes], replies: SimpleQueue[Any]) -> None:
         with pipe:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 
 from dtengine.analysis import Undecided, members
@@ -16,6 +17,7 @@ from dtengine.judge.verdict import NoAnswer, Observation, Verdict, WrongOutputs
 from dtengine.model import Table
 
 _BATCH = 10_000  # a command is started once for this many inputs
+_KEPT = 5 * _BATCH  # these are decided only once, since a dojo judges on every save
 _REPEATED = 100  # about this many samples are asked again, twice in a row
 _HOPELESS = 10  # we stop if all the inputs would take this many times the budget
 
@@ -26,6 +28,7 @@ class InputTrial:
         self.samples = self.source.samples
         self.cases = list(self.source.decided(sorted(self.samples.first(), key=complexity)))
         self.untried = [] if self.samples.are_all else _untried(self.samples.regions, self.cases)
+        self._kept_batch = cache(self._batch)
 
     def run(self, adapter: Adapter, keep_going: bool) -> Verdict:
         """The simplest samples come first, so the first failure needs no shrinking."""
@@ -59,15 +62,20 @@ class InputTrial:
 
     def _ask_the_rest(self, adapter: Adapter, verdict: Verdict, deadline: float) -> Iterator[int]:
         """Yields how many were asked in each batch."""
-        every, total = self.samples.every(), self.samples.total
-        while (started := time.monotonic()) < deadline and (batch := [*islice(every, _BATCH)]):
-            cases = [*self.source.decided(batch)]
+        total, start = self.samples.total, 0
+        while (started := time.monotonic()) < deadline:
+            cases = self._kept_batch(start) if start < _KEPT else self._batch(start)
             yield (asked := _ask(adapter, cases, verdict, deadline, False))
             if verdict.failure or asked < len(cases) or total is None:
                 return
+            if (start := start + _BATCH) >= total:
+                verdict.is_proof = True
+                return
             if total // _BATCH > _HOPELESS * self.budget / max(time.monotonic() - started, 1e-6):
                 return
-        verdict.is_proof = total is not None and next(every, None) is None
+
+    def _batch(self, start: int) -> list[Case]:
+        return [*self.source.decided(islice(self.samples.every(start), _BATCH))]
 
     def _tried(self, is_proof: bool, n: int) -> str:
         if is_proof:
