@@ -79,7 +79,7 @@ class Settings:
         at = ours.end() if ours and self.source.file.endswith(SHARED_FILE) else 0
         span = Span(at, at)
         for word in filter(None, words):
-            whole = re.compile(rf"""(?<![\w-]){re.escape(word)}(?=["']|\s*[=.\]])""")
+            whole = re.compile(rf"""(?i)(?<![\w-]){re.escape(word)}(?=["']|\s*[=.\]])""")
             if found := whole.search(text, span.end):
                 span = Span(*found.span())
         return self.source.at(span)
@@ -172,6 +172,7 @@ def _read(path: Path) -> Settings | None:
     blank = Settings(Position(file, 1, text=text), path.parent)
     if not isinstance(values, dict):
         raise DtengineError(_("write the settings under `[tool.dtengine]`"), blank.place())
+    values |= {k: values[k].lower() for k in ("language", "blank") if type(values.get(k)) is str}
     if errors := [DtengineError(m, blank.place(*words)) for m, words in _mistakes(values)]:
         errors[0].others = errors[1:]
         raise errors[0]

@@ -52,6 +52,10 @@ def test_adopting_the_gate(cli, check, write, shared, commit):
         shutil.copytree(
             shared / "corpus" / folder, f"rules/{folder}", copy_function=shutil.copyfile
         )
+    # Each of these takes seconds, four times over. Other tests check them once.
+    for slow in ("*/hmcts*/wa-task-[ci]*", "*/*/Prequalification.dmn", "sheets/*/TeamAllocation*"):
+        for file in [*Path("rules").glob(slow)]:
+            file.unlink()
     first = check("rules")
     assert first.exit_code == 2
     assert {"gap", "conflict", "undecided", "redundant", "bad-outcome"} <= set(first.codes)
@@ -59,8 +63,7 @@ def test_adopting_the_gate(cli, check, write, shared, commit):
     unreadable = sorted({error["file"] for error in first.data["errors"]})
     settings = f'strict = true\nbaseline = "baseline.json"\nexclude = {json.dumps(unreadable)}\n'
     write("dtengine.toml", settings)
-    assert check("rules", "--write-baseline", "baseline.json").exit_code == 0
-    green = check("rules")
+    green = check("rules", "--write-baseline", "baseline.json")
     assert (green.exit_code, green.findings) == (0, [])
     verdicts = [table["complete"] for table in green.data["tables"]]
     assert verdicts == [t["complete"] for t in first.data["tables"] if t["file"] not in unreadable]

@@ -229,6 +229,13 @@ def test_the_settings_may_name_it(check, write, monkeypatch):
     assert (check("t.dt").exit_code, check("t.dt", "--no-baseline").exit_code) == (0, 1)
 
 
+def test_a_baseline_may_be_saved_again_by_another_tool(check, write):
+    check(write("t.dt", table(ROWS)), "--write-baseline", "b.json")
+    data = json.loads(Path("b.json").read_text("utf-8"))
+    write("b.json", json.dumps(dict(reversed(data.items())), indent=8))
+    assert check("t.dt", "--baseline", "b.json").exit_code == 0
+
+
 def test_what_is_ignored_is_not_recorded(check, write):
     settings = write("dtengine.toml", 'ignore = { "*" = ["gap"] }')
     check(write("t.dt", table(ROWS)), "--write-baseline", "b.json")

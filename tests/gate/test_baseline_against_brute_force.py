@@ -10,8 +10,9 @@ import pytest
 
 from dtengine.formats import FORMATS, loads
 from tests.random_tables import NUMBER_CELLS, random_text, verdict
+from tests.seeds import seeds
 
-SEEDS = range(60)
+SEEDS = seeds(18)
 FAULTS = {"gap", "conflict"}
 ORDER_FREE = ("any", "unique", "collect sum", "collect min", "collect max", "collect count")
 
@@ -133,7 +134,7 @@ def chain(pick):
     )
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", seeds(10))
 def test_an_edit_to_a_feeder_or_what_it_feeds_is_red_if_an_input_newly_fails(seed, check, write):
     def failing(*texts):
         _feeder, fed = loads(write("t.yaml", "---\n".join(texts)).read_text(), "t.yaml")

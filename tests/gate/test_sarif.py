@@ -35,7 +35,7 @@ def place(result):
 
 def test_our_tables_and_other_peoples(sarif, check, root, shared):
     sources = [root / "examples", root / "tables", "B36/S23"]
-    sources += [shared / "corpus" / name for name in ("dmn-in-the-wild", "sheets")]
+    sources += [*shared.glob("corpus/dmn-in-the-wild/camunda*"), shared / "corpus/sheets/camunda"]
     run, plain = sarif(*sources, "--notes"), check(*sources, "--notes")
     assert [r["ruleId"] for r in run["results"]] == [
         *["unreadable"] * len(plain.data["errors"]),

@@ -25,7 +25,7 @@ def test_a_file_with_every_key_loads(cli, write):
 
 
 def test_the_language_is_for_every_command_and_the_flag_wins(cli, write):
-    write("dtengine.toml", 'language = "es"')
+    write("dtengine.toml", 'language = "ES"')
     table = write("t.dt", GAP)
     assert "ninguna regla" in cli("decide", table, "weight=5").stderr
     assert "no rule" in cli("decide", table, "weight=5", "--lang", "en").stderr

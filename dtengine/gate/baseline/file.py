@@ -86,13 +86,15 @@ def _lines(value: Any, key: str | None = None, depth: int = 0) -> Iterator[str]:
 
 
 def _parsed(text: str, path: str) -> dict[str, dict[str, Record]]:
-    if f'"{MARK}"' not in text[:200]:
+    if f'"{MARK}"' not in text:
         raise DtengineError(_("this is not a baseline, so it is left alone"), Position(path))
     try:
         data = json.loads(text)
-        if data[MARK] != FORMAT:
+        if data[MARK] > FORMAT:
             message = _("this baseline is from a later dtengine; upgrade to read it")
             raise DtengineError(message, Position(path))
+        if data[MARK] != FORMAT:
+            raise ValueError
         return {
             file: {name: _record(record) for name, record in records.items()}
             for file, records in data["files"].items()
