@@ -1,8 +1,12 @@
 """Proofs about tables: check, diff, complete, simplify and test generation.
 
-Each column is cut into segments (`segments.py`), so a row is a box (`boxes.py`). `space/` searches
-the boxes, and asks `solver/` which of them a real input can reach. `checks/`, `diff/`, `rewrite/`
-and `testgen/` are built on those two. Start with one check, such as `checks/conflict.py`.
+1. `segments.py` cuts each column at the values that its cells mention. So a cell is a set of
+   segments, kept as a bit mask, and a row is a box (`boxes.py`).
+2. `checks/conflict.py` is a short check. Like the others, it asks `space/regions.py` for an input.
+3. `space/` searches the boxes. `solver/` says which of them a real input can reach.
+4. `symbolic/` does the same for a table that other decisions feed.
+
+`claims/`, `diff/`, `rewrite/` and `testgen/` are built on those.
 """
 
 from dtengine.analysis.affixes import AffixSegments, affix_function, as_intervals
@@ -27,9 +31,13 @@ from dtengine.analysis.domains import (
     inference_notes,
     inferred_domains,
     list_around,
+    names_overlap,
     shared_domain,
     wholes_of,
     with_domains,
+    with_every_null,
+    with_null_columns,
+    with_null_inputs,
 )
 from dtengine.analysis.findings import (
     MOST_KEPT,
@@ -45,7 +53,6 @@ from dtengine.analysis.findings import (
 from dtengine.analysis.index import Index, Unions, rows_by_segment
 from dtengine.analysis.intervals import DEFAULTS, Segment
 from dtengine.analysis.limitations import solver_limits, taken_as_free
-from dtengine.analysis.nulls import with_every_null, with_null_columns, with_null_inputs
 from dtengine.analysis.outcomes import (
     Outcome,
     disagree,
@@ -53,7 +60,7 @@ from dtengine.analysis.outcomes import (
     is_untyped,
     outcome_of,
     outside_domain,
+    results,
 )
-from dtengine.analysis.results import results
 from dtengine.analysis.segments import Segments
 from dtengine.analysis.verdicts import Verdict, verdict_of

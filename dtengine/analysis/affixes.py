@@ -80,8 +80,8 @@ class AffixSegments(Segments):
         ends = (text[:n] if is_start else text[size - n :] for n in range(size + 1))
         return [end for end in ends if end in self.affixes]
 
-    def _number(self) -> None:
-        super()._number()
+    def _renumber(self) -> None:
+        super()._renumber()
         rests = {item.low: n for n, item in enumerate(self.items) if not item.is_point}
         self._under = dict.fromkeys(self.affixes, 0)  # for each affix, the segments that have it
         self._parents: dict[int, int] = {}  # for each segment, the set of the one just above it

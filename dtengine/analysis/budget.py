@@ -5,7 +5,7 @@ from collections.abc import Callable
 Progress = Callable[[int, int], None]
 
 STEPS = 12_000_000  # for each question about a table; a step is about a third of a microsecond
-STEPS_A_ROW = 3_000
+STEPS_PER_ROW = 3_000
 _REPORT_EVERY = 100_000
 
 
@@ -25,7 +25,7 @@ class Budget:
     def __init__(
         self, rows: int, progress: Progress | None = None, steps: int | None = None
     ) -> None:
-        self.allowance = STEPS + STEPS_A_ROW * rows if steps is None else steps
+        self.allowance = STEPS + STEPS_PER_ROW * rows if steps is None else steps
         self.progress = progress
         self.runaways: set[object] = set()  # the expressions that ran past a limit
         self.renew()

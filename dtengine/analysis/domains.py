@@ -1,6 +1,6 @@
-"""Domains for a proof: what two have in common, and what an untyped input is taken to be."""
+"""Domains for a proof: what two share, what an untyped input is taken to be, and null."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import accumulate
@@ -9,7 +9,16 @@ from dtengine import feel
 from dtengine.analysis.segments import Segments
 from dtengine.feel import ORDERED, SUBJECT, Expr, In, Kind, Name, Not, OneOf, kinds_used
 from dtengine.i18n import N_, _
-from dtengine.model import Action, Cell, Condition, Domain, Table, asked_if_null
+from dtengine.model import (
+    UNDECLARED,
+    Action,
+    Cell,
+    Condition,
+    Domain,
+    Table,
+    asked_if_null,
+    never_null,
+)
 from dtengine.text import excerpt
 
 SCALARS = (Kind.BOOLEAN, *ORDERED)
@@ -32,6 +41,11 @@ def wholes_of(name: str) -> Iterator[str]:
     return accumulate(name.split("."), "{}.{}".format)
 
 
+def names_overlap(one: str, other: str) -> bool:
+    """Whether they are the same, or one is a part of the other, as `a.b` is of `a`."""
+    return f"{one}.".startswith(f"{other}.") or other.startswith(f"{one}.")
+
+
 def list_around(name: str, table: Table) -> str | None:
     """The declared list that a DMN name goes into, as `items.price` does."""
     declared = {**table.unread, **table.inputs}
@@ -51,7 +65,7 @@ def inferred_domains(table: Table) -> Mapping[str, Domain]:
     untyped = [name for name in untyped if not list_around(name, table)]
     questions = [*table.questions()]
     parts = [feel.truth_of(question.subject, question.test) for question in questions]
-    parts += (expr for action in table.actions() for expr in action.assignments.values())
+    parts += table.action_exprs()
     kinds: dict[str, Kind] = {}
     while found := _kinds(parts, untyped):  # one input's type may show another's
         kinds |= found
@@ -133,3 +147,31 @@ def with_domains(
         rows=rows,
         otherwise=otherwise,
     )
+
+
+# `check` leaves out some nulls, and says so. These put them back, for proofs that need all.
+
+
+def with_null_inputs(table: Table) -> Table:
+    """In DMN any input may be null, whatever its declared values are."""
+    if not table.dialect.null_inputs:
+        return table
+    inputs = {name: replace(domain, nullable=True) for name, domain in table.inputs.items()}
+    return replace(table, inputs=inputs)
+
+
+def with_every_null(table: Table) -> Table:
+    """An opaque column may be null too, unless that is ruled out."""
+    return with_null_columns(with_null_inputs(table))
+
+
+def with_null_columns(table: Table, reading: Collection[str] | None = None) -> Table:
+    """For all columns, or for those that read one of these inputs."""
+
+    def widened(column: Condition) -> Condition:
+        is_meant = reading is None or any(name in reading for name in feel.names(column.expr))
+        if not is_meant or never_null(column.expr, table.inputs):
+            return column
+        return replace(column, declared=replace(column.declared or UNDECLARED, nullable=True))
+
+    return replace(table, conditions=tuple(map(widened, table.conditions)))

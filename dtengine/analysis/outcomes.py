@@ -1,18 +1,21 @@
-"""Constraints on what actions give: that two differ, or that one is outside its domain."""
+"""What actions can give, and constraints on that: two differ, or one is outside its domain."""
+
+from collections.abc import Iterable
 
 from dtengine import feel
-from dtengine.analysis.results import results
-from dtengine.feel import ANYTHING, FALSE, NULL, TRUE, Apply, Expr, In, Kind, Literal, Name
-from dtengine.model import Action, Domain, Table, never_null
+from dtengine.feel import ANYTHING, FALSE, NULL, TRUE, Apply, Expr, In, Kind, Literal, Name, tree
+from dtengine.model import Action, Domain, Table, TableCall, never_null
 
 Outcome = tuple[Expr, ...]  # an action's expression for each of the table's outputs
+
+_MOST_VISITED = 500
 
 
 def outcome_of(table: Table, action: Action) -> Outcome:
     return tuple(action.expr(name) for name in table.outputs)
 
 
-def is_fixed(outcome: Outcome) -> bool:
+def is_fixed(outcome: Iterable[Expr]) -> bool:
     return all(isinstance(expr, Literal) for expr in outcome)
 
 
@@ -47,9 +50,8 @@ def outside_domain(table: Table, expr: Expr, domain: Domain) -> Expr:
     if never_null(expr, table.inputs):
         return feel.any_of(faults)
     if domain.nullable:
-        return (
-            feel.apply("and", feel.apply("not", is_null), feel.any_of(faults)) if faults else FALSE
-        )
+        has_value = feel.apply("not", is_null)
+        return feel.apply("and", has_value, feel.any_of(faults)) if faults else FALSE
     return feel.any_of([is_null, *faults])
 
 
@@ -65,3 +67,32 @@ def _never_a_fraction(expr: Expr, table: Table) -> bool:
         case Apply("+" | "-" | "*", arguments):
             return all(_never_a_fraction(part, table) for part in arguments)
     return False
+
+
+def results(expr: Expr) -> list[Literal] | None:
+    """The values besides null that its branches, functions and tables list; None if unknown."""
+    pending, found = [expr], []
+    for visited, each in enumerate(pending):
+        if isinstance(each, Literal):
+            found.append(each)
+        elif (branches := _branches(each)) and visited < _MOST_VISITED:
+            pending += branches
+        else:
+            return None
+    return [literal for literal in dict.fromkeys(found) if literal.value is not None]
+
+
+def _branches(expr: Expr) -> list[Expr]:
+    match expr:
+        case Apply("if" | "if_chain", arms):
+            return [*arms[1::2], arms[-1]]
+        case tree.Typed(value, type, asks=False) if type.kind in (value.kind, Kind.ANY):
+            return [value]
+        case tree.Invoke(tree.Defined(_, function)):
+            return [function.body]
+        case tree.Invoke(Literal(function)) if isinstance(getattr(function, "run", 0), TableCall):
+            table = function.run.table
+            is_single = len(table.outputs) == 1 and not table.hit.returns_many
+            if is_single and table.value_kind is Kind.ANY:
+                return [action.expr(*table.outputs) for action in table.actions()]
+    return []

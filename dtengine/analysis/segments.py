@@ -12,7 +12,7 @@ from dtengine.analysis.intervals import Segment
 from dtengine.feel import ANYTHING, NULL, Expr, Kind, Test, Value
 from dtengine.model import Domain
 
-Leaf = Callable[[Value], Expr]
+Leaf = Callable[[Value], Expr]  # how a value is written in a test
 
 
 class Segments:
@@ -22,26 +22,23 @@ class Segments:
         self.domain = domain
         tests = [domain.test, *tests]
         values = {feel.hash_key(value): value for test in tests for value in feel.constants(test)}
-        mentioned = [
-            v
-            for v in values.values()
-            if v is not None and domain.kind in (feel.kind_of(v), Kind.ANY)
-        ]
+        non_null = (value for value in values.values() if value is not None)
+        mentioned = [value for value in non_null if domain.kind in (feel.kind_of(value), Kind.ANY)]
         self.is_ordered = domain.kind in feel.ORDERED and (
             domain.kind is not Kind.TEXT
-            or any(isinstance(part, feel.Interval) for test in tests for part in feel.walk(test))
+            or any(feel.has_part(test, feel.Interval) for test in tests)
         )
         self.cuts = sorted(mentioned, key=feel.sort_key) if self.is_ordered else []
         if self.is_ordered:
             self.items = list(intervals.in_order(domain, self.cuts))
-            self._number()
+            self._renumber()
             inside = runs(self.mask(domain.test))
             self.items = [segment for start, stop in inside for segment in self.items[start:stop]]
         else:
             self.items = self._unordered(mentioned)
         if domain.nullable:
             self.items.append(Segment(None))
-        self._number()
+        self._renumber()
 
     def _unordered(self, mentioned: list[Value]) -> list[Segment]:
         return intervals.by_name(self.domain, mentioned)
@@ -49,9 +46,9 @@ class Segments:
     def keep(self, mask: int) -> None:
         """Drops the segments that the column's expression can never reach."""
         self.items = [self.items[n] for n in members(mask)]
-        self._number()
+        self._renumber()
 
-    def _number(self) -> None:
+    def _renumber(self) -> None:
         self.full = below(len(self.items))
         self._points = {feel.hash_key(p.sample): n for n, p in enumerate(self.items) if p.is_point}
         self.null = self._mask_of([None])
@@ -111,11 +108,8 @@ class Segments:
         if self.is_ordered and not self.domain.listed:
             return [test for run in runs(mask) for test in self._run(*run, leaf)]
         chosen = [self.items[n] for n in members(mask)]
-        return (
-            [feel.Equals(leaf(p.sample)) for p in chosen]
-            if all(p.is_point for p in chosen)
-            else None
-        )
+        is_named = all(segment.is_point for segment in chosen)
+        return [feel.Equals(leaf(segment.sample)) for segment in chosen] if is_named else None
 
     def _run(self, start: int, stop: int, leaf: Leaf) -> list[Test]:
         first, last = self.items[start], self.items[stop - 1]
@@ -147,11 +141,8 @@ class Segments:
         """Every value of the domain; None if there are more than `most`."""
         found: list[Value] = []
         for segment in self.items:
-            span = (
-                intervals.whole_numbers(segment)
-                if self.domain.whole and not segment.is_point
-                else None
-            )
+            has_integers = self.domain.whole and not segment.is_point
+            span = intervals.whole_numbers(segment) if has_integers else None
             if not segment.is_point and not span:
                 return None
             found += span[: most + 1] if span else [segment.sample]

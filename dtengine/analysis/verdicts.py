@@ -23,6 +23,11 @@ class Verdict(NamedTuple):
                 values += value if type(value) is list else value.values()
         return any(kind_of(value) in kinds for value in values)
 
+    @property
+    def is_comparable(self) -> bool:
+        """Two functions may be equal although they are written differently."""
+        return self.fault != "undecided" and not self.gives(Kind.FUNCTION)
+
     def agrees_with(self, other: "Verdict", outputs: Iterable[str] | None = None) -> bool:
         """On the named outputs, or else on all."""
         names = self.outputs | other.outputs if outputs is None else outputs

@@ -2,9 +2,13 @@
 
     text --lexer--> tokens --parser--> syntax --binder--> tree --evaluator--> value
 
-`read_expression` and `read_test` take text as far as a tree, and `printer` turns a tree back into
-text. The binder uses `resolution` for names and `builder` for nodes. `values` and `types` say what
-a value can be, and `budget` stops a runaway. The built-in functions are in `functions/`.
+Read `tree` and `evaluator` first: they say what an expression and a cell mean. Then read `lexer`,
+`syntax`, `parser` and `binder`, which turn text into a tree. `read_expression` and `read_test` run
+all of those.
+
+The rest can wait. The binder uses `scope` and `resolution` for names, and `builder` for nodes.
+`values` and `types` say what a value can be, `budget` limits the work of one evaluation, and
+`printer` turns a tree back into text. The built-in functions are in `functions/`.
 """
 
 from dtengine.feel.binder import (
@@ -28,8 +32,9 @@ from dtengine.feel.conditions import affix_of, as_condition, as_constant, truth_
 from dtengine.feel.dialect import CAMUNDA_7, CAMUNDA_8, DMN, NATIVE, ZEN, ZEN_FIRST, Dialect
 from dtengine.feel.evaluator import LAZY, Inputs, UndefinedError, evaluate, passes, result_of
 from dtengine.feel.lexer import KEYWORDS, is_plain_words, unquote
-from dtengine.feel.numbers import Number, exact, in_34_digits, number
+from dtengine.feel.numbers import Number, exact, in_34_digits, number, quotient
 from dtengine.feel.printer import is_bare, literal, name_text, unparse, unparse_test
+from dtengine.feel.queries import constants, has_part, is_constant, names, names_null, operands
 from dtengine.feel.resolution import in_order, is_defined, resolve
 from dtengine.feel.scope import Scope
 from dtengine.feel.substitution import inlined, substituted
@@ -58,13 +63,8 @@ from dtengine.feel.tree import (
     Test,
     Unsupported,
     Variable,
-    constants,
-    is_constant,
     mapped,
-    names,
-    names_null,
     one_of,
-    operands,
     options,
     walk,
 )
@@ -78,6 +78,7 @@ from dtengine.feel.values import (
     Value,
     as_json,
     as_text,
+    common_kind,
     from_python,
     hash_key,
     kind_of,

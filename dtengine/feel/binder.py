@@ -1,6 +1,7 @@
 """Syntax to trees: names are resolved, kinds are checked and constants are folded.
 
-An error points at the smallest part of the text that is at fault.
+Start with `_Binder.test` and `_Binder._expression`, which have a case for each kind of syntax. An
+error points at the smallest part of the text that is at fault.
 """
 
 from collections.abc import Callable
@@ -9,7 +10,7 @@ from dtengine.errors import TableError
 from dtengine.feel import builder, resolution, syntax, tree
 from dtengine.feel.builder import MistakeError, NoValueError, apply, require
 from dtengine.feel.dialect import Dialect
-from dtengine.feel.functions import UNKNOWN, all_functions, signatures
+from dtengine.feel.functions import TIME_READERS, UNKNOWN, all_functions, signatures
 from dtengine.feel.lexer import unexpected
 from dtengine.feel.numbers import in_34_digits
 from dtengine.feel.parser import parse_expression, parse_test
@@ -21,15 +22,14 @@ from dtengine.i18n import _
 from dtengine.position import Position, Span
 from dtengine.text import excerpt, with_suggestion
 
-_READERS = ("@", "date", "time", "date and time", "duration")
-
 
 class UnknownFunctionError(TableError):
     pass
 
 
 def read_expression(text: str, scope: Scope) -> Expr:
-    return _Binder(text, scope).value(parse_expression(text, scope.long_names), is_whole=True)
+    node = parse_expression(text, scope.long_names)
+    return _Binder(text, scope).expression_or_function(node, is_whole=True)
 
 
 def read_test(text: str, scope: Scope, kind: Kind = Kind.ANY, alias: str = "") -> Test:
@@ -42,14 +42,16 @@ def read_test(text: str, scope: Scope, kind: Kind = Kind.ANY, alias: str = "") -
 
 
 def as_mistake(error: TableError, dialect: Dialect, text: str, span: Span | None = None) -> Expr:
-    """The faulty part, kept in the tree, if the dialect gives it a value. Else raises the error."""
+    """Keeps a faulty part in the tree if the dialect gives it a value, and else raises the error.
+
+    In DMN every such part is null. In our own tables only one like `1 / 0` is.
+    """
     if isinstance(error, MistakeError):
         expr, has_kind = error.expr, isinstance(error, NoValueError)
-        is_misspelt = isinstance(expr, tree.Apply) and expr.function in _READERS
-        if dialect.mixed_types_are_null or (has_kind and not is_misspelt):
-            return tree.Mistake(
-                expr, expr.kind if has_kind else Kind.ANY, error.message, text, span
-            )
+        is_bad_time = isinstance(expr, tree.Apply) and expr.function in ("@", *TIME_READERS)
+        if dialect.mixed_types_are_null or (has_kind and not is_bad_time):
+            kind = expr.kind if has_kind else Kind.ANY
+            return tree.Mistake(expr, kind, error.message, text, span)
     raise _located(error, text, span) if span else error
 
 
@@ -68,7 +70,7 @@ class _Binder:
         self.subjects: list[Span] = []  # each `?` that is not yet part of a predicate
 
     def at(self, node: syntax.Node, build: Callable[..., Expr], *arguments: object) -> Expr:
-        """What `build` gives for the node. Variables that it declares end with it."""
+        """Calls `build`. Its errors point at the node, and its variables do not outlive it."""
         outside = self.scope
         try:
             return build(*arguments)
@@ -81,17 +83,20 @@ class _Binder:
         variable, self.scope = self.scope.declare(name, kind, has_entries)
         return variable
 
+    # Tests
+
     def test(self, node: syntax.Node, kind: Kind, is_cell: bool) -> Test:
+        """`kind` is that of the values that it will test."""
         match node:
             case syntax.Options(options):
                 self._refuse_decimal_comma(node)
                 tests = [self.test(option, kind, is_cell) for option in options]
                 return tree.one_of(tests) if tests else ANYTHING
             case syntax.Negation(negated):
-                return tree.Not(self.test(negated, kind, is_cell), self.dialect.three_valued_tests)
+                return self._negated(self.test(negated, kind, is_cell))
             case syntax.Comparison("=" | "!=" as sign, operand):
                 equals = self._equals(operand, self.expression(operand), kind)
-                return equals if sign == "=" else tree.Not(equals, self.dialect.three_valued_tests)
+                return equals if sign == "=" else self._negated(equals)
             case syntax.Comparison("<" | "<=" as sign, operand):
                 return tree.Interval(None, self._end(operand, kind), includes_high=sign == "<=")
             case syntax.Comparison(sign, operand):
@@ -99,19 +104,28 @@ class _Binder:
             case syntax.Range(low, high, brackets):
                 ends = self._end(low, kind), self._end(high, kind)
                 return tree.Interval(*ends, brackets[0] != "(", brackets[-1] != ")")
+        return self._expression_test(node, kind, is_cell)
+
+    def _expression_test(self, node: syntax.Node, kind: Kind, is_cell: bool) -> Test:
+        """An expression is a value to equal. In a cell it may be a condition, such as `? > x`."""
         before = len(self.subjects)
         expr = self.expression(node)
-        if is_cell and self.subjects[before:] and not isinstance(expr, tree.Literal):
+        may_be_condition = is_cell and not isinstance(expr, tree.Literal)
+        if may_be_condition and self.subjects[before:]:  # it has a `?`
             del self.subjects[before:]
             return tree.Predicate(self.at(node, require, expr, Kind.BOOLEAN))
-        if is_cell and expr.kind is Kind.BOOLEAN and not isinstance(expr, tree.Literal):
+        if may_be_condition and expr.kind is Kind.BOOLEAN:
             if kind is Kind.BOOLEAN and self.dialect.true_matches_all:
                 return tree.OneOf((tree.Predicate(expr), tree.Equals(expr)))
             if kind not in (Kind.BOOLEAN, *UNKNOWN) or self.dialect.true_matches_all:
                 return tree.Predicate(expr)
         return self._equals(node, expr, kind)
 
+    def _negated(self, test: Test) -> Test:
+        return tree.Not(test, self.dialect.three_valued_tests)
+
     def _equals(self, node: syntax.Node, expr: Expr, kind: Kind) -> Test:
+        """A list stands for any of its items, and a range for any value in it."""
         is_list = expr.kind is Kind.LIST and kind is not Kind.LIST
         items = (expr.value if is_list else [expr.value]) if isinstance(expr, tree.Literal) else []
         if kind is not Kind.RANGE and any(type(item) is Range for item in items):
@@ -132,9 +146,11 @@ class _Binder:
         if item.sign not in ("=", "!="):
             return tree.mapped(tree.range_test(item), lambda end: self._end(node, kind, end))
         equals = self._equals(node, tree.Literal(item.start), kind)
-        return equals if item.sign == "=" else tree.Not(equals, self.dialect.three_valued_tests)
+        return equals if item.sign == "=" else self._negated(equals)
 
     def _end(self, node: syntax.Node, kind: Kind, value: Expr | None = None) -> Expr:
+        """An end of an interval."""
+
         def checked() -> Expr:
             end = require(value or self.expression(node), kind)
             if end.kind not in (*ORDERED, Kind.ANY):
@@ -151,14 +167,16 @@ class _Binder:
             )
             raise _located(TableError(message), self.text, node.like_decimal)
 
+    # Expressions
+
     def expression(self, node: syntax.Node) -> Expr:
         if type(node) is syntax.Constant:
             rounds = self.dialect.dmn_arithmetic and kind_of(node.value) is Kind.NUMBER
             return tree.Literal(in_34_digits(node.value) if rounds else node.value)
         return self.at(node, self._expression, node)
 
-    def value(self, node: syntax.Node, is_whole: bool = False) -> Expr:
-        """An expression in a place where a built-in function may stand, as `abs` in `f(abs)`."""
+    def expression_or_function(self, node: syntax.Node, is_whole: bool = False) -> Expr:
+        """Here a name may stand for a built-in function, as `abs` does in `f(abs)`."""
         may_be_function = self.scope.all_declared if is_whole else self.scope.is_closed
         match node:
             case syntax.Identifier((name,)) if may_be_function and not self._is_defined(node):
@@ -191,7 +209,7 @@ class _Binder:
             case syntax.Operation("and" | "or", (syntax.Comparison(), syntax.Comparison())):
                 raise TableError(_("write a range, such as `[1..5]`, or `? >= 1 and ? <= 5`"))
             case syntax.Operation("[]", items):
-                return apply("[]", *map(self.value, items))
+                return apply("[]", *map(self.expression_or_function, items))
             case syntax.Operation(operator, operands):
                 return self._operation(node, operator, [*map(self.expression, operands)])
             case syntax.Comparison(sign, operand):
@@ -239,10 +257,11 @@ class _Binder:
     def _call(self, node: syntax.Call) -> Expr:
         name = self._built_in(node.function) if type(node.function) is syntax.Identifier else None
         if name is None:
-            arguments = [*map(self.value, node.arguments)]
+            arguments = [*map(self.expression_or_function, node.arguments)]
             return builder.invocation(self.expression(node.function), arguments, node.names)
         takes_function = any(Kind.FUNCTION in form.takes for form in signatures(name))
-        arguments = [*map(self.value if takes_function else self.expression, node.arguments)]
+        bind = self.expression_or_function if takes_function else self.expression
+        arguments = [*map(bind, node.arguments)]
         if node.names:
             arguments = resolution.in_order(name, node.names, arguments)
         return apply(name, *arguments, in_dmn=self.dialect.dmn_arithmetic)
@@ -265,7 +284,7 @@ class _Binder:
         if isinstance(node, syntax.Function):
             itself = self.declare(key, Kind.FUNCTION)
             return itself, self.at(node, self._function, node, itself)
-        value = self.value(node)
+        value = self.expression_or_function(node)
         return self.declare(key, value.kind), value
 
     def _loop(self, node: syntax.Loop) -> Expr:
@@ -282,9 +301,8 @@ class _Binder:
         if not node.is_external:
             return tree.Lambda(parameters, self.expression(node.body), itself)
         text = self.text[slice(*node.body.span)]
-        return tree.Lambda(
-            parameters, foreign(f"external {text}", "PMML" if "pmml" in text else "Java")
-        )
+        language = "PMML" if "pmml" in text else "Java"
+        return tree.Lambda(parameters, foreign(f"external {text}", language))
 
     def _type(self, node: syntax.TypeName) -> Type:
         try:
@@ -294,5 +312,6 @@ class _Binder:
 
 
 def foreign(text: str, language: str) -> tree.Unsupported:
+    """An expression in another language, which is kept but cannot be run."""
     reason = _("it is written in {language}, not in FEEL", language=language)
     return tree.Unsupported(text, reason, language)

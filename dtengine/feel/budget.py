@@ -13,27 +13,27 @@ from dtengine import limits
 from dtengine.errors import DecisionError
 from dtengine.feel.values import Value
 
-_FRAMES_A_CALL = 60  # of Python's own, with room to spare
-_STEPS_BEFORE_THE_CLOCK = 8  # most expressions end sooner, and the clock is slow to read
-_ITEMS_AN_ALLOWANCE = 2_000
+_FRAMES_PER_CALL = 60  # of Python's own, with room to spare
+_UNTIMED_STEPS = 8  # most expressions end sooner, and the clock is slow to read
+_ITEMS_PER_ALLOWANCE = 2_000
 
 
 class _Budget:
     def __init__(self, inputs: Iterable[Value]) -> None:
         self.inputs, self.allowances = inputs, 1
         self.steps = self.depth = 0
-        self.start = self.next_look = 0.0
+        self.start = self.next_check = 0.0
 
-    def look(self) -> None:
-        """The wall clock is the quicker to read, so it says when to look again."""
+    def check_time(self) -> None:
+        """The processor's clock is slow to read, so the wall clock says when to read it again."""
         if not self.start:
             self.start = time.thread_time()
             items = sum(len(level) for level in _levels([*self.inputs]))
-            self.allowances += items // _ITEMS_AN_ALLOWANCE
+            self.allowances += items // _ITEMS_PER_ALLOWANCE
         seconds = limits.EVALUATION_MILLISECONDS.most / 1000 * self.allowances
         if time.thread_time() - self.start > seconds:
-            raise past(limits.EVALUATION_MILLISECONDS)
-        self.next_look = time.monotonic() + 0.01
+            raise limit_error(limits.EVALUATION_MILLISECONDS)
+        self.next_check = time.monotonic() + 0.01
 
 
 _CURRENT: ContextVar[_Budget | None] = ContextVar("budget", default=None)
@@ -42,8 +42,8 @@ _CURRENT: ContextVar[_Budget | None] = ContextVar("budget", default=None)
 def spend(steps: int = 1) -> None:
     if budget := _CURRENT.get():
         budget.steps += steps
-        if budget.steps > _STEPS_BEFORE_THE_CLOCK and time.monotonic() > budget.next_look:
-            budget.look()
+        if budget.steps > _UNTIMED_STEPS and time.monotonic() > budget.next_check:
+            budget.check_time()
 
 
 def within_budget(inputs: Iterable[Value], run: Callable[..., Value], *arguments: Value) -> Value:
@@ -53,12 +53,12 @@ def within_budget(inputs: Iterable[Value], run: Callable[..., Value], *arguments
     budget.depth += 1
     try:
         if budget.depth > limits.CALL_DEPTH.most:
-            raise past(limits.CALL_DEPTH)
-        if budget.depth * _FRAMES_A_CALL > sys.getrecursionlimit():
-            sys.setrecursionlimit(limits.CALL_DEPTH.most * _FRAMES_A_CALL)
+            raise limit_error(limits.CALL_DEPTH)
+        if budget.depth * _FRAMES_PER_CALL > sys.getrecursionlimit():
+            sys.setrecursionlimit(limits.CALL_DEPTH.most * _FRAMES_PER_CALL)
         return run(*arguments)
     except RecursionError:
-        raise past(limits.CALL_DEPTH) from None
+        raise limit_error(limits.CALL_DEPTH) from None
     finally:
         budget.depth -= 1
         _CURRENT.reset(token)
@@ -67,17 +67,17 @@ def within_budget(inputs: Iterable[Value], run: Callable[..., Value], *arguments
 def require_size(size: int) -> None:
     spend(size // 100)
     if size > limits.VALUE_SIZE.most:
-        raise past(limits.VALUE_SIZE)
+        raise limit_error(limits.VALUE_SIZE)
 
 
-def measured(value: Value) -> Value:
-    """The value, unless it is too large or too deep."""
+def within_size(value: Value) -> Value:
+    """Returns the value, or raises if it is too large or too deep."""
     size = 0
     for depth, level in enumerate(_levels([value])):
         size += sum(len(each) for each in level if type(each) in (str, list, dict))
         require_size(size)
         if depth > limits.NESTING.most:
-            raise past(limits.NESTING)
+            raise limit_error(limits.NESTING)
     return value
 
 
@@ -90,5 +90,5 @@ def _levels(level: list[Value]) -> Iterator[list[Value]]:
             level += each if type(each) is list else each.values()
 
 
-def past(limit: limits.Limit) -> DecisionError:
+def limit_error(limit: limits.Limit) -> DecisionError:
     return DecisionError(limit.message, kind="undecided")

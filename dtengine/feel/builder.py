@@ -18,7 +18,7 @@ from dtengine.feel.functions import (
 from dtengine.feel.printer import unparse
 from dtengine.feel.tree import FALSE, TRUE, Apply, Expr, Literal, Variable
 from dtengine.feel.types import Type, coerced, converts
-from dtengine.feel.values import Kind
+from dtengine.feel.values import Kind, common_kind
 from dtengine.i18n import _
 from dtengine.text import excerpt, with_suggestion
 
@@ -209,8 +209,7 @@ def _kind(function: str, arguments: Sequence[Expr]) -> Kind:
     if function in ("if", "if_chain"):
         for condition in arguments[:-1:2]:
             require(condition, Kind.BOOLEAN)
-        kinds = {branch.kind for branch in (*arguments[1::2], arguments[-1])} - {Kind.NULL}
-        return kinds.pop() if len(kinds) == 1 else Kind.ANY
+        return common_kind(branch.kind for branch in (*arguments[1::2], arguments[-1]))
     given = [part.kind for part in arguments]
     kind = result_kind(function, given)
     if kind is None:

@@ -1,6 +1,6 @@
 """From a condition such as `? >= 0` to the test `>= 0`, and from a test to a condition."""
 
-from dtengine.feel import tree
+from dtengine.feel import queries, tree
 from dtengine.feel.builder import boolean, differs
 from dtengine.feel.functions import call
 from dtengine.feel.substitution import with_subject
@@ -35,7 +35,7 @@ def _test(condition: Expr) -> Test | None:
     match condition:
         case Apply() if affix_of(tree.Predicate(condition))[0]:
             return tree.Predicate(condition)
-        case tree.In(Name(word), test) if word == SUBJECT and tree.is_constant(test):
+        case tree.In(Name(word), test) if word == SUBJECT and queries.is_constant(test):
             return test
         case Apply(sign, (Literal() as value, Name() as name)) if sign in _MIRRORED:
             return _test(Apply(_MIRRORED[sign], (name, value), condition.kind))

@@ -21,9 +21,7 @@ class Dialect:
     true_matches_all: bool = False  # a cell such as `x > 1` matches any value, when it is true
     lists_only_suggest: bool = False  # a value outside `inputValues` or `outputValues` is no error
     collects_filled: bool = False  # empty outputs are not collected, and no match collects nothing
-    takes_request: bool = (
-        False  # the inputs are one JSON object, which may hold anything; see below
-    )
+    takes_request: bool = False  # the inputs are one JSON object, which may hold anything
 
 
 NATIVE = Dialect()

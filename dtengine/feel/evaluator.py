@@ -1,12 +1,15 @@
-"""The value of an expression, and whether a value passes a test."""
+"""The value of an expression, and whether a value passes a test.
+
+What has no answer, such as `1 / 0` or `null < 3`, is null. So logic has three values.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial, reduce
 
 from dtengine.errors import DecisionError
 from dtengine.feel import tree
-from dtengine.feel.budget import measured, spend, within_budget
-from dtengine.feel.functions import IN_DMN, call, part_of, three_valued
+from dtengine.feel.budget import spend, within_budget, within_size
+from dtengine.feel.functions import IN_DMN, all_true, any_true, call, part_of
 from dtengine.feel.numbers import in_34_digits
 from dtengine.feel.tree import SUBJECT, Expr, Test
 from dtengine.feel.types import Type, coerced, conforms, converted, is_instance
@@ -25,7 +28,7 @@ class UndefinedError(DecisionError):
 
 
 def evaluate(expr: Expr, inputs: Inputs) -> Value:
-    if type(expr) is tree.Literal or type(expr) is tree.Name:
+    if type(expr) is tree.Literal or type(expr) is tree.Name:  # these need no limit on their work
         return _value(expr, inputs)
     return within_budget(inputs.values(), _value, expr, inputs)
 
@@ -49,7 +52,7 @@ def _value(expr: Expr, inputs: Inputs) -> Value:
             return reduce(part_of, expr.path, item) if is_entry else _value(expr.otherwise, inputs)
         case tree.Invoke():
             arguments = [_value(argument, inputs) for argument in expr.arguments]
-            return invoke(_value(expr.function, inputs), arguments, expr.names)
+            return _invoke(_value(expr.function, inputs), arguments, expr.names)
         case tree.Filter():
             return _filter(expr, inputs)
         case tree.Loop():
@@ -58,13 +61,14 @@ def _value(expr: Expr, inputs: Inputs) -> Value:
             inside = dict(inputs)
             for key, entry in expr.entries:
                 inside[key.key] = _value(entry, inside)
-            return measured({key.name: inside[key.key] for key, _entry in expr.entries})
+            return within_size({key.name: inside[key.key] for key, _entry in expr.entries})
         case tree.Lambda():
-            return _function("", expr, inputs)
+            return _closure("", expr, inputs)
         case tree.Defined():
-            return _function(expr.name, expr.function, inputs)
+            return _closure(expr.name, expr.function, inputs)
         case tree.Typed():
-            return (is_instance if expr.asks else coerced)(_value(expr.value, inputs), expr.type)
+            value = _value(expr.value, inputs)
+            return is_instance(value, expr.type) if expr.asks else coerced(value, expr.type)
         case tree.Mistake():
             return _value(expr.expr, inputs)
         case tree.Unsupported():
@@ -75,8 +79,9 @@ def _apply(expr: tree.Apply, inputs: Inputs) -> Value:
     function, arguments = expr.function, expr.arguments
     spend()
     if function in ("and", "or"):
-        return three_valued(function == "or", (_value(part, inputs) for part in arguments))
-    if function in LAZY:
+        operands = (_value(part, inputs) for part in arguments)
+        return all_true(operands) if function == "and" else any_true(operands)
+    if function in ("if", "if_chain"):  # conditions and values in turn, then the last `else`
         for at in range(0, len(arguments) - 1, 2):
             if _value(arguments[at], inputs) is True:
                 return _value(arguments[at + 1], inputs)
@@ -87,17 +92,60 @@ def _apply(expr: tree.Apply, inputs: Inputs) -> Value:
 def result_of(
     expr: tree.Apply, arguments: Sequence[Value], run: Callable[..., Value] = call
 ) -> Value:
-    """A function's result, within the limit on size."""
+    """Runs a built-in function or an operator on these values, and rounds as DMN does."""
     function = expr.function
     if expr.in_dmn and function in IN_DMN and len(arguments) == 2:
         arguments = IN_DMN[function](*arguments)
     result = run(function, arguments)
     if type(result) in (str, list, dict):
-        return result if function in (".", "..") else measured(result)  # those are within it
+        is_checked = function in (".", "..")  # a part is no larger, and `..` checks its own size
+        return result if is_checked else within_size(result)
     return in_34_digits(result) if expr.in_dmn and kind_of(result) is Kind.NUMBER else result
 
 
-def invoke(function: Value, arguments: Sequence[Value], names: Sequence[str] = ()) -> Value:
+# Tests
+
+
+def passes(value: Value, test: Test, inputs: Inputs) -> bool:
+    return _truth(value, test, inputs) is True
+
+
+def _truth(value: Value, test: Test, inputs: Inputs) -> bool | None:
+    """True, false, or null where a comparison has no answer, as `null < 3` has none."""
+    match test:
+        case tree.Anything():
+            return True
+        case tree.Equals():
+            wanted = evaluate(test.value, inputs)
+            is_listed = type(wanted) is list and any(_is_or_is_in(value, x) for x in wanted)
+            return is_listed or _is_or_is_in(value, wanted)
+        case tree.Interval():
+            sides = (call(sign, [value, evaluate(end, inputs)]) for sign, end in test.comparisons())
+            return all_true(sides)
+        case tree.OneOf():
+            return any_true(_truth(value, option, inputs) for option in test.options)
+        case tree.Not(three_valued=True):
+            answer = _truth(value, test.test, inputs)
+            return None if answer is None else not answer
+        case tree.Not():
+            return value is not None and not passes(value, test.test, inputs)
+        case tree.Predicate():
+            answer = evaluate(test.condition, {**inputs, SUBJECT: value})
+            return answer if isinstance(answer, bool) else None
+        case tree.Unsupported():
+            raise _not_understood(test)
+
+
+def _is_or_is_in(value: Value, wanted: Value) -> bool | None:
+    if type(wanted) is Range and type(value) is not Range:
+        return _truth(value, tree.range_test(wanted), {})
+    return same(value, wanted)
+
+
+# Functions, filters and loops
+
+
+def _invoke(function: Value, arguments: Sequence[Value], names: Sequence[str]) -> Value:
     """A named call may leave parameters out, and they are null."""
     if type(function) is not Function or not set(names) <= set(function.parameters):
         return None
@@ -106,16 +154,18 @@ def invoke(function: Value, arguments: Sequence[Value], names: Sequence[str] = (
     return function.run(arguments)
 
 
-def _function(name: str, expr: tree.Lambda, inputs: Inputs) -> Function:
+def _closure(name: str, expr: tree.Lambda, inputs: Inputs) -> Function:
     around, parameters = dict(inputs), tuple(each.name for each, _type in expr.parameters)
     types = tuple(type for _each, type in expr.parameters)
-    function = Function(name, parameters, partial(within_budget, (), _run, expr, around), types)
+    function = Function(
+        name, parameters, partial(within_budget, (), _run_body, expr, around), types
+    )
     if expr.itself:
         around[expr.itself.key] = function
     return function
 
 
-def _run(function: tree.Lambda, inputs: Inputs, arguments: Sequence[Value]) -> Value:
+def _run_body(function: tree.Lambda, inputs: Inputs, arguments: Sequence[Value]) -> Value:
     spend()
     if len(arguments) != len(function.parameters):
         return None
@@ -150,28 +200,30 @@ class _NoItems(Exception):
 
 
 def _loop(expr: tree.Loop, inputs: Inputs) -> Value:
-    turns = _turns(expr.variables, inputs)
+    iterations = _iterations(expr.variables, inputs)
     try:
         if expr.keyword != "for":
-            answers: Iterable[Value] = (_value(expr.body, inside) for inside in turns)
+            answers: Iterable[Value] = (_value(expr.body, inside) for inside in iterations)
             if expr.only_booleans and not conforms(answers := [*answers], _BOOLEANS):
                 return None
-            return three_valued(expr.keyword == "some", answers)
+            return any_true(answers) if expr.keyword == "some" else all_true(answers)
         results: list[Value] = []
-        for inside in turns:
+        for inside in iterations:
             so_far = {expr.partial.key: results[:]} if expr.partial else {}
             results.append(_value(expr.body, {**inside, **so_far}))
     except _NoItems:
         return None
-    return measured(results)
+    return within_size(results)
 
 
-def _turns(variables: Sequence[tuple[tree.Variable, Expr]], inputs: Inputs) -> Iterator[Inputs]:
+def _iterations(
+    variables: Sequence[tuple[tree.Variable, Expr]], inputs: Inputs
+) -> Iterator[Inputs]:
     (variable, values), *inner = variables
     for item in _items(_value(values, inputs)):
         spend()
         inside = {**inputs, variable.key: item}
-        yield from _turns(inner, inside) if inner else (inside,)
+        yield from _iterations(inner, inside) if inner else (inside,)
 
 
 def _items(values: Value) -> list[Value]:
@@ -183,42 +235,6 @@ def _items(values: Value) -> list[Value]:
         raise _NoItems
     items: list[Value] = converted(values, Kind.LIST)
     return items
-
-
-def passes(value: Value, test: Test, inputs: Inputs) -> bool:
-    return _truth(value, test, inputs) is True
-
-
-def _truth(value: Value, test: Test, inputs: Inputs) -> bool | None:
-    """Null where a comparison has no answer, as `null < 3` has none."""
-    match test:
-        case tree.Anything():
-            return True
-        case tree.Equals():
-            wanted = evaluate(test.value, inputs)
-            is_listed = type(wanted) is list and any(_is_or_is_in(value, x) for x in wanted)
-            return is_listed or _is_or_is_in(value, wanted)
-        case tree.Interval():
-            sides = (call(sign, [value, evaluate(end, inputs)]) for sign, end in test.comparisons())
-            return three_valued(False, sides)
-        case tree.OneOf():
-            return three_valued(True, (_truth(value, option, inputs) for option in test.options))
-        case tree.Not(three_valued=True):
-            answer = _truth(value, test.test, inputs)
-            return None if answer is None else not answer
-        case tree.Not():
-            return value is not None and not passes(value, test.test, inputs)
-        case tree.Predicate():
-            answer = evaluate(test.condition, {**inputs, SUBJECT: value})
-            return answer if isinstance(answer, bool) else None
-        case tree.Unsupported():
-            raise _not_understood(test)
-
-
-def _is_or_is_in(value: Value, wanted: Value) -> bool | None:
-    if type(wanted) is Range and type(value) is not Range:
-        return _truth(value, tree.range_test(wanted), {})
-    return same(value, wanted)
 
 
 def _not_understood(node: tree.Unsupported) -> DecisionError:

@@ -1,4 +1,8 @@
-"""Text to tokens: words, values and symbols."""
+"""Text to tokens: words, values and symbols.
+
+A FEEL name can hold spaces, keywords and signs, as `Terms and Conditions` and `pre-tax` do. Only
+its declaration shows where such a *long name* ends, so the lexer is given the declared ones.
+"""
 
 import re
 from functools import lru_cache
@@ -33,14 +37,43 @@ _TOKEN = r"""\s*+(?:
       | (?P<symbol>\.\.|\*\*|[<>=!]=|<>|[-–−+*/%<>=≤≥≠()\[\]{},.:?@])
       | (?P<text>"(?:[^"\\]|\\.)*"|“[^”]*”)
       | (?P<name>`[^`]+`)
-      | (?P<word>(?:[^\W\d]|PICTURE)(?:\w|PICTURE|[\u00b7\u0300-\u036f])*)
-      | (?P<other>.))""".replace("PICTURE", r"[\U00010000-\U000effff]")
+      | (?P<word>(?:[^\W\d]|EMOJI)(?:\w|EMOJI|[\u00b7\u0300-\u036f])*)
+      | (?P<other>.))""".replace("EMOJI", r"[\U00010000-\U000effff]")
+# The keys of a context, the names of arguments, and the parameters of a function.
 _OWN_NAME = r"""(?sx) "(?P<quoted>(?:[^"\\]|\\.)*)" (?P<is_key>\s*:)?
       | (?<=[{(,]) \s* (?P<key>[\w?][\w\s./’'+*?-]*+) :
       | \bfunction \s*\( (?=(?P<parameters>[^()]*)\))"""
-_SPELLINGS = {"==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">=", "–": "-", "−": "-"}
+_SYNONYMS = {"==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">=", "–": "-", "−": "-"}
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{6}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", '"': '"', "'": "'", "\\": "\\"}
+
+
+def tokenize(text: str, long_names: tuple[str, ...] = ()) -> list[Token]:
+    """Each of the long names becomes one word. The last token is `end`."""
+    limits.EXPRESSION_LENGTH.enforce(len(text))
+    found: list[Token] = []
+    for match in _pattern(long_names + _own_names(text)).finditer(text.rstrip()):
+        kind = match.lastgroup or ""
+        word, (start, end) = match[kind], match.span(kind)
+        if kind == "symbol":
+            kind = _SYNONYMS.get(word, word)
+        elif kind == "long":
+            kind, word = "word", " ".join(word.split())
+        elif kind == "word" and word.lower() in KEYWORDS:
+            kind = word.lower()
+        elif kind == "other":
+            raise unexpected(text, Span(start, end))
+        if kind != "comment":
+            found.append(Token(kind, word, start, end))
+    return [*found, Token("end", "", len(text), len(text))]
+
+
+@lru_cache(maxsize=64)
+def _pattern(long_names: tuple[str, ...]) -> re.Pattern[str]:
+    longest_first = sorted(long_names, key=len, reverse=True)
+    choices = "|".join(r"\s+".join(map(re.escape, name.split())) for name in longest_first)
+    names = rf"(?i:{choices or '(?!)'})(?!\w)"
+    return re.compile(_TOKEN.replace("LONG_NAMES", names), re.VERBOSE | re.DOTALL)
 
 
 def is_long_name(name: str) -> bool:
@@ -62,34 +95,6 @@ def _own_names(text: str) -> tuple[str, ...]:
 def is_plain_words(name: str) -> bool:
     """Whether the parser takes these words for one name, even if nobody declares it."""
     return all(word.isidentifier() and word.lower() not in _RESERVED for word in name.split())
-
-
-@lru_cache(maxsize=64)
-def _pattern(long_names: tuple[str, ...]) -> re.Pattern[str]:
-    longest_first = sorted(long_names, key=len, reverse=True)
-    choices = "|".join(r"\s+".join(map(re.escape, name.split())) for name in longest_first)
-    names = rf"(?i:{choices or '(?!)'})(?!\w)"
-    return re.compile(_TOKEN.replace("LONG_NAMES", names), re.VERBOSE | re.DOTALL)
-
-
-def tokenize(text: str, long_names: tuple[str, ...] = ()) -> list[Token]:
-    """Each of the long names is one word, since only its declaration shows where it ends."""
-    limits.EXPRESSION_LENGTH.enforce(len(text))
-    found: list[Token] = []
-    for match in _pattern(long_names + _own_names(text)).finditer(text.rstrip()):
-        kind = match.lastgroup or ""
-        word, (start, end) = match[kind], match.span(kind)
-        if kind == "symbol":
-            kind = _SPELLINGS.get(word, word)
-        elif kind == "long":
-            kind, word = "word", " ".join(word.split())
-        elif kind == "word" and word.lower() in KEYWORDS:
-            kind = word.lower()
-        elif kind == "other":
-            raise unexpected(text, Span(start, end))
-        if kind != "comment":
-            found.append(Token(kind, word, start, end))
-    return [*found, Token("end", "", len(text), len(text))]
 
 
 def unexpected(text: str, span: Span) -> TableError:

@@ -13,6 +13,7 @@ from dtengine import limits
 Number = int | Decimal | Fraction
 
 _ROUNDED = decimal.Context(prec=34, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)  # as in FEEL
+_UNROUNDED = decimal.Context(prec=100, traps=[decimal.Inexact])
 _EVERYDAY = re.compile(r"\d{1,30}(\.\d{0,30}[1-9])?")  # already in its shortest form
 _MOST_BITS = limits.DIGITS.most * 10 // 3
 
@@ -52,6 +53,16 @@ def exact(value: Fraction) -> Number:
         digits, places = digits // 10, places - 1
     sign, figures, _ = Decimal(digits).as_tuple()
     return Decimal((sign, figures, -places))
+
+
+def quotient(top: int, bottom: int) -> Number:
+    """What `exact` gives for the fraction, but quicker."""
+    if not top % bottom:
+        return top // bottom
+    try:
+        return _UNROUNDED.divide(top, bottom)
+    except decimal.Inexact:
+        return exact(Fraction(top, bottom))
 
 
 def in_34_digits(value: Number) -> Number:

@@ -12,24 +12,20 @@ loop       = ("for" | "some" | "every") name "in" option ... ("return" | "satisf
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TypeVar
 
 from dtengine import limits
 from dtengine.feel import syntax
-from dtengine.feel.lexer import KEYWORDS, LOOPS, Token, tokenize, unexpected, unquote
+from dtengine.feel.lexer import KEYWORDS, unexpected, unquote
 from dtengine.feel.numbers import number
-from dtengine.feel.syntax import Node
+from dtengine.feel.syntax import COMPARING, Node
+from dtengine.feel.token_stream import WORDS, TokenStream
 from dtengine.position import Span
-
-Item = TypeVar("Item")
 
 _CONSTANTS = {"true": True, "false": False, "null": None}
 _ENDS_OPTION = (",", ")", "end")
-_WORDS = ("word", "name")
 _SIGNS = ("<", "<=", ">", ">=", "=", "!=")
 # A `[` before one of these closes a range, as in `[1..2[`, and does not open a filter.
 _AFTER_RANGE = (*_ENDS_OPTION, "]", "}", ".", "=", "!=", "and", "or", "then", "else", "body")
-_COMPARING = syntax.PRECEDENCE["<"]
 
 
 def parse_expression(text: str, long_names: tuple[str, ...] = ()) -> Node:
@@ -50,83 +46,20 @@ def parse_test(text: str, long_names: tuple[str, ...] = ()) -> Node:
     return node
 
 
-class _Parser:
-    def __init__(self, text: str, long_names: tuple[str, ...]) -> None:
-        self.text, self.tokens = text, tokenize(text, long_names)
-        self.kinds = [token.kind for token in self.tokens]
-        self.at = self.depth = 0
-        if "word" in self.kinds:
-            self._mark_keywords()
-        self.next = self.kinds[0]
-
-    def _mark_keywords(self) -> None:
-        """`some` and `return` are keywords only together, so `return date` is still a name."""
-        loops: list[int] = []
-        for at, (kind, word, _start, _end) in enumerate(self.tokens):
-            if kind != "word":
-                continue
-            if word in LOOPS and self.kinds[at - 1] != "word" and self.kinds[at + 1] in _WORDS:
-                loops.append(at)
-            elif loops and word == LOOPS[self.tokens[loops[-1]].text]:
-                self.kinds[loops.pop()], self.kinds[at] = "loop", "body"
-            elif word == "instance" and self.tokens[at + 1].text == "of" and at:
-                self.kinds[at : at + 2] = "instance of", "of"
-
-    def take(self, *kinds: str) -> Token | None:
-        return self.advance() if self.next in kinds else None
-
-    def advance(self) -> Token:
-        self.at += 1
-        if self.next != "end":
-            self.next = self.kinds[self.at]
-        return self.tokens[self.at - 1]
-
-    def expect(self, *kinds: str) -> Token:
-        if self.next in kinds:
-            return self.advance()
-        raise unexpected(self.text, Span(self.tokens[self.at].start, self.tokens[self.at].end))
-
-    def since(self, first: int) -> Span:
-        """The span from that token to the last one taken."""
-        return Span(self.tokens[first].start, self.tokens[self.at - 1].end)
-
-    def descend(self) -> None:
-        self.depth += 1
-        limits.NESTING.enforce(self.depth)
-
-    def several(self, item: Callable[[], Item], closing: str) -> tuple[Item, ...]:
-        items: list[Item] = []
-        while not self.take(closing):
-            if items:
-                self.expect(",")
-            items.append(item())
-        return tuple(items)
-
-    def bracket_ahead(self, start: int) -> tuple[bool, str]:
-        """For the bracket at `start`: whether it holds `..`, and what comes after its end."""
-        depth, is_range = 0, False
-        for at in range(start, len(self.tokens) - 1):
-            before, kind, after = self.kinds[at - 1], self.kinds[at], self.kinds[at + 1]
-            if kind == "]" and before in ("(", ","):  # as in ]1..2]
-                kind = "("
-            elif kind == "[" and after in _AFTER_RANGE and after != "]":  # as in [1..2[
-                kind = ")"
-            is_range |= kind == ".." and depth == 1
-            depth += (kind in ("(", "[", "{")) - (kind in (")", "]", "}"))
-            if depth == 0:
-                return is_range, after
-        return is_range, "end"
+class _Parser(TokenStream):
+    """Each rule of the grammar is a method. `first` is the token at which a node starts."""
 
     def options(self, option: Callable[[], Node]) -> Node:
+        """One option, or several with commas between them."""
         first, found, like_decimal = self.at, [option()], None
         while self.take(","):
             before, after = self.tokens[self.at - 2], self.tokens[self.at]
             if before.kind == after.kind == "number" and before.end + 1 == after.start:
                 like_decimal = like_decimal or Span(before.start, after.end)
             found.append(option())
-        return (
-            syntax.Options(tuple(found), like_decimal, self.since(first)) if found[1:] else found[0]
-        )
+        if len(found) == 1:
+            return found[0]
+        return syntax.Options(tuple(found), like_decimal, self.since(first))
 
     def test(self) -> Node:
         self.descend()
@@ -147,10 +80,11 @@ class _Parser:
             return syntax.Negation(self.bracketed_test(), self.since(first))
         node = self.expression(precedence)
         if self.take(".."):
-            return syntax.Range(node, self.expression(_COMPARING), "..", self.since(first))
+            return syntax.Range(node, self.expression(COMPARING), "..", self.since(first))
         return node
 
     def expression(self, precedence: int = 0) -> Node:
+        """Takes only the operators that hold tighter than `precedence`."""
         first, depth = self.at, self.depth
         self.descend()
         left = self.operand()
@@ -186,14 +120,14 @@ class _Parser:
         if self.next == "+" and self.kinds[first + 1] == "number":
             self.advance()
         if sign := self.take(*_SIGNS):
-            return syntax.Comparison(sign.kind, self.expression(_COMPARING), self.since(first))
+            return syntax.Comparison(sign.kind, self.expression(COMPARING), self.since(first))
         if self.next == "if":
             return self.conditional()
         if self.next == "loop":
             return self.loop()
         if self.tokens[first].text == "function" and self.kinds[first + 1] == "(":
             return self.function()
-        node = self.name() if self.next in _WORDS else self.atom()
+        node = self.name() if self.next in WORDS else self.atom()
         while self.next in (".", "(", "[") and (longer := self.postfix(node, first)):
             node = longer
         return node
@@ -216,12 +150,6 @@ class _Parser:
             return syntax.Call(node, self.several(self.expression, ")"), (), self.since(first))
         names, arguments = zip(*self.several(self.entry, ")"), strict=True)
         return syntax.Call(node, arguments, names, self.since(first))
-
-    def is_key_ahead(self) -> bool:
-        at = self.at
-        while self.kinds[at] in _WORDS:
-            at += 1
-        return at > self.at and self.kinds[at] == ":"
 
     def function(self) -> Node:
         def parameter() -> tuple[str, syntax.TypeName | None]:
@@ -295,8 +223,8 @@ class _Parser:
         items = [self.expression()]
         if self.next == ".." or opening == "]":
             self.expect("..")
-            high, closing = self.expression(_COMPARING), self.expect("]", ")", "[").kind
-            brackets = f"{'(['[opening == '[']}..{')]'[closing == ']']}"
+            high, closing = self.expression(COMPARING), self.expect("]", ")", "[").kind
+            brackets = ("[" if opening == "[" else "(") + ".." + ("]" if closing == "]" else ")")
             return syntax.Range(items[0], high, brackets, self.since(first))
         if opening == "(":
             self.expect(")")
@@ -313,7 +241,7 @@ class _Parser:
 
     def words(self) -> str:
         """Where a name must stand, a keyword can start it, as in `{in stock: 1}`."""
-        words = [self.expect(*_WORDS, *KEYWORDS).text.strip("`")]
+        words = [self.expect(*WORDS, *KEYWORDS).text.strip("`")]
         while word := self.take("word"):
             words.append(word.text)
         return " ".join(words)
@@ -342,3 +270,25 @@ class _Parser:
             inside.append(part())
         self.depth -= 1
         return syntax.TypeName(name, tuple(inside), self.since(first))
+
+    def bracket_ahead(self, start: int) -> tuple[bool, str]:
+        """For the bracket at `start`: whether it holds `..`, and what comes after its end."""
+        depth, is_range = 0, False
+        for at in range(start, len(self.tokens) - 1):
+            before, kind, after = self.kinds[at - 1], self.kinds[at], self.kinds[at + 1]
+            if kind == "]" and before in ("(", ","):  # as in ]1..2]
+                kind = "("
+            elif kind == "[" and after in _AFTER_RANGE and after != "]":  # as in [1..2[
+                kind = ")"
+            is_range |= kind == ".." and depth == 1
+            depth += (kind in ("(", "[", "{")) - (kind in (")", "]", "}"))
+            if depth == 0:
+                return is_range, after
+        return is_range, "end"
+
+    def is_key_ahead(self) -> bool:
+        """Whether a name and a colon come next, as in `f(scale: 2)`."""
+        at = self.at
+        while self.kinds[at] in WORDS:
+            at += 1
+        return at > self.at and self.kinds[at] == ":"

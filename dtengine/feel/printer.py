@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 
-from dtengine.feel import time_text, tree
+from dtengine.feel import queries, time_text, tree
 from dtengine.feel.lexer import KEYWORDS, LOOPS
-from dtengine.feel.syntax import PRECEDENCE, TIGHTEST
+from dtengine.feel.syntax import COMPARING, PRECEDENCE, TIGHTEST
 from dtengine.feel.tree import SUBJECT, Expr, Test
 from dtengine.feel.types import Type
 from dtengine.feel.values import TIMELINES, Kind, Value, as_json, as_text, kind_of, range_text
@@ -58,17 +58,15 @@ def unparse(expr: Expr, outer: int = 0, spell: Spelling = name_text) -> str:
             return name_text(name)
         case tree.Entry(_, path):
             name = ".".join(path)
-            is_respelled = name in tree.names(expr) and spell(name) != name_text(name)
+            is_respelled = name in queries.names(expr) and spell(name) != name_text(name)
             return spell(name) if is_respelled else ".".join(map(name_text, path))
         case tree.Mistake(inner) | tree.Typed(inner, asks=False):
             return unparse(inner, outer, spell)
         case tree.Unsupported():
             return expr.text
         case tree.In():
-            text, precedence = (
-                f"{unparse(expr.subject, 3, spell)} in ({unparse_test(expr.test, spell)})",
-                3,
-            )
+            subject = unparse(expr.subject, COMPARING, spell)
+            text, precedence = f"{subject} in ({unparse_test(expr.test, spell)})", COMPARING
         case tree.Apply():
             text, precedence = _call(expr.function, expr.arguments, spell)
         case _:
@@ -90,7 +88,7 @@ def _form(expr: Expr, spell: Spelling) -> tuple[str, int]:
         case tree.Filter(items, _, condition):
             return f"{_head(items, spell)}[{text(condition)}]", _ATOM
         case tree.Loop(keyword, variables, _, body):
-            heads = ", ".join(f"{text(name)} in {text(values, 3)}" for name, values in variables)
+            heads = ", ".join(f"{text(x)} in {text(values, COMPARING)}" for x, values in variables)
             return f"{keyword} {heads} {LOOPS[keyword]} {text(body)}", 0
         case tree.Context(entries):
             return f"{{{', '.join(f'{literal(k.name)}: {text(v)}' for k, v in entries)}}}", _ATOM
@@ -102,7 +100,7 @@ def _form(expr: Expr, spell: Spelling) -> tuple[str, int]:
             given = (label + text(part) for label, part in zip(labels, arguments, strict=True))
             return f"{_head(function, spell)}({', '.join(given)})", _ATOM
     assert isinstance(expr, tree.Typed)
-    return f"{text(expr.value, 3)} instance of {expr.type}", 3
+    return f"{text(expr.value, COMPARING)} instance of {expr.type}", COMPARING
 
 
 def _call(function: str, arguments: tuple[Expr, ...], spell: Spelling) -> tuple[str, int]:
@@ -118,10 +116,10 @@ def _call(function: str, arguments: tuple[Expr, ...], spell: Spelling) -> tuple[
         ]
         return f" {function} ".join(parts), precedence
     if ".." in function:
-        low, high = (unparse(part, 3, spell) for part in arguments)
+        low, high = (unparse(part, COMPARING, spell) for part in arguments)
         return function.replace("..", f"{low}..{high}"), _ATOM
     if function.startswith("("):
-        return f"{function[:-1]} {unparse(arguments[0], 3, spell)})", _ATOM
+        return f"{function[:-1]} {unparse(arguments[0], COMPARING, spell)})", _ATOM
     if function == "@":
         return f"@{unparse(arguments[0])}", _ATOM
     if function.startswith("."):
@@ -155,7 +153,8 @@ def unparse_test(test: Test, spell: Spelling = name_text) -> str:
             return f"({text})" if text.startswith("not(") else text  # the function, not the test
         case tree.Interval(low, high) if low and high:
             opening, closing = "(["[test.includes_low], ")]"[test.includes_high]
-            return f"{opening}{unparse(low, 3, spell)}..{unparse(high, 3, spell)}{closing}"
+            start, stop = unparse(low, COMPARING, spell), unparse(high, COMPARING, spell)
+            return f"{opening}{start}..{stop}{closing}"
         case tree.Interval(low, high):
             end = low or high
             assert end

@@ -51,11 +51,8 @@ class Scope:
         spellings = self._spellings.get(normalize(word), [])
         if not spellings and normalize(word) in self.aliases:
             return self.meaning(self.aliases[normalize(word)])
-        return (
-            self.meaning(spellings[0])
-            if len(spellings) == 1 and not self.dialect.exact_names
-            else None
-        )
+        is_clear = len(spellings) == 1 and not self.dialect.exact_names
+        return self.meaning(spellings[0]) if is_clear else None
 
     def unknown(self, word: str) -> TableError:
         guess = nearest(word, [*self.inputs, *self.values, *self.hints])

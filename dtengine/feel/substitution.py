@@ -41,23 +41,19 @@ def inlined(call: Expr) -> Expr | None:
 
 def substituted(node: tree.Node, values: Mapping[str, Expr]) -> tree.Node:
     """With an expression in the place of each of these inputs, or variables by their key."""
-    keys = {
-        x: x.name if isinstance(x, Name) else x.key
-        for x in tree.walk(node)
-        if isinstance(x, Name | Variable)
-    }
-    return _replaced(node, {name: values[key] for name, key in keys.items() if key in values})
+    names = (x for x in tree.walk(node) if isinstance(x, Name | Variable) and x.key in values)
+    return _replaced(node, {name: values[name.key] for name in names})
 
 
 def _replaced(expr: tree.Node, values: Mapping[Any, Expr]) -> tree.Node:
     def replaced(node: Any) -> Any:
         is_name = isinstance(node, Name | Variable)
-        return values.get(node, node) if is_name else _typed(tree.mapped(node, replaced))
+        return values.get(node, node) if is_name else _retyped(tree.mapped(node, replaced))
 
     return cast(tree.Node, replaced(expr)) if values else expr
 
 
-def _typed(node: Any) -> Any:
+def _retyped(node: Any) -> Any:
     """The new parts may show a kind that the names did not."""
     if isinstance(node, tree.Apply) and node.kind is Kind.ANY:
         with suppress(TableError):

@@ -117,9 +117,10 @@ Node = (
 )
 
 # How tightly each operator holds its operands.
+COMPARING, TIGHTEST = 3, 7
 PRECEDENCE = {"or": 1, "and": 2, "+": 4, "-": 4, "*": 5, "/": 5, "%": 5, "**": 6}
-PRECEDENCE |= dict.fromkeys(("=", "!=", "<", "<=", ">", ">=", "in", "between", "instance of"), 3)
-TIGHTEST = 7
+PRECEDENCE |= dict.fromkeys(("=", "!=", "<", "<=", ">", ">="), COMPARING)
+PRECEDENCE |= dict.fromkeys(("in", "between", "instance of"), COMPARING)
 
 # A chain of `else if` that is longer than this is kept flat, so that its depth has a limit.
 MOST_NESTED_IFS = 80

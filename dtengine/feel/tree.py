@@ -1,4 +1,8 @@
-"""What the binder makes: expressions, which have a value, and tests, which a value passes."""
+"""What the binder makes: expressions, which have a value, and tests, which a value passes.
+
+A column and an action hold expressions, and a cell holds a test. Most tables need only `Literal`,
+`Name` and `Apply`, and the tests. Each expression has a `kind`, which is the type of its value.
+"""
 
 from __future__ import annotations
 
@@ -16,6 +20,8 @@ SUBJECT = "?"  # inside a test, the name of the value being tested
 
 @record
 class Literal:
+    """`3`, or a part such as `1 + 2` that the binder has worked out."""
+
     value: Value
 
     @property
@@ -31,8 +37,15 @@ class Literal:
 
 @record
 class Name:
+    """An input."""
+
     name: str
     kind: Kind
+
+    @property
+    def key(self) -> str:
+        """Under which the evaluator finds its value."""
+        return self.name
 
 
 @record
@@ -45,8 +58,73 @@ class Apply:
     in_dmn: bool = False  # set only where DMN's result can differ from ours; see `result_of`
 
 
+# Tests
+
+
+@record
+class Anything:
+    """`-`"""
+
+    def __reduce__(self) -> str:
+        return "ANYTHING"  # it is compared with `is`, so pickling must not make another
+
+
+@record
+class Equals:
+    """`3`, `red` or `null`. If the value is a list, any of its items."""
+
+    value: Expr
+
+
+@record
+class Interval:
+    """`[2..5)`, or with one end only, `< 2`."""
+
+    low: Expr | None
+    high: Expr | None
+    includes_low: bool = False
+    includes_high: bool = False
+
+    def comparisons(self) -> list[tuple[str, Expr]]:
+        """`[2..5)` is `>= 2` and `< 5`."""
+        signs = ">" + "=" * self.includes_low, "<" + "=" * self.includes_high
+        return [(sign, end) for sign, end in zip(signs, (self.low, self.high), strict=True) if end]
+
+
+@record
+class OneOf:
+    """`2, 3`"""
+
+    options: tuple[Test, ...]
+
+
+@record
+class Not:
+    """`not(3)`. Null passes it only if it is three-valued, as in DMN."""
+
+    test: Test
+    three_valued: bool = False
+
+    @property
+    def takes_null(self) -> bool:
+        """`null = 3` is false, so its negation holds. `null < 3` is null, and stays null."""
+        return self.three_valued and all(type(each) is Equals for each in options(self.test))
+
+
+@record
+class Predicate:
+    """`? % 2 = 0`"""
+
+    condition: Expr
+
+
+# The other expressions
+
+
 @record
 class In:
+    """`x in [1..5]`: whether a value passes a test."""
+
     subject: Expr
     test: Test
     three_valued: bool = False  # as in DMN, it is null where a comparison is
@@ -102,12 +180,16 @@ class Loop:
 
 @record
 class Context:
+    """`{a: 1, b: a + 1}`"""
+
     entries: tuple[tuple[Variable, Expr], ...]
     kind: ClassVar[Kind] = Kind.CONTEXT
 
 
 @record
 class Lambda:
+    """`function(x) x + 1`"""
+
     parameters: tuple[tuple[Variable, Type], ...]
     body: Expr
     itself: Variable | None = None  # the name by which it can call itself
@@ -170,63 +252,6 @@ class Unsupported:
     kind: ClassVar[Kind] = Kind.ANY
 
 
-@record
-class Anything:
-    """`-`"""
-
-    def __reduce__(self) -> str:
-        return "ANYTHING"  # it is compared with `is`, so pickling must not make another
-
-
-@record
-class Equals:
-    """`3`, `red` or `null`. If the value is a list, any of its items."""
-
-    value: Expr
-
-
-@record
-class Interval:
-    """`[2..5)`, or with one end only, `< 2`."""
-
-    low: Expr | None
-    high: Expr | None
-    includes_low: bool = False
-    includes_high: bool = False
-
-    def comparisons(self) -> list[tuple[str, Expr]]:
-        """`[2..5)` is `>= 2` and `< 5`."""
-        signs = ">" + "=" * self.includes_low, "<" + "=" * self.includes_high
-        return [(sign, end) for sign, end in zip(signs, (self.low, self.high), strict=True) if end]
-
-
-@record
-class OneOf:
-    """`2, 3`"""
-
-    options: tuple[Test, ...]
-
-
-@record
-class Not:
-    """`not(3)`. Null passes it only if it is three-valued, as in DMN."""
-
-    test: Test
-    three_valued: bool = False
-
-    @property
-    def takes_null(self) -> bool:
-        """`null = 3` is false, so its negation holds. `null < 3` is null, and stays null."""
-        return self.three_valued and all(type(each) is Equals for each in options(self.test))
-
-
-@record
-class Predicate:
-    """`? % 2 = 0`"""
-
-    condition: Expr
-
-
 Expr = (
     Literal
     | Name
@@ -246,8 +271,6 @@ Expr = (
 )
 Test = Anything | Equals | Interval | OneOf | Not | Predicate | Unsupported
 Node = TypeVar("Node", bound=Expr | Test)
-
-_FIXED = {Literal, Anything, Equals, Interval, OneOf, Not}
 
 ANYTHING = Anything()
 NULL, TRUE, FALSE = Literal(None), Literal(True), Literal(False)
@@ -300,45 +323,6 @@ def walk(node: Expr | Test) -> list[Expr | Test]:
     for child in children(node):
         found += (child,) if type(child) is Literal else walk(child)
     return found
-
-
-def names(node: Expr | Test) -> list[str]:
-    """The inputs that it reads, in order of appearance."""
-    found = dict.fromkeys(part.name for part in walk(node) if isinstance(part, Name))
-    return [name for name in found if name != SUBJECT]
-
-
-def is_constant(test: Test) -> bool:
-    """Whether the test only compares its subject with fixed values."""
-    return _FIXED.issuperset(map(type, walk(test)))
-
-
-def constants(test: Test) -> list[Value]:
-    found = []
-    for part in walk(test):
-        if type(part) is Literal:
-            found += part.value if type(part.value) is list else [part.value]
-    return found
-
-
-def operands(test: Test, only_ends: bool = False) -> list[Expr]:
-    """What the test compares its subject with: all, or only the ends of its intervals."""
-    match test:
-        case Equals(Literal(list(items))) if not only_ends:
-            return [*map(Literal, items)]
-        case Equals(value) if not only_ends:
-            return [value]
-        case Interval(low, high):
-            return [end for end in (low, high) if end]
-        case OneOf(tests):
-            return [operand for each in tests for operand in operands(each, only_ends)]
-        case Not(negated):
-            return operands(negated, only_ends)
-    return []
-
-
-def names_null(test: Test) -> bool:
-    return any(value is None for value in constants(test))
 
 
 def options(test: Test) -> tuple[Test, ...]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from dtengine.feel import tree
+from dtengine.feel import queries, tree
 from dtengine.feel.functions import PROPERTIES, UNKNOWN, forms
 from dtengine.feel.tree import Expr, Test
 from dtengine.feel.values import Kind
@@ -39,8 +39,8 @@ def _wanted(node: Expr | Test) -> Iterator[tuple[Expr, list[Kind]]]:
             for at, operand in enumerate(operands):
                 yield operand, [form.taking(len(operands))[at] for form in fitting]
         case tree.In(subject, test):
-            yield subject, [operand.kind for operand in tree.operands(test)]
-            yield from ((operand, [subject.kind]) for operand in tree.operands(test))
+            yield subject, [operand.kind for operand in queries.operands(test)]
+            yield from ((operand, [subject.kind]) for operand in queries.operands(test))
         case tree.Loop(_, variables):
             yield from ((values, [Kind.LIST]) for _variable, values in variables)
         case tree.Filter(items):

@@ -1,7 +1,7 @@
 """The values of the language: their kinds, their order, and how they come in and go out."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from enum import StrEnum
@@ -107,6 +107,12 @@ _READERS: dict[Kind, Callable[[str], Value]] = {
 
 def kind_of(value: Value) -> Kind:
     return _KINDS.get(type(value)) or _KINDS[type(value.near)]
+
+
+def common_kind(kinds: Iterable[Kind]) -> Kind:
+    """The kind that all have, null aside. ANY if they differ, or if there are none."""
+    distinct = set(kinds) - {Kind.NULL}
+    return distinct.pop() if len(distinct) == 1 else Kind.ANY
 
 
 def yes_or_no(text: str) -> bool | None:

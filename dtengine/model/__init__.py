@@ -1,22 +1,17 @@
-"""What a table is, and what it means.
+"""What a table is, and what it means. Read the first two modules, and the others as you need them.
 
-Read `table` first, and then `interpreter`, which defines how a table decides. A `model` is the
-decisions of one file, and `requirements` lets them feed each other. `inputs` validates a caller's
-values against each `domain`, and `grid` has what a grid table declares.
+1. `table`: the columns, rows and hit policy.
+2. `interpreter`: how a table decides an input.
+3. `domain` and `inputs`: the values that an input may take, and validating a caller's values.
+4. `model` and `requirements`: the decisions of one file, and how they feed each other.
+
+`grid` has what a grid table declares, and `typed_inputs` reads inputs from a command line.
 """
 
 from dtengine.model.calls import TableCall, as_function
 from dtengine.model.domain import UNDECLARED, YES_OR_NO, Allowed, Domain, domain_for
 from dtengine.model.grid import CELL, COIN, NEIGHBOURS, GridSpec, Neighbourhood, State
-from dtengine.model.inputs import (
-    accepted_inputs,
-    may_be_read,
-    model_inputs,
-    read_inputs,
-    read_typed,
-    validate_inputs,
-    validate_value,
-)
+from dtengine.model.inputs import accepted_inputs, model_inputs, validate_inputs, validate_value
 from dtengine.model.interpreter import (
     Outputs,
     cell_matches,
@@ -47,3 +42,4 @@ from dtengine.model.table import (
     with_feeders,
 )
 from dtengine.model.trace import Step, tracing
+from dtengine.model.typed_inputs import may_be_read, read_inputs, read_typed

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import field
 
 from dtengine.feel import Function, Literal, Value
-from dtengine.model.interpreter import decide_for_another, resolve_inputs
+from dtengine.model.interpreter import decide_and_trace, resolve_inputs
 from dtengine.model.requirements import whole_value
 from dtengine.model.table import Table, with_feeders
 from dtengine.records import record
@@ -17,6 +17,7 @@ def as_function(table: Table, parameters: Sequence[str]) -> Literal:
 
 
 def _meaning(table: Table) -> object:
+    """All that affects the table's answers, in a form that can be compared."""
     columns = [condition.expr for condition in table.conditions]
     rows = [(row.section, row.cells, row.action) for row in table.rows]
     feeders = {name: (each.source.name, each.path) for name, each in table.requires.items()}
@@ -32,4 +33,4 @@ class TableCall:
 
     def __call__(self, arguments: Sequence[Value]) -> Value:
         inputs = resolve_inputs(self.table, dict(zip(self.parameters, arguments, strict=True)))
-        return whole_value(self.table, decide_for_another(self.table, inputs).outputs)
+        return whole_value(self.table, decide_and_trace(self.table, inputs).outputs)

@@ -24,7 +24,10 @@ class Domain:
             return self.nullable
         if self.kind not in (Kind.ANY, feel.kind_of(value)):
             return False
-        return (not self.whole or isinstance(value, int)) and feel.passes(value, self.test, {})
+        if self.whole and not isinstance(value, int):
+            return False
+        is_listed = type(value) in (int, str) and value in self._listed_set
+        return is_listed or feel.passes(value, self.test, {})
 
     def allows(self, value: Value) -> bool:
         """Whether it is in the domain, and also has its shape and meets its condition."""
@@ -59,6 +62,11 @@ class Domain:
         if len(values) < len(choices):
             return ()
         return tuple(literal.value for literal in values if literal.value is not None)
+
+    @cached_property
+    def _listed_set(self) -> frozenset[int | str]:
+        """It spares most values a walk through a long list, such as one of countries."""
+        return frozenset(value for value in self.listed if type(value) in (int, str))
 
 
 @record

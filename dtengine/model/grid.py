@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from enum import StrEnum
 from functools import cached_property
+from itertools import product
 
 from dtengine.model.domain import YES_OR_NO, Domain, up_to
 from dtengine.records import record
@@ -86,6 +87,13 @@ class GridSpec:
             counts |= {NEIGHBOURS: sum(parts), self.counts[0]: len(self.offsets) - sum(parts)}
             found.add(tuple(counts[name] for name in wanted))
         return [dict(zip(wanted, values, strict=True)) for values in sorted(found)]
+
+    def cases(self, names: Collection[str]) -> Iterator[dict[str, int]]:
+        """Every input that a table can get, if it reads these names."""
+        tosses = [{COIN: True}, {COIN: False}] if COIN in names else [{}]
+        states = range(len(self.states))
+        for state, counts, toss in product(states, self.possible_counts(names), tosses):
+            yield {CELL: state, **counts, **toss}
 
     def implied_counts(self, given: Mapping[str, int]) -> dict[str, int] | None:
         """The given counts and all that follow from them; None if no neighbourhood has them."""

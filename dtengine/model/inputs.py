@@ -1,6 +1,5 @@
 """Validating a caller's inputs: each must be present, and within its domain."""
 
-import re
 import reprlib
 from collections.abc import Mapping
 from contextlib import suppress
@@ -11,11 +10,9 @@ from dtengine.feel import (
     TIMELINES,
     Kind,
     Type,
-    Unsupported,
     Value,
     converted,
     from_python,
-    kinds_used,
     literal,
     read_moment,
     read_value,
@@ -25,7 +22,7 @@ from dtengine.i18n import _
 from dtengine.model.domain import Domain
 from dtengine.model.grid import CELL, GridSpec
 from dtengine.model.table import Table, with_feeders
-from dtengine.text import excerpt, normalize, with_suggestion
+from dtengine.text import excerpt
 
 _ABSENT = object()
 
@@ -69,8 +66,7 @@ def validate_inputs(
         if table.dialect.mixed_types_are_null and isinstance(found, list) and len(found) == 1:
             found = converted(found, domain.kind)
         is_null = found is None and table.dialect.null_inputs
-        domain = domain.unlisted if table.dialect.lists_only_suggest else domain
-        inputs[name] = None if is_null else validate_value(name, found, domain)
+        inputs[name] = None if is_null else validate_value(name, found, table.enforced(domain))
     if table.grid:
         inputs |= _counts(table.grid, inputs)
     for name, domain in table.inputs.items():
@@ -79,73 +75,6 @@ def validate_inputs(
             raise DecisionError(message, table.position)
         inputs.setdefault(name, None)
     return inputs
-
-
-def read_inputs(
-    table: Table, typed: Mapping[str, str], inferred: Mapping[str, Kind] | None = None
-) -> dict[str, object]:
-    """Inputs as people type them. `inferred` has the likely types of the untyped ones."""
-    domains = model_inputs(table)
-    aliases = table.grid.aliases if table.grid else {}
-    spellings = {word: name for word, name in aliases.items() if name in domains}
-    spellings |= {normalize(name): name for name in domains}
-    given: dict[str, object] = {}
-    for word, text in typed.items():
-        name = word if word in domains else spellings.get(normalize(word))
-        if name is None and may_be_read(word, table):
-            continue  # deciding says why that text cannot be run
-        if name is None:
-            message = _("the table has no input `{name}`", name=excerpt(word))
-            raise DtengineError(with_suggestion(message, word, domains))
-        states = table.grid.numbers if table.grid and name == CELL else {}
-        text = aliases.get(normalize(text), text) if states else text
-        likely = (inferred or {}).get(name, Kind.ANY)
-        given[name] = read_typed(text, domains[name], states, likely)
-        if domains[name].kind is likely is Kind.ANY and given[name] == text:
-            given[name] = _as_used(text, name, table)
-    return given
-
-
-def may_be_read(word: str, table: Table) -> bool:
-    """Whether a part that is not understood may read this name. `<NAME>` is for a whole node."""
-    return any(
-        node.text == f"<{each.name}>" or word in re.findall(r"\w+", node.text)
-        for each in with_feeders(table)
-        for node in each.nodes()
-        if isinstance(node, Unsupported)
-    )
-
-
-def _as_used(text: str, name: str, table: Table) -> object:
-    """`2001-02-03` is a date for an untyped input, unless the model can take it as text."""
-    used = kinds_used(part for each in with_feeders(table) for part in each.parts())
-    with suppress(ValueError, OverflowError):
-        if Kind.TEXT not in used.get(name, [Kind.TEXT]):
-            return read_moment(text)
-    return text
-
-
-def read_typed(
-    text: str, domain: Domain, states: Mapping[str, int], likely: Kind = Kind.ANY
-) -> object:
-    """Text that is not a value of the domain stays text, which `validate_inputs` refuses.
-
-    An untyped input is of the `likely` type, if the text can be that.
-    """
-    if len(text) > 1 and text[0] == text[-1] == '"':
-        text = text[1:-1]
-        if domain.kind in (Kind.TEXT, Kind.ANY):
-            return text
-    elif text == "null":
-        return None
-    named = {**{value: value for value in domain.listed if isinstance(value, str)}, **states}
-    alike = [name for name in named if normalize(name) == normalize(text)]
-    if text in named or len(alike) == 1:
-        return named[text if text in named else alike[0]]
-    for kind in (likely, Kind.ANY) if domain.kind is Kind.ANY else (domain.kind,):
-        with suppress(ValueError):
-            return read_value(text, kind)
-    return text
 
 
 def _find(given: Mapping[str, object], name: str, only_entries: bool = False) -> object:

@@ -5,13 +5,13 @@ from itertools import islice
 
 from dtengine import feel
 from dtengine.errors import DecisionError, Fault
-from dtengine.feel import ANYTHING, NULL, Inputs, Test, Unsupported, Value
+from dtengine.feel import ANYTHING, Inputs, Test, Unsupported, Value
 from dtengine.feel.functions import call
 from dtengine.i18n import N_, _
 from dtengine.model.inputs import validate_inputs
 from dtengine.model.requirements import Answer, with_fed_inputs
 from dtengine.model.table import Action, HitPolicy, Rule, Section, Table
-from dtengine.model.trace import Step, record
+from dtengine.model.trace import Step, add_step
 
 Outputs = dict[str, Value]
 
@@ -22,39 +22,35 @@ def decide(table: Table, given: Mapping[str, object]) -> Answer:
 
 def resolve_inputs(table: Table, given: Mapping[str, object]) -> dict[str, Value]:
     """The caller's inputs, and those that other decisions give, all validated."""
-    return validate_inputs(table, with_fed_inputs(table, given, decide_for_another))
-
-
-def decide_for_another(table: Table, inputs: Inputs) -> Answer:
-    """For a decision that feeds another, or that an expression calls."""
-    answer = None
-    try:
-        return (answer := decide_among(table, table.rows, inputs))
-    finally:
-        record(Step(table, inputs, answer))
+    return validate_inputs(table, with_fed_inputs(table, given, decide_and_trace))
 
 
 def decide_among(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Answer:
-    """Tries the impossible rows, then the rules, then the missing rows, then `otherwise`."""
+    """Tries the impossible rows, then the rules, then the missing rows, then `otherwise`.
+
+    A caller may leave out of `rows` those that it knows do not match.
+    """
 
     def matches(section: Section) -> Iterator[Rule]:
         return matching(table, (row for row in rows if row.section is section), inputs)
 
     if impossible := list(matches(Section.IMPOSSIBLE))[:1]:
         raise _fault("impossible", N_("row {rows} says that this input is impossible"), impossible)
-    if rules := list(islice(matches(Section.RULES), 1 if table.hit is HitPolicy.FIRST else None)):
+
+    most = 1 if table.hit is HitPolicy.FIRST else None
+    if rules := list(islice(matches(Section.RULES), most)):
         return _apply_hit_policy(table, rules, inputs)
+
     missing = list(matches(Section.MISSING))
-    if decided := [row for row in missing if row.action]:
-        return _fallback(table, _agreed_outputs(table, decided, inputs), decided)
-    if missing and (table.otherwise or not table.dialect.null_without_match):
+    if filled := [row for row in missing if row.action]:
+        return _fallback(table, _agreed_outputs(table, filled, inputs), filled)
+    if missing and table.fails_on_unfilled:
         raise _fault("gap", N_("row {rows} leaves this input undecided, with `?`"), missing[:1])
+
     if table.otherwise:
         return _fallback(table, outcome(table, table.otherwise, inputs), [])
-    if table.hit.returns_many and (
-        table.dialect.collects_filled or not table.dialect.null_without_match
-    ):
-        return _apply_hit_policy(table, [], inputs)
+    if table.collects_without_match:
+        return _collect(table, [], inputs)
     if table.dialect.null_without_match:
         return Answer(dict.fromkeys(table.outputs), ())
     if table.dialect.takes_request:
@@ -62,13 +58,17 @@ def decide_among(table: Table, rows: Sequence[Rule], inputs: Inputs) -> Answer:
     raise DecisionError(_("no rule decides this input"), table.position, "gap")
 
 
-def column_value(table: Table, column: int, inputs: Inputs) -> Value:
-    name = table.column_names[column]
-    return inputs[name] if name in inputs else feel.evaluate(table.conditions[column].expr, inputs)
+def decide_and_trace(table: Table, inputs: Inputs) -> Answer:
+    """For a table that feeds another, or that an expression calls. `--explain` shows each."""
+    answer = None
+    try:
+        answer = decide_among(table, table.rows, inputs)
+        return answer
+    finally:
+        add_step(Step(table, inputs, answer))
 
 
-def cell_matches(table: Table, column: int, test: Test, inputs: Inputs) -> bool:
-    return test is ANYTHING or feel.passes(column_value(table, column, inputs), test, inputs)
+# Which rows match
 
 
 def matching(table: Table, rows: Iterable[Rule], inputs: Inputs) -> Iterator[Rule]:
@@ -88,16 +88,67 @@ def failing_column(table: Table, row: Rule, inputs: Inputs) -> int | None:
     return None
 
 
+def cell_matches(table: Table, column: int, test: Test, inputs: Inputs) -> bool:
+    return test is ANYTHING or feel.passes(column_value(table, column, inputs), test, inputs)
+
+
+def column_value(table: Table, column: int, inputs: Inputs) -> Value:
+    """A caller may give a column's value directly, under the column's name."""
+    name = table.column_names[column]
+    return inputs[name] if name in inputs else feel.evaluate(table.conditions[column].expr, inputs)
+
+
+# What the matching rows give
+
+
+def _apply_hit_policy(table: Table, rules: list[Rule], inputs: Inputs) -> Answer:
+    if table.hit is HitPolicy.UNIQUE and len(rules) > 1:
+        raise _fault("conflict", N_("rows {rows} match together, but the policy is unique"), rules)
+    if table.hit in (HitPolicy.PRIORITY, HitPolicy.OUTPUT_ORDER):
+        rules = sorted(rules, key=lambda rule: rank(table, rule, inputs))
+    if table.hit.returns_many:
+        return _collect(table, rules, inputs)
+    deciding = rules if table.hit.must_agree else rules[:1]
+    return Answer(_agreed_outputs(table, deciding, inputs), _numbers(deciding))
+
+
+def _agreed_outputs(table: Table, rows: list[Rule], inputs: Inputs) -> Outputs:
+    first, *others = (outcome(table, row.action, inputs, row.number) for row in rows)
+    if not all(feel.same(first, other) for other in others):
+        raise _fault("conflict", N_("rows {rows} match this input, and disagree"), rows)
+    return first
+
+
+def _collect(table: Table, rules: list[Rule], inputs: Inputs) -> Answer:
+    """For each output, the list of the rules' values, or their sum, minimum, maximum or count."""
+    outputs: Outputs = {name: [] for name in table.outputs}
+    for rule in rules:
+        assert rule.action
+        for name, value in outcome(table, rule.action, inputs, rule.number).items():
+            if name in rule.action.assignments or not table.dialect.collects_filled:
+                outputs[name].append(value)
+    if not table.hit.returns_lists:
+        aggregate = table.hit.removeprefix("collect ")
+        outputs = {name: call(aggregate, [values]) for name, values in outputs.items()}
+    return Answer(outputs, _numbers(rules))
+
+
+def _fallback(table: Table, outputs: Outputs, rows: list[Rule]) -> Answer:
+    """The answer of missing rows or of `otherwise`. A table that gives lists still does."""
+    if table.hit.returns_lists:
+        outputs = {name: [value] for name, value in outputs.items()}
+    return Answer(outputs, _numbers(rows))
+
+
 def outcome(table: Table, action: Action | None, inputs: Inputs, *rows: int) -> Outputs:
-    """The outputs of an action. Null is allowed if it is written or left out, and in DMN."""
+    """The outputs of an action, each checked against its domain. An error names the `rows`."""
     assert action
     outputs = {name: feel.evaluate(action.expr(name), inputs) for name in table.outputs}
     for name, value in outputs.items():
-        written_null = action.expr(name) == NULL and not table.grid
-        allows_null = written_null or table.dialect.null_outputs
-        domain = table.outputs[name]
-        domain = domain.unlisted if table.dialect.lists_only_suggest else domain
-        if not (value is None and allows_null) and not domain.allows(value):
+        if value is None and table.may_give_null(action.expr(name)):
+            continue
+        domain = table.enforced(table.outputs[name])
+        if not domain.allows(value):
             message = _(
                 "the outcome `{name} = {value}` is outside its domain, {domain}",
                 name=name,
@@ -109,47 +160,13 @@ def outcome(table: Table, action: Action | None, inputs: Inputs, *rows: int) -> 
 
 
 def rank(table: Table, rule: Rule, inputs: Inputs) -> tuple[int, ...]:
-    """The place of a rule's outcome in the declared order of values; lower comes first."""
+    """For each output, the place of the rule's value among the declared ones. Lower ones win."""
     assert rule.action
-    lists = (
-        (d.listed, feel.evaluate(rule.action.expr(n), inputs)) for n, d in table.outputs.items()
-    )
-    return tuple(order.index(value) if value in order else len(order) for order, value in lists)
-
-
-def _apply_hit_policy(table: Table, rules: list[Rule], inputs: Inputs) -> Answer:
-    if table.hit is HitPolicy.UNIQUE and len(rules) > 1:
-        raise _fault("conflict", N_("rows {rows} match together, but the policy is unique"), rules)
-    if table.hit.must_agree:
-        return Answer(_agreed_outputs(table, rules, inputs), _numbers(rules))
-    if table.hit in (HitPolicy.PRIORITY, HitPolicy.OUTPUT_ORDER):
-        rules = sorted(rules, key=lambda rule: rank(table, rule, inputs))
-    if not table.hit.returns_many:
-        return Answer(_agreed_outputs(table, rules[:1], inputs), _numbers(rules[:1]))
-    outputs: Outputs = {name: [] for name in table.outputs}
-    for rule in rules:
-        for name, value in outcome(table, rule.action, inputs, rule.number).items():
-            if rule.action and (
-                name in rule.action.assignments or not table.dialect.collects_filled
-            ):
-                outputs[name].append(value)
-    if not table.hit.returns_lists:
-        aggregate = table.hit.removeprefix("collect ")
-        outputs = {name: call(aggregate, [values]) for name, values in outputs.items()}
-    return Answer(outputs, _numbers(rules))
-
-
-def _agreed_outputs(table: Table, rows: list[Rule], inputs: Inputs) -> Outputs:
-    first, *others = (outcome(table, row.action, inputs, row.number) for row in rows)
-    if not all(feel.same(first, other) for other in others):
-        raise _fault("conflict", N_("rows {rows} match this input, and disagree"), rows)
-    return first
-
-
-def _fallback(table: Table, outputs: Outputs, rows: list[Rule]) -> Answer:
-    if table.hit.returns_lists:
-        outputs = {name: [value] for name, value in outputs.items()}
-    return Answer(outputs, _numbers(rows))
+    places = []
+    for name, domain in table.outputs.items():
+        order, value = domain.listed, feel.evaluate(rule.action.expr(name), inputs)
+        places.append(order.index(value) if value in order else len(order))
+    return tuple(places)
 
 
 def _numbers(rows: Iterable[Rule]) -> tuple[int, ...]:

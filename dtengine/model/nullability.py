@@ -7,9 +7,9 @@ from dtengine.feel import NULL, Apply, Expr, In, Kind, Literal, Name
 from dtengine.feel.functions import UNKNOWN, call, forms
 from dtengine.model.domain import Domain
 
-# These give null only for a bad divisor, scale or pattern, whatever their first argument is.
-_FIRST_IS_FREE = {"/", "modulo", "decimal", "floor", "ceiling", "matches", "replace", "split"}
-_FIRST_IS_FREE |= {"round up", "round down", "round half up", "round half down"}
+# These give null only for a bad divisor, scale or pattern, never because of their first argument.
+_TOTAL_IN_FIRST = {"/", "modulo", "decimal", "floor", "ceiling", "matches", "replace", "split"}
+_TOTAL_IN_FIRST |= {"round up", "round down", "round half up", "round half down"}
 
 
 def never_null(expr: Expr, inputs: Mapping[str, Domain]) -> bool:
@@ -36,7 +36,7 @@ def is_total(expr: Apply) -> bool:
         return False  # one of the times may have a zone
     fitting = [form for form in forms(function, kinds, UNKNOWN) if form.fits(kinds, UNKNOWN)]
     fixed = [part.value for part in expr.arguments[1:] if isinstance(part, Literal)]
-    if fitting and function in _FIRST_IS_FREE and len(fixed) == len(kinds) - 1:
+    if fitting and function in _TOTAL_IN_FIRST and len(fixed) == len(kinds) - 1:
         return call(function, ["" if fitting[0].takes[0] is Kind.TEXT else 1, *fixed]) is not None
     return bool(fitting) and not any(form.is_partial for form in fitting)
 

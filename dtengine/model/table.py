@@ -1,4 +1,7 @@
-"""A decision table. Each part keeps its text, so that it can be written as it was typed."""
+"""A decision table: conditions in columns, and rows that each have cells and an action.
+
+Each part keeps its text, so that it can be written back as it was typed.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -17,17 +20,17 @@ from dtengine.records import record
 class HitPolicy(StrEnum):
     """What happens when several rules match."""
 
-    ANY = "any"
-    UNIQUE = "unique"
-    FIRST = "first"
-    PRIORITY = "priority"
-    COLLECT = "collect"
+    ANY = "any"  # they must give the same outputs
+    UNIQUE = "unique"  # that is an error
+    FIRST = "first"  # the first one wins
+    PRIORITY = "priority"  # the one wins whose output is declared first
+    COLLECT = "collect"  # each output is a list, with an item for each rule
     SUM = "collect sum"
     MIN = "collect min"
     MAX = "collect max"
     COUNT = "collect count"
-    RULE_ORDER = "rule order"
-    OUTPUT_ORDER = "output order"
+    RULE_ORDER = "rule order"  # as `collect`
+    OUTPUT_ORDER = "output order"  # as `collect`, sorted as for `priority`
 
     @property
     def must_agree(self) -> bool:
@@ -44,8 +47,8 @@ class HitPolicy(StrEnum):
 
 class Section(StrEnum):
     RULES = "rules"
-    IMPOSSIBLE = "impossible"
-    MISSING = "missing"
+    IMPOSSIBLE = "impossible"  # cases that are said never to happen
+    MISSING = "missing"  # cases that no rule covers
 
 
 @record
@@ -82,6 +85,8 @@ DASH = Cell("-", ANYTHING)
 
 @record
 class Action:
+    """What a row does: an expression for each output that it sets."""
+
     text: str
     assignments: Mapping[str, Expr]
     position: Position = field(default=NOWHERE, compare=False)
@@ -90,6 +95,7 @@ class Action:
         return hash(self.text)
 
     def expr(self, output: str) -> Expr:
+        """An output that the action does not set is null."""
         return self.assignments.get(output, NULL)
 
 
@@ -149,7 +155,7 @@ class Table:
     conditions: tuple[Condition, ...]
     rows: tuple[Rule, ...]  # all three sections, in file order
     hit: HitPolicy = HitPolicy.ANY
-    otherwise: Action | None = None
+    otherwise: Action | None = None  # for an input that no row matches
     grid: GridSpec | None = None  # for a grid table
     language: str = "en"
     position: Position = NOWHERE
@@ -166,15 +172,58 @@ class Table:
     def __repr__(self) -> str:
         return f"<Table {self.name!r}: {len(self.conditions)} columns, {len(self.rows)} rows>"
 
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        return self.section(Section.RULES)
+
+    @cached_property
+    def impossible(self) -> tuple[Rule, ...]:
+        return self.section(Section.IMPOSSIBLE)
+
+    @cached_property
+    def missing(self) -> tuple[Rule, ...]:
+        return self.section(Section.MISSING)
+
     def section(self, section: Section) -> tuple[Rule, ...]:
         return tuple(row for row in self.rows if row.section is section)
+
+    @property
+    def fails_on_unfilled(self) -> bool:
+        """Whether a missing row marked `?` is an error. In DMN with no default, it is null."""
+        return bool(self.otherwise) or not self.dialect.null_without_match
+
+    @property
+    def collects_without_match(self) -> bool:
+        """Whether the hit policy applies even if no rule matches, and so gives `[]` or 0."""
+        dialect = self.dialect
+        return self.hit.returns_many and (dialect.collects_filled or not dialect.null_without_match)
+
+    def enforced(self, domain: Domain) -> Domain:
+        """The values that are accepted at run time. Camunda does not enforce a list of values."""
+        return domain.unlisted if self.dialect.lists_only_suggest else domain
+
+    def may_give_null(self, expr: Expr) -> bool:
+        """Whether an action's expression may be null, whatever the output's domain is."""
+        return self.dialect.null_outputs or (expr == NULL and not self.grid)
+
+    def actions(self) -> list[Action]:
+        """Those of the rows and `otherwise`, each once."""
+        return [*dict.fromkeys(filter(None, (*(row.action for row in self.rows), self.otherwise)))]
+
+    def action_exprs(self) -> list[Expr]:
+        return [expr for action in self.actions() for expr in action.assignments.values()]
+
+    def output_kind(self, name: str) -> Kind:
+        """The declared kind of an outcome. If there is none, the kind that all actions give."""
+        declared = self.outputs[name].kind
+        given = (action.expr(name).kind for action in self.actions())
+        return feel.common_kind(given) if declared is Kind.ANY else declared
 
     def parts(self) -> Iterator[Expr | Test]:
         """Every expression and test, in columns, cells and actions."""
         yield from (condition.expr for condition in self.conditions)
         yield from {id(cell): cell.test for row in self.rows for cell in row.cells}.values()
-        for action in self.actions():
-            yield from action.assignments.values()
+        yield from self.action_exprs()
 
     def questions(self) -> Iterator[feel.In]:
         """What its cells ask: each column's expression `in` each of the column's tests."""
@@ -185,10 +234,6 @@ class Table:
         """The parts, and all that is inside them."""
         return [node for part in self.parts() for node in feel.walk(part)]
 
-    def actions(self) -> list[Action]:
-        """Those of the rows and `otherwise`, each once."""
-        return [*dict.fromkeys(filter(None, (*(row.action for row in self.rows), self.otherwise)))]
-
     @property
     def declared_inputs(self) -> dict[str, Domain]:
         """The inputs, in an order that a change to the rows does not disturb."""
@@ -197,11 +242,9 @@ class Table:
 
     @property
     def unknown_questions(self) -> list[str]:
-        """If only some questions are the Life kata's, the others."""
+        """The questions that were not recognised, in a table that has some of the Life kata's."""
         unknown = [guess.position for guess in self.guesses if guess.warning == "unknown-question"]
-        return [
-            condition.question for condition in self.conditions if condition.position in unknown
-        ]
+        return [each.question for each in self.conditions if each.position in unknown]
 
     @cached_property
     def by_column(self) -> list[tuple[Cell, ...]]:
@@ -217,18 +260,6 @@ class Table:
     def depth(self) -> int:
         """The length of the longest chain of decisions that feed this one."""
         return max((required.source.depth + 1 for required in self.requires.values()), default=0)
-
-    @cached_property
-    def rules(self) -> tuple[Rule, ...]:
-        return self.section(Section.RULES)
-
-    @cached_property
-    def impossible(self) -> tuple[Rule, ...]:
-        return self.section(Section.IMPOSSIBLE)
-
-    @cached_property
-    def missing(self) -> tuple[Rule, ...]:
-        return self.section(Section.MISSING)
 
     @cached_property
     def column_names(self) -> tuple[str, ...]:

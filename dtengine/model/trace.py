@@ -32,6 +32,6 @@ def tracing() -> Iterator[list[Step]]:
         _STEPS.reset(token)
 
 
-def record(step: Step) -> None:
+def add_step(step: Step) -> None:
     if (steps := _STEPS.get()) is not None:
         steps.append(step)

@@ -1,8 +1,11 @@
 """A table as a fast function. Everything here is tested against the interpreter.
 
-`decider` runs any table, with a `column_index` to narrow the rows. `compiler` is `compile`, which
-puts `generated/` code before it. The rest need numpy, and are imported by name: `vector/` decides
-whole columns, `frames` is `decide_frame`, and `transitions` lists every case of a grid table.
+1. `decider` runs any table. A `column_index` narrows the rows, and the interpreter decides.
+2. `compiler` is `compile`, which tries `generated/` code first, and falls back on the decider.
+3. `vector/` decides whole columns with numpy, and `frames` is `decide_frame`.
+4. `transitions` lists every case of a grid table.
+
+The last two are slow to import, so they are not exported.
 """
 
 from dtengine.runtime.compiler import compile

@@ -3,8 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from dtengine.analysis import Segments, rows_by_segment, set_of
-from dtengine.analysis.solver import SCALARS
+from dtengine.analysis import SCALARS, Segments, rows_by_segment, set_of
 from dtengine.analysis.space import is_mask
 from dtengine.feel import ANYTHING, Test, Value, hash_key, passes, sort_key
 from dtengine.model import Domain, Table
@@ -18,15 +17,15 @@ class ColumnIndex:
         segments = Segments(domain, distinct.values())
         masks = {key: segments.mask(test) for key, test in distinct.items()}
         sets = rows_by_segment([masks[id(test)] for test in tests], len(segments.items))
-        by_piece = list(zip(segments.items, sets, strict=True))
-        self.at_point = {hash_key(piece.sample): rows for piece, rows in by_piece if piece.is_point}
+        pairs = list(zip(segments.items, sets, strict=True))
+        self.at_point = {hash_key(each.sample): rows for each, rows in pairs if each.is_point}
         # The rows for the interval before each cut, and after the last. Unordered values have one.
         self.cuts = [sort_key(cut) for cut in segments.cuts]
         self.between: list[int | None] = [None] * (len(self.cuts) + 1)
         self._tests = tests
-        for piece, rows in by_piece:
-            if not piece.is_point:
-                self.between[bisect_left(self.cuts, sort_key(piece.sample))] = rows
+        for segment, rows in pairs:
+            if not segment.is_point:
+                self.between[bisect_left(self.cuts, sort_key(segment.sample))] = rows
 
     def rows(self, value: Value) -> int:
         found = self.at_point.get(hash_key(value))
@@ -38,7 +37,7 @@ class ColumnIndex:
 
 
 def fixed_tests(table: Table, column: int) -> list[Test]:
-    """A cell such as `> limit` lets its row through, for the interpreter to try."""
+    """Each row's test. One that is no mask, such as `> limit`, is `-` here and is tried later."""
     kind, tests = table.conditions[column].expr.kind, [row.cells[column].test for row in table.rows]
     distinct = {id(test): test for test in tests}
     fixed = {key for key, test in distinct.items() if kind in SCALARS and is_mask(test, kind)}

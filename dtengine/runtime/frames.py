@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 import narwhals.stable.v2 as nw
 import numpy as np
 
+from dtengine.analysis import names_overlap
 from dtengine.errors import DecisionError, DtengineError
 from dtengine.feel import Value
 from dtengine.i18n import _
@@ -89,7 +90,7 @@ def _null_throughout(table: Table, columns: Collection[str]) -> list[str]:
     """The inputs that no column gives, where that is no error."""
 
     def is_given(name: str) -> bool:
-        return any(f"{name}.".startswith(f"{x}.") or x.startswith(f"{name}.") for x in columns)
+        return any(names_overlap(name, column) for column in columns)
 
     found, tables = [], [table]
     for each in tables:

@@ -1,6 +1,6 @@
 """A grid table as a look-up: every case that a cell can be in, and its next state."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
@@ -8,7 +8,7 @@ from typing import Any
 
 from dtengine.analysis.checks import require_sound
 from dtengine.errors import TableError
-from dtengine.feel import Expr, Test, is_constant, names
+from dtengine.feel import Expr, Test, names
 from dtengine.i18n import _
 from dtengine.model import CELL, COIN, GridSpec, Table
 from dtengine.runtime.decider import Decider
@@ -66,7 +66,7 @@ def transitions(table: Table) -> Transitions:
     require_sound(table)
     inputs = (CELL, *spec.count_names(table.inputs), *([COIN] if COIN in table.inputs else []))
     decide, key = _decider(table), itemgetter(*inputs)
-    cases = _cases(table, spec)
+    cases = spec.cases(table.inputs)
     if len(inputs) == 1:
         return Transitions(spec, inputs, {(case[CELL],): decide(case) for case in cases})
     return Transitions(spec, inputs, {key(case): decide(case) for case in cases})
@@ -80,21 +80,16 @@ def next_state(table: Table, outputs: Mapping[str, Any]) -> int:
     return int(state)
 
 
-def _cases(table: Table, spec: GridSpec) -> Iterator[Case]:
-    tosses = [{COIN: False}, {COIN: True}] if COIN in table.inputs else [{}]
-    for counts in spec.possible_counts(table.inputs):
-        for state in range(len(spec.states)):
-            yield from ({CELL: state, **counts, **toss} for toss in tosses)
-
-
 def _decider(table: Table) -> Callable[[Case], int]:
-    """Decides once for all the cases that reach the same rows, and give them the same inputs."""
+    """Decides once for all cases that reach the same rows, and agree on what those rows read."""
     decider = Decider(table)
-    actions = filter(None, [table.otherwise, *(row.action for row in table.rows)])
-    parts: list[Expr | Test] = [e for action in actions for e in action.assignments.values()]
-    for row in table.rows:
-        for cell, condition in zip(row.cells, table.conditions, strict=True):
-            parts += [] if is_constant(cell.test) else [cell.test, condition.expr]
+    parts: list[Expr | Test] = [*table.action_exprs()]
+    for condition, cells, fixed in zip(
+        table.conditions, table.by_column, decider.fixed, strict=True
+    ):
+        for cell, indexed in zip(cells, fixed, strict=True):
+            if cell.test is not indexed:  # the interpreter has to try this cell
+                parts += cell.test, condition.expr
     read, known = itemgetter(*{CELL}.union(*map(names, parts))), dict[tuple[int, Any], int]()
 
     def decide(case: Case) -> int:

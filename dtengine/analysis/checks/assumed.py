@@ -77,7 +77,8 @@ def _about_feeders(regions: Regions) -> Iterator[str]:
 
 
 def _about_expressions(regions: Regions) -> Iterator[str]:
-    table, columns = regions.table, regions.space.columns[regions.table]
+    table, space = regions.table, regions.space
+    columns = space.columns[table]
     cells = (column.tests[text] for column in columns for text in column.own_axes)
     outcomes = {
         expr for outcome in regions.outcomes for expr in outcome if not isinstance(expr, Literal)
@@ -92,9 +93,8 @@ def _about_expressions(regions: Regions) -> Iterator[str]:
         )
     for type in sorted({str(x.type) for x in outcomes if isinstance(x, tree.Typed) and not x.asks}):
         yield _("a result that is not of type {type} becomes null", type=excerpt(type))
-    space = regions.space
     yield from solver_limits((axis.expr for axis in space.axes), space.solver.domains.values())
     yield from space.model.assumptions() if isinstance(space, ModelSpace) else ()
-    for name in regions.space.solver.flat_lists():
-        text = regions.space.terms.text(Name(name, Kind.LIST))
+    for name in space.solver.flat_lists():
+        text = space.terms.text(Name(name, Kind.LIST))
         yield _("lists inside the list `{name}` were left out of the check", name=excerpt(text))

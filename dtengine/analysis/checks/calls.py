@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dtengine.analysis import Finding
 from dtengine.analysis.symbolic import real_input
 from dtengine.errors import DecisionError, DtengineError, TableError
-from dtengine.feel import Invoke, Literal, literal, walk
+from dtengine.feel import Invoke, Literal, has_part, literal
 from dtengine.i18n import _
 from dtengine.model import Table, decide, decide_among, resolve_inputs, tracing
 from dtengine.text import excerpt
@@ -40,11 +40,8 @@ def unmatched_nulls(table: Table) -> Iterator[Finding]:
         return
     for called, given, answer in steps:
         has_fallback = called.otherwise or called.hit.returns_many
-        if (
-            answer
-            and not (answer.rules or has_fallback)
-            and any(value is None for value in given.values())
-        ):
+        is_gap = answer and not answer.rules and not has_fallback
+        if is_gap and any(value is None for value in given.values()):
             message = _(
                 "this decision calls `{table}` with {values}, and no rule decides that",
                 table=excerpt(called.name),
@@ -56,5 +53,4 @@ def unmatched_nulls(table: Table) -> Iterator[Finding]:
 
 
 def _calls(table: Table) -> bool:
-    outcomes = (expr for action in table.actions() for expr in action.assignments.values())
-    return any(isinstance(x, Invoke) for e in outcomes if type(e) is not Literal for x in walk(e))
+    return any(type(x) is not Literal and has_part(x, Invoke) for x in table.action_exprs())

@@ -26,7 +26,7 @@ def finding(
     column: int | None = None,
     part: Unsupported | Mistake | None = None,
 ) -> Finding:
-    """`about` lists the rows. The first is at fault, and `column` may name one of its cells."""
+    """`about` has the places of the rows. The first is at fault, perhaps in one `column`."""
     rows = [regions.rows[at] for at in about]
     position = rows[0].position if rows else regions.table.position
     is_shown = not regions.only_counts  # cells and exact positions are slow to work out

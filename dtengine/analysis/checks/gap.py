@@ -22,15 +22,13 @@ from dtengine.i18n import _
 
 # The budget for listing more gaps, after the first.
 LISTING_STEPS = 200_000
-LISTING_STEPS_A_ROW = 300
+LISTING_STEPS_PER_ROW = 300
 
 
 def find(regions: Regions) -> Iterator[Finding]:
     table = regions.table
     severity: Severity = "note" if table.hit.returns_many else "error"
-    # A `?` stops `decide` under any policy, unless the dialect gives null there.
-    stops = table.otherwise or not table.dialect.null_without_match
-    of_row: Severity = "error" if stops else severity
+    of_row: Severity = "error" if table.fails_on_unfilled else severity
     deciding = regions.rules | regions.missing
     message, advice = _("this missing row has no action yet"), _("replace its `?` with an action")
     for at in members(regions.unfilled):
@@ -54,7 +52,7 @@ def find(regions: Regions) -> Iterator[Finding]:
             is_found = True
             yield finding(regions, "gap", severity, message, advice, (), example, box)
     if not is_found:
-        yield from _beyond_axes(regions, severity, message)
+        yield from _outside_assumptions(regions, severity, message)
     if regions.opaque:  # undecided, if only a row with an opaque cell covers some input
         regions.try_witness(0, covering)
 
@@ -67,7 +65,7 @@ def _refused_values(regions: Regions) -> Iterator[Finding]:
             yield replace(found, help=advice)
 
 
-def _beyond_axes(regions: Regions, severity: Severity, message: str) -> Iterator[Finding]:
+def _outside_assumptions(regions: Regions, severity: Severity, message: str) -> Iterator[Finding]:
     """What is opaque or free is taken to be of one type, and not null. A feeder may break that."""
     space = regions.space
     if not isinstance(space, ModelSpace) or regions.otherwise:
@@ -88,7 +86,7 @@ def _some_gaps(regions: Regions, covering: int) -> list[Box]:
     try:
         for box in gaps(regions, covering):
             if not found:
-                steps = LISTING_STEPS + LISTING_STEPS_A_ROW * len(regions.rows)
+                steps = LISTING_STEPS + LISTING_STEPS_PER_ROW * len(regions.rows)
                 regions.budget.allow(steps * (5 if regions.space.linked else 1))  # z3 costs more
             found.append(box)
             if len(found) > MOST_KEPT:

@@ -156,8 +156,9 @@ def _run(regions: Regions, checks: Checks, notes: bool) -> Report:
             return False
         return None if unfinished.keys() & codes else True
 
-    absent = [code for code in _error_checks(regions.table) if is_absent(code)]
-    absent = [code for code in absent if code != "bad-expression"]  # that needs no proof
+    errors = _error_checks(regions.table)
+    # A bad expression is found without a proof, so its absence is not worth stating.
+    absent = [code for code in errors if is_absent(code) and code != "bad-expression"]
     has_named_cause = bool(found["undecided"])
     found["undecided"] += [
         undecided.unfinished(regions, code, doubts, absent)
@@ -165,7 +166,7 @@ def _run(regions: Regions, checks: Checks, notes: bool) -> Report:
         if doubts is None or not has_named_cause
     ]
     wanted = [[f for f in group if notes or f.severity != "note"] for group in found.values()]
-    consistent = is_absent(*(code for code in _error_checks(regions.table) if code != "gap"))
+    consistent = is_absent(*(code for code in errors if code != "gap"))
     has_unsupported = any(undecided.unsupported_outcomes(regions))
     regions.budget.renew()
     regions.only_counts = False

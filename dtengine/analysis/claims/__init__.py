@@ -3,5 +3,5 @@
 `reader.py` gives a claim's words their meaning, and `proof.py` looks for an input that breaks it.
 """
 
-from dtengine.analysis.claims.proof import Proof, prove
+from dtengine.analysis.claims.proof import prove
 from dtengine.analysis.claims.reader import claims_by_table

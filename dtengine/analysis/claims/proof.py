@@ -6,7 +6,14 @@ from functools import reduce
 from typing import NamedTuple
 
 from dtengine import feel
-from dtengine.analysis import BeyondAnalysis, Finding, Undecided, inference_notes, wholes_of
+from dtengine.analysis import (
+    BeyondAnalysis,
+    Finding,
+    Undecided,
+    inference_notes,
+    names_overlap,
+    wholes_of,
+)
 from dtengine.analysis.claims.reader import Claim, names_for, read_claim
 from dtengine.analysis.solver import Example, value_of
 from dtengine.analysis.symbolic import (
@@ -63,7 +70,7 @@ class _Search:
         for name in self.domains.keys() & asked:
             self.domains[name] = replace(self.domains[name], nullable=True)
         # `a` and `a.b` are separate inputs here, so a change to one must free the other too.
-        self.varied = [name for name in self.domains if _overlap(name, claim.input)]
+        self.varied = [name for name in self.domains if names_overlap(name, claim.input)]
         others = {name + _OTHER: self.domains[name] for name in self.varied}
         self.values = Values(self.domains | others)
         self.solver = ModelSolver(self.values, model_budget(table, steps=steps))
@@ -75,7 +82,7 @@ class _Search:
             formulas = [decided, values.negated(values.is_true(value))]
         elif self.varied:
             _fault, also_decided, other = self._run({name: name + _OTHER for name in self.varied})
-            formulas = [decided, also_decided, *self._goes_wrong(value, other, self._input)]
+            formulas = [decided, also_decided, *self._violation(value, other, self._input)]
         else:
             raise BeyondAnalysis
         if (found := self.solver.example(formulas)) is not None:
@@ -114,7 +121,7 @@ class _Search:
             raise BeyondAnalysis
         return {feel.Name(name + suffix, self.domains[name].kind): ALWAYS}
 
-    def _goes_wrong(
+    def _violation(
         self, one: Symbolic, other: Symbolic, input: Callable[[str], Symbolic]
     ) -> list[Formula]:
         if self.claim.relation == "ignores":
@@ -123,7 +130,7 @@ class _Search:
         return [self._is_less(input(""), input(_OTHER)), self._is_less(low, high)]
 
     def _is_less(self, low: Symbolic, high: Symbolic) -> Formula:
-        """No is less than yes. Values that have no order count too, so that they cannot pass."""
+        """False is less than true. Values with no order count as less, so the claim fails there."""
         values, kinds = self.values, {expr.kind for expr in (*low, *high)} - {Kind.NULL}
         if kinds == {Kind.BOOLEAN}:
             return values.all(values.passes(low, Equals(FALSE)), values.is_true(high))
@@ -133,26 +140,26 @@ class _Search:
         )
 
     def _finding(self, found: Example) -> Finding:
-        """The interpreter has the last word."""
+        """Raises BeyondAnalysis unless the interpreter confirms the example."""
         claim, table = self.claim, self.table
         example = {name: found[name] for name in self.domains}
         examples = [example, example | {name: found[name + _OTHER] for name in self.varied}]
         runs = [replay(table, each) for each in examples[: 1 + bool(claim.relation)]]
-        seen = [self._seen(given, run) for given, run in zip(examples, runs, strict=False)]
+        claimed = [*map(self._claimed_value, examples, runs)]
         if claim.relation:
-            one, other = map(constant, seen)
-            formulas = self._goes_wrong(one, other, lambda end: constant(found[claim.input + end]))
+            one, other = map(constant, claimed)
+            formulas = self._violation(one, other, lambda end: constant(found[claim.input + end]))
             is_alone = all(claim.input in wholes_of(name) for name in self.varied)
             is_shown = is_alone and all(formula == ALWAYS for formula in formulas)
             message = _(
                 "the claim `{claim}` is broken: `{name}` goes from {one} to {other}",
                 claim=excerpt(claim.text),
                 name=excerpt(feel.unparse(claim.expr)),
-                one=excerpt(literal(seen[0])),
-                other=excerpt(literal(seen[1])),
+                one=excerpt(literal(claimed[0])),
+                other=excerpt(literal(claimed[1])),
             )
         else:
-            is_shown = seen[0] is not True
+            is_shown = claimed[0] is not True
             outputs = (f"{n} = {excerpt(literal(v))}" for n, v in runs[0].verdict.outputs.items())
             message = _(
                 "the claim `{claim}` is broken: {outputs}",
@@ -176,17 +183,13 @@ class _Search:
             perhaps_unreachable=bool(self.inputs.free),
         )
 
-    def _seen(self, example: Example, run: Replay) -> Value:
+    def _claimed_value(self, example: Example, run: Replay) -> Value:
         if run.verdict.fault:
             raise BeyondAnalysis
         wholes = (*self.inputs.structures, *self.inputs.lists)
         given = example | {name: _whole(name, example, self.inputs) for name in wholes}
-        fed = {
-            n: run.inputs[n]
-            for t in with_feeders(self.table)
-            for n in t.requires
-            if n in run.inputs
-        }
+        names = (name for each in with_feeders(self.table) for name in each.requires)
+        fed = {name: run.inputs[name] for name in names if name in run.inputs}
         return value_of(self.claim.expr, names_for(self.table, given, fed, run.verdict.outputs))
 
 
@@ -197,7 +200,3 @@ def _whole(name: str, example: Example, inputs: ModelInputs) -> Value:
     if name in inputs.structures:
         return {key: _whole(f"{name}.{key}", example, inputs) for key in inputs.structures[name]}
     return example[name]
-
-
-def _overlap(one: str, other: str) -> bool:
-    return one in wholes_of(other) or other in wholes_of(one)

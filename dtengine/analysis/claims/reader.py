@@ -183,6 +183,4 @@ def _output_kind(table: Table, name: str) -> Kind:
         return Kind.LIST
     if table.hit in (HitPolicy.SUM, HitPolicy.COUNT):
         return Kind.NUMBER
-    kinds = {action.expr(name).kind for action in table.actions()} - {Kind.NULL}
-    is_shown = table.outputs[name].kind is Kind.ANY and len(kinds) == 1
-    return kinds.pop() if is_shown else table.outputs[name].kind
+    return table.output_kind(name)

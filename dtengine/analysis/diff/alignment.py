@@ -4,13 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
-from typing import Any
 
 from dtengine import feel
-from dtengine.analysis import Segments, shared_domain
-from dtengine.feel import NATIVE, Kind, Name, Value
+from dtengine.analysis import Segments, shared_domain, with_domains
+from dtengine.feel import NATIVE, Kind, Value
 from dtengine.i18n import _
-from dtengine.model import Action, Cell, Domain, Table
+from dtengine.model import Action, Domain, Table
 
 Domains = Mapping[str, Domain]
 
@@ -30,38 +29,14 @@ def in_terms_of(a: Table, b: Table) -> Table:
     """Grid tables compare states by number, so `b` is given the names that `a` uses."""
     if not a.grid or not b.grid:
         return b
-    names = dict(zip(b.grid.counts, a.grid.counts, strict=True))
-
-    (output,) = a.outputs
+    b = with_domains(b, {}, dict(zip(b.grid.counts, a.grid.counts, strict=True)))
+    (ours,), (theirs,) = a.outputs, b.outputs
 
     def action(old: Action | None) -> Action | None:
-        return old and Action(
-            old.text, {output: _renamed(old.expr(*b.outputs), names)}, old.position
-        )
+        return old and replace(old, assignments={ours: old.expr(theirs)})
 
-    rows = (
-        replace(
-            row,
-            cells=tuple(Cell(text, _renamed(test, names)) for text, test in row.cells),
-            action=action(row.action),
-        )
-        for row in b.rows
-    )
-    return replace(
-        b,
-        grid=a.grid,
-        inputs={names.get(name, name): domain for name, domain in b.inputs.items()},
-        outputs=a.outputs,
-        conditions=tuple(replace(c, expr=_renamed(c.expr, names)) for c in b.conditions),
-        rows=tuple(rows),
-        otherwise=action(b.otherwise),
-    )
-
-
-def _renamed(node: Any, names: Mapping[str, str]) -> Any:
-    if isinstance(node, Name):
-        return replace(node, name=names.get(node.name, node.name))
-    return feel.mapped(node, lambda child: _renamed(child, names))
+    rows = tuple(replace(row, action=action(row.action)) for row in b.rows)
+    return replace(b, grid=a.grid, outputs=a.outputs, rows=rows, otherwise=action(b.otherwise))
 
 
 def values_outside(one: Domain, other: Domain) -> Iterator[Value]:
@@ -70,12 +45,9 @@ def values_outside(one: Domain, other: Domain) -> Iterator[Value]:
     for segment in Segments(one, comparable).items:
         probes = [segment.sample]
         if one.kind is Kind.NUMBER and not segment.is_point:  # is there more than integers here?
-            room = (
-                Fraction(1)
-                if segment.high is None
-                else Fraction(segment.high) - Fraction(segment.sample)
-            )
-            probes.append(feel.exact(Fraction(segment.sample) + min(room, Fraction(1)) / 2))
+            sample = Fraction(segment.sample)
+            room = Fraction(1) if segment.high is None else Fraction(segment.high) - sample
+            probes.append(feel.exact(sample + min(room, Fraction(1)) / 2))
         if one.kind is Kind.ANY:
             probes.append(0)
         yield from (value for value in probes if value in one and value not in other)

@@ -20,10 +20,10 @@ from dtengine.analysis.diff.equivalence import Difference, DifferenceSearch
 from dtengine.analysis.diff.models import ModelDifferences
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Space, default_inputs
-from dtengine.errors import DecisionError
+from dtengine.analysis.symbolic import replay
 from dtengine.feel import hash_key
 from dtengine.i18n import _
-from dtengine.model import Requirement, Table, resolve_inputs, with_feeders
+from dtengine.model import Requirement, Table, with_feeders
 from dtengine.standard_feel import in_standard_feel
 
 MOST_CELLS = 10
@@ -136,7 +136,7 @@ def _compare_feeders(
         if feeders.equal and _is_taken_alike(ours, theirs):
             assumed += feeders.assumptions
             continue
-        shown = (_fed(a, b, difference.example) for difference in feeders.differences)
+        shown = (_replayed(a, b, difference.example) for difference in feeders.differences)
         found = tuple(d for d in shown if d and not d.a.agrees_with(d.b))
         reason = _("what feeds `{name}` was not proved the same in both", name=name)
         return Comparison(False if found else None, found, mismatch=reason)
@@ -151,25 +151,18 @@ def _is_taken_alike(ours: Requirement, theirs: Requirement) -> bool:
 
     def way(required: Requirement) -> object:
         source = required.source
-        return (
-            required[1:],
-            source.value_kind,
-            source.dialect,
-            {*source.outputs},
-            source.hit.returns_lists,
-        )
+        shape = source.value_kind, {*source.outputs}, source.hit.returns_lists
+        return required[1:], source.dialect, shape
 
     return way(ours) == way(theirs)
 
 
-def _fed(a: Table, b: Table, given: Example) -> Difference | None:
+def _replayed(a: Table, b: Table, given: Example) -> Difference | None:
     """Decides an input with both tables, and with the decisions that feed them."""
     own = {n: d for t in with_feeders(a, b) for n, d in t.inputs.items() if n not in t.requires}
     example = default_inputs(own, a) | given
-    with suppress(DecisionError):
-        ours, theirs = (verdict_of(t, t.rows, resolve_inputs(t, example)) for t in (a, b))
-        return Difference(example, ours, theirs)
-    return None
+    ours, theirs = replay(a, example), replay(b, example)
+    return None if ours.error or theirs.error else Difference(example, ours.verdict, theirs.verdict)
 
 
 def _compare_rows(a: Table, b: Table, budget: Budget) -> Comparison:

@@ -23,8 +23,8 @@ from dtengine.analysis import (
 )
 from dtengine.analysis.solver import Example
 from dtengine.analysis.space import Regions, Search, Space, cells_of, reading_order
-from dtengine.feel import ANYTHING, TRUE, Expr, Kind, any_of, hash_key, name_text, names
-from dtengine.model import DASH, HitPolicy, Table
+from dtengine.feel import ANYTHING, TRUE, Expr, any_of, hash_key, name_text, names
+from dtengine.model import DASH, HitPolicy, Section, Table
 
 MOST_CASES = 300  # that are looked at, once it is known that the tables differ
 MOST_REGIONS = 50
@@ -67,7 +67,7 @@ class DifferenceSearch:
             for start in self._changed():
                 for box, rows in search.cases(start, search.index.everything, self._relevant):
                     try:
-                        found = self._difference(box, rows & below(self.split), rows >> self.split)
+                        found = self._difference(box, *self._sides(rows))
                     except BeyondAnalysis:
                         self.is_cut_short, found = True, None
                     if found and (key := (hash_key(found.example), box)) not in seen:
@@ -85,9 +85,8 @@ class DifferenceSearch:
             by_rows.setdefault(rows, {})[box] = difference
         found: dict[Box, Difference] = {}
         for rows, alike in by_rows.items():
-            outcomes = self._outcomes(self.a, rows & below(self.split)) + self._outcomes(
-                self.b, rows >> self.split
-            )
+            rows_a, rows_b = self._sides(rows)
+            outcomes = self._outcomes(self.a, rows_a) + self._outcomes(self.b, rows_b)
             boxes = merged(alike)
             for box in (b for b in boxes if not any(contains(x, b) for x in boxes if x != b)):
                 first = next(d for part, d in alike.items() if contains(box, part))
@@ -96,22 +95,23 @@ class DifferenceSearch:
         boxes = sorted(found, key=reading_order)[:MOST_REGIONS]
         return [found[box]._replace(region=self._region(box)) for box in boxes]
 
+    def _sides(self, rows: int) -> tuple[int, int]:
+        return rows & below(self.split), rows >> self.split
+
     def _region(self, box: Box) -> tuple[Bound, ...]:
         found: dict[object, Bound] = {}
         box = self.space.trimmed(box)
         for side, table in (("a", self.a.table), ("b", self.b.table)):
-            for column, (text, test) in zip(
-                table.conditions, cells_of(self.space, table, box), strict=True
-            ):
+            cells = cells_of(self.space, table, box)
+            for column, (text, test) in zip(table.conditions, cells, strict=True):
                 read = {*names(column.expr), *names(test)}
                 is_own = any(read.intersection(pair) for pair in self.renamed.items())
                 for old, new in self.renamed.items():
                     text = text.replace(name_text(new), name_text(old))
                 key = column.text or column.question, text
                 if test is not ANYTHING:
-                    found[key] = Bound(
-                        column.heading, text, side if is_own and key not in found else ""
-                    )
+                    is_one_sided = is_own and key not in found
+                    found[key] = Bound(column.heading, text, side if is_one_sided else "")
         order = [bound.column for bound in found.values()]
         return tuple(sorted(found.values(), key=lambda bound: order.index(bound.column)))
 
@@ -119,12 +119,10 @@ class DifferenceSearch:
         """After a small edit, only the inputs under the edited rows can have changed."""
         if self.same_policy and not self.renamed:
             old, new = ([_signature(r, at) for at in range(len(r.rows))] for r in (self.a, self.b))
-            edits = [
-                edit for edit in SequenceMatcher(None, old, new).get_opcodes() if edit[0] != "equal"
-            ]
-            boxes = [
-                box for _tag, i, j, k, m in edits for box in self.a.boxes[i:j] + self.b.boxes[k:m]
-            ]
+            boxes: list[Box] = []
+            for tag, i, j, k, m in SequenceMatcher(None, old, new).get_opcodes():
+                if tag != "equal":
+                    boxes += self.a.boxes[i:j] + self.b.boxes[k:m]
             if len(boxes) * 4 <= self.split:
                 return [box for box in boxes if all(box)]
         return [self.space.full]
@@ -137,11 +135,8 @@ class DifferenceSearch:
         if rows_a & self.a.opaque or rows_b & self.b.opaque:
             raise BeyondAnalysis
         ours, theirs = self._outcomes(self.a, rows_a), self._outcomes(self.b, rows_b)
-        sections = [
-            [r.rows[at].section for at in members(rows)]
-            for r, rows in ((self.a, rows_a), (self.b, rows_b))
-        ]
-        if self.same_policy and ours == theirs and sections[0] == sections[1]:
+        same_sections = _sections(self.a, rows_a) == _sections(self.b, rows_b)
+        if self.same_policy and ours == theirs and same_sections:
             return None
         if (example := self.space.example(box)) is None:
             return None
@@ -150,9 +145,7 @@ class DifferenceSearch:
             return self._real_difference(box, TRUE, rows_a, rows_b) if self.space.sampled else found
         if found.a.fault in ("gap", "impossible") or all(map(is_fixed, ours + theirs)):
             return None
-        return self._real_difference(
-            box, self._varies(ours, theirs, sections[0] == sections[1]), rows_a, rows_b
-        )
+        return self._real_difference(box, self._varies(ours, theirs, same_sections), rows_a, rows_b)
 
     def _real_difference(
         self, box: Box, constraint: Expr, rows_a: int, rows_b: int
@@ -179,7 +172,7 @@ class DifferenceSearch:
                 candidates = [replace(row, cells=(DASH,) * len(row.cells)) for row in candidates]
             verdicts.append(verdict_of(regions.table, candidates, inputs))
             given |= inputs
-        if any(each.fault == "undecided" or each.gives(Kind.FUNCTION) for each in verdicts):
+        if not all(verdict.is_comparable for verdict in verdicts):
             raise BeyondAnalysis
         return Difference(given, verdicts[0], verdicts[1])
 
@@ -214,13 +207,13 @@ def shown(table: Table, verdict: Verdict) -> Verdict:
     return verdict if has_answer else Verdict({}, (), "gap")
 
 
+def _sections(regions: Regions, rows: int) -> list[Section]:
+    return [regions.rows[at].section for at in members(rows)]
+
+
 def _signature(regions: Regions, at: int) -> object:
     """Rows with the same signature match the same inputs, and do the same."""
     row, conditions = regions.rows[at], regions.table.conditions
-    opaque = regions.opaque >> at & 1
-    cells = (
-        tuple((c.expr, cell.test) for c, cell in zip(conditions, row.cells, strict=True))
-        if opaque
-        else ()
-    )
+    tests = ((c.expr, cell.test) for c, cell in zip(conditions, row.cells, strict=True))
+    cells = tuple(tests) if regions.opaque >> at & 1 else ()
     return row.section, bool(row.number), regions.boxes[at], regions.outcomes[at], cells

@@ -31,7 +31,6 @@ from dtengine.analysis.symbolic import (
     model_budget,
     replay,
 )
-from dtengine.feel import Kind
 from dtengine.i18n import _
 from dtengine.model import Domain, Table
 
@@ -103,12 +102,10 @@ class ModelDifferences:
     def _differs(self) -> Formula:
         values, null = self.values, constant(None)
         a, b = (run.result(run.inputs.table) for run in self.runs)
-        same = values.all(
-            *(
-                values.same(a.outputs.get(n, null), b.outputs.get(n, null))
-                for n in {**a.outputs, **b.outputs}
-            )
+        pairs = (
+            (a.outputs.get(n, null), b.outputs.get(n, null)) for n in {**a.outputs, **b.outputs}
         )
+        same = values.all(*(values.same(*pair) for pair in pairs))
         other_outputs = values.all(is_decided(a.fault), values.negated(same))
         return values.any(values.negated(values.same(a.fault, b.fault)), other_outputs)
 
@@ -129,9 +126,7 @@ class ModelDifferences:
     def _replayed(self, found: Example) -> Difference:
         example = {name: found[name] for name in self.domains}
         a, b = (replay(table, example).verdict for table in self.tables)
-        if a.agrees_with(b) or any(
-            v.fault == "undecided" or v.gives(Kind.FUNCTION) for v in (a, b)
-        ):
+        if a.agrees_with(b) or not (a.is_comparable and b.is_comparable):
             raise BeyondAnalysis
         return Difference(example, shown(self.tables[0], a), shown(self.tables[1], b))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from dtengine.analysis import (
@@ -24,7 +25,7 @@ from dtengine.analysis.rewrite.rows import new_row, with_rows
 from dtengine.analysis.solver import value_of
 from dtengine.analysis.space import Regions, Space, reading_order
 from dtengine.analysis.symbolic import model_regions
-from dtengine.feel import Expr, Kind, Literal, Loop, Name, names_null, walk
+from dtengine.feel import Expr, Kind, Literal, Loop, Name, has_part, names_null
 from dtengine.i18n import _
 from dtengine.model import CELL, Action, Rule, Section, Table, action_from
 
@@ -83,7 +84,7 @@ def _widens_a_domain(table: Table, row: Rule) -> bool:
     return any(
         not table.inputs[expr.name].nullable
         if isinstance(expr, Name)
-        else table.dialect.null_inputs and Loop in map(type, walk(expr))  # so with a list's items
+        else table.dialect.null_inputs and has_part(expr, Loop)  # so with a list's items
         for expr in named
     )
 
@@ -124,9 +125,8 @@ def _widened(space: Space, axes: Sequence[int], box: Box) -> Box:
     dashes = [(axis, space.full[axis]) for axis in axes]
     stretches = [(axis, 1 << segment) for axis in axes for segment in members(space.full[axis])]
     for axis, mask in dashes + stretches:
-        if mask & ~box[axis] and not space.possible(
-            wider := with_mask(box, axis, box[axis] | mask)
-        ):
+        wider = with_mask(box, axis, box[axis] | mask)
+        if wider != box and not space.possible(wider):
             box = wider
     return box
 
@@ -136,11 +136,8 @@ def _is_covered(space: Space, box: Box, others: list[Box]) -> bool:
     left = [box]
     for other in others:
         space.budget.spend(len(left) * len(box))
-        left = [
-            rest
-            for part in left
-            for rest in (minus(part, other) if overlap(part, other) else [part])
-        ]
+        parts = (minus(part, other) if overlap(part, other) else [part] for part in left)
+        left = [*chain.from_iterable(parts)]
     return not left
 
 

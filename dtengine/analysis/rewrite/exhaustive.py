@@ -17,10 +17,12 @@ from dtengine.model import HitPolicy, Section, Table
 
 MOST_ATOMS = 4_096
 MOST_KINDS = 10  # of segment on one axis, since a cell may be any set of them
-_A_CELL = 1_000_000  # its cost, which outweighs any length
+_CELL_COST = 1_000_000  # it outweighs the length of any cell
 
 
 class Move(NamedTuple):
+    """A row that the search may add."""
+
     atoms: int
     cells: int  # their cost
     box: Box
@@ -34,21 +36,13 @@ def minimum(regions: Regions) -> Table:
     if hit not in (HitPolicy.ANY, HitPolicy.UNIQUE, HitPolicy.FIRST) or has_cell_axes:
         raise OverBudget
     kinds = _kinds_of_segment(regions)
-    atoms = [
-        atom
-        for atom in product(*kinds)
-        if next(regions.search.holes(atom, regions.assumed), None) is not None
-    ]
+    atoms = [atom for atom in product(*kinds) if regions.search.has_hole(atom, regions.assumed)]
     right, needed = _goals(regions, atoms)
     moves = _search(regions, _boxes(regions, kinds, atoms), right, needed, below(len(atoms)))
     if hit is not HitPolicy.FIRST:
         moves.sort(key=lambda move: (regions.outcomes.index(move.outcome), move.cells))
-    rules = [
-        new_row(
-            regions, Section.RULES, m.box, regions.rows[regions.outcomes.index(m.outcome)].action
-        )
-        for m in moves
-    ]
+    actions = (regions.rows[regions.outcomes.index(move.outcome)].action for move in moves)
+    rules = [new_row(regions, Section.RULES, m.box, a) for m, a in zip(moves, actions, strict=True)]
     return with_rows(table, rules + [row for row in table.rows if not row.action])
 
 
@@ -79,11 +73,8 @@ def _goals(regions: Regions, atoms: list[Box]) -> tuple[dict[Outcome, int], int]
             regions.budget.spend(20)
             constraint = disagree(outcome, regions.outcomes[lowest(deciding)])
             right[outcome] |= (regions.space.example(atom, constraint) is None) << number
-        is_left = (
-            regions.otherwise
-            and not rows & regions.unfilled
-            and right[regions.outcomes[-1]] >> number & 1
-        )
+        falls_back = regions.otherwise and not rows & regions.unfilled
+        is_left = falls_back and right[regions.outcomes[-1]] >> number & 1
         needed |= (not is_left) << number
     return right, needed
 
@@ -111,7 +102,7 @@ def _cost(axis: Axis, mask: int) -> int:
     """A wider range is no longer to write. A wider list of prefixes is, so length breaks ties."""
     if mask == axis.segments.full:
         return 0
-    return _A_CELL + (len(walk(axis.segments.test(mask))) if axis.affix else 0)
+    return _CELL_COST + (len(walk(axis.segments.test(mask))) if axis.affix else 0)
 
 
 def _search(

@@ -21,11 +21,8 @@ def folded(regions: Regions) -> Table:
     for at, row in enumerate(table.rows):
         if regions.missing >> at & 1:
             is_alone = table.hit is not HitPolicy.COUNT and not regions.touching(at, acting)
-            rows.append(
-                replace(row, section=Section.RULES)
-                if is_alone or table.hit in _MAY_OVERLAP
-                else row
-            )
+            can_be_rule = is_alone or table.hit in _MAY_OVERLAP
+            rows.append(replace(row, section=Section.RULES) if can_be_rule else row)
         elif regions.unfilled >> at & 1:
             matters = table.otherwise or table.hit.returns_many or table.dialect.null_without_match
             rows += [row] if matters or row.note else []  # a note there is work still to be done
@@ -85,7 +82,7 @@ def _is_harmless(regions: Regions, at: int, strip: Box) -> bool:
             other for other in members(alike) if not regions.overriding(other) & near & ~alike
         )
         cover = regions.overriding(at) | safe
-    return next(regions.search.holes(strip, cover | regions.assumed), None) is None
+    return not regions.search.has_hole(strip, cover | regions.assumed)
 
 
 def joined(regions: Regions) -> Table:
@@ -99,10 +96,8 @@ def joined(regions: Regions) -> Table:
 def _joined_rules(regions: Regions) -> Iterator[Rule]:
     groups = [[*members(rules)] for rules in regions.by_outcome.values()]
     if regions.table.hit.returns_lists:  # the order shows in the result, so only neighbours join
-        groups = [
-            [*run]
-            for _outcome, run in groupby(members(regions.rules), regions.outcomes.__getitem__)
-        ]
+        runs = groupby(members(regions.rules), regions.outcomes.__getitem__)
+        groups = [[*run] for _outcome, run in runs]
     for group in groups:
         rules, rows = set_of(group), [regions.rows[at] for at in group]
         boxes = merged(regions.boxes[at] for at in group)

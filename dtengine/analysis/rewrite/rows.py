@@ -30,11 +30,7 @@ def size(table: Table) -> tuple[int, int]:
 
 def without_unused_columns(table: Table) -> Table:
     """Drops each column that is all `-`, and the inputs that only those columns read."""
-    kept = [
-        c
-        for c in range(len(table.conditions))
-        if any(row.cells[c].test is not ANYTHING for row in table.rows)
-    ]
+    kept = [c for c, cells in enumerate(table.by_column) if any(x.test != ANYTHING for x in cells)]
     rows = tuple(replace(row, cells=tuple(row.cells[c] for c in kept)) for row in table.rows)
     smaller = replace(table, conditions=tuple(table.conditions[c] for c in kept), rows=rows)
     if table.grid:
@@ -47,16 +43,9 @@ def without_unused_columns(table: Table) -> Table:
 def _declaring_null(table: Table, name: str) -> Domain:
     """If only a cell that is now gone made an input nullable, its declaration has to say so."""
     domain = table.inputs[name]
-    columns = [
-        c
-        for c, condition in enumerate(table.conditions)
-        if condition.expr == Name(name, domain.kind)
-    ]
+    columns = zip(table.conditions, table.by_column, strict=True)
+    cells = (cell for c, cells in columns if c.expr == Name(name, domain.kind) for cell in cells)
     is_declared = domain.text.endswith("null") or names_null(domain.test) or domain.kind is Kind.ANY
-    if (
-        not domain.nullable
-        or is_declared
-        or any(names_null(row.cells[c].test) for row in table.rows for c in columns)
-    ):
+    if not domain.nullable or is_declared or any(names_null(cell.test) for cell in cells):
         return domain
     return replace(domain, text=f"{domain}, null")

@@ -68,10 +68,8 @@ def _with_notes(new: Table, old: Table) -> Table:
     rows = list(new.rows)
     with suppress(OverBudget):
         for at in members(after.rules):
-            notes = (
-                old.rows[o].note
-                for o in _replaced_rules(before, after.boxes[at], after.outcomes[at])
-            )
+            replaced = _replaced_rules(before, after.boxes[at], after.outcomes[at])
+            notes = (old.rows[each].note for each in replaced)
             rows[at] = replace(rows[at], note="; ".join(dict.fromkeys(filter(None, notes))))
     return with_rows(new, rows)
 

@@ -7,9 +7,9 @@ from itertools import product
 from random import Random
 
 from dtengine import feel
-from dtengine.analysis import DEFAULTS, Segments
+from dtengine.analysis import DEFAULTS, SCALARS, Segments
 from dtengine.analysis.solver.solver import FAILS, Constraint, Enumeration, Example, values_of
-from dtengine.analysis.solver.terms import SCALARS, Terms
+from dtengine.analysis.solver.terms import Terms
 from dtengine.feel import (
     TICKS_AN_HOUR,
     TIMELINES,
@@ -36,7 +36,7 @@ class Sampler:
     def __init__(self, parts: Iterable[Expr | Test], terms: Terms) -> None:
         """The samples are made from the constants in `parts`."""
         self.parts, self.terms, self.domains = parts, terms, terms.domains
-        self._samples, self._meeting = cache(self._enumerate), cache(self._meeting_alone)
+        self._samples, self._satisfying = cache(self._enumerate), cache(self._satisfying_alone)
 
     def solve(
         self, constraints: Sequence[Constraint], variables: frozenset[str], first: Example
@@ -49,15 +49,15 @@ class Sampler:
 
         def among(examples: Iterable[Example]) -> Example | None:
             whole = ({name: x[name] for name in inputs} for x in examples if inputs <= x.keys())
-            tried = Enumeration(self._made_real(whole, variables), self.terms.solver.budget)
+            tried = Enumeration(self._with_real_terms(whole, variables), self.terms.solver.budget)
             return next(tried.solutions(constraints), None)
 
-        found = among([first, self._undone(first, variables)])
+        found = among([first, self._as_if_identity(first, variables)])
         found = found or next(self._samples(variables).solutions(constraints), None)
         return found or among([first | self._one_by_one(constraints)])
 
-    def _undone(self, example: Example, variables: frozenset[str]) -> Example:
-        """A term such as `lower case(s)` often gives what it is given."""
+    def _as_if_identity(self, example: Example, variables: frozenset[str]) -> Example:
+        """Gives each term's value to its input too, since `lower case(s)` often equals `s`."""
         for name, term in self.terms.definitions.items():
             if name in variables and name in example:
                 read = (n for n in feel.names(term) if self.domains[n].allows(example[name]))
@@ -65,9 +65,9 @@ class Sampler:
         return example
 
     def _one_by_one(self, constraints: Sequence[Constraint]) -> Example:
-        """Chance seldom meets many constraints at once, so each is met alone, the hardest first."""
+        """A sample seldom satisfies many constraints, so each is solved alone, hardest first."""
         chosen: Example = {}
-        for samples in sorted(map(self._meeting, constraints), key=len):
+        for samples in sorted(map(self._satisfying, constraints), key=len):
             for sample in samples:
                 self.terms.solver.budget.spend(len(sample))
                 if all(feel.same(value, chosen.get(name, value)) for name, value in sample.items()):
@@ -75,13 +75,15 @@ class Sampler:
                     break
         return chosen
 
-    def _meeting_alone(self, constraint: Constraint) -> list[Example]:
+    def _satisfying_alone(self, constraint: Constraint) -> list[Example]:
         """Samples made from the constraint's own constants."""
         variables, definitions = self.terms.reads(feel.names(constraint[0])), self.terms.definitions
         parts = [*constraint, *(definitions[name] for name in variables if name in definitions)]
         return [*Sampler(parts, self.terms)._enumerate(variables).solutions([constraint])]
 
-    def _made_real(self, examples: Iterable[Example], variables: frozenset[str]) -> list[Example]:
+    def _with_real_terms(
+        self, examples: Iterable[Example], variables: frozenset[str]
+    ) -> list[Example]:
         """With the real value of each term. One that is then outside a domain is dropped."""
         found = [*examples]
         for name, term in self.terms.definitions.items():
@@ -99,7 +101,7 @@ class Sampler:
     def _enumerate(self, variables: frozenset[str]) -> Enumeration:
         inputs = sorted(variables.difference(self.terms.definitions))
         examples = _combinations({name: self.values(name) for name in inputs}, MOST_SAMPLES)
-        return Enumeration(self._made_real(examples, variables), self.terms.solver.budget)
+        return Enumeration(self._with_real_terms(examples, variables), self.terms.solver.budget)
 
     def values(self, name: str) -> list[Value]:
         domain = self.domains[name]

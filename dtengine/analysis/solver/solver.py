@@ -20,8 +20,8 @@ Example = dict[str, Value]
 Constraint = tuple[Expr, Test]  # the expression's value must pass the test, which reads no input
 
 MOST_ENUMERATED = 2_000
-_STEPS_AN_EVALUATION = 20
-FAILS = object()
+_STEPS_PER_EVALUATION = 20
+FAILS = object()  # in place of a value, where evaluating raises an error
 
 
 class Solver:
@@ -93,10 +93,10 @@ class Enumeration:
 
     def __init__(self, examples: Iterable[Example], budget: Budget) -> None:
         self.examples, self.budget = list(examples), budget
-        self.by_value, self.satisfying = cache(self._by_value), cache(self._satisfying)
+        self.values, self.satisfying = cache(self._values), cache(self._satisfying)
 
     def solutions(self, constraints: Sequence[Constraint]) -> Iterator[Example]:
-        self.budget.spend(_STEPS_AN_EVALUATION * len(constraints))
+        self.budget.spend(_STEPS_PER_EVALUATION * len(constraints))
         left = below(len(self.examples))
         for constraint in constraints:
             left &= self.satisfying(constraint)
@@ -104,21 +104,27 @@ class Enumeration:
 
     def _satisfying(self, constraint: Constraint) -> int:
         expr, test = constraint
-        if (groups := self.by_value(expr)) is None:
+        if (groups := self.values(expr)) is None:
             raise BeyondAnalysis(expr)
         return sum(bits for value, bits in groups if feel.passes(value, test, {}))
 
-    def _by_value(self, expr: Expr) -> list[tuple[Value, int]] | None:
+    def _values(self, expr: Expr) -> list[tuple[Value, int]] | None:
         if not can_evaluate(expr):
             return None
-        self.budget.spend(_STEPS_AN_EVALUATION * len(self.examples))
-        found: dict[object, tuple[Value, int]] = {}
-        for number, value in enumerate(values_of(expr, self.examples, self.budget)):
-            if value is FAILS:
-                return None
-            key = feel.hash_key(value)
-            found[key] = value, found.get(key, (None, 0))[1] | 1 << number
-        return list(found.values())
+        self.budget.spend(_STEPS_PER_EVALUATION * len(self.examples))
+        values = values_of(expr, self.examples, self.budget)
+        if any(value is FAILS for value in values):
+            return None
+        return by_value((value, 1 << number) for number, value in enumerate(values))
+
+
+def by_value(pairs: Iterable[tuple[Value, int]]) -> list[tuple[Value, int]]:
+    """Each distinct value, with the union of the sets that it comes with."""
+    found: dict[object, tuple[Value, int]] = {}
+    for value, bits in pairs:
+        key = feel.hash_key(value)
+        found[key] = value, found.get(key, (None, 0))[1] | bits
+    return [*found.values()]
 
 
 def value_of(expr: Expr, example: Example) -> Value:
@@ -132,20 +138,21 @@ def values_of(expr: Expr, examples: Sequence[Example], budget: Budget) -> list[V
     """FAILS where there is no value. An expression that ran past a limit is not tried again."""
 
     def value(example: Example) -> Value:
+        if budget.runaways and expr in budget.runaways:
+            return FAILS
         try:
-            return (
-                FAILS
-                if budget.runaways and expr in budget.runaways
-                else feel.evaluate(expr, example)
-            )
+            return feel.evaluate(expr, example)
         except DtengineError as error:
             if isinstance(error, DecisionError) and error.kind == "undecided":
                 budget.runaways.add(expr)
             return FAILS
 
-    may_run_long = any(isinstance(part, Loop | Filter | Invoke) for part in feel.walk(expr))
     values = map(value, examples)  # where each may run long, they share one budget
-    return list(within_budget((), list, values) if may_run_long else values)
+    return list(within_budget((), list, values) if may_run_long(expr) else values)
+
+
+def may_run_long(expr: Expr) -> bool:
+    return feel.has_part(expr, Loop, Filter, Invoke)
 
 
 def can_evaluate(expr: Expr, but_for: Sequence[str] = ()) -> bool:

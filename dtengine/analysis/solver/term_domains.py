@@ -57,14 +57,14 @@ class NullProver(NamedTuple):
                 return sources if keyword == "for" else [*sources, expr.body]
             case tree.Filter(items) if expr.kind is Kind.LIST:
                 return [items]
-            case In(subject, test) if feel.Predicate not in map(type, feel.walk(test)):
+            case In(subject, test) if not feel.has_part(test, feel.Predicate):
                 return [subject, *feel.operands(test, only_ends=True)]
             case tree.Typed(asks=True):
                 return []
         return None
 
     def _always(self, condition: Expr) -> bool:
-        is_in_loop = any(isinstance(x, tree.Variable | tree.Entry) for x in feel.walk(condition))
+        is_in_loop = feel.has_part(condition, tree.Variable, tree.Entry)
         with suppress(Undecided):
             if not is_in_loop and self.solver.understands(condition):
                 fails = condition, feel.OneOf((Equals(FALSE), Equals(NULL)))

@@ -19,7 +19,7 @@ _MOST_INLINED = 200  # functions that each call the next twice would never end
 
 
 class Terms:
-    """`trusts_types` is as for `NullProver`."""
+    """The terms of one proof. `trusts_types` is as for `NullProver`."""
 
     def __init__(self, solver: Solver) -> None:
         self.solver, self.domains = solver, solver.domains

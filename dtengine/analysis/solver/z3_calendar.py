@@ -37,7 +37,7 @@ class Calendar:
 
     def __init__(self) -> None:
         self.facts: list[Formula] = []
-        self.wishes: list[Formula] = []  # for an example that is easy to read
+        self.preferences: list[Formula] = []  # for an example that is easy to read
         self._days: dict[int, tuple[Formula, Day]] = {}
         self._offsets: dict[int, Formula] = {}  # of the zone, in seconds
 
@@ -81,9 +81,9 @@ class Calendar:
         if key not in self._offsets:
             self._offsets[key] = offset = z3.FreshInt(ctx=value.ctx)
             self.facts.append(z3.Abs(offset) < TICKS_A_DAY // _SECOND)
-            self.wishes += [offset == 0, z3.Abs(offset) <= 12 * 3600]
-            self.wishes += [offset % 3600 == 0, offset % 60 == 0]
-            self.wishes += [value % unit == 0 for unit in (TICKS_AN_HOUR, _MINUTE, _SECOND)]
+            self.preferences += [offset == 0, z3.Abs(offset) <= 12 * 3600]
+            self.preferences += [offset % 3600 == 0, offset % 60 == 0]
+            self.preferences += [value % unit == 0 for unit in (TICKS_AN_HOUR, _MINUTE, _SECOND)]
         return value + self._offsets[key] * _SECOND
 
     def _parts(self, ordinal: Formula) -> Day:
@@ -108,7 +108,7 @@ class Calendar:
         ]
         for n, (before, end) in enumerate(pairwise(ends), 1):
             self.facts.append(z3.Implies(month == n, z3.And(rest == before + day, rest <= end)))
-        self.wishes.append(ordinal < _SOON)
+        self.preferences.append(ordinal < _SOON)
         # A week belongs to the year of its Thursday.
         last_year = z3.If(z3.And(years == 0, z3.Or(fours > 0, centuries == 0)), 366, 365)
         thursday = rest - _weekday(ordinal) + 4

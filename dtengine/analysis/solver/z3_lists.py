@@ -83,7 +83,7 @@ class Items:
         self.loose = {} if is_exact else asked
         return [x.holds == self.some(x.is_the_item()) for x in asked.values() if is_exact]
 
-    def wishes(self) -> list[Formula]:
+    def preferences(self) -> list[Formula]:
         """A short list, with no nulls, and plain numbers."""
         numbers = [term.value for term in self.terms if term.kind is Kind.NUMBER]
         reals = [number for number in numbers if number.is_real()]
@@ -93,9 +93,9 @@ class Items:
         for product, a, b in self.products.values():  # it is right where one factor is known
             ways = [z3.And(x == n, product == n * y) for n in _FACTORS for x, y in ((b, a), (a, b))]
             each += ways[0], z3.Or(ways)
-        wishes = [self.length <= n for n in (*range(8), *(2**n for n in range(3, 11)))]
-        wishes += (z3.Not(member.holds) for member in self.loose.values())
-        return wishes + [z3.Not(self.some(z3.Not(wish))) for wish in each]
+        preferences = [self.length <= n for n in (*range(8), *(2**n for n in range(3, 11)))]
+        preferences += (z3.Not(member.holds) for member in self.loose.values())
+        return preferences + [z3.Not(self.some(z3.Not(preference))) for preference in each]
 
     def example(self, read: Read) -> list[Value]:
         if (length := read(self.length).as_long()) > _LONGEST_EXAMPLE:

@@ -16,7 +16,7 @@ from dtengine.model import Domain
 EFFORT = 500_000  # z3's own count of work, for one question
 # Some of z3's procedures do not count their work, so there is a time limit too.
 BACKSTOP_MILLISECONDS = 3_000
-_STEPS_A_QUESTION = 1_500
+_STEPS_PER_QUESTION = 1_500
 
 
 class Prover:
@@ -37,7 +37,7 @@ class Prover:
         self.lists: dict[str, Items] = {}
         self.texts: dict[str, Text] = {}
         self.within = cache(self._within)
-        self.told: dict[tuple[int, int], int] = {}  # by solver and list of facts, how many it has
+        self.facts_added: dict[tuple[int, int], int] = {}  # a count, by solver and list of facts
         self.effort = 0  # all that z3 has spent
 
     def understands(self, expr: Expr) -> bool:
@@ -55,7 +55,7 @@ class Prover:
             return None
         solver = self.solver(tuple(inputs))
         formulas += self._meanings([*formulas, *map(self.within, inputs)], inputs)
-        self._tell(solver, inputs)
+        self._add_new_facts(solver, inputs)
         answer = z3.unknown if asked in self.unanswered else self._ask(solver, formulas)
         if answer == z3.unknown:
             self.unanswered.add(asked)
@@ -66,10 +66,10 @@ class Prover:
             return None
         if not needs_example:
             return {}
-        for preferences in self._preferences(inputs):
+        for plain in self._plain_numbers(inputs):
             exact_steps = (error == 0 for _value, error in self.translator.errors.values())
-            if self._ask(solver, needed := [*formulas, *preferences, *exact_steps]) == z3.sat:
-                model = self._nicest(solver, needed, inputs)
+            if self._ask(solver, needed := [*formulas, *plain, *exact_steps]) == z3.sat:
+                model = self._most_readable(solver, needed, inputs)
                 return {name: self._value(model, name) for name in inputs}
         raise BeyondAnalysis  # the only solutions may be like 1/3, which no decimal input equals
 
@@ -89,7 +89,7 @@ class Prover:
 
     def _meanings(self, formulas: list[Formula], inputs: Sequence[str]) -> list[Formula]:
         """Some tests of lists and texts are plain variables, unless a question needs more."""
-        if not self._lists(inputs) and not any(text.pieces for text in self._texts(inputs)):
+        if not self._lists(inputs) and not any(text.fragments for text in self._texts(inputs)):
             return []
         for formula in formulas:
             if id(formula) not in self.symbols:
@@ -98,24 +98,26 @@ class Prover:
         found = [meaning for items in self._lists(inputs) for meaning in items.meanings(symbols)]
         return found + [each for text in self._texts(inputs) for each in text.meanings(symbols)]
 
-    def _tell(self, solver: Formula, inputs: Sequence[str]) -> None:
+    def _add_new_facts(self, solver: Formula, inputs: Sequence[str]) -> None:
         """Translating makes new variables, and facts that define them."""
         about_inputs = [each.facts for each in self._lists(inputs)]
         about_inputs += (self.texts[name].facts for name in inputs if name in self.texts)
         for facts in (self.translator.calendar.facts, *about_inputs):
-            solver.add(facts[self.told.get((id(solver), id(facts)), 0) :])
-            self.told[id(solver), id(facts)] = len(facts)
+            solver.add(facts[self.facts_added.get((id(solver), id(facts)), 0) :])
+            self.facts_added[id(solver), id(facts)] = len(facts)
 
-    def _nicest(self, solver: Formula, needed: list[Formula], inputs: Sequence[str]) -> Formula:
-        """A solution that grants most wishes. Of those that clash, the first is given up."""
-        model, wishes = solver.model(), [*self.translator.calendar.wishes]
-        wishes += (wish for items in self._lists(inputs) for wish in items.wishes())
-        wishes += (wish for text in self._texts(inputs) for wish in text.wishes())
-        while wishes and (answer := self._ask(solver, needed + wishes)) != z3.unknown:
+    def _most_readable(
+        self, solver: Formula, needed: list[Formula], inputs: Sequence[str]
+    ) -> Formula:
+        """A solution that meets most preferences. Of those that clash, the first is dropped."""
+        model, wanted = solver.model(), [*self.translator.calendar.preferences]
+        wanted += (each for items in self._lists(inputs) for each in items.preferences())
+        wanted += (each for text in self._texts(inputs) for each in text.preferences())
+        while wanted and (answer := self._ask(solver, needed + wanted)) != z3.unknown:
             if answer == z3.sat:
                 return solver.model()
             core = {formula.get_id() for formula in solver.unsat_core()}
-            del wishes[next(n for n, wish in enumerate(wishes) if wish.get_id() in core)]
+            del wanted[next(n for n, each in enumerate(wanted) if each.get_id() in core)]
         return model
 
     def _ask(self, solver: Formula, formulas: list[Formula]) -> Formula:
@@ -123,11 +125,11 @@ class Prover:
         answer, before = check(solver, formulas), self.effort
         self.effort = solver.statistics().get_key_value("rlimit count")
         work = EFFORT * 4 if answer == z3.unknown else self.effort - before
-        self.budget.spend(_STEPS_A_QUESTION + work)
+        self.budget.spend(_STEPS_PER_QUESTION + work)
         return answer
 
-    def _preferences(self, inputs: Sequence[str]) -> Iterator[list[Formula]]:
-        """Extra constraints that make an example easy to read, the strictest first."""
+    def _plain_numbers(self, inputs: Sequence[str]) -> Iterator[list[Formula]]:
+        """Sets of constraints that keep an example's numbers short, the strictest first."""
         terms = [self.variable(name) for name in inputs]
         reals = [t.value for t in terms if t.kind is Kind.NUMBER and t.value.is_real()]
         everyday = [t.value > ticks(DEFAULTS[t.kind]) for t in terms if t.kind in TIMELINES]

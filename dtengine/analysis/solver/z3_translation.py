@@ -1,9 +1,7 @@
 """Translates expressions and tests for z3. It must agree with `evaluate` and `cell_matches`."""
 
-import operator
 from collections.abc import Callable, Mapping
 from decimal import Decimal
-from fractions import Fraction
 from functools import partial, reduce
 
 import z3
@@ -12,80 +10,15 @@ from dtengine import feel
 from dtengine.analysis import BeyondAnalysis
 from dtengine.analysis.solver.z3_calendar import Calendar
 from dtengine.analysis.solver.z3_lists import ITEM_KINDS, Item, Items
+from dtengine.analysis.solver.z3_operations import BY_KINDS, FOLDS, ON_NUMBERS
 from dtengine.analysis.solver.z3_terms import Formula, Term, connected, constant, value_from
-from dtengine.analysis.solver.z3_texts import TEXT_TESTS, Piece, Text
-from dtengine.feel import SUBJECT, TICKS_A_DAY, Apply, Expr, Kind, Literal, Test, Value
-from dtengine.feel.functions import CLOCK_KINDS, COMPARISONS, UNKNOWN, call, forms, result_kind
+from dtengine.analysis.solver.z3_texts import TEXT_TESTS, Fragment, Text
+from dtengine.feel import SUBJECT, Apply, Expr, Kind, Literal, Test, Value, tree
+from dtengine.feel.functions import CLOCK_KINDS, COMPARISONS, UNKNOWN, forms, result_kind
+from dtengine.standard_feel import is_rounded
 
 # The value of such a term is no formula, but the `Items` of a list, or one `Item`.
 _COMPOUND = (Kind.LIST, Kind.CONTEXT, Kind.ANY)
-
-
-def _real(number: Formula) -> Formula:
-    return z3.ToReal(number) if number.is_int() else number
-
-
-def _floor(number: Formula) -> Formula:
-    return number if number.is_int() else z3.ToInt(number)
-
-
-def _modulo(a: Formula, b: Formula) -> Formula:
-    """FEEL's takes the divisor's sign, and z3's is never negative."""
-    if a.is_int() and b.is_int():
-        return z3.simplify(z3.If(b > 0, a % b, -(-a % -b)))
-    return a - b * _floor(_real(a) / _real(b))
-
-
-def _power(base: Formula, exponent: Formula) -> Formula:
-    if not z3.is_int_value(exponent) or not 0 < exponent.as_long() <= 8:
-        raise BeyondAnalysis
-    return reduce(operator.mul, [base] * exponent.as_long())
-
-
-def _decimal(number: Formula, places: Formula) -> Formula:
-    """Rounds halves to the even digit."""
-    if not z3.is_int_value(places) or not 0 <= places.as_long() <= 34:
-        raise BeyondAnalysis
-    scale = 10 ** places.as_long()
-    raised = (_real(number) * scale * 2 + 1) / 2
-    up = z3.ToInt(raised)
-    return _real(z3.If(z3.And(z3.IsInt(raised), up % 2 == 1), up - 1, up)) / scale
-
-
-_ON_NUMBERS: dict[tuple[str, int], Callable[..., Formula]] = {
-    ("+", 2): operator.add,
-    ("-", 2): operator.sub,
-    ("-", 1): operator.neg,
-    ("*", 2): operator.mul,
-    ("/", 2): lambda a, b: _real(a) / _real(b),
-    ("**", 2): _power,
-    ("modulo", 2): _modulo,
-    ("decimal", 2): _decimal,
-    ("abs", 1): z3.Abs,
-    ("floor", 1): _floor,
-    ("ceiling", 1): lambda n: -_floor(-n),
-    ("odd", 1): lambda n: _modulo(n, z3.IntVal(2, n.ctx)) == 1,
-    ("even", 1): lambda n: _modulo(n, z3.IntVal(2, n.ctx)) == 0,
-}
-_TEXTS = (Kind.TEXT, Kind.TEXT)
-_BY_KINDS: dict[tuple[str, tuple[Kind, ...]], Callable[..., Formula]] = {
-    ("not", (Kind.BOOLEAN,)): z3.Not,
-    ("+", _TEXTS): z3.Concat,
-    ("string length", (Kind.TEXT,)): z3.Length,
-    ("count", (Kind.LIST,)): lambda items: items.length,
-    ("-", (Kind.DATE, Kind.DATE)): lambda a, b: (a - b) * TICKS_A_DAY,
-    ("+", (Kind.DATE, Kind.DURATION)): lambda day, span: day + span / TICKS_A_DAY,
-    ("-", (Kind.DATE, Kind.DURATION)): lambda day, span: day + -span / TICKS_A_DAY,
-    ("-", (Kind.DATE_TIME, Kind.DATE_TIME)): operator.sub,
-    ("-", (Kind.TIME, Kind.TIME)): operator.sub,
-}
-for _kinds in ((Kind.DATE_TIME, Kind.DURATION), (Kind.DURATION,) * 2, (Kind.MONTHS,) * 2):
-    _BY_KINDS["+", _kinds], _BY_KINDS["-", _kinds] = operator.add, operator.sub
-_FOLDS: dict[str, Callable[[Formula, Formula], Formula]] = {
-    "min": lambda a, b: z3.If(a <= b, a, b),
-    "max": lambda a, b: z3.If(a >= b, a, b),
-    "sum": operator.add,
-}
 _ARITHMETIC = ("+", "-", "*", "/", "**", "modulo", "sum")
 
 
@@ -114,17 +47,18 @@ class Translator:
             case Literal([]):
                 return Term(None, self.no, Kind.LIST)
             case Literal(value):
-                return Term(self.constant(value, expr.kind), self.no, expr.kind, _is_long(value))
-            case feel.tree.Name(name):
+                formula = constant(value, expr.kind, self.context)
+                return Term(formula, self.no, expr.kind, _is_long(value))
+            case tree.Name(name):
                 return bound[name] if name in bound else self.variable(name)
-            case feel.tree.Variable() if expr.key in bound:
+            case tree.Variable() if expr.key in bound:
                 return bound[expr.key]
-            case feel.tree.Mistake(inner):
+            case tree.Mistake(inner):
                 return self.operand(inner, bound)
-            case feel.tree.In(subject, test):
+            case tree.In(subject, test):
                 truth = self.truth(self.operand(subject, bound), test, bound)
                 return truth if expr.three_valued else self.boolean(self.has_answer(truth, True))
-            case feel.tree.Loop("some" | "every", [(variable, source)], only_booleans=False):
+            case tree.Loop("some" | "every", [(variable, source)], only_booleans=False):
                 return self.quantified(
                     expr,
                     source,
@@ -136,25 +70,26 @@ class Translator:
             case Apply(".", (whole, Literal(key))):
                 if isinstance(item := self.operand(whole, bound).value, Item):
                     return item.part(key).term()
-            case Apply(function, arguments):
-                terms = [self.operand(argument, bound) for argument in arguments]
-                if expr.in_dmn and function in ("=", "!="):  # on times, to the millisecond
-                    terms = [
-                        t._replace(value=t.value / 1000) if t.kind in CLOCK_KINDS else t
-                        for t in terms
-                    ]
-                if (expr.in_dmn or self.takes_dmn_values) and function in _ARITHMETIC:
-                    terms = [*map(self.roughly, terms)]
-                term = self.logic(function, terms) or self.strict(function, terms)
-                inherits = any(each.is_rounded for each in terms) and term.kind is Kind.NUMBER
-                return term._replace(is_rounded=inherits or _may_not_end(expr))
+            case Apply():
+                return self.call(expr, [self.operand(part, bound) for part in expr.arguments])
         raise BeyondAnalysis(expr)
+
+    def call(self, expr: Apply, terms: list[Term]) -> Term:
+        function = expr.function
+        if expr.in_dmn and function in ("=", "!="):
+            terms = [*map(_in_milliseconds, terms)]
+        if (expr.in_dmn or self.takes_dmn_values) and function in _ARITHMETIC:
+            terms = [*map(self.with_error, terms)]
+        term = self.logic(function, terms) or self.strict(function, terms)
+        inherits = any(each.is_rounded for each in terms) and term.kind is Kind.NUMBER
+        rounds = expr.in_dmn and function == "/" and is_rounded(expr)
+        return term._replace(is_rounded=inherits or rounds)
 
     def list_contains(self, expr: Apply, bound: Mapping[str, Term]) -> Term:
         source, value = expr.arguments
         is_wanted = partial(self.same, self.operand(value, bound))
         if (
-            isinstance(source, feel.Name)
+            isinstance(source, tree.Name)
             and isinstance(value, Literal)
             and value.kind in ITEM_KINDS
         ):
@@ -175,7 +110,7 @@ class Translator:
         self, expr: Expr, source: Expr, body: Callable[[Term], Term], bound: Mapping[str, Term]
     ) -> Term:
         """`some` is an `or` over the items, and `every` is an `and`."""
-        is_some = not isinstance(expr, feel.Loop) or expr.keyword == "some"
+        is_some = not isinstance(expr, tree.Loop) or expr.keyword == "some"
         if source.kind is Kind.LIST and (listed := _items(source)) and listed != [source]:
             return self.three_valued(is_some, [body(self.expression(x, bound)) for x in listed])
         items, null, *_rest = self.operand(source, bound)
@@ -190,8 +125,8 @@ class Translator:
     def boolean(self, formula: Formula) -> Term:
         return Term(formula, self.no, Kind.BOOLEAN)
 
-    def roughly(self, term: Term) -> Term:
-        """Rounding shows only in further arithmetic, as in `x / 3 * 3`, or beside a long number."""
+    def with_error(self, term: Term) -> Term:
+        """Adds an unknown rounding error. It shows in `x / 3 * 3`, or beside a long number."""
         if not term.is_rounded:
             return term
         if self.loops:
@@ -201,18 +136,15 @@ class Translator:
         is_small = z3.Abs(error) * 10**33 <= z3.Abs(term.value)
         return term._replace(value=term.value + z3.If(is_small, error, 0))
 
-    def pair(self, a: Term, b: Term) -> tuple[Term, Term]:
-        return (self.roughly(a), self.roughly(b)) if a.is_rounded and b.is_rounded else (a, b)
+    def comparable(self, a: Term, b: Term) -> tuple[Term, Term]:
+        return (self.with_error(a), self.with_error(b)) if a.is_rounded and b.is_rounded else (a, b)
 
-    def constant(self, value: Value, kind: Kind) -> Formula:
-        return constant(value, kind, self.context)
-
-    def text_test(self, function: str, value: Formula, piece: Formula) -> Formula:
+    def text_test(self, function: str, value: Formula, fragment: Formula) -> Formula:
         in_loops = {text.value.get_id(): text for items in self.loops for text in items.texts}
         text = self.texts.get(value.get_id()) or in_loops.get(value.get_id())
-        if text and z3.is_string_value(piece):
-            return text.test(Piece(function, value_from(piece, Kind.TEXT)))
-        return TEXT_TESTS[function](value, piece)
+        if text and z3.is_string_value(fragment):
+            return text.test(Fragment(function, value_from(fragment, Kind.TEXT)))
+        return TEXT_TESTS[function](value, fragment)
 
     def has_answer(self, term: Term, answer: bool) -> Formula:
         term = _as(Kind.BOOLEAN, term)
@@ -234,7 +166,7 @@ class Translator:
 
     def same(self, a: Term, b: Term) -> Formula:
         both_null = z3.And(a.null, b.null)
-        a, b = self.pair(_as(b.kind, a), _as(a.kind, b))
+        a, b = self.comparable(_as(b.kind, a), _as(a.kind, b))
         if Kind.NULL in (a.kind, b.kind):
             equal = self.no
         elif a.kind is b.kind is Kind.LIST and a.value and b.value is None:
@@ -278,19 +210,19 @@ class Translator:
         nulls = [term.null for term in terms]
         same_kind = len(set(kinds)) == 1 and kinds[0] is not Kind.NULL
         if function in COMPARISONS and same_kind:
-            value = COMPARISONS[function](*(term.value for term in self.pair(*terms)))
+            value = COMPARISONS[function](*(term.value for term in self.comparable(*terms)))
         elif function in COMPARISONS:
             return Term(self.no, self.yes, Kind.BOOLEAN)
-        elif function in _FOLDS and same_kind and kind is kinds[0]:
-            value = reduce(_FOLDS[function], values)
-        elif same_kind and kinds[0] is Kind.NUMBER and (function, len(terms)) in _ON_NUMBERS:
-            value = _ON_NUMBERS[function, len(terms)](*values)
+        elif function in FOLDS and same_kind and kind is kinds[0]:
+            value = reduce(FOLDS[function], values)
+        elif same_kind and kinds[0] is Kind.NUMBER and (function, len(terms)) in ON_NUMBERS:
+            value = ON_NUMBERS[function, len(terms)](*values)
             if function == "*" and len(self.loops) == 1 and not any(map(_is_number, values)):
                 value = self.loops[0].product(*values)
             nulls += [values[1] == 0] if function in ("/", "modulo") else []
-        elif (function, kinds) in _BY_KINDS:
-            value = _BY_KINDS[function, kinds](*values)
-        elif function in TEXT_TESTS and kinds == _TEXTS:
+        elif (function, kinds) in BY_KINDS:
+            value = BY_KINDS[function, kinds](*values)
+        elif function in TEXT_TESTS and kinds == (Kind.TEXT, Kind.TEXT):
             value = self.text_test(function, *values)
         elif terms and kind not in UNKNOWN and not self.loops:
             value = self.calendar.apply(function, terms)
@@ -303,26 +235,26 @@ class Translator:
 
     def truth(self, subject: Term, test: Test, bound: Mapping[str, Term]) -> Term:
         match test:
-            case feel.tree.Anything():
+            case tree.Anything():
                 return self.boolean(self.yes)
-            case feel.tree.Equals(wanted):
+            case tree.Equals(wanted):
                 listed = [wanted] if subject.kind is Kind.LIST else _items(wanted)
                 items = [self.operand(item, bound) for item in listed]
                 _take_as_flat([subject, *items] if wanted.kind is Kind.LIST else items)
                 return self.boolean(self.any([self.same(subject, x) for x in items]))
-            case feel.tree.Interval():
+            case tree.Interval():
                 sides = [
                     self.strict(sign, [subject, self.operand(end, bound)])
                     for sign, end in test.comparisons()
                 ]
                 return self.three_valued(False, sides)
-            case feel.tree.OneOf(options):
+            case tree.OneOf(options):
                 return self.three_valued(True, [self.truth(subject, x, bound) for x in options])
-            case feel.tree.Not(negated, three_valued=True):
+            case tree.Not(negated, three_valued=True):
                 return self.strict("not", [self.truth(subject, negated, bound)])
-            case feel.tree.Not(negated):
+            case tree.Not(negated):
                 return self.boolean(z3.Not(z3.Or(subject.null, self.test(subject, negated, bound))))
-            case feel.tree.Predicate(constraint):
+            case tree.Predicate(constraint):
                 return self.three_valued(
                     True, [self.expression(constraint, {**bound, SUBJECT: subject})]
                 )
@@ -341,6 +273,11 @@ class Translator:
 def _as(kind: Kind, term: Term) -> Term:
     """An item with no declared type as a term of that kind, which is null if it is of another."""
     return term.value.view(kind) if term.kind is Kind.ANY and kind is not Kind.NULL else term
+
+
+def _in_milliseconds(term: Term) -> Term:
+    """DMN compares times to the millisecond."""
+    return term._replace(value=term.value / 1000) if term.kind in CLOCK_KINDS else term
 
 
 def _fitted(function: str, terms: list[Term]) -> list[Term]:
@@ -366,14 +303,6 @@ def _is_number(formula: Formula) -> bool:
 
 def _is_long(value: Value) -> bool:
     return isinstance(value, Decimal) and len(value.as_tuple().digits) > 20
-
-
-def _may_not_end(expr: Apply) -> bool:
-    """Whether it is a quotient whose digits DMN may have to cut."""
-    if not expr.in_dmn or expr.function != "/":
-        return False
-    divisor = expr.arguments[1]
-    return not isinstance(divisor, Literal) or isinstance(call("/", [1, divisor.value]), Fraction)
 
 
 def _items(expr: Expr) -> list[Expr]:

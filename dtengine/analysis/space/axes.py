@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 
 from dtengine import feel
 from dtengine.analysis import (
+    SCALARS,
     AffixSegments,
     Segments,
     Undecided,
@@ -18,14 +19,7 @@ from dtengine.analysis import (
     as_intervals,
     set_of,
 )
-from dtengine.analysis.solver import (
-    SCALARS,
-    Constraint,
-    NullProver,
-    Terms,
-    has_one_value,
-    in_its_range,
-)
+from dtengine.analysis.solver import Constraint, NullProver, Terms, has_one_value, in_its_range
 from dtengine.feel import (
     NULL,
     SUBJECT,
@@ -39,6 +33,7 @@ from dtengine.feel import (
     Name,
     Test,
     as_condition,
+    has_part,
 )
 from dtengine.model import YES_OR_NO, Condition, Domain, Table
 
@@ -119,11 +114,8 @@ class AxisBuilder:
 
     def _reaches(self, axis: Axis, segment: int) -> bool:
         with suppress(Undecided):
-            inputs = self.solver.inputs_of(axis.expr)
-            return (
-                self.solver.solve([axis.constraint(1 << segment)], inputs, needs_example=False)
-                is not None
-            )
+            constraint, inputs = axis.constraint(1 << segment), self.solver.inputs_of(axis.expr)
+            return self.solver.solve([constraint], inputs, needs_example=False) is not None
         return True
 
     def _column(self, table: Table, number: int) -> Column:
@@ -149,7 +141,7 @@ class AxisBuilder:
         expr, known = condition.expr, self._numbers.get(condition.expr)
         own = self.domains[expr.name] if isinstance(expr, Name) and expr.kind in SCALARS else None
         if self.independent and (own is None or known is not None):
-            return self._new(self._free(own or _guess(expr.kind, tests)))
+            return self._new(self._free(own or _guessed_domain(expr.kind, tests)))
         if known is not None and self.axes[known].is_free:
             if _free_domain(condition, tests).nullable:
                 self._allow_null(self.axes[known])
@@ -170,7 +162,7 @@ class AxisBuilder:
     def _skips_null(self, table: Table, condition: Condition, tests: list[Test]) -> bool:
         return (
             table.dialect.null_inputs
-            and feel.Loop in map(type, feel.walk(condition.expr))
+            and has_part(condition.expr, feel.Loop)
             and not _free_domain(condition, tests).nullable
             and NullProver(self.solver, trusts_types=True).never_null(condition.expr)
         )
@@ -218,44 +210,43 @@ def _masks_on(axis: Axis, subject: Expr, tests: dict[str, Test]) -> dict[str, Te
     fixed = {text: test for text, test in tests.items() if is_mask(test, axis.domain.kind)}
     if axis.domain.kind is not Kind.TEXT or not has_one_value(subject):
         return fixed
-    others = {text: _about(subject, test) for text, test in tests.items() if text not in fixed}
+    others = {
+        text: _with_question_mark(subject, test)
+        for text, test in tests.items()
+        if text not in fixed
+    }
     functions = {text: affix_function(test) for text, test in others.items()}
-    if not axis.affix and any(map(_has_interval, [axis.domain.test, *axis.tests, *fixed.values()])):
+    masks = axis.domain.test, *axis.tests, *fixed.values()
+    if not axis.affix and any(has_part(test, Interval) for test in masks):
         starts = (text for text in others if functions[text] == "starts with")
         return fixed | {text: as_intervals(others[text]) for text in starts}
     found = [*filter(None, functions.values())]
     axis.affix = axis.affix or max(dict.fromkeys(found), key=found.count, default="")
     if not axis.affix:
         return fixed
-    fixed = {text: test for text, test in fixed.items() if not _has_interval(test)}
+    fixed = {text: test for text, test in fixed.items() if not has_part(test, Interval)}
     return fixed | {text: test for text, test in others.items() if functions[text] == axis.affix}
 
 
-def _about(subject: Expr, node: Test) -> Test:
+def _with_question_mark(subject: Expr, node: Test) -> Test:
     """With `?` where a cell repeats its column, as `starts with(code, "A")` does under `code`."""
     mark = Name(SUBJECT, subject.kind)
-    return feel.mapped(node, lambda child: mark if child == subject else _about(subject, child))
-
-
-def _has_interval(test: Test) -> bool:
-    return any(isinstance(part, Interval) for part in feel.walk(test))
+    return feel.mapped(node, lambda x: mark if x == subject else _with_question_mark(subject, x))
 
 
 def _free_domain(condition: Condition, tests: list[Test]) -> Domain:
-    guess, declared = _guess(condition.expr.kind, tests), condition.declared
+    guess, declared = _guessed_domain(condition.expr.kind, tests), condition.declared
     if declared is None:
         return guess
     domain = guess if declared.kind is Kind.ANY else declared
     return replace(domain, nullable=declared.nullable or guess.nullable)
 
 
-def _guess(kind: Kind, tests: list[Test]) -> Domain:
+def _guessed_domain(kind: Kind, tests: list[Test]) -> Domain:
     """The domain of a free column. If its expression has no known type, the cells give one."""
-    kinds = {
-        feel.kind_of(v) for test in tests if feel.is_constant(test) for v in feel.constants(test)
-    } - {Kind.NULL}
     if kind in (Kind.ANY, Kind.NULL):
-        kind = kinds.pop() if len(kinds) == 1 else Kind.ANY
+        values = (v for test in tests if feel.is_constant(test) for v in feel.constants(test))
+        kind = feel.common_kind(map(feel.kind_of, values))
     return Domain(kind, nullable=any(map(feel.names_null, tests)))
 
 
@@ -270,7 +261,7 @@ def is_mask(test: Test, kind: Kind) -> bool:
     if NULL in feel.operands(test, only_ends=True):
         return False  # `> null` is neither true nor false
     if kind is Kind.ANY:
-        return not _has_interval(test)
+        return not has_part(test, Interval)
     return all(
         v is None or (kind in SCALARS and feel.kind_of(v) is kind) for v in feel.constants(test)
     )

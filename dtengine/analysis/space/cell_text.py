@@ -1,6 +1,7 @@
 """Turning boxes back into cells, in the spelling that the table already uses."""
 
 from collections.abc import Iterator
+from functools import reduce
 from itertools import islice, product
 
 from dtengine import feel
@@ -12,7 +13,7 @@ from dtengine.model import CELL, DASH, Cell, Table, never_null
 
 MOST_POINTS = 48
 MOST_PARTS = 8
-# Nobody wants a gap in two rows to avoid 30 February, and such questions are slow.
+# A gap that is split only to leave out 30 February is harder to read, and slow to work out.
 _NEVER_SPLIT = {Kind.DATE, Kind.DATE_TIME, Kind.TIME, Kind.LIST}
 _DIGITS: dict[Test, str] = {feel.Equals(TRUE): "1", feel.Equals(FALSE): "0"}
 _YES_AND_NO = [
@@ -99,7 +100,7 @@ def _as_expression(subject: Expr, test: Test, nullable: bool = True) -> Expr:
     """
     if isinstance(test, feel.Predicate):
         return test.condition
-    if not any(isinstance(part, feel.Predicate) for part in feel.walk(test)):
+    if not feel.has_part(test, feel.Predicate):
         return feel.In(subject, test)
     if isinstance(test, feel.Not) and test.three_valued:
         return truth_of(subject, test)
@@ -141,18 +142,14 @@ def possible_parts(space: Space, table: Table, box: Box) -> list[Box]:
     for group in space.linked:
         kinds = (space.solver.domains[name].kind for name in group.inputs)
         if own_axes.isdisjoint(group.axes) and _NEVER_SPLIT.isdisjoint(kinds):
-            found = list(islice(points(space, group, box), MOST_POINTS + 1))
+            found = list(islice(_points(space, group, box), MOST_POINTS + 1))
             choices.append(merged(found) if len(found) <= MOST_POINTS else [box])
-    parts = []
-    for choice in islice(product(*choices), MOST_PARTS + 1):
-        part = box
-        for narrowed in choice:
-            part = intersection(part, narrowed)
-        parts.append(part)
+    combined = islice(product(*choices), MOST_PARTS + 1)
+    parts = [reduce(intersection, choice, box) for choice in combined]
     return parts if len(parts) <= MOST_PARTS else [box]
 
 
-def points(space: Space, group: Group, box: Box, depth: int = 0) -> Iterator[Box]:
+def _points(space: Space, group: Group, box: Box, depth: int = 0) -> Iterator[Box]:
     """The possible parts of a box that have one segment on each of the group's axes."""
     if depth == len(group.axes):
         yield box
@@ -160,4 +157,4 @@ def points(space: Space, group: Group, box: Box, depth: int = 0) -> Iterator[Box
     axis = group.axes[depth]
     for segment in members(box[axis]):
         if space.possible(part := with_mask(box, axis, 1 << segment)):
-            yield from points(space, group, part, depth + 1)
+            yield from _points(space, group, part, depth + 1)

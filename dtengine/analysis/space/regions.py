@@ -35,6 +35,7 @@ class Regions:
     """`at` is a row's index in `rows`, where `otherwise` comes last.
 
     A set of rows is an integer with bit `at` set for each, so `1 << at` is the set of one row.
+    Two rows *touch* if their boxes overlap. The main question is `witness`.
     """
 
     def __init__(self, table: Table, space: Space) -> None:
@@ -42,16 +43,14 @@ class Regions:
         self.rows = list(table.rows)
         self.boxes, self.opaque_columns = space.boxes(table)
         self.opaque = set_of(self.opaque_columns)  # rows with a cell beyond analysis
-        self.rules = self._where(Section.RULES, True)
-        self.missing = self._where(Section.MISSING, True)
-        self.unfilled = self._where(Section.MISSING, False)  # those marked `?`
-        self.impossible = self._where(Section.IMPOSSIBLE, False)
+        self.rules = self._rows_in(Section.RULES, True)
+        self.missing = self._rows_in(Section.MISSING, True)
+        self.unfilled = self._rows_in(Section.MISSING, False)  # those marked `?`
+        self.impossible = self._rows_in(Section.IMPOSSIBLE, False)
         self.otherwise = 1 << len(self.rows) if table.otherwise else 0
-        if table.otherwise:
+        if default := table.otherwise:
             cells = (DASH,) * len(table.conditions)
-            self.rows.append(
-                Rule(0, Section.MISSING, cells, table.otherwise, "", table.otherwise.position)
-            )
+            self.rows.append(Rule(0, Section.MISSING, cells, default, "", default.position))
             self.boxes.append(space.full)
         self.outcomes = [outcome_of(table, row.action) if row.action else () for row in self.rows]
         self.is_undecided = False  # the current check has met a question beyond analysis
@@ -72,9 +71,9 @@ class Regions:
         budget = Budget(len(table.rows), progress, steps)
         return cls(table, Space([table], table.inputs, budget, independent))
 
-    def _where(self, section: Section, acts: bool) -> int:
+    def _rows_in(self, section: Section, has_action: bool) -> int:
         rows = enumerate(self.table.rows)
-        return set_of(at for at, row in rows if row.section is section and bool(row.action) == acts)
+        return set_of(at for at, x in rows if x.section is section and bool(x.action) == has_action)
 
     @cached_property
     def search(self) -> Search:
@@ -179,9 +178,9 @@ class Regions:
         return all(map(is_fixed, self.by_outcome)) and not any(row.repeats for row in self.rows)
 
     def common(self, matching: int) -> Box:
-        return reduce(
-            intersection, [self.boxes[at] for at in members(matching)] or [self.space.full]
-        )
+        """The box that the rows share."""
+        boxes = [self.boxes[at] for at in members(matching)]
+        return reduce(intersection, boxes) if boxes else self.space.full
 
     def witness(
         self, matching: int, excluded: int = 0, constraint: Expr = TRUE, within: Box | None = None
@@ -198,13 +197,12 @@ class Regions:
         refuted = self.impossible & ~self.proved & ~excluded & ~matching
         if not matching & self.opaque:
             with suppress(BeyondAnalysis):
-                if refuted and (found := self._first(box, excluded | refuted, constraint)):
+                if refuted and (found := self._first_example(box, excluded | refuted, constraint)):
                     return self._confirmed(*found, matching, excluded | refuted)
-            if found := self._first(box, excluded, constraint):
+            if found := self._first_example(box, excluded, constraint):
                 return self._confirmed(*found, matching, excluded)
-        if (matching | excluded) & self.opaque and self._first(
-            box, excluded & ~self.opaque, constraint
-        ):
+        has_opaque = (matching | excluded) & self.opaque
+        if has_opaque and self._first_example(box, excluded & ~self.opaque, constraint):
             raise BeyondAnalysis
         return None
 
@@ -244,7 +242,9 @@ class Regions:
             yield guess
         yield from self.search.holes(box, excluded)
 
-    def _first(self, box: Box, excluded: int, constraint: Expr) -> tuple[Box, Example] | None:
+    def _first_example(
+        self, box: Box, excluded: int, constraint: Expr
+    ) -> tuple[Box, Example] | None:
         failures: list[BeyondAnalysis] = []
         for hole in self.search.holes(box, excluded) if constraint != FALSE else ():
             try:

@@ -8,20 +8,20 @@ from dtengine.analysis.space.space import Space
 Node = tuple[Box, int, Sequence[int]]  # a box, the rows that touch it, and the axes left to cut
 Misses = dict[int, int]  # by axis, the rows that do not contain the box on it
 
-_STEPS_A_NODE = 12
+_STEPS_PER_NODE = 12
 
 
 class Search:
     def __init__(self, space: Space, boxes: Sequence[Box]) -> None:
         self.space, self.boxes = space, boxes
         self.index = Index(boxes, space.full)
-        self._steps_an_axis = 1 + len(boxes) // 4_000
+        self._steps_per_axis = 1 + len(boxes) // 4_000
 
     def holes(self, box: Box, rows: int) -> Iterator[Box]:
         """Disjoint boxes that together hold all inputs in the box that no row matches."""
-        stack: list[Node] = (
-            [(box, self.index.touching(box, rows), range(len(box)))] if all(box) else []
-        )
+        if not all(box):
+            return
+        stack: list[Node] = [(box, self.index.touching(box, rows), range(len(box)))]
         while stack:
             box, rows, axes = stack.pop()
             if self.space.is_linked and not self.space.possible(box, quickly=bool(rows)):
@@ -36,6 +36,9 @@ class Search:
                 stack += self._subtract(box, rows, misses, once ^ twice)
             else:
                 stack += self._split(box, rows, misses)
+
+    def has_hole(self, box: Box, rows: int) -> bool:
+        return next(self.holes(box, rows), None) is not None
 
     def guess_hole(self, box: Box, rows: int) -> Box | None:
         """Tries one corner, which saves most searches: on each axis, the end with fewer rows."""
@@ -75,7 +78,7 @@ class Search:
 
     def _misses(self, box: Box, rows: int, axes: Sequence[int]) -> Misses:
         """Boxes only shrink, so an axis on which no row misses never needs another look."""
-        self.space.budget.spend(_STEPS_A_NODE + self._steps_an_axis * len(axes))
+        self.space.budget.spend(_STEPS_PER_NODE + self._steps_per_axis * len(axes))
         miss = self.index.miss
         return {a: m for a in axes if (m := miss[a][box[a]] & rows)} if rows else {}
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dtengine import limits
 from dtengine.analysis import (
+    SCALARS,
     BeyondAnalysis,
     Box,
     Budget,
@@ -16,14 +17,7 @@ from dtengine.analysis import (
     Undecided,
     lowest,
 )
-from dtengine.analysis.solver import (
-    SCALARS,
-    Constraint,
-    Example,
-    Solver,
-    Terms,
-    value_of,
-)
+from dtengine.analysis.solver import Example, Solver, Terms, value_of
 from dtengine.analysis.space.axes import AxisBuilder
 from dtengine.errors import TableError
 from dtengine.feel import ANYTHING, FALSE, TRUE, Equals, Expr, Name
@@ -79,7 +73,8 @@ class Space:
                 self._lone_inputs.append((group.axes[0], axis.expr.name, axis.segments.items))
             else:
                 self._solved.append(group)
-        self._solve, self._constraint = cache(self._solve_group), cache(self._axis_constraint)
+        self._solve = cache(self._solve_group)
+        self._constraint = cache(lambda axis, mask: self.axes[axis].constraint(mask))
 
     @cached_property
     def sampler(self) -> "Sampler":
@@ -91,10 +86,8 @@ class Space:
         """Each row's box, and the column of each row's opaque cell. Such a cell counts as `-`."""
         by_axis = [[mask] * len(table.rows) for mask in self.full]
         opaque = {}
-        for number, (column, cells) in enumerate(
-            zip(self.columns[table], table.by_column, strict=True)
-        ):
-            masks = column.masks
+        for number, cells in enumerate(table.by_column):
+            masks = self.columns[table][number].masks
             for at, cell in enumerate(cells):
                 if cell is DASH:
                     continue
@@ -139,13 +132,10 @@ class Space:
             constraint = self.terms.abstracted(constraint) or constraint
             inputs = self.solver.inputs_of(constraint)
             groups = [group for group in self.groups if group.inputs & inputs]
-            constraints = [
-                self._constraint(axis, box[axis]) for group in groups for axis in group.axes
-            ]
+            constraints = [self._constraint(a, box[a]) for group in groups for a in group.axes]
+            constraints.append((constraint, Equals(TRUE)))
             inputs = inputs.union(*(group.inputs for group in groups))
-            part = self.solver.solve(
-                [*constraints, (constraint, Equals(TRUE))], inputs, needs_example=True
-            )
+            part = self.solver.solve(constraints, inputs, needs_example=True)
             if part is None:
                 return None
             example |= part
@@ -182,10 +172,8 @@ class Space:
         raise BeyondAnalysis(*(self.terms.inside(expr for expr, _test in narrowed) or doubts))
 
     def _needs_samples(self, inputs: frozenset[str]) -> bool:
-        conditions = (self.solver.domains[name].condition for name in inputs)
-        return bool(inputs & self.terms.definitions.keys()) or any(
-            c is not ANYTHING for c in conditions
-        )
+        has_conditions = any(self.solver.domains[x].condition is not ANYTHING for x in inputs)
+        return has_conditions or not inputs.isdisjoint(self.terms.definitions)
 
     def _shows(self, constraint: Expr, example: Example) -> bool:
         with suppress(BeyondAnalysis):
@@ -206,15 +194,9 @@ class Space:
         return self._solve(group, tuple(box[axis] for axis in group.axes), needs_example)
 
     def _solve_group(self, group: Group, masks: Box, needs_example: bool) -> Example | None:
-        narrowed = [
-            (a, mask) for a, mask in zip(group.axes, masks, strict=True) if mask != self.full[a]
-        ]
-        return self.solver.solve(
-            [self._constraint(*pair) for pair in narrowed], group.inputs, needs_example
-        )
-
-    def _axis_constraint(self, axis: int, mask: int) -> Constraint:
-        return self.axes[axis].constraint(mask)
+        pairs = zip(group.axes, masks, strict=True)
+        narrowed = [self._constraint(axis, mask) for axis, mask in pairs if mask != self.full[axis]]
+        return self.solver.solve(narrowed, group.inputs, needs_example)
 
 
 def _joined(parts: Iterable[Group]) -> list[Group]:

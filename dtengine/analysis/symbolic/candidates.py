@@ -5,8 +5,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from dtengine import feel
-from dtengine.analysis import Budget, Segments
-from dtengine.analysis.solver import SCALARS, Solver, Terms
+from dtengine.analysis import SCALARS, Budget, Segments
+from dtengine.analysis.solver import Solver, Terms
 from dtengine.analysis.solver.samples import Sampler
 from dtengine.analysis.space import is_mask
 from dtengine.analysis.symbolic.formulas import Formulas, node_named
@@ -43,7 +43,7 @@ class Candidates(NamedTuple):
 
     def _is_cut_for(self, test: Test) -> bool:
         assert self.segments
-        is_in_order = self.segments.is_ordered or Interval not in map(type, feel.walk(test))
+        is_in_order = self.segments.is_ordered or not feel.has_part(test, Interval)
         return is_in_order and all(feel.hash_key(x) in self.cuts for x in feel.constants(test))
 
 

@@ -11,7 +11,7 @@ from dtengine.analysis.symbolic import validation
 from dtengine.analysis.symbolic.expressions import Evaluator
 from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula
 from dtengine.analysis.symbolic.inputs import ModelInputs, can_feed, inside
-from dtengine.analysis.symbolic.solver import ModelSolver
+from dtengine.analysis.symbolic.model_solver import ModelSolver
 from dtengine.analysis.symbolic.tables import Result, SymbolicTable
 from dtengine.analysis.symbolic.values import (
     Scope,
@@ -62,7 +62,7 @@ class Execution:
 
     def arguments(self, table: Table, prefix: str = "") -> Arguments:
         if (table, prefix) not in self._arguments:
-            self._arguments[table, prefix] = self._gathered(table, prefix)
+            self._arguments[table, prefix] = self._new_arguments(table, prefix)
         return self._arguments[table, prefix]
 
     def fed(self) -> Scope:
@@ -89,7 +89,7 @@ class Execution:
             known[key] = holes is not None and all(map(solver.is_refuted_nearby, holes))
         return known[key]
 
-    def _gathered(self, table: Table, prefix: str) -> Arguments:
+    def _new_arguments(self, table: Table, prefix: str) -> Arguments:
         values, scope, faults, fed = self.values, {}, [], {}
         for name in (*table.requires, *(n for n in table.inputs if n not in table.requires)):
             if required := self.inputs.feeder(table, name, prefix):
@@ -103,9 +103,7 @@ class Execution:
             scope[name], outside = validation.as_input(values, table, name, value)
             refused[name] = values.all(is_decided(fault), outside)
         invalid = values.any(*refused.values())
-        return Arguments(
-            scope, values.first((invalid, failure("domain")), (ALWAYS, fault)), refused
-        )
+        return Arguments(scope, values.choose(invalid, failure("domain"), fault), refused)
 
     def input(self, name: str) -> Symbolic:
         if whole := self.inputs.lists.get(name):
@@ -118,17 +116,13 @@ class Execution:
 
     def _fed(self, required: Requirement, result: Result) -> Symbolic:
         source, path = required.source, required.path
-        if (
-            source.value_kind is Kind.ANY
-            and len(result.outputs) > 1
-            and path[:1]
-            and path[0] in result.outputs
-        ):
+        is_context = source.value_kind is Kind.ANY and len(result.outputs) > 1
+        if is_context and path and path[0] in result.outputs:
             value, path = result.outputs[path[0]], path[1:]
         else:
             value = self._whole(source, result.outputs)
         if source.dialect.collects_filled:
-            value = self.values.first((result.is_empty, constant(None)), (ALWAYS, value))
+            value = self.values.choose(result.is_empty, constant(None), value)
         return reduce(self.evaluator.part, path, value)
 
     def _whole(self, table: Table, outputs: Scope) -> Symbolic:
@@ -138,7 +132,7 @@ class Execution:
             return next(iter(outputs.values()))
         if is_one:
             is_null = values.all(*map(values.is_null, outputs.values()))
-            return values.first((is_null, constant(None)), (ALWAYS, values.context(outputs)))
+            return values.choose(is_null, constant(None), values.context(outputs))
         function = Literal(feel.Function(table.name, tuple(outputs), partial(_whole_value, table)))
         names = tuple(Name(name, Kind.ANY) for name in outputs)
         return values.combined(tree.Invoke(function, names, (), Kind.ANY), outputs)

@@ -52,9 +52,7 @@ class Evaluator:
                 return self._logic(function == "or", [self.total(x, scope) for x in operands])
             case Apply(".", (whole, Literal(key))):
                 return self._strict([whole], scope, lambda value: self.part(value, key))
-            case Apply(function, (_whole, *others)) if function in _OF_ITEMS and len(others) == (
-                function == "list contains"
-            ):
+            case Apply("count" | "sum" | "min" | "max", (_,)) | Apply("list contains", (_, _)):
                 return self._strict(expr.arguments, scope, partial(self._of_list, expr))
             case tree.Loop("some" | "every", ((_variable, Name()),), only_booleans=False):
                 return self._quantified(expr, scope)
@@ -136,7 +134,7 @@ class Evaluator:
 
         def answer(is_there: Formula, item: Symbolic) -> Symbolic:
             value = self.total(loop.body, {**scope, variable.key: item})
-            return self.values.first((is_there, value), (ALWAYS, constant(not decisive)))
+            return self.values.choose(is_there, value, constant(not decisive))
 
         return self._by_items(
             scope[source.name],
@@ -198,9 +196,7 @@ class Evaluator:
                 is_wrong = values.any(
                     is_wrong, values.all(was_given, values.is_null(scope[variable.key]))
                 )
-        return values.first(
-            (is_wrong, {NULL: ALWAYS}), (ALWAYS, self.evaluate(function.body, scope))
-        )
+        return values.choose(is_wrong, {NULL: ALWAYS}, self.evaluate(function.body, scope))
 
 
 def _has_structure(expr: Expr) -> bool:

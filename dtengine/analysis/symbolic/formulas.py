@@ -8,7 +8,7 @@ from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from dtengine import feel
-from dtengine.feel import Expr, Kind, Name
+from dtengine.feel import Expr, Name
 from dtengine.model import Domain, never_null
 
 Formula = int
@@ -66,9 +66,8 @@ class Formulas:
 
     def domain_of(self, exprs: Collection[Expr]) -> Domain:
         """Their one kind, if they have one, and whether any may be null."""
-        kinds = {expr.kind for expr in exprs} - {Kind.NULL}
         nullable = not all(never_null(expr, self.domains) for expr in exprs)
-        return Domain(kinds.pop() if len(kinds) == 1 else Kind.ANY, nullable=nullable)
+        return Domain(feel.common_kind(expr.kind for expr in exprs), nullable=nullable)
 
     def name_of(self, number: int) -> str:
         return f"{_MARK}{number}"

@@ -13,7 +13,7 @@ def as_list(values: Values, items: Sequence[Item]) -> Symbolic:
     found = constant([])
     for is_there, item in items:
         grown = values.apply("append", found, item)
-        found = values.bounded(values.first((is_there, grown), (ALWAYS, found)))
+        found = values.bounded(values.choose(is_there, grown, found))
     if len(found) == 1:
         values.items[next(iter(found))] = items
     return found
@@ -24,13 +24,13 @@ def aggregate(values: Values, function: str, items: Sequence[Item]) -> Symbolic:
     total, earlier = constant(0), NEVER
     for is_there, item in items:
         if function in ("min", "max"):
-            grown = values.apply(function, values.first((earlier, total), (ALWAYS, item)), item)
+            grown = values.apply(function, values.choose(earlier, total, item), item)
         else:
             grown = values.apply("+", total, constant(1) if function == "count" else item)
-        total = values.bounded(values.first((is_there, grown), (ALWAYS, total)))
+        total = values.bounded(values.choose(is_there, grown, total))
         earlier = values.any(earlier, is_there)
     has_value = ALWAYS if function == "count" else earlier
-    return values.first((has_value, total), (ALWAYS, constant(None)))
+    return values.choose(has_value, total, constant(None))
 
 
 def contains(values: Values, items: Sequence[Item], wanted: Symbolic) -> Formula:

@@ -10,8 +10,8 @@ from operator import and_, or_
 from random import Random
 
 from dtengine import feel
-from dtengine.analysis import Budget, Segments, Unions, below, lowest
-from dtengine.analysis.solver import FAILS, SCALARS, Example, can_evaluate, values_of
+from dtengine.analysis import SCALARS, Budget, Segments, Unions, below, lowest
+from dtengine.analysis.solver import FAILS, Example, by_value, can_evaluate, values_of
 from dtengine.analysis.space import is_mask
 from dtengine.analysis.symbolic.candidates import Candidates
 from dtengine.analysis.symbolic.formulas import Formula, Formulas, Node, node_named
@@ -76,12 +76,9 @@ class Simulation:
             return self.everything ^ sets[0]
         if node.operator == "holds":
             return self._holding(node.exprs[0])
-        merged: dict[object, tuple[Value, int]] = {}
-        for expr, where in zip(node.exprs, sets or [self.everything], strict=True):
-            for value, bits in self._column(expr, where):
-                key = feel.hash_key(value)
-                merged[key] = value, merged.get(key, (None, 0))[1] | bits
-        self.columns[self.formulas.name_of(number)] = [*merged.values()]
+        choices = zip(node.exprs, sets or [self.everything], strict=True)
+        pairs = (pair for expr, where in choices for pair in self._column(expr, where))
+        self.columns[self.formulas.name_of(number)] = by_value(pairs)
         return 0
 
     def _holding(self, expr: Expr) -> int:
@@ -90,7 +87,7 @@ class Simulation:
             case In(Name(name, kind), test) if (
                 kind in SCALARS and feel.is_constant(test) and is_mask(test, kind)
             ):
-                self._notice(expr)
+                self._note_reads(expr)
                 segments, unions = self._index(name, kind)
                 return unions[segments.mask(test)]
         column = self._column(expr, self.everything)
@@ -104,8 +101,8 @@ class Simulation:
         segments = Segments(listed, [Interval(None, None)])  # which puts text in order too
         return segments, Unions([sets.get(feel.hash_key(x.sample), 0) for x in segments.items])
 
-    def _notice(self, expr: Expr) -> None:
-        """The inputs may not be all that this expression can tell apart."""
+    def _note_reads(self, expr: Expr) -> None:
+        """The simulation stops being exact if the expression can tell more inputs apart."""
         inputs = [name for name in feel.names(expr) if node_named(name) is None]
         self._read.update(inputs)
         self.is_exact = (
@@ -116,7 +113,7 @@ class Simulation:
 
     def _column(self, expr: Expr, within: int) -> Column:
         """The expression is evaluated once for each combination of the values that it reads."""
-        self._notice(expr)
+        self._note_reads(expr)
         groups: list[tuple[Example, int]] = [({}, within & self.valid)]
         for name in feel.names(expr):
             groups = self._split(groups, name)
@@ -153,6 +150,5 @@ def _at_random(count: int, inputs: int, random: Random) -> list[int]:
     if count == 1:
         return [inputs]
     half = inputs & random.getrandbits(SAMPLES)
-    return _at_random(count // 2, half, random) + _at_random(
-        count - count // 2, inputs ^ half, random
-    )
+    first = _at_random(count // 2, half, random)
+    return first + _at_random(count - count // 2, inputs ^ half, random)

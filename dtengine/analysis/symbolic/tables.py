@@ -29,8 +29,8 @@ from dtengine.errors import Fault
 from dtengine.feel import NULL, Equals, Expr, Kind, Literal, Name, Test
 from dtengine.model import Action, Domain, HitPolicy, Rule, Table
 
-_MOST_STEPS = 300_000  # for showing that a table's rules are complete and apart
-_STEPS_A_ROW = 1_000
+_MOST_STEPS = 300_000  # for showing that a table's rules are complete and disjoint
+_STEPS_PER_ROW = 1_000
 _MOST_HOLES = 200
 
 Hole = list[Constraint]
@@ -55,9 +55,9 @@ class SymbolicTable:
             evaluator.total(c.expr, scope) if can_run([c.expr]) else None for c in table.conditions
         ]
         self._cells: list[dict[str, Formula]] = [{} for _column in self.columns]
-        self._outcomes: dict[str, Result] = {}
+        self._outcomes: dict[Action, Result] = {}
         domains = tuple(domain_of(values, scope[n], domain) for n, domain in table.inputs.items())
-        self._holes, self.is_apart = _coverage(table, domains)
+        self._holes, self.is_disjoint = _coverage(table, domains)
         self.may_have_holes = self._holes != []
 
     def holes(self) -> list[list[Formula]] | None:
@@ -72,13 +72,12 @@ class SymbolicTable:
         table, values = self.table, self.values
         rules, filled = (self._hits(rows) for rows in (table.rules, table.missing))
         no_rule, unfilled = self._no_rule(), [row for row in table.missing if not row.action]
-        is_gap = table.otherwise or not table.dialect.null_without_match
         cases = [
-            (self._any(_unrunnable_rows(table)), self._failure("undecided")),
-            (self._any(table.impossible), self._failure("impossible")),
+            (self._any(_unrunnable_rows(table)), _failed("undecided")),
+            (self._any(table.impossible), _failed("impossible")),
             (ALWAYS if is_complete else self._any(table.rules), self._by_policy(rules)),
             (values.any(*(hit.matches for hit in filled)), self._fallback(self._agreed(filled))),
-            (self._any(unfilled) if is_gap else NEVER, self._failure("gap")),
+            (self._any(unfilled) if table.fails_on_unfilled else NEVER, _failed("gap")),
             (ALWAYS, no_rule),
         ]
         winners = values.winners(formula for formula, _result in cases)
@@ -124,21 +123,15 @@ class SymbolicTable:
     def _hits(self, rows: Sequence[Rule]) -> list[Hit]:
         return [Hit(self.matches(row), row.action) for row in rows if row.action]
 
-    def _failure(self, kind: Fault) -> Result:
-        """Its outputs are never read, so it has none."""
-        return Result({}, failure(kind))
-
     def _no_rule(self) -> Result:
         table = self.table
         if table.otherwise:
             return self._fallback(self._chosen([Hit(ALWAYS, table.otherwise)]))
-        if table.hit.returns_many and (
-            table.dialect.collects_filled or not table.dialect.null_without_match
-        ):
+        if table.collects_without_match:
             return self._collected([])
         if table.dialect.null_without_match:
             return Result(dict.fromkeys(table.outputs, constant(None)))
-        return self._failure("gap")
+        return _failed("gap")
 
     def _fallback(self, result: Result) -> Result:
         if not self.table.hit.returns_lists:
@@ -152,7 +145,7 @@ class SymbolicTable:
             hits = self._ranked(hits)
         if policy.returns_many:
             return self._collected(hits)
-        if self.is_apart:
+        if self.is_disjoint:
             return self._chosen(hits)
         if policy is HitPolicy.ANY:
             return self._agreed(hits)
@@ -162,7 +155,7 @@ class SymbolicTable:
             return result
         pairs = zip(hits, winners, strict=True)
         twice = values.any(*(values.all(a.matches, values.negated(b.matches)) for a, b in pairs))
-        fault = values.first((twice, failure("conflict")), (ALWAYS, result.fault))
+        fault = values.choose(twice, failure("conflict"), result.fault)
         return result._replace(fault=fault)
 
     def _winners(self, hits: list[Hit]) -> list[Hit]:
@@ -198,9 +191,8 @@ class SymbolicTable:
             if table.hit.returns_lists:
                 outputs[name] = lists.as_list(self.values, items)
             else:
-                outputs[name] = lists.aggregate(
-                    self.values, table.hit.removeprefix("collect "), items
-                )
+                function = table.hit.removeprefix("collect ")
+                outputs[name] = lists.aggregate(self.values, function, items)
         return Result(outputs, self._fault(hits))
 
     def _ranked(self, hits: list[Hit]) -> list[Hit]:
@@ -220,7 +212,7 @@ class SymbolicTable:
         return [(place, where) for place, where in places if where != NEVER]
 
     def _outcome(self, action: Action) -> Result:
-        if action.text not in self._outcomes:
+        if action not in self._outcomes:
             table, values, outside = self.table, self.values, []
             found = [
                 self.evaluator.evaluate(expr, self.scope)
@@ -230,13 +222,12 @@ class SymbolicTable:
             ]
             outputs = dict(zip(table.outputs, map(values.without_failures, found), strict=True))
             for name, value in outputs.items():
-                written_null = action.expr(name) == NULL and not table.grid
-                allows_null = written_null or table.dialect.null_outputs
+                allows_null = table.may_give_null(action.expr(name))
                 domain = validation.enforced(table, table.outputs[name], allows_null)
                 outside.append(validation.outside(values, value, domain))
             refused = dict.fromkeys(failure("domain"), values.any(*outside))
-            self._outcomes[action.text] = Result(outputs, values.first_failure(*found, refused))
-        return self._outcomes[action.text]
+            self._outcomes[action] = Result(outputs, values.first_failure(*found, refused))
+        return self._outcomes[action]
 
     def _fault(self, hits: list[Hit], conflict: Formula = NEVER) -> Symbolic:
         values, faults = self.values, []
@@ -244,6 +235,11 @@ class SymbolicTable:
             failures = failures_of(self._outcome(action).fault)
             faults.append({x: values.all(matches, where) for x, where in failures.items()})
         return values.first_failure(*faults, dict.fromkeys(failure("conflict"), conflict))
+
+
+def _failed(kind: Fault) -> Result:
+    """Its outputs are never read, so it has none."""
+    return Result({}, failure(kind))
 
 
 def _unrunnable_rows(table: Table) -> list[Rule]:
@@ -278,11 +274,11 @@ def _coverage(table: Table, domains: tuple[Domain, ...]) -> tuple[list[Hole] | N
         return None, False
     table = with_domains(table, dict(zip(table.inputs, domains, strict=True)))
     with suppress(Undecided):
-        regions = Regions.of(table, steps=_MOST_STEPS + _STEPS_A_ROW * len(table.rows))
+        regions = Regions.of(table, steps=_MOST_STEPS + _STEPS_PER_ROW * len(table.rows))
         space, rules = regions.space, regions.rules
         if not (regions.opaque or any(axis.is_opaque for axis in space.axes)):
-            is_apart = not any(regions.touching(at, rules) for at in members(rules))
+            is_disjoint = not any(regions.touching(at, rules) for at in members(rules))
             boxes = [*islice(regions.search.holes(space.full, rules), _MOST_HOLES)]
             holes = [[*map(Axis.constraint, space.axes, box)] for box in boxes]
-            return holes if len(holes) < _MOST_HOLES else None, is_apart
+            return holes if len(holes) < _MOST_HOLES else None, is_disjoint
     return None, False

@@ -27,10 +27,8 @@ def as_input(values: Values, table: Table, name: str, fed: Symbolic) -> tuple[Sy
             except DecisionError:
                 refused.append(where)
             continue
-        if domain.kind not in (Kind.ANY, expr.kind) and expr.kind in (
-            Kind.ANY,
-            *[Kind.LIST] * converts,
-        ):
+        may_convert = expr.kind is Kind.ANY or (converts and expr.kind is Kind.LIST)
+        if may_convert and domain.kind not in (Kind.ANY, expr.kind):
             if expr.kind is Kind.LIST:
                 is_long = values.passes(values.apply("count", value), Not(Equals(Literal(1))))
                 refused.append(values.all(where, is_long))
@@ -41,7 +39,7 @@ def as_input(values: Values, table: Table, name: str, fed: Symbolic) -> tuple[Sy
 
 
 def enforced(table: Table, domain: Domain, allows_null: bool) -> Domain:
-    domain = domain.unlisted if table.dialect.lists_only_suggest else domain
+    domain = table.enforced(domain)
     return replace(domain, nullable=True) if allows_null and not domain.nullable else domain
 
 
@@ -66,11 +64,10 @@ def outside(values: Values, value: Symbolic, domain: Domain) -> Formula:
         if domain.nullable and inside == ALWAYS:
             continue
         null = values.is_null(one)
-        inside = (
-            values.any(inside, null)
-            if domain.nullable
-            else values.all(inside, values.negated(null))
-        )
+        if domain.nullable:
+            inside = values.any(inside, null)
+        else:
+            inside = values.all(inside, values.negated(null))
         found.append(values.all(where, values.negated(inside)))
     return values.any(*found)
 
@@ -92,11 +89,9 @@ def coerced(values: Values, value: Symbolic, type: Type) -> Symbolic:
 
     def one(expr: Expr) -> Symbolic:
         whole: Symbolic = {expr: ALWAYS}
-        if (
-            type.kind in (expr.kind, Kind.ANY)
-            and (fits := _conforms(values, whole, type)) is not None
-        ):
-            return values.first((fits, whole), (ALWAYS, constant(None)))
+        fits = _conforms(values, whole, type) if type.kind in (expr.kind, Kind.ANY) else None
+        if fits is not None:
+            return values.choose(fits, whole, constant(None))
         return values.combined(tree.Typed(Name("x", Kind.ANY), type, asks=False), {"x": whole})
 
     return values.either((where, one(expr)) for expr, where in value.items())
@@ -122,9 +117,6 @@ def _conforms(values: Values, value: Symbolic, type: Type) -> Formula | None:
             fits = [values.negated(outside(values, {expr: ALWAYS}, allowed))]
         if None in fits:
             return None
-        found.append(
-            values.negated(
-                values.all(where, values.negated(values.all(*cast(list[Formula], fits))))
-            )
-        )
+        misfit = values.negated(values.all(*cast(list[Formula], fits)))
+        found.append(values.negated(values.all(where, misfit)))
     return values.all(*found)

@@ -99,15 +99,14 @@ class Values(Formulas):
         winners = self.winners(formula for formula, _value in cases)
         return self.either(zip(winners, (value for _formula, value in cases), strict=True))
 
+    def choose(self, condition: Formula, yes: Symbolic, no: Symbolic) -> Symbolic:
+        return self.first((condition, yes), (ALWAYS, no))
+
     def combined(self, expr: Expr, scope: Scope) -> Symbolic:
         """An expression of some values: case by case if they are a few constants, else as it is."""
         if isinstance(expr, Literal):
             return {expr: ALWAYS}
-        keys = (
-            x.name if isinstance(x, Name) else x.key
-            for x in feel.walk(expr)
-            if isinstance(x, Name | Variable)
-        )
+        keys = (x.key for x in feel.walk(expr) if isinstance(x, Name | Variable))
         read = {key: scope[key] for key in keys if key in scope}
         if isinstance(expr, Name | Variable):
             return read.popitem()[1]
@@ -179,7 +178,7 @@ class Values(Formulas):
         return self.any(*(self.all(where, self._passes(x, test)) for x, where in value.items()))
 
     def truth(self, formula: Formula) -> Symbolic:
-        return self.first((formula, constant(True)), (ALWAYS, constant(False)))
+        return self.choose(formula, constant(True), constant(False))
 
     def is_true(self, value: Symbolic) -> Formula:
         return self.passes(value, Equals(TRUE))

@@ -9,16 +9,11 @@ from dtengine.analysis.solver import Example, Solver, Terms
 from dtengine.analysis.solver.z3_prover import BACKSTOP_MILLISECONDS, Prover
 from dtengine.analysis.solver.z3_terms import Formula as Z3Formula
 from dtengine.analysis.solver.z3_terms import Term, connected
-from dtengine.analysis.symbolic.formulas import (
-    Formula,
-    Formulas,
-    Node,
-    node_named,
-)
+from dtengine.analysis.symbolic.formulas import Formula, Formulas, Node, node_named
 from dtengine.feel import TRUE, Equals, Expr, Kind, Name
 
 EFFORT = 5_000_000  # z3's own count of work, for one question
-_STEPS_A_MILLISECOND = 3_000
+_STEPS_PER_MILLISECOND = 3_000
 
 
 class ModelProver(Prover):
@@ -53,8 +48,8 @@ class ModelProver(Prover):
 
     def _ask(self, solver: Z3Formula, formulas: list[Z3Formula]) -> Z3Formula:
         """A model's questions are larger than a table's, so one may take all that is left."""
-        left = max(self.budget.most - self.budget.spent, _STEPS_A_MILLISECOND)
-        milliseconds = min(BACKSTOP_MILLISECONDS, left // _STEPS_A_MILLISECOND)
+        left = max(self.budget.most - self.budget.spent, _STEPS_PER_MILLISECOND)
+        milliseconds = min(BACKSTOP_MILLISECONDS, left // _STEPS_PER_MILLISECOND)
         solver.set(rlimit=min(EFFORT, left), timeout=milliseconds)
         return super()._ask(solver, formulas)
 

@@ -11,8 +11,7 @@ from fractions import Fraction
 from typing import TypeVar
 
 from dtengine import feel
-from dtengine.analysis import Segments
-from dtengine.analysis.solver import SCALARS
+from dtengine.analysis import SCALARS, Segments
 from dtengine.feel import ANYTHING, NULL, Expr, Kind, Test, Value
 from dtengine.model import CELL, YES_OR_NO, Action, Cell, Condition, Domain, Rule, Table
 
@@ -20,7 +19,7 @@ Item = TypeVar("Item")
 
 FEW = 12  # with no more values than this, a column has a mutant for each
 _OR_EQUAL = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
-_TICKS_A_SECOND = 1_000_000
+_TICKS_PER_SECOND = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,10 +65,8 @@ def _cells(table: Table, condition: Condition, test: Test) -> Iterator[Test]:
     elif isinstance(condition.expr, feel.Name) and condition.kind in (Kind.NUMBER, *feel.TIMELINES):
         # It takes two values to show that the cell is `-`, and not one of them.
         for value in _samples(table.inputs[condition.expr.name])[:1]:
-            yield from (
-                feel.Equals(feel.Literal(value)),
-                feel.Not(feel.Equals(feel.Literal(value))),
-            )
+            equals = feel.Equals(feel.Literal(value))
+            yield from (equals, feel.Not(equals))
     if test is not ANYTHING:
         yield ANYTHING
 
@@ -148,7 +145,7 @@ def _beside(value: Value, is_fine: bool = False) -> Iterator[Value]:
             yield from (feel.exact(Fraction(value) + move) for move in (-step, step))
     elif kind in feel.TIMELINES:
         first, last, moment = feel.TIMELINES[kind]
-        unit = 1 if kind in (Kind.DATE, Kind.MONTHS) else _TICKS_A_SECOND
+        unit = 1 if kind in (Kind.DATE, Kind.MONTHS) else _TICKS_PER_SECOND
         moved = (feel.ticks(value) - unit, feel.ticks(value) + unit)
         yield from (moment(tick) for tick in moved if first <= tick <= last)
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from itertools import islice, product, takewhile
+from itertools import islice, takewhile
 
 from dtengine import limits
 from dtengine.analysis import (
@@ -35,11 +35,11 @@ from dtengine.analysis.testgen.mutants import Mutant, RowMutant, mutants
 from dtengine.errors import DtengineError
 from dtengine.feel import Kind
 from dtengine.i18n import _
-from dtengine.model import CELL, COIN, GridSpec, Table, model_inputs, resolve_inputs
+from dtengine.model import Table, model_inputs, resolve_inputs
 
 FEW_INPUTS = 64
-_STEPS_A_DIFF, _STEPS_A_CELL = 20_000, 10
-_STEPS_A_MODEL = 3_000_000  # about a second; after that, fed inputs are taken as free
+_STEPS_PER_DIFF, _STEPS_PER_CELL = 20_000, 10
+_STEPS_PER_MODEL = 3_000_000  # about a second; after that, fed inputs are taken as free
 
 
 @dataclass
@@ -74,7 +74,7 @@ def generate_cases(table: Table, progress: Progress | None = None) -> Suite:
     limits.COVERED_CELLS.enforce(len(table.rows) * len(table.conditions), table.position)
     if table.requires and not table.grid:
         with suppress(BeyondAnalysis, OverBudget):
-            model = model_regions(table, steps=_STEPS_A_MODEL)
+            model = model_regions(table, steps=_STEPS_PER_MODEL)
             if isinstance(model.space, ModelSpace):
                 suite = _Generator(table, model).cases(progress)
                 if suite.are_all or any(each.hides for each in table.requires.values()):
@@ -82,17 +82,10 @@ def generate_cases(table: Table, progress: Progress | None = None) -> Suite:
     for name in (name for name, requirement in table.requires.items() if requirement.hides):
         message = _("no case can set `{name}`, which only another decision gives", name=name)
         raise UndecidedError(message, table.position)
-    inputs = list(islice(_all_inputs(table, table.grid), FEW_INPUTS + 1)) if table.grid else []
+    inputs = list(islice(table.grid.cases(table.inputs), FEW_INPUTS + 1)) if table.grid else []
     if 0 < len(inputs) <= FEW_INPUTS:
         return Suite(table, [Case(each, verdict_of(table, table.rows, each)) for each in inputs])
     return _Generator(table).cases(progress)
-
-
-def _all_inputs(table: Table, spec: GridSpec) -> Iterator[Example]:
-    tosses = [{COIN: True}, {COIN: False}] if COIN in table.inputs else [{}]
-    states = range(len(spec.states))
-    for state, counts, toss in product(states, spec.possible_counts(table.inputs), tosses):
-        yield {CELL: state, **counts, **toss}
 
 
 class _Generator:
@@ -104,11 +97,8 @@ class _Generator:
         self.mutants, self.is_isolated = list(mutants(table)), model is None
         self.model_inputs: dict[CheckedInput, Example] = {}
         # The mutated cells cut the axes too, so each mutated row is a box.
-        rows = {
-            s: s.row
-            for s in self.mutants
-            if isinstance(s, RowMutant) and s.row and self._is_mask(s)
-        }
+        of_rows = (each for each in self.mutants if isinstance(each, RowMutant))
+        rows = {each: each.row for each in of_rows if each.row and self._is_mask(each)}
         typed, budget = model.table if model else table, Budget(len(self.mutants))
         mutated = replace(typed, rows=tuple(rows.values()))
         if model and isinstance(known := model.space, ModelSpace):
@@ -191,7 +181,7 @@ class _Generator:
             places = list(members(others | 1 << mutant.at))
             rows = [table.rows[at] for at in places if at < len(table.rows)]
             mutated = [mutant.row if row is table.rows[mutant.at] else row for row in rows]
-            self.space.budget.spend(_STEPS_A_CELL * len(rows) * len(box))
+            self.space.budget.spend(_STEPS_PER_CELL * len(rows) * len(box))
             ours, theirs = (verdict_of(table, [*filter(None, r)], inputs) for r in (rows, mutated))
             if not _known(ours).agrees_with(theirs):
                 return inputs
@@ -210,7 +200,7 @@ class _Generator:
     def _anywhere(self, mutant: Mutant) -> Example | None:
         table = self.table
         mutated = mutant.table(table) if isinstance(mutant, RowMutant) else mutant
-        self.space.budget.spend(_STEPS_A_DIFF + 100 * len(table.rows) * len(self.space.full))
+        self.space.budget.spend(_STEPS_PER_DIFF + 100 * len(table.rows) * len(self.space.full))
         comparison = diff(table, mutated, isolated=self.is_isolated)
         if comparison.differences:
             example = comparison.differences[0].example

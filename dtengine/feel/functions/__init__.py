@@ -7,17 +7,18 @@ To add a function, add a line to its family's module. It gives the name, the sig
 Nothing else needs to change. The checker treats a function that it does not know as opaque.
 """
 
-from dtengine.feel.functions import operators
 from dtengine.feel.functions.operators import (
     CLOCK_KINDS,
     COMPARISONS,
     IN_DMN,
     PROPERTIES,
+    all_true,
+    any_true,
     part_of,
-    three_valued,
 )
 from dtengine.feel.functions.signatures import (
     LONG_NAMES,
+    TIME_READERS,
     UNKNOWN,
     VARYING,
     all_functions,

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cmp_to_key, partial
 
 from dtengine.feel.budget import spend
-from dtengine.feel.functions.operators import three_valued
+from dtengine.feel.functions.operators import all_true, any_true
 from dtengine.feel.functions.signatures import call, define, on_fractions, only
 from dtengine.feel.numbers import approximately
 from dtengine.feel.values import ORDERED, Function, Kind, Value, hash_key, kind_of, same, sort_key
@@ -105,10 +105,10 @@ for _name in ("sum", "product", "mean", "median", "stddev"):
 _of_list("min", "any")
 _of_list("max", "any")
 _of_list("mode", "list", [])
-define("all", "list: list -> boolean?", lambda items: three_valued(False, items))
-define("any", "list: list -> boolean?", lambda items: three_valued(True, items))
-_over_items("all", "any", "boolean?", lambda *items: three_valued(False, items))
-_over_items("any", "any", "boolean?", lambda *items: three_valued(True, items))
+define("all", "list: list -> boolean?", all_true)
+define("any", "list: list -> boolean?", any_true)
+_over_items("all", "any", "boolean?", lambda *items: all_true(items))
+_over_items("any", "any", "boolean?", lambda *items: any_true(items))
 
 define("count", "list: list -> number", len)
 define("list contains", "list: list, element: any -> boolean", lambda *x: bool(_positions(*x)))

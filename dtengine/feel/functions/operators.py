@@ -44,8 +44,16 @@ def _unless_zones_differ(end: Value, start: Value) -> tuple[Value, Value]:
 IN_DMN = {"=": _in_milliseconds, "!=": _in_milliseconds, "-": _unless_zones_differ}
 
 
-def three_valued(decisive: bool, operands: Iterable[Value]) -> bool | None:
-    """`or` if `decisive` is true, else `and`. One decisive operand settles it, even beside null."""
+def any_true(operands: Iterable[Value]) -> bool | None:
+    return _three_valued(True, operands)
+
+
+def all_true(operands: Iterable[Value]) -> bool | None:
+    return _three_valued(False, operands)
+
+
+def _three_valued(decisive: bool, operands: Iterable[Value]) -> bool | None:
+    """One decisive operand settles the result, even beside null."""
     result: bool | None = not decisive
     for operand in operands:
         if not isinstance(operand, bool):

@@ -13,7 +13,7 @@ from typing import Any
 import regex
 
 from dtengine import limits
-from dtengine.feel.budget import past, require_size
+from dtengine.feel.budget import limit_error, require_size
 from dtengine.feel.functions.signatures import define
 from dtengine.feel.values import Value
 
@@ -54,7 +54,7 @@ def _require_small(parts: list[Any]) -> None:
             last = groups.pop() if part[0] == ")" and groups[1:] else 1
             groups[-1] += last
         if groups[-1] > limits.PATTERN_SIZE.most:
-            raise past(limits.PATTERN_SIZE)
+            raise limit_error(limits.PATTERN_SIZE)
 
 
 def _translated(part: str, modes: str) -> str:
@@ -89,7 +89,7 @@ def _timed(run: Callable[..., Value]) -> Callable[..., Value]:
         try:
             return run(*arguments)
         except (TimeoutError, MemoryError):
-            raise past(limits.PATTERN_MILLISECONDS) from None
+            raise limit_error(limits.PATTERN_MILLISECONDS) from None
 
     return run_or_refuse
 

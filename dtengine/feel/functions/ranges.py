@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 from dtengine.errors import TableError
 from dtengine.feel import syntax
-from dtengine.feel.functions.signatures import LONG_NAMES, call, call_or_raise, define
+from dtengine.feel.functions.signatures import LONG_NAMES, TIME_READERS, call, call_or_raise, define
 from dtengine.feel.parser import parse_expression
 from dtengine.feel.values import ORDERED, Kind, Range, Value, kind_of, sort_key
-
-_READERS = ("date", "time", "date and time", "duration")
 
 
 class Edges(NamedTuple):
@@ -79,8 +77,8 @@ def _literal(node: syntax.Node) -> Value:
             return value
         case syntax.Operation("-" | "@" as operator, (syntax.Constant(value),)):
             return call_or_raise(operator, [value])
-        case syntax.Call(syntax.Identifier((name,)), (syntax.Constant(value),)) if name in _READERS:
-            return call_or_raise(name, [value])
+        case syntax.Call(syntax.Identifier((f,)), (syntax.Constant(value),)) if f in TIME_READERS:
+            return call_or_raise(f, [value])
     raise ValueError(node)
 
 

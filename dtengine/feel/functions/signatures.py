@@ -22,6 +22,7 @@ from dtengine.feel.values import Kind, Value, kind_of
 UNKNOWN = (Kind.ANY, Kind.NULL)
 # Their value changes, so it is never worked out in advance.
 VARYING = ("now", "today", "random number", "uuid")
+TIME_READERS = ("date", "time", "date and time", "duration")  # each makes a value from text
 # The lexer must keep these whole, as they hold keywords.
 LONG_NAMES = ("date and time", "days and time duration", "years and months duration", "get or else")
 _FAMILIES = ["numeric", "strings", "patterns", "lists", "contexts", "ranges", "temporal"]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from dtengine import feel
 from dtengine.feel import LAZY, Apply, Expr, In, Inputs, Kind, Literal, Name, Test, Value
 from dtengine.model import Domain, validate_value
-from dtengine.runtime.generated.ratios import LARGEST, as_number, as_ratio, as_whole, divide
+from dtengine.runtime.generated.ratios import LARGEST, as_ratio, as_whole, divide
 from dtengine.runtime.generated.source import GiveUp, Source
 
 _MOST_NODES = 70
@@ -43,8 +43,7 @@ class ExpressionWriter:
         self._known: dict[Expr, Term] = {}
 
     def term(self, expr: Expr) -> Term:
-        nodes = [*feel.walk(expr)]
-        return self._term(expr) if len(nodes) <= _MOST_NODES else self._evaluated(expr)
+        return self._term(expr) if len(feel.walk(expr)) <= _MOST_NODES else self._evaluated(expr)
 
     def value(self, term: Term) -> str:
         """As the interpreter holds it."""
@@ -52,15 +51,15 @@ class ExpressionWriter:
         if kind is not Kind.NUMBER or term.is_whole:
             return top
         if not ends:
-            return self.source.call(as_number, top, bottom)
+            return self.source.call(feel.quotient, top, bottom)
         return (
             f"({self.source.call(divide, top, bottom)} if {top} % {bottom} else {top} // {bottom})"
         )
 
     def passes(self, subject: Expr, test: Test) -> str:
         if condition := _condition(subject, test):
-            self._sure(self.term(subject), subject.kind)
-            return self._sure(self.term(condition), Kind.BOOLEAN).code
+            self._as_kind(self.term(subject), subject.kind)
+            return self._as_kind(self.term(condition), Kind.BOOLEAN).code
         value = self.value(self.term(subject))
         return self.source.call(feel.passes, value, self.source.constant(test), self._read(test))
 
@@ -89,7 +88,9 @@ class ExpressionWriter:
         if term := self._operation(expr, terms):
             return term
         arguments = f"[{', '.join(map(self.value, terms))}]"
-        return self._named(self.source.call(feel.result_of, self.source.constant(expr), arguments))
+        return self._in_variable(
+            self.source.call(feel.result_of, self.source.constant(expr), arguments)
+        )
 
     def _literal(self, value: Value) -> Term:
         kind = feel.kind_of(value)
@@ -119,9 +120,9 @@ class ExpressionWriter:
             return Term(top, kind, bottom)
         valid = source.call(validate_value, '""', given, source.constant(domain))
         if kind not in _TYPES:
-            return self._named(given if kind is Kind.ANY else valid)
+            return self._in_variable(given if kind is Kind.ANY else valid)
         usual = f"{given} if type({given}) is {source.constant(_TYPES[kind])} else {valid}"
-        return self._sure(self._named(usual), kind)
+        return self._as_kind(self._in_variable(usual), kind)
 
     def _operation(self, expr: Apply, terms: Sequence[Term]) -> Term | None:
         function, kinds = expr.function, {argument.kind for argument in expr.arguments}
@@ -129,18 +130,20 @@ class ExpressionWriter:
             return None
         has_order = kind is not Kind.BOOLEAN or function in ("=", "!=")
         if function in _SIGNS and len(terms) == 2 and has_order:
-            a, b = (self._sure(term, kind) for term in terms)
+            a, b = (self._as_kind(term, kind) for term in terms)
             left, right = _times(a.code, b.bottom), _times(b.code, a.bottom)
-            return self._named(f"{left} {_SIGNS[function]} {right}", Kind.BOOLEAN)
+            return self._in_variable(f"{left} {_SIGNS[function]} {right}", Kind.BOOLEAN)
         if (function, kind, len(terms)) == ("not", Kind.BOOLEAN, 1):
-            return self._named(f"not {self._sure(terms[0], kind).code}", kind)
+            return self._in_variable(f"not {self._as_kind(terms[0], kind).code}", kind)
         if function in _DATE_PARTS and kind is Kind.DATE:
-            return self._named(self._sure(terms[0], kind).code + _DATE_PARTS[function], Kind.NUMBER)
+            return self._in_variable(
+                self._as_kind(terms[0], kind).code + _DATE_PARTS[function], Kind.NUMBER
+            )
         if kind is not Kind.NUMBER or (function, len(terms)) not in _ARITHMETIC:
             return None
         if expr.in_dmn and function == "/":  # DMN rounds a quotient
             return None
-        a, b = (self._sure(term, kind) for term in (terms[0], terms[-1]))
+        a, b = (self._as_kind(term, kind) for term in (terms[0], terms[-1]))
         if function in ("/", "modulo"):
             self.source.require(f"{b.code} > 0")
         top, bottom = _ARITHMETIC[function, len(terms)](a, b)
@@ -154,11 +157,8 @@ class ExpressionWriter:
         """`and` and `or` are an `if` too, once their operands are sure to be booleans."""
         first, *rest = expr.arguments
         if not rest:
-            return (
-                self._sure(self._term(first), Kind.BOOLEAN)
-                if expr.function in ("and", "or")
-                else self._term(first)
-            )
+            term = self._term(first)
+            return self._as_kind(term, Kind.BOOLEAN) if expr.function in ("and", "or") else term
         kind = expr.kind if expr.kind in (Kind.NUMBER, *_TYPES) else Kind.ANY
         others: Expr = Apply(expr.function, tuple(rest), expr.kind)
         branches: tuple[Expr, Expr]
@@ -166,17 +166,17 @@ class ExpressionWriter:
             branches = (others, feel.FALSE) if expr.function == "and" else (feel.TRUE, others)
         else:
             branches = rest[0], Apply(expr.function, tuple(rest[1:]), expr.kind)
-        condition = self._sure(self._term(first), Kind.BOOLEAN).code
+        condition = self._as_kind(self._term(first), Kind.BOOLEAN).code
         code, bottom, terms = self.source.variable(), self.source.variable(), []
         for head, branch in zip((f"if {condition}", "else"), branches, strict=True):
             with self.branch(head):
-                term = self._sure(self._term(branch), kind)
+                term = self._as_kind(self._term(branch), kind)
                 self.source.add(f"{code}, {bottom} = {term.code}, {term.bottom}")
                 terms.append(term)
         bottom = "1" if all(term.bottom == "1" for term in terms) else bottom
         return Term(code, kind, bottom, all(term.ends for term in terms))
 
-    def _sure(self, term: Term, kind: Kind) -> Term:
+    def _as_kind(self, term: Term, kind: Kind) -> Term:
         """The term as one of this kind. The code gives up where it is not, as for a null."""
         if term.kind is kind:
             return term
@@ -190,7 +190,7 @@ class ExpressionWriter:
         return Term(value, kind)
 
     def _evaluated(self, expr: Expr) -> Term:
-        return self._named(
+        return self._in_variable(
             self.source.call(feel.evaluate, self.source.constant(expr), self._read(expr))
         )
 
@@ -199,7 +199,7 @@ class ExpressionWriter:
         names = (Name(name, self.inputs[name][1].kind) for name in feel.names(node))
         return self.source.dictionary({each.name: self.value(self._term(each)) for each in names})
 
-    def _named(self, expression: str, kind: Kind = Kind.ANY) -> Term:
+    def _in_variable(self, expression: str, kind: Kind = Kind.ANY) -> Term:
         return Term(self.source.variable(expression), kind)
 
 
@@ -238,19 +238,16 @@ def _condition(subject: Expr, test: Test) -> Expr | None:
         case feel.Interval():
             pairs = [*test.comparisons()]
         case feel.OneOf(options) if all(parts := [_condition(subject, each) for each in options]):
-            return Apply("or", tuple(filter(None, parts)), Kind.BOOLEAN) if parts else None
+            return feel.boolean("or", *filter(None, parts)) if parts else None
         case feel.Not(negated) if inner := _condition(subject, negated):
-            return Apply("not", (inner,), Kind.BOOLEAN)
+            return feel.boolean("not", inner)
         case _:
             return None
     if not pairs or any(end.kind is not subject.kind for _sign, end in pairs):
         return None
-    comparisons = tuple(Apply(sign, (subject, end), Kind.BOOLEAN) for sign, end in pairs)
-    return (
-        Apply("and", comparisons, Kind.BOOLEAN)
-        if subject.kind in (Kind.NUMBER, Kind.TEXT, Kind.DATE)
-        else None
-    )
+    if subject.kind not in (Kind.NUMBER, Kind.TEXT, Kind.DATE):
+        return None
+    return feel.boolean("and", *(feel.boolean(sign, subject, end) for sign, end in pairs))
 
 
 def compile_expression(expr: Expr) -> Callable[[Inputs], Value]:

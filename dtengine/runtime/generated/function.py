@@ -14,11 +14,10 @@ from contextlib import nullcontext
 from functools import reduce
 from graphlib import TopologicalSorter
 from sys import intern
-from typing import Any
+from typing import Any, NamedTuple
 
 from dtengine import feel
-from dtengine.analysis import below, set_of, wholes_of
-from dtengine.analysis.solver import SCALARS
+from dtengine.analysis import SCALARS, below, set_of, wholes_of
 from dtengine.feel import ANYTHING, Expr, Name, Test, Unsupported
 from dtengine.feel.functions import part_of
 from dtengine.model import Domain, Table, accepted_inputs, with_feeders
@@ -33,6 +32,11 @@ _MOST_IN_TREE = 3_000  # rows; a larger tree is slow to find and to compile
 _MOST_VARYING = 64  # different cells such as `> limit`; with more, the decider's index is quicker
 
 
+class _Cells(NamedTuple):
+    fixed: list[list[Test]]  # for each column, what `fixed_tests` gives
+    varying: dict[tuple[int, Test], int]  # the rows that have each other cell, by column and test
+
+
 def compile_function(table: Table, otherwise: Callable[[Any], Any], runs_feeders: bool) -> Any:
     """A function of `(self, given)`, or None if the table has no generated form.
 
@@ -40,6 +44,9 @@ def compile_function(table: Table, otherwise: Callable[[Any], Any], runs_feeders
     """
     tables = with_feeders(table) if runs_feeders else [table]
     if not all(map(_is_covered, tables)) or (runs_feeders and not _is_plain_model(tables)):
+        return None
+    cells = {each: _cells_of(each) for each in tables}
+    if any(len(each.varying) > _MOST_VARYING for each in cells.values()):
         return None
     fed = {name for each in tables for name in each.requires} if runs_feeders else set()
     names = dict.fromkeys(name for each in tables for name in each.inputs if name not in fed)
@@ -61,7 +68,7 @@ def compile_function(table: Table, otherwise: Callable[[Any], Any], runs_feeders
                         reduce, source.constant(part_of), source.constant(path), values[feeder]
                     )
                     inputs[name] = source.variable(part)
-            values[each] = _outcome(source, each, inputs, each is not table)
+            values[each] = _outcome(source, each, cells[each], inputs, each is not table)
         source.add(f"return {values[table]}")
     source.add("except Exception: pass")
     source.add(f"return {source.call(otherwise, 'given')}")
@@ -73,10 +80,7 @@ def _is_covered(table: Table) -> bool:
         not table.grid
         and not any(required.hides for required in table.requires.values())
         and all(domain.kind in SCALARS and domain.is_plain for domain in table.inputs.values())
-        and not any(
-            isinstance(n, Unsupported) for part in table.questions() for n in feel.walk(part)
-        )
-        and len(_varying_cells(table)) <= _MOST_VARYING
+        and not any(feel.has_part(question, Unsupported) for question in table.questions())
     )
 
 
@@ -96,10 +100,12 @@ def _feeders_first(table: Table) -> Iterator[Table]:
     return iter(TopologicalSorter(waiting).static_order())
 
 
-def _outcome(source: Source, table: Table, given: Mapping[str, str], is_feeder: bool) -> str:
+def _outcome(
+    source: Source, table: Table, cells: _Cells, given: Mapping[str, str], is_feeder: bool
+) -> str:
     """Source for the table's outputs, or for the value that it feeds."""
     outcomes, outcome, size = Outcomes(table, is_feeder), source.variable(), len(table.rows)
-    columns = [(each.expr, fixed_tests(table, at)) for at, each in enumerate(table.conditions)]
+    columns = [*zip((each.expr for each in table.conditions), cells.fixed, strict=True)]
     inputs = {}
     for name, domain in table.inputs.items():
         own = [tests for expr, tests in columns if expr == Name(name, domain.kind)]
@@ -115,7 +121,7 @@ def _outcome(source: Source, table: Table, given: Mapping[str, str], is_feeder: 
         source.add(f"{outcome} = {outcomes.write_known(source, rows, given)}")
 
     indexes = [index for _given, index in inputs.values()]
-    is_plain = indexes and not computed and not _varying_cells(table) and size <= _MOST_IN_TREE
+    is_plain = indexes and not computed and not cells.varying and size <= _MOST_IN_TREE
     tree = as_tree(indexes, below(size), outcomes.first_wins) if is_plain else None
     if tree is not None:
         with source.block("if " + " and ".join(is_valid(source, i, v) for v, i in inputs.values())):
@@ -123,7 +129,7 @@ def _outcome(source: Source, table: Table, given: Mapping[str, str], is_feeder: 
     with source.block("else") if tree is not None else nullcontext():
         sets = " & ".join(index.look_up(source, value) for value, index in inputs.values())
         rows = source.variable(sets or source.constant(below(size)))
-        _narrow(source, table, given, computed, rows)
+        _narrow(source, table, given, computed, cells.varying, rows)
         source.add(f"{outcome} = {outcomes.write_look_up(source, rows, given)}")
     return outcome
 
@@ -133,6 +139,7 @@ def _narrow(
     table: Table,
     given: Mapping[str, str],
     columns: list[tuple[Expr, list[Test]]],
+    varying: Mapping[tuple[int, Test], int],
     rows: str,
 ) -> None:
     """Narrows the rows by the columns and the cells that have expressions."""
@@ -144,17 +151,17 @@ def _narrow(
         source.add(
             f"{rows} &= {InputIndex('', domain, [tests], len(table.rows)).look_up(source, value)}"
         )
-    for (column, test), asking in _varying_cells(table).items():
+    for (column, test), asking in varying.items():
         with writer.branch(f"if {rows} & {source.constant(asking)}"):
             passes = writer.passes(table.conditions[column].expr, test)
             source.add(f"if not {passes}: {rows} &= {source.constant(~asking)}")
 
 
-def _varying_cells(table: Table) -> dict[tuple[int, Test], int]:
-    """The rows that have each cell which reads an input, by its column and its test."""
-    found: dict[tuple[int, Test], list[int]] = {}
-    for column in range(len(table.conditions)):
-        for at, fixed in enumerate(fixed_tests(table, column)):
-            if (test := table.rows[at].cells[column].test) is not fixed:
-                found.setdefault((column, test), []).append(at)
-    return {cell: set_of(rows) for cell, rows in found.items()}
+def _cells_of(table: Table) -> _Cells:
+    fixed = [fixed_tests(table, column) for column in range(len(table.conditions))]
+    varying: dict[tuple[int, Test], list[int]] = {}
+    for column, cells in enumerate(table.by_column):
+        for at, cell in enumerate(cells):
+            if cell.test is not fixed[column][at]:
+                varying.setdefault((column, cell.test), []).append(at)
+    return _Cells(fixed, {cell: set_of(rows) for cell, rows in varying.items()})

@@ -131,11 +131,9 @@ class InputIndex:
     def _for_decimal(self, given: Decimal) -> Rows:
         """Its float lies between the same cuts, unless that float is the one nearest to a cut."""
         is_number = self.domain.kind is Kind.NUMBER and not self.domain.whole
-        if (
-            not is_number
-            or not _SHORT.fullmatch(text := str(given))
-            or (near := float(text)) in self._nearest_floats
-        ):
+        if not is_number or not _SHORT.fullmatch(text := str(given)):
+            return None
+        if (near := float(text)) in self._nearest_floats:
             return None
         return self.steps[bisect_right(self.steps, near, key=itemgetter(0)) - 1].rows
 

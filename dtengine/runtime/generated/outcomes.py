@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from dtengine import feel
-from dtengine.analysis import members
+from dtengine.analysis import is_fixed, members
 from dtengine.errors import DtengineError
 from dtengine.feel import ANYTHING, Expr, Inputs, Kind, Literal, Value, to_python
 from dtengine.model import (
@@ -18,9 +18,10 @@ from dtengine.model import (
     Section,
     Table,
     decide_among,
+    fed_value,
     validate_value,
+    whole_value,
 )
-from dtengine.model.requirements import fed_value, whole_value
 from dtengine.runtime.generated.expressions import ExpressionWriter, Term
 from dtengine.runtime.generated.source import GiveUp, Source
 
@@ -36,8 +37,8 @@ class Outcomes:
     def __init__(self, table: Table, is_feeder: bool) -> None:
         self.table, self.is_feeder = table, is_feeder
         self.first_wins = table.hit is HitPolicy.FIRST and table.rows == table.rules
-        values = [expr for action in table.actions() for expr in action.assignments.values()]
-        self.has_formulas = not all(isinstance(expr, Literal) for expr in values)
+        values = table.action_exprs()
+        self.has_formulas = not is_fixed(values)
         self.reads = [*dict.fromkeys(name for expr in values for name in feel.names(expr))]
         kinds = {expr.kind for expr in values}
         # Whether a shallow copy keeps the memo safe from a caller who changes the result.
@@ -48,7 +49,7 @@ class Outcomes:
         self._functions: dict[int, Callable[..., Value]] = {}
         for at in range(0 if self.has_formulas else min(len(table.rows), self._most)):
             with suppress(DtengineError):  # so that a row is as quick the first time
-                self.learn(1 << at)
+                self.remember(1 << at)
 
     def write_look_up(self, source: Source, rows: str, given: Mapping[str, str]) -> str:
         """Source for the outcome of the rows in a variable."""
@@ -56,8 +57,8 @@ class Outcomes:
             source.add(f"{rows} &= -{rows}")  # the lowest bit is the first row
         found = source.variable()
         source.add(f"try: {found} = {source.constant(self.memo)}[{rows}]")
-        source.add(f"except KeyError: {found} = {source.call(self.learn, rows)}")
-        return self._used(source, found, given)
+        source.add(f"except KeyError: {found} = {source.call(self.remember, rows)}")
+        return self._write_result(source, found, given)
 
     def write_known(self, source: Source, key: int, given: Mapping[str, str]) -> str:
         """Source for the outcome of these rows."""
@@ -65,18 +66,18 @@ class Outcomes:
         if self.has_formulas and (action := self._only_action(rows)):
             return self._write_action(source, action, given)
         with suppress(DtengineError):
-            return self._used(source, source.constant(self.learn(key)), given)
+            return self._write_result(source, source.constant(self.remember(key)), given)
         source.add("raise GiveUp")
         return "None"
 
-    def _used(self, source: Source, found: str, given: Mapping[str, str]) -> str:
+    def _write_result(self, source: Source, found: str, given: Mapping[str, str]) -> str:
         if self.has_formulas:
             return f"{found}({', '.join(given[name] for name in self.reads)})"
         if self.is_feeder:
             return found
         return f"{found}.copy()" if self.is_flat else source.call(to_python, found)
 
-    def learn(self, key: int | None) -> Any:
+    def remember(self, key: int | None) -> Any:
         if key is None:
             raise GiveUp  # an input is outside its domain
         rows = [self.table.rows[at] for at in members(key)]
@@ -129,7 +130,10 @@ class Outcomes:
         for name, domain in table.outputs.items():
             term = writer.term(expr := action.expr(name))
             value = source.variable(writer.value(term))
-            if expr != feel.NULL:
+            is_known = isinstance(expr, Literal) and (
+                expr.value is None or domain.allows(expr.value)
+            )
+            if not is_known:
                 _require_domain(writer, expr, term, value, domain)
             may_be_fraction = term.kind is Kind.ANY or not term.ends
             values[name] = (

@@ -2,9 +2,8 @@
 
 import decimal
 from decimal import Decimal
-from fractions import Fraction
 
-from dtengine.feel import Number, exact, from_python
+from dtengine.feel import from_python
 from dtengine.runtime.generated.source import GiveUp
 
 LARGEST = 10**25  # so that no expression of ours comes near the limit on digits
@@ -34,13 +33,3 @@ def as_whole(given: object) -> int:
     if bottom != 1:
         raise GiveUp
     return top
-
-
-def as_number(top: int, bottom: int) -> Number:
-    """What `exact` gives for the fraction, but quicker."""
-    if not top % bottom:
-        return top // bottom
-    try:
-        return divide(top, bottom)
-    except decimal.Inexact:
-        return exact(Fraction(top, bottom))

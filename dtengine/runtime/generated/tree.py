@@ -11,7 +11,7 @@ from dtengine.runtime.generated.input_index import InputIndex, Step, merged, sea
 from dtengine.runtime.generated.source import Source
 
 _MOST_DEPTH = 60  # Python allows 100 levels of indentation
-_LEAVES_A_ROW = 3  # a table that needs more is no tree
+_LEAVES_PER_ROW = 3  # a table that needs more is no tree
 
 
 class Range(NamedTuple):
@@ -37,7 +37,7 @@ class _NoTree(Exception):
 
 
 def as_tree(indexes: Sequence[InputIndex], rows: int, first_wins: bool) -> Tree | None:
-    leaves = iter(range(_LEAVES_A_ROW * rows.bit_count() + 8))
+    leaves = iter(range(_LEAVES_PER_ROW * rows.bit_count() + 8))
 
     def grown(ranges: Mapping[str, list[Range]], rows: int, depth: int) -> Tree:
         for each in ranges.values():

@@ -22,7 +22,6 @@ from dtengine.runtime.vector.columns import (
     constant,
     groups,
     largest,
-    listed,
     mapped,
     without,
 )

@@ -137,11 +137,9 @@ def _shortest_decimals(column: Floats) -> Ratios:
     most, rows = int(places.max()), np.flatnonzero(doubt)
     scales = _integers([10**n for n in range(most - int(places.min()) + 1)])
     long = Ratios(_times(digits, scales[most - places]), _integers([10**most]), null)
-    return (
-        as_ratios(merged(long, [(rows, as_ratios(coded(column.take(rows))))]))
-        if len(rows)
-        else long
-    )
+    if not len(rows):
+        return long
+    return as_ratios(merged(long, [(rows, as_ratios(coded(column.take(rows))))]))
 
 
 def _in_34_digits(x: Ratios) -> Ratios:

@@ -18,12 +18,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dtengine.feel import Kind, Value, exact, kind_of, number, ticks
+from dtengine.feel import Kind, Value, kind_of, number, quotient, ticks
 
 Array = NDArray[Any]
 
 FEW = 64  # for so few groups, it is quicker to keep the empty ones than to find them
-_EXACT = decimal.Context(prec=100, traps=[decimal.Inexact])
 _LARGEST = int(sys.float_info.max)
 
 
@@ -130,7 +129,7 @@ class Ratios:
 
     def values(self) -> list[Value]:
         bottoms = np.broadcast_to(self.bottom, self.top.shape)
-        return _with_nulls([*map(_quotient, self.top.tolist(), bottoms.tolist())], self.null)
+        return _with_nulls([*map(quotient, self.top.tolist(), bottoms.tolist())], self.null)
 
     def keys(self, cuts: Cuts | None) -> list[Array]:
         if cuts is None:
@@ -268,15 +267,6 @@ def _places(numbers: Array, cuts: Collection[float]) -> Array:
             counts += (part >= cut).view(np.uint8)
             counts += (part > cut).view(np.uint8)
     return places
-
-
-def _quotient(top: int, bottom: int) -> Value:
-    if not top % bottom:
-        return top // bottom
-    try:
-        return _EXACT.divide(top, bottom)
-    except decimal.Inexact:
-        return exact(Fraction(top, bottom))
 
 
 def _with_nulls(values: list[Value], null: Array) -> list[Value]:

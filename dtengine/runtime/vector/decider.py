@@ -6,6 +6,7 @@ from functools import cache, partial, reduce
 
 import numpy as np
 
+from dtengine.analysis import is_fixed
 from dtengine.feel import Apply, Function, Kind, Literal, Value
 from dtengine.feel.functions import part_of
 from dtengine.model import (
@@ -75,8 +76,7 @@ class VectorDecider:
 
 def _parts(table: Table) -> tuple[Matcher, Outcomes]:
     """Where the outcomes are fixed, `priority` is `first` with the rules in order of rank."""
-    exprs = (expr for action in table.actions() for expr in action.assignments.values())
-    if table.hit is HitPolicy.PRIORITY and all(isinstance(expr, Literal) for expr in exprs):
+    if table.hit is HitPolicy.PRIORITY and is_fixed(table.action_exprs()):
         rules = sorted(table.rules, key=lambda rule: rank(table, rule, {}))
         table = replace(
             table, hit=HitPolicy.FIRST, rows=(*rules, *table.impossible, *table.missing)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from dtengine import feel
+from dtengine.analysis.solver import may_run_long
 from dtengine.feel import Apply, Equals, Expr, In, Interval, Kind, Literal, Name, Test, Value
 from dtengine.runtime.vector.arithmetic import COMPARING, calculate, merged
 from dtengine.runtime.vector.block import Block
@@ -32,7 +33,8 @@ def evaluate(expr: Expr, block: Block) -> Column:
         case Apply(sign, (left, Literal(cut)), in_dmn=False) if sign in COMPARING:
             sides = coded(evaluate(left, block), Cuts([cut]))
             return block.mapped(lambda side: feel.result_of(expr, [side, cut]), sides)
-        case Apply(function, arguments) if function not in feel.LAZY or _is_cheap(expr):
+        # All operands of `and` and `or` are worked out, unless one that is not needed may be slow.
+        case Apply(function, arguments) if function not in feel.LAZY or not may_run_long(expr):
             return _applied(expr, [evaluate(argument, block) for argument in arguments], block)
         case In(subject, test) if (cuts := cuts_of([test])) is not None:
             sides = coded(evaluate(subject, block), Cuts(cuts))
@@ -91,11 +93,6 @@ def _branches(arguments: Sequence[Expr], block: Block) -> Column:
         rows = rows[~holds]
     pieces.append((rows, arguments[-1]))
     return merged(block.nulls(), [(r, evaluate_at(r, x, block)) for r, x in pieces if len(r)])
-
-
-def _is_cheap(expr: Expr) -> bool:
-    """Whether it does no harm to work out an operand that `and` or `or` might not need."""
-    return not any(isinstance(x, feel.Invoke | feel.Loop | feel.Filter) for x in feel.walk(expr))
 
 
 def _value(expr: Expr) -> Value:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dtengine.analysis import members, set_of
+from dtengine.analysis import is_fixed, members, set_of
 from dtengine.feel import Kind, Literal, Name, Value
 from dtengine.feel.functions import call
 from dtengine.model import (
@@ -92,7 +92,7 @@ class Outcomes:
         ]
         actions = [*dict.fromkeys(filter(None, acting or [table.otherwise]))]
         exprs = [action.expr(name) for action in actions for name in table.outputs]
-        if all(isinstance(expr, Literal) for expr in exprs):
+        if is_fixed(exprs):
             return _Plan(decide_among(table, matched, {}))
         is_alone = all(action.assignments == actions[0].assignments for action in actions)
         # The sum, the least and the greatest of one number are that number.
@@ -104,7 +104,7 @@ class Outcomes:
         return _Plan(answer, actions[0]) if is_alone and is_kept else _Plan(is_interpreted=True)
 
     def _interpreted(self, rows: Array, sets: Coded, block: Block) -> Coded:
-        names = names_in(x for action in self.table.actions() for x in action.assignments.values())
+        names = names_in(self.table.action_exprs())
         part = block.part(rows, names)
 
         def decide(rules: int, *values: Value) -> Answer:

@@ -26,7 +26,7 @@ from dtengine.analysis.space import Regions, Space
 from dtengine.analysis.symbolic.execution import Execution, is_decided
 from dtengine.analysis.symbolic.formulas import ALWAYS, NEVER, Formula
 from dtengine.analysis.symbolic.inputs import ModelInputs, can_run
-from dtengine.analysis.symbolic.solver import ModelSolver, model_budget
+from dtengine.analysis.symbolic.model_solver import ModelSolver, model_budget
 from dtengine.analysis.symbolic.tables import domain_of
 from dtengine.analysis.symbolic.values import Scope, Values, is_finite
 from dtengine.feel import NULL, TRUE, Expr, Kind, Name
@@ -47,7 +47,9 @@ def model_regions(
             values = Values(inputs.domains)
             execution = Execution(values, inputs)
             scope, fault, _refused = execution.arguments(table)
-            typed = _noting(with_domains(table, fed_domains(values, table, scope)), inputs.inferred)
+            typed = _with_inference_notes(
+                with_domains(table, fed_domains(values, table, scope)), inputs.inferred
+            )
             typed = with_null_columns(typed, [n for n in table.requires if NULL in scope[n]])
             budget = Budget(len(table.rows), progress, steps)
             model = ModelSolver(values, model_budget(table, steps=steps))
@@ -61,10 +63,10 @@ def isolated_regions(
 ) -> Regions:
     inferred = inferred_domains(table)
     typed = with_domains(table, inferred)
-    return Regions.of(_noting(typed, inferred), independent, progress, steps)
+    return Regions.of(_with_inference_notes(typed, inferred), independent, progress, steps)
 
 
-def _noting(table: Table, inferred: Mapping[str, Domain]) -> Table:
+def _with_inference_notes(table: Table, inferred: Mapping[str, Domain]) -> Table:
     guesses = (Guess(text, table.position) for text in inference_notes(inferred))
     return replace(table, guesses=(*table.guesses, *guesses))
 
@@ -104,7 +106,7 @@ class ModelSpace(Space):
         self.given = execution.inputs.domains
         self.refused = execution.arguments(execution.inputs.table).refused.values()
         self._names = {name: self.values.name(value) for name, value in scope.items()}
-        self.may_miss_warnings = self._is_relaxed = self._is_hurried = False
+        self.may_miss_warnings = self._is_relaxed = self._skips_model = False
         self._formula = cache(self._axis_formula)
         self._exprs = [self._in_inputs(axis.expr) for axis in self.axes]
         self._values = [
@@ -123,13 +125,13 @@ class ModelSpace(Space):
         for axis, value in zip(self.axes, self._values, strict=True):
             if value and not is_finite(value):
                 self.values.passes(value, feel.OneOf((axis.domain.test, *axis.tests)))
-        outcomes = {x for t in tables for a in t.actions() for x in a.assignments.values()}
+        outcomes = {expr for table in tables for expr in table.action_exprs()}
         for expr in sorted((x for x in outcomes if feel.names(x) and can_run([x])), key=repr):
             self.values.variable(self.execution.evaluator.total(expr, scope))
 
     @contextmanager
     def relaxed(self) -> Iterator[None]:
-        """For warnings that advise removing a row. They get less work, and more doubt.
+        """For warnings that advise removing a row. They get a smaller budget, and may be missed.
 
         Any input to a DMN model may be null, so a row may be there for a fed null.
         """
@@ -137,12 +139,12 @@ class ModelSpace(Space):
         gave_up, most = model.gave_up, budget.most
         budget.allow(_STEPS_FOR_WARNINGS)
         self._is_relaxed = True
-        model.gave_up = self._is_hurried = not self._is_quick
+        model.gave_up = self._skips_model = not self._is_quick
         try:
             yield
         finally:
             self.may_miss_warnings |= model.gave_up
-            self._is_relaxed = self._is_hurried = False
+            self._is_relaxed = self._skips_model = False
             model.gave_up, budget.most = gave_up, most
 
     @cached_property
@@ -152,18 +154,17 @@ class ModelSpace(Space):
     def possible(self, box: Box, quickly: bool = False) -> bool:
         if not super().possible(box) or NEVER in (formulas := self.formulas(box)):
             return False
-        return quickly or self._is_hurried or self.model.possible(formulas)
+        return quickly or self._skips_model or self.model.possible(formulas)
 
     def example(self, box: Box, constraint: Expr = TRUE) -> Example | None:
         found = super().example(box, constraint)
-        if found is None or constraint == TRUE or self._is_hurried:
+        if found is None or constraint == TRUE or self._skips_model:
             return found
-        return (
-            found if self.model.possible([*self.formulas(box), self._holds(constraint)]) else None
-        )
+        formulas = [*self.formulas(box), self._holds(constraint)]
+        return found if self.model.possible(formulas) else None
 
     def real_example(self, box: Box, constraint: Expr = TRUE) -> Example | None:
-        if self._is_hurried:
+        if self._skips_model:
             return None
         with suppress(Undecided):
             formulas = [*self.formulas(box, is_strict=True), self._holds(constraint)]

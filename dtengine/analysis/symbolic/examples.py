@@ -8,7 +8,7 @@ from dtengine.analysis.solver import Example
 from dtengine.analysis.symbolic.execution import Execution, is_decided
 from dtengine.analysis.symbolic.formulas import Formula
 from dtengine.analysis.symbolic.inputs import ModelInputs
-from dtengine.analysis.symbolic.solver import ModelSolver, model_budget
+from dtengine.analysis.symbolic.model_solver import ModelSolver, model_budget
 from dtengine.analysis.symbolic.tables import SymbolicTable
 from dtengine.analysis.symbolic.values import Values
 from dtengine.model import Table

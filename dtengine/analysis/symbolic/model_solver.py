@@ -108,10 +108,10 @@ class ModelSolver:
 
         if (example := among(self.simulation)) is not None:
             return example
-        pins: list[Formula] = []
+        fixed: list[Formula] = []
         for attempt in range(_ATTEMPTS):
-            found = self.prover.satisfy([*formulas, *pins], needs_example=True)
-            if found is None and not pins:
+            found = self.prover.satisfy([*formulas, *fixed], needs_example=True)
+            if found is None and not fixed:
                 return None
             # z3 gives no value to what it cannot reason about, so the candidates are tried there.
             candidates = {
@@ -121,27 +121,21 @@ class ModelSolver:
             simulation = Simulation(self.formulas, candidates) if found else self.simulation
             if (example := among(simulation)) is not None:
                 return example
-            if not (pins := self._pins(simulation, attempt)):
+            if not (fixed := self._terms_fixed(simulation, attempt)):
                 break
         raise BeyondAnalysis
 
-    def _pins(self, simulation: Simulation, attempt: int) -> list[Formula]:
+    def _terms_fixed(self, simulation: Simulation, attempt: int) -> list[Formula]:
         """Fixes each opaque term, and the inputs behind it, at their values for one real input."""
         formulas, terms = self.formulas, [*self.prover.terms.definitions.values()]
         names = [formulas.variable({term: ALWAYS}) for term in terms]
         numbers = [*filter(None, (node_named(name.name) for name in names))]
         simulation.work_out(numbers)
-        exprs = (
-            expr for number in formulas.needed(numbers, ()) for expr in formulas.nodes[number].exprs
-        )
-        behind = {
-            x.name: x
-            for expr in exprs
-            for x in walk(expr)
-            if isinstance(x, Name) and formulas.is_input(x)
-        }
+        exprs = (x for number in formulas.needed(numbers, ()) for x in formulas.nodes[number].exprs)
+        read = (x for expr in exprs for x in walk(expr) if isinstance(x, Name))
+        behind = {x.name: x for x in read if formulas.is_input(x)}
         if not (inputs := simulation.valid >> attempt << attempt or simulation.valid):
             return []
         example = simulation.example(inputs, [name.name for name in names])
-        pinned = (x for x in (*behind.values(), *names) if x.name in example and x.kind in SCALARS)
-        return [formulas.holds(In(x, Equals(Literal(example[x.name])))) for x in pinned]
+        known = (x for x in (*behind.values(), *names) if x.name in example and x.kind in SCALARS)
+        return [formulas.holds(In(x, Equals(Literal(example[x.name])))) for x in known]
