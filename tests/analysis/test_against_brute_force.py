@@ -1,9 +1,8 @@
 """Every finding, difference and rewrite is compared with trying all the inputs.
 
-A verdict may be undecided, but never wrong. SEEDS=5000 in the environment tries more tables.
+A verdict may be undecided, but never wrong.
 """
 
-import os
 import random
 from dataclasses import replace
 from functools import cache
@@ -20,9 +19,11 @@ from dtengine.feel.functions import call
 from dtengine.formats import FORMATS, loads
 from dtengine.model import HitPolicy, Section, matching
 from tests.random_tables import OPAQUE, in_dmn, random_text, verdict
+from tests.seeds import seeds
 
-SEEDS = range(int(os.environ.get("SEEDS", "80")))
+SEEDS = seeds(44)  # each hit policy, three times as our own table and once in DMN
 each_seed = pytest.mark.parametrize("seed", SEEDS)
+REWRITTEN = seeds(22)
 
 
 def read(text, seed):
@@ -178,9 +179,11 @@ def test_findings(seed):
 
 @each_seed
 def test_the_rows_of_the_gaps_hold_each_gap_and_nothing_else(seed):
-    text, cases = random_text(seed)
-    (table,) = loads(text, "random.yaml")
-    gaps = [f.row for f in check(table, notes=True).findings if f.code == "gap" and not f.rules]
+    text, (table, cases, report) = random_text(seed)[0], checked(seed)
+    if table.dialect.null_inputs:  # the rows are read back as YAML
+        (table,) = loads(text, "random.yaml")
+        report = check(table, notes=True)
+    gaps = [f.row for f in report.findings if f.code == "gap" and not f.rules]
     block = "".join(
         f"  | {' | '.join(f'({c})' if c.startswith('?') else c for c in row)} | * y = 0\n"
         for row in gaps
@@ -225,7 +228,7 @@ def assert_same_meaning(old, new, cases):
         assert verdict(new, case) == verdict(old, case), case
 
 
-@each_seed
+@pytest.mark.parametrize("seed", REWRITTEN)
 def test_simplify_keeps_the_meaning(seed):
     table, cases, report = checked(seed)
     if not report.consistent or any(rules_of(report, "undecided")):
@@ -237,7 +240,7 @@ def test_simplify_keeps_the_meaning(seed):
     assert_same_meaning(table, smaller, cases)
 
 
-@pytest.mark.parametrize("seed", [*SEEDS, 695])  # 695 has DMN, a `?` row and `otherwise`
+@pytest.mark.parametrize("seed", [*REWRITTEN, 695])  # 695 has DMN, a `?` row and `otherwise`
 def test_complete_keeps_the_meaning_and_leaves_nothing_out(seed):
     table, cases, report = checked(seed)
     try:

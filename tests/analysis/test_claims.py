@@ -134,33 +134,26 @@ def test_claims_about_a_grid_table_count_only_real_cells():
     assert verdict(load("two-strains"), "neighbours.red + neighbours.green <= 8") == "proved"
 
 
+STEPS = {
+    "en": ("Feature", "Scenario", "Given the table", "Then for every input,"),
+    "pt": ("Funcionalidade", "Cenário", "Dada a tabela", "Então para toda entrada,"),
+    "es": ("Característica", "Escenario", "Dada la tabla", "Entonces para cada entrada,"),
+}
+
+
 @pytest.mark.parametrize(
-    ("head", "given", "step"),
-    [
-        ("Feature: f\nScenario: s", "Given the table", "Then for every input,"),
-        (
-            "# language: pt\nFuncionalidade: f\nCenário: s",
-            "Dada a tabela",
-            "Então para toda entrada,",
-        ),
-        (
-            "# language: es\nCaracterística: f\nEscenario: s",
-            "Dada la tabla",
-            "Entonces para cada entrada,",
-        ),
-    ],
+    ("claim", "status"), [("price rises with weight", 0), ("price in (5, 8)", 1)]
 )
-def test_the_step(head, given, step, tmp_path, cli):
+def test_the_step(claim, status, tmp_path, cli):
     (tmp_path / "t.yaml").write_text(SHIPPING)
-
-    def run(claim):
-        text = f"{head}\n{given} t.yaml::shipping\n{step} {claim}\n"
-        (tmp_path / "t.feature").write_text(text, "utf-8")
-        return cli("test", tmp_path / "t.feature")
-
-    assert run("price rises with weight").exit_code == 0
-    broken = run("price in (5, 8)")
-    assert broken.exit_code == 1 and "member = false" in broken.stdout
+    for language, (feature, scenario, given, then) in STEPS.items():
+        lines = f"# language: {language}", f"{feature}: f", f"{scenario}: s"
+        text = "\n".join([*lines, f"{given} t.yaml::shipping", f"{then} {claim}"])
+        (tmp_path / f"{language}.feature").write_text(text, "utf-8")
+    result = cli("test", *tmp_path.glob("*.feature"))
+    assert result.exit_code == status
+    assert result.stdout.count(": failed: ") == status * len(STEPS)
+    assert ("member = false" in result.stdout) == bool(status)
 
 
 def test_the_step_fails_where_an_input_is_not_decided(tmp_path, cli):

@@ -6,6 +6,7 @@ import pytest
 
 from dtengine import DecisionError, check, compile, complete, load
 from dtengine.analysis.diff import diff
+from dtengine.analysis.testgen import generate_cases
 from dtengine.formats import loads
 from tests.benchmarks.large_models import as_dmn, layers
 from tests.formats.dmn import models as dmn
@@ -221,6 +222,15 @@ def test_cases_that_the_same_rows_decide_are_one_region(tmp_path, cli):
     assert all(
         {"column", "cell", "side"} == bound.keys() for bound in result["differences"][0]["region"]
     )
+
+
+def test_generated_cases_cover_each_of_two_rules_whose_actions_are_written_alike():
+    text = (
+        "name: f\ninputs: {n: 0..9}\nrules: '- * v = n * 2'\n---\ninputs: {v: from f}\nrules: |\n"
+    )
+    text += "  < 2 * y = min(v, 15)\n  >= 2 * y = min(v, 15)\n"
+    suite = generate_cases(loads(text, "t.yaml")[-1])
+    assert suite.are_all and any(case.inputs["v"] > 15 for case in suite.cases)
 
 
 def with_script(charge):

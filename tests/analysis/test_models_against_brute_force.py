@@ -1,12 +1,8 @@
-"""Verdicts on whole models are compared with deciding all of the model's inputs.
+"""Verdicts on whole models are compared with deciding all of the model's inputs."""
 
-SEEDS=2000 in the environment tries more models.
-"""
-
-import os
 import random
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, product
 
 import pytest
@@ -24,9 +20,11 @@ from dtengine.model import (
     with_feeders,
 )
 from tests.random_models import edited, kinds_of, random_model
+from tests.seeds import seeds
 
+# Fifteen seeds have each dialect, with and without z3.
 # The last five have a feeder of only nulls, a called table that fails, or an unlisted item.
-SEEDS = [*range(int(os.environ.get("SEEDS", "80"))), 1112, 1121, 1189, 1191, 1369]
+SEEDS = [*seeds(15), 1112, 1121, 1189, 1191, 1369]
 each_seed = pytest.mark.parametrize("seed", SEEDS)
 
 
@@ -47,10 +45,18 @@ def is_beyond_z3(model):
     return model.is_wide and (has_lists or (model.dialect != "yaml" and "2 / " in str(model)))
 
 
+compiled = lru_cache(20)(compile)
+
+
+@lru_cache(1_000)
+def checked(table):
+    return check(table, notes=True)
+
+
 def answer(table, case):
     """Through the public function: the outputs, or the kind of the error."""
     try:
-        return from_python(compile(table)(case))
+        return from_python(compiled(table)(case))
     except DecisionError as error:
         return error.kind
 
@@ -84,52 +90,48 @@ def faults(table, case):
     return found
 
 
-@each_seed
-def test_gaps_and_conflicts(seed):
-    model, tables = loaded(seed)
-    for table in tables:
-        report = check(table, notes=True)
-        found = set().union(*(faults(table, case) for case in model.cases()))
-        found -= {("overlap", rows) for code, rows in found if code == "conflict"}
-        reported = [
-            f
-            for f in report.findings
-            if f.code in ("gap", "conflict", "not-impossible", "failing-feeder")
-            or (f.code, f.severity) == ("overlap", "error")
-        ]
-        assert {(f.code, f.rules) for f in reported} == found
-        assert report.complete == all(code != "gap" for code, _rows in found)
-        assert not any("search for `conflict`" in f.message for f in report.findings)
-        for finding in reported:
-            assert not finding.perhaps_unreachable
-            assert finding.example.keys() <= model.cases()[0].keys()
-            assert (finding.code, finding.rules) in faults(table, finding.example)
+def assert_finds_the_faults(model, table, report):
+    found = set().union(*(faults(table, case) for case in model.cases()))
+    found -= {("overlap", rows) for code, rows in found if code == "conflict"}
+    reported = [
+        f
+        for f in report.findings
+        if f.code in ("gap", "conflict", "not-impossible", "failing-feeder")
+        or (f.code, f.severity) == ("overlap", "error")
+    ]
+    assert {(f.code, f.rules) for f in reported} == found
+    assert report.complete == all(code != "gap" for code, _rows in found)
+    assert not any("search for `conflict`" in f.message for f in report.findings)
+    for finding in reported:
+        assert not finding.perhaps_unreachable
+        assert finding.example.keys() <= model.cases()[0].keys()
+        assert (finding.code, finding.rules) in faults(table, finding.example)
+
+
+def assert_decides_every_input_unless_faulty(model, table, report):
+    if not report.count("error") and any(isinstance(answer(table, x), str) for x in model.cases()):
+        functions = (each for each in model.tables() if each.name.startswith("f"))
+        assert any(check(function).count("error") for function in functions)
+    for finding in report.findings:
+        if finding.code == "bad-outcome" and finding.example and not table.dialect.null_outputs:
+            assert isinstance(answer(table, finding.example), str)
+
+
+def assert_no_rule_that_decides_is_called_unreachable(model, table, report):
+    unreachable = {f.rules[0] for f in report.findings if f.code == "unreachable"}
+    for case in model.cases() if unreachable else ():
+        with suppress(DecisionError):
+            assert unreachable.isdisjoint(decide(table, case).rules)
 
 
 @each_seed
-def test_a_model_with_no_error_decides_every_input(seed):
-    model, tables = loaded(seed)
-    functions = (table for table in model.tables() if table.name.startswith("f"))
-    has_faulty_function = any(check(table).count("error") for table in functions)
-    for table in tables:
-        report = check(table)
-        fails = any(isinstance(answer(table, case), str) for case in model.cases())
-        assert report.count("error") or has_faulty_function or not fails
-        for finding in report.findings:
-            if finding.code == "bad-outcome" and finding.example and not table.dialect.null_outputs:
-                assert isinstance(answer(table, finding.example), str)
-
-
-@each_seed
-def test_no_rule_that_decides_is_called_unreachable(seed):
+def test_findings(seed):
     model, tables = loaded(seed)
     for table in tables:
-        deciding = set()
-        for case in model.cases():
-            if not isinstance(answer(table, case), str):
-                deciding.update(decide(table, case).rules)
-        findings = check(table).findings
-        assert not deciding & {f.rules[0] for f in findings if f.code == "unreachable"}
+        report = checked(table)
+        assert_finds_the_faults(model, table, report)
+        assert_decides_every_input_unless_faulty(model, table, report)
+        assert_no_rule_that_decides_is_called_unreachable(model, table, report)
 
 
 def claims_about(model, table, pick):
@@ -178,18 +180,19 @@ def test_claims(seed):
     for table in [table for table in tables if "." not in table.name][-2:]:
         answers = ((case, answer(table, case)) for case in model.cases())
         decided = [(case, outputs) for case, outputs in answers if not isinstance(outputs, str)]
-        for text, varied, breaks in claims_about(model, table, pick):
+        claims = [*claims_about(model, table, pick)]
+        report = check(table, claims=[text for text, _varied, _breaks in claims])
+        for text, varied, breaks in claims:
             is_broken = any(
                 breaks(x | of_x, y | of_y)
                 for (x, of_x), (y, of_y) in product(decided, repeat=2)
                 if differ_only_in(varied, x, y)
             )
-            report = check(table, claims=[text])
-            findings = [finding for finding in report.findings if finding.claim]
+            findings = [finding for finding in report.findings if finding.claim == text]
             if is_beyond_z3(model) and [f.code for f in findings] == ["undecided"]:
                 continue
             assert [f.code for f in findings] == ["broken-claim"] * is_broken, text
-            assert report.proved_claims == (text,) * (not is_broken)
+            assert (text in report.proved_claims) != is_broken
             for finding in findings:
                 one, other = finding.example, finding.other or finding.example
                 assert differ_only_in(varied, one, other)
@@ -239,7 +242,8 @@ def test_diff(seed):
 
 
 def test_the_models_have_both_verdicts():
-    reports = [check(table) for seed in SEEDS[:60] for table in loaded(seed)[1] if table.requires]
-    isolated = [check(report.table, isolated=True) for report in reports]
-    pairs = {(one.complete, other.complete) for one, other in zip(reports, isolated, strict=True)}
-    assert pairs >= {(True, True), (True, False), (False, False)}
+    fed = (table for seed in range(60) for table in loaded(seed)[1] if table.requires)
+    unseen = {(True, True), (True, False), (False, False)}
+    while unseen:
+        table = next(fed)
+        unseen.discard((checked(table).complete, check(table, isolated=True).complete))

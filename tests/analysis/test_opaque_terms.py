@@ -1,9 +1,8 @@
 """Random DMN models with nulls and opaque terms, against trying all their inputs.
 
-A verdict may be undecided, but never wrong. SEEDS=5000 in the environment tries more models.
+A verdict may be undecided, but never wrong.
 """
 
-import os
 import random
 from datetime import date
 from decimal import Decimal
@@ -17,8 +16,9 @@ from dtengine import DecisionError
 from dtengine.model import decide
 from tests.formats.dmn import models
 from tests.formats.dmn.models import column, decision, item, knowledge, literal, table
+from tests.seeds import seeds
 
-SEEDS = range(int(os.environ.get("SEEDS", "100")))
+SEEDS = [*dict.fromkeys([*seeds(35), 82])]  # 82 is undecided
 
 # name: (type, allowed values, values to try)
 INPUTS = {

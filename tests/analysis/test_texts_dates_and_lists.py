@@ -1,9 +1,5 @@
-"""Random tables about texts, dates and lists, against trying many inputs. Few may be undecided.
+"""Random tables about texts, dates and lists, against trying many inputs. Few may be undecided."""
 
-SEEDS=2000 in the environment tries more tables.
-"""
-
-import os
 import random
 from collections import defaultdict
 from contextlib import suppress
@@ -18,15 +14,24 @@ from dtengine.analysis import Budget, UndecidedError
 from dtengine.analysis.diff import diff
 from dtengine.analysis.rewrite import complete, simplify
 from dtengine.analysis.solver.z3_prover import Prover
-from dtengine.feel import Equals, Kind, Literal, Name, Not, evaluate
+from dtengine.feel import (
+    Equals,
+    Kind,
+    Literal,
+    Name,
+    Not,
+    Scope,
+    evaluate,
+    read_expression,
+)
 from dtengine.formats import FORMATS, loads
 from dtengine.model import Domain, matching, resolve_inputs
 from dtengine.report.text import report_text
 from tests.formats.dmn import models
 from tests.random_tables import in_dmn, verdict
+from tests.seeds import seeds
 from tests.tables import found, one_column, yaml
 
-SEEDS = range(int(os.environ.get("SEEDS", "6")))
 YES_OR_NO = ["1", "0"]
 
 
@@ -108,7 +113,11 @@ TOPICS = {
     "moments": ("date and time", MOMENTS, some_of(OF_CLOCKS | OF_MOMENTS)),
     "lists": ("list", sequences(ITEMS, 2) + sequences(ITEMS[:3], 3), some_of(OF_LISTS)),
 }
-each_table = pytest.mark.parametrize(("topic", "seed"), [*product(TOPICS, SEEDS)])
+
+
+def each_table(usual):
+    """Odd seeds are read as DMN."""
+    return pytest.mark.parametrize(("topic", "seed"), [*product(TOPICS, seeds(usual))])
 
 
 @cache
@@ -147,7 +156,7 @@ def is_left_out(table, report, case):
     return any(evaluate(expr, case) is None for expr in columns)
 
 
-@each_table
+@each_table(3)
 def test_check(topic, seed):
     table, cases, report = made(topic, seed)
     shown = defaultdict(set)
@@ -178,7 +187,7 @@ def assert_same(old, new, cases):
     return new
 
 
-@each_table
+@each_table(2)
 def test_complete_and_simplify(topic, seed):
     table, cases, report = made(topic, seed)
     with suppress(*[UndecidedError] * is_hard(table)):
@@ -188,7 +197,7 @@ def test_complete_and_simplify(topic, seed):
             assert_same(table, simplify(table).table, cases)
 
 
-@each_table
+@each_table(2)
 def test_diff(topic, seed):
     (a, cases, _report), b = made(topic, seed), made(topic, seed, without=1)[0]
     comparison = diff(a, b)
@@ -202,11 +211,11 @@ def test_diff(topic, seed):
 
 @pytest.mark.parametrize("column", [*OF_DAYS, *[*OF_DATES][1:]])
 def test_z3_has_the_calendar_of_the_interpreter(column):
-    expr = (
-        yaml(f"inputs:\n  x: date\nconditions:\n  - {column}\nrules: |\n  - * a").conditions[0].expr
-    )
+    expr = read_expression(column, Scope({"x": Kind.DATE}))
     prover = Prover({"x": Domain(Kind.DATE)}, Budget(0, steps=10**9))
     years = (1, 4, 1900, 1901, 2000, 2001, 2004, 2005, 2020, 2021, 2024, 2025, 2101, 9999)
+    if column not in ("x.year", "x.month", "x.day", "day of year(x)", "week of year(x)"):
+        years = (2023, 2024)  # these are made from the parts above, or need no leap years
     for year, (month, day) in product(years, [(1, 1), (1, 3), (2, 28), (3, 1), (12, 29), (12, 31)]):
         x = date(year, month, day)
         value = Literal(evaluate(expr, {"x": x}))

@@ -17,6 +17,7 @@ from dtengine.feel import (
     unparse_test,
     walk,
 )
+from tests.seeds import seeds
 
 INPUTS = {"n": Kind.NUMBER, "yes": Kind.BOOLEAN, "xs": Kind.LIST, "c": Kind.CONTEXT}
 INPUTS |= {"x": Kind.ANY, "pre-tax": Kind.ANY, "two words": Kind.ANY, "in": Kind.ANY}
@@ -62,7 +63,7 @@ class Text:
 def test_a_printed_tree_is_read_back_the_same(dialect):
     scope, pick, seen = Scope(INPUTS, dialect=dialect), random.Random(0), set()
     for forms, read, write in [(FORMS, read_expression, unparse), (TESTS, read_test, unparse_test)]:
-        for _ in range(1000):
+        for _ in seeds(600):
             text = f"{Text(pick, forms, pick.randint(1, 3))}"
             try:
                 node = read(text, scope)

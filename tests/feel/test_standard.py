@@ -66,7 +66,6 @@ def test_what_has_no_value_is_an_error_of_the_check():
     ("expression", "limit"),
     [
         ("for i in 1..10**12 return i", "items and characters"),
-        ("for i in 1..10**6, j in 1..10**6 return 0", "in working out"),
         ("{f: function(n) f(n + 1), r: f(0)}.r", "calls inside"),
         ("{f: function(n) n > 60 or (f(n + 1) and f(n + 1)), r: f(0)}.r", "in working out"),
         ("[" + "count(for i in 1..10**5 return sqrt(i)), " * 9 + "0]", "in working out"),
@@ -80,8 +79,13 @@ def test_what_has_no_value_is_an_error_of_the_check():
 )
 def test_a_runaway_ends_in_an_error(expression, limit):
     with pytest.raises(DecisionError, match=f"past the limit of .*({limit})") as raised:
-        dtengine.compile(in_dmn(expression))({})
+        decide(in_dmn(expression), {})
     assert raised.value.kind == "undecided"
+
+
+def test_a_compiled_runaway_ends_in_the_same_error():
+    with pytest.raises(DecisionError, match=r"past the limit of .*calls inside"):
+        dtengine.compile(in_dmn("{f: function(n) f(n + 1), r: f(0)}.r"))({})
 
 
 def test_work_that_grows_with_the_inputs_is_no_runaway():

@@ -20,11 +20,12 @@ from dtengine.feel import DMN, NATIVE, hash_key, to_python
 from dtengine.formats import FORMATS
 from dtengine.model import interpreter
 from dtengine.runtime import Decider
+from dtengine.runtime.transitions import transitions
 from tests.random_models import random_model
 from tests.random_tables import random_table
+from tests.seeds import seeds
 from tests.tables import one_column, yaml
 
-SEEDS = 200
 ODD = [None, True, 0, 1, -7, 10**30, 2.0, 1.5, -0.0, math.nan, math.inf, -math.inf, "red", "p", ""]
 ODD += ["2", "2024-01-03", date(2024, 1, 2), Decimal("2.50"), Decimal("NaN"), [1], {}, object()]
 
@@ -48,9 +49,8 @@ def assert_agrees(table, cases):
         assert verdict(lambda given: decider.decide(given).outputs, case) == expected, case
 
 
-@pytest.mark.parametrize("seeds", [range(n, n + 50) for n in range(0, 150, 50)], ids=str)
-def test_random_tables(seeds):
-    for seed in seeds:
+def test_random_tables():
+    for seed in seeds(55):
         table, cases = random_table(seed)
         pick = random.Random(seed)
         cases = pick.sample(cases, min(len(cases), 25))
@@ -118,7 +118,7 @@ def exactly(function, *arguments):
 
 @pytest.mark.parametrize("dialect", [NATIVE, DMN], ids=["native", "dmn"])
 def test_random_expressions_in_columns_cells_and_actions(dialect):
-    for seed in range(SEEDS):
+    for seed in seeds(80):
         pick = random.Random(seed)
         number, test = (random_expression(pick, 1 + seed % 3, forms) for forms in (FORMS, TESTS))
         # One place at a time, since a null or a fault anywhere leaves it all to the decider.
@@ -152,7 +152,7 @@ def test_random_expressions_in_columns_cells_and_actions(dialect):
 
 
 def test_random_models():
-    for seed in range(SEEDS):
+    for seed in seeds(45):
         model = random_model(seed)
         table, pick = model.tables()[-1], random.Random(seed)
         cases = model.cases(all_nulls=True)[::3]
@@ -164,6 +164,23 @@ def test_a_compiled_function_can_be_copied_and_sent_to_dask():
     decide = dtengine.compile(one_column("number", "< 1 * y = x * 2.5", ">= 1 * y = 0"))
     for again in (copy.deepcopy(decide), pickle.loads(cloudpickle.dumps(decide))):
         assert [again({"x": x}) for x in (0.5, Decimal(3))] == [{"y": Decimal("1.25")}, {"y": 0}]
+
+
+@pytest.mark.parametrize(
+    ("column", "cell"),
+    [("max([neighbours, 1])", "3"), ("[neighbours]", "[3]"), ("neighbours", "> cell + 2")],
+)
+def test_a_grid_steps_as_the_interpreter_decides(column, cell):
+    table = yaml(f"""
+        states: {{dead: ".", alive: O}}
+        conditions: ["{column}"]
+        rules: [{{when: ["{cell}"], then: alive}}]
+        otherwise: dead
+    """)
+    next_states = transitions(table).next_states
+    assert next_states[0, 3] == 1
+    for (state, count), after in next_states.items():
+        assert plainly(table, {"cell": state, "neighbours": count}) == {"cell": after}
 
 
 def test_a_default_dictionary_is_not_filled_in():

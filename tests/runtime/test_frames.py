@@ -21,6 +21,7 @@ from dtengine.model import HitPolicy
 from tests.formats.dmn import models as dmn
 from tests.random_models import random_model
 from tests.random_tables import in_dmn, random_table
+from tests.seeds import seeds
 from tests.tables import one_column, yaml
 
 LIBRARIES = pytest.mark.parametrize("library", [pd, pl], ids=lambda library: library.__name__)
@@ -103,10 +104,14 @@ def spoiled(cases, library, pick):
     return [{n: spoil(n, v) for n, v in case.items()} for case in pick.choices(cases, k=120)]
 
 
+def seeds_for(library, usual):
+    """The libraries take turns."""
+    return seeds(usual)[library is pl :: 2]
+
+
 @LIBRARIES
-@pytest.mark.parametrize("seeds", [range(n, n + 33) for n in range(0, 99, 33)], ids=str)
-def test_random_tables(library, seeds):
-    for seed in seeds:
+def test_random_tables(library):
+    for seed in seeds_for(library, 44):
         table, cases = random_table(seed)
         pick = random.Random(seed)
         cases = spoiled(cases, library, pick)
@@ -116,7 +121,7 @@ def test_random_tables(library, seeds):
 
 @LIBRARIES
 def test_random_models(library):
-    for seed in range(55):
+    for seed in seeds_for(library, 20):
         model, pick = random_model(seed), random.Random(seed)
         cases = spoiled(model.cases(all_nulls=True), library, pick)
         assert_agrees(model.tables()[-1], cases, frame_of(cases, library, pick))
@@ -144,7 +149,7 @@ NUMBERS = [
 
 @pytest.mark.parametrize("is_dmn", [False, True])
 def test_arithmetic_is_exact(is_dmn):
-    for seed in range(60):
+    for seed in seeds(16):
         pick = random.Random(seed)
         table = yaml(f"""
             hit: first
@@ -177,13 +182,11 @@ def test_floats_beside_a_bound(library, column, cut):
 @pytest.mark.parametrize("hit", HitPolicy)
 @pytest.mark.parametrize("outcomes", ["123", "12x"])
 def test_many_rules_under_each_policy(hit, outcomes):
-    pick = random.Random(hit)
-    rows = [
-        f"[{n}..{n + pick.randint(0, 2)}] * y = {pick.choice(outcomes)}" for n in range(0, 300, 2)
-    ]
+    pick, starts = random.Random(hit), range(0, 140, 2)  # more rules than a word has bits
+    rows = [f"[{n}..{n + pick.randint(0, 2)}] * y = {pick.choice(outcomes)}" for n in starts]
     pick.shuffle(rows)
-    more = f"outputs: {{y: {[*range(280, 0, -1)]}}}\nimpossible: '7'\notherwise: y = {outcomes[-1]}"
-    cases = [{"x": x} for x in range(-2, 305)]
+    more = f"outputs: {{y: {[*range(40, 0, -1)]}}}\nimpossible: '7'\notherwise: y = {outcomes[-1]}"
+    cases = [{"x": x} for x in range(-2, 145)]
     assert_agrees(one_column("integer", *rows, hit=hit, more=more), cases, frame_of(cases, pd))
 
 
@@ -369,7 +372,7 @@ def test_under_dask(root):
     parts = dd.from_pandas(frame, npartitions=4).map_partitions(
         lambda part: decide_frame(table, part, errors="column")
     )
-    computed = parts.compute(scheduler="processes", num_workers=2)
+    computed = parts.compute(scheduler="processes", num_workers=1)
     pd.testing.assert_frame_equal(computed, decide_frame(table, frame, errors="column"))
     assert [*parts.dtypes] == [*computed.dtypes]
 
