@@ -14,6 +14,7 @@ from dtengine.cli.common.output import (
     progress,
     status_of,
     styled,
+    worst,
 )
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN
@@ -94,14 +95,10 @@ def command(
         _print(result, format, has_baseline=bool(run.baselines))
         for remark in _remarks(result, flags):
             echo_err(remark)
-        return Status.BAD_INPUT if result.found.errors else _status(result)
+        statuses = (status_of([report], report.table in result.strict) for report in result.reports)
+        return Status.BAD_INPUT if result.found.errors else worst(statuses)
 
     return _watch(sources, flags, check_all) if watch else check_all()
-
-
-def _status(result: Result) -> Status:
-    statuses = {status_of([report], report.table in result.strict) for report in result.reports}
-    return Status.FAULT if Status.FAULT in statuses else max(statuses, default=Status.OK)
 
 
 def _print(result: Result, format: str, has_baseline: bool) -> None:
@@ -171,7 +168,7 @@ def _remarks(result: Result, flags: Flags) -> Iterator[str]:
 
 def _watch(sources: Sequence[str], flags: Flags, check_all: Callable[[], Status]) -> Status:
     from dtengine.cli.common.overwriting import with_feeder_files
-    from dtengine.watching import saves
+    from dtengine.cli.common.watching import run_on_each_save
 
     settings = [SettingsFinder().of(file_of(source)) for source in sources]
     others = [flags.baseline, *(f for s in settings for f in (s.source.file, s.baseline_file))]
@@ -180,16 +177,7 @@ def _watch(sources: Sequence[str], flags: Flags, check_all: Callable[[], Status]
         *tables,
         *(Path(f) for f in (*others, *with_feeder_files(tables)) if f and Path(f).exists()),
     ]
-    status = Status.OK
-    for _save in saves(watched, lambda path: bool(by_suffix(path.name))):
-        click.clear()
-        try:
-            status = check_all()
-        except DtengineError as error:  # in the settings or the baseline
-            print_error(error)
-        sys.stdout.flush()
-        echo_err(_("watching for changes; Ctrl-C stops"))
-    return status
+    return run_on_each_save(check_all, watched, lambda path: bool(by_suffix(path.name)))
 
 
 def _watched(source: str) -> Path:

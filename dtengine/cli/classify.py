@@ -13,6 +13,7 @@ from dtengine.cli.common.options import (
     subcommand,
 )
 from dtengine.cli.common.output import Status, echo, echo_err, progress
+from dtengine.cli.common.overwriting import table_file
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN
 from dtengine.i18n import _
@@ -63,7 +64,7 @@ def command(
     from dtengine.grid.classify import PatternKind, classify
     from dtengine.runtime.transitions import grid_spec_of
 
-    if source.partition("::")[0] == grid == STDIN:
+    if table_file(source) == grid == STDIN:
         raise DtengineError(_("the table and the grid cannot both come from stdin"))
     table = load_table(source, otherwise)
     pattern = starting_pattern(grid_spec_of(table), grid, size, None, seed)

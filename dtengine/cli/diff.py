@@ -4,7 +4,7 @@ import click
 
 from dtengine.analysis.diff import diff
 from dtengine.cli.common.options import format_option, reading_options, subcommand, warn_about
-from dtengine.cli.common.output import Status, echo, print_error, progress
+from dtengine.cli.common.output import Status, echo, print_error, progress, worst
 from dtengine.comparing import Change, Outcome, Versions, changes_between, sides_of
 from dtengine.comparing.since import affected
 from dtengine.feel import as_json
@@ -15,13 +15,11 @@ from dtengine.model import Table
 from dtengine.report.changes import change_lines, changes_data, summary_line
 from dtengine.report.differences import comparison_data, comparison_lines
 
-_STATUS = {True: Status.OK, False: Status.FAULT, None: Status.UNDECIDED}
-_GRAVEST_FIRST = {
-    Outcome.UNREADABLE: Status.BAD_INPUT,
-    Outcome.CHANGED: Status.FAULT,
-    Outcome.ADDED: Status.FAULT,
-    Outcome.REMOVED: Status.FAULT,
+_BY_EQUALITY = {True: Status.OK, False: Status.FAULT, None: Status.UNDECIDED}
+_BY_OUTCOME = {
+    Outcome.EQUAL: Status.OK,
     Outcome.UNDECIDED: Status.UNDECIDED,
+    Outcome.UNREADABLE: Status.BAD_INPUT,
 }
 
 
@@ -56,11 +54,11 @@ def _compare_tables(a: Table, b: Table, labels: tuple[str, str], format: str) ->
         echo(as_json(comparison_data(comparison)))
     else:
         echo("\n".join(comparison_lines(comparison, a, labels)))
-    return _STATUS[comparison.equal]
+    return _BY_EQUALITY[comparison.equal]
 
 
 def _changes(files: Sequence[tuple[Versions, Versions]], is_history: bool) -> list[Change]:
-    """An old version gets no warnings, as nobody can mend it."""
+    """An old revision gets no warnings, since nobody can change it."""
     for before, after in files:
         shown = after if is_history else (*before, *after)
         warn_about(*(each.table for each in shown if isinstance(each.table, Table)))
@@ -78,5 +76,4 @@ def _report(
     else:
         lines = (line for change in changes for line in change_lines(change, labels))
         echo("\n".join([*lines, summary_line(changes, passed_over)]))
-    outcomes = {change.outcome for change in changes}
-    return next((status for each, status in _GRAVEST_FIRST.items() if each in outcomes), Status.OK)
+    return worst(_BY_OUTCOME.get(change.outcome, Status.FAULT) for change in changes)

@@ -97,7 +97,7 @@ def command(
 
     shown = View(**view)
     shown.validate(generations)
-    if source.partition("::")[0] == STDIN and grid in (None, STDIN) and density is None:
+    if table_file(source) == STDIN and grid in (None, STDIN) and density is None:
         raise DtengineError(_("the table and the grid cannot both come from stdin"))
     protect([table_file(source)], shown.output)
     table = load_table(source, otherwise)

@@ -46,7 +46,7 @@ def command(source: str, output: str | None, portable: bool, otherwise: str | No
             _("warning: inputs that the table does not decide are left out; see `dtengine check`")
         )
     elif has_errors:
-        echo_err(_("warning: the feature pins the table's errors too; see `dtengine check`"))
+        echo_err(_("warning: the feature expects the table's errors too; see `dtengine check`"))
     if not suite.are_all:
         echo_err(_("undecided: the table may have more cases than could be found"))
     return Status.OK if suite.are_all else Status.UNDECIDED

@@ -6,7 +6,9 @@ import click
 
 from dtengine.cli.common.options import blank_option, subcommand
 from dtengine.cli.common.output import echo
+from dtengine.cli.common.overwriting import is_shipped
 from dtengine.errors import DtengineError
+from dtengine.formats import path_of
 from dtengine.i18n import _, language
 from dtengine.position import Position
 
@@ -43,9 +45,7 @@ def command(source: str, port: int | None, no_browser: bool, write: bool) -> Non
 
 
 def _own_file(source: str) -> Path:
-    from dtengine.formats import path_of, shipped_tables
-
     path = path_of(source)
-    if path is None or path == shipped_tables().get(source.partition("::")[0].lower()):
+    if path is None or is_shipped(source):
         raise DtengineError(_("--write needs a file of your own"), Position(source))
     return path

@@ -21,7 +21,7 @@ from dtengine.bdd.phrases import phrase_files
 from dtengine.bdd.reports import junit_xml, run_text
 from dtengine.bdd.runner import files_to_run, find_path, is_feature, run_features
 from dtengine.cli.common.options import reading_options, subcommand
-from dtengine.cli.common.output import Status, echo, echo_err, print_error, progress, styled
+from dtengine.cli.common.output import Status, echo, echo_err, progress, styled
 from dtengine.cli.common.overwriting import File, protect, table_file, with_feeder_files
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN, read_bytes, write_atomically
@@ -183,7 +183,7 @@ def _status(run: Run) -> Status:
 def _watch(
     paths: tuple[str, ...], settings: Settings, junit: str | None, run_all: Callable[[], Status]
 ) -> Status:
-    from dtengine.watching import saves
+    from dtengine.cli.common.watching import run_on_each_save
 
     # Any file that is added beside a feature may be another feature, or its table.
     folders = [path if path.is_dir() else path.parent for path in map(find_path, paths)]
@@ -195,11 +195,4 @@ def _watch(
         is_input = path.suffix in (*suffixes, ".toml") or bool(by_suffix(path.name))
         return (is_input or is_feature(path)) and not (junit and path == Path(junit).resolve())
 
-    for _save in saves(watched, matters):
-        click.clear()
-        try:
-            run_all()
-        except DtengineError as error:
-            print_error(error)
-        echo_err(_("watching for changes; Ctrl-C stops"))
-    return Status.OK
+    return run_on_each_save(run_all, watched, matters)

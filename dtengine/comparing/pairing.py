@@ -137,7 +137,7 @@ def _in_one_file(before: Versions, after: Versions) -> Iterable[Pair]:
 
 
 def _by_key(file: Versions) -> dict[Hashable, Version]:
-    """Namesakes pair in their order."""
+    """Decisions with the same name are paired in order."""
     seen: Counter[str] = Counter()
     found: dict[Hashable, Version] = {}
     for each in file:
@@ -147,7 +147,7 @@ def _by_key(file: Versions) -> dict[Hashable, Version]:
 
 
 def _moved(gone: Versions, new: Versions, compare: Compare) -> Iterator[Pair]:
-    """Of those with the same inputs and outputs: equal ones, and then the last two."""
+    """Pairs decisions with the same inputs and outputs: the equal ones, or the only two left."""
     groups: dict[Hashable, tuple[list[Version], list[Version]]] = {}
     for side, decisions in enumerate((gone, new)):
         for each in decisions:

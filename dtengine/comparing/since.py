@@ -66,7 +66,7 @@ def _absolute(path: str) -> Path:
 def _pairs(
     revision: Revision, is_wanted: Filter, is_excluded: Filter
 ) -> Iterator[tuple[Path, Path]]:
-    """Each file's old path and its new one. To move out of sight is to be removed."""
+    """Each file's old path and its new one. A file that moved out of the search is removed."""
     wanted, moves = set(filter(is_wanted, revision.paths)), revision.old_names.items()
     renamed = {new: old for new, old in moves if new in wanted and not is_excluded(old)}
     for path in sorted(wanted - {*renamed.values()}):

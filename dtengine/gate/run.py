@@ -1,4 +1,4 @@
-"""One run of `check`: each table is held to its own settings, and to its baseline."""
+"""One run of `check`: each table is checked with its own settings and baseline."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -25,7 +25,7 @@ ShowProgress = Callable[[str], AbstractContextManager[Progress]]
 
 @dataclass(frozen=True)
 class Flags:
-    """They win over the settings. None leaves the choice to those."""
+    """The command's options. They override the settings, except where they are None."""
 
     literal: bool = False
     isolated: bool = False
@@ -47,7 +47,7 @@ class Result:
 
 
 def file_of(source: str) -> str:
-    """Without the choice of a table."""
+    """The source without its `::NAME`."""
     return source if os.path.exists(source) else source.rpartition("::")[0] or source  # noqa: PTH110
 
 

@@ -64,9 +64,8 @@ def finding_data(finding: Finding) -> dict[str, object]:
 
 
 def error_data(error: DtengineError) -> dict[str, object]:
-    optional = {"cell": error.position.cell, "column": error.column}
     always = {"file": error.file, "line": error.line, "message": error.message}
-    return always | {key: value for key, value in optional.items() if value}
+    return always | _if_any(cell=error.position.cell, column=error.column)
 
 
 def annotations(reports: Sequence[Report], errors: Sequence[DtengineError]) -> Iterator[str]:

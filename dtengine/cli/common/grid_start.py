@@ -42,7 +42,7 @@ def starting_pattern(
 
 
 def is_kept_whole(pattern: Pattern, automaton: Automaton) -> bool:
-    """Whether a run's result has all else that the pattern's file says, its rule and edges too."""
+    """Whether the result keeps all that the pattern's file says, including its rule and edges."""
     keeps_rule = not pattern.rule or _is_same_rule(pattern.rule, automaton)
     return keeps_rule and pattern.edges in ("", automaton.edges) and not pattern.is_partial
 

@@ -27,6 +27,11 @@ class Status(IntEnum):
     PIPE_CLOSED = 141
 
 
+def worst(statuses: Iterable[Status]) -> Status:
+    order = (Status.OK, Status.UNDECIDED, Status.FAULT, Status.BAD_INPUT)
+    return max(statuses, key=order.index, default=Status.OK)
+
+
 def status_of(reports: Iterable[Report], strict: bool = False) -> Status:
     failing = ("error", "warning") if strict else ("error",)
     codes = {code for r in reports for code, severity in r.counts if severity in failing}
@@ -40,7 +45,7 @@ def styled(stream: TextIO) -> bool:
 
 
 def echo(text: str = "", styled: bool = False) -> None:
-    """Escape codes are spelled out, unless `styled` vouches that the only ones are ours."""
+    """Escape codes are spelled out, unless `styled` says that they are all ours."""
     print(text if styled else printable(text))
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN, display_name, require_writable
-from dtengine.formats import by_suffix, load_model, path_of
+from dtengine.formats import by_suffix, load_model, path_of, shipped_tables
 from dtengine.i18n import _
 from dtengine.position import Position
 
@@ -42,9 +42,11 @@ def with_feeder_files(inputs: Iterable[File]) -> Iterator[File]:
 
 def table_file(source: str | None) -> File:
     """The file that a TABLE argument stands for, if any."""
-    if source and source.partition("::")[0] != STDIN:
-        return path_of(source)
-    return source and STDIN
+    return source and (STDIN if source.partition("::")[0] == STDIN else path_of(source))
+
+
+def is_shipped(source: str) -> bool:
+    return path_of(source) == shipped_tables().get(source.partition("::")[0].lower(), "")
 
 
 def _identity(file: File) -> tuple[int, int] | None:

@@ -9,11 +9,12 @@ import click
 from dtengine.analysis import Progress
 from dtengine.cli.common.options import load_table, output_option, reading_options, warn_about
 from dtengine.cli.common.output import echo_err, progress, write_output
+from dtengine.cli.common.overwriting import is_shipped
 from dtengine.cli.common.writing import to_option, write_tables
 from dtengine.editing import edit
 from dtengine.errors import DtengineError
 from dtengine.files import read_bytes
-from dtengine.formats import choice_in, format_of, path_of, read_model, shipped_tables
+from dtengine.formats import choice_in, format_of, path_of, read_model
 from dtengine.i18n import _
 from dtengine.model import Table
 from dtengine.position import Position
@@ -45,8 +46,7 @@ def run(
     path = path_of(source)
     onto_source = bool(path and output and Path(output).exists() and path.samefile(output))
     if write or diff or onto_source:
-        is_shipped = path == shipped_tables().get(source.partition("::")[0].lower())
-        if path is None or (is_shipped and not diff):
+        if path is None or (is_shipped(source) and not diff):
             message = _("only a file of your own can be edited; name a new file with -o")
             raise DtengineError(message, Position(source))
         if output and not onto_source:
@@ -71,7 +71,7 @@ def _edit_file(
     to: str | None,
     show_only: bool,
 ) -> None:
-    """With no table chosen, all are edited. The file is written once, or not at all."""
+    """If no table is chosen, all are edited. The file is written once, or not at all."""
     content = original = read_bytes(path)
     format = format_of(file := str(path), content)
     if to and to != format.name:

@@ -1,4 +1,4 @@
-"""Writing the reports of a run into a baseline, and holding them against it."""
+"""Writing the reports of a run into a baseline, and comparing them with it."""
 
 import os
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from dtengine.model import Model, Table
 
 
 class AppliedBaseline:
-    """The records of tables that are no more are dropped at once. All others stay."""
+    """The records of deleted tables are dropped at once. All others are kept."""
 
     def __init__(
         self, baseline: Baseline, reading: Reading, found: Found, sources: Sequence[str]

@@ -25,7 +25,7 @@ from dtengine.model import (
 )
 
 Row = tuple[tuple[str, str], ...]  # each column and its cell, sorted, without those that are `-`
-Declaration = tuple[str, str]  # all that an input is but for its values, and those values as a cell
+Declaration = tuple[str, str]  # an input's type and source; and its values, as a cell
 
 _DIALECTS = {feel.NATIVE: "native", feel.DMN: "DMN"}
 _DIALECTS |= {feel.CAMUNDA_7: "Camunda 7", feel.CAMUNDA_8: "Camunda 8"}
@@ -89,7 +89,7 @@ def declaration(domain: Domain) -> Declaration:
 
 
 def declarations(table: Table) -> dict[str, Declaration]:
-    """All that the cells' meaning rests on: inputs, their feeders, and the functions called."""
+    """What the meaning of the cells depends on: inputs, their feeders, and the functions called."""
     found = _own_declarations(table)
     for name, (source, path, _hides, _prefix) in table.requires.items():
         kind, values = found.get(feel.name_text(name), ("", "-"))
@@ -158,7 +158,7 @@ def _turns(table: Table) -> list[int]:
 
 
 def _functions(nodes: Iterable[Expr | Test]) -> list[Expr]:
-    """Those whose text is only a name."""
+    """The functions among the nodes. Their text is only a name, so it hides a change."""
     named = {id(node): node for node in nodes if isinstance(node, tree.Defined | Literal)}
     return [node for node in named.values() if isinstance(node, tree.Defined) or _called(node)]
 

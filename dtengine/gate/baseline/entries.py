@@ -32,7 +32,7 @@ from dtengine.model import HitPolicy, Section, Table
 _OF_INPUTS = ("gap", "conflict", "overlap", "not-impossible", "bad-outcome")
 # Nobody can tell whether these have grown, so they are known only while the table stays the same.
 _OF_THE_TABLE = ("undecided", "broken-claim", "failing-feeder")
-_REFUSED = "a fed value that the table does not take"  # such a gap is in no row's terms
+_REFUSED = "a fed value that the table does not take"  # no row can describe such a gap
 
 # The checks that can have more findings than a report keeps.
 _FINDERS = {
@@ -88,7 +88,7 @@ class Reading(NamedTuple):
 
 
 class Record(NamedTuple):
-    """One table's entries, and what their meaning rests on."""
+    """One table's entries, and what their meaning depends on."""
 
     reading: str
     digest: str
@@ -135,7 +135,7 @@ class _Describer:
         return tuple(sorted(set(map(self.row, rows))))
 
     def _excluded(self, finding: Finding, rows: list[int]) -> int:
-        """The rows that keep the finding away wherever they match."""
+        """The rows that prevent the finding for the inputs that they match."""
         regions, excluded = self.regions, 0
         matching = set_of(rows)
         if finding.code == "gap":

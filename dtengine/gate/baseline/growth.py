@@ -1,4 +1,4 @@
-"""Whether findings stand for more inputs than they did, however those are cut into rows."""
+"""Whether a finding covers more inputs than it did, even if the rows are divided differently."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

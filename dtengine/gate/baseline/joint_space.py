@@ -46,7 +46,7 @@ class JointSpace:
         joint, unread = _with_rows(table, added)
         self.regions, self.domain = regions_of(joint), domain
         self.inexact = unread | self.regions.opaque  # their boxes may be too wide
-        if table.requires or self.regions.opaque:  # the added rows must not blur today's
+        if table.requires or self.regions.opaque:  # the added rows may make today's inexact
             own, todays = regions_of(table), self.regions.opaque & below(len(table.rows))
             if type(own.space) is not type(self.regions.space) or own.opaque != todays:
                 self.inexact = below(len(joint.rows))

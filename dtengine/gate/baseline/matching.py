@@ -1,4 +1,4 @@
-"""Telling which findings of a report a record knows. Each is new until it is proved known."""
+"""Which findings are in the baseline. A finding is new unless it is proved to be there."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ class Match:
     def __init__(self, report: Report, reading: Reading, record: Record) -> None:
         self.table, self.reading, self.record = report.table, reading, record
         self.gone = 0  # the entries that are no longer needed, in whole or in part
-        self.changed: list[str] = []  # what entries rested on, if they no longer count for that
+        self.changed: list[str] = []  # inputs or tables whose change makes the entries invalid
         self._new = [finding for finding in report.findings if finding.severity == "note"]
         self._known: list[Finding] = []
         self._counts, self._cut_short = Counter(report.counts), dict.fromkeys(report.cut_short)

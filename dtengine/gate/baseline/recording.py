@@ -35,7 +35,7 @@ def _listed_gaps(table: Table, reading: Reading, whole: Entry, model: Finding) -
     """An entry for each gap, if they are few, and are proved to be the same inputs as `whole`."""
     columns = canonical.column_texts(table)
     rows = sorted(table.rows, key=lambda row: canonical.row_text(columns, row.cells))
-    in_order = replace(table, rows=tuple(rows))  # so that moving rows does not change the cuts
+    in_order = replace(table, rows=tuple(rows))  # so that moving rows does not change the gaps
     with suppress(Undecided):
         regions = reading.regions(in_order)
         covering = regions.rules | regions.missing | regions.unfilled
