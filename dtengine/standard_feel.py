@@ -22,7 +22,6 @@ from dtengine.feel import (
     boolean,
     can_differ_in_dmn,
     in_34_digits,
-    may_be_on_times,
     tree,
 )
 from dtengine.feel.functions import call
@@ -30,10 +29,6 @@ from dtengine.model import Action, Cell, Condition, Domain, Table, never_null
 
 # For these, `=` is the test of a cell. It is not for times, which DMN takes to the millisecond.
 _SIMPLE = {Kind.BOOLEAN, *feel.ORDERED} - {Kind.TIME, Kind.DATE_TIME}
-# Camunda's functions, but for those that we rewrite.
-_CAMUNDAS = {"get or else", "assert", "put", "put all", "duplicate values", "partition", "extract"}
-_CAMUNDAS |= {"trim", "is blank", "to base64", "from base64", "to json", "from json", "uuid"}
-_CAMUNDAS |= {"last day of month", "random number"}
 
 
 class Standard:
@@ -231,16 +226,6 @@ def is_rounded(part: Expr | Test) -> bool:
     return False
 
 
-def is_standard(expr: feel.Apply) -> bool:
-    """Whether other DMN tools have the function, once it is rewritten."""
-    match expr.function, [argument.kind for argument in expr.arguments]:
-        case ("string join", [_, _, _, _]) | ("get value", [_, Kind.LIST]):
-            return False
-        case "date and time", [_, Kind.TEXT]:
-            return False
-    return expr.function not in _CAMUNDAS
-
-
 def _same(value: Expr, wanted: Expr) -> Expr:
     """Equal as in a cell: exactly, and never null."""
     if value.kind in _SIMPLE and wanted.kind in (value.kind, Kind.NULL):
@@ -367,10 +352,3 @@ def _runs(points: Sequence[feel.Literal], passing: Sequence[bool]) -> list[Test]
         elif passes:
             found.append(feel.Interval(low, high, first % 2 == 1, last % 2 == 1))
     return found
-
-
-def is_on_times(part: Expr | Test) -> bool:
-    """Whether it is known to compare or subtract times."""
-    if not isinstance(part, feel.Apply) or not may_be_on_times(part):
-        return False
-    return any(argument.kind is not Kind.ANY for argument in part.arguments)

@@ -13,7 +13,7 @@ from dtengine.editing.whole_table import Edited, read_back
 from dtengine.errors import TableError
 from dtengine.feel import NATIVE, Equals, Expr, Kind, Literal, Scope
 from dtengine.formats import format_of, read_model
-from dtengine.formats.common import DASHES, DISK, Files
+from dtengine.formats.common import DASHES, DISK, Files, listed_words
 from dtengine.formats.common.actions import OUTCOME, assignments
 from dtengine.formats.common.changes import Changes, RowChange, Verbatim
 from dtengine.formats.common.rules import CellReader
@@ -55,9 +55,8 @@ class HandEditor:
             raise TableError(_("the table has no such cell"))
         if row == OTHERWISE:
             action = self._action(table.otherwise, self.outputs[column - width], text)
-            return self._written(
-                self.rows, action, (OTHERWISE, self._free(table.otherwise, column))
-            )
+            typed = row, self._changeable(table.otherwise, column)
+            return self._written(self.rows, action, typed)
         old = self._row(row)
         if column < width:
             cell = self._cell(column, text)
@@ -69,15 +68,14 @@ class HandEditor:
         if not new.action and (old.action or old.section is Section.RULES):
             raise TableError(_("a rule needs an outcome; to be rid of it, delete the row"))
         rows = [*self.rows[: row - 1], RowChange(new, old, stays=True), *self.rows[row:]]
-        return self._written(rows, table.otherwise, (row, self._free(old.action, column)))
+        return self._written(rows, table.otherwise, (row, self._changeable(old.action, column)))
 
     def add_gap(self, texts: Sequence[str]) -> Edited:
         """Adds a missing row with these cells, which are those of a `gap` finding."""
         table = self.table
         if len(texts) != len(table.conditions):
             raise TableError(_("the table has no such cell"))
-        listed = (value for domain in table.inputs.values() for value in domain.listed)
-        words = {value: value for value in listed if isinstance(value, str)}
+        words = listed_words(table.inputs.values())
         kinds = {name: domain.kind for name, domain in table.inputs.items()}
         scope = Scope(kinds, table.grid.numbers if table.grid else words, table.dialect)
         readers = (CellReader(condition, table.inputs, scope) for condition in table.conditions)
@@ -98,7 +96,7 @@ class HandEditor:
             raise TableError(_("the table has no such cell"))
         return self.table.rows[number - 1]
 
-    def _free(self, old: Action | None, column: int) -> Collection[int]:
+    def _changeable(self, old: Action | None, column: int) -> Collection[int]:
         """The columns that may change. A first outcome gives the other outputs theirs too."""
         width = len(self.table.conditions)
         return [column] if old or column < width else range(width, width + len(self.outputs))
@@ -141,7 +139,7 @@ class HandEditor:
         rules = [row.rule for row in rows]
         if rules and not rules[-1].number and table.missing:  # a gap goes where its section is
             rules.insert(table.missing[-1].number - 1, rules.pop())
-        if not self._holds(table, rules, otherwise, typed):
+        if not self._is_as_intended(table, rules, otherwise, typed):
             raise TableError(_("that would change other cells too, so the file is unchanged"))
         remarks = [
             _("`{name}` was read as a new input; if it is a text, put it in quotes", name=name)
@@ -151,14 +149,12 @@ class HandEditor:
         return Edited(content, table, remarks)
 
     def _edited(self, rows: list[RowChange], otherwise: Action | None) -> bytes:
-        format, new = (
-            format_of(self.model.file, self.content),
-            replace(self.table, otherwise=otherwise),
-        )
+        format = format_of(self.model.file, self.content)
+        new = replace(self.table, otherwise=otherwise)
         changes = Changes(self.number, self.table, new, tuple(rows), files=self.files, by_hand=True)
         return format.edit(format.read(self.content, self.model.file), changes)
 
-    def _holds(
+    def _is_as_intended(
         self,
         table: Table,
         rules: list[Rule],

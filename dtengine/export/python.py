@@ -194,18 +194,12 @@ class _Function:
             ]
         remark = _comment(f"row {row.number}" + f": {row.note}" * bool(row.note))
         # Behind `and`, only a choice needs its brackets.
-        tests = [f"({t})" if is_choice(t) and tests[1:] else t for t in map(tidied, tests)] or [
-            "True"
-        ]
-        if len(line := " and ".join(tests)) <= _WIDTH:
+        tests = [f"({t})" if is_choice(t) and tests[1:] else t for t in map(tidied, tests)]
+        if len(line := " and ".join(tests) or "True") <= _WIDTH:
             yield f"if {line}:  {remark}"
         else:
-            yield from (
-                f"if (  {remark}",
-                f"    {tests[0]}",
-                *(f"    and {t}" for t in tests[1:]),
-                "):",
-            )
+            yield from (f"if (  {remark}", f"    {tests[0]}")
+            yield from (*(f"    and {test}" for test in tests[1:]), "):")
         yield f"    {statement}"
 
     def collect(self, action: Action | None) -> str:

@@ -146,9 +146,7 @@ class Translator:
                 other = texts[expr.arguments[0] == NULL]
                 return _guarded(f"{other} is {'not' * (function == '!=')} None", expr.kind)
             case "=" | "!=" if parts[0].kind is parts[1].kind and parts[0].kind in PLAIN:
-                return _guarded(
-                    _same(parts[0], parts[1], "==" if function == "=" else "!="), expr.kind
-                )
+                return _guarded(f" {'==' if function == '=' else '!='} ".join(texts), expr.kind)
             case "=" | "!=":
                 pair = ", ".join(texts)
                 text = f"_equal(*_in_milliseconds({pair}))" if expr.in_dmn else f"_equal({pair})"
@@ -245,22 +243,18 @@ class Translator:
             return f"({subject.text} in {other.text})"
         if other.kind in (Kind.LIST, Kind.ANY):
             return f"_matches({subject.text}, {other.text})"
-        return f"({_same(subject, other, '==')})"
+        if subject.kind is other.kind and subject.kind in PLAIN:
+            return f"({subject.text} == {other.text})"
+        return f"(_key({subject.text}) == _key({other.text}))"
 
     def _within(self, subject: Code, test: tree.Interval, names: Names) -> str:
-        low, high = (end and self.expression(end, names) for end in (test.low, test.high))
-        parts = [part for part in (low, subject, high) if part]
-        above, below = ">" + "=" * test.includes_low, "<" + "=" * test.includes_high
-        if any(part.kind is not subject.kind or part.kind not in feel.ORDERED for part in parts):
-            ends = ((sign, end) for sign, end in ((above, low), (below, high)) if end)
-            calls = (self._compared(subject, sign, end) for sign, end in ends)
-            return f"({' and '.join(calls)})"
-        keys = [sort_key(part.value, part.kind) for part in parts]
-        if not high:
-            chain = f"{keys[1]} {above} {keys[0]}"
-        else:
-            start = f"{keys[0]} {above.replace('>', '<')} " if low else ""
-            chain = f"{start}{keys[-2]} {below} {keys[-1]}"
+        ends = [(sign, self.expression(end, names)) for sign, end in test.comparisons()]
+        parts = [subject, *(end for _sign, end in ends)]
+        if subject.kind not in feel.ORDERED or any(p.kind is not subject.kind for p in parts):
+            return f"({' and '.join(self._compared(subject, *end) for end in ends)})"
+        *low, (sign, last) = [(sign, sort_key(end.value, end.kind)) for sign, end in ends]
+        start = "".join(f"{key} {above.replace('>', '<')} " for above, key in low)  # `2 <= x < 5`
+        chain = f"{start}{sort_key(subject.value, subject.kind)} {sign} {last}"
         return f"({_unless([null for part in parts for null in part.nulls], chain)})"
 
     def _compared(self, subject: Code, sign: str, end: Code) -> str:
@@ -307,12 +301,6 @@ def _only_lists_values(test: Test) -> bool:
 
 def _converted(source: str, kind: Kind) -> str:
     return f"_converted({TYPE_NAMES.get(kind)!r}, {source})"
-
-
-def _same(one: Code, other: Code, sign: str) -> str:
-    if one.kind is other.kind and one.kind in PLAIN:
-        return f"{one.text} {sign} {other.text}"
-    return f"_key({one.text}) {sign} _key({other.text})"
 
 
 def _unless(nulls: Sequence[str], condition: str) -> str:

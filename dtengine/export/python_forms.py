@@ -94,11 +94,8 @@ def form_of(function: str, kinds: Sequence[Kind]) -> str | None:
     if function in ("<", "<=", ">", ">="):
         return f"{sort_key('{0}', kinds[0])} {function} {sort_key('{1}', kinds[1])}"
     if function in ("min", "max", "sum"):
-        items = (
-            "{0}"
-            if kinds[0] is Kind.LIST
-            else f"[{', '.join(f'{{{n}}}' for n in range(len(kinds)))}]"
-        )
+        arguments = ", ".join(f"{{{n}}}" for n in range(len(kinds)))
+        items = "{0}" if kinds[0] is Kind.LIST else f"[{arguments}]"
         return aggregate(function, items, is_plain=kinds[0] in PLAIN)
     if form := _TIME_FORMS.get((function, *kinds)):
         return form

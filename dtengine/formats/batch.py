@@ -44,7 +44,7 @@ CHUNK_ROWS = 2**14
 ABSENT = object()  # in a column, for a record that has no such input
 
 _UNREADABLE = re.compile("[\udc80-\udcff]")  # what bytes that are not UTF-8 are read as
-_TOO_LONG = "\ud801"  # stands for such a line, since decoded text never holds it
+_TOO_LONG = "\ud801"  # stands for a line past the limit; decoded text never holds it
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
 _COMMA_AS_POINT = str.maketrans(",.", ".,")
 
@@ -62,7 +62,7 @@ class Chunk(NamedTuple):
 
     lines: Sequence[int]
     record: Callable[[int], Record]  # by its place in the chunk. A bad one has its error
-    # With the columns come the places of the records that they do not tell the whole truth about.
+    # It also gives the places of the records that must be read one at a time, such as bad ones.
     columns: Callable[[Wanted], tuple[Columns, set[int]]]
 
 
@@ -227,26 +227,26 @@ class _Reader:
 
     def _json_columns(self, lines: Sequence[str], wanted: Wanted) -> tuple[Columns, set[int]]:
         objects = [*map(_object_or_empty, lines)]
-        apart = {at for at, found in enumerate(objects) if not found}
+        singly = {at for at, found in enumerate(objects) if not found}
         keys, columns = dict.fromkeys(chain.from_iterable(objects)), {}
         if len(keys) > limits.COLUMNS.most:
             return {}, {*range(len(lines))}
         for key in keys:
             name = self._input(key) or key
-            if name in columns or self._is_news(key):
+            if name in columns or self._needs_warning(key):
                 holders = [at for at, found in enumerate(objects) if key in found]
-                apart.update(holders if name in columns else holders[:1])
+                singly.update(holders if name in columns else holders[:1])
             if name not in columns and wanted(name):
                 columns[name] = [*map(dict.get, objects, repeat(key), repeat(ABSENT))]
-        return columns, apart
+        return columns, singly
 
     def _csv_columns(
         self, names: list[str | None], separator: str, rows: list[CsvRow], _wanted: Wanted
     ) -> tuple[Columns, set[int]]:
-        cells, apart = [row.cells for row in rows], set()
+        cells, singly = [row.cells for row in rows], set()
         if {*map(len, cells)} != {len(names)} or _unreadable("".join(chain(*cells))):
-            apart = {at for at, row in enumerate(rows) if _problem(row, len(names))}
-            cells = [[""] * len(names) if at in apart else row for at, row in enumerate(cells)]
+            singly = {at for at, row in enumerate(rows) if _problem(row, len(names))}
+            cells = [[""] * len(names) if at in singly else row for at, row in enumerate(cells)]
         columns = {}
         for place, name in enumerate(names):
             if name:
@@ -254,8 +254,8 @@ class _Reader:
                 values = {text: self._cell(name, text.strip(), separator) for text in {*texts}}
                 columns[name] = [*map(values.__getitem__, texts)]
                 if bad := {text for text, x in values.items() if isinstance(x, DtengineError)}:
-                    apart |= {at for at, text in enumerate(texts) if text in bad}
-        return columns, apart
+                    singly |= {at for at, text in enumerate(texts) if text in bad}
+        return columns, singly
 
     def _cell(self, name: str, text: str, separator: str) -> object:
         """Most cells of a long batch are plain numbers, and those are read the quick way."""
@@ -287,12 +287,12 @@ class _Reader:
     def _input(self, word: str) -> str | None:
         return word if word in self.domains else self._spellings.get(normalize(word))
 
-    def _is_news(self, word: str) -> bool:
-        """Whether it is no input, and that is yet to be said."""
+    def _needs_warning(self, word: str) -> bool:
+        """Whether it is not an input, and no warning has said so yet."""
         return not (self._input(word) or word in self._unused or len(self._unused) >= MOST_WARNINGS)
 
     def _name(self, word: str) -> str | None:
-        if self._is_news(word):
+        if self._needs_warning(word):
             self._unused.add(word)
             message = _("`{name}` is not an input, and is passed over", name=excerpt(word))
             if not may_be_read(word, self.table):

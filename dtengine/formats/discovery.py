@@ -1,13 +1,13 @@
 """Finding the tables in files and folders, and what could not be read on the way."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from dtengine.errors import DtengineError, located
-from dtengine.files import STDIN, read_bytes, walk
+from dtengine.files import read_bytes, walk
 from dtengine.formats.common import NoTableError
-from dtengine.formats.loading import choice_in, load_model, path_of, read_model
+from dtengine.formats.loading import load_with_choice, read_model
 from dtengine.formats.registry import by_suffix, format_of
 from dtengine.i18n import _
 from dtengine.model import Decision, Model, Table
@@ -40,10 +40,11 @@ def find_tables(
                 found.excluded.append(file)
                 continue
             try:
-                model, decisions = (_unless_data if in_folder else _named)(file, otherwise)
+                model, chosen = (_load_if_table if in_folder else load_with_choice)(file, otherwise)
             except DtengineError as error:
                 found.errors.append(error)
                 continue
+            decisions = [chosen] if chosen else model.decisions
             tables = [each.table for each in decisions if isinstance(each.table, Table)]
             found.tables += tables
             found.models |= dict.fromkeys(tables, model)
@@ -55,31 +56,19 @@ def find_tables(
     return found
 
 
-def _named(source: str, otherwise: str | None) -> tuple[Model, Sequence[Decision]]:
-    """The whole model, and the decisions that the source chooses from it."""
-    path = None if source.partition("::")[0] == STDIN else path_of(source)
-    if path is None or (choice := choice_in(source, path)) is None:
-        model = load_model(source, otherwise)
-        return model, model.decisions
-    with located(Position(str(path))):
-        model = read_model(read_bytes(path), str(path), otherwise, choice=choice)
-    return model, [model.find(choice)]
-
-
 def _files(folder: str, errors: list[DtengineError]) -> Iterator[str]:
     for path in walk(folder, errors.append):
         if by_suffix(path.name) and not path.name.startswith("~$"):  # a spreadsheet's lock file
             yield str(path)
 
 
-def _unless_data(file: str, otherwise: str | None) -> tuple[Model, Sequence[Decision]]:
-    """The decisions in a file that nobody named. There are none if it is about something else.
+def _load_if_table(file: str, otherwise: str | None) -> tuple[Model, Decision | None]:
+    """A file that looks like a table is always read. If it cannot be, that is an error.
 
-    Signs alone decide that, so a table that is broken is an error, and other broken files are not.
+    Any other file gives a model with no decisions, even if it is broken or too large.
     """
     with located(Position(file)):
-        data = read_bytes(file, or_its_start=True)
-        if not format_of(file, data).holds_tables(data, file):
-            return Model(file, ()), ()
-        model = read_model(read_bytes(file), file, otherwise)
-    return model, model.decisions
+        start = read_bytes(file, or_its_start=True)
+        if not format_of(file, start).holds_tables(start, file):
+            return Model(file, ()), None
+        return read_model(read_bytes(file), file, otherwise), None

@@ -2,14 +2,24 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
 from dtengine import limits
 from dtengine.errors import DtengineError, TableError, located
+from dtengine.feel import Scope
 from dtengine.formats import rulestring
-from dtengine.formats.common import DISK, NO_FILES, Files, RawTable, Text, bind_table, named_tables
+from dtengine.formats.common import (
+    DISK,
+    NO_FILES,
+    ActionReader,
+    Files,
+    RawTable,
+    Text,
+    bind_table,
+    named_tables,
+)
 from dtengine.formats.common.feeders import sources
 from dtengine.formats.registry import by_suffix, format_of, shipped_tables
 from dtengine.i18n import _
@@ -41,7 +51,7 @@ class Linker:
 
     def model(self, data: bytes, file: str, otherwise: Text | None, choice: str = "") -> Model:
         """`otherwise` is for the chosen table, and not its feeders; with no choice, for each."""
-        nodes = self._read(data, file, otherwise)
+        nodes = self._read(data, file)
         names = [node.name for node in nodes]
         if otherwise and nodes[0].raw:
             with located(Position(file)):
@@ -49,13 +59,15 @@ class Linker:
                     assert node.raw
                     node.raw.settings["otherwise"] = otherwise
         decisions = tuple(Decision(node.name, self._bound(node)) for node in nodes)
+        if otherwise and not nodes[0].raw:
+            decisions = tuple(_with_otherwise(each, otherwise) for each in decisions)
         return Model(file, decisions, self._services.get(file, ()), tuple(self._other_files))
 
-    def _read(self, data: bytes, file: str, otherwise: Text | None = None) -> list[_Node]:
+    def _read(self, data: bytes, file: str) -> list[_Node]:
         format = format_of(file, data)
         with located(Position(file)):
             document = format.read(data, file)
-            if model := format.own_model(document, otherwise, self._files):
+            if model := format.own_model(document, self._files):
                 self._services[file] = model.services
                 self._other_files += model.other_files
                 nodes = [_Node(name, file, result=table) for name, table in model.decisions]
@@ -156,6 +168,19 @@ def _bind(node: _Node) -> Table:
         assert feeder.result
         feeders[name] = feeder.result
     return bind_table(node.raw, feeders)
+
+
+def _with_otherwise(decision: Decision, otherwise: Text) -> Decision:
+    """For a table that its format has already bound."""
+    name, table = decision
+    if isinstance(table, DtengineError):
+        return decision
+    scope = Scope({name: domain.kind for name, domain in table.inputs.items()})
+    try:
+        action = ActionReader(scope, table.outputs).read_otherwise(*otherwise)
+    except TableError as error:
+        return Decision(name, error)
+    return Decision(name, replace(table, otherwise=action))
 
 
 def _close_circle(circle: list[_Node]) -> None:

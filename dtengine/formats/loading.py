@@ -1,14 +1,13 @@
 """Loading tables: by path, shipped name or rule string, or as `FILE::NAME` and `FILE::2`."""
 
 import os
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from dtengine.errors import TableError, located
 from dtengine.files import STDIN, display_name, read_bytes
 from dtengine.formats import rulestring
-from dtengine.formats.common import DISK, NO_FILES, Document, Files, Text, bind_table, named_tables
+from dtengine.formats.common import DISK, NO_FILES, Files, Text, bind_table
 from dtengine.formats.common.blanks import reading_blanks
 from dtengine.formats.linking import Linker
 from dtengine.formats.registry import shipped_tables
@@ -49,7 +48,8 @@ def load_all(
 ) -> list[Table]:
     """Every table that `source` names."""
     with reading_blanks(blank):
-        return [each.require_table() for each in load_decisions(os.fspath(source), otherwise)]
+        model = load_model(os.fspath(source), otherwise)
+    return [each.require_table() for each in model.decisions]
 
 
 def loads(
@@ -62,25 +62,30 @@ def loads(
     return [each.require_table() for each in model.decisions]
 
 
-def load_decisions(source: str, otherwise: str | None = None) -> Sequence[Decision]:
-    """All that `source` names, those that cannot be read included."""
-    return load_model(source, otherwise).decisions
-
-
 def load_model(source: str, otherwise: str | None = None) -> Model:
     """If `source` chooses a decision with `::`, the model has no other."""
+    model, chosen = load_with_choice(source, otherwise)
+    return replace(model, decisions=(chosen,), services=()) if chosen else model
+
+
+def load_with_choice(source: str, otherwise: str | None) -> tuple[Model, Decision | None]:
+    """The whole model, and the decision that `source` chooses with `::`, if it does."""
     path = STDIN if source.partition("::")[0] == STDIN else path_of(source)
     if path is None:
-        if raw := rulestring.read(source):
-            (raw,) = named_tables(Document(source, b"", [raw]))
-            raw.settings |= {"otherwise": text} if (text := _as_setting(otherwise)) else {}
-            return Model(source, (Decision(raw.settings["name"].text, bind_table(raw)),))
-        message = _("there is no such file, shipped table or rule string")
-        raise TableError(with_suggestion(message, source, shipped_tables()), Position(source))
+        return _rule_string_model(source, _as_setting(otherwise)), None
     choice = choice_in(source, path)
     with located(Position(file := display_name(path))):
         model = read_model(read_bytes(path), file, otherwise, choice=choice)
-    return model if choice is None else replace(model, decisions=(model.find(choice),), services=())
+    return model, None if choice is None else model.find(choice)
+
+
+def _rule_string_model(source: str, otherwise: Text | None) -> Model:
+    if not (raw := rulestring.read(source)):
+        message = _("there is no such file, shipped table or rule string")
+        raise TableError(with_suggestion(message, source, shipped_tables()), Position(source))
+    if otherwise:
+        raw.settings["otherwise"] = otherwise
+    return Model(source, (Decision(source, bind_table(raw)),))
 
 
 def choice_in(source: str, path: str | Path) -> str | None:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dtengine.errors import TableError
 from dtengine.files import shipped
-from dtengine.formats.common import Document, Files, Text, writing
+from dtengine.formats.common import Document, Files
 from dtengine.formats.common.chains import linked, with_copies
+from dtengine.formats.common.losses import native_losses
 from dtengine.i18n import _
 from dtengine.model import Model, Table
 
@@ -30,13 +31,13 @@ class Format(NamedTuple):
         document: Document = _module(self.reader).read(data, file)
         return document
 
-    def own_model(self, document: Document, otherwise: Text | None, files: Files) -> Model | None:
-        """DMN has a binder of its own. Other readers give raw tables, for the common binder."""
+    def own_model(self, document: Document, files: Files) -> Model | None:
+        """DMN and JDM have their own binders. Other readers leave that to the common one."""
         reader = _module(self.reader)
-        return reader.bind(document, otherwise, files) if hasattr(reader, "bind") else None
+        return reader.bind(document, files) if hasattr(reader, "bind") else None
 
     def holds_tables(self, data: bytes, file: str) -> bool:
-        """Whether the file shows signs of a table, even of one that cannot be read."""
+        """Whether the file looks like a table, even one that cannot be read."""
         return bool(_module(self.reader).holds_tables(data, file))
 
     def write(self, tables: Sequence[Table], output: str | None = None) -> str | bytes:
@@ -58,11 +59,9 @@ class Format(NamedTuple):
         """For showing a change. A format that is not text has its own way."""
         self._require_writer()
         editor = _module(self.editor)
-        return (
-            str(editor.as_text(data, file))
-            if hasattr(editor, "as_text")
-            else data.decode(errors="replace")
-        )
+        if hasattr(editor, "as_text"):
+            return str(editor.as_text(data, file))
+        return data.decode(errors="replace")
 
     def losses(self, tables: Sequence[Table], output: str | None = None) -> list[str]:
         """What of these tables the format cannot hold."""
@@ -74,7 +73,7 @@ class Format(NamedTuple):
             for each in written
             if (file := each.position.file) not in files
         )
-        return own if self.name == "dmn" else [*writing.dmn_losses(written), *own]
+        return own if self.name == "dmn" else [*native_losses(written), *own]
 
     def _require_writer(self) -> None:
         if not self.writer:
@@ -88,6 +87,11 @@ def _module(name: str) -> Any:
     return import_module(f"dtengine.formats.{name}")
 
 
+def _sheet_format(name: str, suffixes: tuple[str, ...], reader: str, writer: str) -> Format:
+    editor = f"sheets.editing.{name}_editor"
+    return Format(name, suffixes, f"sheets.{reader}", f"sheets.{writer}", editor)
+
+
 FORMATS = {
     format.name: format
     for format in (
@@ -95,32 +99,15 @@ FORMATS = {
         Format("yaml", (".yaml", ".yml"), "yaml.reader", "yaml.writer", "yaml.editor"),
         Format("xml", (".xml",), "xml.reader", "xml.writer", "xml.editor"),
         Format("dmn", (".dmn",), "dmn.reader", "dmn.writer", "dmn.editor"),
-        Format(
-            "markdown",
-            (".md", ".markdown"),
-            "sheets.markdown_format",
-            "sheets.markdown_format",
-            "sheets.editing.markdown_editor",
-        ),
-        Format(
-            "csv", (".csv",), "sheets.csv_format", "sheets.csv_format", "sheets.editing.csv_editor"
-        ),
-        Format(
-            "xlsx",
-            (".xlsx",),
-            "sheets.xlsx_reader",
-            "sheets.xlsx_writer",
-            "sheets.editing.xlsx_editor",
-        ),
+        _sheet_format("markdown", (".md", ".markdown"), "markdown_format", "markdown_format"),
+        _sheet_format("csv", (".csv",), "csv_format", "csv_format"),
+        _sheet_format("xlsx", (".xlsx",), "xlsx_reader", "xlsx_writer"),
     )
 }
 READ_ONLY = {
-    format.name: format
-    for format in (
-        Format("xls", (".xls",), "sheets.xls_reader"),
-        Format("ods", (".ods",), "sheets.ods_reader"),
-        Format("jdm", (".json",), "jdm.reader"),
-    )
+    "xls": Format("xls", (".xls",), "sheets.xls_reader"),
+    "ods": Format("ods", (".ods",), "sheets.ods_reader"),
+    "jdm": Format("jdm", (".json",), "jdm.reader"),
 }
 WORKBOOKS = ("xlsx", "xls", "ods")
 

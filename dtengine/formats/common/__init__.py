@@ -1,6 +1,6 @@
 """What the formats share: the `document` that readers make, its `binder`, and parts of `writing`.
 
-`csv_dialect` and `xml_document` are imported by their own names, only when a file needs them.
+The modules for CSV, for XML, for editing and for `losses` are imported by their own names.
 """
 
 from dtengine.formats.common.actions import ActionReader
@@ -15,7 +15,15 @@ from dtengine.formats.common.document import (
     RawTable,
     Text,
 )
-from dtengine.formats.common.domains import TYPES, read_domain, source_in
+from dtengine.formats.common.domains import (
+    TYPES,
+    listed_words,
+    outcome_kind,
+    read_domain,
+    source_in,
+    with_null,
+    with_text,
+)
 from dtengine.formats.common.doubts import (
     Typed,
     are_units,
@@ -29,6 +37,7 @@ from dtengine.formats.common.files import DISK, NO_FILES, Files
 from dtengine.formats.common.questions import input_name, read_column
 from dtengine.formats.common.rows import (
     DASHES,
+    QUOTED,
     WILDCARDS,
     action_text,
     cell_text,
@@ -42,4 +51,4 @@ from dtengine.formats.common.rows import (
 )
 from dtengine.formats.common.rules import cell_error
 from dtengine.formats.common.settings import HITS, check_version, chosen, declared, stray_setting
-from dtengine.formats.common.writing import unwritten
+from dtengine.formats.common.tokens import TokenParser

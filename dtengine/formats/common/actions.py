@@ -1,6 +1,7 @@
 """Reading actions: `price = 4; express = true`, or a bare value."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -39,12 +40,10 @@ class ActionReader:
     """Reads a table's actions. Where no outputs are declared, it gathers them on the way."""
 
     def __init__(
-        self, scope: Scope, declared: dict[str, Domain], spec: GridSpec | None, first_named: str
+        self, scope: Scope, declared: Mapping[str, Domain], spec: GridSpec | None = None
     ) -> None:
         self.scope, self.spec = scope, spec
         self.outputs = dict(declared)
-        if spec:
-            self.outputs = {first_named or CELL: spec.inputs[CELL]}
         self.is_closed = bool(self.outputs)
         self._known: dict[str, dict[str, Expr]] = {}
 
@@ -55,17 +54,14 @@ class ActionReader:
 
     def read_otherwise(self, text: str, position: Position) -> Action:
         """A bare value goes to the table's one output. It is spelled out, to serve in any row."""
-        bare = not assignments(text) and normalize(text) not in UNCHANGED
-        if bare and len(self.outputs) == 1 and OUTCOME not in self.outputs:
-            if self.is_closed:
-                value = self.read(text, position).expr(*self.outputs)
-                text = (
-                    f'"{text}"'
-                    if value == Literal(text) and text not in self.scope.values
-                    else text
-                )
-            text = f"{feel.name_text(*self.outputs)} = {text}"
-        return self.read(text, position)
+        with located(position):
+            bare = not assignments(text) and normalize(text) not in UNCHANGED
+            if bare and len(self.outputs) == 1 and OUTCOME not in self.outputs:
+                value = self.is_closed and self.read(text, position).expr(*self.outputs)
+                if value == Literal(text) and text not in self.scope.values:
+                    text = f'"{text}"'
+                text = f"{feel.name_text(*self.outputs)} = {text}"
+            return self.read(text, position)
 
     def _assignments(self, text: str) -> dict[str, Expr]:
         named = assignments(text)
@@ -100,12 +96,8 @@ class ActionReader:
     def _value(self, text: str, domain: Domain) -> Expr:
         if self.spec and normalize(text) in UNCHANGED:
             return Name(CELL, Kind.NUMBER)
-        if (
-            self.spec
-            and feel.is_bare(text)
-            and " then " not in text
-            and not self.scope.meaning(text)
-        ):
+        is_words = self.spec and feel.is_bare(text) and " then " not in text
+        if self.spec and is_words and not self.scope.meaning(text):
             states = ", ".join(f"{name} ({n})" for name, n in self.spec.numbers.items())
             message = _(
                 "`{text}` is not a state; the states are {states}",
@@ -133,11 +125,8 @@ class ActionReader:
         ((name, domain),) = self.outputs.items()
         is_words = domain.kind is Kind.TEXT and not domain.listed and '"' not in text
         is_null = text == "null" and domain.nullable
-        value = (
-            Literal(text)
-            if is_words and not is_null and not self.scope.meaning(text)
-            else self._value(text, domain)
-        )
+        is_text = is_words and not is_null and not self.scope.meaning(text)
+        value = Literal(text) if is_text else self._value(text, domain)
         if isinstance(value, Literal) and value.value not in domain:
             raise TableError(
                 _(

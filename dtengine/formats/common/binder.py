@@ -7,10 +7,11 @@ from pathlib import PurePath
 
 from dtengine import feel, limits
 from dtengine.errors import TableError, located
-from dtengine.feel import Kind, Name, Scope, Value
+from dtengine.feel import Kind, Name, Scope
 from dtengine.formats.common import questions
 from dtengine.formats.common.actions import ActionReader, assignments
 from dtengine.formats.common.document import Document, RawColumn, RawTable, Text
+from dtengine.formats.common.domains import listed_words
 from dtengine.formats.common.doubts import table_doubts
 from dtengine.formats.common.feeders import fed_domain, joined, requirements
 from dtengine.formats.common.rows import cells_and_action
@@ -55,21 +56,20 @@ def bind_table(raw: RawTable, feeders: Mapping[str, Table] | None = None) -> Tab
     spec = declared_grid(raw, questions.KATA if is_kata else None)
     columns = _columns(raw, inputs, spec)
     if spec:
-        inputs = spec.inputs
+        inputs, outputs = spec.inputs, {_grid_output(raw, len(columns)): spec.inputs[CELL]}
     else:
         inputs |= {n: YES_OR_NO for n in map(questions.input_name, free) if n not in inputs}
 
-    values = spec.numbers if spec else _declared_values([*inputs.values(), *outputs.values()])
+    values = spec.numbers if spec else listed_words([*inputs.values(), *outputs.values()])
     kinds = {name: domain.kind for name, domain in inputs.items()}
     scope = Scope(kinds, values, hints=raw.unused, aliases=spec.aliases if spec else {})
     conditions = tuple(_condition(column, scope) for column in columns)
-    actions = ActionReader(scope, outputs, spec, _first_output(raw, len(columns)) if spec else "")
+    actions = ActionReader(scope, outputs, spec)
     rows = read_rules(raw, conditions, inputs, scope, actions)
     otherwise = None
     if "otherwise" in raw.settings:
         text, position = raw.settings["otherwise"]
-        with located(position):
-            otherwise = actions.read_otherwise(text.strip(), position)
+        otherwise = actions.read_otherwise(text.strip(), position)
 
     language = questions.language_of([column.question for column in columns])
     name = raw.settings["name"].text if "name" in raw.settings else ""
@@ -133,10 +133,6 @@ def _with_expression(column: RawColumn, spec: GridSpec) -> RawColumn:
     return column._replace(expression=expression)
 
 
-def _declared_values(domains: list[Domain]) -> dict[str, Value]:
-    return {value: value for d in domains for value in d.listed if isinstance(value, str)}
-
-
 def _condition(column: RawColumn, scope: Scope) -> Condition:
     question, text = " ".join(column.question.split()), column.expression.strip()
     with located(column.position):
@@ -149,7 +145,7 @@ def _condition(column: RawColumn, scope: Scope) -> Condition:
     return Condition(question, text, expr, expr.kind, column.position)
 
 
-def _first_output(raw: RawTable, width: int) -> str:
+def _grid_output(raw: RawTable, width: int) -> str:
     """A grid table's output has whatever name its first assignment gives it."""
     for row in raw.rows:
         with suppress(TableError):  # it is reported when the row is read
@@ -158,7 +154,7 @@ def _first_output(raw: RawTable, width: int) -> str:
     with suppress(TableError):
         for name, _value in assignments(raw.settings.get("otherwise", ("",))[0]):
             return name
-    return ""
+    return CELL
 
 
 def check_policy(table: Table) -> None:

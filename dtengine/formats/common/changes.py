@@ -12,14 +12,6 @@ from dtengine.feel import ANYTHING, Unsupported
 from dtengine.formats.common.files import DISK, Files
 from dtengine.model import DASH, Action, Domain, HitPolicy, Rule, Section, Table
 
-_ANY_ORDER = (
-    HitPolicy.ANY,
-    HitPolicy.UNIQUE,
-    HitPolicy.SUM,
-    HitPolicy.MIN,
-    HitPolicy.MAX,
-    HitPolicy.COUNT,
-)
 _MOST_COMPARED = 50  # old rows, for each changed one
 
 
@@ -39,6 +31,12 @@ class RowChange(NamedTuple):
     def changes_outcome(self, output: str) -> bool:
         new, old = self.rule.action, self.old and self.old.action
         return bool(new and (not old or new.expr(output) != old.expr(output)))
+
+    def then_and_note(self) -> list[tuple[str, str]]:
+        """Those of the two that the row has, as YAML and XML name them."""
+        rule = self.rule
+        then = rule.action.text if rule.action else "?" * (rule.section is Section.MISSING)
+        return [(key, text) for key, text in (("then", then), ("note", rule.note)) if text]
 
 
 @dataclass(frozen=True)
@@ -144,7 +142,8 @@ def _placed(rows: list[RowChange], section: Section, hit: HitPolicy) -> list[Row
         return row.old.number if row.old and row.old.section is section else math.inf
 
     rows = [row for row in rows if row.rule.section is section]
-    if section is not Section.RULES or hit in _ANY_ORDER:
+    is_aggregate = hit.returns_many and not hit.returns_lists
+    if section is not Section.RULES or hit.must_agree or is_aggregate:  # the order has no meaning
         rows.sort(key=place)
     places = [place(row) for row in rows if place(row) != math.inf]
     matches = SequenceMatcher(None, places, sorted(places), autojunk=False).get_matching_blocks()

@@ -8,6 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from dtengine.errors import TableError
+from dtengine.formats.common.rows import QUOTED
 from dtengine.i18n import _
 from dtengine.text import excerpt
 
@@ -17,11 +18,9 @@ Lines = Iterator[tuple[int, str]]  # each with its number, and its line end
 
 _FORMULA = re.compile(r"'*[=+\-@]")
 _HARMLESS = re.compile(r"-[\d.]*")
-_NUMBER = re.compile(r'"(?:[^"\\]|\\.)*+"|(?<![\w.,])\d++(?:[.,]\d++)++')
+_NUMBER = re.compile(QUOTED + r"|(?<![\w.,])\d++(?:[.,]\d++)++")
 # Only in brackets, since `1..2,5` and `not(1..2,5)` are a range and a value.
-_RANGE_END = re.compile(
-    r'"(?:[^"\\]|\\.)*+"|((?<!\w)(?<!\w )[\[(\]]-?[\d.]+\.\.\d++)[.,](?=\d++[\])\[])'
-)
+_RANGE_END = re.compile(QUOTED + r"|((?<!\w)(?<!\w )[\[(\]]-?[\d.]+\.\.\d++)[.,](?=\d++[\])\[])")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
 
 

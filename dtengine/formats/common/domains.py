@@ -1,6 +1,7 @@
-"""Reading a domain: `integer`, `number > 0`, `0..8` or `[red, green]`."""
+"""Reading and writing a domain: `integer`, `number > 0`, `0..8` or `[red, green]`."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from dtengine import feel
@@ -8,7 +9,7 @@ from dtengine.errors import TableError
 from dtengine.feel import ANYTHING, Equals, Kind, Literal, Scope, Test, Value
 from dtengine.formats.common.rows import masked, refuse_open_quote, split_outside
 from dtengine.i18n import _
-from dtengine.model import Domain
+from dtengine.model import Domain, Table
 from dtengine.text import excerpt, with_suggestion
 
 _KINDS = (kind for kind in Kind if kind not in (Kind.NULL, Kind.RANGE, Kind.FUNCTION))
@@ -87,3 +88,28 @@ def _item(text: str) -> Value:
         return text
     value = feel.read_expression(text, Scope())
     return value.value if isinstance(value, Literal) else text
+
+
+def with_text(domain: Domain) -> Domain:
+    """With the declaration that it would have in one of our own formats."""
+    text = "integer" if domain.whole else str(domain.kind)
+    if domain.test != ANYTHING:
+        text += f" {feel.unparse_test(domain.test)}"
+    return replace(domain, text=with_null(text, domain))
+
+
+def with_null(text: str, domain: Domain) -> str:
+    """The domain's text, with `, null` added if the domain allows null and the text does not."""
+    says_null = text.endswith("null") or feel.names_null(domain.test) or domain.kind is Kind.ANY
+    return f"{text}, null" if domain.nullable and not says_null else text
+
+
+def listed_words(domains: Iterable[Domain]) -> dict[str, Value]:
+    """The texts that the domains list. An expression may write them without quotes."""
+    return {value: value for d in domains for value in d.listed if isinstance(value, str)}
+
+
+def outcome_kind(table: Table, output: str) -> Kind:
+    """The one kind of all that the table gives this output, apart from null; else `any`."""
+    kinds = {action.expr(output).kind for action in table.actions()} - {Kind.NULL}
+    return kinds.pop() if len(kinds) == 1 else Kind.ANY

@@ -1,13 +1,13 @@
 """Inputs that another table gives, declared as in `risk: from rating`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from dtengine import limits
 from dtengine.errors import TableError, located
-from dtengine.feel import ANYTHING, NULL, Expr, Kind, Literal, literal, unparse_test
+from dtengine.feel import ANYTHING, NULL, Kind, Literal, literal
 from dtengine.formats.common.document import RawTable, Text
-from dtengine.formats.common.domains import TYPES, listed_domain, source_in
+from dtengine.formats.common.domains import TYPES, listed_domain, outcome_kind, source_in, with_text
 from dtengine.i18n import _
 from dtengine.model import Domain, HitPolicy, Requirement, Table, never_null, with_feeders
 from dtengine.text import normalize, with_suggestion
@@ -44,8 +44,7 @@ def fed_domain(required: Requirement) -> Domain:
     """A domain with every value that the feeder can give."""
     feeder = required.source
     output = required.path[0] if required.path else next(iter(feeder.outputs))
-    outcomes = [action.expr(output) for action in feeder.actions()]
-    domain = _domain_of_outcomes(feeder, output, outcomes)
+    domain = _domain_of_outcomes(feeder, output)
     is_null = domain.nullable
     if feeder.value_kind is not Kind.ANY:  # DMN converts the value to its declared type
         domain = Domain(Kind.ANY if required.path else feeder.value_kind)
@@ -61,27 +60,21 @@ def fed_domain(required: Requirement) -> Domain:
         has_total = bool(feeder.otherwise) and domain.kind is Kind.NUMBER
         is_null |= feeder.hit is not HitPolicy.COUNT and not has_total
     is_null |= feeder.dialect.null_without_match or domain.kind is Kind.ANY
-    return replace(domain, nullable=is_null, text=_text(domain, is_null))
-
-
-def _text(domain: Domain, is_null: bool) -> str:
-    """As it would be declared."""
-    text = "integer" if domain.whole else str(domain.kind)
+    domain = replace(domain, nullable=is_null)
     if domain.listed and not domain.whole:
-        text = f"[{', '.join(map(literal, domain.listed))}]"
-    elif domain.test != ANYTHING:
-        text += f" {unparse_test(domain.test)}"
-    return f"{text}, null" if is_null and domain.kind is not Kind.ANY else text
+        listed = ", ".join(map(literal, domain.listed))
+        return replace(domain, text=f"[{listed}], null" if is_null else f"[{listed}]")
+    return with_text(domain)
 
 
-def _domain_of_outcomes(feeder: Table, output: str, outcomes: Sequence[Expr]) -> Domain:
+def _domain_of_outcomes(feeder: Table, output: str) -> Domain:
     """As it is declared. Where that leaves the kind or the words open, the outcomes show them."""
     domain = feeder.outputs[output]
     domain = domain.unlisted if feeder.dialect.lists_only_suggest else domain
+    outcomes = [action.expr(output) for action in feeder.actions()]
     given = [each for each in outcomes if each != NULL]
     may_compute_null = domain.nullable and not all(never_null(e, feeder.inputs) for e in given)
-    kinds = {each.kind for each in given}
-    kind = kinds.pop() if domain.kind is Kind.ANY and len(kinds) == 1 else domain.kind
+    kind = outcome_kind(feeder, output) if domain.kind is Kind.ANY else domain.kind
     words = [each.value for each in given if isinstance(each, Literal) and each.kind is Kind.TEXT]
     if kind is Kind.TEXT and domain.test == ANYTHING and 0 < len(words) == len(given):
         domain = listed_domain(words)

@@ -12,7 +12,7 @@ from typing import Any
 
 from dtengine.feel import unquote
 from dtengine.formats.common.document import RawColumn
-from dtengine.formats.common.rows import masked
+from dtengine.formats.common.rows import QUOTED, masked
 from dtengine.i18n import LANGUAGES
 from dtengine.model import NEIGHBOURS, GridSpec, State
 from dtengine.position import Position
@@ -25,7 +25,7 @@ def read_column(text: str, position: Position) -> RawColumn:
     """`Divisible by 4?  year % 4 = 0`, or either half alone."""
     end = masked(text).rfind("?") + 1
     question, expression = text[:end].strip(), text[end:].strip()
-    if quoted := re.fullmatch(r'("(?:[^"\\]|\\.)*")\s*\?', question):
+    if quoted := re.fullmatch(rf"({QUOTED})\s*\?", question):
         question = unquote(quoted[1])
     if not question and expression_for(expression):
         question, expression = f"{expression}?", ""

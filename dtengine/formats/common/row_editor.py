@@ -43,12 +43,10 @@ class RowEditor:
         separator = " | " if has_bars or any(" " in cell for cell in cells) else " "
         widths = self._widths(example, separator)
         text = separator.join(cell.ljust(widths[at]) for at, cell in zip(kept, cells, strict=True))
-        if when.startswith("|") or when.endswith("|"):
-            text = (
-                "| " * when.startswith("|")
-                + text
-                + " |" * (when.endswith("|") and "|" in separator)
-            )
+        if when.startswith("|"):
+            text = f"| {text}"
+        if when.endswith("|") and "|" in separator:
+            text += " |"
         if rule.action:
             text += f" * {action_text(rule.action)}"
         elif rule.section is Section.MISSING:
@@ -77,16 +75,10 @@ class RowEditor:
         """The old rows whose lines can stay. One with no action takes that of the next line."""
         found, next_action = set(), None
         for row in reversed(rows):
-            shares = (
-                row.old and self._raw(row.old).then is None and not self._ends_in_action(row.old)
-            )
-            if (
-                row.old
-                and row.is_same
-                and not self.changes.dropped
-                and (not shares or next_action is row.rule.action)
-            ):
-                found.add(row.old.number)
+            if (old := row.old) and row.is_same and not self.changes.dropped:
+                shares = self._raw(old).then is None and not self._ends_in_action(old)
+                if not shares or next_action is row.rule.action:
+                    found.add(old.number)
             next_action = row.rule.action
         return found
 

@@ -16,7 +16,8 @@ from dtengine.text import excerpt
 DASHES = ("-", "–", "—", "−", "‐", "‑")  # editors and web pages swap one for another
 WILDCARDS = (".", "*", "x", "×", "_", "?", "...", "…", "any", "qualquer", "cualquiera")  # for `-`
 
-_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*+"|“[^“”]*+”|`[^`]*+`')
+QUOTED = r'"(?:[^"\\]|\\.)*+"'  # a pattern for text in double quotes
+_IN_ANY_QUOTES = re.compile(QUOTED + r"|“[^“”]*+”|`[^`]*+`")
 _INNERMOST = re.compile(
     r"[\[(\]](?=[^\[\]()|]*?\.\.)[^\[\]()|]*+[\])\[]"  # a range, whose brackets need not pair
     r"|\([^\[\]()]*+\)|\[[^\[\]()]*+\]|\{[^{}]*+\}"
@@ -33,7 +34,7 @@ _WORD = re.compile(r"\S+")
 def masked(text: str) -> str:
     """The text with all that is inside quotes and brackets blanked out, at the same length."""
     limits.ROW_LENGTH.enforce(len(text))
-    text = _QUOTED.sub(_blank, text)
+    text = _IN_ANY_QUOTES.sub(_blank, text)
     for _depth in range(limits.NESTING.most):
         text, changes = _INNERMOST.subn(_blank, text)
         if not changes:

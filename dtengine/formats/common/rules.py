@@ -131,12 +131,9 @@ def _action(
 ) -> Action | None:
     if text is None:
         return None
-    if row.section is Section.IMPOSSIBLE:
-        if text not in ("", "?", "?!"):
-            raise TableError(_("an impossible row takes no action, only `?` or `?!`"))
-        return None
-    if row.section is Section.MISSING and text in ("", "?", "?!"):
-        return None
-    if text in ("", "?", "?!"):
+    is_open = text in ("", "?", "?!")
+    if row.section is Section.IMPOSSIBLE and not is_open:
+        raise TableError(_("an impossible row takes no action, only `?` or `?!`"))
+    if row.section is Section.RULES and is_open:
         raise TableError(_("this rule needs an action; only a missing row may leave it open"))
-    return actions.read(text, position)
+    return None if is_open else actions.read(text, position)

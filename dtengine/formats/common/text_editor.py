@@ -54,26 +54,21 @@ class TextEditor:
     def insert_before(self, span: Span, text: str, separator: str = "") -> None:
         """On a line of its own, if the span begins its line."""
         if self._begins_line(span):
-            span, text = (
-                Span(self._line_start(span), 0),
-                f"{self.indent(span)}{text}{separator.strip()}\n",
-            )
+            start, text = self._line_start(span), f"{self.indent(span)}{text}{separator.strip()}\n"
         else:
-            text += separator
-        self.replace(Span(span.start, span.start), text)
+            start, text = span.start, text + separator
+        self.replace(Span(start, start), text)
 
     def insert_after(self, span: Span, text: str, separator: str = "") -> None:
         """On a line of its own, if the span ends its line and needs no separator."""
         rest, indent = self._rest_of_line.match(self.text, span.end), self.indent(span)
-        if separator:
-            at, text = (
-                span.end,
-                (f"{separator.strip()}\n{indent}" if self._begins_line(span) else separator) + text,
-            )
+        at = span.end
+        if separator and self._begins_line(span):
+            text = f"{separator.strip()}\n{indent}{text}"
+        elif separator:
+            text = separator + text
         elif rest:
             at, text = rest.end(), f"{indent}{text}\n" if rest[2] else f"\n{indent}{text}"
-        else:
-            at = span.end
         self.replace(Span(at, at), text)
 
     def place_rows(
@@ -112,11 +107,13 @@ class TextEditor:
         return waiting
 
     def result(self) -> str:
+        def order(edit: tuple[Span, str]) -> tuple[int, bool, int]:
+            """At one place, insertions come first, and then the longest span."""
+            start, end = edit[0]
+            return start, start != end, -end
+
         parts, done = [self.mark], 0
-        for span, text in sorted(
-            self._edits,
-            key=lambda edit: (edit[0].start, edit[0].start != edit[0].end, -edit[0].end),
-        ):
+        for span, text in sorted(self._edits, key=order):
             if span.start >= done:  # else it is inside something that was deleted or replaced
                 parts += self.text[done : span.start], text
                 done = span.end

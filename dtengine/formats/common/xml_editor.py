@@ -26,10 +26,8 @@ class XmlEditor(TextEditor):
     def part(self, span: Span) -> "XmlEditor":
         """An editor whose result is only this part of the text, with its own edits."""
         part = copy(self)
-        part.mark, part._edits = (
-            "",
-            [(Span(0, span.start), ""), (Span(span.end, len(self.text)), "")],
-        )
+        part.mark = ""
+        part._edits = [(Span(0, span.start), ""), (Span(span.end, len(self.text)), "")]
         return part
 
     def span(self, element: Element) -> Span:
@@ -56,10 +54,8 @@ class XmlEditor(TextEditor):
         if content.end < whole.end:
             self.replace(content, markup)
         else:  # it is written as <text/>
-            self.replace(
-                Span(whole.start + len(self[whole][:-2].rstrip()), whole.end),
-                f">{markup}</{tag_name(element)}>",
-            )
+            slash = whole.start + len(self[whole][:-2].rstrip())
+            self.replace(Span(slash, whole.end), f">{markup}</{tag_name(element)}>")
 
     def append(self, parent: Element, markup: str) -> None:
         if len(parent):

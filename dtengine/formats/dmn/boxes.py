@@ -153,7 +153,7 @@ class Boxes:
     def entry(self, entry: Element) -> Expr:
         """A function can call itself by its entry's name."""
         itself, inner = self.declare(xml.name_of(entry), Type(Domain(Kind.FUNCTION)))
-        if not is_function(xml.logic_of(entry)):
+        if not _is_function(xml.logic_of(entry)):
             return self.inside(entry)
         value = inner.inside(entry)
         return replace(value, itself=itself) if isinstance(value, tree.Lambda) else value
@@ -230,6 +230,6 @@ def foreign_body(function: Element) -> Expr | None:
     return feel.foreign(f"<{xml.tag(function)}>", language) if language else None
 
 
-def is_function(logic: Element | None) -> bool:
+def _is_function(logic: Element | None) -> bool:
     is_box = logic is not None and xml.tag(logic) == "functionDefinition"
     return is_box or bool(re.match(r"function\s*\(", xml.text_of(logic)))

@@ -14,12 +14,13 @@ from dtengine.feel import (
     name_text,
     operands,
 )
+from dtengine.formats.common import with_text
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.camunda import input_variable
 from dtengine.formats.dmn.environment import Environment
 from dtengine.formats.dmn.expressions import ExpressionReader
-from dtengine.formats.dmn.item_types import Type, with_text
+from dtengine.formats.dmn.item_types import Type
 from dtengine.i18n import _
 from dtengine.model import Condition, Domain
 
@@ -87,14 +88,10 @@ def declarations(columns: list[Column], env: Environment) -> dict[str, Type]:
 
 def condition(column: Column, reader: ExpressionReader, env: Environment) -> Condition:
     expr = column.expr(reader)
-    text = xml.text_of(column.source).removeprefix("=").strip() or (
-        name_text(expr.name) if isinstance(expr, Name) else ""
-    )
-    where = (
-        env.locator(column.element)()
-        if xml.text_of(column.source)
-        else env.position(column.element)
-    )
+    written = xml.text_of(column.source)
+    name = name_text(expr.name) if isinstance(expr, Name) else ""
+    text = written.removeprefix("=").strip() or name
+    where = env.locator(column.element)() if written else env.position(column.element)
     question = "" if column.label in (text, text.strip("`")) else column.label
     found = Condition(question, text, expr, expr.kind, where)
     if isinstance(expr, Name):

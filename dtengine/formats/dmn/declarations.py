@@ -32,7 +32,7 @@ def add_text(parent: Element, tag: str, text: str, **attributes: str) -> Element
     return element
 
 
-def type_name(kind: Kind) -> str:
+def _type_name(kind: Kind) -> str:
     return _TYPE_NAMES.get(kind, str(kind))
 
 
@@ -51,7 +51,7 @@ class Declarations:
     def type_of(self, domain: Domain) -> str:
         domain = replace(domain, text="")
         if domain.kind is Kind.ANY or domain == Domain(domain.kind):
-            return type_name(domain.kind)
+            return _type_name(domain.kind)
         if domain not in self._names:
             item = self._item()
             self._describe(item, domain)
@@ -82,7 +82,7 @@ class Declarations:
             self._describe(item, domains[path])
 
     def _describe(self, item: Element, domain: Domain) -> None:
-        add(item, "typeRef", type_name(domain.kind))
+        add(item, "typeRef", _type_name(domain.kind))
         if domain.test is not ANYTHING:
             add_text(item, "allowedValues", unparse_test(allowed_values(domain)))
         if domain.whole:

@@ -71,12 +71,9 @@ def _passed_over(element: Element) -> list[Element]:
     entries = xml.children(element, "contextEntry")
     keys = [xml.attribute(xml.variable_of(entry), "name") for entry in entries]
     last = {key: at for at, key in enumerate(keys)}
-    result = keys.index("") if "" in last else None
-    return (
-        entries[result + 1 :]
-        if result is not None
-        else [e for at, e in enumerate(entries) if last[keys[at]] > at]
-    )
+    if "" in last:  # the entry with no name is the result
+        return entries[keys.index("") + 1 :]
+    return [entry for at, entry in enumerate(entries) if last[keys[at]] > at]
 
 
 def misspelt_parts(table: Table, env: Environment) -> Iterator[Guess]:

@@ -74,10 +74,8 @@ class _Editor:
             if row.changes_outcome(name):
                 self.set_feel(part, entry, self.outcome(rule.action, name))
         if rule.note != old.note:  # it has taken in the notes of other rules
-            more, description = (
-                rule.note.removeprefix(old.note).lstrip("; "),
-                xml.child(element, "description"),
-            )
+            more = rule.note.removeprefix(old.note).lstrip("; ")
+            description = xml.child(element, "description")
             if description is None:
                 part.insert_before(part.span(element[0]), self.tag("description", escape(more)))
             else:
@@ -94,15 +92,12 @@ class _Editor:
         outcomes = (self.outcome(rule.action, name) for name in table.outputs)
         parts = [self.entry("inputEntry", text) for text in cells]
         parts += [self.entry("outputEntry", text) for text in outcomes]
-        parts += [self.tag("annotationEntry", self.tag("text", ""))] * len(
-            xml.children(self.table, "annotation")
-        )
-        below = (
-            f"\n{self.editor.indent(self.editor.span(self.table))}{self.step}" if self.step else ""
-        )
-        return self.tag(
-            "rule", "".join(below + self.step + part for part in parts) + below, attributes
-        )
+        annotations = xml.children(self.table, "annotation")
+        parts += [self.tag("annotationEntry", self.tag("text", ""))] * len(annotations)
+        indent = self.editor.indent(self.editor.span(self.table))
+        below = f"\n{indent}{self.step}" if self.step else ""
+        markup = "".join(below + self.step + part for part in parts) + below
+        return self.tag("rule", markup, attributes)
 
     def cell(self, column: int, cell: Cell) -> str:
         is_typed = isinstance(cell.test, Verbatim)

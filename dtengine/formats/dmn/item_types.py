@@ -7,8 +7,8 @@ from functools import cached_property
 
 from dtengine import feel, limits
 from dtengine.errors import TableError
-from dtengine.feel import ANYTHING, DMN, KINDS_BY_NAME, Kind, Scope, as_constant
-from dtengine.formats.common import TYPES
+from dtengine.feel import DMN, KINDS_BY_NAME, Kind, Scope, as_constant
+from dtengine.formats.common import TYPES, outcome_kind, with_text
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
 from dtengine.i18n import _
@@ -16,17 +16,12 @@ from dtengine.model import UNDECLARED, Allowed, Domain, Table
 from dtengine.text import excerpt
 
 # Camunda's names for the types that we know by another.
-_ALIASES = {
-    "long": "integer",
-    "short": "integer",
-    "double": "number",
-    "float": "number",
-    "decimal": "number",
-}
+_ALIASES = {"long": "integer", "short": "integer"}
+_ALIASES |= {"double": "number", "float": "number", "decimal": "number"}
 
 
 @dataclass(frozen=True)
-class _Again:
+class _Recursive:
     """A type inside itself. Its paths stop there, so the checker takes it for untyped."""
 
     name: str
@@ -42,7 +37,7 @@ class Type:
     parts: dict[str, "Type"] = field(default_factory=dict)  # of a structure
     item: "Type | None" = None  # of a collection
     result: "Type | None" = None  # of a function
-    same_as: "_Again | None" = None  # where a type holds itself
+    same_as: "_Recursive | None" = None  # where a type holds itself
     guesses: tuple[str, ...] = ()  # what was declared and not understood, for the report
 
     @property
@@ -54,13 +49,8 @@ class Type:
         domain, parts = self.domain, tuple((k, part.in_feel) for k, part in self.parts.items())
         is_narrowed = domain.whole or domain != domain.unlisted
         allows = Allowed(replace(domain, shape=feel.Type())) if is_narrowed else None
-        return feel.Type(
-            domain.kind,
-            self.item.in_feel if self.item else None,
-            parts,
-            same_as=self.same_as,
-            allows=allows,
-        )
+        item = self.item.in_feel if self.item else None
+        return feel.Type(domain.kind, item, parts, same_as=self.same_as, allows=allows)
 
     def flattened(self, name: str) -> dict[str, "Type"]:
         """The type under its name, and each part under its path, such as `Client.age`."""
@@ -81,11 +71,7 @@ class Type:
             test = as_constant(feel.read_test(text, Scope(dialect=DMN), kind))
         except TableError:
             test = None
-        if (
-            test is None
-            or feel.names(test)
-            or any(type(x) is feel.Mistake for x in feel.walk(test))
-        ):
+        if test is None or feel.names(test) or feel.Mistake in map(type, feel.walk(test)):
             guess = _(
                 "the allowed values `{text}` are not understood, so any are allowed",
                 text=excerpt(text),
@@ -110,15 +96,7 @@ def domain_of(type: Type) -> Domain:
     return replace(domain, nullable=True) if domain.kind in (Kind.FUNCTION, Kind.RANGE) else domain
 
 
-def with_text(domain: Domain) -> Domain:
-    """With the declaration that a table in one of our own formats would have."""
-    words = ["integer" if domain.whole else str(domain.kind)]
-    words += [] if domain.test is ANYTHING else [feel.unparse_test(domain.test)]
-    says_null = domain.kind is Kind.ANY or feel.names_null(domain.test)
-    return replace(domain, text=" ".join(words) + ", null" * (domain.nullable and not says_null))
-
-
-def list_of(item: Type) -> Type:
+def _list_of(item: Type) -> Type:
     return Type(Domain(Kind.LIST), item=item, guesses=item.guesses)
 
 
@@ -156,7 +134,7 @@ class Types:
             )
             return next(filter(None, found), None)
         if name not in self._known:
-            self._known[name] = Type(same_as=_Again(name, self._known))
+            self._known[name] = Type(same_as=_Recursive(name, self._known))
             self._known[name] = self._defined(self._items[name], depth + 1)
         return self._known[name]
 
@@ -184,7 +162,7 @@ class Types:
         if item.get(xml.NULLABLE) == "true":
             found = replace(found, domain=replace(found.domain, nullable=True))
         if item.get("isCollection") == "true":
-            found = list_of(found)
+            found = _list_of(found)
         return found.within(xml.child(item, "typeConstraint"))
 
 
@@ -197,13 +175,13 @@ def type_of(table: Table) -> Type:
     parts = {name: _output_type(table, name) for name in table.outputs}
     one = structure(parts) if len(parts) > 1 else parts.popitem()[1]
     if table.value_kind is not Kind.ANY:  # a list of one comes out of its list
-        return list_of(Type()) if table.value_kind is Kind.LIST else Type()
-    return list_of(one) if table.hit.returns_lists else one
+        return _list_of(Type()) if table.value_kind is Kind.LIST else Type()
+    return _list_of(one) if table.hit.returns_lists else one
 
 
 def _output_type(table: Table, name: str) -> Type:
-    kinds = {action.expr(name).kind for action in table.actions()}
     domain = table.outputs[name]
-    if domain.kind is Kind.ANY and len(kinds - {Kind.NULL}) == 1:
-        domain = Domain((kinds - {Kind.NULL}).pop())
-    return Type(replace(domain, nullable=Kind.NULL in kinds or domain.kind is Kind.ANY))
+    if domain.kind is Kind.ANY and (kind := outcome_kind(table, name)) is not Kind.ANY:
+        domain = Domain(kind)
+    gives_null = any(action.expr(name).kind is Kind.NULL for action in table.actions())
+    return Type(replace(domain, nullable=gives_null or domain.kind is Kind.ANY))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from dtengine import feel, limits
 from dtengine.feel import Kind
+from dtengine.formats.common import TokenParser
 
 _TOKEN = re.compile(
     r"""\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\d+(?:\.\d+)?|[^\W\d]\w*(?:\.[^\W\d]\w*)*"""
@@ -58,7 +59,7 @@ def as_feel(text: str, kinds: Mapping[str, Kind]) -> str | None:
     """None if it is more than we translate, such as a call of a Java method."""
     wrapped = _WRAPPED.fullmatch(text)
     tokens = _TOKEN.findall((wrapped[1] if wrapped else text).strip())
-    parser = _Parser(["", *(_WORDS.get(token, token) for token in reversed(tokens))], kinds)
+    parser = _Parser([_WORDS.get(token, token) for token in tokens], kinds)
     try:
         code = parser.expression()
         parser.expect("")
@@ -80,19 +81,15 @@ def _text(token: str) -> str:
     return feel.literal(re.sub(r"\\(['\"\\])", r"\1", token[1:-1]))
 
 
-class _Parser(NamedTuple):
-    left: list[str]  # the tokens still to read, last first
-    kinds: Mapping[str, Kind]
-
-    def expect(self, token: str) -> None:
-        if self.left.pop() != token:
-            raise ValueError(token)
+class _Parser(TokenParser):
+    def __init__(self, tokens: list[str], kinds: Mapping[str, Kind]) -> None:
+        super().__init__(tokens)
+        self.kinds = kinds
 
     def expression(self) -> Code:
         condition = self.binary(0)
-        if self.left[-1] != "?":
+        if not self.take("?"):
             return condition
-        self.expect("?")
         yes = self.expression()
         self.expect(":")
         no = self.expression()
@@ -104,14 +101,14 @@ class _Parser(NamedTuple):
         if level == len(_LEVELS):
             return self.operand()
         code = self.binary(level + 1)
-        while self.left[-1] in _LEVELS[level]:
-            code = _operation(code, self.left.pop(), self.binary(level + 1))
+        while operator := self.take(*_LEVELS[level]):
+            code = _operation(code, operator, self.binary(level + 1))
             if len(code.text) > limits.EXPRESSION_LENGTH.most:
                 raise ValueError(code)
         return code
 
     def operand(self) -> Code:
-        token = self.left.pop()
+        token = self.advance()
         if token == "!":
             return Code(f"({self.operand().boolean} = false)", Kind.BOOLEAN)
         if token == "-":
@@ -132,9 +129,8 @@ class _Parser(NamedTuple):
 
 def _operation(a: Code, operator: str, b: Code) -> Code:
     if operator in ("||", "&&"):
-        return Code(
-            f"({a.boolean} {'or' if operator == '||' else 'and'} {b.boolean})", Kind.BOOLEAN
-        )
+        word = "or" if operator == "||" else "and"
+        return Code(f"({a.boolean} {word} {b.boolean})", Kind.BOOLEAN)
     if operator == "/" and not re.fullmatch(r"[\d.]*[1-9][\d.]*", b.text):
         raise ValueError(operator)  # by zero, JUEL gives infinity
     if operator in "+-*/":

@@ -8,18 +8,9 @@ from dtengine.feel import KEYWORDS
 # Words, with a space or one of FEEL's extra symbols between them.
 _NAME = re.compile(r"[^\W\d][\w?]*(?:(?: ?[-/'\u2019+*] ?| )[\w?]+)*")
 _FIRST_WORD = re.compile(r"\w+")
-_RESERVED = {
-    "for",
-    "some",
-    "every",
-    "return",
-    "satisfies",
-    "instance",
-    "of",
-    "function",
-    "external",
-}
-_RESERVED |= KEYWORDS
+# The standard reserves more words than our own FEEL does.
+_RESERVED = {*KEYWORDS, "for", "some", "every", "return", "satisfies"}
+_RESERVED |= {"instance", "of", "function", "external"}
 _OPERATOR = re.compile(r" (?:[-/+*]|and|or) ")
 
 

@@ -56,11 +56,7 @@ def decision_table(element: Element, name: str, result_type: Type, env: Environm
     columns = [Column(e, n + 1, [row[n] for row in asked]) for n, e in enumerate(inputs)]
 
     found = declarations(columns, env)
-    reader = _Reader(
-        env.expression_reader(found),
-        env,
-        dict(zip(_output_names(outputs, name, where), outputs, strict=True)),
-    )
+    reader = _Reader(env.expression_reader(found), env, _by_name(outputs, name, where))
     conditions = tuple(condition(column, reader.expressions, env) for column in columns)
     cells = [reader.cells(*pair) for pair in zip(columns, conditions, strict=True)]
     rows = tuple(
@@ -73,7 +69,9 @@ def decision_table(element: Element, name: str, result_type: Type, env: Environm
     types = reader.output_types(
         rows, (result_type.item if hit.returns_lists else None) or result_type
     )
-    table = _table(name, types, env, where, conditions, rows, hit)
+    table = replace(
+        _empty_table(name, types, env, where), conditions=conditions, rows=rows, hit=hit
+    )
     with located(where):
         check_policy(table)
     table = env.with_inputs(replace(table, otherwise=otherwise), found)
@@ -98,9 +96,8 @@ def formula(expr: Expr, name: str, result_type: Type, env: Environment, logic: E
     locate = env.locator(logic) if xml.tag(logic) == "literalExpression" else None
     action = Action(f"{name_text(name)} = {unparse(expr)}", {name: expr}, where)
     rows = (Rule(1, Section.RULES, (), action, position=where, locate=locate),)
-    return env.with_inputs(
-        _table(name, {name: _or_null(result_type)}, env, where, (), rows, HitPolicy.UNIQUE), {}
-    )
+    table = _empty_table(name, {name: _or_null(result_type)}, env, where)
+    return env.with_inputs(replace(table, rows=rows, hit=HitPolicy.UNIQUE), {})
 
 
 def _or_null(type: Type) -> Type:
@@ -108,28 +105,10 @@ def _or_null(type: Type) -> Type:
     return replace(type, domain=replace(type.domain, nullable=True))
 
 
-def _table(
-    name: str,
-    outputs: dict[str, Type],
-    env: Environment,
-    where: Position,
-    conditions: tuple[Condition, ...],
-    rows: tuple[Rule, ...],
-    hit: HitPolicy,
-) -> Table:
+def _empty_table(name: str, outputs: dict[str, Type], env: Environment, where: Position) -> Table:
     domains = {name: domain_of(type) for name, type in outputs.items()}
-    guesses = tuple(guess for type in outputs.values() for guess in type.guesses)
-    return Table(
-        name,
-        {},
-        domains,
-        conditions,
-        rows,
-        hit,
-        position=where,
-        dialect=env.dialect,
-        guesses=tuple(Guess(guess, where) for guess in guesses),
-    )
+    guesses = tuple(Guess(guess, where) for type in outputs.values() for guess in type.guesses)
+    return Table(name, {}, domains, (), (), position=where, dialect=env.dialect, guesses=guesses)
 
 
 def _hit(element: Element, env: Environment) -> HitPolicy:
@@ -155,16 +134,16 @@ def _entries(rule: Element, tag: str, wanted: int, env: Environment) -> list[Ele
     return entries
 
 
-def _output_names(outputs: list[Element], decision: str, where: Position) -> list[str]:
+def _by_name(outputs: list[Element], decision: str, where: Position) -> dict[str, Element]:
     if not outputs:
         raise TableError(_("this table has no <output>"), where)
-    found: list[str] = []
+    found: dict[str, Element] = {}
     for number, output in enumerate(outputs, 1):
         unnamed = xml.attribute(output, "label") or f"output {number}"
         name = xml.attribute(output, "name") or (decision if len(outputs) == 1 else unnamed)
         if name in found:
             raise TableError(_("`{name}` is declared twice", name=name), where)
-        found.append(name)
+        found[name] = output
     return found
 
 
@@ -199,15 +178,9 @@ class _Reader:
             action = None if is_unfilled else self.action([*entries], where)
         notes = [xml.content(xml.child(element, "description"))]
         notes += map(xml.text_of, xml.children(element, "annotationEntry"))
-        return Rule(
-            number,
-            section,
-            cells,
-            action,
-            " ".join(" ".join(notes).split()),
-            where,
-            self.env.locator(element, "(?:input|output)Entry"),
-        )
+        note = " ".join(" ".join(notes).split())
+        locate = self.env.locator(element, "(?:input|output)Entry")
+        return Rule(number, section, cells, action, note, where, locate)
 
     def action(self, entries: list[Element | None], where: Position) -> Action:
         assignments: dict[str, Expr] = {}

@@ -9,14 +9,14 @@ from lxml import etree
 
 from dtengine import feel
 from dtengine.feel import Expr, Kind, Name, Test, Unsupported
-from dtengine.formats.common import unwritten
+from dtengine.formats.common.losses import is_on_times, is_standard, unwritten
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
 from dtengine.formats.dmn.declarations import NAMESPACE, Declarations, add, add_text, holder
 from dtengine.formats.dmn.names import legal_names
 from dtengine.i18n import _
 from dtengine.model import UNDECLARED, Action, Condition, Domain, Requirement, Rule, Section, Table
-from dtengine.standard_feel import Standard, allowed_values, is_on_times, is_rounded, is_standard
+from dtengine.standard_feel import Standard, allowed_values, is_rounded
 
 
 def write(tables: Sequence[Table]) -> str:

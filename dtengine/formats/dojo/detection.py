@@ -21,6 +21,6 @@ _SIGNS = (
 _SIGN = re.compile("|".join(f"^{sign}" for sign in _SIGNS), re.MULTILINE)
 
 
-def shows_table(text: str) -> bool:
+def looks_like_table(text: str) -> bool:
     lines = (" ".join(line[:500].split()) for line in text.replace("│", "|").split("\n"))
     return bool(_SIGN.search("\n".join(lines)))

@@ -14,9 +14,8 @@ from dtengine.position import Span
 def edit(document: Document, changes: Changes) -> bytes:
     editor, raw = TextEditor(document.data.decode()), document.tables[changes.number]
     rows = RowEditor(editor, raw, changes)
-    staircase = [editor.lines(c.position) for c in raw.columns or ()] or [
-        editor.lines(raw.position)
-    ]
+    steps = [column.position for column in raw.columns or ()] or [raw.position]
+    staircase = [*map(editor.lines, steps)]
     headings = {section: editor.lines(position) for section, position in raw.headings.items()}
     end = max([*staircase, *headings.values(), *map(rows.span, changes.old.rows)])
     _edit_otherwise(editor, raw, changes, staircase[0])

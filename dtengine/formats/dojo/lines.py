@@ -61,11 +61,9 @@ class Line(NamedTuple):
     @property
     def heading(self) -> tuple[Section, str] | None:
         """The section that it opens, and its language."""
-        return (
-            SECTIONS.get(normalize(self.text.strip(RULED + ":# \t")))
-            if len(self.text) < 200
-            else None
-        )
+        if len(self.text) >= 200:
+            return None
+        return SECTIONS.get(normalize(self.text.strip(RULED + ":# \t")))
 
     @property
     def step(self) -> tuple[int, str] | None:

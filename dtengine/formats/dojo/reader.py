@@ -24,7 +24,7 @@ from dtengine.formats.common import (
     source_in,
     split_outside,
 )
-from dtengine.formats.dojo.detection import shows_table
+from dtengine.formats.dojo.detection import looks_like_table
 from dtengine.formats.dojo.doubts import row_doubt, setting_doubt
 from dtengine.formats.dojo.lines import RULED, SECTIONS, Line, is_cell, is_row, lines
 from dtengine.i18n import _
@@ -48,8 +48,8 @@ def read(data: bytes, file: str) -> Document:
 
 
 def holds_tables(data: bytes, file: str) -> bool:
-    """It shows a sign of one, or else it is short and can be read as one."""
-    if file.lower().endswith(".dt") or shows_table(decode(data := as_utf8(data), file)):
+    """Whether it looks like a table, or is short and can be read as one."""
+    if file.lower().endswith(".dt") or looks_like_table(decode(data := as_utf8(data), file)):
         return True
     with suppress(TableError):
         tables = read(data, file).tables if len(data) < _SHORT else []

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from dtengine import feel, limits
-from dtengine.errors import TableError, located
+from dtengine.errors import TableError
 from dtengine.feel import NULL, TRUE, Expr, Kind, Name, Scope, Unsupported
 from dtengine.formats.common import ActionReader, RawTable
 from dtengine.formats.drools import drl
@@ -57,9 +57,9 @@ class Binder:
         self.fields = short_names(field for rule in rules for field in rule.sets)
         self.calls = [*dict.fromkeys(name for rule in rules for name in rule.calls)]
         self.hit = HitPolicy.ANY if self.fields else HitPolicy.RULE_ORDER
-        self.lenders: set[SheetRule] = set()
+        self.repeated: set[SheetRule] = set()  # the rules whose outcomes other rows repeat
         self.shared: dict[Field, Expr] = {}
-        self._is_crowded = cache(self._needs_one_expression)
+        self._shares_expression = cache(self._needs_one_expression)
         self._cell, self._all_calls = cache(self._read_cell), cache(self._list_all_calls)
 
     def table(self, raw: RawTable, guesses: list[Guess]) -> Table:
@@ -82,11 +82,9 @@ class Binder:
             note = ": ".join(filter(None, (where.cell, self._label(rule))))
             row = Rule(at + 1, Section.RULES, cells, action, note, where, locate)
             unset = frozenset(name for f, name in self.fields.items() if f not in rule.sets)
-            rows.append(replace(row, is_repeated=rule in self.lenders, repeats=unset))
-        otherwise = None
-        if text := raw.settings.get("otherwise"):
-            with located(text.position):
-                otherwise = ActionReader(self.scope, outputs, None, "").read_otherwise(*text)
+            rows.append(replace(row, is_repeated=rule in self.repeated, repeats=unset))
+        text = raw.settings.get("otherwise")
+        otherwise = ActionReader(self.scope, outputs).read_otherwise(*text) if text else None
         name, conditions = raw.settings["name"].text, tuple(self._condition(k, keys) for k in keys)
         table = Table(name, self.inputs, outputs, conditions, tuple(rows), self.hit, otherwise)
         return replace(table, position=raw.position, guesses=tuple(guesses))
@@ -170,7 +168,7 @@ class Binder:
             own = [rule] * (field in rule.sets)
             if writers := own if self.hit is HitPolicy.FIRST else self.agenda.writers(rule, field):
                 found[name] = self._value(rule, field, writers), writers[-1].sets[field].column.at
-                self.lenders |= {*writers} - {rule}
+                self.repeated |= {*writers} - {rule}
         for name in self.calls:
             if overlaps and self.fields and not self.agenda.fires_one:
                 found[name] = self._all_calls(name), self.source.left
@@ -197,7 +195,11 @@ class Binder:
             return self._of_those_that_fire({each: f"[{value(each)}]" for each in setters}) + "[-1]"
 
         code = writers[-1].sets[field].code
-        if self.hit is HitPolicy.ANY and self.agenda.overlaps(rule) and self._is_crowded(field):
+        if (
+            self.hit is HitPolicy.ANY
+            and self.agenda.overlaps(rule)
+            and self._shares_expression(field)
+        ):
             if field not in self.shared:
                 self.shared[field] = self._read(last_of_all, code)
             return self.shared[field]
@@ -211,7 +213,7 @@ class Binder:
     def _list_all_calls(self, name: str) -> Expr:
         """One expression serves all the rules that overlap, so they plainly agree on it."""
         callers = [r for r in self.agenda.rules if name in r.calls and self.agenda.overlaps(r)]
-        self.lenders |= {*callers}
+        self.repeated |= {*callers}
         lists = {rule: feel.literal([*map(_argument, rule.calls[name])]) for rule in callers}
         return self._read(partial(self._of_those_that_fire, lists), name) if callers else NULL
 

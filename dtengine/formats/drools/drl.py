@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dtengine import limits
+from dtengine.formats.common import QUOTED, TokenParser
 
 
 class Field(NamedTuple):
@@ -28,7 +29,6 @@ TRUE, NULL = Constant("true", "plain"), Constant("null", "plain")
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 ON_TEXT = ("matches", "startsWith", "endsWith", "equalsIgnoreCase")
 
-QUOTED = r'"(?:[^"\\]|\\.)*+"'
 _TOKEN = re.compile(
     QUOTED + r"""|'(?:[^'\\]|\\.)*+'|\d+(?:\.\d+)?\w*|str\[\w+\]|[\w$]+|[=!<>]=|&&|\|\||\S"""
 )
@@ -105,7 +105,7 @@ def property_name(name: str) -> str:
 def read_patterns(text: str, bindings: Bindings) -> list[Term]:
     """What must all be true for the patterns to match."""
     parser, found = _Parser(text, bindings), []
-    while parser.left:
+    while parser.peek():
         found += parser.pattern()
         parser.take("and", ",", ";")
     return [part for term in found for part in parts("&&", term) if part != TRUE]
@@ -114,8 +114,7 @@ def read_patterns(text: str, bindings: Bindings) -> list[Term]:
 def read_value(text: str, bindings: Bindings) -> Term:
     parser = _Parser(text, bindings)
     term = parser.expression()
-    if parser.left:
-        raise JavaError
+    parser.expect("")
     return term
 
 
@@ -123,31 +122,23 @@ def _truth(term: Term) -> Term:
     return Operation("==", (term, TRUE)) if isinstance(term, Field) else term
 
 
-class _Parser:
+class _Parser(TokenParser):
     def __init__(self, text: str, bindings: Bindings) -> None:
         if not re.search("[\"']", text):
             text = text.translate(_CURLY_QUOTES)
-        self.left: list[str] = _TOKEN.findall(text)[::-1]  # the tokens still to read, last first
+        super().__init__(_TOKEN.findall(text))
         self.bindings = bindings
         self.fact = ""  # of the pattern that is being read
         self.subject: Term | None = None  # for the second half of `age > 30 && < 40`
         self.depth = 0
 
-    def peek(self, ahead: int = 0) -> str:
-        return self.left[-1 - ahead] if ahead < len(self.left) else ""
-
-    def take(self, *tokens: str) -> str:
-        return self.left.pop() if self.peek() in tokens else ""
-
-    def expect(self, *tokens: str) -> str:
-        if self.peek() not in tokens:
-            raise JavaError
-        return self.left.pop()
+    def unexpected(self) -> JavaError:
+        return JavaError()
 
     def name(self) -> str:
         if not _NAME.fullmatch(self.peek()):
             raise JavaError
-        return self.left.pop()
+        return self.advance()
 
     def qualified(self, name: str) -> str:
         while self.take("."):
@@ -170,11 +161,11 @@ class _Parser:
         self.expect("(")
         while not self.take(")"):
             if variable := self.binding():
-                before = [*self.left]
+                start = self.at
                 self.bindings.variables[variable] = self.expression(_SUMS)
                 if self.take(",") or self.peek() == ")":
                     continue
-                self.left = before  # as in `$a: age > 3`, it is also compared
+                self.at = start  # as in `$a: age > 3`, it is also compared
             found.append(_truth(self.expression()))
             if self.peek() != ")":
                 self.expect(",")
@@ -209,9 +200,8 @@ class _Parser:
             sign, join = ("!=", "&&") if is_negated else ("==", "||")
             values = self.arguments() or [NULL]
             return joined(join, [Operation(sign, (subject, value)) for value in values])
-        term = Operation(
-            operator.removeprefix("str[").rstrip("]"), (subject, self.expression(_SUMS))
-        )
+        name = operator.removeprefix("str[").rstrip("]")
+        term = Operation(name, (subject, self.expression(_SUMS)))
         return negated(term) if is_negated else term
 
     def arguments(self) -> list[Term]:
@@ -241,10 +231,10 @@ class _Parser:
             return negated(self.operand())
         if number := re.fullmatch(r"(\d+(\.\d+)?)[LlDdFfB]?", self.peek(token == "-")):
             text = self.take("-") + number[1]
-            self.left.pop()
+            self.advance()
             return Constant(text, "plain")
         if len(token) > 1 and token[0] in "\"'":
-            return Constant(re.sub(r"\\([\\\"'])", r"\1", self.left.pop()[1:-1]), "quoted")
+            return Constant(re.sub(r"\\([\\\"'])", r"\1", self.advance()[1:-1]), "quoted")
         if token == "(" or self.take("eval"):
             match self.arguments():
                 case [term]:
@@ -257,7 +247,8 @@ class _Parser:
         if name.lower() in ("true", "false", "null"):
             return Constant(name.lower(), "plain")
         if name == "BigDecimal" and (self.peek() == "(" or self.peek(1) == "valueOf"):
-            del self.left[len(self.left) - 2 * (self.peek() == ".") :]
+            if self.take("."):
+                self.expect("valueOf")
             match self.arguments():
                 case [Constant(text, _form)]:
                     return Constant(text, "plain")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from dtengine.errors import TableError, located
+from dtengine.formats.common import QUOTED
 from dtengine.formats.drools import drl, templates
 from dtengine.formats.drools.drl import Bindings, Constant, Field, JavaError, Operation, Term
 from dtengine.formats.drools.layout import Column, RuleTable
@@ -22,7 +23,7 @@ _CALL = re.compile(r"([\w$.]+(?:\(\)[\w$.]+)*) ?\((.*)\)")
 _ASSIGNMENT = re.compile(r"([\w$]+\.[\w$.]+) ?=(?!=)(.+)")
 _DECLARATION = re.compile(r"^[\w.<>, ]+ ([\w$]+) ?= ?new ")
 _HALTS = re.compile(r"(drools|kcontext)\..*\b(halt|clearAgenda)")
-_READS = re.compile(drl.QUOTED + r"|(?<![\w$])[\w$]++(?:\.(?:get|is)\w+\(\))++(?!\.)")
+_READS = re.compile(QUOTED + r"|(?<![\w$])[\w$]++(?:\.(?:get|is)\w+\(\))++(?!\.)")
 _DELETES = ("retract", "delete", "drools.retract", "drools.delete")
 
 

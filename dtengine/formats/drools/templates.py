@@ -3,7 +3,7 @@
 import re
 
 from dtengine import limits
-from dtengine.formats.drools.drl import QUOTED
+from dtengine.formats.common import QUOTED
 from dtengine.formats.drools.layout import Column
 
 _FORALL = re.compile(r"forall\(([^{}()]*)\)\{([^{}]+)\}")

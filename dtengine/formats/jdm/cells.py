@@ -2,15 +2,9 @@
 
 from dtengine import feel
 from dtengine.feel import Equals, Interval, Kind, Literal, Not, Test
-from dtengine.formats.jdm.expressions import (
-    Term,
-    Translator,
-    listed,
-    logic,
-    not_translated,
-    within_limit,
-)
+from dtengine.formats.jdm.expressions import Translator, listed, logic, not_translated, within_limit
 from dtengine.formats.jdm.parser import COMPARISONS, SUBJECT, Syntax
+from dtengine.formats.jdm.terms import Term
 
 _CONDITIONS = ("contains", "startsWith", "endsWith", "matches", "some", "all", "none", "one")
 

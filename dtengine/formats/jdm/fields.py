@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from dtengine import feel
 from dtengine.feel import FALSE, NULL, ZEN, Apply, Expr, Kind, Literal, Name
-from dtengine.formats.dmn.item_types import with_text
-from dtengine.formats.jdm.expressions import Path, choice, is_defined, is_of, joined, member
+from dtengine.formats.common import outcome_kind, with_text
+from dtengine.formats.jdm.terms import Path, choice, is_defined, is_of, joined, member
 from dtengine.model import (
     UNDECLARED,
     Domain,
@@ -40,7 +40,7 @@ class Field(NamedTuple):
         return Field(top.or_else(below.value), is_set, self.may_be_object or below.may_be_object)
 
     def beside(self, other: "Field") -> "Field":
-        """From two branches. Whether ZEN has kept a null until here is too fine to follow."""
+        """From two branches. We cannot tell whether ZEN has kept a null until here."""
         is_there = is_defined(self.value)
         if other.value in (NULL, self.value) or self.is_set == is_there:
             return self.over(other)
@@ -48,7 +48,7 @@ class Field(NamedTuple):
         return self._replace(value=choice(is_there, self.value, unsure)).over(other)
 
     def agreed(self, other: "Field") -> "Field":
-        """ZEN merges a graph's ends in place, so of three, any may have the last word."""
+        """ZEN merges a graph's ends in place, so with three ends, any of them may win."""
         return self._replace(value=feel.apply("zen agreed", self.value, other.value)).over(other)
 
     def only_if(self, condition: Expr) -> "Field":
@@ -108,9 +108,7 @@ class Names:
         source = Requirement(table, (output,) * (len(table.outputs) > 1), hides=True)
         while self.sources.setdefault(name, source) != source:
             name += "'"
-        kinds = {action.expr(output).kind for action in table.actions()} - {Kind.NULL}
-        kind = kinds.pop() if len(kinds) == 1 else Kind.ANY
-        return Name(name, Kind.LIST if table.hit.returns_lists else kind)
+        return Name(name, Kind.LIST if table.hit.returns_lists else outcome_kind(table, output))
 
     def named(self, name: str, expr: Expr, where: Position) -> Expr:
         """The expression as a decision of its own, so that all who read it share it."""

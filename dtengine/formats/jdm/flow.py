@@ -1,4 +1,4 @@
-"""Where a field's value comes from. Edges are merged, and the first has the last word."""
+"""Where a field's value comes from. Edges are merged, and the first one wins."""
 
 from collections.abc import Callable
 from functools import cache
@@ -6,14 +6,10 @@ from typing import NamedTuple
 
 from dtengine.feel import NULL, TRUE, Expr
 from dtengine.formats.jdm.document import Part
-from dtengine.formats.jdm.expressions import (
-    Path,
-    choice,
-    member,
-    not_translated,
-)
+from dtengine.formats.jdm.expressions import not_translated
 from dtengine.formats.jdm.fields import Field, Names, if_defined
 from dtengine.formats.jdm.nodes import Node, input_node, linked
+from dtengine.formats.jdm.terms import Path, choice, member
 
 
 class Caller(NamedTuple):

@@ -13,8 +13,15 @@ from dtengine.errors import DtengineError, TableError, located
 from dtengine.feel import NULL, TRUE, Equals, Expr, Kind, Literal, Name, Unsupported, tree
 from dtengine.formats.common import Files, Text, doubt
 from dtengine.formats.jdm import document
+from dtengine.formats.jdm.decision_table import decision_table
 from dtengine.formats.jdm.document import Part
-from dtengine.formats.jdm.expressions import (
+from dtengine.formats.jdm.expressions import not_translated, path_of
+from dtengine.formats.jdm.fields import Field, Names, Result
+from dtengine.formats.jdm.flow import Caller, Flow
+from dtengine.formats.jdm.nodes import Node, in_order, linked
+from dtengine.formats.jdm.parser import parse
+from dtengine.formats.jdm.tables import Row, TableReader, condition, field_path, may_be_object
+from dtengine.formats.jdm.terms import (
     Path,
     Term,
     choice,
@@ -22,15 +29,8 @@ from dtengine.formats.jdm.expressions import (
     joined,
     member,
     negated,
-    not_translated,
-    path_of,
     with_fields,
 )
-from dtengine.formats.jdm.fields import Field, Names, Result
-from dtengine.formats.jdm.flow import Caller, Flow
-from dtengine.formats.jdm.nodes import Node, in_order, linked
-from dtengine.formats.jdm.parser import parse
-from dtengine.formats.jdm.tables import Row, TableReader, condition, field_path, may_be_object
 from dtengine.i18n import _
 from dtengine.model import DASH, WHOLE, Decision, Guess, HitPolicy, Table, with_feeders
 from dtengine.model.calls import as_function
@@ -91,7 +91,7 @@ class Graph(Flow):
                 for _name, table in node.decisions:
                     limits.NESTING.enforce(table.depth if isinstance(table, Table) else 0)
         except _NotFollowed as reason:
-            node.decisions = [Decision(node.name, self._give_up(node, str(reason)))]
+            node.decisions = [Decision(node.name, self._mark_unknown(node, str(reason)))]
         except (TableError, RecursionError) as error:
             fault = (
                 error
@@ -99,16 +99,16 @@ class Graph(Flow):
                 else TableError(limits.NESTING.message, where)
             )
             node.decisions = [Decision(node.name, fault)]
-            self._give_up(node, fault.message)
+            self._mark_unknown(node, fault.message)
         if node not in self.connected:
             message = _("no edge leads here from the input, so this node does not see the request")
             node.guesses.append(doubt(message, where, _("connect it, or remove it")))
-            self._give_up(node, message)
+            self._mark_unknown(node, message)
         for _name, own in node.decisions if node.type != "decisionNode" else ():
             if isinstance(own, Table) and own in self.names.opaque:
                 object.__setattr__(own, "left_out", self._left_out(node))  # others refer to it
 
-    def _give_up(self, node: Node, reason: str) -> Table:
+    def _mark_unknown(self, node: Node, reason: str) -> Table:
         term, where = Term(Unsupported(f"<{node.name}>", reason, "zen")), node.part.position
         table = self._reader(node).formula(node.name, node.name, term, where)
         table = replace(table, left_out=self._left_out(node))
@@ -163,8 +163,8 @@ class Graph(Flow):
         elif node.type == "expressionNode":
             result = self._expressions(node, read, reached)
         else:
-            table, result = TableReader(self.names, read, reached).decision_table(
-                node.name, node.part
+            table, result = decision_table(
+                TableReader(self.names, read, reached), node.name, node.part
             )
             node.decisions = [Decision(node.name, table)]
             items = result.whole() if node.content.word("hitPolicy") == "collect" else None
@@ -173,7 +173,7 @@ class Graph(Flow):
             _put_at(field_path(target), node, result, items)
         elif items:
             node.items = items
-            self._give_up(node, _("it gives a list, and has no `outputPath` to put it in"))
+            self._mark_unknown(node, _("it gives a list, and has no `outputPath` to put it in"))
         else:
             node.result = result
 
@@ -285,7 +285,7 @@ class Graph(Flow):
 
 
 class _NotFollowed(Exception):
-    """The node is sound for all we know, but we cannot tell what it gives."""
+    """The node may be valid, but we cannot tell what it gives."""
 
 
 def _ways(edges: list[tuple[Node, str]], nodes: list[Node]) -> list[Expr]:

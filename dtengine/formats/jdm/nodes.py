@@ -9,8 +9,8 @@ from dtengine import limits
 from dtengine.errors import TableError
 from dtengine.feel import FALSE, NULL, TRUE, Expr
 from dtengine.formats.jdm.document import Part, plain
-from dtengine.formats.jdm.expressions import Path
 from dtengine.formats.jdm.fields import Field, Result
+from dtengine.formats.jdm.terms import Path
 from dtengine.i18n import _
 from dtengine.model import WHOLE, Decision, Guess, circle_error
 from dtengine.text import excerpt, normalize

@@ -5,6 +5,7 @@ from typing import Any
 
 from dtengine import feel, limits
 from dtengine.errors import TableError
+from dtengine.formats.common import TokenParser
 from dtengine.i18n import _
 from dtengine.text import excerpt
 
@@ -12,6 +13,7 @@ Syntax = tuple[Any, ...]
 
 SUBJECT: Syntax = ("name", "$")
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in", "not in")
+CLOSURES = ("some", "all", "none", "one", "count", "filter", "map", "flatMap")
 _PRECEDENCE = {"or": 1, "and": 2, **dict.fromkeys(COMPARISONS, 3), "+": 4, "-": 4}
 _PRECEDENCE |= {"*": 6, "/": 6, "%": 6, "^": 7, "??": 8}
 _PREFIXES = {"not": 5, "!": 5, "-": 9, "+": 9}
@@ -34,22 +36,14 @@ def parse(text: str, is_cell: bool = False) -> Syntax:
     return syntax
 
 
-class _Parser:
+class _Parser(TokenParser):
     def __init__(self, tokens: list[str], is_cell: bool) -> None:
+        super().__init__(tokens)
         self.depth = 0
-        self.tokens = ["", *reversed(tokens)]
         self.stops = ("and", "or") if is_cell else ()  # there, these only join whole tests
 
-    def take(self, *wanted: str) -> str:
-        return self.tokens.pop() if self.tokens[-1] in wanted and self.tokens[1:] else ""
-
-    def expect(self, *wanted: str) -> str:
-        if self.tokens[-1] not in wanted:
-            raise self.unexpected()
-        return self.take(*wanted)
-
     def unexpected(self) -> TableError:
-        if word := excerpt(self.tokens[-1]):
+        if word := excerpt(self.peek()):
             return TableError(_("`{word}` is not understood at this place in ZEN", word=word))
         return TableError(_("this ZEN expression ends too soon"))
 
@@ -70,8 +64,8 @@ class _Parser:
 
     def _operations(self, weakest: int) -> Syntax:
         left = self.operand()
-        while _PRECEDENCE.get(sign := self.tokens[-1], -1) >= weakest and sign not in self.stops:
-            self.take(sign)
+        while _PRECEDENCE.get(sign := self.peek(), -1) >= weakest and sign not in self.stops:
+            self.advance()
             left = sign, left, self.expression(_PRECEDENCE[sign] + (sign not in _TO_THE_RIGHT))
         if not weakest and self.take("?"):
             then, _colon = self.expression(), self.expect(":")
@@ -79,7 +73,7 @@ class _Parser:
         return left
 
     def operand(self) -> Syntax:
-        word = self.tokens[-1]
+        word = self.peek()
         if self.take(*_PREFIXES):
             return {"-": "minus", "+": "plus"}.get(word, "not"), self.expression(_PREFIXES[word])
         if self.take("[", "("):
@@ -89,9 +83,9 @@ class _Parser:
         if self.take(*_CONSTANTS):
             return "value", _CONSTANTS[word]
         if re.fullmatch(_NUMBER, word) and len(word) < 29:
-            return "value", feel.number(self.take(word).replace("_", ""))
+            return "value", feel.number(self.advance().replace("_", ""))
         if word[1:] and word[0] in "\"'`":
-            text = self.take(word)[1:-1]  # ZEN has no escapes
+            text = self.advance()[1:-1]  # ZEN has no escapes
             return _template(text) if word[0] == "`" else ("value", text)
         name = self.name()
         if self.take("("):
@@ -101,9 +95,9 @@ class _Parser:
         return self.members(("name", name))
 
     def name(self) -> str:
-        if not _NAME.fullmatch(self.tokens[-1]) or self.tokens[-1] in _PRECEDENCE:
+        if not _NAME.fullmatch(self.peek()) or self.peek() in _PRECEDENCE:
             raise self.unexpected()
-        return self.tokens.pop()
+        return self.advance()
 
     def bracketed(self, opening: str) -> Syntax:
         if opening == "[" and self.take("]"):
@@ -115,7 +109,7 @@ class _Parser:
         if opening == "(":
             self.expect(")")
             return self.members(first)
-        if self.tokens[-1] not in (",", "]"):
+        if self.peek() not in (",", "]"):
             raise self.unexpected()
         self.take(",")
         return self.members(("list", first, *self.items("]", self.expression)))
@@ -124,13 +118,13 @@ class _Parser:
         found = []
         while not self.take(closing):
             found.append(item())
-            if self.tokens[-1] != closing:
+            if self.peek() != closing:
                 self.expect(",")
         return found
 
     def entry(self) -> Syntax:
-        word = self.tokens[-1]
-        key = self.take(word)[1:-1] if word[1:] and word[0] in "\"'" else self.name()
+        word = self.peek()
+        key = self.advance()[1:-1] if word[1:] and word[0] in "\"'" else self.name()
         self.expect(":")
         return key, self.expression()
 
@@ -140,20 +134,15 @@ class _Parser:
 
     def members(self, whole: Syntax) -> Syntax:
         while sign := self.take(".", "["):
-            key = (
-                ("value", self.take("in", "and", "or") or self.name())
-                if sign == "."
-                else self.expression()
-            )
-            if sign == "[":
+            if sign == ".":
+                key: Syntax = "value", self.take("in", "and", "or") or self.name()
+            else:
+                key = self.expression()
                 self.expect("]")
-            whole = ("method", key[1]) if self.tokens[-1] == "(" else ("member", whole, key)
+            whole = ("method", key[1]) if self.peek() == "(" else ("member", whole, key)
             if self.take("("):
                 self.items(")", self.expression)
         return whole
-
-
-CLOSURES = ("some", "all", "none", "one", "count", "filter", "map", "flatMap")
 
 
 def _template(text: str) -> Syntax:

@@ -7,15 +7,14 @@ from pathlib import Path
 from dtengine import limits
 from dtengine.errors import TableError
 from dtengine.feel import DMN, NULL, Name
-from dtengine.formats.common import Files, NoTableError, Text
-from dtengine.formats.dmn.reader import with_otherwise
+from dtengine.formats.common import Files, NoTableError
 from dtengine.formats.jdm import schema
 from dtengine.formats.jdm.document import JdmDocument, holds_tables, read
-from dtengine.formats.jdm.expressions import choice
 from dtengine.formats.jdm.fields import Names, if_defined
 from dtengine.formats.jdm.flow import Caller
 from dtengine.formats.jdm.graph import Graph, Reading
 from dtengine.formats.jdm.nodes import input_node, linked
+from dtengine.formats.jdm.terms import choice
 from dtengine.i18n import _
 from dtengine.model import (
     UNDECLARED,
@@ -31,7 +30,7 @@ from dtengine.model import (
 __all__ = ["bind", "holds_tables", "read"]
 
 
-def bind(document: JdmDocument, otherwise: Text | None, files: Files) -> Model:
+def bind(document: JdmDocument, files: Files) -> Model:
     root = document.root
     names = Names(schema.domains(input_node(linked(root, ""), root).content.text("schema")))
     reading = Reading(names, files, Path(document.file).parent, {}, [])
@@ -42,16 +41,16 @@ def bind(document: JdmDocument, otherwise: Text | None, files: Files) -> Model:
         response = Decision(WHOLE, _response(graph))
     except RecursionError:
         response = Decision(WHOLE, TableError(limits.NESTING.message, root.position))
-    absent, decisions = _settle_request(graph), []
+    absent = _settle_request(graph)
     if isinstance(whole := response.table, Table):
         object.__setattr__(whole, "guesses", tuple(_assumed(graph, whole, absent)))
     for node in graph.nodes:
-        for name, table in node.decisions:
+        for _name, table in node.decisions:
             if isinstance(table, Table):
                 guesses = (*table.guesses, *node.guesses, *_assumed(graph, table, absent))
                 object.__setattr__(table, "guesses", guesses)  # others already refer to this table
-            decisions.append(with_otherwise(Decision(name, table), otherwise))
-    return Model(document.file, tuple(decisions), (response,), tuple(reading.opened))
+    decisions = tuple(decision for node in graph.nodes for decision in node.decisions)
+    return Model(document.file, decisions, (response,), tuple(reading.opened))
 
 
 def _response(graph: Graph) -> Table:

@@ -3,12 +3,13 @@
 from collections.abc import Container
 
 from dtengine.errors import TableError, located
-from dtengine.feel import KEYWORDS, Kind, Scope, Value, is_bare, yes_or_no
+from dtengine.feel import KEYWORDS, Kind, Scope, is_bare, yes_or_no
 from dtengine.formats.common import (
     DASHES,
     RawTable,
     Text,
     declared,
+    listed_words,
     questions,
     read_domain,
     source_in,
@@ -99,23 +100,15 @@ def _scope(raw: RawTable, outputs: list[SheetColumn]) -> Scope:
         (output_name(f), Text(cut_at_colon(f.heading)[1], f.domain_position)) for f in outputs
     ]
     domains = declared([(name, domain) for name, domain in stated if domain.text])
-    values: dict[str, Value] = {
-        value: value
-        for domain in (*inputs.values(), *domains.values())
-        for value in domain.listed
-        if isinstance(value, str)
-    }
+    values = listed_words([*inputs.values(), *domains.values()])
     return Scope({name: domain.kind for name, domain in inputs.items()}, values)
 
 
 def _output(raw: RawTable, field: SheetColumn, scope: Scope, has_marks: bool) -> None:
     text = cut_at_colon(field.heading)[1]
     cells = {c: at for c, at in field.distinct().items() if c not in (*DASHES, "?", "?!")}
-    if (
-        field.is_marked
-        and (cells or (has_marks and not text))
-        and normalize(text) in ("", "boolean")
-    ):
+    may_be_boolean = normalize(text) in ("", "boolean")
+    if field.is_marked and may_be_boolean and (cells or (has_marks and not text)):
         spellings = dict.fromkeys(("", *DASHES), "false") | dict.fromkeys(cells, "true")
         text = Kind.BOOLEAN
     elif text:

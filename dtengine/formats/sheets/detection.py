@@ -50,7 +50,7 @@ def looks_like_rules(block: Block, layout: Layout) -> bool:
 
 
 def looks_like_miswritten_rules(layout: Layout) -> bool:
-    """Whether it would show a sign if its tests were spelled as ours, as `< 18` for `under 18`."""
+    """Whether it would look like rules if it had `< 18` for `under 18`, and so on."""
     conditions = layout.having("input")
     cells = conditions[0].cells if conditions else []
     tests = [text for text in cells if _LOOSE_BOUND.fullmatch(text) or worded_bound(text)]

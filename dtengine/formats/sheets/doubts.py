@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from dtengine.feel import Scope, literal
 from dtengine.formats.common import (
+    QUOTED,
     RawTable,
     are_units,
     doubt,
@@ -208,7 +209,7 @@ def _cell_doubts(block: Block) -> Iterator[Guess]:
 
 
 def _is_struck(text: str) -> bool:
-    return bool(_STRUCK.search(re.sub(r'"(?:[^"\\]|\\.)*+"', "_", text)))
+    return bool(_STRUCK.search(re.sub(QUOTED, "_", text)))
 
 
 def _note_cells(layout: Layout) -> set[Position]:
@@ -222,12 +223,8 @@ def record_stray_settings(tables: list[RawTable], lines: Iterable[str]) -> None:
     taken = {text.position.line for raw in tables for text in raw.settings.values()}
     for number, line in enumerate(lines, 1):
         is_about_options = line.lower().startswith("default")  # as many a README says
-        if (
-            line
-            and number not in taken
-            and not is_about_options
-            and (guess := _setting_doubt(line, Position(tables[0].position.file, number)))
-        ):
+        is_prose = line and number not in taken and not is_about_options
+        if is_prose and (guess := _setting_doubt(line, Position(tables[0].position.file, number))):
             below = (raw for raw in tables if (raw.position.line or 0) > number)
             next(below, tables[-1]).guesses.append(guess)
 

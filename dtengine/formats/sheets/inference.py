@@ -22,18 +22,8 @@ Cells = Mapping[str, Position]  # a column's distinct cells, each with where it 
 MARKS = ("x", "×", "✓", "✔", "✔️", "✅")
 
 _CODE = re.compile(r"[-+(]?\d[-–\d./() eE]*")
-_ANY_VALUE = (
-    "*",
-    ".",
-    "_",
-    "...",
-    "any",
-    "anything",
-    "don't care",
-    "n/a",
-    "qualquer",
-    "cualquiera",
-)
+_ANY_VALUE = {"*", ".", "_", "...", "any", "anything", "don't care", "n/a"}
+_ANY_VALUE |= {"qualquer", "cualquiera"}
 _NEGATED = re.compile(r"not\s*\((.*)\)", re.I)
 _SYNTAX = re.compile(r'[<>=≤≥≠"“`()\[\]{}?*]|\.\.|\s[+/%]\s|^(null|[-+]?[\d.]+e[-+]?\d+)$', re.I)
 _FORMULA = re.compile(r'^[="“]|\s[*+/%]\s|\w\*\w|\w\(|^if\s.*\sthen\s')
@@ -58,19 +48,19 @@ class Inferred(NamedTuple):
 def infer_input(cells: Cells, scope: Scope) -> Inferred:
     """For a column of tests, which may refer to the inputs in `scope`."""
     cells = {text: at for text, at in cells.items() if text not in DASHES}
-    if are_yes_no(cells):
+    if _are_yes_no(cells):
         return Inferred(Kind.BOOLEAN, {})
     kinds: dict[Kind, str] = {}
     for text, position in cells.items():
         with located(position):
             _refuse_wildcard(text, cells)
             for item in _items(text):
-                refuse_misreading(item)
+                _refuse_misreading(item)
                 if is_word(item):
                     kinds.setdefault(Kind.TEXT, text)
                 else:
                     kinds |= {k: text for k in _kinds(item, scope) if k not in kinds}
-    kind = _only(kinds, cells)
+    kind = _one_kind(kinds, cells)
     words = _values(bare_words(cells))
     if not words or any(re.search('["“]', text) for text in cells):
         return Inferred(kind, {})
@@ -80,12 +70,12 @@ def infer_input(cells: Cells, scope: Scope) -> Inferred:
 
 def declared_input(name: str, cells: Cells, domain: Domain, scope: Scope) -> dict[str, str]:
     """The spellings for a declared column. Where it is open text, bare words are text."""
-    words, codes = [], _codes(name, cells, domain)
+    words, codes = [], _holds_codes(name, cells, domain)
     for text, position in cells.items():
         with located(position):
             for item in _items(text):
                 if domain.kind is not Kind.TEXT:
-                    refuse_misreading(item)
+                    _refuse_misreading(item)
                 elif codes and _CODE.fullmatch(item):
                     words.append(item)
                 elif not domain.listed and is_word(item) and not scope.meaning(item):
@@ -96,7 +86,7 @@ def declared_input(name: str, cells: Cells, domain: Domain, scope: Scope) -> dic
 
 def infer_output(cells: Cells, scope: Scope) -> Inferred:
     """For a column of outcomes: values, expressions over the inputs in `scope`, or plain words."""
-    if are_yes_no(cells):
+    if _are_yes_no(cells):
         return Inferred(Kind.BOOLEAN, {})
     kinds: dict[Kind, str] = {}
     words = []
@@ -109,7 +99,7 @@ def infer_output(cells: Cells, scope: Scope) -> Inferred:
         kinds.setdefault(kind or Kind.TEXT, text)
     is_open = kinds.pop(Kind.ANY, None)
     kinds.pop(Kind.NULL, None)
-    kind = _only(kinds, cells)
+    kind = _one_kind(kinds, cells)
     spellings = {word: feel.literal(value) for word, value in _values(words).items()}
     return Inferred(Kind.ANY if is_open else kind, spellings)
 
@@ -117,14 +107,13 @@ def infer_output(cells: Cells, scope: Scope) -> Inferred:
 def declared_output(name: str, cells: Cells, domain: Domain, scope: Scope) -> dict[str, str]:
     """The spellings for a declared output. An error names its own cell, not the row's action."""
     listed = {normalize(value): value for value in domain.listed if isinstance(value, str)}
-    spellings, codes = {}, _codes(name, cells, domain)
+    spellings, codes = {}, _holds_codes(name, cells, domain)
     for text, position in cells.items():
         if domain.kind is Kind.BOOLEAN and feel.yes_or_no(text) is not None:
             continue
         if normalize(text) in listed:
-            spellings[text] = feel.literal(
-                text if text in domain.listed else listed[normalize(text)]
-            )
+            value = text if text in domain.listed else listed[normalize(text)]
+            spellings[text] = feel.literal(value)
         elif (codes and _CODE.fullmatch(text)) or _kind(text, scope, position) is None:
             if listed or domain.kind not in (Kind.TEXT, Kind.ANY):
                 with located(position):
@@ -133,7 +122,7 @@ def declared_output(name: str, cells: Cells, domain: Domain, scope: Scope) -> di
     return spellings
 
 
-def _codes(name: str, cells: Cells, domain: Domain) -> bool:
+def _holds_codes(name: str, cells: Cells, domain: Domain) -> bool:
     """Whether the column is declared as text, and holds such digits as a postcode's."""
     return domain.kind is Kind.TEXT and not domain.listed and any(unclear_numbers(name, cells))
 
@@ -154,13 +143,12 @@ def _values(words: Iterable[str]) -> dict[str, str]:
         alike.setdefault(normalize(word), []).append(word)
     values: dict[str, str] = {}
     for group in alike.values():
-        values |= (
-            {word: word for word in group} if are_units(group) else dict.fromkeys(group, group[0])
-        )
+        stay_apart = are_units(group)
+        values |= {word: word if stay_apart else group[0] for word in group}
     return values
 
 
-def are_yes_no(cells: Iterable[str]) -> bool:
+def _are_yes_no(cells: Iterable[str]) -> bool:
     """Not if all are 1 or 0, which are numbers, nor if two letters would mean one answer."""
     words = {normalize(text) for text in cells} - {"null"}
     if words <= {"0", "1"} or any(feel.yes_or_no(word) is None for word in words):
@@ -182,7 +170,7 @@ def misreading(text: str) -> str | None:
     return next((why for shape, why in _MISREAD.items() if re.fullmatch(shape, bare)), None)
 
 
-def refuse_misreading(text: str) -> None:
+def _refuse_misreading(text: str) -> None:
     if why := misreading(text):
         raise TableError(_(why, text=excerpt(text)))
 
@@ -192,7 +180,7 @@ def _refuse_wildcard(text: str, cells: Cells) -> None:
     if word in _ANY_VALUE or (
         word in MARKS
         and (others := [cell for cell in cells if normalize(cell) != word])
-        and (are_yes_no(others) or not any(is_word(cell) or '"' in cell for cell in others))
+        and (_are_yes_no(others) or not any(is_word(cell) or '"' in cell for cell in others))
     ):
         message = _(
             "`{text}` could be a value, or mean any value; write `-` for any value, or list the"
@@ -239,7 +227,7 @@ def _kinds(text: str, scope: Scope) -> list[Kind]:
 def _kind(text: str, scope: Scope, position: Position) -> Kind | None:
     """The kind of an outcome; None for plain words. A broken formula is not taken for words."""
     with located(position):
-        refuse_misreading(text)
+        _refuse_misreading(text)
         if _GROUPED.fullmatch(text):
             message = _(
                 "`{text}` is not a plain number; write it as in 1234.5, or put text in quotes",
@@ -254,7 +242,7 @@ def _kind(text: str, scope: Scope, position: Position) -> Kind | None:
             return None
 
 
-def _only(kinds: Mapping[Kind, str], cells: Cells) -> Kind:
+def _one_kind(kinds: Mapping[Kind, str], cells: Cells) -> Kind:
     if len(kinds) > 1:
         (kind, text), (other_kind, other) = [*kinds.items()][:2]
         message = _(

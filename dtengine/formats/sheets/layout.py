@@ -1,4 +1,7 @@
-"""Rules as rows, or rules as columns, brought to one shape: columns, with a cell for each rule."""
+"""Rules as rows, or rules as columns, brought to one shape.
+
+A *field* is a column of the table, with a cell for each rule. A *column* is one of the sheet.
+"""
 
 import re
 from collections.abc import Sequence
@@ -11,14 +14,13 @@ from dtengine.errors import TableError
 from dtengine.formats.common import DASHES
 from dtengine.formats.dojo import RULED, SECTIONS
 from dtengine.formats.sheets.inference import MARKS
-from dtengine.formats.sheets.preamble import Block, Role, cut_at_colon, role
+from dtengine.formats.sheets.preamble import STARRED, Block, Role, cut_at_colon, role
 from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.i18n import _
 from dtengine.model import Guess, Section
 from dtengine.position import Position
 from dtengine.text import normalize
 
-_STARRED = re.compile(r"\*\s*[^\W\d]")
 _RULE_LABEL = re.compile(r"(r|rule|regra|regla|case|caso|tc|t) ?#?\d+")
 _LABELS = ("", "#", "rule", "rules", "rule #", "rule no", "rule id", "regra", "regla", "no.")
 OTHERWISE = ("otherwise", "else", "senao", "caso contrario", "si no", "en otro caso")
@@ -131,17 +133,9 @@ def _by_rows(block: Block, left: int) -> Layout:
     def column(at: int) -> SheetColumn:
         above = [text for text in block.band.cells[: at + 1] if text] if block.band else []
         banded = role(above[-1]) if above and role(header.at(at)) != "note" else None
-        cells = [row.at(at) for row in rules]
-        return SheetColumn(
-            header.at(at),
-            (header, at),
-            cells,
-            block.sheet,
-            rules,
-            [at] * len(rules),
-            sections,
-            banded,
-        )
+        cells, columns = [row.at(at) for row in rules], [at] * len(rules)
+        heading = header.at(at), (header, at)
+        return SheetColumn(*heading, cells, block.sheet, rules, columns, sections, banded)
 
     filled = {at for row in (header, *rules) for at, text in enumerate(row.cells) if text}
     headed = [at for at in sorted(filled) if header.at(at) or at == left]
@@ -187,7 +181,7 @@ def _rules_are_columns(block: Block, left: int) -> bool:
 
 def _is_starred(row: Row, left: int) -> bool:
     """An output's row, and not a footnote."""
-    return bool(_STARRED.match(row.at(left))) and len(row.texts) > 1
+    return bool(STARRED.match(row.at(left))) and len(row.texts) > 1
 
 
 def _divider(row: Row, header: Row, left: int) -> Role | None:
@@ -206,17 +200,9 @@ def _by_columns(block: Block, left: int) -> Layout:
 
     def line(row: Row, part: Role | None) -> SheetColumn:
         part = "note" if part and role(row.at(left)) == "note" else part
-        cells = [row.at(at) for at in columns]
-        return SheetColumn(
-            row.at(left),
-            (row, left),
-            cells,
-            block.sheet,
-            [row] * len(columns),
-            columns,
-            layout.sections,
-            part,
-        )
+        cells, rows = [row.at(at) for at in columns], [row] * len(columns)
+        heading = row.at(left), (row, left)
+        return SheetColumn(*heading, cells, block.sheet, rows, columns, layout.sections, part)
 
     part = None
     for row in body:

@@ -30,28 +30,31 @@ _SPECIAL = re.compile(r"[\\|`~$]|\*(?! )|(?<!\w)_|_(?!\w)|<(?![ =\d])|\](?=[(\[]
 
 
 def read(data: bytes, file: str) -> Document:
-    tables = reader.read(_sheets(data, file), file)
-    lines = _visible(decode(data, file))
+    lines = _visible_lines(data, file)
+    tables = reader.read(_sheets(lines, file), file)
     prose = (_item(line) if len(line) < 200 and "|" not in line else "" for line in lines)
     record_stray_settings(tables, prose)
     return Document(file, data, tables)
 
 
 def holds_tables(data: bytes, file: str) -> bool:
-    return reader.holds_rules(_sheets(as_utf8(data), file))
+    return reader.holds_rules(_sheets(_visible_lines(as_utf8(data), file), file))
 
 
-def _sheets(data: bytes, file: str) -> list[Sheet]:
+def _visible_lines(data: bytes, file: str) -> list[str]:
     text = decode(data, file)
     limits.LINES.enforce(text.count("\n"), Position(file))
     limits.SHEET_CELLS.enforce(text.count("|"), Position(file))
-    tables = islice(_tables(text), limits.SHEET_TABLES.most + 1)  # enough to be refused
+    return [*_visible(text), ""]
+
+
+def _sheets(lines: list[str], file: str) -> list[Sheet]:
+    tables = islice(_tables(lines), limits.SHEET_TABLES.most + 1)  # enough to be refused
     return [Sheet(file, title).fill(rows) for title, rows in tables]
 
 
-def _tables(text: str) -> Iterator[tuple[str, Iterator[Row]]]:
+def _tables(lines: list[str]) -> Iterator[tuple[str, Iterator[Row]]]:
     """Each table under its heading, with the settings that stand above it."""
-    lines = [*_visible(text), ""]
     title = ""
     settings: list[Row] = []
     at = 0

@@ -13,7 +13,7 @@ from dtengine.formats.common.xml_document import Element
 from dtengine.formats.sheets import reader, workbook
 from dtengine.formats.sheets.doubts import struck_through
 from dtengine.formats.sheets.sheet import Row, Sheet
-from dtengine.formats.sheets.workbook import Merge
+from dtengine.formats.sheets.workbook import Area
 from dtengine.i18n import _
 from dtengine.model import Guess
 
@@ -55,11 +55,10 @@ def _styles(parts: list[Element]) -> Styles:
     for style in (style for part in reversed(parts) for style in part.iter(f"{_STYLE}style")):
         own = {str(k).rpartition("}")[2]: str(v) for child in style for k, v in child.items()}
         inherited = styles.get(style.get(f"{_STYLE}parent-style-name"), {})
-        styles[style.get(f"{_STYLE}name", "")] = inherited | {k: own[k] for k in own.keys() & _USED}
+        used = inherited | {key: own[key] for key in own.keys() & _USED}
         if number_format := style.get(f"{_STYLE}data-style-name"):
-            styles[style.get(f"{_STYLE}name", "")]["duration"] = "yes" * (
-                number_format in durations
-            )
+            used["duration"] = "yes" * (number_format in durations)
+        styles[style.get(f"{_STYLE}name", "")] = used
     return styles
 
 
@@ -76,14 +75,14 @@ def _duration_formats(parts: list[Element]) -> set[str]:
 class _Page:
     def __init__(self, table: Element, styles: Styles) -> None:
         self._table, self._styles = table, styles
-        self._merges: list[Merge] = []
+        self._merges: list[Area] = []
         self._uncalculated: list[tuple[int, int]] = []
         self._columns: list[Element] = []
         for column in table.iter(f"{_TABLE}table-column"):
             room = _LAST_COLUMN - len(self._columns)
             self._columns += [column] * min(_count(column, "columns-repeated"), room)
 
-    def read(self, file: str, has_others: bool) -> tuple[Sheet, list[Merge]]:
+    def read(self, file: str, has_others: bool) -> tuple[Sheet, list[Area]]:
         name = self._table.get(f"{_TABLE}name", "")
         sheet = Sheet(file, name, name if has_others else "")
         sheet.fill(self._rows(sheet))
@@ -115,17 +114,13 @@ class _Page:
                 lines = [line, *self._columns[column : column + 1]]
                 style = self._style(cell, lines)
                 text = workbook.value_text(_as_formatted(value, style))
-                if cell.get(f"{_CALC}value-type") == "error":
-                    workbook.record_error(sheet, row, text)
-                row.cells.append(text)
-                if guess := self._doubt(cell, lines, text):
-                    sheet.doubts.setdefault(number, {})[column] = guess
+                is_error = cell.get(f"{_CALC}value-type") == "error"
                 sides = [s for s in workbook.SIDES if "double" in style.get(f"border-{s}", "")]
-                workbook.record_double_lines(sheet, number, column, sides)
+                workbook.add_cell(sheet, row, text, is_error, self._doubt(cell, lines, text), sides)
                 height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
                 if height * width > 1:
                     rows, columns = range(number, number + height), range(column, column + width)
-                    self._merges.append(Merge(rows, columns))
+                    self._merges.append(Area(rows, columns))
             first += count
         if row.cells:  # so that a repeated row's empty cells count towards the limit too
             row.cells.extend([""] * (len(line) - len(row.cells)))

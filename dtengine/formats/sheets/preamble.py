@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import Literal
 
 from dtengine.formats.common import HITS, SETTINGS, masked
@@ -19,6 +19,7 @@ _ROLES: dict[Role, str] = {
     "note": r"notes?|comments?|remarks?|description|annotations?|notas?|comentarios?|obs\.?"
     r"|observac(ao|oes|ion|iones)|descri(cao|pcion)",
 }
+STARRED = re.compile(r"\*\s*[^\W\d]")  # the heading of an output, as in `* price`
 _KEYS = {key: key for key in SETTINGS} | {"hit policy": "hit", "neighborhood": "neighbourhood"}
 
 
@@ -34,7 +35,7 @@ class Block:
     footer: list[Row] = field(default_factory=list)  # under the last numbered rule
 
     def every_row(self) -> list[Row]:
-        """But for the settings."""
+        """All rows that are not settings."""
         return [*self.titles, *filter(None, [self.band]), *self.rows, *self.footer]
 
 
@@ -88,11 +89,9 @@ def blocks(sheet: Sheet) -> list[Block]:
 def _find_header(block: Block) -> None:
     rows = block.rows
     wide = [at for at, row in enumerate(rows) if len(row.texts) > 1]
-    heads = [
-        *islice((at for at, below in pairwise(wide) if not _is_title(rows[at], rows[below])), 1)
-    ]
+    heads = (at for at, below in pairwise(wide) if not _is_title(rows[at], rows[below]))
     lone = [at for at, row in enumerate(rows) if _has_star(row)] if not wide else []
-    start = (heads or wide[-1:] or lone or [len(rows)])[0]
+    start = next(heads, (wide[-1:] or lone or [len(rows)])[0])
     if start + 1 < len(rows) and is_band(rows[start]) and _could_head(rows[start + 1]):
         block.band = rows.pop(start)
     block.titles, block.rows = rows[:start], rows[start:]
@@ -119,7 +118,7 @@ def is_band(row: Row) -> bool:
 
 
 def _has_star(row: Row) -> bool:
-    return any(re.match(r"\*\s*[^\W\d]", text) for text in row.cells)
+    return any(map(STARRED.match, row.cells))
 
 
 def _could_head(row: Row) -> bool:

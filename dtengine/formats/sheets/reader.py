@@ -25,18 +25,18 @@ from dtengine.position import Position
 
 
 def holds_rules(sheets: Sequence[Sheet]) -> bool:
-    """Whether a search through a folder should read the file. One that breaks early might."""
+    """Whether a folder search should read the file. It should if an error leaves us unsure."""
     if any(map(is_drools, sheets)):
         return True
-    shown, others = _by_signs(_layouts(sheets))
-    likely = [(block, layout) for block, layout in others if _is_likely(layout, shown)]
-    if shown:
+    clear, others = _split_off_rules(_layouts(sheets))
+    likely = [(block, layout) for block, layout in others if _is_likely(layout, clear)]
+    if clear:
         _raw_tables(likely)  # `read` passes over these, which must not hide that one is broken
-    return bool(shown or likely) or any(sheet.may_hide_rules for sheet in sheets)
+    return bool(clear or likely) or any(sheet.may_hide_rules for sheet in sheets)
 
 
 def read(sheets: Sequence[Sheet], file: str) -> list[RawTable]:
-    """Those that show rules. If none does, all are read, since someone named the file."""
+    """Reads those that look like rules. If none does, reads all: someone named the file."""
     if drools := [*filter(is_drools, sheets)]:
         rest = [sheet for sheet in sheets if not is_drools(sheet)]
         theirs = import_module("dtengine.formats.drools.reader").read(drools, sheets[0])
@@ -48,9 +48,9 @@ def read(sheets: Sequence[Sheet], file: str) -> list[RawTable]:
     if not found:
         message = _("there is no table here, with a header of two columns or more")
         raise NoTableError(message, Position(file))
-    shown, others = _by_signs(found)
-    raw_tables = _raw_tables(shown or others)
-    for block, layout in others if shown else ():
+    clear, others = _split_off_rules(found)
+    raw_tables = _raw_tables(clear or others)
+    for block, layout in others if clear else ():
         message = _(
             "the table at {where} shows no sign of rules, and was passed over; to have it"
             " checked, head its output `* name`",
@@ -58,28 +58,28 @@ def read(sheets: Sequence[Sheet], file: str) -> list[RawTable]:
         )
         advice = _("if it is not a table of rules, move it to a file of its own")
         guess = (
-            doubt(message, where, advice) if _is_likely(layout, shown) else Guess(message, where)
+            doubt(message, where, advice) if _is_likely(layout, clear) else Guess(message, where)
         )
         raw_tables[0].guesses.append(guess)
     return raw_tables
 
 
-def _by_signs(found: Layouts) -> tuple[Layouts, Layouts]:
-    """Those that show a sign of rules, and the others."""
-    shown: Layouts = []
+def _split_off_rules(found: Layouts) -> tuple[Layouts, Layouts]:
+    """Those that clearly look like decision tables, and the others."""
+    clear: Layouts = []
     others: Layouts = []
     for table in found:
-        (shown if looks_like_rules(*table) else others).append(table)
-    return shown, others
+        (clear if looks_like_rules(*table) else others).append(table)
+    return clear, others
 
 
-def _is_likely(layout: Layout, shown: Layouts) -> bool:
-    """Whether a table with no sign may well hold rules, as when it is headed like one that does."""
+def _is_likely(layout: Layout, clear: Layouts) -> bool:
+    """Whether an unclear table probably holds rules, as when it is headed like a clear one."""
 
     def names(layout: Layout) -> list[str]:
         return [field.name for field in layout.fields]
 
-    is_twin = any(names(layout) == names(other) for _block, other in shown)
+    is_twin = any(names(layout) == names(other) for _block, other in clear)
     is_drawn = layout.kind == "crosstab" or layout.may_be_dmn
     return is_twin or is_drawn or looks_like_miswritten_rules(layout)
 

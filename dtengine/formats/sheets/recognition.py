@@ -49,7 +49,7 @@ def layouts_in(block: Block) -> Layouts:
 
 
 def _take_rule_numbers(block: Block, plain: Layout) -> None:
-    """Numbers other than 1, 2, 3 under a policy's letter, where they can hardly be an input."""
+    """Takes the first column for rule numbers, if it has a policy's letter and is no input."""
     conditions = plain.having("input")
     if plain.by_columns or plain.label_column is not None or len(conditions) < 2:
         return

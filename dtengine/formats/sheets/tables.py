@@ -101,18 +101,15 @@ def _record_guesses(raw: RawTable, block: Block, layout: Layout) -> None:
     raw.guesses += [*layout.guesses, *look_doubts(block, layout)]
     for row in [*block.titles, *block.footer][:10]:
         title = excerpt(", ".join(row.texts))
-        raw.guesses.append(
-            Guess(_("`{text}` was read as a title", text=title), block.sheet.position(row))
-        )
+        message = _("`{text}` was read as a title", text=title)
+        raw.guesses.append(Guess(message, block.sheet.position(row)))
     for field in layout.having("note"):
         if role(field.heading) != "note":
-            raw.guesses.append(
-                Guess(_("`{name}` was read as a note", name=field.name), field.position)
-            )
+            message = _("`{name}` was read as a note", name=field.name)
+            raw.guesses.append(Guess(message, field.position))
     for field in () if layout.is_explicit else layout.having("output"):
-        raw.guesses.append(
-            Guess(_("`{name}` was taken as an output", name=field.name), field.position)
-        )
+        message = _("`{name}` was taken as an output", name=field.name)
+        raw.guesses.append(Guess(message, field.position))
 
 
 def _use_decimal_points(raw: RawTable, fields: list[SheetColumn]) -> None:

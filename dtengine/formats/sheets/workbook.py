@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, time
 from decimal import Decimal
@@ -25,7 +25,7 @@ _DECORATION = re.compile(r'"[^"]*"|\[[^\]]*\]|[_*].|\\|;.*')  # in a number form
 _RESCALED = re.compile(r"%|[0#],+(?![0#,])|E[-+]|0[- )]+[0#]")
 
 
-class Merge(NamedTuple):
+class Area(NamedTuple):
     rows: range  # by their numbers
     columns: range
 
@@ -60,7 +60,7 @@ def measure(archive: ZipFile) -> None:
         limits.WORKBOOK_ELEMENTS.enforce(tags)
 
 
-def with_merges(pages: Iterable[tuple[Sheet, Iterable[Merge]]]) -> list[Sheet]:
+def with_merges(pages: Iterable[tuple[Sheet, Iterable[Area]]]) -> list[Sheet]:
     """A merged cell's text stands for every cell that it covers, in rows that hold anything."""
     sheets, covered = [], 0
     for sheet, merges in pages:
@@ -88,10 +88,20 @@ def value_text(value: object) -> str:
     return literal(value)
 
 
-def record_error(sheet: Sheet, row: Row, error: str) -> None:
-    """For the cell that comes next in the row."""
-    message = _("this cell holds the error `{error}`", error=error)
-    sheet.error = sheet.error or TableError(message, sheet.position(row, len(row.cells)))
+def add_cell(
+    sheet: Sheet, row: Row, text: str, is_error: bool, doubt: Guess | None, lines: Iterable[str]
+) -> None:
+    """Puts a cell at the row's end. `lines` are those of its SIDES that have a double line."""
+    number, column = row.number, len(row.cells)
+    if is_error and not sheet.error:
+        message = _("this cell holds the error `{error}`", error=text)
+        sheet.error = TableError(message, sheet.position(row, column))
+    row.cells.append(text)
+    if doubt:
+        sheet.doubts.setdefault(number, {})[column] = doubt
+    for side in lines:
+        cells = sheet.double_left if side in ("left", "right") else sheet.double_above
+        cells.add((number + (side == "bottom"), column + (side == "right")))
 
 
 def record_uncalculated(sheet: Sheet, number: int, column: int, count: int) -> None:
@@ -99,13 +109,6 @@ def record_uncalculated(sheet: Sheet, number: int, column: int, count: int) -> N
     sheet.is_nearly_whole = not sheet.error and count < 4
     message = _("this formula has no saved result; open the workbook and save it again")
     sheet.error = TableError(message, sheet.position(Row(number, number, []), column))
-
-
-def record_double_lines(sheet: Sheet, number: int, column: int, sides: Collection[str]) -> None:
-    """For a cell that has a double line on those of its SIDES."""
-    for side in sides:
-        cells = sheet.double_left if side in ("left", "right") else sheet.double_above
-        cells.add((number + (side == "bottom"), column + (side == "right")))
 
 
 def hidden() -> Guess:

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 
 from dtengine import feel
 from dtengine.errors import DtengineError
-from dtengine.feel import ANYTHING, NATIVE, Expr, Kind, Literal, Name
-from dtengine.formats.common import Document, bind_table, writing
+from dtengine.feel import NATIVE, Expr, Kind, Literal, Name
+from dtengine.formats.common import QUOTED, Document, bind_table, with_text, writing
 from dtengine.formats.dojo import HEADINGS, SECTIONS
 from dtengine.formats.sheets.inference import MARKS, misreading
 from dtengine.formats.sheets.layout import OTHERWISE
-from dtengine.i18n import _
+from dtengine.i18n import N_, _
 from dtengine.model import Cell, Condition, Domain, Rule, Section, Table
 from dtengine.text import normalize, printable
 
@@ -38,9 +38,8 @@ def rows(table: Table) -> list[list[str]]:
     headed = _headed(table)
     headings = [_heading(table, condition, headed) for condition in table.conditions]
     for name, domain in table.outputs.items():
-        headings.append(
-            f"* {feel.name_text(name)}" + ("" if table.grid else f": {domain_text(domain)}")
-        )
+        declaration = "" if table.grid else f": {domain_text(domain)}"
+        headings.append(f"* {feel.name_text(name)}{declaration}")
     found = [[*headings, "note"], *_body(table)]
     width = len(headings) + (any(row.note for row in table.rows) or len(headings) < 2)
     return [[_one_line(text) for text in [*row, *[""] * width][:width]] for row in found]
@@ -53,15 +52,9 @@ def losses(tables: Sequence[Table], reread: Callable[[Table], Document]) -> list
         try:
             for raw in reread(table).tables:
                 back = bind_table(raw, {name: r.source for name, r in table.requires.items()})
-                guesses = [guess.message for guess in back.guesses if not guess.warning]
-                found += [
-                    _(
-                        "`{table}` will read back with a guess: {guess}",
-                        table=table.name,
-                        guess=guess,
-                    )
-                    for guess in guesses
-                ]
+                message = N_("`{table}` will read back with a guess: {guess}")
+                guesses = (guess.message for guess in back.guesses if not guess.warning)
+                found += (_(message, table=table.name, guess=guess) for guess in guesses)
         except DtengineError as error:
             message = _(
                 "`{table}` will not read back: {cause}", table=table.name, cause=error.message
@@ -94,10 +87,7 @@ def _heading(table: Table, condition: Condition, headed: set[str]) -> str:
 
 
 def domain_text(domain: Domain) -> str:
-    if domain.text:
-        return domain.text
-    kind = "integer" if domain.whole else domain.kind
-    return kind if domain.test is ANYTHING else f"{kind} {feel.unparse_test(domain.test)}"
+    return domain.text or with_text(domain).text
 
 
 def _body(table: Table) -> Iterator[list[str]]:
@@ -112,14 +102,10 @@ def _body(table: Table) -> Iterator[list[str]]:
 def cell_text(table: Table, cell: Cell) -> str:
     """As it was typed, unless a sheet would read that in another way."""
     text = cell.text
-    if (
-        table.dialect != NATIVE
-        or normalize(text) in RESERVED
-        or not text.isprintable()
-        or _is_misread(text)
-    ):
-        return feel.unparse_test(cell.test) if not _is_misread(text) else _bracketed(text)
-    return text
+    if _is_misread(text):
+        return _bracketed(text)
+    is_safe = table.dialect == NATIVE and normalize(text) not in RESERVED and text.isprintable()
+    return text if is_safe else feel.unparse_test(cell.test)
 
 
 def _is_misread(text: str) -> bool:
@@ -130,7 +116,7 @@ def _bracketed(text: str) -> str:
     def calculation(found: re.Match[str]) -> str:
         return f"({found[1]})" if found[1] and _is_misread(found[1]) else found[0]
 
-    return re.sub(r'"(?:[^"\\]|\\.)*"|(\d[\d.]*(?: ?[-–/] ?\d[\d.]*)+)', calculation, text)
+    return re.sub(QUOTED + r"|(\d[\d.]*(?: ?[-–/] ?\d[\d.]*)+)", calculation, text)
 
 
 def _outcomes(table: Table, row: Rule) -> list[str]:

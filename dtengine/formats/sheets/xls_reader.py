@@ -12,7 +12,7 @@ from dtengine.formats.common import Document
 from dtengine.formats.sheets import reader, workbook
 from dtengine.formats.sheets.doubts import struck_through
 from dtengine.formats.sheets.sheet import Row, Sheet
-from dtengine.formats.sheets.workbook import Merge
+from dtengine.formats.sheets.workbook import Area
 from dtengine.i18n import _
 from dtengine.model import Guess
 
@@ -44,10 +44,10 @@ def _sheets(data: bytes, file: str) -> list[Sheet]:
         return workbook.with_merges(_pages(book, file))
 
 
-def _pages(book: Any, file: str) -> Iterator[tuple[Sheet, list[Merge]]]:
+def _pages(book: Any, file: str) -> Iterator[tuple[Sheet, list[Area]]]:
     for page in book:
         sheet = Sheet(file, page.name, page.name if book.nsheets > 1 else "")
-        merges = [Merge(range(a + 1, b + 1), range(c, d)) for a, b, c, d in page.merged_cells]
+        merges = [Area(range(a + 1, b + 1), range(c, d)) for a, b, c, d in page.merged_cells]
         yield sheet.fill(_rows(page, sheet)), merges
         book.unload_sheet(page.number)
 
@@ -57,14 +57,10 @@ def _rows(page: Any, sheet: Sheet) -> Iterator[Row]:
         row = Row(at + 1, at + 1, [])
         for column, cell in enumerate(page.row(at)):
             value = _value(cell, page.book)
-            if cell.ctype == xlrd.XL_CELL_ERROR:
-                workbook.record_error(sheet, row, str(value))
-            row.cells.append(workbook.value_text(value))
-            if row.cells[-1] and (guess := _doubt(page, at, column, value)):
-                sheet.doubts.setdefault(row.number, {})[column] = guess
-            border = page.book.xf_list[cell.xf_index].border
+            text, border = workbook.value_text(value), page.book.xf_list[cell.xf_index].border
+            doubt = _doubt(page, at, column, value) if text else None
             sides = [s for s in workbook.SIDES if getattr(border, f"{s}_line_style") == _DOUBLE]
-            workbook.record_double_lines(sheet, row.number, column, sides)
+            workbook.add_cell(sheet, row, text, cell.ctype == xlrd.XL_CELL_ERROR, doubt, sides)
         yield row
 
 

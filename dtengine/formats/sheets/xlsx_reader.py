@@ -14,7 +14,7 @@ from openpyxl.utils.cell import range_boundaries
 from dtengine.formats.common import Document
 from dtengine.formats.sheets import reader, workbook
 from dtengine.formats.sheets.sheet import Row, Sheet
-from dtengine.formats.sheets.workbook import Merge
+from dtengine.formats.sheets.workbook import Area
 from dtengine.formats.sheets.xlsx_doubts import cell_doubt, record_unseen
 
 # openpyxl's streaming reader shows neither merged cells nor formulas that lack a result, and its
@@ -47,7 +47,7 @@ def _sheets(data: bytes, file: str) -> list[Sheet]:
         return workbook.with_merges(_pages(book.worksheets, archive, file))
 
 
-def _pages(pages: list[Any], archive: ZipFile, file: str) -> Iterator[tuple[Sheet, list[Merge]]]:
+def _pages(pages: list[Any], archive: ZipFile, file: str) -> Iterator[tuple[Sheet, list[Area]]]:
     book = b"".join(archive.read(n) for n in archive.namelist() if n.endswith("/workbook.xml"))
     has_lines = any(b"double" in archive.read(n) for n in archive.namelist() if "styles" in n)
     for page in pages:
@@ -56,15 +56,17 @@ def _pages(pages: list[Any], archive: ZipFile, file: str) -> Iterator[tuple[Shee
         sheet.part = page._worksheet_path
         sheet.fill(_rows(page, sheet, has_lines))
         if formulas := _UNCALCULATED.findall(xml):
-            rows, columns = _range(formulas[0])
+            rows, columns = area_of(formulas[0].decode())
             workbook.record_uncalculated(sheet, rows.start, columns.start, len(formulas))
         record_unseen(sheet, xml, book)
-        yield sheet, [*map(_range, _MERGE.findall(xml))]
+        yield sheet, [area_of(reference.decode()) for reference in _MERGE.findall(xml)]
 
 
-def _range(reference: bytes) -> Merge:
-    left, top, right, bottom = (bound or 0 for bound in range_boundaries(reference.decode()))
-    return Merge(range(top, bottom + 1), range(left - 1, right))
+def area_of(reference: str) -> Area:
+    """Such as `A1`, `A1:C3`, `A:C` or `1:3`."""
+    left, top, right, bottom = range_boundaries(reference)
+    rows = range(top or 1, (bottom or workbook.LAST_ROW) + 1)
+    return Area(rows, range((left or 1) - 1, right or workbook.LAST_ROW))
 
 
 def _rows(page: Any, sheet: Sheet, has_lines: bool) -> Iterator[Row]:
@@ -74,14 +76,11 @@ def _rows(page: Any, sheet: Sheet, has_lines: bool) -> Iterator[Row]:
             raise ValueError(number)
         if cells:
             row = Row(number, number, [])
-            for column, cell in enumerate(cells):
-                if cell.data_type == "e":
-                    workbook.record_error(sheet, row, cell.value)
-                row.cells.append("" if cell.value is None else _text(cell.value))
-                if row.cells[-1] and (guess := cell_doubt(cell)):
-                    sheet.doubts.setdefault(number, {})[column] = guess
-                if has_lines:
-                    workbook.record_double_lines(sheet, number, column, _double_sides(cell))
+            for cell in cells:
+                text = "" if cell.value is None else _text(cell.value)
+                doubt = cell_doubt(cell) if text else None
+                sides = _double_sides(cell) if has_lines else ()
+                workbook.add_cell(sheet, row, text, cell.data_type == "e", doubt, sides)
             yield row
 
 

@@ -6,7 +6,7 @@ from dtengine.formats.common import cell_text, write_cells
 from dtengine.formats.common.changes import Changes, RowChange
 from dtengine.formats.common.xml_document import Element, XmlDocument
 from dtengine.formats.common.xml_editor import XmlEditor, attributes_text
-from dtengine.model import Rule, Section
+from dtengine.model import Section
 from dtengine.position import Span
 
 
@@ -24,8 +24,10 @@ def edit(document: XmlDocument, changes: Changes) -> bytes:
     added = [_edit_section(editor, table, changes, section, rules) for section in Section]
     if changes.changes_otherwise:
         old, new = table.find("otherwise"), changes.new.otherwise
-        if old is not None:
-            editor.set_text(old, new.text) if new else editor.delete(editor.span(old))
+        if old is not None and new:
+            editor.set_text(old, new.text)
+        elif old is not None:
+            editor.delete(editor.span(old))
         elif new:
             added.append(f"<otherwise>{escape(new.text)}</otherwise>")
     for markup in filter(None, added):
@@ -39,7 +41,7 @@ def _edit_section(
     """Gives the section's element, if that is new."""
 
     def text_of(row: RowChange) -> str | None:
-        return None if row.is_same and not changes.dropped else _rule(row.rule, changes)
+        return None if row.is_same and not changes.dropped else _rule(row, changes)
 
     rows = editor.place_rows(changes, section, lambda rule: rules[rule.number - 1], text_of)
     element, step = table.find(section), editor.step(table)
@@ -56,8 +58,6 @@ def _edit_section(
     return None
 
 
-def _rule(rule: Rule, changes: Changes) -> str:
-    (when,) = write_cells(changes.old, [[cell_text(rule.cells[at]) for at in changes.kept]])
-    then = rule.action.text if rule.action else "?" * (rule.section is Section.MISSING)
-    more = {name: text for name, text in {"then": then, "note": rule.note}.items() if text}
-    return f"<rule{attributes_text({'when': when, **more})}/>"
+def _rule(row: RowChange, changes: Changes) -> str:
+    (when,) = write_cells(changes.old, [[cell_text(row.rule.cells[at]) for at in changes.kept]])
+    return f"<rule{attributes_text(dict([('when', when), *row.then_and_note()]))}/>"

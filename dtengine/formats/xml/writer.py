@@ -37,12 +37,8 @@ def _write_table(root: Element, table: Table) -> None:
     if not writing.columns_are_inputs(table):
         part = _add(element, "conditions")
         for condition in table.conditions:
-            _add(
-                part,
-                "condition",
-                writing.expression_text(table, condition),
-                question=condition.question,
-            )
+            expression = writing.expression_text(table, condition)
+            _add(part, "condition", expression, question=condition.question)
     for section in writing.sections(table):
         part, rows = _add(element, section.value), table.section(section)
         cells = write_cells(table, [[cell_text(cell) for cell in row.cells] for row in rows])
@@ -61,7 +57,6 @@ def _add(parent: Element, tag: str, text: str = "", /, **attributes: str) -> Ele
         element.text = text or None
     except ValueError:
         shown = printable(" ".join((text, *attributes.values())).strip())
-        raise TableError(
-            _("XML cannot hold the control character in `{text}`", text=shown)
-        ) from None
+        message = _("XML cannot hold the control character in `{text}`", text=shown)
+        raise TableError(message) from None
     return element

@@ -16,28 +16,34 @@ _TRANSLATED = {"regras": "rules", "reglas": "rules", "entradas": "inputs", "said
 _TRANSLATED |= {"salidas": "outputs", "condicoes": "conditions", "hit policy": "hit"}
 _SECTIONS = {"rules", "impossible", "missing"}
 _ONLY_OURS = {"conditions", "hit", "otherwise"}
+_RULES_KEY = re.compile(
+    r"""(?im)(?:^|[{,])[ \t]*["']?(?:rules|impossible|missing|conditions|otherwise)["']?[ \t]*:"""
+)
 
 
-def shows_table(text: str, known: Collection[str]) -> bool:
+def has_rules_key(text: str) -> bool:
+    """This is enough for a file that someone named. In a folder, it is not."""
+    return bool(_RULES_KEY.search(text))
+
+
+def looks_like_table(text: str, known: Collection[str]) -> bool:
     def meant(key: str) -> str | None:
         word = nearest(key, [*known, *_TRANSLATED], 0.75)
         return _TRANSLATED.get(word or "", word)
 
     keys = [*map(meant, _top_keys(text))]
-    ours, strangers = {key for key in keys if key}, keys.count(None)
+    ours, unknown = {key for key in keys if key}, keys.count(None)
     parts = ours & {*_SECTIONS, *_ONLY_OURS, "inputs", "outputs", "states"}
     for indent, key in _ROWS.findall(text):
         if meant(key) in _SECTIONS or (parts and not indent):
             return True
     has_rows = len({word.lower() for word in _THEN.findall(text)}) > 1
-    if ours & _SECTIONS and strangers <= len(ours):
-        is_block = not strangers and re.search(r": *+\|\s*+\* ", text)
-        return len(parts) > 1 or (has_rows and not strangers) or bool(is_block)
+    if ours & _SECTIONS and unknown <= len(ours):
+        is_block = not unknown and re.search(r": *+\|\s*+\* ", text)
+        return len(parts) > 1 or (has_rows and not unknown) or bool(is_block)
     if has_rows and parts & {"inputs", "conditions"}:
-        return strangers <= len(ours)
-    return bool(parts & _ONLY_OURS) and (
-        not strangers or (len(parts) > 1 and strangers < len(ours))
-    )
+        return unknown <= len(ours)
+    return bool(parts & _ONLY_OURS) and (not unknown or (len(parts) > 1 and unknown < len(ours)))
 
 
 def _top_keys(text: str) -> set[str]:

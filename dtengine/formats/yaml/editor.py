@@ -12,7 +12,7 @@ from dtengine.formats.common import Document, RawTable
 from dtengine.formats.common.changes import Changes, RowChange
 from dtengine.formats.common.row_editor import RowEditor
 from dtengine.formats.common.text_editor import TextEditor
-from dtengine.model import Section
+from dtengine.model import Rule, Section
 from dtengine.position import Span
 
 _COMMA = re.compile(r"\s*(,)[^\S\r\n]*")
@@ -74,22 +74,15 @@ class _Editor:
         if entry and old and getattr(entry.value, "style", "") == "|":
             self.lines.edit(section)
         elif entry and old and isinstance(entry.value, yaml.SequenceNode):
-            self.edit_list(
-                section,
-                dict(zip((rule.number for rule in old), self.items(entry.value), strict=True)),
-            )
+            numbers = (rule.number for rule in old)
+            self.edit_list(section, dict(zip(numbers, self.items(entry.value), strict=True)))
         elif not entry:
             return self.new_section(section) if rows else None
         elif len(rows) != len(old) or self.changes.dropped or not all(row.is_same for row in rows):
             self.editor.replace(entry.span, self.new_section(section))
         has_comments = re.search(r"(?m)(^|\s)#|^\s*--\s", self.editor[entry.span])
-        if (
-            old
-            and not rows
-            and not has_comments
-            and not entry.in_flow
-            and section is not Section.RULES
-        ):
+        is_emptied = old and not rows and section is not Section.RULES
+        if is_emptied and not has_comments and not entry.in_flow:
             self.delete(entry)
         return None
 
@@ -104,13 +97,10 @@ class _Editor:
                 self.keep_comments(own)
             return self.list_item(row, own or first)
 
-        self.editor.place_rows(
-            self.changes,
-            section,
-            lambda rule: items[rule.number].span,
-            text_of,
-            ", " * first.in_flow,
-        )
+        def span_of(rule: Rule) -> Span:
+            return items[rule.number].span
+
+        self.editor.place_rows(self.changes, section, span_of, text_of, ", " * first.in_flow)
         for rule in self.changes.removed:
             if rule.number in items:
                 self.delete(items[rule.number])
@@ -140,20 +130,15 @@ class _Editor:
     def fields(self, row: RowChange) -> list[str]:
         rule = row.rule
         cells = ", ".join(self.quoted(rule.cells[at].text) for at in self.changes.kept)
-        then = rule.action.text if rule.action else "?" * (rule.section is Section.MISSING)
-        texts = {"then": then, "note": rule.note}
-        more = (f"{self.quoted(key)}: {self.quoted(text)}" for key, text in texts.items() if text)
+        more = (f"{self.quoted(key)}: {self.quoted(text)}" for key, text in row.then_and_note())
         return [f"{self.quoted('when')}: [{cells}]", *more]
 
     def quoted(self, text: str) -> str:
         """A file that is JSON stays so."""
         if self.last.in_flow or not text.isprintable():
             return json.dumps(text, ensure_ascii=not text.isprintable())
-        return (
-            text
-            if re.fullmatch(r"\w(?:[\w .=+*/;-]*\w)?", text)
-            else "'{}'".format(text.replace("'", "''"))
-        )
+        is_plain = re.fullmatch(r"\w(?:[\w .=+*/;-]*\w)?", text)
+        return text if is_plain else "'{}'".format(text.replace("'", "''"))
 
     def delete(self, item: _Item) -> None:
         """With one of the commas beside it, so that JSON stays valid. Its comments stay."""

@@ -22,7 +22,7 @@ from dtengine.formats.common import (
     read_column,
     read_row,
 )
-from dtengine.formats.yaml.detection import shows_table
+from dtengine.formats.yaml.detection import has_rules_key, looks_like_table
 from dtengine.i18n import N_, _, in_our_language
 from dtengine.model import Section
 from dtengine.position import Position, Span
@@ -30,10 +30,6 @@ from dtengine.text import excerpt, with_suggestion
 
 _KEYS = (*SETTINGS, "inputs", "outputs", "states", "conditions", *Section)
 _SPELLINGS = {"neighborhood": "neighbourhood", "color": "colour"}
-_LOOKS_LIKE_TABLE = re.compile(
-    rf"""(?:^|[{{,])[ \t]*["']?(?:{"|".join(Section)}|conditions|otherwise)["']?[ \t]*:""",
-    re.MULTILINE | re.IGNORECASE,
-)
 _CAUSES = {
     "expected ','|node content": N_("a bracket or a comma is missing or out of place"),
     "end of stream|document indicator": N_("a quote is never closed"),
@@ -46,12 +42,12 @@ _CAUSES = {
 
 
 def holds_tables(data: bytes, file: str) -> bool:
-    return shows_table(decode(as_utf8(data), file), _KEYS)
+    return looks_like_table(decode(as_utf8(data), file), _KEYS)
 
 
 def read(data: bytes, file: str) -> Document:
     text = decode(data, file)
-    if not _LOOKS_LIKE_TABLE.search(text) and not shows_table(text, _KEYS):
+    if not has_rules_key(text) and not looks_like_table(text, _KEYS):
         raise NoTableError(_("no table here: there is no key `rules`"), Position(file, 1))
     limits.LINES.enforce(text.count("\n"), Position(file))
     reader = _Reader(text, file)
@@ -130,9 +126,8 @@ class _Reader:
                 message = _("there is no key `{name}` here", name=excerpt(name))
                 raise TableError(with_suggestion(message, name, known), self.value(key).position)
             if name in found:
-                raise TableError(
-                    _("`{name}` is declared twice", name=name), self.value(key).position
-                )
+                message = _("`{name}` is declared twice", name=name)
+                raise TableError(message, self.value(key).position)
             found[name] = value
         return found
 
@@ -206,11 +201,8 @@ class _Reader:
         if "when" not in fields:
             raise self.not_rows(node)
         when = fields.pop("when")
-        cells = (
-            [*map(self.cell, when.value)]
-            if isinstance(when, yaml.SequenceNode)
-            else self.scalar(when)
-        )
+        is_list = isinstance(when, yaml.SequenceNode)
+        cells = [*map(self.cell, when.value)] if is_list else self.scalar(when)
         spans = {"when": self.span(when)}
         row = RawRow(section, self.at(node), cells, locate_part=spans.__getitem__)
         row.note = self.scalar(fields["note"]) if "note" in fields else ""

@@ -28,7 +28,7 @@ def _table(table: Table) -> yaml.Node:
     settings = {key: _text(value) for key, value in writing.settings(table).items()}
     entries = {key: value for key, value in settings.items() if key != "otherwise"}
     if table.grid:
-        entries["states"] = _mapping({state.name: _looks(state) for state in table.grid.states})
+        entries["states"] = _mapping({state.name: _state(state) for state in table.grid.states})
     for part, domains in writing.declarations(table).items():
         entries[part] = _mapping({name: _domain(text) for name, text in domains.items()})
     if not writing.columns_are_inputs(table):
@@ -52,13 +52,11 @@ def _mapping(entries: Mapping[str, yaml.Node], flow: bool = False) -> yaml.Node:
     return yaml.MappingNode(_TAG + "map", pairs, flow_style=flow)
 
 
-def _looks(state: State) -> yaml.Node:
+def _state(state: State) -> yaml.Node:
     symbol = _text(state.symbol, '"')
-    return (
-        _mapping({"symbol": symbol, "colour": _text(state.colour)}, True)
-        if state.colour
-        else symbol
-    )
+    if not state.colour:
+        return symbol
+    return _mapping({"symbol": symbol, "colour": _text(state.colour)}, flow=True)
 
 
 def _domain(text: str) -> yaml.Node:

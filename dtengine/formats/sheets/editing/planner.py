@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from dtengine.errors import TableError
-from dtengine.feel import Kind, names_null
-from dtengine.formats.common import Document, action_text
+from dtengine.formats.common import Document, action_text, with_null
 from dtengine.formats.common.changes import Changes, RowChange
 from dtengine.formats.common.csv_dialect import with_decimal_commas
 from dtengine.formats.dojo import HEADINGS
@@ -19,7 +18,7 @@ from dtengine.formats.sheets.sheet import Row
 from dtengine.formats.sheets.tables import OPEN_MARKS, SheetTable
 from dtengine.formats.sheets.writer import domain_text
 from dtengine.i18n import _
-from dtengine.model import Action, Domain, Rule, Section
+from dtengine.model import Action, Rule, Section
 from dtengine.text import normalize
 
 
@@ -175,7 +174,8 @@ class _Planner:
             self._set_outputs(line, self._outcomes(action))
 
     def _declare_domains(self) -> None:
-        domains = {name: _declaration(domain) for name, domain in self.changes.domains.items()}
+        # A cell that is gone may have been all that made an input nullable.
+        domains = {n: with_null(domain_text(d), d) for n, d in self.changes.domains.items()}
         for key, _value, row in self.block.settings:
             word, _space, name = key.partition(" ")
             if word == "input" and without_backticks(name) in domains:
@@ -298,10 +298,3 @@ class _Planner:
 
 def _columns(*rows: Row) -> list[Line]:
     return [Line(at, at) for at in range(max(len(row.cells) for row in rows))]
-
-
-def _declaration(domain: Domain) -> str:
-    """Perhaps only a cell that is now gone made the input nullable."""
-    text = domain_text(domain)
-    says_null = text.endswith("null") or names_null(domain.test) or domain.kind is Kind.ANY
-    return f"{text}, null" if domain.nullable and not says_null else text

@@ -17,7 +17,6 @@ from dtengine.formats.sheets.editing.planner import make_plan
 from dtengine.formats.sheets.editing.xlsx_page import Page, address_text, set_attribute
 from dtengine.formats.sheets.editing.xlsx_references import (
     Address,
-    Area,
     attached_areas,
     first_covered,
     read_areas,
@@ -25,6 +24,7 @@ from dtengine.formats.sheets.editing.xlsx_references import (
 from dtengine.formats.sheets.preamble import Block
 from dtengine.formats.sheets.sheet import Row
 from dtengine.formats.sheets.tables import SheetTable
+from dtengine.formats.sheets.xlsx_reader import area_of
 from dtengine.i18n import _
 
 _ROW_OF_FORMULA = re.compile(r"""\sr=["'][A-Z]+(\d+)[^<>]*+>\s*+<(?:\w+:)?f\b""")
@@ -151,7 +151,7 @@ class _Editor:
         plan, root = self.plan, editor.document.root
         header, old_last = plan.block.rows[0], plan.block.rows[-1].number
         for element in root.iter("{*}table", "{*}autoFilter", "{*}sortState", "{*}sortCondition"):
-            rows, columns = Area.named(element.get("ref", "A1"))
+            rows, columns = area_of(element.get("ref", "A1"))
             if rows[0] > old_last or rows[-1] < header.number:
                 continue
             if plan.columns != plan.old_columns:
@@ -165,7 +165,7 @@ class _Editor:
 
     def _rename_columns(self, table: XmlEditor) -> None:
         """An Excel table repeats its headings, and formulas use those as names."""
-        rows, columns = Area.named(table.document.root.get("ref", "A1"))
+        rows, columns = area_of(table.document.root.get("ref", "A1"))
         headings = {(r.old, c.old): t for (r, c), t in self.plan.texts.items() if r.stays}
         for at, element in zip(columns, table.document.root.iter("{*}tableColumn"), strict=False):
             if heading := headings.get(cell := (rows[0], at)):

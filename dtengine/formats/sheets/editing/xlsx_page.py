@@ -10,8 +10,10 @@ from openpyxl.utils.cell import coordinate_to_tuple
 from dtengine.formats.common.xml_document import Element, XmlDocument
 from dtengine.formats.common.xml_editor import XmlEditor, attributes_text, tag_name
 from dtengine.formats.sheets.editing.plan import Line
-from dtengine.formats.sheets.editing.xlsx_references import Address, Area
+from dtengine.formats.sheets.editing.xlsx_references import Address
 from dtengine.formats.sheets.sheet import letters
+from dtengine.formats.sheets.workbook import Area
+from dtengine.formats.sheets.xlsx_reader import area_of
 from dtengine.position import Span
 
 _NUMBER = re.compile(r"(?!.{16})-?(0|[1-9]\d*)(\.\d*[1-9])?", re.ASCII)  # a sheet keeps 15 digits
@@ -32,8 +34,8 @@ class Page(XmlEditor):
                 at = coordinate_to_tuple(name)[1] - 1 if (name := cell.get("r")) else at + 1
                 self.cells[number][at] = cell
                 for formula in cell.iterfind("{*}f"):  # one formula can fill many cells
-                    self.formulas.append(Area.named(formula.get("ref", address_text((number, at)))))
-        self.merges = [Area.named(merge.get("ref", "")) for merge in root.iter("{*}mergeCell")]
+                    self.formulas.append(area_of(formula.get("ref", address_text((number, at)))))
+        self.merges = [area_of(merge.get("ref", "")) for merge in root.iter("{*}mergeCell")]
         self.hides_columns = any(c.get("hidden") in ("1", "true") for c in root.iter("{*}col"))
 
     def cell(self, old: Address, text: str | None) -> str:

@@ -4,9 +4,9 @@ import html
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
 
-from openpyxl.utils.cell import range_boundaries
+from dtengine.formats.sheets.workbook import LAST_ROW, Area
+from dtengine.formats.sheets.xlsx_reader import area_of
 
 Address = tuple[int, int]  # a row's number, and a column from 0
 
@@ -19,20 +19,7 @@ _ATTACHED = re.compile(
 )
 _COMPUTED = re.compile(r"""t=["']shared["']|\b(?:OFFSET|INDIRECT)\(""")  # its cells are not spelled
 _BUILT_IN_NAME = re.compile(r"""name=["']_xlnm\.[^<]*+""")  # such as the area to print
-_FAR = 2**20
-
-
-class Area(NamedTuple):
-    rows: range
-    columns: range
-
-    @classmethod
-    def named(cls, name: str) -> "Area":
-        left, top, right, bottom = range_boundaries(name)
-        return cls(range(top or 1, (bottom or _FAR) + 1), range((left or 1) - 1, right or _FAR))
-
-
-EVERYWHERE = Area(range(_FAR + 1), range(_FAR))
+EVERYWHERE = Area(range(LAST_ROW + 1), range(LAST_ROW))
 
 
 def first_covered(cells: Iterable[Address], areas: Iterable[Area]) -> Address | None:
@@ -54,7 +41,7 @@ def read_areas(parts: Mapping[str, str], own: str, title: str) -> Iterator[Area]
         found = on_sheet.findall(text)
         if part == own:
             found += _ON_NO_SHEET.findall(" ".join(_FORMULA.findall(xml)))
-        yield from map(Area.named, found)
+        yield from map(area_of, found)
         is_computed = _COMPUTED.search(text) and (found or part == own or "INDIRECT(" in text)
         if is_computed or f'sheet="{title}"' in text:
             yield EVERYWHERE
@@ -62,4 +49,4 @@ def read_areas(parts: Mapping[str, str], own: str, title: str) -> Iterator[Area]
 
 def attached_areas(xml: str) -> list[Area]:
     """Those of merges, validations, conditional formats, links and comments."""
-    return [*map(Area.named, _ON_NO_SHEET.findall(" ".join(_ATTACHED.findall(xml))))]
+    return [*map(area_of, _ON_NO_SHEET.findall(" ".join(_ATTACHED.findall(xml))))]
