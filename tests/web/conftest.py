@@ -1,80 +1,60 @@
-"""Real browsers. A test that is marked `firefox_too` runs in both; the others run in Chromium."""
+"""A test that calls `visit` runs in Chromium, and in Firefox too if it is marked `firefox_too`.
+
+That mark is for what browsers do in their own ways: files, undo, storage, pointers and layout.
+"""
 
 from contextlib import ExitStack
 
 import pytest
 
-from tests.conftest import unavailable
-from tests.web.serving import PROJECTOR, Server
+from tests.web.browsers import Browsers
+from tests.web.files import FEES, saved
+from tests.web.serving import PROJECTOR
 
-# Firefox tells Playwright of no download, so the page notes what it hands to the browser.
-NOTE_DOWNLOADS = """
-    const [blobs, makeUrl] = [new Map(), URL.createObjectURL];
-    URL.createObjectURL = (blob) => {
-        const url = makeUrl(blob);
-        blobs.set(url, blob);
-        return url;
-    };
-    HTMLAnchorElement.prototype.click = async function () {
-        window.saved = [this.download, [...await blobs.get(this.href).bytes()]];
-    };
-"""
+BROWSERS = pytest.StashKey[Browsers]()
 
 
 def pytest_generate_tests(metafunc):
     if "browser" in metafunc.fixturenames:
         others = ["firefox"] if metafunc.definition.get_closest_marker("firefox_too") else []
-        metafunc.parametrize("browser", ["chromium", *others], indirect=True)
-
-
-@pytest.fixture(scope="module")
-def launch(program):
-    """For one module: while Playwright runs, no other test could start an event loop."""
-    try:
-        from playwright.sync_api import expect, sync_playwright
-    except ImportError:
-        unavailable("playwright is not installed")
-    expect.set_options(timeout=30_000)
-    running = {}
-
-    def launch(name):
-        if name == "firefox" and name not in running:  # the system's own, through WebDriver BiDi
-            path = program("firefox-esr")
-            running[name] = driver.firefox.launch(channel="moz-firefox", executable_path=path)
-        elif name not in running:
-            running[name] = driver.chromium.launch(executable_path=program("chromium"))
-        return running[name]
-
-    with sync_playwright() as driver:
-        yield launch
-        for browser in running.values():
-            browser.close()
+        metafunc.parametrize("browser", ["chromium", *others])
 
 
 @pytest.fixture
-def browser(request, launch):
-    return launch(request.param)
+def browsers(request, program):
+    """They last for this folder only: while Playwright runs, no test can start an event loop."""
+    folder = request.node.getparent(pytest.Dir)
+
+    def close():
+        folder.stash[BROWSERS].close()
+        del folder.stash[BROWSERS]
+
+    if BROWSERS not in folder.stash:
+        folder.stash[BROWSERS] = Browsers(program)
+        folder.addfinalizer(close)
+    return folder.stash[BROWSERS]
 
 
 @pytest.fixture
-def visit(browser):
+def visit(browsers, browser):
     """Serves a table and opens a view. The page must raise no error, and ask no other server."""
-    faults = []
 
-    def visit(table="life", view="table", write=False, **options):
-        server = Server(table, write)
-        stack.callback(server.stop)
-        options = {"viewport": PROJECTOR, "base_url": server.address} | options
-        context = stack.enter_context(browser.new_context(**options))
-        if browser.browser_type.name == "firefox":
-            context.add_init_script(NOTE_DOWNLOADS)
-        context.on("weberror", lambda fault: faults.append(fault.error))
-        context.on("request", lambda sent: server.address in sent.url or faults.append(sent.url))
-        page = context.new_page()
-        page.server = server
-        page.goto(f"#{view}")
+    def visit(table="life", view="table", write=False, viewport=PROJECTOR, has_touch=False):
+        browsers.server.serve(table, write)
+        page = browsers.page(browser, has_touch)
+        stack.callback(browsers.reset, page)
+        if page.viewport_size != viewport:
+            page.set_viewport_size(viewport)
+        page.goto(f"./#{view}")
         return page
 
+    browsers.faults.clear()
     with ExitStack() as stack:
         yield visit
-    assert faults == []
+    assert browsers.faults == []
+
+
+@pytest.fixture
+def fees(tmp_path):
+    """A file with a table of two rows."""
+    return saved(tmp_path, "fees.dt", FEES)

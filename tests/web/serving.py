@@ -10,20 +10,23 @@ PROJECTOR = {"width": 1280, "height": 720}
 
 
 class Server:
-    """It can be stopped, and started again at the same address."""
+    """It can be given another table, be stopped, and be started again at the same address."""
 
-    def __init__(self, table, write):
+    def __init__(self, table="life", write=False):
         self.port = 0
-        self.start_on(table, write)
-
-    def start_on(self, table, write):
-        self.app = create_app(open_source(str(table)), write=Path(table) if write else None)
+        self.serve(table, write)
         self.start()
+
+    def serve(self, table, write):
+        self.app = create_app(open_source(str(table)), write=Path(table) if write else None)
+
+    async def __call__(self, scope, receive, send):
+        await self.app(scope, receive, send)
 
     def start(self):
         listener = listen(self.port)
         self.address, self.port = address(listener), listener.getsockname()[1]
-        self.server = create_server(self.app)
+        self.server = create_server(self)
         self.thread = Thread(target=self.server.run, args=[[listener]], daemon=True)
         self.thread.start()
 

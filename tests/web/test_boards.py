@@ -4,7 +4,9 @@ import json
 
 import pytest
 
-from tests.game.games import BOAT, DIAGONAL, in_turn
+from dtengine.game import Player, PlayerType
+from dtengine.game.saving import SavedGame, as_text
+from tests.game.games import BOAT, DIAGONAL, in_turn, opened
 from tests.web.files import saved
 from tests.web.pages import (
     checked,
@@ -25,6 +27,11 @@ from tests.web.pages import (
 firefox_too = pytest.mark.firefox_too
 
 
+def draw(page, *squares):
+    for square in squares:
+        page.mouse.click(*spot(page, "grid", *square))
+
+
 def test_a_grid_is_drawn_stepped_and_explained(visit):
     page = empty_grid(visit(view="grid"))
     page.mouse.move(*spot(page, "grid", 5, 4))
@@ -35,30 +42,18 @@ def test_a_grid_is_drawn_stepped_and_explained(visit):
     expect(page.locator("#grid-table .lit")).to_contain_text("underpopulation")
     press(page, "Step")
     figures(page, "grid").to_have_text(["1", "6"])
-    page.reload()
-    figures(page, "grid").to_have_text(["1", "6"])
     page.mouse.move(*spot(page, "grid", 5, 4))
     expect(page.locator("#why")).to_contain_text("5,4: a dead cell with 3 neighbours")
     expect(page.locator("#grid-table .lit")).to_contain_text("born")
-
-
-def test_drawing_between_steps_changes_what_comes_next(visit):
-    page = empty_grid(visit(view="grid"))
+    draw(page, (20, 4), (20, 5), (20, 6))  # so the generations that were sent ahead are wrong
     press(page, "Step")
-    figures(page, "grid").to_have_text(["1", "0"])
-    for column in (4, 5, 6):
-        page.mouse.click(*spot(page, "grid", 5, column))
-    press(page, "Step")
-    press(page, "Step")
-    figures(page, "grid").to_have_text(["3", "3"])
+    figures(page, "grid").to_have_text(["2", "9"])
+    page.reload()
+    figures(page, "grid").to_have_text(["2", "9"])
 
 
 def test_two_strains_run_and_a_click_sprinkles(visit):
-    page = empty_grid(visit(view="grid"))
-    page.select_option("#examples", "two-strains")
-    figures(page, "grid").to_have_count(3)
-    press(page, "Clear")
-    figures(page, "grid").to_have_text(["0", "0", "0"])
+    page = empty_grid(visit("two-strains", "grid"), 2)
     page.select_option("#tool", "sprinkle")
     for place in (8, 16, 24):
         page.mouse.click(*spot(page, "grid", place, place))
@@ -71,7 +66,7 @@ def test_two_strains_run_and_a_click_sprinkles(visit):
     expect(page.locator("#grid-chart polyline")).to_have_count(2)
 
 
-def test_a_game_is_played_to_its_end_with_the_mouse(visit):
+def test_a_game_is_played_step_by_step_and_outlasts_a_reload_and_a_file(visit, tmp_path, root, cli):
     page = new_game(visit(view="game"), white="human")
     page.check("#stepwise")
     first, *others = in_turn(BOAT, DIAGONAL)
@@ -83,15 +78,18 @@ def test_a_game_is_played_to_its_end_with_the_mouse(visit):
     figures(page, "game").to_have_text(["1", "5", "3"])
     page.reload()
     figures(page, "game").to_have_text(["1", "5", "3"])
-    page.uncheck("#stepwise")
-    expect(page.locator("#headline")).to_have_text("Black wins")
 
-    with page.expect_download() as saved:
-        press(page, "Save")
-    assert json.loads(saved.value.path().read_text())["moves"][0] == [1, 2]
-    page.locator("#replay").fill("3")
-    figures(page, "game").to_have_text(["0", "2", "1"])
-    expect(page.locator("#replay")).to_have_value("3")
+    file = saved(tmp_path, *downloaded(page, lambda: press(page, "Save")))
+    assert json.loads(file.read_bytes())["moves"][0] == [1, 2]
+    resumed = cli("play", "--resume", file, "--format", "json", input="quit\n")
+    assert json.loads(resumed.stdout)["generation"] == 1
+
+    upload(page, root / "tests/format1/game.json")  # which the terminal saved
+    expect(page.locator("#standing")).to_have_class("card over")
+    page.uncheck("#stepwise")
+    upload(page, file)
+    expect(page.locator("#next")).to_be_enabled()
+    figures(page, "game").to_have_text(["1", "5", "3"])
 
 
 def test_the_keyboard_alone_plays_the_computer(visit):
@@ -107,29 +105,6 @@ def test_the_keyboard_alone_plays_the_computer(visit):
     figures(page, "game").to_have_text(["0", "0", "0"])
 
 
-def test_a_game_saved_in_the_terminal_opens(visit, root):
-    page = new_game(visit(view="game"))
-    with page.expect_file_chooser() as chooser:
-        press(page, "Open")
-    chooser.value.set_files(root / "tests/format1/game.json")
-    expect(page.locator("#standing")).to_have_class("card over")
-
-
-def draw(page, *squares):
-    for square in squares:
-        page.mouse.click(*spot(page, "grid", *square))
-
-
-def opened(page):
-    """Two people have placed their first pieces, and the game goes step by step."""
-    new_game(page, white="human").check("#stepwise")
-    for square in in_turn(BOAT, DIAGONAL):
-        page.mouse.click(*spot(page, "game", *square))
-    expect(page.locator("#next")).to_be_enabled()
-    return page
-
-
-@firefox_too
 def test_two_tabs_draw_on_one_grid_and_play_one_game(visit):
     page = empty_grid(visit(view="grid"))
     other = second_tab(page)
@@ -153,7 +128,6 @@ def test_two_tabs_draw_on_one_grid_and_play_one_game(visit):
     figures(other, "game").to_have_text(["0", "1", "1"])
 
 
-@firefox_too
 def test_the_grid_and_the_game_go_on_once_the_server_is_back(visit):
     page = new_game(visit(view="game"), white="human")
     page.mouse.click(*spot(page, "game", 1, 1))
@@ -189,7 +163,6 @@ def test_a_narrow_page_stays_still_under_the_pen(visit):
     assert board.bounding_box() == before
 
 
-@firefox_too
 def test_a_drawing_outlasts_a_smaller_grid_fewer_states_and_clear(visit):
     page = empty_grid(visit("two-strains", "grid"), 2)
     page.select_option("#tool", "2")
@@ -209,33 +182,15 @@ def test_a_drawing_outlasts_a_smaller_grid_fewer_states_and_clear(visit):
 
 
 @firefox_too
-def test_a_cell_is_explained_by_its_real_neighbours(visit):
-    page = empty_grid(visit("wireworld", "grid"), 3)
-    for state, square in [("2", (4, 4)), ("3", (4, 5)), ("3", (4, 6))]:
-        page.select_option("#tool", state)
-        draw(page, square)
-    page.mouse.move(*spot(page, "grid", 5, 5))
-    says(page, "#why", "with neighbours: 1 tail, 2 wire")
-
-
-@firefox_too
-def test_a_game_saved_step_by_step_opens_at_its_generation(visit, tmp_path, cli):
-    page = opened(visit(view="game"))
-    press(page, "Next generation")
-    figures(page, "game").to_have_text(["1", "5", "3"])
-    file = saved(tmp_path, *downloaded(page, lambda: press(page, "Save")))
-    page.uncheck("#stepwise")
-    expect(page.locator("#headline")).to_have_text("Black wins")
-    upload(page, file)
+def test_a_click_on_the_slider_stops_no_game_and_the_past_is_marked(visit, tmp_path):
+    page = visit(view="game")
+    expect(page.locator("#headline")).to_have_text("Black to place")
+    game = opened(BOAT, DIAGONAL, size=(13, 13))
+    for _generation in range(6):
+        game = game.step()
+    record = as_text(SavedGame(game, dict.fromkeys(Player, PlayerType.HUMAN), stepping=True))
+    upload(page, saved(tmp_path, "game.json", record))
     expect(page.locator("#next")).to_be_enabled()
-    figures(page, "game").to_have_text(["1", "5", "3"])
-    resumed = cli("play", "--resume", file, "--format", "json", input="quit\n")
-    assert json.loads(resumed.stdout)["generation"] == 1
-
-
-@firefox_too
-def test_a_click_on_the_slider_stops_no_game_and_the_past_is_marked(visit):
-    page = opened(visit(view="game"))
     box = page.locator("#replay").bounding_box()
     page.uncheck("#stepwise")
     page.mouse.click(box["x"] + box["width"] - 6, box["y"] + box["height"] / 2, delay=500)
@@ -243,6 +198,9 @@ def test_a_click_on_the_slider_stops_no_game_and_the_past_is_marked(visit):
     page.locator("#replay").press("Home")
     expect(page.locator(".past #headline")).to_have_text("An earlier position")
     figures(page, "game").to_have_text(["0", "0", "0"])
+    page.locator("#replay").fill("3")
+    figures(page, "game").to_have_text(["0", "2", "1"])
+    expect(page.locator("#replay")).to_have_value("3")
     press(page, "Back to the game")
     expect(page.locator("#headline")).to_have_text("Black wins")
     expect(page.locator(".past")).to_have_count(0)

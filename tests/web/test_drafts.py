@@ -35,8 +35,8 @@ def shows(page, *cells):
     expect(page.locator("#drawing tr:not(.unset, .gap) td[data-column]")).to_have_text([*cells])
 
 
-def test_tab_goes_from_row_to_row_and_a_cell_is_retyped_ahead_of_the_engine(visit, tmp_path):
-    page = checked(visit(saved(tmp_path, "fees.dt", FEES)))
+def test_tab_goes_from_row_to_row_and_a_cell_is_retyped_ahead_of_the_engine(visit, fees):
+    page = checked(visit(fees))
     with slow_engine(page):
         type_in(page, 1, 0, "< 16\t4\t>= 16\t8\n")
         page.keyboard.type("9\n")  # back to what the file still has
@@ -49,8 +49,8 @@ def test_tab_goes_from_row_to_row_and_a_cell_is_retyped_ahead_of_the_engine(visi
     assert page.input_value("#text").split()[3:] == expected.split()
 
 
-def test_a_refused_text_waits_while_the_next_cells_are_typed(visit, tmp_path):
-    page = checked(visit(saved(tmp_path, "fees.dt", FEES)))
+def test_a_refused_text_waits_while_the_next_cells_are_typed(visit, fees):
+    page = checked(visit(fees))
     with slow_engine(page):
         type_in(page, 1, 0, "< (\t4\t>= 21")
     page.wait_for_function("() => document.querySelector('#text').value.includes('fee = 4')")
@@ -81,18 +81,17 @@ def test_typing_is_refused_when_another_tab_has_changed_its_row(visit, tmp_path)
     shows(page, "< 18", "5", "18..60", "5", ">= 65", "5")
 
 
-def test_an_open_cell_is_not_saved_until_save_is_pressed(visit, tmp_path):
-    file = saved(tmp_path, "fees.dt", FEES)
-    page = checked(visit(file, write=True))
+def test_an_open_cell_is_not_saved_until_save_is_pressed(visit, fees):
+    page = checked(visit(fees, write=True))
     type_in(page, 1, 1, "4")
     expect(page.locator("#saved")).to_have_text("Not saved")
     press(page, "Save")
     expect(page.locator("#saved")).to_have_text("Saved")
-    assert file.read_text() == FEES.replace("5", "4")
+    assert fees.read_text(encoding="utf-8") == FEES.replace("5", "4")
 
 
-def test_with_no_engine_a_changed_cell_has_no_verdict_and_is_guarded(visit, tmp_path):
-    page = checked(visit(saved(tmp_path, "fees.dt", FEES)))
+def test_with_no_engine_a_changed_cell_has_no_verdict_and_is_guarded(visit, fees):
+    page = checked(visit(fees))
     page.server.stop()
     type_in(page, 1, 0, "< 16\n")
     expect(page.locator("#verdict")).to_be_hidden()
@@ -102,27 +101,24 @@ def test_with_no_engine_a_changed_cell_has_no_verdict_and_is_guarded(visit, tmp_
     expect(page.locator("#verdict")).to_be_visible()
 
 
-def test_a_key_pressed_during_a_clash_saves_nothing_after_it(visit, tmp_path):
-    file = saved(tmp_path, "fees.dt", FEES)
-    page = checked(visit(file, write=True))
+def test_a_key_pressed_during_a_clash_saves_nothing_after_it(visit, fees):
+    page = checked(visit(fees, write=True))
     append(page, "# mine\n")
-    write_atomically(file, theirs := FEES + "# theirs\n")
+    write_atomically(fees, theirs := FEES + "# theirs\n")
     expect(page.locator("#clash")).to_be_visible()
     page.keyboard.press("Control+s")
     press(page, "Go on with mine")
     set_cell(page, 1, 1, "4")  # comes after anything that was waiting
-    assert file.read_text() == theirs
+    assert fees.read_text(encoding="utf-8") == theirs
 
 
-def test_a_page_that_outlives_its_server_says_what_the_next_one_has(visit, tmp_path):
-    page = checked(visit(saved(tmp_path, "fees.dt", FEES), write=True))
+def test_a_page_that_outlives_its_server_says_what_the_next_one_has(visit, fees, tmp_path):
+    page = checked(visit(fees, write=True))
     append(page, "# mine\n")
-    page.server.stop()
-    page.server.start_on(other := saved(tmp_path, "other.dt", ALIKE), write=True)
+    page.server.serve(other := saved(tmp_path, "other.dt", ALIKE), write=True)
     says(page, "#notice", "another file")
     expect(page.locator("#text")).to_have_value(ALIKE)
-    page.server.stop()
-    page.server.start_on(other, write=False)
+    page.server.serve(other, write=False)
     says(page, "#saved", "without --write")
     press(page, "Undo")
     expect(page.locator("#text")).to_have_value(FEES + "# mine\n")

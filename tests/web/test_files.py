@@ -127,6 +127,8 @@ def test_a_graph_is_fed_by_its_own_nodes_and_its_cells_are_not_edited():
         ("t.yaml", "rules:\n\t- a", "tabulação"),
         ("t.yaml", "rules: a: b", "dois-pontos"),
         ("t.yaml", "rules:\n  - a\n - b", "recuo"),
+        ("t.yaml", "rules: [\n", "um colchete, uma chave ou uma vírgula falta"),
+        ("t.xml", "<table><rules></table>", "o elemento `rules` não foi fechado"),
         ("t.xml", "<table>a & b</table>", "`&amp;`"),
         ("t.xml", '<table><rule when="< 3"/></table>', "`&lt;`"),
         ("t.xml", "<table name=a/>", "atributo"),
@@ -139,32 +141,52 @@ def test_a_parsers_error_is_in_the_users_language(file, text, cause):
         assert cause in ask("check", {"file": file, "text": text})["findings"][0]["message"]
 
 
+def test_findings_are_in_the_users_language():
+    source = {"file": "t.yaml", "text": "inputs: {a: 1..3}\nrules: |\n  1 * x\n  1 * y\n"}
+    with speaking("pt"):
+        conflict, gap = ask("check", source)["findings"]
+    assert (conflict["label"], conflict["place"], gap["label"]) == ("conflito", "linha 3", "lacuna")
+    assert "fileiras 1 e 2" in conflict["message"]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "count", "doubt"),
+    [
+        ("leap = true", "laep = true", 1, "another output"),
+        ("leap = true", "leap true", 1, "`leap true` was read"),
+        ("leap = ", "leap ", -1, "write `leap = false` if you mean that"),
+    ],
+)
+def test_a_mistyped_action_gets_a_warning(root, right, wrong, count, doubt):
+    source = open_source(str(root / "examples/leap.dt"))
+    view = ask("check", source._asdict(), text=source.text.replace(right, wrong, count))
+    assert (view["verdict"]["tone"], doubt in str(view["findings"])) == ("warning", True)
+
+
 def test_every_kind_of_finding_has_a_label():
     assert LABELS.keys() == CODES.keys()
 
 
-def test_without_the_flag_there_is_no_way_to_write(tmp_path):
-    file = saved(tmp_path, "fees.dt", FEES)
-    with served(file) as address:
+def test_without_the_flag_there_is_no_way_to_write(fees):
+    with served(fees) as address:
         given = poster(address)("start", {}).json()["given"]
-        changed = given | {"text": "", "path": str(file), "stamp": ""}
+        changed = given | {"text": "", "path": str(fees), "stamp": ""}
         assert "without --write" in poster(address)("save", changed).text
-    assert (given["path"], file.read_text()) == ("", FEES)
+    assert (given["path"], fees.read_text(encoding="utf-8")) == ("", FEES)
 
 
-def test_only_the_served_file_is_written_and_only_over_what_the_page_has_seen(tmp_path):
-    file = saved(tmp_path, "fees.dt", FEES)
-    with served(file, write=True) as address:
+def test_only_the_served_file_is_written_and_only_over_what_the_page_has_seen(fees, tmp_path):
+    with served(fees, write=True) as address:
         post = poster(address)
         mine = post("file", {"stamp": ""}).json()["given"] | {"text": FEES + "# mine\n"}
         assert post("file", mine).json() == {"given": None}
         assert poster(address, "http://other.test")("save", mine).status_code == 403
         assert post("save", mine | {"path": str(tmp_path / "other.dt")}).status_code == 400
-        assert file.read_text() == FEES
+        assert fees.read_text(encoding="utf-8") == FEES
 
-        file.write_text(theirs := FEES + "# theirs\n")
+        fees.write_text(theirs := FEES + "# theirs\n", encoding="utf-8")
         clash = post("save", mine).json()
-        assert (clash["isSaved"], clash["given"]["text"], file.read_text()) == (
+        assert (clash["isSaved"], clash["given"]["text"], fees.read_text(encoding="utf-8")) == (
             False,
             *[theirs] * 2,
         )
@@ -172,7 +194,7 @@ def test_only_the_served_file_is_written_and_only_over_what_the_page_has_seen(tm
         mine |= {"stamp": clash["given"]["stamp"], "file": "../other.dt"}
         for _again in range(2):  # as when the first answer is lost
             assert post("save", mine).json()["isSaved"]
-    assert ([*tmp_path.iterdir()], file.read_text()) == ([file], mine["text"])
+    assert ([*tmp_path.iterdir()], fees.read_text(encoding="utf-8")) == ([fees], mine["text"])
 
 
 @pytest.mark.parametrize("name", ["life", "B3/S23"])
@@ -182,7 +204,7 @@ def test_write_needs_a_file_of_ones_own(cli, name):
 
 
 def test_an_older_game_that_was_saved_between_immigrations_resumes_there(cli, root, tmp_path):
-    game = json.loads((root / "tests/format1/game.json").read_text())
+    game = json.loads((root / "tests/format1/game.json").read_text(encoding="utf-8"))
     game |= {"moves": game["moves"][:10], "generation": 3}
     file = saved(tmp_path, "game.json", json.dumps(game))
     resumed = cli("play", "--resume", file, "--format", "json", input="quit\n")

@@ -79,8 +79,8 @@ def test_only_the_pages_own_files_are_served(client):
 
 
 def test_a_name_is_never_taken_for_a_path(post, tmp_path):
-    (table := tmp_path / "mine.yaml").write_text(LIFE["text"])
-    (pattern := tmp_path / "mine.cells").write_text("OO\n")
+    (table := tmp_path / "mine.yaml").write_text(LIFE["text"], encoding="utf-8")
+    (pattern := tmp_path / "mine.cells").write_text("OO\n", encoding="utf-8")
     assert "no table named" in post("example", {"name": str(table)})
     assert "no pattern named" in post("grid", BLINKER, action="pattern", name=str(pattern))
     assert "table" not in post("check", {"file": str(table), "text": ""})
@@ -164,6 +164,11 @@ def test_marks_and_reasons_come_from_the_table(post):
     assert post("grid", highlife | LIFE)["cells"] == "010000010"
 
 
+def test_a_cell_is_explained_by_its_real_neighbours(post):
+    wires = BLINKER | open_source("wireworld")._asdict() | {"cells": "233000000"}
+    assert "with neighbours: 1 tail, 2 wire" in post("why", wires, square=[1, 1])["cell"]
+
+
 def test_a_tables_own_colours_are_kept_and_plain_ones_left_to_the_page(post):
     assert [state["colour"] for state in post("world", LIFE)["states"]] == ["", ""]
     assert post("world", open_source("wireworld")._asdict())["states"][0]["colour"] == "#20242c"
@@ -228,8 +233,8 @@ def test_nobody_moves_for_the_computer_and_a_replay_changes_nothing(post):
 
 
 def test_a_file_with_mistakes_opens_so_that_it_can_be_mended(tmp_path):
-    (file := tmp_path / "broken.dt").write_text("Alive?\n1 1 1 * x\n")
-    assert open_source(str(file)).text == file.read_text()
+    (file := tmp_path / "broken.dt").write_text("Alive?\n1 1 1 * x\n", encoding="utf-8")
+    assert open_source(str(file)).text == file.read_text(encoding="utf-8")
     assert open_source("dojo28::3").table.name == load("dojo28::3").name
 
 
@@ -244,7 +249,7 @@ def test_a_busy_port_is_an_error_but_the_default_one_gives_way(cli):
 
 def test_the_command_serves_until_ctrl_c():
     command = [sys.executable, "-m", "dtengine", "serve", "dojo28::1", "--port=0", "--no-browser"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
     with subprocess.Popen(command, **pipes) as process:
         try:
             address = re.search(r"http://\S+", process.stdout.readline())[0]

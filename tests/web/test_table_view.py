@@ -46,50 +46,26 @@ def test_a_gap_is_shown_with_its_example_and_mended(visit):
     expect(verdict).to_contain_text("clean")
 
 
-def test_simplify_can_be_undone_and_a_reload_loses_neither(visit):
-    page = visit()
-    rows = page.locator("#drawing th[scope=row]:not(:empty)")
-    expect(rows).to_have_count(15)
-    page.locator("#text").press("Control+End")
-    page.keyboard.type("# mine")
-    typed = page.input_value("#text")
-    page.reload()
-    expect(page.locator("#text")).to_have_value(typed)
-    press(page, "Simplify")
-    expect(page.locator("#notice")).to_contain_text("proved equal")
-    page.reload()
-    expect(page.locator("#verdict")).to_contain_text("clean")
-    assert rows.count() < 15
-    press(page, "Undo")
-    expect(page.locator("#text")).to_have_value(typed)
-
-
-def test_files_open_and_download_and_their_text_stays_text(visit, tmp_path):
+def test_a_files_text_stays_text_and_keeps_its_line_ends_and_byte_order_mark(visit, fees, tmp_path):
     mark = "<b id=planted>x</b>"
     text = f'name: "{mark}"\nconditions: ["{mark}?"]\nrules: |\n  1 * go -- {mark}\n'
-    (file := tmp_path / "mine.yaml").write_text(text)
-    page = visit()
-    expect(page.locator("#verdict")).to_contain_text("clean")
-    upload(page, file)
+
+    def as_bytes(text):
+        return text.replace("\n", "\r\n").encode("utf-8-sig")
+
+    page = checked(visit(fees))
+    upload(page, saved(tmp_path, "mine.yaml", as_bytes(text)))
     for part in ("#table-name", "#drawing thead", "#drawing small", "#findings"):
-        expect(page.locator(part)).to_contain_text(mark)
+        says(page, part, mark)
     expect(page.locator("#planted")).to_have_count(0)
-    assert download(page) == ("mine.yaml", text.encode())
-
-
-def test_a_broken_table_is_neither_green_nor_run(visit):
-    page = visit()
-    expect(page.locator("#verdict")).to_contain_text("clean")
-    page.fill("#text", page.input_value("#text").replace("1 1 - - - *", "1 1 - - *"))
-    expect(page.locator("#verdict")).to_contain_text("cannot be read")
-    says(page, "#gutter .error", "1 1 - - *")
-    page.get_by_role("link", name="Grid").click()
-    expect(page.locator("#grid-refusal")).to_contain_text("life.yaml:11")
+    set_cell(page, 1, 0, "0")
+    append(page, "# mine\n")
+    assert download(page) == ("mine.yaml", as_bytes(text.replace("1 *", "0 *") + "# mine\n"))
 
 
 @firefox_too
-def test_a_dmn_file_is_completed_filled_in_and_simplified_as_itself(visit, tmp_path):
-    page = checked(visit())
+def test_a_dmn_file_is_completed_filled_in_and_simplified_as_itself(visit, fees, tmp_path):
+    page = checked(visit(fees))
     upload(page, saved(tmp_path, "fares.dmn", DMN))
     says(page, "#table-name", "band")
     press(page, "Complete")
@@ -108,9 +84,8 @@ def test_a_dmn_file_is_completed_filled_in_and_simplified_as_itself(visit, tmp_p
     assert download(page, "dmn") == (name, content)
 
 
-@firefox_too
-def test_a_workbook_keeps_its_sheets_title_and_labels(visit, tmp_path):
-    page = checked(visit())
+def test_a_workbook_keeps_its_sheets_title_and_labels(visit, fees, tmp_path):
+    page = checked(visit(fees))
     upload(page, saved(tmp_path, "fares.xlsx", original := workbook()))
     says(page, "#verdict", "1 error")
     assert download(page, "xlsx") == ("fares.xlsx", original)
@@ -123,16 +98,6 @@ def test_a_workbook_keeps_its_sheets_title_and_labels(visit, tmp_path):
     assert after["Sheet"][-1] == ("R3", "[18..64]", 9)
 
 
-@firefox_too
-def test_a_clean_table_does_not_hide_the_errors_of_another(visit, tmp_path):
-    page = visit(f"{saved(tmp_path, 'fares.dmn', DMN)}::fare")
-    expect(page.locator("#whole.error")).to_have_text("errors in 1 of 2 decisions")
-    expect(page.locator("#decisions button")).to_have_text(["band1 error", "farecleanfed by band"])
-    page.click("#decisions .error")
-    says(page, "#verdict", "band: 1 error")
-
-
-@firefox_too
 def test_an_unreadable_decision_hides_no_other(visit, tmp_path):
     broken = DMN.replace("<outputEntry><text>9</text></outputEntry>", "")
     page = visit(saved(tmp_path, "fares.dmn", broken))
@@ -147,28 +112,29 @@ def test_an_unreadable_decision_hides_no_other(visit, tmp_path):
 
 
 @firefox_too
-def test_typing_is_undone_before_complete_and_both_are_redone(visit):
-    page = checked(visit("dojo28::1"))
+def test_typing_and_simplify_are_undone_and_redone_and_a_reload_loses_neither(visit, tmp_path):
+    page = checked(visit(saved(tmp_path, "fees.dt", first := FEES.replace("9", "5"))))
     text = page.locator("#text")
-    first = text.input_value()
-    press(page, "Complete")
-    says(page, "#notice", "rows added")
-    completed = text.input_value()
-    append(page, "mine")
+    press(page, "Simplify")
+    says(page, "#notice", "proved equal")
+    simplified = text.input_value()
+    append(page, "# mine")
+    page.reload()
+    expect(text).to_have_value(simplified + "# mine")
     press(page, "Undo")
-    expect(text).to_have_value(completed)
+    expect(text).to_have_value(simplified)
     text.press("Control+z")
     expect(text).to_have_value(first)
     page.reload()
     press(checked(page), "Redo")
-    expect(text).to_have_value(completed)
+    expect(text).to_have_value(simplified)
     text.press("Control+Shift+z")
-    expect(text).to_have_value(completed + "mine")
+    expect(text).to_have_value(simplified + "# mine")
 
 
 @firefox_too
-def test_two_tabs_edit_one_text(visit, tmp_path):
-    page = checked(visit(saved(tmp_path, "fees.dt", FEES)))
+def test_two_tabs_edit_one_text(visit, fees):
+    page = checked(visit(fees))
     other = checked(second_tab(page))
     append(other, "# one\n")
     says(page, "#notice", "another tab")
@@ -177,7 +143,6 @@ def test_two_tabs_edit_one_text(visit, tmp_path):
     expect(other.locator("#text")).to_have_value(FEES + "# one\n# two\n")
 
 
-@firefox_too
 def test_a_staircase_is_read_whatever_was_in_the_editor_and_new_has_formats(visit):
     page = checked(visit())
     page.fill("#text", "")
@@ -191,44 +156,9 @@ def test_a_staircase_is_read_whatever_was_in_the_editor_and_new_has_formats(visi
     assert (name, len(loads(content, name)[0].rules)) == ("table.dmn", 3)
 
 
-@firefox_too
-def test_a_mistyped_action_gets_a_warning(visit, root):
-    page = checked(visit(root / "examples/leap.dt"))
-    text = page.input_value("#text")
-    for action, doubt in [("laep = true", "another output"), ("leap true", "leap true was read")]:
-        page.fill("#text", text.replace("leap = true", action, 1))
-        says(page, "#findings", doubt)
-        says(page, "#verdict.warning", "1 warning")
-    page.fill("#text", text.replace("leap = ", "leap "))
-    says(page, "#findings", "write leap = false if you mean that")
-
-
-@firefox_too
-def test_portuguese_has_its_own_words_for_everything(visit, tmp_path):
-    page = visit(saved(tmp_path, "fees.yaml", "inputs: {a: 1..3}\nrules: |\n  1 * x\n  1 * y\n"))
-    speak(page, "pt")
-    expect(page.locator("#findings b")).to_have_text(["conflito", "lacuna"])
-    says(page, "#findings", re.compile(r"fileiras 1 e 2.*linha 3"))
-    page.fill("#text", "rules: [\n")
-    says(page, "#findings", "um colchete, uma chave ou uma vírgula falta")
-    page.fill("#text", "<table><rules></table>")
-    says(page, "#findings", "o elemento rules não foi fechado")
-
-
-@firefox_too
-def test_line_ends_and_the_byte_order_mark_stay(visit, tmp_path):
-    page = checked(visit())
-    upload(page, saved(tmp_path, "fees.dt", FEES.replace("\n", "\r\n").encode("utf-8-sig")))
-    says(page, "#drawing", "fee")
-    set_cell(page, 1, 1, "4")
-    append(page, "# mine\n")
-    wanted = FEES.replace("5", "4") + "# mine\n"
-    assert download(page)[1] == wanted.replace("\n", "\r\n").encode("utf-8-sig")
-
-
-@firefox_too
-def test_a_text_is_checked_once_the_server_is_back(visit):
-    page = checked(visit())
+def test_a_text_is_checked_once_the_server_is_back_and_a_broken_one_is_not_run(visit):
+    page = visit()
+    says(page, "#verdict", "clean")
     page.server.stop()
     page.fill("#text", text := page.input_value("#text").replace("1 1 - - - *", "1 1 - - *"))
     says(page, "#offline", "does not answer")
@@ -237,10 +167,13 @@ def test_a_text_is_checked_once_the_server_is_back(visit):
     page.server.start()
     says(page, "#verdict", "cannot be read")
     expect(page.locator("#offline")).to_be_empty()
+    says(page, "#gutter .error", "1 1 - - *")
+    page.get_by_role("link", name="Grid").click()
+    says(page, "#grid-refusal", "life.yaml:11")
 
 
-def test_the_keyboard_edits_cell_after_cell_and_a_refused_text_comes_back(visit, tmp_path):
-    page = checked(visit(saved(tmp_path, "fees.dt", FEES)))
+def test_the_keyboard_edits_cell_after_cell_and_a_refused_text_comes_back(visit, fees):
+    page = checked(visit(fees))
     page.locator("#drawing").press("ArrowDown")
     page.keyboard.type("< 16")
     page.keyboard.press("Tab")
@@ -254,13 +187,23 @@ def test_the_keyboard_edits_cell_after_cell_and_a_refused_text_comes_back(visit,
     says(page, "#verdict", "clean")
 
 
-def test_a_slow_click_on_the_next_cell_outlasts_the_redrawing(visit, tmp_path):
-    page = checked(visit(saved(tmp_path, "fees.dt", FEES)))
+def test_a_slow_click_on_the_next_cell_outlasts_the_redrawing(visit, fees):
+    page = checked(visit(fees))
     row(page, 1).locator(".action").click()
     page.keyboard.type("4")
     row(page, 2).locator(".action").click(delay=300)
     expect(page.locator("#cell")).to_have_value("9")
     expect(page.locator("#text")).to_have_value(FEES.replace("5", "4"))
+
+
+def test_the_type_is_the_largest_that_fits_whatever_it_was_before(visit, fees):
+    page = checked(visit(fees))
+    table, sizes = page.locator("#drawing table"), []
+    for count in (12, 2, 30, 12):
+        page.fill("#text", f"n: 0..{count - 1}\nn\n" + "".join(f"{n} * a\n" for n in range(count)))
+        expect(checked(page).locator("#drawing th[scope=row]:not(:empty)")).to_have_count(count)
+        sizes.append(table.evaluate("table => parseFloat(getComputedStyle(table).fontSize)"))
+    assert sizes[1] > sizes[0] == sizes[3] > sizes[2]
 
 
 def test_otherwise_is_set_and_rows_are_copied_and_deleted(visit, tmp_path):
@@ -276,14 +219,16 @@ def test_otherwise_is_set_and_rows_are_copied_and_deleted(visit, tmp_path):
     assert (len(band.rules), band.otherwise.text) == (3, 'band = "adult"')
 
 
-def test_an_input_lights_its_rows_and_a_finding_fills_it_in(visit, tmp_path):
-    page = checked(visit(saved(tmp_path, "fares.dmn", DMN)))
+def test_each_decision_has_its_verdict_and_an_input_lights_its_rows(visit, tmp_path):
+    page = visit(f"{saved(tmp_path, 'fares.dmn', DMN)}::fare")
+    expect(page.locator("#whole.error")).to_have_text("errors in 1 of 2 decisions")
+    expect(page.locator("#decisions button")).to_have_text(["band1 error", "farecleanfed by band"])
     page.get_by_label("age", exact=True).fill("14")
-    expect(page.locator("#drawing .lit th")).to_have_text("2")
-    page.click("#decisions .good")
     says(page, "#answer", re.compile('fare = 5.*band = "child", by row 2'))
     expect(page.locator("#drawing .lit th")).to_have_text("1")
     page.click("#decisions .error")
+    says(page, "#verdict", "band: 1 error")
+    expect(page.locator("#drawing .lit th")).to_have_text("2")
     press(page, "Try")
     says(page, "#answer.warning", "no row matches")
     assert 18 <= int(page.input_value("[name=age]")) < 65
@@ -318,40 +263,38 @@ def test_a_table_that_cannot_be_edited_says_so_and_offers_a_copy(visit, shared):
 
 
 @firefox_too
-def test_a_file_is_saved_and_followed_and_a_clash_loses_neither_side(visit, tmp_path):
-    file = saved(tmp_path, "fees.dt", FEES)
-    page = checked(visit(file, write=True))
+def test_a_file_is_saved_and_followed_and_a_clash_loses_neither_side(visit, fees):
+    page = checked(visit(fees, write=True))
     text = page.locator("#text")
     append(page, "# one\n")
     expect(page.locator("#saved")).to_have_text("Not saved")
     text.press("Control+s")
     expect(page.locator("#saved")).to_have_text("Saved")
-    assert file.read_text() == FEES + "# one\n"
+    assert fees.read_text(encoding="utf-8") == FEES + "# one\n"
 
-    write_atomically(file, theirs := FEES + "# two\n")
+    write_atomically(fees, theirs := FEES + "# two\n")
     expect(text).to_have_value(theirs)
 
     append(page, "# mine\n")
     mine = text.input_value()
-    write_atomically(file, theirs := FEES + "# three\n")
+    write_atomically(fees, theirs := FEES + "# three\n")
     assert downloaded(page, lambda: page.click("#download-theirs"))[1] == theirs.encode()
     press(page, "Go on with mine")
     press(page, "Undo")
     expect(text).to_have_value(theirs)
     press(page, "Redo")
     expect(text).to_have_value(mine)
-    assert file.read_text() == theirs
+    assert fees.read_text(encoding="utf-8") == theirs
     press(page, "Save")
     expect(page.locator("#saved")).to_have_text("Saved")
-    assert file.read_text() == mine
+    assert fees.read_text(encoding="utf-8") == mine
 
 
-def test_a_clash_is_found_after_a_reload_and_an_example_is_never_saved(visit, tmp_path):
-    file = saved(tmp_path, "fees.dt", FEES)
-    page = checked(visit(file, write=True))
+def test_a_clash_is_found_after_a_reload_and_an_example_is_never_saved(visit, fees):
+    page = checked(visit(fees, write=True))
     append(page, "# mine\n")
     page.goto("about:blank")
-    file.write_text(theirs := FEES + "# theirs\n")
+    fees.write_text(theirs := FEES + "# theirs\n", encoding="utf-8")
     page.goto("")
     press(page, "Take the one on the disk")
     expect(page.locator("#text")).to_have_value(theirs)
@@ -360,17 +303,16 @@ def test_a_clash_is_found_after_a_reload_and_an_example_is_never_saved(visit, tm
     page.select_option("#examples", "life")
     says(page, "#saved", "not the file")
     expect(page.locator("#save")).to_be_disabled()
-    file.write_text(FEES + "# meanwhile\n")
+    fees.write_text(FEES + "# meanwhile\n", encoding="utf-8")
     press(page, "Undo")
     expect(page.locator("#clash")).to_be_visible()
 
 
-def test_a_feeder_in_another_file_is_followed_too(visit, tmp_path):
-    feeder = saved(tmp_path, "fees.dt", FEES)
+def test_a_feeder_in_another_file_is_followed_too(visit, fees, tmp_path):
     text = "inputs: {fee: from fees.dt}\nrules: |\n  5 * cheap\n  9 * dear\n"
     page = visit(saved(tmp_path, "word.yaml", text), write=True)
     says(page, "#verdict", "clean")
-    write_atomically(feeder, FEES.replace("9", "10"))
+    write_atomically(fees, FEES.replace("9", "10"))
     says(page, "#findings", "fed: fee = 10")
 
 
@@ -383,7 +325,7 @@ def test_what_the_first_release_stored_opens_whole(visit, root):
         "earlier": [{"file": "fees.dt", "text": FEES, "choice": 0}],
         "grid": {"size": [8, 8], "cells": "111".ljust(64, "0"), "generation": 4, "seed": 1},
         "history": [[3], [3]],
-        "game": (root / "tests/format1/game.json").read_text(),
+        "game": (root / "tests/format1/game.json").read_text(encoding="utf-8"),
     }
     items = {f"dtengine.{k}": json.dumps({"format": 1, "value": v}) for k, v in stored.items()}
     page.evaluate("items => { localStorage.clear(); Object.assign(localStorage, items) }", items)
@@ -399,8 +341,15 @@ def test_what_the_first_release_stored_opens_whole(visit, root):
 
 
 @firefox_too
-@pytest.mark.parametrize(("language", "size"), [("pt", (1024, 768)), ("es", (1280, 720))])
-def test_nothing_is_cut_or_covered_on_a_projector(visit, language, size):
+def test_nothing_is_cut_or_covered_on_a_small_projector(visit):
+    check_layout(visit, "pt", (1024, 768))
+
+
+def test_nothing_is_cut_or_covered_on_a_wide_projector(visit):
+    check_layout(visit, "es", (1280, 720))
+
+
+def check_layout(visit, language, size):
     page = visit(viewport=dict(zip(("width", "height"), size, strict=True)))
     speak(page, language)
     parts = page.locator("html, main, .bar, .bar > *, .rules, #why, #standing, footer")

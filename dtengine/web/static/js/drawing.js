@@ -7,6 +7,7 @@ import { say } from "./words.js";
 export const OTHERWISE = 0; // its row number
 
 const SCALES = [1.5, 1.35, 1.2, 1.1, 1, 0.92, 0.85];
+const MANY = 40; // lines, past which the type is always the smallest
 const LONG = 120; // lines
 const WINDOW = 90; // lines of a long table that are in the page
 const WRAPPED = 28; // characters, from which a cell may take several lines
@@ -17,6 +18,7 @@ const words = (tag, text) =>
 export class Drawing {
   lines = []; // each is a row, or the title of a section
   lit = [];
+  scaleAt = 0; // an index into SCALES
   onDraw = () => {};
 
   constructor(holder) {
@@ -167,15 +169,21 @@ export class Drawing {
     return Math.max(0, Math.min(top - third / 2, this.lines.length - WINDOW));
   }
 
+  /** Each scale that is tried costs a layout, so the search starts at the present one. */
   fit() {
-    const { holder } = this;
+    const { holder, table } = this;
+    const fits = (at) => {
+      holder.style.setProperty("--fit", SCALES[at]);
+      return table.offsetHeight <= holder.clientHeight && table.offsetWidth <= holder.clientWidth;
+    };
+    const smallest = SCALES.length - 1;
+    const largest = this.lines.length > MANY ? smallest : 0;
+    let at = Math.max(this.scaleAt, largest);
     holder.classList.remove("tight");
-    for (const scale of this.lines.length > 40 ? SCALES.slice(-1) : SCALES) {
-      holder.style.setProperty("--fit", scale);
-      const { offsetWidth, offsetHeight } = this.table;
-      if (offsetHeight <= holder.clientHeight && offsetWidth <= holder.clientWidth) break;
-    }
-    holder.classList.toggle("tight", !this.isLong && this.table.offsetWidth > holder.clientWidth);
+    while (at > largest && fits(at) && fits(at - 1)) at--;
+    while (!fits(at) && at < smallest) at++;
+    this.scaleAt = at;
+    holder.classList.toggle("tight", !this.isLong && table.offsetWidth > holder.clientWidth);
     this.onDraw();
   }
 }
