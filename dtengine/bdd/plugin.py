@@ -83,7 +83,8 @@ def decision(request: pytest.FixtureRequest) -> Decision:
     """The scenario's `table`, `inputs` and `outputs`, which the suite's steps share with ours."""
     shared = request.node.stash[DECISION] = Decision()
     if run := request.node.stash.get(SCENARIO_RUN, None):
-        run.share(shared)
+        with run.resources.reading():
+            run.share(shared)
     return shared
 
 

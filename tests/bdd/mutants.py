@@ -1,6 +1,7 @@
 """Mutants of a table, made by editing its text. They share no code with those of `analysis`."""
 
 import re
+from random import Random
 
 from dtengine.errors import DtengineError
 from dtengine.formats import loads
@@ -25,15 +26,15 @@ def mutants(table):
     names = [*table.grid.numbers] if table.grid else []
     names += [v for d in (*table.inputs.values(), *table.outputs.values()) for v in d.listed]
     start = next(n for n, line in enumerate(lines) if line.startswith(("conditions", "rules")))
-    for number, line in enumerate(lines[start:], start):
-        for edited in _edits(line, [name for name in names if isinstance(name, str)]):
-            try:
-                (mutant,) = loads(
-                    "\n".join([*lines[:number], edited, *lines[number + 1 :]]), "m.yaml"
-                )
-            except DtengineError:
-                continue
-            yield f"{line.strip()}  =>  {edited.strip()}", mutant
+    names = [name for name in names if isinstance(name, str)]
+    edits = [(n, edited) for n in range(start, len(lines)) for edited in _edits(lines[n], names)]
+    Random(0).shuffle(edits)  # so that the first few are a fair sample
+    for number, edited in edits:
+        try:
+            (mutant,) = loads("\n".join([*lines[:number], edited, *lines[number + 1 :]]), "m.yaml")
+        except DtengineError:
+            continue
+        yield f"{lines[number].strip()}  =>  {edited.strip()}", mutant
 
 
 def _edits(line, names):

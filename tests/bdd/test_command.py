@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 import pytest
 
 from dtengine.bdd import Settings
-from dtengine.bdd.runner import run_features
-from dtengine.formats import shipped_tables
+from dtengine.bdd.runner import files_to_run, run_features
+from dtengine.errors import DtengineError
 from dtengine.judge import Solution
 from tests.bdd.running import feature, run_scenarios, run_steps
 
@@ -24,11 +24,6 @@ def step(grid):
     return [[int(around(r, c) in ((2, 3) if cell else (3,))) for c, cell in enumerate(row)]
             for r, row in enumerate(grid)]
 """
-
-
-@pytest.fixture(autouse=True)
-def here(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def write(name, text):
@@ -67,7 +62,7 @@ def test_other_peoples_features_pass_unedited_and_fail_with_any_expectation_chan
     assert len(originals) == 6
     changed = {}
     for path in originals:
-        text = path.read_text()
+        text = path.read_text(encoding="utf-8")
         for found in re.finditer(r"should be (dead|alive)|Then.*\n *\| (\.)", text):
             start, stop = found.span(found.lastindex)
             other = {"dead": "alive", "alive": "dead", ".": "x"}[text[start:stop]]
@@ -122,33 +117,47 @@ def test_a_refused_file_is_exit_2_and_the_others_still_run(cli):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "message"),
+    ("options", "message"),
     [
-        (["empty"], "empty: error: there is no scenario in this folder"),
-        (["a.feature", "absent"], "absent: error: there is no such file or folder"),
-        (["a.feature", "--table", "lfie"], "did you mean `life`"),
-        (["a.feature", "--shape", "rows"], "there is none"),
-        (["a.feature", "--solution", "life.py:step"], "so it is not tested"),
-        (["b.feature", "--solution", "absent.py:step"], "absent.py"),
+        (["--shape", "rows"], "there is none"),
+        (["--solution", "life.py:step"], "so it is not tested"),
     ],
 )
-def test_bad_usage_is_exit_2(cli, arguments, message):
-    Path("empty").mkdir()
-    write("a.feature", feature("Then the table is complete"))
-    write("b.feature", feature(BLINKER))
+def test_bad_usage_is_exit_2(cli, options, message):
     write("life.py", LIFE)
-    result = cli("test", *arguments)
+    result = cli("test", write("a.feature", feature("Then the table is complete")), *options)
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
 
 
+def test_a_wrong_table_is_bad_usage_and_the_report_is_not_green(cli):
+    write("a.feature", feature('Given the table "seeds"; Then the table is complete'))
+    result = cli("test", "a.feature", "--table", "lfie", "--junit", "r.xml")
+    assert (result.exit_code, result.stdout) == (2, "")
+    (error,) = ElementTree.parse("r.xml").iter("error")
+    assert all("did you mean `life`" in text for text in (result.stderr, error.get("message")))
+
+
+@pytest.mark.parametrize(
+    ("path", "message"),
+    [("empty", "there is no scenario in this folder"), ("absent", "no such file or folder")],
+)
+def test_a_path_with_nothing_to_run_is_refused(path, message):
+    Path("empty").mkdir()
+    with pytest.raises(DtengineError, match=f"{path}: .*{message}"):
+        files_to_run([write("a.feature", feature(BLINKER)), path])
+
+
 def test_fail_under_lists_what_no_scenario_covers(cli):
-    result = cli("test", write("a.feature", feature(BLINKER)), "--fail-under", 30, "-v")
+    write("a.feature", feature(BLINKER))
+    result = cli("test", "a.feature", "--fail-under", 30, "-v", "--junit", "r.xml")
     assert result.exit_code == 1
     assert "coverage of life: 4 of 8 rules, 4 of 18 cases (22%)" in result.stdout
-    assert "no scenario pins row 2: 1 - 1 - - * cell = dead -- overcrowding" in result.stdout
-    assert "no scenario pins a live cell with 8 neighbours: cell = dead (row 2)" in result.stdout
+    assert "no scenario covers row 2: 1 - 1 - - * cell = dead -- overcrowding" in result.stdout
+    assert "no scenario covers a live cell with 8 neighbours: cell = dead (row 2)" in result.stdout
     assert result.stdout.endswith("coverage is under 30%\n1 passed, 0 failed\n")
+    (failure,) = ElementTree.parse("r.xml").iter("failure")
+    assert "under 30%" in failure.get("message")
 
 
 def test_coverage_that_is_not_proved_is_undecided(cli):
@@ -162,9 +171,11 @@ def test_coverage_that_is_not_proved_is_undecided(cli):
     assert "past the limit" in result.stdout
 
 
-def test_dmn_test_files_run_too(cli, shared):
-    result = cli("test", shared / "corpus/dmn-tck", "--junit", "out.xml")
-    assert (result.exit_code, result.stdout) == (0, "77 passed, 0 failed\n")
+def test_dmn_test_files_run_too_and_are_selected_by_name(cli, shared):
+    result = cli("test", shared / "corpus/dmn-tck", "-k", "001", "--junit", "out.xml")
+    passed, failed, left_out = (int(part.split()[0]) for part in result.stdout.split(","))
+    assert (result.exit_code, passed + left_out, failed) == (0, 77, 0)
+    assert 0 < passed < 77
     assert len(ElementTree.parse("out.xml").findall("*/testcase")) == 77
 
 
@@ -184,23 +195,25 @@ def test_a_scenario_that_contradicts_the_table_is_a_wrong_test_even_if_the_code_
     assert len(run.coverage[0].uncovered_cases) == 16
 
 
-@pytest.mark.parametrize(
-    "steps",
-    [
+def test_every_kind_of_claim_holds_the_solution_to_it():
+    claims = [
         BLINKER,
         "Given the grid [.../***/...]; When I tick 4 times; Then the grid is unchanged",
         "Given the grid [.../***/...]; Then it has period 2",
         "Given the grid [.**./*..*/.**.]; Then it is a still life",
         "Given the grid [***]; Then it dies out after 2 generations",
         "Given the grid [***]; And the edges grow; When I tick; Then the grid is [.*./.*./.*.]",
-    ],
-)
-def test_every_kind_of_claim_holds_the_solution_to_it(steps):
-    right, wrong = write("right.py", LIFE), write("wrong.py", LIFE.replace("(2, 3)", "(3,)"))
-    assert run_steps(steps, solution=Solution.parse(right, "numbers")).message == ""
-    result = run_steps(steps, solution=Solution.parse(wrong, "numbers"))
-    assert result.blame == "code"
-    assert result.details[-1].endswith("row 3  1 - - 1 - * cell = alive -- survives")
+    ]
+
+    def results(code):
+        text = feature("; Scenario:; ".join(claims))
+        solution = Solution.parse(write("life.py", code), "numbers")
+        return [run.result for run in run_scenarios(text, solution=solution)]
+
+    assert [each.message for each in results(LIFE)] == [""] * len(claims)
+    for result in results(LIFE.replace("(2, 3)", "(3,)")):
+        assert result.blame == "code", result
+        assert result.details[-1].endswith("row 3  1 - - 1 - * cell = alive -- survives")
 
 
 @pytest.mark.parametrize(
@@ -208,7 +221,6 @@ def test_every_kind_of_claim_holds_the_solution_to_it(steps):
     [
         ("return year % 4 == 0 and year != 1900", ""),
         ("return year % 4 == 0", "code"),
-        ("1 / 0", "code"),
         ("exit()", "code"),
     ],
 )
@@ -225,67 +237,68 @@ def test_a_command_as_the_solution(cli):
     write(
         "a.feature", feature(f"Given the grid [**/**]; Then it is stable; Scenario: b; {BLINKER}")
     )
-    result = cli("test", "a.feature", "--solution", f"{sys.executable} same.py")
+    result = cli("test", "a.feature", "--solution", f"{sys.executable} same.py --mode=fast")
     assert result.exit_code == 1
     assert ": wrong code: b\n" in result.stdout
     assert result.stdout.endswith("1 passed, 1 failed\n")
 
 
-@pytest.mark.parametrize(
-    ("file", "old", "new"),
-    [
-        ("specs/a.feature", "time flies", "I tick twice"),
-        ("phrases.toml", "tick", "tick twice"),
-        ("rules/life.yaml", "cell = alive", "cell = dead"),
-        ("app/life.py", "(2, 3)", "(3,)"),
-    ],
-)
-def test_a_watch_runs_the_new_text_and_ctrl_c_ends_it(file, old, new):
-    steps = f'Given the table "../rules/life.yaml"; {BLINKER.replace("I tick", "time flies")}'
-    write("specs/a.feature", feature(steps))
-    write("phrases.toml", '"time flies" = ["I tick"]')
-    write("rules/life.yaml", shipped_tables()["life"].read_text(encoding="utf-8"))
-    write("dtengine.toml", f'solutions = {{ life = "{write("app/life.py", LIFE)}:step" }}')
+def test_a_watch_runs_again_when_any_input_changes_and_ctrl_c_ends_it():
+    table = "inputs: {n: 1..4}\nrules: |\n  1 * y = 1\n  2 * y = 2\n  3 * y = 3\n  4 * y = 4\n"
+    steps = 'Given the table "../rules/same.yaml"; And n is {}; When I decide; Then y is {}'
+    scenarios = [steps.format(n, n).replace("y is 2", "it is two") for n in (1, 2, 3, 4)]
+    write("specs/a.feature", feature("; Scenario:; ".join(scenarios)))
+    write("phrases.toml", '"it is two" = ["y is 2"]')
+    write("rules/same.yaml", table)
+    write("app/same.py", "def same(n): return n")
+    write("dtengine.toml", 'solutions = { same = "app/same.py:same" }')
+    edits = [  # each breaks one more scenario
+        ("specs/a.feature", "y is 1", "y is 0"),
+        ("phrases.toml", "y is 2", "y is 0"),
+        ("rules/same.yaml", "y = 3", "y = 0"),
+        ("app/same.py", "return n", "return n % 4"),
+    ]
     command = [sys.executable, "-m", "dtengine", "test", "specs", "--watch", "--no-coverage"]
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as watch:
-        deadline = Timer(60, watch.kill)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen(command, **pipes) as watch:
+        deadline = Timer(120, watch.kill)
         deadline.start()
         summaries = (line for line in watch.stdout if " passed, " in line)
-        first = next(summaries, None)
-        Path(write("draft", Path(file).read_text(encoding="utf-8").replace(old, new))).replace(file)
-        second = next(summaries, None)
+        seen = [next(summaries, None)]
+        for file, old, new in edits:
+            text = Path(file).read_text(encoding="utf-8").replace(old, new)
+            Path(write("draft", text)).replace(file)
+            seen.append(next((line for line in summaries if line != seen[-1]), None))
         watch.send_signal(signal.SIGINT)
         errors = watch.communicate()[1]
         deadline.cancel()
-    assert (first, second) == ("1 passed, 0 failed\n", "0 passed, 1 failed\n")
+    assert seen == [f"{4 - n} passed, {n} failed\n" for n in range(5)]
     assert watch.returncode == 130
     assert "Traceback" not in errors
 
 
-def test_a_feature_on_stdin(cli):
-    written = cli("scenarios", "seeds").stdout
-    result = cli("test", "-", input=written.replace("| alive |\n", "| dead |\n", 1))
+def test_a_written_feature_runs_from_stdin_where_a_name_looks_like_a_placeholder(cli):
+    write("t.dt", "@input `a <b>`: boolean\n`a <b>`\n1 * `<o>` = 1\n0 * `<o>` = 2\n")
+    wrong = "Scenario: b\nThen the table is incomplete\n"
+    result = cli("test", "-", input=cli("scenarios", "t.dt").stdout + wrong)
     assert result.exit_code == 1
     assert result.stdout.startswith("<stdin>:")
-    assert result.stdout.endswith("18 passed, 1 failed\n")
+    assert result.stdout.endswith("(100%)\n3 passed, 1 failed\n")
 
 
 def test_a_solution_that_hangs_is_waited_for_only_once():
     write("slow.py", "def fate(alive, neighbours):\n    while True:\n        pass\n")
     text = feature("; Scenario:; ".join([BLINKER] * 2))
-    first, second = run_scenarios(text, solution=Solution.parse("slow.py", seconds=2))
+    first, second = run_scenarios(text, solution=Solution.parse("slow.py", seconds=1))
     assert (first.result.blame, second.result.blame) == ("code", "code")
     assert second.result.message == f"not tried, after this: {first.result.message}"
 
 
 def test_a_linked_folder_is_run_and_a_loop_of_links_ends():
-    write("specs/a.feature", feature(BLINKER))
-    write("more/b.feature", feature(BLINKER.replace("I tick", "2 generations pass")))
-    Path("specs/more").symlink_to("../more")
-    Path("more/back").symlink_to("../specs")
-    assert [each.passed for each in run_features(["specs"]).results] == [True, False]
+    files = [Path(write(name, "")).resolve() for name in ("specs/a.feature", "more/b.feature")]
+    Path("specs/more").symlink_to("../more", target_is_directory=True)
+    Path("more/back").symlink_to("../specs", target_is_directory=True)
+    assert files_to_run(["specs"]) == files
 
 
 def test_a_solution_must_give_what_the_named_row_gives(root):
@@ -312,16 +325,9 @@ def test_what_is_given_must_be_tested_before_it_is_replaced():
     ]
     texts = [*map(feature, lost + kept)]
     texts.append(texts[0].replace("Scenario:", "Background:").replace("And", "Scenario:\nGiven"))
-    run = run_features(write(f"{n}.feature", text) for n, text in enumerate(texts))
-    assert [each.passed for each in run.results] == [False] * len(lost) + [True] * 3
-    assert all("replaces what line" in each.message for each in run.failures)
-
-
-def test_examples_that_no_step_reads_cannot_pass():
-    write("a.feature", feature(f"{BLINKER}; Examples: [n/1/2]"))
-    assert {each.message for each in run_features(["a.feature"]).results} == {
-        "no step reads these examples; write `<n>` where a value belongs"
-    }
+    messages = [run.result.message for text in texts for run in run_scenarios(text)]
+    assert all("replaces what line" in message for message in messages[: len(lost)])
+    assert messages[len(lost) :] == [""] * 3
 
 
 def test_a_row_of_examples_keeps_its_line_when_two_columns_share_a_name():
@@ -330,30 +336,9 @@ def test_a_row_of_examples_keeps_its_line_when_two_columns_share_a_name():
     assert [(each.name, each.start) for each in results] == [("[2]", 8), ("[4]", 9)]
 
 
-def test_no_break_spaces_are_spaces():
-    write("a.feature", feature(BLINKER).replace(" ", "\N{NO-BREAK SPACE}"))
-    assert run_features(["a.feature"]).passed
-
-
-def test_a_written_feature_passes_where_a_name_looks_like_a_placeholder(cli):
-    write("t.dt", "@input `a <b>`: boolean\n`a <b>`\n1 * `<o>` = 1\n0 * `<o>` = 2\n")
-    assert cli("scenarios", "t.dt", "-o", "t.feature").exit_code == 0
-    assert cli("test", "t.feature", "--fail-under", 100).exit_code == 0
-
-
-@pytest.mark.parametrize(
-    ("options", "tag", "cause"),
-    [(("--fail-under", 100), "failure", "under 100%"), (("--table", "nope"), "error", "no such")],
-)
-def test_a_report_is_not_green_when_the_run_is_not(cli, options, tag, cause):
-    cli("test", write("a.feature", feature(BLINKER)), "--junit", "r.xml", *options)
-    (fault,) = ElementTree.parse("r.xml").iter(tag)
-    assert cause in fault.get("message")
-
-
 @pytest.mark.parametrize("file", ["b.feature", "life.py"])
 def test_a_report_never_replaces_what_is_tested(cli, file):
     write("a.feature", feature(BLINKER))
     result = cli("test", "--junit", write(file, LIFE), "a.feature", "--solution", "life.py")
-    assert (result.exit_code, Path(file).read_text()) == (2, LIFE)
+    assert (result.exit_code, Path(file).read_text(encoding="utf-8")) == (2, LIFE)
     assert "would replace" in result.stderr

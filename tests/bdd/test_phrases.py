@@ -3,11 +3,10 @@
 """`phrases.toml`. What a phrase does in a scenario is in `test_sessions.py`."""
 
 import re
+from pathlib import Path
 
 import pytest
 
-from dtengine.bdd import Settings
-from dtengine.bdd.runner import run_features
 from tests.bdd.running import feature, run_steps
 from tests.bdd.suites import run_suite, write
 
@@ -22,8 +21,7 @@ START = 'Given the table "t.yaml"'
 
 
 @pytest.fixture(autouse=True)
-def here(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def files(here):
     write({"t.yaml": TABLE})
 
 
@@ -70,16 +68,16 @@ def test_words_stay_words_and_the_most_literal_phrase_wins(phrases, steps):
     assert run_steps(f"{START}; {steps}").message == ""
 
 
-def test_every_file_above_counts_and_the_nearest_wins():
-    write(
-        {
-            "phrases.toml": '"small" = ["size is 1"]\n"near" = ["zone is a"]',
-            "a/b/phrases.toml": '"small" = ["size is 2"]',
-            "a/b/f.feature": feature("Given small; And near; When I decide; Then size is 4"),
-            "a/f.feature": feature("Given small; And near; When I decide; Then size is 2"),
-        }
-    )
-    assert [each.passed for each in run_features(["a"], Settings("t.yaml")).results] == [True] * 2
+def test_every_file_above_counts_and_the_nearest_wins(monkeypatch):
+    write({"phrases.toml": '"small" = ["size is 1"]\n"near" = ["zone is a"]'})
+    write({"a/b/phrases.toml": '"small" = ["size is 2"]'})
+    table = Path("t.yaml").absolute()
+    for folder, size in [("a", 2), ("b", 4)]:
+        monkeypatch.chdir(folder)
+        steps = (
+            f'Given the table "{table}"; And small; And near; When I decide; Then size is {size}'
+        )
+        assert run_steps(steps).message == ""
 
 
 @pytest.mark.parametrize(

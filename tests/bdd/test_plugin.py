@@ -73,8 +73,7 @@ SHARED = {
 
 
 @pytest.fixture(autouse=True)
-def here(tmp_path, monkeypatch, root):
-    monkeypatch.chdir(tmp_path)
+def files(here, root):
     shutil.copy(root / "examples/leap.dt", ".")
 
 
@@ -94,6 +93,18 @@ def test_a_solution_is_held_to_what_a_suites_step_checks():
     ran = run_suite("a.feature", "--dtengine-solution=code.py:leap", steps=STEPS)
     assert ran.returncode == 1
     assert "the solution gives leap = true, not false" in ran.stdout
+
+
+def test_a_suite_that_changes_the_folder_still_gets_the_files_beside_its_feature():
+    moving = "@pytest.fixture(autouse=True)\ndef moved(monkeypatch): monkeypatch.chdir('elsewhere')"
+    scenarios = (f"{table}; And the turn of the century; When I decide; Then leap is true" for table in (LEAP, "Given the calendar from a fixture"))  # fmt: skip
+    write({"a.feature": feature("; Scenario: b; ".join(scenarios))})
+    write({"phrases.toml": '"the turn of the century" = ["year is 1900"]'})
+    write({"elsewhere/leap.dt": "year: integer\nyear\n- * leap = true\n"})
+    ran = run_suite("a.feature", steps=STEPS + moving)
+    assert ["leap = false, not true" in text for text in suite_failures().values()] == [True] * 2, (
+        ran
+    )
 
 
 def test_other_features_opt_out_by_a_tag_or_by_their_folder():
@@ -133,5 +144,10 @@ def test_a_release_of_pytest_bdd_that_lacks_what_we_use_is_refused_by_name(name)
 
 def test_ci_runs_the_lowest_pytest_bdd_that_we_allow(root):
     """It is also the newest. Once CI's pin moves on, CI needs a run with the lowest too."""
-    (lowest,) = re.findall(r'"pytest-bdd>=([\d.]+),', (root / "pyproject.toml").read_text())
-    assert f"pytest-bdd=={lowest}" in (root / ".ci/constraints.txt").read_text().split()
+    (lowest,) = re.findall(
+        r'"pytest-bdd>=([\d.]+),', (root / "pyproject.toml").read_text(encoding="utf-8")
+    )
+    assert (
+        f"pytest-bdd=={lowest}"
+        in (root / ".ci/constraints.txt").read_text(encoding="utf-8").split()
+    )

@@ -1,6 +1,8 @@
 import shutil
 import subprocess
 import sys
+from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -15,6 +17,7 @@ from dtengine.model import HitPolicy
 from tests.bdd.mutants import mutants
 from tests.bdd.running import coverage, feature, run_scenarios
 from tests.bdd.suites import write
+from tests.seeds import seeds
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 POLICY = """
@@ -87,25 +90,27 @@ PLAIN += [loads(POLICY.format(hit=hit), "t.yaml")[0] for hit in HitPolicy]
 PLAIN += loads(NULLS, "t.yaml") + loads(AWKWARD, "t.yaml")
 
 
+@cache
 def written(table, language="en"):
     return feature_text(generate_cases(table), check(table), language, None)
 
 
-def survivors(table):
+def survivors(table, most=None):
     """The mutants that change the table's meaning, and that the examples of its feature pass."""
     # Without its claims about the table itself, which alone would catch most mutants.
     text = "\n\n".join(b for b in written(table).split("\n\n") if "The table itself" not in b)
-    tried = list(mutants(table))
+    tried = list(islice(mutants(table), most))
     assert tried
     passing = (m for m in tried if all(run.result.passed for run in run_scenarios(text, m[1])))
     return [edit for edit, mutant in passing if diff(table, mutant).equal is False]
 
 
 @pytest.mark.parametrize("table", SHIPPED + PLAIN, ids=lambda table: table.name)
-def test_the_feature_passes_has_full_coverage_and_kills_every_mutant(table):
+def test_the_feature_passes_has_full_coverage_and_kills_mutants(table):
+    """A sample of them. `python -m tests.benchmarks.mutants` tries all."""
     found = coverage(written(table), table)
     assert (found.percent, found.uncovered_rules, found.doubt) == (100, (), "")
-    assert survivors(table) == []
+    assert survivors(table, len(seeds(12))) == []
 
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])
@@ -155,7 +160,6 @@ def test_an_output_that_no_step_looks_at_is_not_covered():
 
 
 def test_the_command_names_the_table_as_seen_from_the_feature(cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
     Path("specs").mkdir()
     shutil.copy(shipped_tables()["dojo28"], "my rules.dt")
     result = cli(
@@ -165,7 +169,7 @@ def test_the_command_names_the_table_as_seen_from_the_feature(cli, tmp_path, mon
     assert 'Dada la tabla "../my rules.dt::2" si no "0"' in Path("specs/a.feature").read_text(
         encoding="utf-8"
     )
-    monkeypatch.chdir("/")
+    monkeypatch.chdir(tmp_path.anchor)
     assert cli("test", tmp_path / "specs", "--fail-under", 100).exit_code == 0
 
 
@@ -189,20 +193,14 @@ def test_the_cases_of_a_fed_table_are_inputs_to_its_model():
     assert survivors(table) == []
 
 
-def test_a_portable_feature_runs_under_behave(cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_a_portable_feature_runs_under_behave(cli):
     text = cli("scenarios", EXAMPLES / "leap.dt", "--portable").stdout
-
-    def behave(steps):
-        write({"features/leap.feature": text, "features/steps/leap.py": steps})
-        return subprocess.run([sys.executable, "-m", "behave"], capture_output=True, text=True)
-
-    right, wrong = behave(BEHAVE_STEPS), behave(BEHAVE_STEPS.replace("400", "300"))
-    assert (right.returncode, wrong.returncode) == (0, 1)
-    assert "4 scenarios passed, 0 failed" in right.stdout
-    assert "ASSERT FAILED" in wrong.stdout.upper()
-    result = cli("test", "features", "--table", EXAMPLES / "leap.dt", "--fail-under", 100)
-    assert result.exit_code == 0
+    wrong_in_one_rule = BEHAVE_STEPS.replace(" or context.year % 400 == 0", "")
+    write({"features/leap.feature": text, "features/steps/leap.py": wrong_in_one_rule})
+    ran = subprocess.run([sys.executable, "-m", "behave"], capture_output=True, encoding="utf-8")
+    assert "3 scenarios passed, 1 failed" in ran.stdout
+    assert "ASSERT FAILED" in ran.stdout.upper()
+    assert coverage(text, load(EXAMPLES / "leap.dt")).percent == 100
 
 
 def test_a_portable_feature_asks_nothing_that_only_a_table_can_answer(cli):

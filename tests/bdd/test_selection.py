@@ -2,6 +2,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from dtengine.bdd import Selection
+from dtengine.errors import DtengineError
+from tests.bdd.running import scenarios_of
 from tests.bdd.suites import write
 
 FEATURE = """@life
@@ -33,53 +36,48 @@ Feature: f
 
 
 @pytest.fixture(autouse=True)
-def here(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def files(here):
     write({"a.feature": FEATURE})
 
 
 @pytest.mark.parametrize(
-    ("options", "lines", "status"),
+    ("tags", "names", "lines"),
     [
-        ([], [4, 16, 20, 21], 1),
-        (["--tags", "@life and not @wrong"], [4, 16], 0),
-        (["--tags", "@fast"], [4, 20, 21], 1),
-        (["--tags", "slow", "--tags", "not @fast"], [16], 0),
-        (["-k", "SOLIDAO", "-k", "with 4"], [4, 21], 0),
-        (["-k", "neighbours", "--tags", "@fast"], [20, 21], 1),
+        ([], [], [4, 16, 20, 21]),
+        (["@life and not @wrong"], [], [4, 16]),
+        (["@fast"], [], [4, 20, 21]),
+        (["slow", "not @fast"], [], [16]),
+        ([], ["SOLIDAO", "with 4"], [4, 21]),
+        (["@fsat"], [], []),
+        ([], ["no such name"], []),
     ],
 )
-def test_what_is_left_out_is_counted(cli, options, lines, status):
+def test_tags_and_names_select(tags, names, lines):
+    _file, scenarios = scenarios_of(FEATURE)
+    selection = Selection(tuple(tags), tuple(names))
+    assert [each.line for each in scenarios if selection.includes(each.titles, each.tags)] == lines
+
+
+@pytest.mark.parametrize("text", ["@a @b", "(@a and", "not " * 5000 + "@a"], ids=len)
+def test_what_is_no_tag_expression_is_refused(text):
+    with pytest.raises(DtengineError, match="not a tag expression"):
+        Selection((text,)).check()
+
+
+def test_what_is_left_out_is_counted(cli):
+    options = ["--tags", "@life", "--tags", "@fast", "-k", "with 2", "-k", "solidao"]
     result = cli("test", "a.feature", "--no-coverage", "--junit", "r.xml", *options)
-    assert result.exit_code == status
-    left_out = 5 - len(lines)
-    assert result.stdout.endswith(
-        f"{len(lines) - status} passed, {status} failed, {left_out} left out\n"
-    )
+    assert result.exit_code == 1
+    assert result.stdout.endswith("1 passed, 1 failed, 3 left out\n")
     (suite,) = report = ElementTree.parse("r.xml").getroot()
-    assert (report.get("tests"), report.get("skipped")) == ("5", str(left_out))
-    assert [int(case.get("line")) for case in suite if case.find("skipped") is None] == lines
+    assert (report.get("tests"), report.get("skipped")) == ("5", "3")
+    assert [int(case.get("line")) for case in suite if case.find("skipped") is None] == [4, 20]
 
 
 @pytest.mark.parametrize(
-    ("options", "message"),
-    [
-        (["--tags", "@fsat"], "nothing is tested"),
-        (["-k", "no such name"], "nothing is tested"),
-        (["--tags", "@a @b"], "not a tag expression"),
-        (["--tags", "(@a and"], "not a tag expression"),
-        (["--tags", "not " * 5000 + "@a"], "not a tag expression"),
-    ],
-    ids=["tag", "name", "no operator", "unfinished", "deep"],
+    ("tags", "message"), [("not @fast and not @slow", "nothing is tested"), ("@a @b", "not a tag")]
 )
-def test_selecting_nothing_is_not_green(cli, options, message):
-    result = cli("test", "a.feature", "--junit", "r.xml", *options)
+def test_selecting_nothing_is_not_green(cli, tags, message):
+    result = cli("test", "a.feature", "--junit", "r.xml", "--tags", tags)
     assert (result.exit_code, message in result.stderr) == (2, True)
     assert ElementTree.parse("r.xml").getroot().get("errors") == "1"
-
-
-def test_dmn_test_files_are_selected_by_name(cli, shared):
-    result = cli("test", shared / "corpus/dmn-tck", "-k", "001")
-    passed, failed, left_out = (int(part.split()[0]) for part in result.stdout.split(","))
-    assert (passed + left_out, failed) == (77, 0)
-    assert 0 < passed < 77

@@ -9,12 +9,13 @@ import re
 import subprocess
 import sys
 import unicodedata
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from dtengine.bdd.runner import run_features
-from tests.bdd.suites import PLUGIN, run_pytest
+from tests.bdd.suites import OPTIONS, PLUGIN, run_pytest, run_suite, write
 
 RIGHT = "Given a live cell with 2 neighbours\nWhen 1 generation passes\nThen the cell is alive\n"
 WRONG = RIGHT.replace("is alive", "is dead")
@@ -152,6 +153,8 @@ FEATURES = {
     "pt_br": (f"# language: pt-BR\n{CERTO}", 1, None),
     "decomposed_accents": (unicodedata.normalize("NFD", f"# language: pt\n{CERTO}"), 1, None),
     "crlf": (ONE.replace("\n", "\r\n"), 1, None),
+    "no_break_spaces": (ONE.replace(" ", "\N{NO-BREAK SPACE}"), 1, None),
+    "unread_examples": (f"{ONE}Examples:\n| n |\n| 1 |\n", 0, "write `<n>` where a value belongs"),
     "hash_symbol": ("Feature: f\nScenario: s\n" + GRID.format("#"), 1, None),
     "prose": (
         f"Feature: f\nWhen cells meet, things happen.\nScenario: s\nThe rule is short.\n{RIGHT}",
@@ -319,113 +322,91 @@ def binding(name):
     return f'from pytest_bdd import scenarios\nscenarios("{name}.feature")\n'
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("features")
-    files = {"conftest.py": PLUGIN, "fee.yaml": FEE, "total.yaml": TOTAL, "phrases.toml": PHRASES}
-    for name, text in files.items():
-        (folder / name).write_text(text)
+@pytest.fixture
+def features():
+    write({"conftest.py": PLUGIN, "fee.yaml": FEE, "total.yaml": TOTAL, "phrases.toml": PHRASES})
     for name, (text, _passes, _failure) in FEATURES.items():
-        (folder / f"{name}.feature").write_bytes(text.encode())
-        (folder / f"test_{name}.py").write_text(binding(name))
-    return folder
+        Path(f"{name}.feature").write_bytes(text.encode())
+        write({f"test_{name}.py": binding(name)})
 
 
-@pytest.fixture(scope="module")
-def under_test(folder):
-    """By feature, the text of each scenario's failure, or None."""
-    results = {name: [] for name in FEATURES}
-    for each in run_features([folder]).results:
-        failure = None if each.passed else "\n".join([each.message, *each.details])
-        results[each.file.rpartition("/")[2].removesuffix(".feature")].append(failure)
-    return results
+def check_results(results):
+    """Each is a feature's name, and the text of one scenario's failure, or None."""
+    for name, (_text, passes, cause) in FEATURES.items():
+        own = [failure for feature, failure in results if feature == name]
+        assert own.count(None) == passes, (name, own)
+        expected = [] if cause is None else [True]
+        assert [cause in failure for failure in own if failure] == expected, (name, own)
 
 
-@pytest.fixture(scope="module")
-def under_plugin(folder):
-    ran = run_pytest(
-        folder, "--continue-on-collection-errors", "--junitxml=r.xml", "--cucumberjson=r.json"
+def test_none_passes_in_silence_and_none_fails_for_nothing(features):
+    check_results(
+        [
+            (Path(r.file).stem, None if r.passed else "\n".join([r.message, *r.details]))
+            for r in run_features(["."]).results
+        ]
     )
+
+
+def test_the_plugin_agrees_and_cucumbers_report_shows_the_failures_too(features):
+    options = "--continue-on-collection-errors", "--junitxml=r.xml", "--cucumberjson=r.json"
+    ran = run_pytest(".", *options)
     assert ran.returncode == 1, ran.stdout + ran.stderr
-    results = {name: [] for name in FEATURES}
-    for case in ElementTree.parse(folder / "r.xml").iter("testcase"):
+    results = []
+    for case in ElementTree.parse("r.xml").iter("testcase"):
         module = case.get("classname") or case.get("name")
-        results[module.removeprefix("test_")].append(case[0].text if len(case) else None)
-    return results
+        results.append((module.removeprefix("test_"), case[0].text if len(case) else None))
+    check_results(results)
+    report = {Path(each["uri"]).stem: each for each in json.loads(Path("r.json").read_bytes())}
+    for name in ("unknown_step", "no_then"):
+        steps = report[name]["elements"][0]["steps"]
+        assert "failed" in [step["result"]["status"] for step in steps]
 
 
-@pytest.mark.parametrize("runner", ["under_test", "under_plugin"])
-def test_none_passes_in_silence_and_none_fails_for_nothing(runner, request):
-    for name, results in request.getfixturevalue(runner).items():
-        _text, passes, cause = FEATURES[name]
-        assert results.count(None) == passes, (name, results)
-        assert [cause in failure for failure in results if failure] == [True] * (
-            cause is not None
-        ), (
-            name,
-            results,
-        )
-
-
-@pytest.mark.usefixtures("under_plugin")
-@pytest.mark.parametrize("name", ["unknown_step", "no_then"])
-def test_cucumbers_report_shows_the_failure_too(folder, name):
-    features = json.loads((folder / "r.json").read_text())
-    (steps,) = (
-        f["elements"][0]["steps"] for f in features if f["uri"].endswith(f"/{name}.feature")
-    )
-    assert "failed" in [step["result"]["status"] for step in steps]
-
-
-def test_a_suites_own_steps_come_first_and_mix_with_ours(tmp_path):
+def test_a_suites_own_steps_come_first_and_mix_with_ours():
     own = 'from pytest_bdd import then\n@then("{}")\ndef _():\n    assert False, "{}"\n'
-    (tmp_path / "theirs.py").write_text(own.format("it lives", "from their plugin"))
-    conftest = 'pytest_plugins = ["theirs", "dtengine.bdd.plugin"]\n'
-    (tmp_path / "conftest.py").write_text(
-        conftest + own.format("the cell is alive", "from conftest")
-    )
+    plugins = 'pytest_plugins = ["theirs", "dtengine.bdd.plugin"]\n'
     scenarios = [RIGHT.replace("the cell is alive", then) for then in ("it lives", "it survives")]
-    (tmp_path / "a.feature").write_text("Scenario:\n".join([ONE, *scenarios]))
-    (tmp_path / "test_a.py").write_text(binding("a"))
-    output = run_pytest(tmp_path).stdout
+    write(
+        {
+            "theirs.py": own.format("it lives", "from their plugin"),
+            "conftest.py": plugins + own.format("the cell is alive", "from conftest"),
+            "a.feature": "Scenario:\n".join([ONE, *scenarios]),
+            "test_a.py": binding("a"),
+        }
+    )
+    output = run_pytest(".").stdout
     assert "AssertionError: from their plugin" in output
     assert "AssertionError: from conftest" in output
     assert "2 failed, 1 passed" in output
 
 
-def test_a_module_that_names_the_plugin_too_late_drops_nothing_in_silence(tmp_path):
-    (tmp_path / "a.feature").write_text(FEATURES["one_name"][0])
-    (tmp_path / "test_a.py").write_text(PLUGIN + binding("a"))
-    ran = run_pytest(tmp_path)
+def test_a_module_that_names_the_plugin_too_late_drops_nothing_in_silence():
+    write({"a.feature": FEATURES["one_name"][0], "test_a.py": PLUGIN + binding("a")})
+    ran = run_pytest(".")
     assert ran.returncode == 1
     assert "share a name" in ran.stdout
 
 
-def test_a_second_session_in_one_process_never_passes_the_old_text(tmp_path):
-    (tmp_path / "conftest.py").write_text(PLUGIN)
-    (tmp_path / "a.feature").write_text(ONE)
-    (tmp_path / "test_a.py").write_text(binding("a"))
+def test_a_second_session_in_one_process_never_passes_the_old_text():
+    write({"conftest.py": PLUGIN, "a.feature": ONE, "test_a.py": binding("a")})
     script = f"""
 import pathlib, pytest, sys
-run = lambda: int(pytest.main(["-q", "--disable-plugin-autoload", "-ppytest_bdd.plugin"]))
+run = lambda: int(pytest.main({OPTIONS}))
 first = run()
-pathlib.Path("a.feature").write_text({ONE.replace(RIGHT, WRONG)!r})
+pathlib.Path("a.feature").write_bytes({ONE.replace(RIGHT, WRONG).encode()})
 stale = run()
 del sys.modules["test_a"]
 print(first, stale, run())
 """
-    ran = subprocess.run(
-        [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True
-    )
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8")
     assert ran.stdout.endswith("0 1 1\n"), ran.stdout + ran.stderr
     assert "has changed since" in ran.stdout
     assert "alive, not dead" in ran.stdout
 
 
-def test_the_plugin_takes_a_table_and_a_solution(tmp_path):
-    (tmp_path / "conftest.py").write_text(PLUGIN)
-    (tmp_path / "a.feature").write_text(ONE.replace(RIGHT, WRONG))
-    (tmp_path / "test_a.py").write_text(binding("a"))
-    (tmp_path / "mine.py").write_text("def fate(alive, neighbours):\n    return alive\n")
-    ran = run_pytest(tmp_path, "--dtengine-table=B2/S", "--dtengine-solution=mine.py:fate")
+def test_the_plugin_takes_a_table_and_a_solution():
+    code = "def fate(alive, neighbours):\n    return alive\n"
+    write({"a.feature": ONE.replace(RIGHT, WRONG), "mine.py": code})
+    ran = run_suite("a.feature", "--dtengine-table=B2/S", "--dtengine-solution=mine.py:fate")
     assert "a.feature:5: wrong code: s" in ran.stdout

@@ -9,15 +9,14 @@ from tests.bdd.suites import run_pytest
 
 
 @pytest.fixture(autouse=True)
-def shop(root, tmp_path, monkeypatch):
+def shop(root, tmp_path):
     shutil.copytree(root / "examples/shop", tmp_path / "a shop")
-    monkeypatch.chdir(tmp_path)
 
 
 def plant(module, right, wrong):
     path = Path(f"a shop/shop/{module}.py")
-    assert right in path.read_text()
-    path.write_text(path.read_text().replace(right, wrong))
+    assert right in path.read_text(encoding="utf-8")
+    path.write_text(path.read_text(encoding="utf-8").replace(right, wrong), encoding="utf-8")
 
 
 def test_it_passes_from_outside_its_folder_under_both_runners(cli):

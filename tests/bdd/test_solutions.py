@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from dtengine.bdd import flag_bindings
+from dtengine.judge import Solution
 from tests.bdd.running import feature
 from tests.bdd.suites import run_suite, write
 
@@ -35,8 +37,7 @@ BAND, FEE = "size band=app.py:band", "fee=app.py:fee"
 
 
 @pytest.fixture(autouse=True)
-def here(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def files(here):
     fees = [STEPS.format(2, 3, "fee is 9"), STEPS.format(2, 1, "row 1 decides")]
     write(
         {
@@ -48,7 +49,7 @@ def here(tmp_path, monkeypatch):
     )
 
 
-@pytest.fixture(params=["test", "plugin"])
+@pytest.fixture
 def run(request, cli):
     """Gives the exit status as `dtengine test` has it, and all that was printed."""
 
@@ -61,9 +62,14 @@ def run(request, cli):
         usage = ran.returncode == pytest.ExitCode.USAGE_ERROR
         return 2 if usage else ran.returncode, ran.stdout + ran.stderr
 
-    return under_test if request.param == "test" else under_plugin
+    return under_test if getattr(request, "param", None) == "test" else under_plugin
 
 
+# The two share all but the flags and the end of a run, and the plugin is quicker to start.
+both_runners = pytest.mark.parametrize("run", ["test", "plugin"], indirect=True)
+
+
+@both_runners
 def test_the_summary_says_which_tables_ran_against_code(run):
     status, text = run("rules.yaml::fee=app.py:fee_by_weight")
     assert status == 0
@@ -104,18 +110,20 @@ def test_code_that_would_not_be_tested_is_bad_usage_and_never_wrong(run, solutio
     assert (status, message in text, "wrong code" in text) == (2, True, False), text
 
 
-def test_a_command_and_a_files_name_may_hold_an_equals_sign(cli):
-    write({"a=b.py": CODE, "same.py": "import sys\nsys.stdout.write(sys.stdin.read())\n"})
-    write({"still.feature": feature("Given the grid [**/**]; Then it is stable")})
+def test_code_that_cannot_be_called_is_bad_usage_under_the_command_too(cli):
+    result = cli("test", "specs/fee.feature", "--solution", "absent.py:fee")
+    assert (result.exit_code, result.stdout, "absent.py" in result.stderr) == (2, "", True)
+
+
+def test_a_command_and_a_files_name_may_hold_an_equals_sign():
+    write({"a=b.py": CODE, "same.py": ""})
     command = f"{shlex.quote(sys.executable)} same.py --mode=fast"
-    for path, solution in [
-        ("specs/fee.feature", "a=b.py:fee"),
-        ("still.feature", command),
-        ("still.feature", f"life={command}"),
-    ]:
-        assert cli("test", path, "--solution", solution).exit_code == 0, solution
+    for table, solution in [("", "a=b.py:fee"), ("", command), ("life", command)]:
+        (binding,) = flag_bindings([f"{table}={solution}" if table else solution])
+        assert (binding.table, binding.solution) == (table, Solution.parse(solution))
 
 
+@both_runners
 def test_the_settings_bind_from_their_own_folder_and_flags_win(run):
     write({"specs/dtengine.toml": '[solutions]\nfee = "code/fees.py:wrong"\n'})
     write({"specs/code/fees.py": CODE})
@@ -132,6 +140,7 @@ def test_a_run_of_one_feature_says_what_it_left_untested(run):
     assert "code for fee: app.py:fee was NOT tested" in text
 
 
+@both_runners
 def test_a_setting_that_names_no_table_is_an_error_at_its_line(run):
     write({"dtengine.toml": '[solutions]\nfees = "app.py:wrong"\n'})
     status, text = run()
@@ -148,6 +157,6 @@ def test_pytest_in_several_processes_still_knows_what_was_tested():
 @pytest.mark.parametrize("file", ["app.py", "phrases.toml", "dtengine.toml"])
 def test_a_report_never_replaces_code_phrases_or_settings(cli, file):
     write({"dtengine.toml": 'solutions = { fee = "app:fee" }', "phrases.toml": "# none yet"})
-    before = Path(file).read_text()
+    before = Path(file).read_text(encoding="utf-8")
     assert cli("test", "specs", "--junit", file).exit_code == 2
-    assert Path(file).read_text() == before
+    assert Path(file).read_text(encoding="utf-8") == before

@@ -85,7 +85,7 @@ CLAIMS = [
 
 
 @pytest.fixture(autouse=True)
-def in_checkout(root, monkeypatch):
+def in_checkout(here, root, monkeypatch):
     monkeypatch.chdir(root)
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from dtengine.bdd.runner import files_to_run
 from dtengine.bdd.tck import is_tck_file, run_tck
 from dtengine.errors import DtengineError
 from tests.formats.dmn.models import decision, literal, model
@@ -26,10 +27,11 @@ def kit(tmp_path):
             decision("endless", literal("for i in 1..10**12 return i")),
             decision("misspelt", literal("f(x)")),
         )
-        (tmp_path / "m.dmn").write_text(model(*parts))
+        (tmp_path / "m.dmn").write_text(model(*parts), encoding="utf-8")
         (tmp_path / "t.xml").write_text(
             '<testCases xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">'
-            "<modelName>m.dmn</modelName>\n" + "\n".join(cases) + "</testCases>"
+            "<modelName>m.dmn</modelName>\n" + "\n".join(cases) + "</testCases>",
+            encoding="utf-8",
         )
         return tmp_path / "t.xml"
 
@@ -66,3 +68,8 @@ def test_a_wrong_case_fails(kit, wrong, message):
 def test_a_file_with_no_cases_is_no_pass(kit):
     with pytest.raises(DtengineError, match="at least one"):
         run_tck(kit())
+
+
+def test_the_kits_own_cases_pass(shared):
+    files = files_to_run([str(shared / "corpus/dmn-tck")])
+    assert [failure for file in files for _name, _line, failure in run_tck(file)] == [None] * 77

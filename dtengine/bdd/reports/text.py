@@ -82,7 +82,7 @@ def coverage_text(coverage: Coverage, most: int | None = MOST_UNCOVERED) -> str:
     if coverage.doubt:
         lines.append(_("undecided: {reason}", reason=coverage.doubt))
     for uncovered in (coverage.uncovered_rules, coverage.uncovered_cases) if most != 0 else ():
-        lines += [_("no scenario pins {what}", what=each) for each in uncovered[:most]]
+        lines += [_("no scenario covers {what}", what=each) for each in uncovered[:most]]
         if more := len(uncovered) - len(uncovered[:most]):
             lines.append(_("... and {n} more, which -v lists", n=more))
     return printable("\n  ".join(lines))
@@ -92,12 +92,12 @@ def _coverage_title(coverage: Coverage) -> str:
     if not coverage.cases:
         return _("coverage of {table}: not known", table=coverage.table)
     return _(
-        "coverage of {table}: {pinned_rules} of {rules} rules,"
-        " {pinned_cases} of {cases} cases ({percent}%)",
+        "coverage of {table}: {covered_rules} of {rules} rules,"
+        " {covered_cases} of {cases} cases ({percent}%)",
         table=coverage.table,
-        pinned_rules=coverage.rules - len(coverage.uncovered_rules),
+        covered_rules=coverage.rules - len(coverage.uncovered_rules),
         rules=coverage.rules,
-        pinned_cases=coverage.cases - len(coverage.uncovered_cases),
+        covered_cases=coverage.cases - len(coverage.uncovered_cases),
         cases=coverage.cases,
         percent=int(coverage.percent),
     )

@@ -66,12 +66,9 @@ class ScenarioRun:
 
     def fail(self, line: int | None, message: str, blame: Blame | None = None) -> None:
         if blame is None:
-            blame = "test" if any(use.bindings for use in self.uses) or self._has_plain else ""
+            has_code = self.resources.solutions.plain or any(use.bindings for use in self.uses)
+            blame = "test" if has_code else ""
         self.result = replace(self.result, passed=False, line=line, message=message, blame=blame)
-
-    @property
-    def _has_plain(self) -> bool:
-        return any(not flag.table for flag in self.resources.solutions.flags)
 
     def run(self, step: Step, action: Action = run_step) -> None:
         self._done.append((step, action))

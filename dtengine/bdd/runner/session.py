@@ -1,7 +1,6 @@
 """The pytest hooks that read each feature and run each scenario."""
 
 from collections.abc import Generator, Sequence
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
@@ -22,8 +21,6 @@ from dtengine.bdd.steps import KINDS
 from dtengine.bdd.support import Resources, Step, Use, display_path
 from dtengine.errors import DtengineError
 from dtengine.files import read_text
-from dtengine.formats.common.blanks import chooser, reading_blanks
-from dtengine.gate import blank_for
 from dtengine.i18n import _
 
 if TYPE_CHECKING:
@@ -135,10 +132,11 @@ class Session:
         ):
             return
         run = item.stash[SCENARIO_RUN] = ScenarioRun(self.resources, read.file, ours)
-        if problem := read.problems.get(ours.heading):
-            run.fail(*problem)
-        if DECISION in item.stash:
-            run.share(item.stash[DECISION])
+        with self.resources.reading():
+            if problem := read.problems.get(ours.heading):
+                run.fail(*problem)
+            if DECISION in item.stash:
+                run.share(item.stash[DECISION])
         steps = [s for s in scenario.steps if not (self.has_user_steps and is_defined(request, s))]
         # Fail inside the first step if it is ours, because some reports list only steps.
         if not steps or steps[0] is not scenario.steps[0]:
@@ -166,7 +164,8 @@ class Session:
         """The uses go by way of the report, since pytest-xdist runs tests in other processes."""
         report = yield
         if report.when == "call" and (run := item.stash.get(SCENARIO_RUN, None)):
-            vars(report)["dtengine_uses"] = [*map(list, run.uses)]
+            with self.resources.reading():
+                vars(report)["dtengine_uses"] = [*map(list, run.uses)]
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -176,7 +175,7 @@ class Session:
 def run_current_step(item: pytest.Item, is_ours: bool = True) -> None:
     run, step = item.stash[SCENARIO_RUN], item.stash[_CURRENT_STEP]
     del item.stash[_CURRENT_STEP]
-    with reading_blanks(chooser.get() or partial(blank_for, None)):  # `--blank` comes first
+    with run.resources.reading():
         if is_ours:
             run.run(step)
         else:

@@ -1,8 +1,8 @@
 """What the scenarios of a run share, so that a table loads once and a solution starts once."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cache, cached_property
+from contextlib import ExitStack, chdir, contextmanager
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from dtengine.analysis.checks import check
@@ -12,6 +12,8 @@ from dtengine.bdd.support.paths import display_path, find_table
 from dtengine.bdd.support.solutions import Solutions
 from dtengine.errors import DtengineError
 from dtengine.formats import load
+from dtengine.formats.common.blanks import chooser, reading_blanks
+from dtengine.gate import blank_for
 from dtengine.i18n import _
 from dtengine.judge import Adapter, Solution, SolutionError, TooSlowError
 from dtengine.model import Table
@@ -35,14 +37,22 @@ class Resources(ExitStack):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.settings, self.solutions = settings, Solutions(settings)
+        self._folder = Path.cwd()
         self.usage_errors: list[DtengineError] = []  # why a solution could not be called
         self._adapters: dict[tuple[Solution, LoadedTable, str], Adapter] = {}
         self._given_up: dict[tuple[Solution, LoadedTable], DtengineError] = {}
-        self._phrases = cache(read_phrases)
+        self._phrases, self.phrasebook = cache(read_phrases), cache(self._phrasebook)
         self.keep = cache(self._keep)
         self._inline: dict[tuple[Position, str], LoadedTable] = {}
         self._load = cache(lambda source, otherwise: self._keep(load(source, otherwise=otherwise)))
         self.tables: list[Table] = []  # all that were read, for the warnings about them
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Files are read as they were named at the start, though a suite may change the folder."""
+        blank = chooser.get() or partial(blank_for, None)  # `--blank` comes before the settings
+        with chdir(self._folder), reading_blanks(blank):
+            yield
 
     def _keep(self, table: Table) -> LoadedTable:
         self.tables.append(table)
@@ -60,7 +70,7 @@ class Resources(ExitStack):
             self._inline[table.position, text] = self._keep(table)
         return self._inline[table.position, text]
 
-    def phrasebook(self, folder: Path) -> Phrasebook:
+    def _phrasebook(self, folder: Path) -> Phrasebook:
         return Phrasebook([self._phrases(display_path(file)) for file in phrase_files(folder)])
 
     @contextmanager

@@ -32,13 +32,14 @@ class Solutions:
         self.settings, self._finder = settings, SettingsFinder()
         plain = [Binding("", settings.solution)] if settings.solution else []
         self.flags = [*settings.bindings, *plain]
+        self.plain = [flag for flag in self.flags if not flag.table]  # for all the other tables
         self.from_settings = cache(self._read_settings)
         self.of = cache(self._bindings_of)
         self._load = cache(load)
 
     def _read_settings(self, feature: Path) -> list[Binding]:
         """Flags win, and a plain solution is for every table."""
-        if not self.settings.reads_solutions or any(not flag.table for flag in self.flags):
+        if not self.settings.reads_solutions or self.plain:
             return []
         return settings_bindings(self._finder.of(feature), self.settings.timeout)
 
@@ -50,7 +51,7 @@ class Solutions:
                 message = _("`{table}` has two solutions; give it one", table=table.name)
                 raise DtengineError(message, named[1].position)
             found += named
-        return found + [flag for flag in self.flags if not flag.table]
+        return found + self.plain
 
     def _names(self, binding: Binding, table: Table) -> bool:
         if normalize(binding.table) == normalize(table.name):
