@@ -69,7 +69,7 @@ def test_stepping_marks_each_generation_until_told_to_go(cli):
 def test_undo_takes_back_the_computers_reply_too(cli, tmp_path):
     file = tmp_path / "game.json"
     cli("play", "--size", "9", "--save", file, input=typed("1,1", "undo", "2,2", "quit"))
-    moves = json.loads(file.read_text())["moves"]
+    moves = json.loads(file.read_text(encoding="utf-8"))["moves"]
     assert (moves[0], len(moves)) == ([2, 2], 2)
 
 
@@ -139,8 +139,11 @@ def test_a_game_saved_in_format_1_still_opens(cli, root):
     ],
 )
 def test_a_damaged_save_is_refused_with_its_cause(cli, root, tmp_path, change, cause):
-    file, sound = tmp_path / "game.json", (root / "tests/format1/game.json").read_text()
-    file.write_text(json.dumps(json.loads(sound) | change))
+    file, sound = (
+        tmp_path / "game.json",
+        (root / "tests/format1/game.json").read_text(encoding="utf-8"),
+    )
+    file.write_text(json.dumps(json.loads(sound) | change), encoding="utf-8")
     result = cli("play", "--resume", file)
     assert result.exit_code == 2
     assert result.stderr.startswith(f"{file}: error: this is not a saved game")
@@ -149,6 +152,6 @@ def test_a_damaged_save_is_refused_with_its_cause(cli, root, tmp_path, change, c
 
 @pytest.mark.parametrize("text", ["", "[]", "[" * 50_000, '{\n"format": }', " " * 200_000])
 def test_what_is_not_a_save_at_all(cli, tmp_path, text):
-    (file := tmp_path / "game.json").write_text(text)
+    (file := tmp_path / "game.json").write_text(text, encoding="utf-8")
     result = cli("play", "--replay", file)
     assert (result.exit_code, "not a saved game" in result.stderr) == (2, True)

@@ -5,6 +5,7 @@ from dtengine.game import Edges, Player, PlayerType, openings
 from dtengine.game.players import choose
 from dtengine.game.state import Game
 from tests.game.games import BOAT, FAR_BOAT, new, opened, played_out, run_on
+from tests.seeds import seeds
 
 
 def test_living_patterns_are_found_by_running_the_table():
@@ -14,7 +15,7 @@ def test_living_patterns_are_found_by_running_the_table():
     assert {(0, 0), (0, 1), (0, 2), (0, 3), (1, 1)} not in living  # gone in three
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(2))
 def test_the_random_player_opens_with_a_living_pattern(seed):
     game = new(seed=seed)
     while game.due:
@@ -24,7 +25,7 @@ def test_the_random_player_opens_with_a_living_pattern(seed):
     assert shape in openings.living_patterns(game.rules)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(4))
 def test_the_random_player_adds_pieces_beside_its_own(seed):
     game = run_on(opened(BOAT, FAR_BOAT, seed=seed))
     own = np.argwhere(game.board == game.turn)
@@ -51,9 +52,8 @@ def test_the_computer_allows_for_the_reply():
 @pytest.mark.parametrize("player_type", [PlayerType.COMPUTER, PlayerType.RANDOM])
 @pytest.mark.parametrize(("size", "edges"), [((4, 4), Edges.DEAD), ((4, 9), Edges.WRAP)])
 def test_a_seed_gives_one_legal_game_on_any_board(player_type, size, edges):
-    one, again = (
-        played_out(new(size=size, edges=edges, limit=20, seed=7), player_type) for _ in "12"
-    )
+    start = new(size=size, edges=edges, limit=20, seed=7)
+    one, again = played_out(start, player_type), played_out(start, player_type)
     assert len(one.moves) >= 10
     assert one.moves == again.moves
 

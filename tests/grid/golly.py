@@ -11,7 +11,9 @@ def write_soup(path, cells, states, rule, edges=""):
     """With `edges`, the rule is bounded and the pattern placed to fill the bounds."""
     rows, columns = cells.shape
     place = f"#CXRLE Pos={-(columns // 2)},{-(rows // 2)}\n"
-    path.write_text(place + rle.write(Pattern(cells, "rle", rule=rule, edges=edges), states))
+    path.write_text(
+        place + rle.write(Pattern(cells, "rle", rule=rule, edges=edges), states), encoding="utf-8"
+    )
 
 
 def run(bgolly, folder, cells, states, algorithm, rule, edges, generations):
@@ -20,7 +22,7 @@ def run(bgolly, folder, cells, states, algorithm, rule, edges, generations):
     write_soup(soup, cells, states, rule, edges)
     options = ["-q", "-q", "-a", algorithm, "-s", f"{folder}/", "-m", str(generations)]
     subprocess.run([bgolly, *options, "-o", result, soup], check=True, capture_output=True)
-    plane = _macrocell(result.read_text())
+    plane = _macrocell(result.read_text(encoding="utf-8"))
     (rows, columns), middle = cells.shape, len(plane) // 2 + max(cells.shape)
     plane = np.pad(plane, max(cells.shape))
     top, left = middle - rows // 2 - 1, middle - columns // 2

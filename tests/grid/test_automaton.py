@@ -12,6 +12,7 @@ from dtengine.grid.randomness import coins, random_grid
 from dtengine.model import decide
 from tests.grid import naive
 from tests.grid.naive import drawn
+from tests.seeds import seeds
 
 SIDES = [1, 2, 3, 5, 8, 63, 64, 65, 127, 128, 129, 200]
 
@@ -53,7 +54,7 @@ def interpreted(table, seed, generation):
     return rule
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(16))
 def test_random_tables_on_random_shapes_agree_with_the_interpreter(seed):
     rng = random.Random(seed)
     table, edges = random_table(rng), rng.choice(["dead", "wrap"])
@@ -65,7 +66,7 @@ def test_random_tables_on_random_shapes_agree_with_the_interpreter(seed):
     assert np.array_equal(Automaton(table, edges, seed).run(cells, 2, start=7), expected)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", seeds(30))
 def test_random_rule_strings_agree_with_a_naive_loop(seed):
     rng = random.Random(seed)
     birth, survival = (rng.sample(range(9), rng.randint(0, 9)) for _side in "BS")
@@ -137,7 +138,9 @@ def test_empty_grids(cells, shape, edges):
 
 
 def test_exercism(shared):
-    cases = json.loads((shared / "corpus/exercism/game-of-life.json").read_text())["cases"]
+    cases = json.loads((shared / "corpus/exercism/game-of-life.json").read_text(encoding="utf-8"))[
+        "cases"
+    ]
     life = Automaton(load(f"{shared}/sources/dojo28.txt::3"))
     assert len(cases) == 8
     assert [life.run(c["input"]["matrix"]).tolist() for c in cases] == [

@@ -29,7 +29,7 @@ def named(name):
 
 
 def test_the_published_facts(shared):
-    facts = json.loads((shared / "corpus/life-facts.json").read_text())
+    facts = json.loads((shared / "corpus/life-facts.json").read_text(encoding="utf-8"))
     assert facts
     for fact in facts:
         result = classify(LIFE, drawn(fact["cells"]), 10_000)
@@ -113,7 +113,8 @@ def test_a_grid_that_flashes_has_not_died_out():
 def test_a_repeat_by_luck_is_no_cycle(tmp_path):
     (tmp_path / "flicker.yaml").write_text(
         'states: {dead: ".", red: R, green: G}\nconditions: [cell, coin]\nrules: |\n'
-        "  dead | - * cell = dead\n  red, green | 1 * cell = red\n  red, green | 0 * cell = green\n"
+        "  dead | - * cell = dead\n  red, green | 1 * cell = red\n  red, green | 0 * cell = green\n",
+        encoding="utf-8",
     )
     result = classify(Automaton(load(tmp_path / "flicker.yaml"), "grow"), [[1]], 200)
     assert (result.kind, result.by_chance) == ("not settled", True)

@@ -19,7 +19,7 @@ def shipped(name, automaton=ENDLESS):
 
 
 def test_the_known_facts_of_life(shared):
-    for fact in json.loads((shared / "corpus/life-facts.json").read_text()):
+    for fact in json.loads((shared / "corpus/life-facts.json").read_text(encoding="utf-8")):
         cells = drawn(fact["cells"])
         if "period" in fact:
             cycle = find_cycle(ENDLESS, cells, 10)

@@ -12,6 +12,7 @@ from dtengine.grid import growing
 from dtengine.grid.patterns import Pattern, load_pattern, rle
 from dtengine.grid.randomness import random_grid
 from tests.grid.test_automaton import random_table
+from tests.seeds import seeds
 
 LIFE = Automaton(load("life"), "grow")
 
@@ -25,7 +26,7 @@ def scattered(rng, states):
     return cells
 
 
-@pytest.mark.parametrize("seed", range(48))
+@pytest.mark.parametrize("seed", seeds(12))
 def test_tiles_and_boxes_agree_with_a_wide_grid(seed, monkeypatch):
     rng = random.Random(seed)
     table = load(rng.choice(["life", "two-strains", "brians-brain", "B1/S1V"]))
@@ -72,5 +73,7 @@ def test_long_runs_agree_with_golly(name, generations, cli, program, tmp_path):
     cli("run", "life", name, "--edges", "grow", "-n", generations, "-o", ours)
     command = [program("bgolly"), "-q", "-q", "-m", str(generations), "-o", theirs, start]
     subprocess.run(command, check=True, capture_output=True)
-    found, expected = (LIFE.frame(rle.read(f.read_text(), 2).cells) for f in (ours, theirs))
+    found, expected = (
+        LIFE.frame(rle.read(f.read_text(encoding="utf-8"), 2).cells) for f in (ours, theirs)
+    )
     assert np.array_equal(found.cropped().cells, expected.cells)

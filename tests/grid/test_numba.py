@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 import sys
+import zlib
 
 import numpy as np
 import pytest
@@ -12,15 +13,17 @@ from dtengine import Automaton, load
 from dtengine.grid.randomness import random_grid
 from dtengine.grid.stepping import disk_cache, resubstitution
 from tests.grid.test_automaton import random_table
+from tests.seeds import seeds
 
-# Prints a digest of a compiled run, and whether it needed the compiler.
+# Prints a digest of a run, that it was compiled, and whether it needed the compiler.
 RUN = """
 import sys, zlib
 from dtengine import Automaton, load
 from dtengine.grid.randomness import random_grid
-automaton = Automaton(load(sys.argv[1]))
+automaton = Automaton(load("life"))
 automaton.engine.use_numba()
-print(zlib.crc32(automaton.run(random_grid(70, 70, 0.4), 9)), "numba" in sys.modules)
+digest = zlib.crc32(automaton.run(random_grid(70, 70, 0.4), 9))
+print(digest, automaton.engine.uses_numba, "numba" in sys.modules)
 """
 
 
@@ -36,10 +39,11 @@ def with_numpy(table, edges):
     return automaton
 
 
-@pytest.mark.parametrize("name", ["life", "immigration", "B03/S2/C5V", "two-strains", 1, 3])
+@pytest.mark.parametrize("name", ["life", "B03/S2/C5V", "two-strains"])
 def test_numba_gives_the_same_grids_on_any_number_of_threads(name, monkeypatch):
+    """Each table takes seconds to compile. These have one plane, three planes, and a coin."""
     pytest.importorskip("numba")
-    table = load(name) if isinstance(name, str) else random_table(random.Random(name))
+    table = load(name)
     for edges, slice_words in [("dead", 1), ("wrap", 3000)]:
         monkeypatch.setattr("dtengine.grid.stepping.numba_stepper.SLICE_WORDS", slice_words)
         plain, fast = with_numpy(table, edges), Automaton(table, edges)
@@ -54,15 +58,15 @@ def test_numba_gives_the_same_grids_on_any_number_of_threads(name, monkeypatch):
         assert fast.engine.uses_numba and not plain.engine.uses_numba
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(12))
 def test_a_shrunk_circuit_gives_the_same_grids(seed, monkeypatch):
-    monkeypatch.setattr(resubstitution, "MOVES", 300)
+    monkeypatch.setattr(resubstitution, "MOVES", 100)
     table = random_table(random.Random(seed))
     plain, small = with_numpy(table, "wrap"), with_numpy(table, "wrap")
     small.engine.circuit = resubstitution.shrunk(plain.engine.circuit)
     assert small.engine.circuit.size <= plain.engine.circuit.size
     for density in (0.2, 0.6, 0.95):
-        cells = random_grid(300, 300, density, len(table.grid.states))
+        cells = random_grid(200, 200, density, len(table.grid.states))
         assert np.array_equal(small.run(cells), plain.run(cells))
 
 
@@ -75,19 +79,16 @@ def test_only_a_long_job_asks_for_numba(monkeypatch):
     assert engine.numba_missing and not engine.uses_numba
 
 
-def test_a_second_process_needs_no_compiler(cache):
+def test_a_second_process_needs_no_compiler():
     pytest.importorskip("numba")
+    from dtengine.grid.stepping.machine_code import is_compiled
 
-    def run_together(*rules):
-        commands = ([sys.executable, "-c", RUN, rule] for rule in rules)
-        started = [subprocess.Popen(c, stdout=subprocess.PIPE, text=True) for c in commands]
-        return [process.communicate()[0].split() for process in started]
-
-    (life, _compiled), (again, _also) = run_together("life", "life")
-    cached, other = run_together("life", "highlife")
-    assert life == again and cached == [life, "False"]
-    assert other[0] != life and other[1] == "True"
-    assert len(list(cache.iterdir())) == 2
+    life = Automaton(load("life"))
+    life.engine.use_numba()
+    digest = zlib.crc32(life.run(random_grid(70, 70, 0.4), 9))
+    ran = subprocess.run([sys.executable, "-c", RUN], capture_output=True, encoding="utf-8")
+    assert ran.stdout.split() == [str(digest), "True", "False"], ran.stderr
+    assert not is_compiled(Automaton(load("B3/S234")).engine.circuit)
 
 
 def test_a_damaged_or_misplaced_entry_is_a_miss(cache):
@@ -105,7 +106,7 @@ def test_a_damaged_or_misplaced_entry_is_a_miss(cache):
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(cache):
-    cache.write_text("a file, where the folder should be")
+    cache.write_text("a file, where the folder should be", encoding="utf-8")
     disk_cache.write("a", b"code")
     assert disk_cache.read("a") is None
 

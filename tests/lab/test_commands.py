@@ -42,14 +42,15 @@ def test_bad_usage_is_refused_before_any_work(arguments, cause, cli, folder, no_
 )
 def test_a_table_with_a_gap_is_refused(command, cli, folder):
     (folder / "gappy.yaml").write_text(
-        'states: {dead: ".", alive: O}\nconditions: [neighbours]\nrules: |\n  3 * cell = alive\n'
+        'states: {dead: ".", alive: O}\nconditions: [neighbours]\nrules: |\n  3 * cell = alive\n',
+        encoding="utf-8",
     )
     result = cli(*command.split())
     assert (result.exit_code, "error[gap]" in result.stderr) == (1, True)
 
 
 def test_the_longer_examples_in_the_manual_run(cli, lab, no_matplotlib, root):
-    blocks = re.findall(r"(?s)```sh\n(.*?)```", (root / "docs/lab.md").read_text())
+    blocks = re.findall(r"(?s)```sh\n(.*?)```", (root / "docs/lab.md").read_text(encoding="utf-8"))
     commands = [line.split()[1:] for block in blocks for line in block.splitlines()]
     assert commands
     for name, *arguments in commands:

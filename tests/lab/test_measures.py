@@ -81,7 +81,7 @@ def test_rank_correlation_agrees_with_scipy_where_there_are_ties():
     ours = rank_correlation(x, y)
     theirs = stats.bootstrap(
         (x, y),
-        lambda a, b: stats.spearmanr(a, b).statistic,
+        lambda a, b, axis: stats.pearsonr(*stats.rankdata([a, b], axis=-1), axis=-1).statistic,
         paired=True,
         method="percentile",
         n_resamples=500,

@@ -34,7 +34,10 @@ def test_the_interval_of_a_proportion_agrees_with_scipy():
 
 def test_a_small_run_makes_the_page_that_is_published_but_for_its_figures(runner, root):
     files = page.files(runner, experiments.Scale(6, 2, 8, 10, 8, 3, 6, side=12, resamples=20))
-    published, text = (root / "docs/research.md").read_text(), files.pop("research.md")
+    published, text = (
+        (root / "docs/research.md").read_text(encoding="utf-8"),
+        files.pop("research.md"),
+    )
     assert re.findall("(?m)^#.*", text) == re.findall("(?m)^#.*", published)
     assert sorted(files) == sorted(re.findall(r"\((research/.*png)\)", published))
     assert all((root / "docs" / name).exists() for name in files)

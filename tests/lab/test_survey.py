@@ -11,7 +11,7 @@ SMALL = ["--size", "16x16", "-n", "32"]
 
 
 def rows_of(path):
-    return list(csv.DictReader(path.read_text().splitlines()))
+    return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
 
 
 def test_every_life_like_rule_has_one_number():
@@ -79,7 +79,7 @@ def test_format_1_checkpoints_open_and_are_still_right(lab, folder, no_matplotli
     ],
 )
 def test_a_checkpoint_that_cannot_be_used_is_left_alone(content, cause, lab, folder):
-    (folder / "survey.checkpoint.jsonl").write_text(content)
+    (folder / "survey.checkpoint.jsonl").write_text(content, encoding="utf-8")
     result = lab("survey", "life", *SMALL)
     assert (result.exit_code, cause in result.stderr) == (2, True)
-    assert (folder / "survey.checkpoint.jsonl").read_text() == content
+    assert (folder / "survey.checkpoint.jsonl").read_text(encoding="utf-8") == content

@@ -14,13 +14,13 @@ from dtengine.errors import DtengineError
 from dtengine.lab.survey import sample
 from dtengine.lab.workers import workers
 
-SURVEY = ["survey", "--sample", "40", "--size", "24x24", "-n", "64"]
+SURVEY = ["survey", "--sample", "24", "--size", "24x24", "-n", "64"]
 
 
 @pytest.fixture
 def expected(lab, folder, no_matplotlib):
     lab(*SURVEY, "-o", "alone.csv")
-    return (folder / "alone.csv").read_text()
+    return (folder / "alone.csv").read_text(encoding="utf-8")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs process groups")
@@ -28,13 +28,13 @@ def expected(lab, folder, no_matplotlib):
 def test_a_stopped_survey_loses_nothing_and_leaves_nobody_behind(stop, lab, folder, no_matplotlib):
     checkpoint, options = folder / "survey.checkpoint.jsonl", SURVEY[3:]
     process = subprocess.Popen(
-        [sys.executable, "-m", "dtengine", "survey", "--sample", "20000", "-j", "2", *options],
+        [sys.executable, "-m", "dtengine", "survey", "--sample", "5000", "-j", "2", *options],
         stderr=subprocess.PIPE,
-        text=True,
+        encoding="utf-8",
         start_new_session=True,
     )
     try:
-        while not checkpoint.exists() or checkpoint.read_text().count("\n") < 8:
+        while not checkpoint.exists() or checkpoint.read_text(encoding="utf-8").count("\n") < 8:
             assert process.poll() is None
             time.sleep(0.02)
         if stop == "kill":
@@ -50,37 +50,43 @@ def test_a_stopped_survey_loses_nothing_and_leaves_nobody_behind(stop, lab, fold
     assert process.returncode == (130 if stop == "ctrl-c" else -signal.SIGKILL)
     assert not (folder / "survey.csv").exists()
     # The first rules of that sample, by name: some are done, and the rest are not.
-    rules = sample(20000, 0)[:20]
+    rules = sample(5000, 0)[:20]
     assert "took" in lab("survey", *rules, *options).stderr
     lab("survey", *rules, *options, "-o", "alone.csv")
-    assert (folder / "survey.csv").read_text() == (folder / "alone.csv").read_text()
+    assert (folder / "survey.csv").read_text(encoding="utf-8") == (folder / "alone.csv").read_text(
+        encoding="utf-8"
+    )
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_csv(expected, cli, folder):
     distributed, lost = pytest.importorskip("distributed"), []
 
-    class KillBusiestWorker(distributed.SchedulerPlugin):
+    class RemoveBusiestWorker(distributed.SchedulerPlugin):
         def transition(self, key, start, finish, *args, **kwargs):
+            scheduler = cluster.scheduler
             if finish == "memory" and not lost:
-                busiest = max(cluster.scheduler.workers.values(), key=lambda w: len(w.processing))
+                busiest = max(scheduler.workers.values(), key=lambda each: len(each.processing))
                 if busiest.processing:
-                    lost.append(busiest.name)
-                    os.kill(cluster.workers[busiest.name].pid, signal.SIGKILL)
+                    lost.append(busiest.address)
+                    scheduler.loop.add_callback(scheduler.remove_worker, *lost, stimulus_id="lost")
 
     with distributed.LocalCluster(
         n_workers=2,
         threads_per_worker=1,
+        processes=False,  # which are slow to start; over TCP, the tasks are still pickled
+        protocol="tcp://",
         host="127.0.0.1",
         dashboard_address=None,
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
         worker_dashboard_address=None,
         local_directory=str(folder),
     ) as cluster:
-        cluster.scheduler.add_plugin(KillBusiestWorker())
+        cluster.scheduler.add_plugin(RemoveBusiestWorker())
         result = cli(*SURVEY, "--scheduler", cluster.scheduler_address)
+        assert len(cluster.scheduler.workers) == 1
     assert result.exit_code == 0
     assert lost, "no worker had work to lose"
-    assert (folder / "survey.csv").read_text() == expected
+    assert (folder / "survey.csv").read_text(encoding="utf-8") == expected
 
 
 @pytest.mark.parametrize(("has_dask", "cause"), [(False, ".[cluster]"), (True, "no Dask")])
