@@ -29,6 +29,14 @@ def display_name(path: str | Path) -> str:
     return "<stdin>" if path == STDIN else str(path)
 
 
+def relative_path(path: str | Path, start: str | Path = os.curdir) -> str:
+    """The path as it is, if it is on another drive or the working directory was deleted."""
+    try:
+        return os.path.relpath(path, start)
+    except (OSError, ValueError):
+        return str(path)
+
+
 def unreadable(error: OSError, file: str) -> DtengineError:
     cause = _("No such file or directory") if error.errno == errno.ENOENT else error.strerror
     return DtengineError(_("cannot be read: {cause}", cause=cause), Position(file))

@@ -26,6 +26,7 @@ from dtengine.position import Position
 from dtengine.report import annotations, report_text, reports_json, summary_text
 
 _MOST_NAMED = 10  # excluded files
+_SHEETS = (".csv", ".xlsx", ".xls", ".ods")
 
 
 @subcommand(
@@ -128,11 +129,13 @@ def _print_text(reports: Sequence[Report]) -> None:
 def _remarks(result: Result, flags: Flags) -> Iterator[str]:
     if files := [file for file in result.found.passed_over if not is_mostly_data(file)]:
         yield ngettext(
-            "passed over {n} file that holds no table: {files}",
-            "passed over {n} files that hold no table: {files}",
+            "skipped {n} file that does not look like a decision table: {files}",
+            "skipped {n} files that do not look like decision tables: {files}",
             len(files),
             files=", ".join(files),
         )
+        if any(file.lower().endswith(_SHEETS) for file in files):
+            yield _("to have a sheet checked, put a `*` before the heading of its output")
     if files := result.found.excluded:
         yield ngettext(
             "the settings exclude {n} file: {files}",

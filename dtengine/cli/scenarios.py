@@ -1,4 +1,3 @@
-import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from dtengine.cli.common.options import load_table, reading_options, subcommand
 from dtengine.cli.common.output import Status, echo_err, progress, write_output
 from dtengine.cli.common.overwriting import protect, table_file
 from dtengine.errors import DtengineError
-from dtengine.files import STDIN
+from dtengine.files import STDIN, relative_path
 from dtengine.formats import path_of
 from dtengine.i18n import _, language
 from dtengine.model import WHOLE
@@ -59,5 +58,5 @@ def _relative_source(output: str | None, source: str) -> str | None:
         return None
     if not output or output == STDIN or path_of(source) != Path(name):
         return source
-    path = os.path.relpath(Path(name).resolve(), Path(output).resolve().parent)
+    path = relative_path(Path(name).resolve(), Path(output).resolve().parent)
     return Path(path).as_posix() + colons + choice

@@ -10,7 +10,7 @@ from pathlib import Path
 from dtengine.comparing.pairing import Version, Versions, versions
 from dtengine.comparing.revision import Revision
 from dtengine.errors import DtengineError
-from dtengine.files import as_utf8, is_passed_by
+from dtengine.files import as_utf8, is_passed_by, relative_path
 from dtengine.formats import by_suffix, format_of, is_mostly_data, read_model
 from dtengine.formats.common import DISK, Files, NoTableError
 from dtengine.i18n import _
@@ -52,7 +52,7 @@ def affected(
                 before = [_in_revision(since, each) for each in _read(revision, old, otherwise)]
                 found.files.append((before, _read(DISK, new, otherwise)))
             elif not is_mostly_data(new.name):
-                found.passed_over.append(os.path.relpath(new))
+                found.passed_over.append(relative_path(new))
     return found
 
 
@@ -93,7 +93,7 @@ def _has_signs(files: Files, path: Path) -> bool:
 
 
 def _read(files: Files, path: Path, otherwise: str | None) -> list[Version]:
-    file = os.path.relpath(path)
+    file = relative_path(path)
     if not files.has(path):
         return []
     try:

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from itertools import takewhile
 from pathlib import Path
 
-from dtengine.files import walk
+from dtengine.files import relative_path, walk
 
 
 def absolute(path: str | Path) -> Path:
@@ -21,11 +21,7 @@ def real(path: str | Path) -> Path:
 
 def relative_name(path: str | Path, folder: Path) -> str:
     """The one name that a file has from a folder, on every system."""
-    try:
-        name = Path(os.path.relpath(real(path), real(folder)))
-    except ValueError:  # on another drive
-        name = real(path)
-    return _composed(name.as_posix())
+    return _composed(Path(relative_path(real(path), real(folder))).as_posix())
 
 
 def matches(pattern: Path, file: str | Path) -> bool:

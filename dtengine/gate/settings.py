@@ -10,7 +10,7 @@ from typing import Any
 
 from dtengine import limits
 from dtengine.errors import DtengineError
-from dtengine.files import as_utf8, decode, read_bytes
+from dtengine.files import as_utf8, decode, read_bytes, relative_path
 from dtengine.formats import BLANKS, by_suffix
 from dtengine.gate.codes import CODES
 from dtengine.gate.paths import absolute, matches, matching_files, real
@@ -57,7 +57,7 @@ class Settings:
 
     @property
     def baseline_file(self) -> str:
-        return self.baseline and _shown(self.path(self.baseline))
+        return self.baseline and relative_path(self.path(self.baseline))
 
     def excludes(self, file: str | Path) -> bool:
         return any(matches(self.path(pattern), file) for pattern in self.exclude)
@@ -157,7 +157,7 @@ def _read(path: Path) -> Settings | None:
     data, is_shared = read_bytes(path), path.name == SHARED_FILE
     if is_shared and b"dtengine" not in as_utf8(data):
         return None
-    file = _shown(path)
+    file = relative_path(path)
     try:
         limits.SETTINGS_BYTES.enforce(len(data), Position(file), DtengineError)
         values = parse_toml(text := decode(data, file), file)
@@ -177,13 +177,6 @@ def _read(path: Path) -> Settings | None:
         errors[0].others = errors[1:]
         raise errors[0]
     return Settings(blank.source, blank.folder, **values)
-
-
-def _shown(path: Path) -> str:
-    try:
-        return os.path.relpath(path)
-    except (OSError, ValueError):  # on another drive
-        return str(path)
 
 
 def parse_toml(text: str, file: str) -> Any:

@@ -269,3 +269,12 @@ def test_the_pre_commit_hook_runs_check(root, cli):
     (hook,) = yaml.safe_load((root / ".pre-commit-hooks.yaml").read_text())
     program, *arguments = hook["entry"].split()
     assert (program, cli(*arguments, "examples/shipping.yaml").exit_code) == ("dtengine", 1)
+
+
+def test_a_skipped_sheet_is_told_how_to_be_checked(cli, tmp_path):
+    (tmp_path / "t.dt").write_text("A?\n1 * a\n0 * b\n")
+    plans = tmp_path / "plans.csv"
+    plans.write_text("Plan,Region,Price\nBasic,EU,5\nBasic,US,6\nPro,EU,9\n")
+    assert "put a `*` before" in cli("check", tmp_path).stderr
+    plans.write_text(plans.read_text().replace("Price", "* Price"))
+    assert "error[gap]" in cli("check", tmp_path).stdout

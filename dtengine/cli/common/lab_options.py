@@ -70,7 +70,7 @@ def output_path(
 
 
 def can_plot() -> bool:
-    found, command = bool(find_spec("matplotlib")), "pip install '.[lab]'"
+    found, command = bool(find_spec("matplotlib")), 'pip install ".[lab]"'
     if not found:
         echo_err(_("warning: no plot will be drawn without matplotlib: {command}", command=command))
     return found

@@ -1,5 +1,6 @@
 """What `complete` and `simplify` share: print the new table, write it, or edit its own file."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -61,6 +62,8 @@ def run(
     write_tables([new], to, output)
     for line in describe(new):
         echo_err(line)
+    if path and not (output or to or is_shipped(source)) and sys.stdout.isatty():
+        echo_err(_("nothing was saved; add --write to change the file"))
 
 
 def _edit_file(

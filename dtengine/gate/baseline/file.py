@@ -26,7 +26,9 @@ class Baseline:
         self.files: dict[str, dict[str, Record]] = {}
         if not os.path.isfile(path):  # noqa: PTH113
             if not may_be_new:
-                message = _("there is no such baseline; make it with --write-baseline")
+                message = _(
+                    "there is no such baseline; make it with --write-baseline, or correct its path"
+                )
                 raise DtengineError(message, Position(path))
         elif (
             (text := read_text(path))
