@@ -36,7 +36,7 @@ from dtengine.web.phrases import PHRASES
 from dtengine.web.same_origin import same_origin_only
 from dtengine.web.served_file import ServedFile, not_served
 from dtengine.web.sources import Source, open_example, open_upload
-from dtengine.web.trying import try_input
+from dtengine.web.try_input import try_input
 
 Handler = Callable[[JsonObject], Mapping[str, object]]
 

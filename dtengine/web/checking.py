@@ -20,7 +20,7 @@ from dtengine.web.report_view import (
 )
 from dtengine.web.sources import Source
 from dtengine.web.table_view import table_view
-from dtengine.web.trying import input_fields
+from dtengine.web.try_input import input_fields
 
 
 def check_table(fields: JsonObject) -> View:
@@ -93,7 +93,7 @@ def _read_only(source: Source) -> str:
 
 
 def _fed_by(decision: Decision, model: Model) -> str:
-    """A reader may put tables of its own between two decisions. Those are looked through."""
+    """A reader may put tables of its own between two decisions. Those are skipped."""
     listed = {each.table for each in model.decisions}
     names: dict[str, None] = {}
     passed = [decision.table] if isinstance(decision.table, Table) else []

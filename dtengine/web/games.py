@@ -16,45 +16,44 @@ def play_game(fields: JsonObject) -> dict[str, object]:
     A request without `marked` leaves it to the saved game whether it goes step by step.
     """
     if (action := fields.get("action", str)) == "new":
-        match = saving.new_game(fields, immigration())
+        saved = saving.new_game(fields, immigration())
     else:
-        match = saving.from_text(fields.get("record", str))
-        match = match._replace(game=_apply(match, action, fields))
-    match = match._replace(stepping=fields.get("marked", bool, match.stepping))
-    positions = [*positions_so_far(match.game)]
-    last = len(positions) - 1
+        saved = saving.from_text(fields.get("record", str))
+        saved = saved._replace(game=_apply(saved, action, fields))
+    saved = saved._replace(stepping=fields.get("marked", bool, saved.stepping))
+    positions = [*positions_so_far(saved.game)]
+    last, humans = len(positions) - 1, players.humans(saved.player_types)
     at = max(0, min(fields.get("at", int, last), last))
-    return _position_view(positions[: at + 1], match.stepping) | {
-        "isStepwise": match.stepping,
-        "record": saving.as_text(match),
-        "awaits": _waiting_for(match) if at == last else "replay",
-        "canUndo": any(
-            move.player in players.humans(match.player_types) for move in match.game.moves
-        ),
+    return _position_view(positions[: at + 1], saved.stepping) | {
+        "isStepwise": saved.stepping,
+        "record": saving.as_text(saved),
+        "awaits": _waiting_for(saved) if at == last else "replay",
+        "canUndo": any(move.player in humans for move in saved.game.moves),
         "last": last,
     }
 
 
-def _apply(match: SavedGame, action: str, fields: JsonObject) -> Game:
-    game, player_types, _stepping = match
-    computer_moves = game.turn and player_types[game.turn] is not PlayerType.HUMAN
-    if action == "place" and computer_moves:
-        raise GameError(_("it is the computer's turn"))
-    if action == "place":
-        return game.place(fields.pair("square"))
-    if action == "advance" and game.turn and computer_moves:
-        return game.place(players.choose(player_types[game.turn], game))
-    if action == "advance":
-        return game.step()
-    if action == "undo":
-        return undo(game, players.humans(player_types))
-    if action == "look":
-        return game
+def _apply(saved: SavedGame, action: str, fields: JsonObject) -> Game:
+    game, player_types, _stepping = saved
+    is_computers_turn = _waiting_for(saved) == "computer"
+    match action:
+        case "place" if is_computers_turn:
+            raise GameError(_("it is the computer's turn"))
+        case "place":
+            return game.place(fields.pair("square"))
+        case "advance" if is_computers_turn:
+            return game.place(players.choose(player_types[game.due[0]], game))
+        case "advance":
+            return game.step()
+        case "undo":
+            return undo(game, players.humans(player_types))
+        case "look":
+            return game
     raise GameError(_("there is no action `{name}`", name=action))
 
 
-def _waiting_for(match: SavedGame) -> str:
-    game, player_types, _stepping = match
+def _waiting_for(saved: SavedGame) -> str:
+    game, player_types, _stepping = saved
     if game.turn:
         return "human" if player_types[game.turn] is PlayerType.HUMAN else "computer"
     return "nothing" if game.result else "generation"

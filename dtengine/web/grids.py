@@ -13,7 +13,7 @@ from dtengine.grid.automaton import Automaton
 from dtengine.grid.frame import Frame, Rectangle, blank
 from dtengine.grid.patterns import centred, load_pattern
 from dtengine.grid.randomness import random_grid
-from dtengine.grid.render import INK, PAPER, hex_colours, state_colours
+from dtengine.grid.render import INK, PAPER, state_colours
 from dtengine.i18n import _
 from dtengine.model import Table
 from dtengine.report.grids import explained_text
@@ -29,17 +29,16 @@ def describe_states(fields: JsonObject) -> dict[str, object]:
     """The default colours are left out, because the page has its own for light and dark."""
     automaton = _automaton(Source.from_request(fields).table, Edges.DEAD, 0)
     states = automaton.spec.states
-    coloured = zip(states, state_colours(automaton.spec), hex_colours(automaton.spec), strict=True)
     return {
         "table": table_view(automaton.table, impossible=False),
         "states": [
             {
                 "name": state.name,
                 "pen": _("Draw: {state}", state=state.name) if len(states) > 2 else _("Draw"),
-                "colour": hex_colour if state.colour or colour not in (PAPER, INK) else "",
-                "isGrey": len(set(colour)) == 1,
+                "colour": f"#{bytes(rgb).hex()}" if state.colour or rgb not in (PAPER, INK) else "",
+                "isGrey": len(set(rgb)) == 1,
             }
-            for state, colour, hex_colour in coloured
+            for state, rgb in zip(states, state_colours(automaton.spec), strict=True)
         ],
     }
 
@@ -70,13 +69,12 @@ def _frame_view(automaton: Automaton, frame: Frame, marked: bool) -> dict[str, o
 def explain_cell(fields: JsonObject) -> dict[str, object]:
     automaton, (row, column) = _request_automaton(fields), fields.pair("square")
     why = explanation.explain_cell(automaton, _request_frame(automaton, fields), row, column)
-    rules, state = why.rules, why.state
-    name, numbers = automaton.spec.states[state].name, [rule.number for rule in rules]
-    if rules:
+    name, numbers = automaton.spec.states[why.state].name, [rule.number for rule in why.rules]
+    if numbers:
         outcome = _("Next: {state}, by row {rows}", state=name, rows=", ".join(map(str, numbers)))
     else:
         outcome = _("Next: {state}, since no row matches", state=name)
-    notes = "; ".join(rule.note for rule in rules if rule.note)
+    notes = "; ".join(rule.note for rule in why.rules if rule.note)
     return {
         "cell": f"{row + 1},{column + 1}: {explained_text(automaton.spec, why)}",
         "fate": f"{outcome} ({notes})" if notes else outcome,
@@ -141,10 +139,8 @@ def _sprinkle(automaton: Automaton, fields: JsonObject) -> Frame:
 def _resize(automaton: Automaton, fields: JsonObject) -> Frame:
     """Keeps the middle of the grid."""
     frame, (rows, columns) = _request_frame(automaton, fields), _size(fields, "to")
-    top, left = (frame.cells.shape[0] - rows) // 2, (frame.cells.shape[1] - columns) // 2
-    return Frame(
-        frame.within(Rectangle(top, left, top + rows, left + columns)).cells, frame.generation
-    )
+    origin = (frame.cells.shape[0] - rows) // 2, (frame.cells.shape[1] - columns) // 2
+    return Frame(frame.within(Rectangle.at(origin, (rows, columns))).cells, frame.generation)
 
 
 def _size(fields: JsonObject, name: str = "size") -> tuple[int, int]:

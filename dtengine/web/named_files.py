@@ -1,4 +1,4 @@
-"""The other files that a table names: its feeders and imports. They travel with its text."""
+"""The other files that a table names: its feeders and imports. Each request holds them."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress

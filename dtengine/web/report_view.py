@@ -14,7 +14,7 @@ from dtengine.report import example_text, neighbours, summary_text
 from dtengine.report.examples import fed_text
 from dtengine.text import printable
 from dtengine.web.sources import Source
-from dtengine.web.trying import as_typed
+from dtengine.web.try_input import as_typed
 
 View = dict[str, Any]
 
@@ -75,7 +75,7 @@ def verdict_of(decision: Decision, result: Report | DtengineError) -> View:
 
 
 def file_verdict(verdicts: Sequence[View]) -> View:
-    """That of the worst decision."""
+    """The worst decision sets the verdict on the file."""
     tones, total = Counter(verdict["tone"] for verdict in verdicts), len(verdicts)
     if tones["error"]:
         text = _("errors in {n} of {total} decisions", n=tones["error"], total=total)

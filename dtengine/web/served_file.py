@@ -11,7 +11,7 @@ from dtengine.web.sources import Source, from_base64, open_path
 
 
 class ServedFile:
-    """A stamp stands for one content of the file. The page sends the last one that it saw."""
+    """A stamp is a hash of the file's content. The page sends the last one that it saw."""
 
     def __init__(self, path: Path) -> None:
         require_writable(path)
@@ -30,7 +30,7 @@ class ServedFile:
         if source.path != str(self.path):
             raise DtengineError(_("only {file} can be saved here; use Download", file=self.path))
         new = source.content
-        view = self._view(new)  # before the last look, so that the write follows that at once
+        view = self._view(new)  # this is slow, so it comes before the check for a clash
         if self.path.exists() and (old := read_bytes(self.path)) != new and _stamp(old) != stamp:
             return {"isSaved": False, "given": self._view(old)}
         write_atomically(self.path, new)

@@ -1,6 +1,5 @@
 """The HTTP server. Only this computer can reach it."""
 
-import os
 import socket
 from contextlib import suppress
 
@@ -21,7 +20,7 @@ def listen(port: int | None) -> socket.socket:
     try:
         listener = socket.create_server((LOOPBACK, port or 0))
     except OSError as error:
-        cause = os.strerror(error.errno or 0)
+        cause = str(error.strerror).partition(" (")[0]  # the rest repeats the address
         raise DtengineError(_("port {n} cannot be used: {cause}", n=port, cause=cause)) from None
     # Without this, TCP delays each response by 40 ms, which is longer than a frame.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)

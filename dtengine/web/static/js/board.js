@@ -1,18 +1,18 @@
 // A board that fills its frame, and has a cursor for the mouse and the keyboard alike.
 
+import { ARROWS } from "./dom.js";
 import { paint } from "./painting.js";
 import { stroke } from "./shapes.js";
 
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const STRIDE = 5; // squares, with Shift
 
 export class Board {
   cursor = null; // [row, column], from 0
   position = null;
 
-  /** `look()` gives the colours. The listeners are given the square. */
-  constructor(canvas, { look, numbered = false, onPoint, onPress, onDrag = () => {} }) {
-    Object.assign(this, { canvas, look, numbered, onPoint, onPress, onDrag });
+  /** `style()` gives the colours. The listeners are given the square. */
+  constructor(canvas, { style, numbered = false, onPoint, onPress, onDrag = () => {} }) {
+    Object.assign(this, { canvas, style, numbered, onPoint, onPress, onDrag });
     new ResizeObserver(() => this.draw()).observe(canvas.parentElement);
     addEventListener("schemechange", () => this.draw());
     canvas.onpointermove = (event) => this.move(event);
@@ -38,9 +38,9 @@ export class Board {
     this.side = devicePixelRatio * Math.min(frame.height / rows, frame.width / columns);
     this.margin = this.numbered ? this.side : 0;
     this.resize(Math.floor(columns * this.side), Math.floor(rows * this.side));
-    const look = this.look();
-    paint(canvas.getContext("2d", { alpha: false }), position, look, this.side, this.margin);
-    if (this.cursor) this.drawCursor(look);
+    const style = this.style();
+    paint(canvas.getContext("2d", { alpha: false }), position, style, this.side, this.margin);
+    if (this.cursor) this.drawCursor(style);
   }
 
   resize(width, height) {
@@ -49,13 +49,13 @@ export class Board {
     this.canvas.style.width = `${width / devicePixelRatio}px`;
   }
 
-  drawCursor(look) {
-    const pen = this.canvas.getContext("2d");
+  drawCursor(style) {
+    const context = this.canvas.getContext("2d");
     const [top, left] = this.cursor.map((at) => this.margin + at * this.side);
-    pen.beginPath();
-    pen.roundRect(left - 1, top - 1, this.side + 3, this.side + 3, this.side / 6);
-    stroke(pen, look.halo, 5 * devicePixelRatio);
-    stroke(pen, look.cursor, 3 * devicePixelRatio);
+    context.beginPath();
+    context.roundRect(left - 1, top - 1, this.side + 3, this.side + 3, this.side / 6);
+    stroke(context, style.halo, 5 * devicePixelRatio);
+    stroke(context, style.cursor, 3 * devicePixelRatio);
   }
 
   point(square) {
@@ -65,7 +65,7 @@ export class Board {
     this.onPoint(square);
   }
 
-  /** A quick stroke is reported in leaps, so the squares in between are filled in. */
+  /** A quick stroke skips squares, so those in between are filled in. */
   move(event) {
     const [from, to] = [this.cursor, this.squareUnder(event)];
     this.point(to);

@@ -1,18 +1,17 @@
-// Typing in a drawn table. One box lies over the chosen cell, so a redrawing loses nothing in it.
+// Typing in a drawn table. One input box lies over the chosen cell, so a redrawing loses nothing in it.
 
-import { afterClick, byId } from "./dom.js";
+import { afterClick, ARROWS, byId } from "./dom.js";
 import { OTHERWISE } from "./drawing.js";
 import { pause } from "./engine.js";
-import { guard } from "./memory.js";
+import { confirmLeaving } from "./storage.js";
 import { notify } from "./notice.js";
-import { say } from "./words.js";
+import { say } from "./i18n.js";
 
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const ROOM = 12; // characters that the box has beyond the cell's text
-const PAUSE_BETWEEN_LOOKS = 100; // milliseconds
+const POLL_INTERVAL = 100; // milliseconds
 const box = byId("cell");
 
-const wording = (row) => JSON.stringify([row?.cells, row?.outcomes]);
+const rowText = (row) => JSON.stringify([row?.cells, row?.outcomes]);
 
 export class CellEditor {
   chosen = null; // a row's number, and a column
@@ -29,7 +28,7 @@ export class CellEditor {
     // The box keeps its focus while the user is in another window.
     box.onblur = () => document.activeElement !== box && box.value !== this.refused && this.close();
     box.oninput = () => onDraft(this.hasDraft());
-    guard(() => this.hasDraft());
+    confirmLeaving(() => this.hasDraft());
   }
 
   isTyping = () => !box.hidden && box.value !== this.old;
@@ -58,8 +57,8 @@ export class CellEditor {
     const typing = box.hidden ? [] : [{ at: this.chosen }];
     for (const draft of [...typing, ...this.entered]) {
       const [number, column] = draft.at;
-      const wanted = wording(before.find((line) => line.number === number));
-      const isSame = (line) => line?.number !== undefined && wording(line) === wanted;
+      const wanted = rowText(before.find((line) => line.number === number));
+      const isSame = (line) => line?.number !== undefined && rowText(line) === wanted;
       const row = [this.drawing.row(number), ...this.drawing.lines].find(isSame);
       if (row) draft.at = [row.number, column];
       else draft.isLost = true;
@@ -107,8 +106,7 @@ export class CellEditor {
     this.hide();
     const reason = await this.onCell(entry);
     if (reason) await afterClick();
-    if (reason && this.isTyping())
-      while (!box.hidden) await pause(PAUSE_BETWEEN_LOOKS).then(afterClick);
+    if (reason && this.isTyping()) while (!box.hidden) await pause(POLL_INTERVAL).then(afterClick);
     this.entered.delete(entry);
     this.paint(entry.at);
     if (!reason) return this.mark();

@@ -1,5 +1,11 @@
 // Making elements. Text only ever goes in as text: nothing on this page is parsed as HTML.
 
+export const ARROWS = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
 export const byId = (id) => document.getElementById(id);
 
 export function element(tag, properties = {}, ...children) {
@@ -26,7 +32,7 @@ export function update(parent, children) {
 }
 
 /** A message's parts, with what stood between backticks as code. */
-export function prose(text) {
+export function withCode(text) {
   return text.split("`").map((part, at) => (at % 2 ? element("code", {}, part) : part));
 }
 

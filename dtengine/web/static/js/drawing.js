@@ -2,7 +2,7 @@
 // Of a long table, only the rows near the view are in the page, so that it stays quick.
 
 import { element, update } from "./dom.js";
-import { say } from "./words.js";
+import { say } from "./i18n.js";
 
 export const OTHERWISE = 0; // its row number
 
@@ -12,7 +12,7 @@ const LONG = 120; // lines
 const WINDOW = 90; // lines of a long table that are in the page
 const WRAPPED = 28; // characters, from which a cell may take several lines
 
-const words = (tag, text) =>
+const textElement = (tag, text) =>
   element(tag, text.length > WRAPPED ? { className: "wrapped", title: text } : {}, text);
 
 export class Drawing {
@@ -70,7 +70,7 @@ export class Drawing {
 
   row = (number) => this.lines.find((line) => line.number === number);
 
-  /** Until the engine's next drawing comes. */
+  /** Shows a typed text until the engine sends the new table. */
   retype([number, column], text) {
     const { cells, outcomes } = this.row(number);
     if (column < this.width) cells[column] = text;
@@ -125,11 +125,11 @@ export class Drawing {
     if (title) return element("tr", {}, element("th", { scope: "rowgroup", colSpan }, title));
     const parts = [...cells, ...outcomes].map((text, column) => {
       const kind = column >= this.width ? "action" : text === "-" ? "any" : "";
-      const cell = element("td", { className: kind }, words("span", text));
+      const cell = element("td", { className: kind }, textElement("span", text));
       cell.dataset.column = column;
       return cell;
     });
-    if (note) parts.at(-1).append(words("small", note));
+    if (note) parts.at(-1).append(textElement("small", note));
     if (number === OTHERWISE && this.width) {
       const label = element("td", { className: "label", colSpan: this.width }, say("otherwise"));
       parts.splice(0, this.width, label);
@@ -142,7 +142,7 @@ export class Drawing {
     return row;
   }
 
-  /** An unseen row with each column's longest text, so that scrolling changes no width. */
+  /** A hidden row with each column's longest text, so that scrolling changes no width. */
   widest() {
     const rows = this.lines.filter((line) => !line.title);
     const longest = (text) => rows.map(text).reduce((a, b) => (b.length > a.length ? b : a));

@@ -1,4 +1,4 @@
-// The text box. Behind it lies an unseen copy that wraps alike, and has a number for each line.
+// The text box. A hidden copy behind it wraps in the same way, and numbers the lines.
 
 import { byId, element } from "./dom.js";
 
@@ -17,7 +17,9 @@ export function show(content) {
     const [start, oldEnd, newEnd] = difference(text.value, content);
     text.setRangeText(content.slice(start, newEnd), start, oldEnd, "end");
   }
-  const [start, oldEnd, newEnd] = difference(lines, (lines = content.split("\n")));
+  const before = lines;
+  lines = content.split("\n");
+  const [start, oldEnd, newEnd] = difference(before, lines);
   const [range, added] = [new Range(), new DocumentFragment()];
   for (const line of lines.slice(start, newEnd)) added.append(element("div", {}, line));
   range.setStart(gutter, start);

@@ -1,27 +1,28 @@
-// Asking the engine, which alone knows the rules.
+// Requests to the engine. The page itself knows no rules.
 
-import { byId, prose } from "./dom.js";
-import { recall } from "./memory.js";
+import { byId, withCode } from "./dom.js";
+import { load } from "./storage.js";
 import { notify } from "./notice.js";
-import { say } from "./words.js";
+import { say } from "./i18n.js";
 
 const PAUSE_BETWEEN_TRIES = 500; // milliseconds
 
 export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
+export const newSeed = () => Math.floor(Math.random() * 2 ** 32);
 export const isOffline = () => byId("offline").hasChildNodes();
 
 /**
- * The engine's answer. If it refuses, the error's message says why. If it is not there, the
- * question waits for it: asking twice does no harm, since each request holds all that it needs.
+ * The engine's answer. If it refuses, the error's message says why. If it is offline, the
+ * request is repeated. That does no harm, since each request holds all that it needs.
  */
-export async function ask(question, fields = {}) {
+export async function ask(route, fields = {}) {
   const request = {
     method: "POST",
-    headers: { "Content-Type": "application/json", "X-Language": recall("language", "") },
+    headers: { "Content-Type": "application/json", "X-Language": load("language", "") },
     body: new Blob([JSON.stringify(fields)]), // a long string would hold up the page as it is sent
   };
   for (; ; await pause(PAUSE_BETWEEN_TRIES)) {
-    const response = await fetch(`api/${question}`, request).catch(() => null);
+    const response = await fetch(`api/${route}`, request).catch(() => null);
     const body = await response?.text().catch(() => undefined);
     showOffline(body === undefined);
     if (body !== undefined && !response.ok) throw new Error(body);
@@ -31,11 +32,11 @@ export async function ask(question, fields = {}) {
 
 function showOffline(isNow) {
   if (isNow !== isOffline())
-    byId("offline").replaceChildren(...(isNow ? prose(say("offline")) : []));
+    byId("offline").replaceChildren(...(isNow ? withCode(say("offline")) : []));
 }
 
 /** Gives a function that runs jobs one after another, and shows why any of them fails. */
-export function inOrder(onFailure = () => {}) {
+export function createQueue(onFailure = () => {}) {
   let last = Promise.resolve();
   return (job) => {
     last = last.then(job).catch((error) => {
@@ -48,7 +49,7 @@ export function inOrder(onFailure = () => {}) {
 
 /** Gives a function that runs the job, or if it is running already, once more after that. */
 export function coalesced(job) {
-  const enqueue = inOrder();
+  const enqueue = createQueue();
   let waiting = null;
   return () =>
     (waiting ??= enqueue(() => {

@@ -5,8 +5,8 @@ import { ask, isOffline } from "./engine.js";
 import { chooseFile, download, downloadSource, fromBase64, toBase64 } from "./files.js";
 import { notify } from "./notice.js";
 import * as servedFile from "./served-file.js";
-import { history, inTurn, onChange, redo, replace, source, undo } from "./source.js";
-import { say } from "./words.js";
+import { history, enqueueChange, onChange, redo, replace, source, undo } from "./source.js";
+import { say } from "./i18n.js";
 
 const SHORTCUTS = { z: "undo-text", Z: "redo-text", y: "redo-text", s: "save" };
 
@@ -18,19 +18,20 @@ export function setUp({ formats, examples, given }) {
   byId("download").append(new Option(say("as_it_is"), "typed"));
   // An edit may still be on its way. With no engine, the text is saved without waiting for it.
   menu(byId("download"), formats, (to) => {
-    if (to !== "typed") inTurn(() => convert(to));
+    if (to !== "typed") enqueueChange(() => convert(to));
     else if (isOffline()) downloadSource(source);
-    else inTurn(() => downloadSource(source));
+    else enqueueChange(() => downloadSource(source));
   });
   byId("print").onclick = () => print();
-  byId("undo-text").onclick = () => inTurn(undo);
-  byId("redo-text").onclick = () => inTurn(redo);
+  byId("undo-text").onclick = () => enqueueChange(undo);
+  byId("redo-text").onclick = () => enqueueChange(redo);
   addEventListener("keydown", shortcut);
   // The browser's own history knows only of typing, so its menu gets ours too.
   byId("text").onbeforeinput = (event) => {
     const step = { historyUndo: undo, historyRedo: redo }[event.inputType];
-    if (step) event.preventDefault();
-    if (step) inTurn(step);
+    if (!step) return;
+    event.preventDefault();
+    enqueueChange(step);
   };
   onChange(show);
   show();
@@ -38,9 +39,9 @@ export function setUp({ formats, examples, given }) {
 }
 
 /** Starts on the file that the engine gives. */
-function start(question, fields) {
-  return inTurn(async () => {
-    const { message, ...opened } = await ask(question, fields);
+function start(route, fields) {
+  return enqueueChange(async () => {
+    const { message, ...opened } = await ask(route, fields);
     replace(opened);
   });
 }

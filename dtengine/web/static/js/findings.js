@@ -1,7 +1,7 @@
 // The verdicts on a file and its decisions, and each finding with its example.
 
-import { byId, element, prose } from "./dom.js";
-import { say } from "./words.js";
+import { byId, element, withCode } from "./dom.js";
+import { say } from "./i18n.js";
 
 /** `on` has what the buttons do: `goTo` a finding's place, `try` its example, `choose` a decision. */
 export function showReport({ verdict, findings, remarks, whole, decisions = [], choice }, on) {
@@ -15,7 +15,7 @@ export function showReport({ verdict, findings, remarks, whole, decisions = [], 
     ...findings.map((each, at) =>
       finding({ ...each, help: each.help !== findings[at - 1]?.help && each.help }, on),
     ),
-    ...remarks.map((remark) => element("li", {}, element("small", {}, ...prose(remark)))),
+    ...remarks.map((remark) => element("li", {}, element("small", {}, ...withCode(remark)))),
   );
 }
 
@@ -45,9 +45,9 @@ function finding(found, on) {
   const words = element(
     "div",
     {},
-    element("p", {}, label && element("b", {}, label), ...prose(message)),
+    element("p", {}, label && element("b", {}, label), ...withCode(message)),
     example && element("p", { className: "example" }, example),
-    ...[...feeds, help].map((line) => line && element("small", {}, ...prose(line))),
+    ...[...feeds, help].map((line) => line && element("small", {}, ...withCode(line))),
   );
   return element(
     "li",

@@ -1,23 +1,27 @@
 // The Game view. The page holds only the saved game, and the engine says what comes of each move.
 
 import { Board } from "./board.js";
-import { Census } from "./census.js";
+import { PopulationChart } from "./population-chart.js";
 import { byId } from "./dom.js";
-import { ask, coalesced, inOrder } from "./engine.js";
+import { ask, coalesced, createQueue, newSeed } from "./engine.js";
 import { chooseFile, download } from "./files.js";
-import { gameLook } from "./looks.js";
-import { onOtherTab, recall, remember, sticky } from "./memory.js";
+import { gameStyle } from "./board-styles.js";
+import { onOtherTab, load, store, persistent } from "./storage.js";
 import { dismiss, notify } from "./notice.js";
 import { stateAt } from "./painting.js";
-import { say } from "./words.js";
+import { say } from "./i18n.js";
 
 const PAUSES = { generation: 150, computer: 350 }; // milliseconds, so that the room can follow
-const PAUSE_FOR_OTHER_TAB = 2000; // it carries the game on, unless it has been closed
-const [stepwise, replay, agreement] = [sticky(byId("stepwise")), byId("replay"), byId("agreement")];
-const census = new Census(byId("game-populations"), byId("game-chart"));
-const enqueue = inOrder();
+const PAUSE_FOR_OTHER_TAB = 2000; // that tab advances the game, unless it has been closed
+const [stepwise, replay, newGameDialog] = [
+  persistent(byId("stepwise")),
+  byId("replay"),
+  byId("new-game-dialog"),
+];
+const chart = new PopulationChart(byId("game-populations"), byId("game-chart"));
+const enqueue = createQueue();
 const board = new Board(byId("game-board"), {
-  look: gameLook,
+  style: gameStyle,
   numbered: true,
   onPoint: announce,
   onPress: place,
@@ -27,15 +31,15 @@ let timer;
 let isHeld = false; // the pointer is down on the Replay slider
 
 export function setUp() {
-  census.label([say("black"), say("white")], gameLook());
+  chart.label([say("black"), say("white")], gameStyle());
   byId("new-game").onclick = () => {
-    agreement.returnValue = ""; // as Escape leaves it
-    agreement.showModal();
+    newGameDialog.returnValue = ""; // as Escape leaves it
+    newGameDialog.showModal();
   };
-  agreement.onclose = () => agreement.returnValue && act("new", agreed());
+  newGameDialog.onclose = () => newGameDialog.returnValue && act("new", chosenOptions());
   byId("next").onclick = () => act("advance");
   byId("undo-move").onclick = () => act("undo");
-  byId("save-game").onclick = () => download("immigration.json", view?.record ?? recall("game"));
+  byId("save-game").onclick = () => download("immigration.json", view?.record ?? load("game"));
   byId("open-game").onclick = () =>
     chooseFile(async (file) =>
       act("look", { record: await file.text(), marked: stepwise.checked || undefined }),
@@ -58,8 +62,8 @@ export function setUp() {
 
 /** A stored game that the engine refuses stays stored, and Save still gives it. */
 export function enter() {
-  const record = recall("game") ?? view?.record;
-  return record ? act("look", { record }) : act("new", agreed());
+  const record = load("game") ?? view?.record;
+  return record ? act("look", { record }) : act("new", chosenOptions());
 }
 
 function follow(record) {
@@ -74,11 +78,11 @@ function follow(record) {
 
 export const leave = () => clearTimeout(timer);
 
-function agreed() {
+function chosenOptions() {
   const { side, limit, wrap, ...choices } = Object.fromEntries(
-    new FormData(agreement.firstElementChild),
+    new FormData(newGameDialog.firstElementChild),
   );
-  const seed = Math.floor(Math.random() * 2 ** 32);
+  const seed = newSeed();
   return { ...choices, size: [+side, +side], limit: +limit, edges: wrap ? "wrap" : "dead", seed };
 }
 
@@ -91,14 +95,14 @@ function act(action, fields = {}) {
     const before = view?.record;
     view = await ask("game", { action, record: before, marked: stepwise.checked, ...fields });
     if (action !== "advance") dismiss();
-    if ("marked" in fields) remember("stepwise", (stepwise.checked = view.isStepwise));
-    if (view.record !== before) remember("game", view.record);
+    if ("marked" in fields) store("stepwise", (stepwise.checked = view.isStepwise));
+    if (view.record !== before) store("game", view.record);
     show();
   });
 }
 
-/** What needs nobody's hand happens by itself. */
-function carryOn(pause = PAUSES[view.awaits]) {
+/** Generations and the computer's moves follow by themselves, after a pause. */
+function scheduleAdvance(pause = PAUSES[view.awaits]) {
   const [seen, waits] = [view, view.awaits === "generation" && stepwise.checked];
   clearTimeout(timer);
   if (waits || !(view.awaits in PAUSES) || byId("game-view").hidden) return;
@@ -114,9 +118,9 @@ function show(pause) {
   if (!isHeld && !isPast) Object.assign(replay, { max: view.last, value: view.last });
   byId("game-view").classList.toggle("past", isPast);
   byId("to-present").hidden = !isPast;
-  carryOn(pause);
+  scheduleAdvance(pause);
   board.show(view);
-  census.show(view.history);
+  chart.show(view.history);
   announce(board.cursor);
   byId("standing").classList.toggle("over", view.isOver);
   byId("turn").dataset.player = isPast ? "" : view.player;

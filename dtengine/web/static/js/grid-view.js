@@ -1,28 +1,28 @@
 // The Grid view: draw, step and play the table that is being edited.
 
 import { Board } from "./board.js";
-import { Census } from "./census.js";
-import { byId, element, menu, prose } from "./dom.js";
+import { PopulationChart } from "./population-chart.js";
+import { byId, element, menu, withCode } from "./dom.js";
 import { Drawing } from "./drawing.js";
-import { ask, coalesced, inOrder, pause } from "./engine.js";
+import { ask, coalesced, createQueue, newSeed, pause } from "./engine.js";
 import { Grid } from "./grid.js";
-import { gridLook } from "./looks.js";
-import { onOtherTab, sticky } from "./memory.js";
+import { gridStyle } from "./board-styles.js";
+import { onOtherTab, persistent } from "./storage.js";
 import { notify } from "./notice.js";
 import { onChange, source } from "./source.js";
-import { say } from "./words.js";
+import { say } from "./i18n.js";
 
 const SPEEDS = [1, 3, 8, 15, 30, 60]; // generations a second
-const [marks, wrap, speed] = ["marks", "wrap", "speed"].map(byId).map(sticky);
+const [marks, wrap, speed] = ["marks", "wrap", "speed"].map(byId).map(persistent);
 const grid = new Grid(() => ({ edges: wrap.checked ? "wrap" : "dead", marked: marks.checked }));
 const drawing = new Drawing(byId("grid-table"));
-const census = new Census(byId("grid-populations"), byId("grid-chart"));
-const enqueue = inOrder(() => setRunning(false));
+const chart = new PopulationChart(byId("grid-populations"), byId("grid-chart"));
+const enqueue = createQueue(() => setRunning(false));
 const board = new Board(byId("grid-board"), {
-  look: () => gridLook(states),
+  style: () => gridStyle(states),
   onPoint: () => explain(),
-  onPress: (square) => use(square, true),
-  onDrag: (square) => byId("tool").value === "sprinkle" || use(square, false),
+  onPress: (square) => applyTool(square, true),
+  onDrag: (square) => byId("tool").value === "sprinkle" || applyTool(square, false),
 });
 let states = [];
 let run = null; // a token for the present run, if the grid is playing
@@ -35,58 +35,57 @@ export function setUp({ patterns }) {
   byId("step").onclick = () => stopAnd("step");
   byId("random").onclick = () => change("random", { seed: newSeed() });
   byId("clear").onclick = () => stopAnd("clear");
-  byId("grid-size").onchange = () => look(chosenSize());
-  marks.onchange = wrap.onchange = () => look().then(explain);
+  byId("grid-size").onchange = () => refresh(chosenSize());
+  marks.onchange = wrap.onchange = () => refresh().then(explain);
   for (const direction of ["undo", "redo"])
     byId(`${direction}-grid`).onclick = () => {
       setRunning(false);
-      showAfter(() => grid.travel(direction));
+      showAfter(() => grid.restore(direction));
     };
   onOtherTab("grid", follow);
-  addEventListener("schemechange", () => states.length && showAfresh());
-  addEventListener("pagehide", () => grid.keep());
+  addEventListener("schemechange", () => states.length && showStates());
+  addEventListener("pagehide", () => grid.save());
 }
 
 export function enter() {
   setRunning(false);
   enqueue(async () => {
     const world = await ask("world", source).catch((error) => ({ refusal: error.message }));
-    refuse(world.refusal);
+    showRefusal(world.refusal);
     if (world.refusal) return;
-    if (grid.position) await grid.look();
+    if (grid.position) await grid.refresh();
     else await grid.change("random", { size: chosenSize(), seed: newSeed() });
     states = world.states;
     drawing.show(world.table);
-    showAfresh();
+    showStates();
   });
 }
 
 export const leave = () => setRunning(false);
 
-const newSeed = () => Math.floor(Math.random() * 2 ** 32);
 const chosenSize = () => byId("grid-size").value.split(",").map(Number);
 
-/** Takes up the other tab's grid. Where this one had run on, Undo brings that back. */
+/** Loads the other tab's grid. If this one had run further, Undo brings it back. */
 function follow() {
   run = null;
   enqueue(() => {
-    if (grid.isUnkept) grid.checkpoint();
-    grid.recall();
+    if (grid.isUnstored) grid.checkpoint();
+    grid.load();
     if (byId("grid-view").hidden) return;
     notify(say("other_tab"));
     enter();
   });
 }
 
-function refuse(reason) {
+function showRefusal(reason) {
   byId("grid-refusal").hidden = !reason;
-  byId("grid-refusal").firstChild.replaceChildren(...prose(reason ?? ""));
+  byId("grid-refusal").firstChild.replaceChildren(...withCode(reason ?? ""));
   for (const part of document.querySelectorAll("#grid-view :is(.frame, #transport, .side)"))
     part.inert = Boolean(reason);
 }
 
-/** With new states, or new colours. */
-function showAfresh() {
+/** Call this when the states or their colours change. */
+function showStates() {
   const [tool, living] = [byId("tool"), states.slice(1)];
   const chosen = tool.value;
   tool.replaceChildren(
@@ -94,22 +93,22 @@ function showAfresh() {
     new Option(say("sprinkle"), "sprinkle"),
   );
   tool.value = [...tool.options].some(({ value }) => value === chosen) ? chosen : "1";
-  census.label(
+  chart.label(
     living.map(({ name }) => name),
-    gridLook(states),
+    gridStyle(states),
   );
   show();
 }
 
 function show() {
   board.show(grid.position);
-  census.show(grid.populations);
+  chart.show(grid.populations);
   byId("undo-grid").disabled = !grid.history.earlier.length;
   byId("redo-grid").disabled = !grid.history.later.length;
   byId("grid-generation").textContent = grid.position.generation;
   if (`${chosenSize()}` !== `${grid.position.size}`)
     byId("grid-size").value = `${grid.position.size}`;
-  if (!run) grid.keep();
+  if (!run) grid.save();
   if (!run || board.cursor) explain();
 }
 
@@ -121,15 +120,15 @@ function showAfter(job) {
 }
 
 const change = (action, fields) => showAfter(() => grid.change(action, fields));
-const look = (size) => showAfter(() => grid.look(size));
+const refresh = (size) => showAfter(() => grid.refresh(size));
 
 function stopAnd(action) {
   setRunning(false);
   change(action);
 }
 
-/** A stroke that begins on the pen's own state rubs out. */
-function use(square, beginsStroke) {
+/** A stroke that begins on the pen's own state erases. */
+function applyTool(square, beginsStroke) {
   if (byId("tool").value === "sprinkle") return change("sprinkle", { square, chance: newSeed() });
   enqueue(() => {
     const pen = Number(byId("tool").value);
@@ -141,11 +140,11 @@ function use(square, beginsStroke) {
   recount();
 }
 
-const recount = coalesced(() => look());
+const recount = coalesced(() => refresh());
 
 const explain = coalesced(async () => {
   const square = board.cursor;
-  const why = square && (await ask("why", grid.question({ square })));
+  const why = square && (await ask("why", grid.request({ square })));
   byId("why").ariaLive = run ? "off" : "polite";
   const [first, second] = why
     ? [why.cell, why.fate]
@@ -155,7 +154,7 @@ const explain = coalesced(async () => {
 });
 
 function setRunning(running) {
-  if (run && !running) grid.keep();
+  if (run && !running) grid.save();
   run = running ? {} : null;
   byId("run").textContent = say(running ? "pause" : "play");
   if (running) play(run);

@@ -1,14 +1,14 @@
-// The grid being watched. The page holds its cells; the engine works out every change but a pen's.
+// The grid being watched. The page holds its cells; the engine makes every change but drawing.
 
 import { ask } from "./engine.js";
 import { History } from "./history.js";
-import { recall, remember } from "./memory.js";
+import { load, store } from "./storage.js";
 import { stateAt, stateLetter } from "./painting.js";
 import { source } from "./source.js";
 
 const LONGEST_CHART = 300; // generations
 
-const essence = (position) =>
+const fingerprint = (position) =>
   position && `${position.generation} ${position.size} ${position.cells}`;
 
 export class Grid {
@@ -19,29 +19,29 @@ export class Grid {
   /** `settings()` gives the edges, and whether marks are wanted. */
   constructor(settings) {
     this.settings = settings;
-    this.recall();
+    this.load();
   }
 
   /** A position has its size, cells, generation, seed and marks, and perhaps what was `drawn`. */
-  recall() {
-    this.position = recall("grid");
-    this.populations = recall("history", []);
-    [this.kept, this.ahead, this.hasStepped] = [essence(this.position), [], false];
+  load() {
+    this.position = load("grid");
+    this.populations = load("history", []);
+    [this.stored, this.ahead, this.hasStepped] = [fingerprint(this.position), [], false];
   }
 
-  /** Only what has changed here, or an idle tab would undo another's work. */
-  keep() {
-    if (!this.isUnkept) return;
-    this.kept = essence(this.position);
-    remember("history", this.populations);
-    remember("grid", this.position);
+  /** Saves only if the grid has changed here, or an idle tab would undo another's work. */
+  save() {
+    if (!this.isUnstored) return;
+    this.stored = fingerprint(this.position);
+    store("history", this.populations);
+    store("grid", this.position);
   }
 
-  get isUnkept() {
-    return this.kept !== essence(this.position);
+  get isUnstored() {
+    return this.stored !== fingerprint(this.position);
   }
 
-  question(fields) {
+  request(fields) {
     const { size, cells, generation, seed } = this.position ?? {};
     return { ...source, size, cells, generation, seed, ...this.settings(), ...fields };
   }
@@ -50,23 +50,23 @@ export class Grid {
   async change(action, fields = {}) {
     const isStep = action === "step";
     const known = isStep && this.ahead.shift();
-    const frame = known || (await ask("grid", this.question({ action, ...fields })));
+    const frame = known || (await ask("grid", this.request({ action, ...fields })));
     if (!(isStep && this.hasStepped)) this.checkpoint(); // a whole run is one step to undo
     this.hasStepped = isStep;
-    this.take(frame, isStep);
+    this.setFrame(frame, isStep);
   }
 
   /**
    * Shows the grid at this size, in the table's present states. Either may hide a part of what was
-   * drawn, so that is kept until the next change, and each look starts from it.
+   * drawn, so that is kept until the next change, and each refresh starts from it.
    */
-  async look(to = this.position.size) {
+  async refresh(to = this.position.size) {
     const { size, cells, drawn = { size, cells } } = this.position;
-    this.take(await ask("grid", this.question({ action: "resize", ...drawn, to })));
+    this.setFrame(await ask("grid", this.request({ action: "resize", ...drawn, to })));
     if (drawn.cells !== this.position.cells) this.position.drawn = drawn;
   }
 
-  take({ populations, ahead = this.ahead, ...position }, isStep = false) {
+  setFrame({ populations, ahead = this.ahead, ...position }, isStep = false) {
     const earlier = isStep ? this.populations : this.populations.slice(0, -1);
     const goesOn = position.generation > 0 && earlier[0]?.length === populations.length;
     this.populations = [...(goesOn ? earlier.slice(-LONGEST_CHART) : []), populations];
@@ -79,10 +79,10 @@ export class Grid {
   }
 
   /** `direction` is "undo" or "redo". */
-  travel(direction) {
+  restore(direction) {
     this.position = this.history[direction](this.position);
     [this.populations, this.hasStepped] = [[], false];
-    return this.look();
+    return this.refresh();
   }
 
   state([row, column]) {

@@ -1,6 +1,6 @@
 // Undo and Redo. The steps outlast a reload, as far as there is room for them.
 
-import { onOtherTab, recall, remember } from "./memory.js";
+import { onOtherTab, load, store } from "./storage.js";
 
 const MOST_STEPS = 100;
 
@@ -9,7 +9,7 @@ export class History {
   constructor(prefix, room) {
     Object.assign(this, { prefix, room });
     for (const side of ["earlier", "later"]) {
-      this[side] = recall(prefix + side, []);
+      this[side] = load(prefix + side, []);
       onOtherTab(prefix + side, (steps) => (this[side] = steps));
     }
   }
@@ -22,7 +22,7 @@ export class History {
       this.earlier.splice(Math.max(oldestMinor, 0), 1);
     }
     this.later = [];
-    this.keep();
+    this.save();
   }
 
   undo = (present) => this.move(this.earlier, this.later, present);
@@ -32,12 +32,12 @@ export class History {
     if (!from.length) return present;
     const { isMinor, ...state } = from.pop();
     to.push({ ...present, isMinor });
-    this.keep();
+    this.save();
     return state;
   }
 
-  keep() {
-    for (const side of ["earlier", "later"]) remember(this.prefix + side, this.fitting(this[side]));
+  save() {
+    for (const side of ["earlier", "later"]) store(this.prefix + side, this.fitting(this[side]));
   }
 
   /** The nearest step, and then those that there is room for, minor ones last. */
@@ -45,8 +45,8 @@ export class History {
     let room = this.room;
     const [nearest, ...others] = steps.toReversed();
     if (!nearest) return [];
-    const byWorth = [nearest, ...others.toSorted((a, b) => !!a.isMinor - !!b.isMinor)];
-    const kept = new Set(byWorth.filter((step) => room > 0 && (room -= size(step)) >= 0));
+    const byPriority = [nearest, ...others.toSorted((a, b) => !!a.isMinor - !!b.isMinor)];
+    const kept = new Set(byPriority.filter((step) => room > 0 && (room -= size(step)) >= 0));
     return steps.filter((step) => step === nearest || kept.has(step));
   }
 }

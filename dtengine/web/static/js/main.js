@@ -4,11 +4,11 @@ import { byId } from "./dom.js";
 import { ask } from "./engine.js";
 import * as game from "./game-view.js";
 import * as grid from "./grid-view.js";
-import { remember } from "./memory.js";
+import { store } from "./storage.js";
 import { setUpScheme } from "./scheme.js";
 import { begin } from "./source.js";
 import * as table from "./table-view.js";
-import { speak } from "./words.js";
+import { setLanguage } from "./i18n.js";
 
 const VIEWS = { table, grid, game };
 
@@ -25,12 +25,12 @@ function route() {
 
 setUpScheme();
 const start = await ask("start");
-speak(start.language, start.phrases);
+setLanguage(start.language, start.phrases);
 begin(start.given);
 for (const view of Object.values(VIEWS)) view.setUp(start);
 byId("language").value = start.language;
 byId("language").onchange = ({ target }) => {
-  remember("language", target.value);
+  store("language", target.value);
   location.reload();
 };
 addEventListener("hashchange", route);

@@ -1,11 +1,11 @@
 // A message that shows for as long as it takes to read.
 
-import { byId, prose } from "./dom.js";
+import { byId, withCode } from "./dom.js";
 
 let timer;
 
 export function notify(text) {
-  byId("notice").replaceChildren(...prose(text));
+  byId("notice").replaceChildren(...withCode(text));
   clearTimeout(timer);
   timer = setTimeout(dismiss, 2500 + 50 * text.length);
 }

@@ -12,59 +12,60 @@ const small = new OffscreenCanvas(1, 1).getContext("2d"); // a pixel a square
 export const stateAt = (cells, at) => cells.charCodeAt(at) - ZERO;
 export const stateLetter = (state) => String.fromCharCode(ZERO + state);
 
-export function paint(pen, position, look, side, margin) {
-  pen.fillStyle = look.ground;
-  pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);
-  pen.save();
-  pen.translate(margin, margin);
-  if (margin) numberSquares(pen, position.size, look, side);
-  (side < SMALLEST_SHAPE ? paintPixels : paintShapes)(pen, position, look, side);
-  pen.restore();
+export function paint(context, position, style, side, margin) {
+  context.fillStyle = style.ground;
+  context.fillRect(0, 0, context.canvas.width, context.canvas.height);
+  context.save();
+  context.translate(margin, margin);
+  if (margin) numberSquares(context, position.size, style, side);
+  (side < SMALLEST_SHAPE ? paintPixels : paintShapes)(context, position, style, side);
+  context.restore();
 }
 
-function paintShapes(pen, { size: [rows, columns], cells, marks, latest = [] }, look, side) {
+function paintShapes(context, { size: [rows, columns], cells, marks, latest = [] }, style, side) {
   const centre = (at) => [((at % columns) + 0.5) * side, (Math.floor(at / columns) + 0.5) * side];
-  pen.fillStyle = look.lines;
-  for (let row = 0; row <= rows; row++) pen.fillRect(0, Math.round(row * side), columns * side, 1);
+  context.fillStyle = style.lines;
+  for (let row = 0; row <= rows; row++)
+    context.fillRect(0, Math.round(row * side), columns * side, 1);
   for (let column = 0; column <= columns; column++)
-    pen.fillRect(Math.round(column * side), 0, 1, rows * side);
+    context.fillRect(Math.round(column * side), 0, 1, rows * side);
   for (let at = 0; at < cells.length; at++) {
     const [state, mark] = [stateAt(cells, at), MARKS[marks?.[at]]];
-    pen.globalAlpha = mark === "death" && !look.markHalo ? FADED : 1;
-    if (state) drawPiece(pen, ...centre(at), side / 2, look.pieces[state]);
-    pen.globalAlpha = 1;
-    if (mark) drawMark(pen, ...centre(at), side / 2, mark, look.marks[mark], look.markHalo);
+    context.globalAlpha = mark === "death" && !style.markHalo ? FADED : 1;
+    if (state) drawPiece(context, ...centre(at), side / 2, style.pieces[state]);
+    context.globalAlpha = 1;
+    if (mark) drawMark(context, ...centre(at), side / 2, mark, style.marks[mark], style.markHalo);
   }
   for (const [row, column] of latest) {
     const at = row * columns + column;
-    pen.beginPath();
-    pen.arc(...centre(at), side / 5, 0, 2 * Math.PI);
-    stroke(pen, look.pieces[stateAt(cells, at)].contrast, side / 12);
+    context.beginPath();
+    context.arc(...centre(at), side / 5, 0, 2 * Math.PI);
+    stroke(context, style.pieces[stateAt(cells, at)].contrast, side / 12);
   }
 }
 
-function paintPixels(pen, { size: [rows, columns], cells, marks }, look, side) {
+function paintPixels(context, { size: [rows, columns], cells, marks }, style, side) {
   if (small.canvas.width !== columns || small.canvas.height !== rows) {
     Object.assign(small.canvas, { width: columns, height: rows });
   }
   const image = new ImageData(columns, rows);
   const pixels = new Uint32Array(image.data.buffer);
-  const states = look.pieces.map((piece, state) => pixel(state ? piece.colour : look.ground));
+  const states = style.pieces.map((piece, state) => pixel(state ? piece.colour : style.ground));
   const marked = Object.fromEntries(
-    Object.entries(MARKS).map(([key, mark]) => [key, pixel(look.marks[mark])]),
+    Object.entries(MARKS).map(([key, mark]) => [key, pixel(style.marks[mark])]),
   );
   for (let at = 0; at < pixels.length; at++)
     pixels[at] = (marks && marked[marks[at]]) || states[stateAt(cells, at)];
   small.putImageData(image, 0, 0);
-  pen.imageSmoothingEnabled = false;
-  pen.drawImage(small.canvas, 0, 0, columns * side, rows * side);
+  context.imageSmoothingEnabled = false;
+  context.drawImage(small.canvas, 0, 0, columns * side, rows * side);
 }
 
-function numberSquares(pen, [rows, columns], look, side) {
-  const style = { fillStyle: look.numbers, textAlign: "center", textBaseline: "middle" };
-  Object.assign(pen, style, { font: `bold ${side * 0.52}px Lato, system-ui, sans-serif` });
-  for (let n = 1; n <= rows; n++) pen.fillText(n, -side / 2, (n - 0.5) * side);
-  for (let n = 1; n <= columns; n++) pen.fillText(n, (n - 0.5) * side, -side / 2);
+function numberSquares(context, [rows, columns], style, side) {
+  const lettering = { fillStyle: style.numbers, textAlign: "center", textBaseline: "middle" };
+  Object.assign(context, lettering, { font: `bold ${side * 0.52}px Lato, system-ui, sans-serif` });
+  for (let n = 1; n <= rows; n++) context.fillText(n, -side / 2, (n - 0.5) * side);
+  for (let n = 1; n <= columns; n++) context.fillText(n, (n - 0.5) * side, -side / 2);
 }
 
 const swatch = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });

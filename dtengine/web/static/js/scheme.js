@@ -1,12 +1,12 @@
-// Light or dark: as the system is, until somebody chooses.
+// The light or dark scheme. It follows the system until the user chooses one.
 
 import { byId } from "./dom.js";
-import { recall, remember } from "./memory.js";
+import { load, store } from "./storage.js";
 
 const system = matchMedia("(prefers-color-scheme: dark)");
 const root = document.documentElement;
 
-function apply(scheme = recall("scheme", system.matches ? "dark" : "light")) {
+function apply(scheme = load("scheme", system.matches ? "dark" : "light")) {
   root.dataset.scheme = scheme;
   dispatchEvent(new Event("schemechange"));
 }
@@ -15,7 +15,7 @@ export function setUpScheme() {
   system.onchange = () => apply();
   byId("scheme").onclick = () => {
     apply(root.dataset.scheme === "dark" ? "light" : "dark");
-    remember("scheme", root.dataset.scheme);
+    store("scheme", root.dataset.scheme);
   };
   apply();
 }

@@ -1,10 +1,10 @@
 // The file being worked on, as `Source` in web/sources.py describes it, and its history.
 
-import { inOrder } from "./engine.js";
+import { createQueue } from "./engine.js";
 import { History } from "./history.js";
-import { onOtherTab, recall, remember } from "./memory.js";
+import { onOtherTab, load, store } from "./storage.js";
 import { notify } from "./notice.js";
-import { say } from "./words.js";
+import { say } from "./i18n.js";
 
 const PAUSE_BETWEEN_STEPS = 1000; // milliseconds without typing, after which Undo has a new step
 const listeners = [];
@@ -12,17 +12,17 @@ let typedAt = -Infinity;
 let isOwn = false; // the last change was made in this tab
 
 export const history = new History("", 1_000_000);
-export const inTurn = inOrder(); // for all that changes the source, other than typing
+export const enqueueChange = createQueue(); // for all that changes the source, other than typing
 export const onChange = (listener) => listeners.push(listener);
-export let source = recall("source");
+export let source = load("source");
 
 export const isSameFile = (one, other) =>
   one.text === other.text && (!one.workbook || one.original === other.original);
 
-/** A change that Undo has no need to take back, such as choosing another decision. */
+/** A change that is not in the undo history, such as choosing another decision. */
 export function amend(changes) {
   source = { ...source, ...changes };
-  remember("source", source);
+  store("source", source);
   for (const listener of listeners) listener();
 }
 
@@ -36,22 +36,22 @@ export function type(text) {
 /** Puts another source in its place, as one step. */
 export function replace(other, isMinor = false) {
   if (source) history.push(source, isMinor);
-  become(other);
+  setSource(other);
 }
 
-export const undo = () => become(history.undo(source));
-export const redo = () => become(history.redo(source));
+export const undo = () => setSource(history.undo(source));
+export const redo = () => setSource(history.redo(source));
 
-function become(other) {
+function setSource(other) {
   [source, typedAt, isOwn] = [other, -Infinity, true];
   amend({});
 }
 
 /** Edits are kept for as long as the server is given the same table. */
 export function begin(given) {
-  const before = recall("given");
+  const before = load("given");
   if (source && given.path && given.path === before?.path) return; // served-file.js takes over
-  remember("given", given);
+  store("given", given);
   const isSame = before?.file === given.file && before.choice === given.choice;
   if (!source || !isSame || !isSameFile(before, given)) replace(given);
   else if (source.file === given.file && (!given.workbook || source.text === given.text))

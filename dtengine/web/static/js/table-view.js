@@ -1,7 +1,7 @@
 // The Table view: a file's decisions, the chosen one drawn, and what is wrong with it.
 
 import { CellEditor } from "./cell-editor.js";
-import { afterClick, byId, prose } from "./dom.js";
+import { afterClick, byId, withCode } from "./dom.js";
 import { Drawing } from "./drawing.js";
 import * as editor from "./editor.js";
 import { ask, coalesced } from "./engine.js";
@@ -9,9 +9,9 @@ import * as fileBar from "./file-bar.js";
 import { showReport } from "./findings.js";
 import { dismiss, notify } from "./notice.js";
 import { noteDraft } from "./served-file.js";
-import { amend, inTurn, isSameFile, onChange, replace, source, type } from "./source.js";
-import * as trying from "./trying.js";
-import { say } from "./words.js";
+import { amend, enqueueChange, isSameFile, onChange, replace, source, type } from "./source.js";
+import * as tryInput from "./try-input.js";
+import { say } from "./i18n.js";
 
 const PAUSE_IN_TYPING = 150; // milliseconds
 const FOR_MACHINES = /\.(dmn|xml|json)$/i; // their text is hidden until it is asked for
@@ -33,18 +33,20 @@ let timer;
 
 export function setUp(start) {
   fileBar.setUp(start);
-  trying.setUp((rules) => drawing.light(rules));
+  tryInput.setUp((rules) => drawing.light(rules));
   editor.onTyping(type);
   onChange(enter);
   showsText.onchange = showText;
-  for (const how of ["complete", "simplify"]) byId(how).onclick = () => inTurn(() => change(how));
+  for (const how of ["complete", "simplify"])
+    byId(how).onclick = () => enqueueChange(() => change(how));
   for (const action of ["copy", "delete"])
     byId(`${action}-row`).onclick = () => editRows({ action, row: cells.chosen[0] });
-  byId("edit-copy").onclick = () => inTurn(editCopy);
+  byId("edit-copy").onclick = () => enqueueChange(editCopy);
 }
 
 export function enter() {
-  if (shownFile !== (shownFile = source.workbook || source.file)) startFile();
+  const file = source.workbook || source.file;
+  if (file !== shownFile) startFile(file);
   showText();
   // The verdict on the old text must not pass for one on the new.
   byId("table-view").ariaBusy = byId("report").ariaBusy = "true";
@@ -52,7 +54,8 @@ export function enter() {
   timer = setTimeout(check, document.activeElement === byId("text") ? PAUSE_IN_TYPING : 0);
 }
 
-function startFile() {
+function startFile(file) {
+  shownFile = file;
   byId("file").textContent = shownFile;
   showsText.disabled = Boolean(source.workbook);
   showsText.checked = !source.workbook && !FOR_MACHINES.test(shownFile);
@@ -74,10 +77,10 @@ const check = coalesced(async () => {
   if (checked !== source) return;
   byId("table-view").ariaBusy = byId("report").ariaBusy = "false";
   byId("file").textContent = view.file ?? shownFile;
-  showReport(view, { goTo, try: trying.fill, choose });
+  showReport(view, { goTo, try: tryInput.fill, choose });
   editor.flag(view.findings);
   showTable(view);
-  trying.show(view.inputs ?? []);
+  tryInput.show(view.inputs ?? []);
 });
 
 function unchecked(reason) {
@@ -97,7 +100,7 @@ function showTable({ table, names, choice, readOnly }) {
   byId("table-name").textContent = names?.[choice] ?? "";
   byId("hit").textContent = table?.headings.length ? table.hit : "";
   byId("read-only").hidden = !readOnly;
-  byId("read-only").firstChild.replaceChildren(...prose(readOnly ?? ""));
+  byId("read-only").firstChild.replaceChildren(...withCode(readOnly ?? ""));
   byId("edit-copy").hidden = !table?.headings.length;
   const before = drawing.lines;
   if (table) drawing.show(table, cells.isEditable);
@@ -108,7 +111,7 @@ function showTable({ table, names, choice, readOnly }) {
 }
 
 function choose(choice) {
-  inTurn(() => {
+  enqueueChange(() => {
     cells.choose(null);
     drawing.clear();
     amend({ choice });
@@ -124,12 +127,12 @@ function goTo({ line, rules = [] }) {
 }
 
 /** Has the engine change the file, unless the user has changed it in the meantime. */
-async function change(question, fields = {}, before = source) {
+async function change(route, fields = {}, before = source) {
   const isCurrent = () => before && isSameFile(before, source) && before.choice === source.choice;
   if (!isCurrent()) throw new Error(say("overtaken"));
-  const { message, row, ...changed } = await ask(question, { ...source, ...fields });
+  const { message, row, ...changed } = await ask(route, { ...source, ...fields });
   if (!isCurrent()) throw new Error(say("overtaken"));
-  if (!isSameFile(changed, source)) replace(changed, question === "edit");
+  if (!isSameFile(changed, source)) replace(changed, route === "edit");
   if (message) notify(message);
   else if (!cells.showsRefusal()) dismiss();
   return row;
@@ -144,12 +147,12 @@ function editCell(entry) {
     drawing.retype(at, typed);
     check();
   };
-  return inTurn(() => edit().catch((error) => error.message));
+  return enqueueChange(() => edit().catch((error) => error.message));
 }
 
 function editRows(fields) {
   const seen = drawing.lines;
-  return inTurn(() => change("edit", fields, seen === drawing.lines ? drawn : null));
+  return enqueueChange(() => change("edit", fields, seen === drawing.lines ? drawn : null));
 }
 
 async function addGap(gap) {

@@ -1,11 +1,11 @@
-// What survives a reload. It stays in this browser, and all its tabs share it.
+// The browser's local storage. It survives a reload, and all tabs share it.
 
 import { notify } from "./notice.js";
-import { say } from "./words.js";
+import { say } from "./i18n.js";
 
-const unkept = new Set(); // the keys whose last value found no room
+const unstored = new Set(); // the keys whose last value did not fit
 
-export function recall(key, otherwise = null) {
+export function load(key, otherwise = null) {
   try {
     const kept = JSON.parse(localStorage.getItem(`dtengine.${key}`));
     return kept?.format === 1 ? kept.value : otherwise;
@@ -14,12 +14,12 @@ export function recall(key, otherwise = null) {
   }
 }
 
-export function remember(key, value) {
+export function store(key, value) {
   try {
     localStorage.setItem(`dtengine.${key}`, JSON.stringify({ format: 1, value }));
-    unkept.delete(key);
+    unstored.delete(key);
   } catch {
-    unkept.add(key);
+    unstored.add(key);
     notify(say("forgetful"));
   }
 }
@@ -27,23 +27,23 @@ export function remember(key, value) {
 /** Calls the listener when another tab has stored something new under this key. */
 export function onOtherTab(key, listener) {
   addEventListener("storage", (event) => {
-    if (event.key === `dtengine.${key}` && recall(key) !== null) listener(recall(key));
+    if (event.key === `dtengine.${key}` && load(key) !== null) listener(load(key));
   });
 }
 
 /** Has the browser ask before the page is left, while that would lose something. */
-export function guard(wouldLose) {
+export function confirmLeaving(wouldLose) {
   addEventListener("beforeunload", (event) => wouldLose() && event.preventDefault());
 }
 
 /** Keeps a control's setting. */
-export function sticky(control) {
+export function persistent(control) {
   const property = control.type === "checkbox" ? "checked" : "value";
-  control[property] = recall(control.id, control[property]);
-  control.addEventListener("change", () => remember(control.id, control[property]));
+  control[property] = load(control.id, control[property]);
+  control.addEventListener("change", () => store(control.id, control[property]));
   return control;
 }
 
-guard(() => unkept.size > 0);
-// A page that the Back button wakes has missed what other tabs did.
+confirmLeaving(() => unstored.size > 0);
+// A page that the Back button restores has missed what other tabs did.
 addEventListener("pageshow", (event) => event.persisted && location.reload());

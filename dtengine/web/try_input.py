@@ -29,13 +29,13 @@ def input_fields(table: Table) -> list[dict[str, object]]:
     """An input with few values gets them as `choices`."""
     return [
         {"name": name, "hint": _hint(domain), "choices": _choices(table, name, domain)}
-        for name, domain in _asked(table).items()
+        for name, domain in _free_inputs(table).items()
     ]
 
 
 def as_typed(table: Table, example: Mapping[str, Value]) -> list[tuple[str, str]]:
     """What to type in each field, to give this input."""
-    domains = _asked(table)
+    domains = _free_inputs(table)
     return [
         (name, _typed(table, name, value, domains.get(name, Domain(Kind.ANY))))
         for name, value in example.items()
@@ -45,7 +45,7 @@ def as_typed(table: Table, example: Mapping[str, Value]) -> list[tuple[str, str]
 def try_input(fields: JsonObject) -> dict[str, object]:
     table = Source.from_request(fields).table
     typed = {name: text.strip() for name, text in fields.pairs("inputs", str) if text.strip()}
-    kinds = {name: domain.kind for name, domain in _asked(table).items()}
+    kinds = {name: domain.kind for name, domain in _free_inputs(table).items()}
     with tracing() as steps:
         try:
             view = _answer_view(table, decide(table, read_inputs(table, typed, kinds)))
@@ -57,14 +57,14 @@ def try_input(fields: JsonObject) -> dict[str, object]:
     return view | {"feeds": [_step_text(step) for step in steps if step.table in feeders]}
 
 
-def _asked(table: Table) -> dict[str, Domain]:
+def _free_inputs(table: Table) -> dict[str, Domain]:
     """The inputs of the whole model, which are those that no decision gives."""
-    asked: dict[str, Domain] = {}
+    free: dict[str, Domain] = {}
     for each in with_feeders(table):
         for name, domain in (each.declared_inputs | dict(inferred_domains(each))).items():
-            if name not in each.requires and asked.setdefault(name, domain).kind is Kind.ANY:
-                asked[name] = domain
-    return asked
+            if name not in each.requires and free.setdefault(name, domain).kind is Kind.ANY:
+                free[name] = domain
+    return free
 
 
 def _hint(domain: Domain) -> str:

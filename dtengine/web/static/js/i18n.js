@@ -4,7 +4,7 @@ let phrases = {};
 
 export const say = (key) => phrases[key] ?? "";
 
-export function speak(language, translated) {
+export function setLanguage(language, translated) {
   phrases = translated;
   document.documentElement.lang = language;
   for (const each of document.querySelectorAll("[data-say]"))

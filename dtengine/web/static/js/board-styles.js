@@ -5,8 +5,8 @@ import { themed } from "./dom.js";
 const SHAPES = ["disc", "diamond", "tile", "triangle"];
 const ON_WHITE = { death: "#d01818", birth: "#1150d6", change: "#875200" };
 
-/** A state with no colour takes the page's. On the page's own ground, others are tinted to stand out. */
-export function gridLook(states) {
+/** A state with no colour takes the page's. On the page's background, others are tinted. */
+export function gridStyle(states) {
   const hasGround = Boolean(states[0].colour);
   const tinted = (colour) =>
     colour ? `color-mix(in oklab, ${colour}, ${themed("tint")})` : themed("accent");
@@ -29,7 +29,7 @@ export function gridLook(states) {
   };
 }
 
-export function gameLook() {
+export function gameStyle() {
   const [black, white] = [themed("black"), themed("white")];
   const stone = (colour, contrast) => ({
     shape: "disc",

@@ -1,9 +1,9 @@
 // Trying an input: a field for each of the model's inputs, and the engine's answer.
 
-import { byId, element, prose } from "./dom.js";
+import { byId, element, withCode } from "./dom.js";
 import { ask, coalesced } from "./engine.js";
 import { source } from "./source.js";
-import { say } from "./words.js";
+import { say } from "./i18n.js";
 
 const [card, form, answer] = ["try", "inputs", "answer"].map(byId);
 const typed = new Map(); // by the input's name, so that it outlasts an edit of the table
@@ -60,8 +60,8 @@ const decide = coalesced(async () => {
   const { tone = "", text = "", cause, feeds = [], rules = [] } = view;
   Object.assign(answer, { className: tone, ariaBusy: "false" });
   answer.replaceChildren(
-    element("b", {}, ...prose(text)),
-    ...[cause, ...feeds].map((line) => element("small", {}, ...prose(line))),
+    element("b", {}, ...withCode(text)),
+    ...[cause, ...feeds].map((line) => element("small", {}, ...withCode(line))),
   );
   light(rules);
 });
