@@ -100,6 +100,10 @@ class Terminal:
                 self._run_command(self.ask(prompt).strip())
             except DtengineError as error:
                 self._tell(str(error))
+            except EOFError:
+                if players.humans(self.player_types):
+                    raise
+                self.stepping = False  # no move is needed, so the game can reach its end
 
     def _run_command(self, line: str) -> None:
         word, _space, rest = line.partition(" ")

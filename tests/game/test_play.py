@@ -98,6 +98,15 @@ def test_a_resumed_game_may_change_its_players_but_not_its_rules(cli, tmp_path):
     assert (refused.exit_code, "leave out --edges" in refused.stderr) == (2, True)
 
 
+def test_a_game_saved_in_step_mode_resumes_there_and_ends_unattended(cli, tmp_path):
+    file = tmp_path / "game.json"
+    cli(*PEOPLE, "--limit", 10, "--step", "--save", file, input=typed(*WIN, "", "", "quit"))
+    resume = ("play", "--resume", file, "--format", "json")
+    assert json.loads(cli(*resume, input=typed("", "quit")).stdout)["generation"] == 3
+    unattended = cli(*resume, "--black", "random", "--white", "computer")
+    assert (unattended.exit_code, json.loads(unattended.stdout)["winner"]) == (0, "black")
+
+
 def test_the_computer_against_itself_repeats_with_a_seed(cli):
     game = ("play", "--black", "computer", "--size", "6", "--limit", 20, "--seed", 3)
     first = cli(*game)
