@@ -1,6 +1,6 @@
 """A grid table, ready to run."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import count
 from numbers import Integral
@@ -8,6 +8,7 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dtengine.analysis import Progress
 from dtengine.errors import DecisionError, GridError
 from dtengine.grid.frame import Cells, Frame, Point, as_cells, require_size
 from dtengine.grid.growing import grow
@@ -20,7 +21,6 @@ from dtengine.runtime.transitions import transitions
 from dtengine.text import with_suggestion
 
 EDGES = ("dead", "wrap", "grow")
-Progress = Callable[[int, int], None]  # is called with the work done and the total
 
 _SECONDS_BETWEEN_REPORTS = 0.2  # Ctrl-C can also stop Numba only between reports
 _NUMBA_SPEEDUP = 10

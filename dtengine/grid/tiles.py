@@ -27,10 +27,8 @@ class TiledFrame(NamedTuple):
         if not self.tiles:
             return Rectangle.at(self.origin, (0, 0))
         columns = [place % DOWN for place in self.tiles]
-        ends, sides = (
-            (min(self.tiles) // DOWN, max(self.tiles) // DOWN),
-            (min(columns), max(columns)),
-        )
+        ends = min(self.tiles) // DOWN, max(self.tiles) // DOWN
+        sides = min(columns), max(columns)
         outer = (place for place in self.tiles if place // DOWN in ends or place % DOWN in sides)
         return reduce(Rectangle.union, (self._joined([p]).cropped().bounds for p in outer))
 
@@ -62,9 +60,8 @@ def tiled(frame: Frame) -> TiledFrame:
     tiles = {}
     for row, column in np.argwhere(occupied(frame.cells)).tolist():
         corner = frame.origin[0] + row * TILE, frame.origin[1] + column * TILE
-        tiles[row * DOWN + column] = frame.within(
-            Rectangle.at(corner, (TILE, TILE))
-        ).cells.tobytes()
+        tile = frame.within(Rectangle.at(corner, (TILE, TILE)))
+        tiles[row * DOWN + column] = tile.cells.tobytes()
     return TiledFrame(tiles, frame.generation, frame.origin)
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dtengine.analysis import Progress
 from dtengine.errors import GridError
-from dtengine.grid.automaton import Progress, no_progress
+from dtengine.grid.automaton import no_progress
 from dtengine.grid.frame import Cells
 from dtengine.grid.patterns import centred
 from dtengine.i18n import _

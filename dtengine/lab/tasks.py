@@ -10,7 +10,8 @@ from itertools import islice
 from queue import SimpleQueue
 from typing import Any, Protocol
 
-from dtengine.grid.automaton import Progress, no_progress
+from dtengine.analysis import Progress
+from dtengine.grid.automaton import no_progress
 from dtengine.lab.checkpoint import Checkpoint
 from dtengine.lab.workers import interrupts_blocked
 

@@ -97,10 +97,7 @@ def correlation_data(correlation: Correlation) -> dict[str, object]:
 
 def measures_csv(names: Sequence[str], rows: Sequence[Measures]) -> str:
     lines = (
-        [
-            escape_formula(name),
-            *(f"{row[column]:.9f}".rstrip("0").rstrip(".") for column in COLUMNS),
-        ]
+        [escape_formula(name), *(f"{row[c]:.9f}".rstrip("0").rstrip(".") for c in COLUMNS)]
         for name, row in zip(names, rows, strict=True)
     )
     return _csv(["rule", *COLUMNS], lines)

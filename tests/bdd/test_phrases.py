@@ -44,6 +44,21 @@ def test_an_unknown_step_shows_the_line_that_teaches_it(step, examples, line):
     assert run_steps(steps).message == ""
 
 
+@pytest.mark.parametrize(("language", "given", "when", "then", "state"), [("en", "Given", "When", "Then", "dead"), ("pt", "Dado", "Quando", "Então", "morta"), ("es", "Dado", "Cuando", "Entonces", "muerta")])  # fmt: skip
+@pytest.mark.parametrize(
+    ("before", "after"), [("", ""), (" [***]", " [.*.]")], ids=["cell", "grid"]
+)
+def test_the_lines_for_a_grid_table_work_once_their_blanks_are_filled(
+    language, given, when, then, state, before, after
+):
+    steps, lines = f"{given} zzz zz z{before}; {when} qqq qq q; {then} kkk kk k{after}", []
+    for _step in range(3):
+        line = run_steps(steps, language).details[-1].strip()
+        lines.append(re.sub(r"<\w+>", "1", re.sub("<state>|<estado>", state, line)))
+        write({"phrases.toml": "\n".join(lines)})
+    assert run_steps(steps, language).message == ""
+
+
 def test_the_line_cannot_pass_until_its_steps_are_written():
     steps = f"{START}; And size is 1; And zone is a; When I decide; Then size is 2; And I am glad"
     write({"phrases.toml": run_steps(steps).details[-1]})

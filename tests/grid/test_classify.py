@@ -113,7 +113,8 @@ def test_a_grid_that_flashes_has_not_died_out():
 def test_a_repeat_by_luck_is_no_cycle(tmp_path):
     (tmp_path / "flicker.yaml").write_text(
         'states: {dead: ".", red: R, green: G}\nconditions: [cell, coin]\nrules: |\n'
-        "  dead | - * cell = dead\n  red, green | 1 * cell = red\n  red, green | 0 * cell = green\n",
+        "  dead | - * cell = dead\n  red, green | 1 * cell = red\n"
+        "  red, green | 0 * cell = green\n",
         encoding="utf-8",
     )
     result = classify(Automaton(load(tmp_path / "flicker.yaml"), "grow"), [[1]], 200)

@@ -129,8 +129,8 @@ def _looks_like_step(text: str, file: FeatureFile) -> bool:
             return True
         matches += match_step("given", rest, language) + match_step("when", rest, language)
     # Prose can match `{name} is {value}`, so for that the keyword must be nearly right.
-    is_slip = nearest(first, keywords(language, ("given",)), cutoff=0.8)
-    return any(is_slip or "name" not in match.slots for match in matches)
+    is_typo = nearest(first, keywords(language, ("given",)), cutoff=0.8)
+    return any(is_typo or "name" not in match.slots for match in matches)
 
 
 def _bad_first_steps(file: FeatureFile) -> Iterator[Problem]:
@@ -153,9 +153,8 @@ def _two_arguments(file: FeatureFile, scenario: Node) -> Iterator[Problem]:
 
 
 def _bad_examples(file: FeatureFile, scenario: Node) -> Iterator[Problem]:
-    if not scenario["examples"] and scenario["keyword"] in keywords(
-        file.language, ("scenarioOutline",)
-    ):
+    is_outline = scenario["keyword"] in keywords(file.language, ("scenarioOutline",))
+    if is_outline and not scenario["examples"]:
         yield line_of(scenario), _("this outline has no examples")
     for examples in scenario["examples"]:
         if not examples["tableBody"]:

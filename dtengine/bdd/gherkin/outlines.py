@@ -106,9 +106,8 @@ class CellOutline(Outline):
 
     def kind(self, case: Case) -> str:
         """If the coin makes no difference, the outline leaves it out and so covers both sides."""
-        return (
-            super().kind(case) if case.verdict.fault or not self._depends_on_coin(case) else "coin"
-        )
+        needs_coin = not case.verdict.fault and self._depends_on_coin(case)
+        return "coin" if needs_coin else super().kind(case)
 
     def steps(self, kind: str, cases: Sequence[Case]) -> Iterator[str]:
         sample = cases[0]

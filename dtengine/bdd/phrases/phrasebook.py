@@ -119,10 +119,8 @@ def read_phrases(file: str) -> list[TeamPhrase]:
     limits.PHRASES_LENGTH.enforce(len(text), Position(file), DtengineError)
     phrases, errors, values, lines = [], [], parse_toml(text, file), _key_lines(text)
     for key, value in values.items():
-        steps, position = (
-            [value] if isinstance(value, str) else value,
-            Position(file, lines.get(key)),
-        )
+        steps = [value] if isinstance(value, str) else value
+        position = Position(file, lines.get(key))
         phrases.append(TeamPhrase(key, steps, position))
         errors += [DtengineError(message, position) for message in _mistakes(key, steps)]
     if errors:

@@ -14,11 +14,9 @@ Case = ScenarioResult | LeftOut
 
 def junit_xml(run: Run) -> bytes:
     """One suite for each file. A refused file is an error, and any other fault a failure."""
-    every: list[Case] = [
-        *run.results,
-        *run.left_out,
-        *([] if run.is_covered else [_shortfall(run)]),
-    ]
+    every: list[Case] = [*run.results, *run.left_out]
+    if not run.is_covered:
+        every.append(_shortfall(run))
     root, by_file = Element("testsuites", _totals(every), name="dtengine"), defaultdict(list)
     for case in every:
         by_file[case.file].append(case)

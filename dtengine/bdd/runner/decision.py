@@ -6,15 +6,12 @@ from dataclasses import dataclass, field
 from reprlib import repr as short_repr
 from typing import Any
 
-from dtengine.bdd.support import Context, GivenInputs, Step, StepFailure
+from dtengine.bdd.support import NO_INPUT, NO_OUTPUT, Context, GivenInputs, Step, StepFailure
 from dtengine.errors import DtengineError
 from dtengine.feel import Value, from_python, to_python
-from dtengine.i18n import N_, _
+from dtengine.i18n import _
 from dtengine.model import Table, model_inputs
 from dtengine.text import excerpt, with_suggestion
-
-_NO_INPUT = N_("the table has no input `{name}`")
-_NO_OUTPUT = N_("the table has no output `{name}`")
 
 
 @dataclass
@@ -32,10 +29,8 @@ class Decision:
         """Puts the scenario's state here. A step may hold on to the two dicts, so they stay."""
         given = context.get(GivenInputs)
         decided = [each.outputs for each in given.evaluations or ()]
-        inputs, outputs = (
-            _common(given.cases),
-            _common(decided) if given.reported is None else given.reported,
-        )
+        inputs = _common(given.cases)
+        outputs = _common(decided) if given.reported is None else given.reported
         self.table = context.table
         for ours, theirs in ((inputs, self.inputs), (outputs, self.outputs)):
             theirs.clear()
@@ -67,19 +62,19 @@ def _take_changes(context: Context, before: Decision, after: Decision) -> bool:
     )
     if new_inputs:
         given = context.get(GivenInputs)
-        inputs = _values(after.inputs, model_inputs(context.table), _NO_INPUT)
+        inputs = _values(after.inputs, model_inputs(context.table), NO_INPUT)
         given.cases = [{n: v for n, v in c.items() if n not in before.inputs} for c in given.cases]
         given.add([inputs])
     if new_outputs and (after.outputs or not new_inputs):  # an empty answer is an answer
-        context.get(GivenInputs).evaluate(_values(after.outputs, context.table.outputs, _NO_OUTPUT))
+        context.get(GivenInputs).evaluate(_values(after.outputs, context.table.outputs, NO_OUTPUT))
     return is_new_table or new_inputs or new_outputs
 
 
-def _values(given: Mapping[str, Any], names: Iterable[str], complaint: str) -> dict[str, Value]:
+def _values(given: Mapping[str, Any], names: Iterable[str], template: str) -> dict[str, Value]:
     values = {}
     for name, value in given.items():
         if name not in names:
-            message = _(complaint, name=excerpt(str(name)))
+            message = _(template, name=excerpt(str(name)))
             raise StepFailure(with_suggestion(message, str(name), names))
         try:
             values[name] = from_python(value)

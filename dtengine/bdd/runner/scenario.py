@@ -43,9 +43,8 @@ class ScenarioRun:
         self.resources, self.file, self.scenario = resources, file, scenario
         line = scenario.line
         self.result = ScenarioResult(file.name, line, scenario.title, True, start=line)
-        self.context, self._on_code = (
-            Context(resources, Path(file.name), file.language, second) for second in (False, True)
-        )
+        self.context = Context(resources, Path(file.name), file.language)
+        self._on_code = Context(resources, Path(file.name), file.language, second_pass=True)
         self._done: list[tuple[Step, Action]] = []
         self._decision: Decision | None = None  # once a suite's step has asked for that fixture
         self._shown = Decision()  # what we last put there

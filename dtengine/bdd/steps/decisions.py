@@ -3,6 +3,8 @@
 from collections.abc import Collection
 
 from dtengine.bdd.support import (
+    NO_INPUT,
+    NO_OUTPUT,
     Context,
     GivenInputs,
     NotUnderstood,
@@ -14,17 +16,14 @@ from dtengine.bdd.support import (
     state_of,
     unquoted,
 )
-from dtengine.i18n import N_, _
+from dtengine.i18n import _
 from dtengine.model import model_inputs
 from dtengine.report import values_text
 from dtengine.text import excerpt, nearest, with_suggestion
 
-_NO_INPUT = N_("the table has no input `{name}`")
-_NO_OUTPUT = N_("the table has no output `{name}`")
-
 
 def one_input(context: Context, name: str, value: str) -> None:
-    name = _find_name(context, model_inputs(context.table), name, _NO_INPUT)
+    name = _find_name(context, model_inputs(context.table), name, NO_INPUT)
     given = input_value(context, name, value)
     context.set_once(name)
     context.get(GivenInputs).add([{name: given}])
@@ -40,7 +39,7 @@ def decide(context: Context) -> None:
 
 
 def one_output(context: Context, name: str, value: str) -> None:
-    table, output = context.table, _find_name(context, context.table.outputs, name, _NO_OUTPUT)
+    table, output = context.table, _find_name(context, context.table.outputs, name, NO_OUTPUT)
     if table.grid and context.get(GivenInputs).is_empty:
         raise NotUnderstood("")
     if table.grid:
@@ -74,7 +73,7 @@ def gives_error(context: Context, error: str) -> None:
     context.cover(each.assertion(table.outputs) for each in evaluations if each.is_valid_input)
 
 
-def _find_name(context: Context, names: Collection[str], typed: str, complaint: str) -> str:
+def _find_name(context: Context, names: Collection[str], typed: str, template: str) -> str:
     word = unquoted(typed)
     alike = [name for name in names if plain_name(name) == plain_name(word)]
     if word in names or len(alike) == 1:
@@ -82,7 +81,7 @@ def _find_name(context: Context, names: Collection[str], typed: str, complaint: 
     # If the words are like none of the names, the user probably meant another step.
     is_attempt = not (" " in word or context.table.grid) or nearest(word, names, 0.8)
     raise NotUnderstood(
-        with_suggestion(_(complaint, name=excerpt(word)), word, names) if is_attempt else ""
+        with_suggestion(_(template, name=excerpt(word)), word, names) if is_attempt else ""
     )
 
 

@@ -35,10 +35,8 @@ def unknown_step(
     suggestions = ((d.kind, *suggester.suggest(d.phrase)) for d in _usable_steps(context))
     kind, distance, text = min(suggestions, key=lambda s: s[1] + (s[0] not in kinds) * _OTHER_KIND)
     keyword = VOCABULARY["keywords"][context.language][kind]
-    is_same, is_negated = (
-        normalize(text) == normalize(typed),
-        negations_in(typed) - negations_in(text),
-    )
+    is_same = normalize(text) == normalize(typed)
+    is_negated = negations_in(typed) - negations_in(text)
     lines = [_("the nearest known step: {step}", step=f"{keyword} {text}")]
     if is_same and kind in kinds:
         lines = []
@@ -67,7 +65,7 @@ def _usable_steps(context: Context) -> list[Definition]:
 
 def _how_to_teach(context: Context, step: Step, meaning: str | None) -> list[str]:
     wording, slots = _with_slots(step)
-    steps = [_in_slots(meaning, slots)] if meaning else _blank_steps(context, step.kind)
+    steps = [_in_slots(meaning, slots)] if meaning else _blank_steps(context, step)
     files = [*phrase_files(context.file.parent), context.file.parent / PHRASES_FILE]
     lines = [
         _(
@@ -82,11 +80,13 @@ def _how_to_teach(context: Context, step: Step, meaning: str | None) -> list[str
     return lines
 
 
-def _blank_steps(context: Context, kind: str) -> list[str]:
-    """We do not guess what the words mean. These steps cannot pass until they are filled in."""
-    if not _is_plain(context) or not kind:
+def _blank_steps(context: Context, step: Step) -> list[str]:
+    """We do not guess what the words mean. A step with a blank fails until that is filled in."""
+    kind, words = step.kind, VOCABULARY["blank_steps"][context.language]
+    if not kind:
         return ["..."]
-    table, words = context.table, VOCABULARY["blank_steps"][context.language]
+    if (table := context.table).grid:
+        return [words["drawn" if step.argument else "grid"][kind]]
     if kind == "when":
         return [words["decide"]]
     inputs = (

@@ -4,8 +4,15 @@
 """
 
 from dtengine.bdd.support.context import Context, State, Step, StepArgument
-from dtengine.bdd.support.evaluation import GivenInputs, ask_table
-from dtengine.bdd.support.failures import NotUnderstood, StepFailure, findings_lines, indented
+from dtengine.bdd.support.evaluation import GivenInputs
+from dtengine.bdd.support.failures import (
+    NO_INPUT,
+    NO_OUTPUT,
+    NotUnderstood,
+    StepFailure,
+    findings_lines,
+    indented,
+)
 from dtengine.bdd.support.paths import display_path
 from dtengine.bdd.support.resources import LoadedTable, Resources
 from dtengine.bdd.support.solutions import Use

@@ -56,7 +56,7 @@ class Context:
         self.assertions: dict[LoadedTable, list[Assertion]] = {}  # for each table that has decided
         self.tables: dict[LoadedTable, bool] = {}  # each that was used; True if its code was too
         self.states: dict[type[State], State] = {}
-        self.unchecked: dict[type[State], int] = {}  # by the line that last changed each
+        self.unchecked: dict[type[State], int] = {}  # each with the line that last changed it
         self.trailing: int | None = None  # the line of the first step since the last `Then`
         self._touched: set[type[State]] = set()  # by the current step
         self._just_given: dict[object, tuple[int, int]] = {}  # with the step's number, and line

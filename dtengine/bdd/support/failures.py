@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from dtengine.analysis import Finding
 from dtengine.errors import DtengineError
-from dtengine.i18n import _, ngettext
+from dtengine.i18n import N_, _, ngettext
 from dtengine.model import Table
 from dtengine.report import draw, finding_text, rule_line
 
+NO_INPUT = N_("the table has no input `{name}`")
+NO_OUTPUT = N_("the table has no output `{name}`")
 _RULES_SHOWN = 3
 
 

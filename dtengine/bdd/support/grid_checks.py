@@ -75,9 +75,8 @@ def _window(bounds: Rectangle, centre: Point) -> Rectangle:
     bounds = bounds.union(Rectangle(*centre, centre[0] + 1, centre[1] + 1))
     top = max(bounds.top, min(centre[0] - _ROWS_SHOWN // 2, bounds.bottom - _ROWS_SHOWN))
     left = max(bounds.left, min(centre[1] - _COLUMNS_SHOWN // 2, bounds.right - _COLUMNS_SHOWN))
-    return Rectangle(
-        top, left, min(top + _ROWS_SHOWN, bounds.bottom), min(left + _COLUMNS_SHOWN, bounds.right)
-    )
+    bottom, right = min(top + _ROWS_SHOWN, bounds.bottom), min(left + _COLUMNS_SHOWN, bounds.right)
+    return Rectangle(top, left, bottom, right)
 
 
 def _wrong_cell(

@@ -53,7 +53,7 @@ def find_state(spec: GridSpec, word: str) -> int | None:
             return number
     if word in ("", *_USUAL["dead_symbols"]) or _is_word_for("dead", word):
         return 0
-    if word in (*_USUAL["alive_symbols"],) or _is_word_for("alive", word):
+    if word in [*_USUAL["alive_symbols"]] or _is_word_for("alive", word):
         named = (n for n, state in enumerate(spec.states) if _is_word_for("alive", state.name))
         return 1 if len(spec.states) == 2 else next(named, None)
     return None

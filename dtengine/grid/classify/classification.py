@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dtengine import limits
-from dtengine.grid.automaton import Automaton, Progress, no_progress
+from dtengine.analysis import Progress
+from dtengine.grid.automaton import Automaton, no_progress
 from dtengine.grid.classify.cycles import CycleFinder, fingerprint
 from dtengine.grid.classify.orbits import Orbit, changes, orbit_of, toggled
 from dtengine.grid.classify.spaceships import SplitPattern

@@ -62,7 +62,7 @@ def read_pattern(text: str, spec: GridSpec, file: str = "") -> Pattern:
     if is_rle and not has_comment:
         return rle.read(text, len(spec.states), file)
     read = read_plaintext if has_comment or suffix == ".cells" else read_grid
-    pattern = read(text, spec, Position(file))
+    pattern = read(text, spec, file)
     if not pattern.sized:
         refuse_spaces_for_cells(text, spec, file)
     return pattern

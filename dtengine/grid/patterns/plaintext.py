@@ -10,7 +10,7 @@ from dtengine.errors import GridError
 from dtengine.grid.frame import Cells, blank
 from dtengine.i18n import _
 from dtengine.model import GridSpec
-from dtengine.position import NOWHERE, Position
+from dtengine.position import Position
 
 _TITLE = re.compile(r"(generation|gera[cç][aã]o|generaci[oó]n)\s*(\d{1,30})\s*:?", re.IGNORECASE)
 _SIZE = re.compile(r"(\d{1,30})(?:\s+|\s*[x×,]\s*)(\d{1,30})")
@@ -53,9 +53,9 @@ def grid_rows(cells: Cells, spec: GridSpec, symbols: str = "") -> list[str]:
     return [row.tobytes().decode("latin-1").translate(spelling) for row in cells]
 
 
-def read_grid(text: str, spec: GridSpec, position: Position = NOWHERE) -> Pattern:
+def read_grid(text: str, spec: GridSpec, file: str = "") -> Pattern:
     """The kata's text, with or without its `Generation 1:` and `4 8` lines."""
-    lines = [(n, line.strip()) for n, line in _numbered(text, position) if line.strip()]
+    lines = [(n, line.strip()) for n, line in _numbered(text, file) if line.strip()]
     title = _TITLE.fullmatch(lines[0][1]) if lines else None
     lines = lines[bool(title) :]
     size = _SIZE.fullmatch(lines[0][1]) if lines else None
@@ -65,29 +65,29 @@ def read_grid(text: str, spec: GridSpec, position: Position = NOWHERE) -> Patter
     shape = (len(rows), len(rows[0][1]) if rows else 0)
     for line, row in rows:
         if len(row) != shape[1]:
-            _states(row, spec, _states_by_symbol(spec, False), Position(position.file, line))
+            _states(row, spec, _states_by_symbol(spec, False), Position(file, line))
             message = _(
                 "this row has {found} cells, but the first has {wanted}",
                 found=len(row),
                 wanted=shape[1],
             )
-            raise GridError(message, Position(position.file, line))
+            raise GridError(message, Position(file, line))
     if size:
         found, shape = shape, (int(size[1]), int(size[2]))
         if shape != found and (0 not in shape or any(found)):  # `0 8` needs no rows
-            raise _wrong_size(shape, found, Position(position.file, lines[0][0]))
-    cells, symbols = _filled(blank(*shape, position), rows, spec, False, position.file)
+            raise _wrong_size(shape, found, Position(file, lines[0][0]))
+    cells, symbols = _filled(blank(*shape, Position(file)), rows, spec, False, file)
     word, generation = (title[1], int(title[2])) if title else ("", 0)
     return Pattern(cells, "text", generation, word, bool(size), symbols)
 
 
-def read_plaintext(text: str, spec: GridSpec, position: Position = NOWHERE) -> Pattern:
+def read_plaintext(text: str, spec: GridSpec, file: str = "") -> Pattern:
     """A `.cells` file: `!` begins a comment, and rows may be short or empty."""
-    lines = _numbered(text.rstrip(), position)
+    lines = _numbered(text.rstrip(), file)
     rows = [(n, "".join(line.split())) for n, line in lines if not line.lstrip().startswith("!")]
     width = max((len(row) for _line, row in rows), default=0)
-    cells = blank(len(rows) if width else 0, width, position)
-    cells, symbols = _filled(cells, rows if width else [], spec, True, position.file)
+    cells = blank(len(rows) if width else 0, width, Position(file))
+    cells, symbols = _filled(cells, rows if width else [], spec, True, file)
     rule, has_comments = rule_in_comments(text), len(rows) < len(lines)
     return Pattern(cells, "cells", symbols=symbols, rule=rule, is_partial=has_comments)
 
@@ -113,9 +113,9 @@ def write_grid(pattern: Pattern, spec: GridSpec) -> str:
     return "".join(f"{line}\n" for line in lines + grid_rows(pattern.cells, spec, pattern.symbols))
 
 
-def _numbered(text: str, position: Position) -> list[tuple[int, str]]:
-    limits.SIDE.enforce(text.count("\n") - 2, position, GridError)
-    return list(enumerate(text.split("\n"), position.line or 1))
+def _numbered(text: str, file: str) -> list[tuple[int, str]]:
+    limits.SIDE.enforce(text.count("\n") - 2, Position(file), GridError)
+    return list(enumerate(text.split("\n"), 1))
 
 
 def _wrong_size(size: tuple[int, int], found: tuple[int, int], where: Position) -> GridError:

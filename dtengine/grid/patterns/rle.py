@@ -48,7 +48,7 @@ def read(text: str, states: int, file: str = "") -> Pattern:
     name, _colon, bounds = rule.partition(":")
     with located(where, GridError):
         refuse_unsupported(name)
-    if bounds and not _BOUNDS.fullmatch(bounds):
+    if not (topology := _BOUNDS.fullmatch(bounds)) and bounds:
         raise GridError(_(OTHER_TOPOLOGY, rule=excerpt(rule)), where)
     require_size(*shape, where)
     generation = _GENERATION.search(text)
@@ -57,7 +57,7 @@ def read(text: str, states: int, file: str = "") -> Pattern:
         raise GridError(_("the pattern ends early, with no `!`; is the file cut short?"), where)
     pattern = Pattern(cells, "rle", int(generation[1]) if generation else 0)
     pattern = replace(pattern, rule=name or rule_in_comments(text), is_partial=_has_comments(text))
-    return _bounded(pattern, bounds, text, where) if bounds else pattern
+    return _bounded(pattern, topology, text, where) if topology else pattern
 
 
 def write(pattern: Pattern, states: int) -> str:
@@ -122,10 +122,8 @@ def _invalid_state(symbol: str, state: int, states: int, rule: str, where: Posit
     return GridError(message, where)
 
 
-def _bounded(pattern: Pattern, bounds: str, text: str, where: Position) -> Pattern:
+def _bounded(pattern: Pattern, found: re.Match[str], text: str, where: Position) -> Pattern:
     """Pads the pattern to its bounds. Golly centres them on 0,0, like a pattern with no `Pos`."""
-    found = _BOUNDS.fullmatch(bounds)
-    assert found
     columns, rows = int(found[2]), int(found[3] or found[2])
     require_size(rows, columns, where)
     (height, width), place = pattern.cells.shape, _PLACE.search(text)
@@ -133,7 +131,9 @@ def _bounded(pattern: Pattern, bounds: str, text: str, where: Position) -> Patte
     given = Frame(pattern.cells, origin=origin)
     whole = given.within(Rectangle.at((-(rows // 2), -(columns // 2)), (rows, columns)))
     if whole.population != given.population:
-        raise GridError(_("the pattern lies outside its bounds, `{bounds}`", bounds=bounds), where)
+        raise GridError(
+            _("the pattern lies outside its bounds, `{bounds}`", bounds=found[0]), where
+        )
     return replace(pattern, cells=whole.cells, edges="wrap" if found[1] in "Tt" else "dead")
 
 

@@ -1,4 +1,4 @@
 """Draws grids as PNG and GIF images. Start at `pictures.py`."""
 
-from dtengine.grid.render.colours import INK, PAPER, hex_colours, state_colours
+from dtengine.grid.render.colours import INK, PAPER, state_colours
 from dtengine.grid.render.pictures import cell_pixels, gif, png

@@ -20,10 +20,6 @@ def state_colours(spec: GridSpec) -> list[Colour]:
     return [_colour(number, state) for number, state in enumerate(spec.states)]
 
 
-def hex_colours(spec: GridSpec) -> list[str]:
-    return ["#{:02x}{:02x}{:02x}".format(*colour) for colour in state_colours(spec)]
-
-
 def _colour(number: int, state: State) -> Colour:
     if name := state.colour or (state.name if state.name.lower() in ImageColor.colormap else ""):
         try:

@@ -46,7 +46,7 @@ class Engine:
         return (self.circuit.size + 10) * (words * _GATE_ON_A_WORD + calls * _GATE_CALL)
 
     def choose_stepper(self, words: int, generations: int) -> None:
-        """Switches to Numba if this job and the earlier ones outlast compiling, or loading."""
+        """Switches to Numba if the jobs so far take longer than compiling, or loading."""
         compiling = _STARTING_NUMBA + _COMPILING_A_GATE * self.circuit.size
         # A few steps on a small grid are mostly packing, and Numba does not speed that up.
         gains = generations > 8 or words > WORDS_AT_ONCE

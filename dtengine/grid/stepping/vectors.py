@@ -1,4 +1,4 @@
-"""Teaches Numba a vector: a few words that one instruction works on.
+"""Adds a vector type to Numba: a few words that one instruction works on.
 
 Numba vectorises a loop along a row by itself, but not one that goes down the rows and carries sums.
 """
