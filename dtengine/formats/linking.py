@@ -9,6 +9,7 @@ from pathlib import Path
 from dtengine import limits
 from dtengine.errors import DtengineError, TableError, located
 from dtengine.feel import Scope
+from dtengine.files import relative_path
 from dtengine.formats import rulestring
 from dtengine.formats.common import (
     DISK,
@@ -153,7 +154,7 @@ class Linker:
             folder = Path(consumer.file).parent
             paths = islice(self._files.below(folder), limits.IMPORT_SEARCH.most)
             others = (p for p in paths if by_suffix(p.name) and p != Path(consumer.file))
-            known += [Path(os.path.relpath(path, folder)).as_posix() for path in others]
+            known += [Path(relative_path(path, folder)).as_posix() for path in others]
         return TableError(with_suggestion(message, source.text, known), source.position)
 
 

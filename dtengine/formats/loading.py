@@ -1,20 +1,23 @@
 """Loading tables: by path, shipped name or rule string, or as `FILE::NAME` and `FILE::2`."""
 
 import os
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
+from dtengine import limits
 from dtengine.errors import TableError, located
 from dtengine.files import STDIN, display_name, read_bytes
 from dtengine.formats import rulestring
 from dtengine.formats.common import DISK, NO_FILES, Files, Text, bind_table
 from dtengine.formats.common.blanks import reading_blanks
 from dtengine.formats.linking import Linker
-from dtengine.formats.registry import shipped_tables
+from dtengine.formats.registry import by_suffix, shipped_tables
 from dtengine.i18n import _
 from dtengine.model import Decision, Model, Table
 from dtengine.position import Position
-from dtengine.text import with_suggestion
+from dtengine.text import nearest
 
 Source = str | os.PathLike[str]
 
@@ -81,11 +84,23 @@ def load_with_choice(source: str, otherwise: str | None) -> tuple[Model, Decisio
 
 def _rule_string_model(source: str, otherwise: Text | None) -> Model:
     if not (raw := rulestring.read(source)):
-        message = _("there is no such file, shipped table or rule string")
-        raise TableError(with_suggestion(message, source, shipped_tables()), Position(source))
+        raise _not_found(source)
     if otherwise:
         raw.settings["otherwise"] = otherwise
     return Model(source, (Decision(source, bind_table(raw)),))
+
+
+def _not_found(source: str) -> TableError:
+    """It suggests a table or a folder beside the missing one, or else a built-in table."""
+    path = Path(source.partition("::")[0])
+    known = {} if path.parent.name else {name: name for name in shipped_tables()}
+    with suppress(OSError, ValueError):
+        beside = islice(path.parent.iterdir(), limits.IMPORT_SEARCH.most)
+        known |= {p.name: str(p) for p in beside if by_suffix(p.name) or p.is_dir()}
+    message = _("there is no such file, and no built-in table has this name")
+    if (guess := nearest(path.name, known)) and Path(known[guess]) != path:
+        message = _("{message}; did you mean `{guess}`?", message=message, guess=known[guess])
+    return TableError(message, Position(source))
 
 
 def choice_in(source: str, path: str | Path) -> str | None:

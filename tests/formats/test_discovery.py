@@ -1,5 +1,7 @@
 """In a folder, a broken table is an error, and the other files of a repository are no fault."""
 
+from pathlib import Path
+
 import pytest
 
 from dtengine import limits
@@ -70,6 +72,9 @@ def short(value):
         ("t.dmn", "<project/>", "root element"),
         ("t.csv", "zone,* preço\nfar,1\n".encode("latin-1"), "UTF-8"),
         ("t.csv", "zone,* fee\nfar,1\n".encode("utf-16"), "UTF-8"),
+        ("t.csv", "type: [Retail, Staff],fee\nRetail,1\n", "in double quotes if it has `,`"),
+        ("t.csv", "n,* size: [S, M, L]\n1,S\n", "in double quotes if it has `,`"),
+        ("t.csv", "n: [1; 2];fee\n1;3\n", "in double quotes if it has `;`"),
         ("t.csv", "age,fee\n0-17,0\n18-64,5\n65+,2\n", "could be a range"),
         ("t.csv", "zone,tier,fee\nfar,*,1\nnear,gold,2\nnear,tin,3\n", "any value"),
         (
@@ -154,3 +159,18 @@ def test_a_sound_table_is_found(search, name, content):
 def test_a_likely_table_beside_a_real_one_is_in_doubt(tmp_path):
     (file := tmp_path / "t.md").write_text(REAL + "| age | fee |\n|---|---|\n| 1 | 0 |\n")
     assert [guess.position.line for guess in load(file).guesses if guess.warning] == [8]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("rule", "rules"), ("rules/fee.csv::1", "rules/fees.csv"), ("lif", "life"), ("no/lif", "")],
+)
+def test_a_missing_file_suggests_a_name_near_it(tmp_path, monkeypatch, typed, meant):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "rules").mkdir()
+    (tmp_path / "rules/fees.csv").touch()
+    (error,) = find_tables([typed]).errors
+    suggestion = f"; did you mean `{Path(meant)}`?" if meant else ""
+    assert (
+        error.message == "there is no such file, and no built-in table has this name" + suggestion
+    )

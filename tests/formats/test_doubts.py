@@ -482,10 +482,15 @@ Local     | -     * a = "leap false"
 """
 
 
+@pytest.fixture(scope="module")
+def examples(root):
+    return find_tables([str(root / "examples")]).tables
+
+
 @pytest.mark.parametrize("name", FORMATS)
-def test_what_we_write_draws_no_warning(name, root):
+def test_what_we_write_draws_no_warning(name, examples):
     format = FORMATS[name]
-    for table in [dojo(SILENCED), *find_tables([str(root / "examples")]).tables]:
+    for table in [dojo(SILENCED), *examples]:
         assert doubts(table) == []
         if not (table.grid and name == "dmn"):
             assert doubts(loads(format.write([table]), f"t{format.suffixes[0]}")[0]) == []
@@ -495,3 +500,10 @@ def test_no_table_of_ours_is_in_doubt(root):
     folders = ("tables", "examples", "features", "dtengine/dojo/katas")
     tables = find_tables([str(root / folder) for folder in folders]).tables
     assert len(tables) > 20 and [doubts(table) for table in tables if doubts(table)] == []
+
+
+def test_percentages_in_a_sheet_get_one_warning_for_the_column():
+    table = csv_table(["n", "* rate"], ["1", "0%"], ["2", "5%"], ["3", "12.5%"])
+    (guess,) = doubts(table)
+    assert (guess.position.cell, "this column" in guess.message) == ("B2", True)
+    assert advised(table) == ["0.05", ": text"]

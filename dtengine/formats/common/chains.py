@@ -1,12 +1,12 @@
 """Writing tables that feed each other, so that each `from` still finds its table."""
 
-import os
 import re
 from collections.abc import Container, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from dtengine.errors import TableError
+from dtengine.files import relative_path
 from dtengine.formats.common.feeders import free_inputs
 from dtengine.model import Table, with_feeders
 from dtengine.text import normalize
@@ -72,5 +72,5 @@ def _path(table: Table, name: str, output: str | None) -> str:
     path_now = Path(table.position.file).parent / file
     if output and path_now.is_file():  # or else it is a shipped name, or a rule string
         real = path_now.parent.resolve() / path_now.name
-        file = Path(os.path.relpath(real, Path(output).parent.resolve())).as_posix()
+        file = Path(relative_path(real, Path(output).parent.resolve())).as_posix()
     return file + colons + choice

@@ -41,7 +41,7 @@ def looks_like_rules(block: Block, layout: Layout) -> bool:
         or (bool(layout.hit) and layout.kind != "crosstab")  # data is often laid out as one
         or has_table_settings(block)
         or any(section is not Section.RULES for section in layout.sections)
-        or any(_declares(field.heading) for field in layout.fields)
+        or any(_declares(field.heading) or field.is_cut_short for field in layout.fields)
         or any(_names_feeder(cut_at_colon(field.heading)[1]) for field in conditions)
         or any(_names_feeder(text) for key, text, _row in block.settings if key.startswith("input"))
         or any(_bounds(field) >= {"<", ">"} for field in conditions)

@@ -136,6 +136,9 @@ def output_doubts(words: Cells, scope: Scope) -> Iterator[Guess]:
     yield from _spelling_doubts(words)
     for text, position in words.items():
         value, has_note = other_meaning(text, scope)
+        if value and not has_note and text.endswith("%"):
+            yield _percent_doubt(words, position, scope)
+            return
         if value:
             other = f"`{value}`"
             if has_note:
@@ -146,6 +149,21 @@ def output_doubts(words: Cells, scope: Scope) -> Iterator[Guess]:
             )
             yield doubt(_("`{text}` was read as text", text=excerpt(text)), position, advice)
             return
+
+
+def _percent_doubt(words: Cells, position: Position, scope: Scope) -> Guess:
+    """`0%` would be a poor example, so another cell is shown if there is one."""
+    meanings = {text: other_meaning(text, scope) for text in words if text.endswith("%")}
+    numbers = [(text, value) for text, (value, note) in meanings.items() if value and not note]
+    text, number = next((pair for pair in numbers if pair[1] != "0"), numbers[0])
+    message = _("the percentages in this column were read as text, and not as numbers")
+    advice = _(
+        "for numbers, write every cell without the sign, such as `{number}` for {text}; for text,"
+        " end the heading with `: text`",
+        number=number,
+        text=text,
+    )
+    return doubt(message, position, advice)
 
 
 def recapitalised(field: SheetColumn, conditions: list[SheetColumn]) -> set[str]:

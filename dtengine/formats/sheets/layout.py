@@ -11,7 +11,7 @@ from typing import Literal
 
 from dtengine import limits
 from dtengine.errors import TableError
-from dtengine.formats.common import DASHES
+from dtengine.formats.common import DASHES, masked
 from dtengine.formats.dojo import RULED, SECTIONS
 from dtengine.formats.sheets.inference import MARKS
 from dtengine.formats.sheets.preamble import STARRED, Block, Role, cut_at_colon, role
@@ -19,7 +19,7 @@ from dtengine.formats.sheets.sheet import Row, Sheet
 from dtengine.i18n import _
 from dtengine.model import Guess, Section
 from dtengine.position import Position
-from dtengine.text import normalize
+from dtengine.text import excerpt, normalize
 
 _RULE_LABEL = re.compile(r"(r|rule|regra|regla|case|caso|tc|t) ?#?\d+")
 _LABELS = ("", "#", "rule", "rules", "rule #", "rule no", "rule id", "regra", "regla", "no.")
@@ -47,6 +47,12 @@ class SheetColumn:
     @property
     def name(self) -> str:
         return cut_at_colon(self.heading)[0]
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether CSV split its heading at a comma inside brackets, as in `zone: [near`."""
+        domain, separator = cut_at_colon(self.heading)[1], self.sheet.separator
+        return bool(separator) and separator not in domain and masked(domain).startswith("[")
 
     @property
     def domain_position(self) -> Position:
@@ -243,6 +249,14 @@ def assign_roles(layout: Layout) -> None:
 
 def require_headings(layout: Layout) -> None:
     for one in layout.fields:
+        if one.is_cut_short and one.role != "note":
+            message = _(
+                "the `[` in `{text}` is not closed; in CSV, put a heading in double quotes if it"
+                " has `{separator}` in it",
+                text=excerpt(one.heading),
+                separator=one.sheet.separator,
+            )
+            raise TableError(message, one.domain_position)
         if not one.heading:
             message = _(
                 "this cell has no heading; add one, or if a title was taken for the header, leave"

@@ -47,7 +47,7 @@ def rows(table: Table) -> list[list[str]]:
 
 def losses(tables: Sequence[Table], reread: Callable[[Table], Document]) -> list[str]:
     """What a sheet cannot hold. Each table is read back, so that every loss is found."""
-    found = []
+    found: list[str] = []
     for table in tables:
         try:
             for raw in reread(table).tables:
