@@ -3,6 +3,7 @@
 import re
 from functools import cache
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from lxml import etree
 import dtengine
 from dtengine.formats import find_tables
 from tests.conftest import unavailable
+from tests.seeds import seeds
 
 
 @cache
@@ -29,14 +31,30 @@ def schema_errors(content):
     return {error.message for error in validator.error_log}
 
 
+def gaps_of(table):
+    findings = dtengine.check(table).findings
+    return [f for f in findings if (f.code, f.severity) == ("gap", "error")]
+
+
+def tables_with_gaps(folder):
+    """From the smallest file up. Of files that one tool saved in one way, the first will do."""
+    done = set()
+    for path in sorted(folder.rglob("*.dmn*"), key=lambda path: (path.stat().st_size, path)):
+        data = path.read_bytes()
+        marks = rb'\r\n|\t<|<\w+:rule|<annotation|DMN/\d+|exporter="\w+'
+        style = frozenset(re.findall(marks, data))
+        if style not in done and b"decisionTable" in data:
+            for table in find_tables([str(path)]).tables:
+                if table.conditions and (gaps := gaps_of(table)):
+                    done.add(style)
+                    yield table, gaps
+                    break
+
+
 @pytest.mark.parametrize("folder", ["dmn-in-the-wild", "drools-analysis", "dmn-tck"])
 def test_complete_only_adds_lines_and_keeps_the_file_valid(cli, shared, tmp_path, folder):
     edited = 0
-    for table in find_tables([str(shared / "corpus" / folder)]).tables:
-        report = dtengine.check(table)
-        gaps = [f for f in report.findings if (f.code, f.severity) == ("gap", "error")]
-        if not gaps:
-            continue
+    for table, gaps in islice(tables_with_gaps(shared / "corpus" / folder), len(seeds(6))):
         original = Path(table.position.file)
         (copy := tmp_path / original.name).write_bytes(old := original.read_bytes())
         result = cli("complete", source := f"{copy}::{table.name}", "--write")

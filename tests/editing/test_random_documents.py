@@ -2,15 +2,14 @@
 
 import re
 from collections import Counter
+from itertools import count, islice
 
 import pytest
 
 from dtengine import load
-from dtengine.model import HitPolicy
 from tests.editing.documents import KEEP, SHEET_STYLES, STYLES, document
 from tests.random_tables import random_table, verdict
-
-SEEDS = range(3 * len(HitPolicy))  # the seed gives the policy
+from tests.seeds import seeds
 
 
 def is_subsequence(part, whole):
@@ -69,12 +68,13 @@ def assert_edited_well(cli, command, file, parts, cases):
 @pytest.mark.parametrize("style", STYLES, ids=lambda style: style.__name__)
 @pytest.mark.parametrize("command", ["complete", "simplify"])
 def test_an_edit_keeps_the_meaning_and_all_else(cli, tmp_path, command, style):
-    statuses = Counter()
-    # The sheets share one mechanism, so they share the seeds.
-    seeds = SEEDS[SHEET_STYLES.index(style) + 1 :: 7] if style in SHEET_STYLES else SEEDS
-    for seed in seeds:
+    # Each style gets other tables. The sheets share one mechanism, so they need fewer.
+    wanted, edited = len(seeds(1 if style in SHEET_STYLES else 3)), 0
+    for seed in islice(count([*STYLES].index(style), len(STYLES)), 6 * wanted):
         table, cases = random_table(seed)
         file = tmp_path / f"{seed}{STYLES[style]}"
         parts = document(style, table, seed)
-        statuses[assert_edited_well(cli, command, file, parts, cases[::3])] += 1
-    assert statuses[0] > len(seeds) / 3
+        edited += assert_edited_well(cli, command, file, parts, cases[::3]) == 0
+        if edited == wanted:
+            break
+    assert edited == wanted

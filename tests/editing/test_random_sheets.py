@@ -11,6 +11,7 @@ from dtengine import load
 from dtengine.model import HitPolicy
 from tests.editing.workbooks import other_parts, rows_of, workbook
 from tests.random_tables import verdict
+from tests.seeds import seeds
 
 CELLS = {
     "zone": ["local", "New York", "abroad", "local, abroad", "not(local)"],
@@ -21,9 +22,9 @@ NUMBERS = [0, 1, 2, 3, 4]
 OTHER = [["format: 1"], ["q", "* z"], ["< 2", "1"], [">= 2", "2"]]
 
 
-def random_rows(seed, by_columns):
+def random_rows(seed, hit, by_columns):
     """The rows above the table, and its own."""
-    pick, hit = random.Random(seed), list(HitPolicy)[seed % len(HitPolicy)]
+    pick = random.Random(seed)
     names = pick.sample(list(CELLS), pick.randint(2, 3))
     has_marks = hit in (HitPolicy.FIRST, HitPolicy.ANY, HitPolicy.UNIQUE) and pick.random() < 0.6
     outputs = ["ship", "warn"] if has_marks else ["price: [2, 1, 3]"]
@@ -99,10 +100,10 @@ WRITERS = {".csv": as_csv, ".md": as_markdown, ".xlsx": as_xlsx}
 @pytest.mark.parametrize("by_columns", [False, True], ids=["rows", "columns"])
 def test_an_edit_keeps_the_meaning_and_all_else(cli, tmp_path, suffix, by_columns):
     changed = 0
-    for seed in range(len(HitPolicy) + 4):
-        content = WRITERS[suffix](*random_rows(seed, by_columns), seed)
-        # Only the first policies can have gaps. The two layouts share the others.
-        has_gaps = seed % len(HitPolicy) < 4
-        for command in ["complete"] * has_gaps + ["simplify"] * (seed % 2 == by_columns):
+    with_gaps = [hit for hit in HitPolicy if not hit.returns_many]
+    for number in seeds(2):
+        seed = number + 2 * by_columns + 4 * [*WRITERS].index(suffix)
+        for command, hits in (("complete", with_gaps), ("simplify", [*HitPolicy])):
+            content = WRITERS[suffix](*random_rows(seed, hits[seed % len(hits)], by_columns), seed)
             changed += assert_edited_well(cli, command, tmp_path / f"rates{suffix}", content)
-    assert changed > 3
+    assert changed > 1

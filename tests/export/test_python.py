@@ -14,6 +14,7 @@ from dtengine.model import decide
 from tests.formats.dmn import models
 from tests.formats.dmn.models import column
 from tests.random_tables import in_dmn, random_table
+from tests.seeds import seeds
 from tests.tables import dojo, yaml
 
 
@@ -25,7 +26,7 @@ def function_of(table):
 
 def test_it_decides_like_the_table_or_is_refused():
     written = 0
-    for seed in range(150):
+    for seed in seeds(44):
         table, cases = random_table(seed)
         table = in_dmn(table) if seed % 4 == 3 else table
         try:
@@ -43,7 +44,7 @@ def test_it_decides_like_the_table_or_is_refused():
                 assert function(**case) == expected, (seed, case)
             except ValueError:
                 assert expected == "no answer", (seed, case)
-    assert written > 35
+    assert written > len(seeds(44)) / 5
 
 
 def test_life():

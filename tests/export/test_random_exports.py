@@ -30,9 +30,10 @@ from tests.export.hard_tables import hard_table
 from tests.formats.dmn.models import DMN_13
 from tests.formats.dmn.strict_feel import check_document
 from tests.random_tables import in_dmn, verdict
+from tests.seeds import seeds
 from tests.tables import yaml
 
-SEEDS = range(33)
+SEEDS = seeds(11)  # one for each hit policy
 
 
 def is_beyond_python(whole, table, case):

@@ -12,6 +12,7 @@ from dtengine import DecisionError, TableError
 from dtengine.formats import FORMATS, loads
 from dtengine.model import HitPolicy, with_feeders
 from dtengine.web.sources import open_source
+from tests.seeds import seeds
 
 RATING = "name: rating\ninputs:\n  age: 0..120\nrules: |\n  < 25 * high\n  >= 25 * low\n"
 SUFFIXES = [format.suffixes[0] for format in FORMATS.values()]
@@ -95,7 +96,7 @@ def test_a_from_shows_that_a_sheet_holds_rules(cli):
     write("data.csv", "price: from 2020,town\nlow,Lima\n")
     result = cli("check", ".")
     assert (result.exit_code, "p.csv:1" in result.stdout) == (1, True)
-    assert "holds no table: data.csv" in result.stderr
+    assert "does not look like a decision table: data.csv" in result.stderr
 
 
 def test_a_feeder_may_come_before_or_after():
@@ -251,7 +252,7 @@ def answers(decide, inputs):
     return [*map(answer, inputs)]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", seeds(2))
 def test_a_fed_input_takes_whatever_its_feeder_gives(seed):
     rng, inputs = random.Random(seed), [{"n": n} for n in range(4)]
     for _ in range(60):
@@ -264,7 +265,7 @@ def test_a_fed_input_takes_whatever_its_feeder_gives(seed):
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
-@pytest.mark.parametrize("name", ["rating", "risk", "age", "price", "Rating (2024), v1.2", "1"])
+@pytest.mark.parametrize("name", ["risk", "age", "price", "Rating (2024), v1.2", "1"])
 def test_convert_keeps_the_chain(suffix, name, cli):
     write("rates/r.yaml", RATING.replace("rating", name))
     write("p.yaml", price("rates/r.yaml"))

@@ -5,6 +5,7 @@ from dtengine import TableError, compile, load, load_all
 from dtengine.formats import FORMATS, loads
 from dtengine.formats.xml.reader import schema
 from tests.random_tables import random_table
+from tests.seeds import seeds
 from tests.tables import model, yaml
 
 NATIVE = [FORMATS[name] for name in ("dojo", "yaml", "xml")]
@@ -43,7 +44,7 @@ def assert_round_trip(tables):
         assert format.write(again) == text
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", seeds(22))
 def test_random_tables_survive_every_format(seed):
     assert_round_trip([random_table(seed)[0]])
 

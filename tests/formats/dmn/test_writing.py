@@ -12,6 +12,7 @@ from tests.formats.dmn import models
 from tests.formats.dmn.models import column, decision, literal
 from tests.formats.dmn.strict_feel import check_document
 from tests.random_tables import random_table, verdict
+from tests.seeds import seeds
 from tests.tables import one_column, yaml
 
 DMN = FORMATS["dmn"]
@@ -37,7 +38,7 @@ def test_every_shipped_plain_table_comes_back_equal(plain_tables):
 def test_spiffworkflow_reads_the_export_and_the_schema_accepts_it(plain_tables):
     spiff = pytest.importorskip("SpiffWorkflow.dmn.parser.BpmnDmnParser")
     schema = etree.XMLSchema(file=spiff.SCHEMAS[models.DMN_13])
-    for table in [*plain_tables, *(random_table(seed)[0] for seed in range(20))]:
+    for table in [*plain_tables, *(random_table(seed)[0] for seed in seeds(11))]:
         document = etree.fromstring(DMN.write([table]).encode())
         schema.assertValid(document)
         if table.requires:  # SpiffWorkflow reads no decision that requires another
@@ -49,7 +50,7 @@ def test_spiffworkflow_reads_the_export_and_the_schema_accepts_it(plain_tables):
 
 
 def test_random_tables_decide_alike_after_the_trip():
-    for seed in range(80):
+    for seed in seeds(33):
         table, cases = random_table(seed)
         (back,) = there_and_back(table)
         actions = [*filter(None, [table.otherwise, *(row.action for row in table.rows)])]

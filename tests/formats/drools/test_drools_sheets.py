@@ -10,6 +10,7 @@ from openpyxl import Workbook
 import dtengine
 from dtengine.errors import DecisionError, TableError
 from dtengine.formats import read_model
+from tests.seeds import seeds
 
 PERSON, SET = "$p: Person", "$p.setPrice($param);"
 
@@ -358,7 +359,7 @@ def fired(rules, inputs, is_sequential):
                 return
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", seeds(40))
 def test_a_table_decides_and_conflicts_as_a_simulated_agenda_does(seed):
     chance = random.Random(seed)
     style = {key: chance.choice([0, 0, 0.5, 1]) for key in ("add", "priority", "group")}

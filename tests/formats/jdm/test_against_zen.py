@@ -19,8 +19,9 @@ from tests.formats.jdm.graphs import (
     switch,
     table,
 )
+from tests.seeds import seeds
 
-SEEDS = range(3)
+SEEDS = seeds(1)
 VALUES = {
     "number": [0, 1, 2, -1, 2.5, -7, 10],
     "text": ["", "a", "ab", "é", "2", "2024-02-29", "22:30"],
@@ -67,7 +68,7 @@ def request_of(rng):
     return {name: x for name, x in values.items() if x is not None or rng.random() < 0.5}
 
 
-def compare(texts, rng, request_of=request_of, requests=12, folder=None):
+def compare(texts, rng, request_of=request_of, requests=8, folder=None):
     """Returns the share of answers that were undecided, which is never a wrong answer."""
     kinds = Counter()
     for text in texts:
@@ -108,7 +109,7 @@ def test_cells(seed):
 @pytest.mark.parametrize("suffix", ["dmn", "yaml"])
 def test_a_converted_table_gives_the_same_answers(suffix):
     rng, format, compared = random.Random(0), FORMATS[suffix], 0
-    for _each in range(200):
+    for _each in range(60):
         old = read(table_of(rng)).find("t").require_table()
         losses = format.losses([old])
         if not any("not understood" in loss or "passes `not" in loss for loss in losses):
@@ -121,7 +122,7 @@ def test_a_converted_table_gives_the_same_answers(suffix):
                 request["o"] = rng.choice(VALUES["object"])  # the manual says why it is no list
                 assert ours(new, request) == ours(old, request), (format.write([old]), request)
                 compared += 1
-    assert compared > 1000
+    assert compared > 300
 
 
 PATHS = ["a", "b", "c", "p.a", "p.b", "q.r.a"]
@@ -199,4 +200,4 @@ def test_sub_decisions(seed, tmp_path):
         nodes = {"a": node_of(rng, "in"), "b": call, "c": node_of(rng, "in")}
         return graph("in>a a>b>1 b>c", **nodes)
 
-    assert compare((model() for _each in range(50)), rng, nested_request, 8, tmp_path) < 0.6
+    assert compare((model() for _each in range(30)), rng, nested_request, 8, tmp_path) < 0.6

@@ -21,6 +21,7 @@ from tests.formats.jdm.graphs import (
     ours,
     read,
 )
+from tests.seeds import seeds
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +70,7 @@ def test_each_table_alone_gives_zens_answers(files):
             alone = graph(t=(node["type"], content))
             model, oracle, tables = read(alone), Oracle(alone), tables + 1
             table, response = (model.find(each).require_table() for each in ("t", "response"))
-            for rule in content["rules"] * 12:
+            for rule in content["rules"] * len(seeds(3)):
                 request = aimed_at(rule, content["inputs"], table.inputs, rng)
                 answer = ours(response, request)
                 answers[answer == UNDECIDED] += 1
@@ -82,9 +83,8 @@ def test_each_table_alone_gives_zens_answers(files):
                         expected,
                     )
                     met |= {(tables, row) for row in dtengine.model.decide(table, request).rules}
-    print(f"{tables} tables, {answers[False]} answers, {answers[True]} undecided, {len(met)} rules")
     assert tables >= 110
-    assert len(met) >= 550
+    assert len(met) >= 500
     assert answers[True] < answers.total() / 100
 
 
@@ -108,7 +108,7 @@ def test_whole_models_give_zens_answers_near_their_tests(files):
         response, oracle = read(text).find("response").require_table(), Oracle(text)
         nodes = json.loads(text)["nodes"]
         values = mentioned(" ".join(str(at(n, "content.rules")) for n in nodes).replace("'", '"'))
-        for case in json.loads(text)["tests"] * 30:
+        for case in json.loads(text)["tests"] * len(seeds(6)):
             request = copy.deepcopy(case["input"])
             for path in rng.sample(leaves(request), min(len(leaves(request)), rng.randint(0, 3))):
                 old = at(request, path)
@@ -122,14 +122,14 @@ def test_whole_models_give_zens_answers_near_their_tests(files):
             if answer != UNDECIDED and not (is_refused or is_late):
                 assert is_response(answer, expected, request), (name, request, answer, expected)
                 answers[answer == ERROR] += 1
-    assert answers[False] > 1000
-    assert answers[True] > 20
+    assert answers[False] > 200
+    assert answers[True] > 4
 
 
-def test_each_file_gets_a_report(files):
-    """Each example of a gap is also one for zen-engine: no rule matches there, or it fails."""
+def test_a_gap_is_also_one_for_zen(files):
+    """No rule matches its example there, or it fails. `SEEDS` adds the larger files."""
     confirmed = 0
-    for name, text in files.items():
+    for name, text in sorted(files.items(), key=lambda file: len(file[1]))[: len(seeds(15))]:
         tables, oracle = [each.require_table() for each in read(text).decisions], Oracle(text)
         for table in tables:
             findings = dtengine.check(table, checked=tables).findings

@@ -6,6 +6,7 @@ import pytest
 
 from dtengine.errors import DtengineError
 from dtengine.formats import FORMATS, loads
+from tests.seeds import seeds
 
 PIECES = [*',;|\n"*-:?`\\() X', "<= 2", "1,5", "not(", "..", "Actions", "otherwise", "missing"]
 PIECES += ["hit: first\n", "state a: .\n", "input n: 0..3\n", "format: 1\n", "null", "R1", "note"]
@@ -35,7 +36,7 @@ def read_or_refuse(data, format):
 )
 def test_mutated_sheets(root, name, sample):
     pick, outcomes = random.Random(1), set()
-    for _round in range(200):
+    for _round in seeds(50):
         text = (root / sample).read_text(encoding="utf-8")
         for _edit in range(pick.randint(1, 4)):
             at = pick.randrange(len(text))

@@ -10,6 +10,7 @@ from dtengine.analysis.diff import diff
 from dtengine.feel import DMN
 from dtengine.formats import FORMATS, load, load_all, loads
 from tests.random_tables import random_table
+from tests.seeds import seeds
 
 AWKWARD = r"""
 name: "=cmd|x <b>"
@@ -53,7 +54,7 @@ def test_shipped_tables_and_examples(root, format):
 
 
 def test_random_tables(format):
-    for seed in range(40):
+    for seed in seeds(11):
         assert_round_trip([random_table(seed)[0]], format)
 
 

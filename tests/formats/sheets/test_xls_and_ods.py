@@ -5,6 +5,7 @@ import random
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from functools import cache
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -13,9 +14,15 @@ import pytest
 import dtengine
 from dtengine.errors import TableError
 from dtengine.formats import find_tables, loads
+from tests.seeds import seeds
 
 FOLDER = Path(__file__).with_name("workbooks")
 each_kind = pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
+
+
+@cache
+def tables(kind):
+    return {table.name: table for table in dtengine.load_all(FOLDER / f"rules.{kind}")}
 
 
 def warnings(table):
@@ -81,7 +88,7 @@ def test_values_merges_and_positions(kind):
     ],
 )
 def test_a_cell_that_misleads_the_eye(kind, sheet, address, words):
-    ((where, message),) = warnings(dtengine.load(f"{FOLDER}/rules.{kind}::{sheet}"))
+    ((where, message),) = warnings(tables(kind)[sheet])
     assert where == f"{sheet}!{address}"
     assert words in message
 
@@ -89,13 +96,13 @@ def test_a_cell_that_misleads_the_eye(kind, sheet, address, words):
 @each_kind
 @pytest.mark.parametrize("sheet", ["across", "down"])
 def test_double_lines(kind, sheet):
-    table = dtengine.load(f"{FOLDER}/rules.{kind}::{sheet}")
+    table = tables(kind)[sheet]
     assert ([*table.inputs], [*table.outputs], table.rows[0].note) == (["n"], ["x", "y"], "a")
 
 
 @pytest.mark.parametrize(("kind", "words"), [("xls", "format `00000`"), ("ods", "shows `01067`")])
 def test_the_warning_tells_a_format_from_what_is_shown(kind, words):
-    ((_where, message),) = warnings(dtengine.load(f"{FOLDER}/rules.{kind}::padded"))
+    ((_where, message),) = warnings(tables(kind)["padded"])
     assert words in message
 
 
@@ -160,7 +167,7 @@ def test_damage_gives_no_traceback(kind):
     data, chance = (FOLDER / f"rules.{kind}").read_bytes(), random.Random(1)
     with pytest.raises(TableError, match=f"not an {kind} workbook"):
         loads(data[:900], f"t.{kind}")
-    for _ in range(60):
+    for _ in seeds(15):
         at = chance.randrange(len(data))
         with suppress(TableError):
             loads(data[:at] + chance.randbytes(4) + data[at + 4 :], f"t.{kind}")
