@@ -1,4 +1,4 @@
-"""The judge's word on the room's code, and the next test that it offers."""
+"""The goal that the judge passes the group's code. If it does not, it offers the next test."""
 
 from contextlib import suppress
 from functools import cache
@@ -8,7 +8,6 @@ from dtengine.dojo.code.templates import LANGUAGES, templates_for
 from dtengine.dojo.folder import Folder, is_source_file
 from dtengine.dojo.packs import Stage
 from dtengine.dojo.problem import Problem
-from dtengine.dojo.references import reference_table
 from dtengine.dojo.starter import source_code
 from dtengine.dojo.submission import Submission
 from dtengine.errors import DtengineError
@@ -22,7 +21,7 @@ from dtengine.model import Table, decide
 from dtengine.position import Position
 from dtengine.report import draw, example_text, rule_line
 
-_BUDGET = 5  # seconds for trying every input, since a room is waiting
+_BUDGET = 5  # seconds for trying every input, since a group is waiting
 
 
 @cache
@@ -31,7 +30,7 @@ def _judge(reference: Table) -> Judge:
 
 
 def judge_code(folder: Folder, stage: Stage, submission: Submission | None) -> Problem | None:
-    judge, solution = _judge(reference_table(folder.pack.reference(stage.table))), folder.solution
+    judge, solution = _judge(folder.pack.reference_table(stage.table)), folder.solution
     where = Position(str(folder.path / solution.file) if solution.file else "")
     try:
         verdict = judge.verdict(solution)
@@ -40,19 +39,12 @@ def judge_code(folder: Folder, stage: Stage, submission: Submission | None) -> P
     if not (failure := verdict.failure):
         return Problem(verdict.undecided, where, is_undecided=True) if verdict.undecided else None
     call = "" if solution.command and folder.tests else verdict.call
-    problem = Problem(
+    return Problem(
         headline(judge.table, failure),
         failure.error.position if isinstance(failure, NoAnswer) else where,
-        tuple(evidence(judge.table, failure)),
-        (
-            *_broken_rule(failure, submission),
-            *filter(None, [call]),
-        ),
-    )
-    return (
-        problem._replace(next_test=_next_test(folder, judge.table, verdict))
-        if folder.tests
-        else problem
+        details=tuple(evidence(judge.table, failure)),
+        answer=(*_broken_rule(failure, submission), *filter(None, [call])),
+        next_test=_next_test(folder, judge.table, verdict) if folder.tests else (),
     )
 
 
@@ -71,7 +63,7 @@ def _broken_rule(failure: Failure, submission: Submission | None) -> list[str]:
 
 
 def _next_test(folder: Folder, table: Table, verdict: Verdict) -> tuple[str, ...]:
-    """Empty if we do not know the room's language, or what its function should return."""
+    """Empty if we do not know the group's language, or what its function should return."""
     failure, (language, files) = verdict.failure, _programming_language(folder)
     if not files:
         return ()
@@ -91,7 +83,7 @@ def _next_test(folder: Folder, table: Table, verdict: Verdict) -> tuple[str, ...
 
 
 def _programming_language(folder: Folder) -> tuple[str, list[Path]]:
-    """That of the solution's file, or else the one in which the room has most files."""
+    """That of the solution's file, or else the one in which the group has most files."""
     files = [p for p in walk(folder.path, lambda _error: None) if is_source_file(p, folder.path)]
     suffixes = {name: templates_for(name).pieces["suffixes"] for name in LANGUAGES}
     own = {name: [path for path in files if path.suffix in suffixes[name]] for name in LANGUAGES}

@@ -8,17 +8,17 @@ from dtengine.analysis.testgen import generate_cases
 from dtengine.bdd.gherkin.writer import feature_text
 from dtengine.dojo.pack_check import finished_table, first_problem
 from dtengine.dojo.packs import Pack, Stage, translated
-from dtengine.dojo.references import given_columns, has_free_questions, reference_table, table_text
+from dtengine.dojo.references import given_columns, has_free_questions, table_text
 from dtengine.formats.common.rows import action_text
 from dtengine.i18n import _
 from dtengine.model import Section, Table
 
 
 def starter_table(pack: Pack, name: str) -> str:
-    table = reference_table(pack.reference(name))
+    table = pack.reference_table(name)
     rows = table.impossible if has_free_questions(table) else ()
     starter = with_rows(replace(table, conditions=table.conditions[: given_columns(table)]), rows)
-    # The room gets all the questions, unless its samples can show that some are missing.
+    # The group gets all the questions, unless its samples can show that some are missing.
     if not first_problem(
         pack, starter, [s for s in pack.stages_with("questions") if s.table == name]
     ):
@@ -52,20 +52,20 @@ def filled_table(pack: Pack, name: str, done: list[Stage]) -> str:
 
 def _text(pack: Pack, name: str, table: Table) -> str:
     sections = [Section.IMPOSSIBLE for s in pack.stages_with("impossible") if s.table == name]
-    sections += [row.section for row in reference_table(pack.reference(name)).missing if row.action]
+    sections += [row.section for row in pack.reference_table(name).missing if row.action]
     return table_text(table, pack.language, sections)
 
 
 def feature(pack: Pack, name: str) -> str:
-    """It has no case that the table refuses, since the room's rows for those come later."""
-    suite = generate_cases(replace(reference_table(pack.reference(name)), name=pack.title))
+    """It has no case that the table refuses, since the group's rows for those come later."""
+    suite = generate_cases(replace(pack.reference_table(name), name=pack.title))
     cases = [case for case in suite.cases if not case.verdict.fault]
     return feature_text(replace(suite, cases=cases), None, pack.language, name)
 
 
 def statement(pack: Pack) -> str:
     """For the facilitator to fill in."""
-    table = reference_table(pack.reference(pack.tables[0]))
+    table = pack.reference_table(pack.tables[0])
     names = table.grid.numbers if table.grid else table.inputs
     lines = [
         f"# {pack.title}",

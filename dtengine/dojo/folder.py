@@ -9,14 +9,13 @@ from dtengine.dojo.pack_reader import load_pack
 from dtengine.dojo.packs import Pack
 from dtengine.dojo.yaml_nodes import Node, read_yaml
 from dtengine.errors import DtengineError, located
-from dtengine.formats.common import Text, check_version
 from dtengine.i18n import LANGUAGES, N_, _
 from dtengine.judge import DEFAULT_TIMEOUT, Shape, Solution
 from dtengine.position import Position
 
 SETTINGS, LOG = "dojo.yaml", "dojo-log.md"
 _REQUIRED = ("kata", "solution")
-_KNOWN = (*_REQUIRED, "format", "language", "start", "build", "tests", "shape", "timeout")
+_KNOWN = (*_REQUIRED, "language", "start", "build", "tests", "shape", "timeout")
 _TOOL_FOLDERS = ("node_modules", "venv", "vendor", "__pycache__", "build", "target")
 
 
@@ -35,9 +34,7 @@ def open_folder(path: Path) -> Folder:
         message = N_("there is no {file} here; `dtengine new KATA DIR` makes a folder")
         raise DtengineError(_(message, file=SETTINGS), Position(str(path)))
     root = read_yaml(file)
-    if version := root.entries().get("format"):
-        check_version(Text(version.text(), version.position))
-    settings = root.entries(_KNOWN)
+    settings = root.settings(_KNOWN)
     if missing := [name for name in _REQUIRED if name not in settings]:
         raise root.error(_("`{name}` is not set", name=missing[0]))
     texts = {name: node.text() for name, node in settings.items()}

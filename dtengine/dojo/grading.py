@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import copy_context
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -12,7 +13,6 @@ from dtengine.dojo.code_goal import judge_code
 from dtengine.dojo.folder import Folder
 from dtengine.dojo.packs import Pack, Stage
 from dtengine.dojo.problem import Problem, Results
-from dtengine.dojo.references import reference_table
 from dtengine.dojo.scenario_goal import run_scenarios
 from dtengine.dojo.submission import Submission, load_submission
 from dtengine.dojo.table_goals import TABLE_GOALS
@@ -20,7 +20,7 @@ from dtengine.errors import DtengineError
 from dtengine.files import read_bytes
 from dtengine.i18n import _, language
 
-_PATIENCE = 10  # the room's commands may take this many times the timeout
+_COMMAND_TIMEOUTS = 10  # the group's commands may take this many times the timeout
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,8 @@ class Grader:
                     break
 
     def run_slow_goals(self, on_tests: Callable[[], None] = lambda: None) -> Results:
-        """The room's tests go into `results` as soon as they end, since the room waits for them."""
-        folder, (coded,) = self.folder, self.folder.pack.stages_with("code")
+        """The result of the group's tests goes into `results` at once, since they wait for it."""
+        folder, coded = self.folder, self.folder.pack.code_stage
 
         def run_tests() -> None:
             if folder.tests:
@@ -69,7 +69,7 @@ class Grader:
                 on_tests()
 
         built = self._run(folder.build, True) if folder.build else None
-        with ThreadPoolExecutor(1) as pool:
+        with ThreadPoolExecutor(1) as pool, self._cancelling_on_error():
             tests = pool.submit(copy_context().run, run_tests)
             if folder.solution.command:  # the tests may build it
                 tests.result()
@@ -91,7 +91,7 @@ class Grader:
         problem = known.get((stage.name, goal))
         assert problem or not goal or not is_final, "a goal that was not tried is not met"
         if problem and goal in ("tests", "code") and self.folder.tests:
-            problem = _led_by_tests(
+            problem = _code_problem(
                 known.get((stage.name, "tests")), known.get((stage.name, "code"))
             )
         checks: dict[str, bool | None] = {"table": goal not in TABLE_GOALS}
@@ -101,6 +101,15 @@ class Grader:
         problem = problem and problem.within(self.folder.path)
         return Grade(self.folder.pack, self.stages.index(stage) + 1, problem, is_final, checks)
 
+    @contextmanager
+    def _cancelling_on_error(self) -> Iterator[None]:
+        """Ctrl-C must not wait for a test that hangs."""
+        try:
+            yield
+        except BaseException:
+            self.cancelled.set()
+            raise
+
     def _goals(self) -> Iterator[tuple[Stage, str]]:
         for stage in self.stages:
             for goal in stage.until:
@@ -108,13 +117,13 @@ class Grader:
                 yield stage, goal
 
     def _run(self, command: str, is_build: bool) -> Problem | None:
-        seconds = _PATIENCE * self.folder.solution.seconds
+        seconds = _COMMAND_TIMEOUTS * self.folder.solution.seconds
         return commands.run(command, self.folder.path, seconds, self.cancelled, is_build)
 
     def _check_table(self, stage: Stage, goal: str) -> Problem | None:
         try:
             content = read_bytes(self.folder.path / stage.table)
-            reference = reference_table(self.folder.pack.reference(stage.table))
+            reference = self.folder.pack.reference_table(stage.table)
             self.tables[stage.table] = submission = load_submission(content, stage.table, reference)
             return _check_goal(goal, submission, stage, language())
         except DtengineError as error:
@@ -126,17 +135,17 @@ class Grader:
         return not any(self.results.get((stage.name, g), True) for g in before if g in TABLE_GOALS)
 
 
-def _led_by_tests(tests: Problem | None, code: Problem | None) -> Problem | None:
-    """The judge keeps its case until the room asks, so that the room can think of it first."""
-    if tests or not code or not code.next_test:
-        if not (tests and code):
-            return tests or code
-        return tests._replace(answer=_whole(code), next_test=code.next_test)
+def _code_problem(tests: Problem | None, code: Problem | None) -> Problem | None:
+    """The judge's case is shown only as the answer, so that the group can think of it first."""
+    if tests and code:
+        return tests._replace(answer=_as_answer(code), next_test=code.next_test)
+    if not code or not code.next_test:
+        return tests or code
     message = _("your tests pass, but the judge knows a case that the code gets wrong")
-    return Problem(message, answer=_whole(code), next_test=code.next_test, tests_pass=True)
+    return Problem(message, answer=_as_answer(code), next_test=code.next_test, tests_pass=True)
 
 
-def _whole(problem: Problem) -> tuple[str, ...]:
+def _as_answer(problem: Problem) -> tuple[str, ...]:
     return problem.message, *problem.details, *problem.answer
 
 

@@ -87,11 +87,19 @@ class Log:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(self.began))
         table = (f"| {' | '.join(map(str, row))} |" for row in rows)
         return "\n".join(
-            [f"# {self.pack.title} ({when})", "", *table, "", *self._rhythm(), *self.events, ""]
+            [
+                f"# {self.pack.title} ({when})",
+                "",
+                *table,
+                "",
+                *self._test_history(),
+                *self.events,
+                "",
+            ]
         )
 
-    def _rhythm(self) -> list[str]:
-        """The room's own tests: a mark for each run, and how long they stayed red."""
+    def _test_history(self) -> list[str]:
+        """The group's own tests: a mark for each run, and how long they stayed red."""
         reds, since = [], None
         for when, is_green in self.test_runs:
             if is_green and since is not None:

@@ -8,7 +8,6 @@ from dtengine.analysis.checks import check
 from dtengine.analysis.rewrite import complete
 from dtengine.dojo.packs import Pack, Stage
 from dtengine.dojo.problem import Problem
-from dtengine.dojo.references import reference_table
 from dtengine.dojo.submission import Submission
 from dtengine.dojo.table_goals import TABLE_GOALS
 from dtengine.errors import DtengineError
@@ -30,10 +29,11 @@ def require_clean(table: Table) -> None:
 
 @cache
 def check_pack(pack: Pack) -> None:
-    """Our tests hold the shipped packs to this, so a session need not wait for it."""
-    for name in () if pack.is_shipped else pack.tables:
-        require_clean(reference_table(pack.reference(name)))
-    for stage in () if pack.is_shipped else pack.stages:
+    if pack.is_shipped:  # our tests check these, so a session need not wait for it
+        return
+    for name in pack.tables:
+        require_clean(pack.reference_table(name))
+    for stage in pack.stages:
         if problem := first_problem(pack, finished_table(pack, stage.table), [stage]):
             message = _(
                 "the reference itself does not pass this stage: {problem}", problem=problem.message
@@ -43,14 +43,14 @@ def check_pack(pack: Pack) -> None:
 
 def finished_table(pack: Pack, name: str) -> Table:
     """A reference need not list all its impossible rows."""
-    reference = reference_table(pack.reference(name))
+    reference = pack.reference_table(name)
     lists_them = any(stage.table == name for stage in pack.stages_with("impossible"))
     return complete(reference).table if lists_them else reference
 
 
 def first_problem(pack: Pack, table: Table, stages: Iterable[Stage]) -> Problem | None:
     for stage in stages:
-        submission = Submission(table, reference_table(pack.reference(stage.table)))
+        submission = Submission(table, pack.reference_table(stage.table))
         for goal in (TABLE_GOALS[name] for name in stage.until if name in TABLE_GOALS):
             if problem := goal(submission, stage):
                 return problem

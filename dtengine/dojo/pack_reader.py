@@ -8,18 +8,17 @@ from pathlib import Path
 import yaml
 
 from dtengine.dojo.packs import GOALS, KATAS, SETTINGS, Pack, Stage, Translations
-from dtengine.dojo.references import given_columns, has_free_questions, reference_table
+from dtengine.dojo.references import given_columns, has_free_questions
 from dtengine.dojo.yaml_nodes import Node, read_yaml
 from dtengine.errors import DtengineError
 from dtengine.feel import Kind
-from dtengine.formats.common import Text, check_version
 from dtengine.i18n import LANGUAGES, _, language
 from dtengine.model import Table
 from dtengine.position import Position
 from dtengine.text import normalize, with_suggestion
 
 _TEXTS = ("title", "task", "hint", "answer")
-_PACK_KEYS = ("format", "name", "title", "lesson", "function", "hints", "stages")
+_PACK_KEYS = ("name", "title", "lesson", "function", "hints", "stages")
 _STAGE_KEYS = ("name", "table", "until", "most_rows", *_TEXTS)
 
 
@@ -62,9 +61,7 @@ def _changed(folder: Path) -> tuple[int, ...]:
 def _read(folder: Path, whole_path: Path, _changed: tuple[int, ...], code: str) -> Pack:
     file = folder / SETTINGS
     root = read_yaml(file) if file.exists() else Node(None, Position(str(folder)))
-    if root.node and (version := root.entries().get("format")):
-        check_version(Text(version.text(), version.position))
-    data = root.entries(_PACK_KEYS) if root.node else {}
+    data = root.settings(_PACK_KEYS) if root.node else {}
     name = data["name"].text() if "name" in data else whole_path.name
     titles, lessons = (
         _translations(data[key]) if key in data else {} for key in ("title", "lesson")
@@ -77,7 +74,7 @@ def _read(folder: Path, whole_path: Path, _changed: tuple[int, ...], code: str) 
         )
         raise root.error(message)
     main = f"{name}.dt" if f"{name}.dt" in tables else tables[0]
-    reference = reference_table(pack.reference(main))
+    reference = pack.reference_table(main)
     listed = data["stages"].items() if "stages" in data else _usual_stages(reference, root)
     stages = [_stage(node, pack, main) for node in listed]
     hints = data["hints"].entries([stage.name for stage in stages]) if "hints" in data else {}
@@ -87,7 +84,7 @@ def _read(folder: Path, whole_path: Path, _changed: tuple[int, ...], code: str) 
         else s
         for s in stages
     ]
-    _require_whole(stages, data.get("stages", root))
+    _check_stages(stages, data.get("stages", root))
     usual = "next_generation" if reference.grid else Path(main).stem
     function = data["function"].text() if "function" in data else usual
     return replace(pack, function=function, stages=tuple(stages))
@@ -106,7 +103,7 @@ def _stage(node: Node, pack: Pack, main: str) -> Stage:
         raise node.error(_("`{name}` is not set", name="name"))
     name = own["name"].text()
     table = own["table"].choice(pack.references()) if "table" in own else main
-    columns = reference_table(pack.reference(table)).conditions
+    columns = pack.reference_table(table).conditions
     has_tests = any(column.kind is not Kind.BOOLEAN for column in columns)
     shared = (_shared().get(each, {}) for each in (name, f"{name} with tests" * has_tests))
     data = {key: value for each in (*shared, own) for key, value in each.items()}
@@ -123,7 +120,7 @@ def _stage(node: Node, pack: Pack, main: str) -> Stage:
     return Stage(name, table, until, texts, int(most_rows), node.position)
 
 
-def _require_whole(stages: list[Stage], node: Node) -> None:
+def _check_stages(stages: list[Stage], node: Node) -> None:
     """The other goals go by samples, so only `equal` can end the work on a table."""
     for at, stage in enumerate(stages):
         if any(each.name == stage.name for each in stages[:at]):

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from dtengine.dojo.references import load_reference
 from dtengine.files import read_text
 from dtengine.formats import by_suffix
 from dtengine.i18n import language
+from dtengine.model import Table
 from dtengine.position import NOWHERE, Position
 
 KATAS = Path(__file__).with_name("katas")
@@ -60,9 +62,15 @@ class Pack:
     def tables(self) -> list[str]:
         return [*dict.fromkeys(stage.table for stage in self.stages)]
 
+    @property
+    def code_stage(self) -> Stage:
+        (stage,) = self.stages_with("code")
+        return stage
+
     def stages_with(self, goal: str) -> list[Stage]:
         return [stage for stage in self.stages if goal in stage.until]
 
+    @cache  # noqa: B019 (packs last as long as the program)
     def references(self) -> dict[str, Path]:
         """By the name of the group's file, which is dojo text whatever the reference's format."""
         folders = (
@@ -78,6 +86,9 @@ class Pack:
     def reference(self, table: str) -> Path:
         return self.references()[table]
 
+    def reference_table(self, table: str) -> Table:
+        return load_reference(self.reference(table))
+
     def starter_files(self) -> dict[str, Path]:
         """Those that the pack has itself. The English one is used where its language has none."""
         folders = (self.folder / code for code in ("en", self.language))
@@ -92,7 +103,7 @@ class Pack:
         guides = (self.folder / "guide" / f"{code}.md" for code in (self.language, "en"))
         return next((path for path in guides if path.exists()), None)
 
-    @cache  # noqa: B019 (packs last as long as the program)
+    @cache  # noqa: B019
     def starting_at(self, name: str) -> "Pack":
         """Code cannot be filled in, so its stage comes last if it came before this one."""
         done = self.stages[: [stage.name for stage in self.stages].index(name)]

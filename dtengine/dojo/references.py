@@ -1,4 +1,4 @@
-"""A kata's reference: any clean table, as one that a room can write in dojo text."""
+"""A kata's reference: any clean table, as one that a group can write in dojo text."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -18,7 +18,7 @@ from dtengine.model import Domain, Section, Table
 _IMPLIED = ("@format ", "@name ", "@language ")
 
 
-def reference_table(path: Path) -> Table:
+def load_reference(path: Path) -> Table:
     return _reference(path, read_bytes(path))
 
 
@@ -28,7 +28,7 @@ def _reference(path: Path, _content: bytes) -> Table:
 
 
 def as_reference(table: Table) -> Table:
-    """With every input and output declared, and with no feeder: the room is given those values."""
+    """With every input and output declared, and with no feeder: the group is given those values."""
     free = {name for c in table.conditions if c.is_free for name in names(c.expr)}
     declared = (*(d for n, d in table.inputs.items() if n not in free), *table.outputs.values())
     is_ready = table.grid or all(domain.text for domain in declared)
@@ -59,12 +59,12 @@ def _declared(domain: Domain) -> Domain:
 
 
 def has_free_questions(table: Table) -> bool:
-    """They have no expression, so the room cannot be asked to find them, or what they rule out."""
+    """They have no expression, so the group cannot find them, or what they rule out."""
     return any(column.is_free for column in table.conditions)
 
 
 def given_columns(table: Table) -> int:
-    """How many of its columns the starter has. The room finds only yes/no questions."""
+    """How many of its columns the starter has. The group finds only yes/no questions."""
     columns = enumerate(table.conditions, 1)
     given = [n for n, c in columns if c.kind is not Kind.BOOLEAN or isinstance(c.expr, Name)]
     return len(table.conditions) if table.hit.returns_many else max(given, default=1)

@@ -17,12 +17,11 @@ from dtengine.position import Position
 
 
 def run_scenarios(folder: Folder, stages: Sequence[Stage], coded: Stage | None = None) -> Results:
-    """With `coded`, they run on the room's code too, but for those of another stage's table."""
+    """With `coded`, they run on the group's code too, unless they are for another table."""
     own = [stage for stage in stages if coded and stage.table == coded.table]
     others = [stage for stage in stages if stage not in own]
-    return (_run(folder, others, None) if others else {}) | (
-        _run(folder, own, coded) if own else {}
-    )
+    results = _run(folder, others, None) if others else {}
+    return results | _run(folder, own, coded) if own else results
 
 
 def _run(folder: Folder, stages: Sequence[Stage], coded: Stage | None) -> Results:

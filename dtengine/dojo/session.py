@@ -115,7 +115,7 @@ class Session:
                 report(grader.run_slow_goals(report))
 
     def _graded(self, grader: Grader, slow_results: Results | None) -> None:
-        """With no results, only the room's tests have ended."""
+        """With no results, only the group's tests have ended."""
         if grader is self._grader:  # otherwise a later save has replaced it
             self._slow_results = slow_results or self._slow_results
             self._set_grade(grader.grade(self._slow_results, is_final=bool(slow_results)))

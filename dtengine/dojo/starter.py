@@ -17,7 +17,8 @@ from dtengine.dojo.pack_check import check_pack, finished_table, require_clean
 from dtengine.dojo.pack_reader import load_pack
 from dtengine.dojo.packs import SETTINGS as PACK_SETTINGS
 from dtengine.dojo.packs import STATEMENT, Pack
-from dtengine.dojo.references import as_reference, reference_table, table_text
+from dtengine.dojo.references import as_reference, table_text
+from dtengine.dojo.yaml_nodes import one_of
 from dtengine.errors import DtengineError
 from dtengine.files import read_text
 from dtengine.i18n import _, language
@@ -26,7 +27,6 @@ from dtengine.judge.grid_oracle import GridOracle, counted_cells
 from dtengine.judge.trials.sample_grids import sample_grids
 from dtengine.model import Table
 from dtengine.position import Position
-from dtengine.text import with_suggestion
 
 OWN_PACK = ".kata"  # a copy of a pack that is not shipped; it is hidden, since it has the answers
 
@@ -46,10 +46,7 @@ def pack_from_table(table: Table) -> Iterator[Pack]:
 def starter_files(pack: Pack, code: str = "python", start: str = "") -> dict[str, str]:
     check_pack(pack)
     names = [stage.name for stage in pack.stages]
-    if start and start not in names:
-        message = _("`{text}` is not one of {choices}", text=start, choices=", ".join(names))
-        raise DtengineError(with_suggestion(message, start, names))
-    done = [*pack.stages[: names.index(start)]] if start else []
+    done = [*pack.stages[: names.index(one_of(start, names))]] if start else []
     files = {name: read_text(path) for name, path in pack.starter_files().items()}
     files[STATEMENT] = files.get(STATEMENT) or derived.statement(pack)
     if "dtengine dojo" not in files[STATEMENT]:
@@ -66,13 +63,13 @@ def starter_files(pack: Pack, code: str = "python", start: str = "") -> dict[str
     source = source_code(pack, code)
     settings = {"format": 1, "kata": pack.name if pack.is_shipped else OWN_PACK}
     settings |= {"language": pack.language, **source.settings()}
-    settings |= {"start": start} if any("code" in stage.until for stage in done) else {}
+    settings |= {"start": start} if pack.code_stage in done else {}
     return source.files(_first_test(source)) | files | _own_pack(pack) | {SETTINGS: _yaml(settings)}
 
 
 def source_code(pack: Pack, code: str, tests: str = "") -> SourceCode:
-    name = pack.stages_with("code")[0].table
-    table = reference_table(pack.reference(name))
+    name = pack.code_stage.table
+    table = pack.reference_table(name)
     return SourceCode(code, table, Path(name).stem, pack.function, tests)
 
 
@@ -103,7 +100,7 @@ def create(folder: Path, files: dict[str, str]) -> None:
 
 
 def _check_features(pack: Pack, files: Mapping[str, str]) -> None:
-    """A feature that contradicts the reference would keep a room red for ever."""
+    """A feature that contradicts the reference would keep a group red for ever."""
     if not (features := {name: text for name, text in files.items() if is_feature(Path(name))}):
         return
     tables = {name: table_text(finished_table(pack, name), pack.language) for name in pack.tables}
@@ -126,7 +123,7 @@ def _own_pack(pack: Pack) -> dict[str, str]:
         PACK_SETTINGS: _yaml({"format": 1, "name": pack.name, "title": pack.title} | (own or {}))
     }
     for name in pack.tables:
-        files[name] = table_text(reference_table(pack.reference(name)), pack.language)
+        files[name] = table_text(pack.reference_table(name), pack.language)
     return {f"{OWN_PACK}/{name}": text for name, text in files.items()}
 
 

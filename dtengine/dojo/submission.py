@@ -14,8 +14,9 @@ from dtengine.feel import Literal, Value, literal, same
 from dtengine.formats import loads
 from dtengine.i18n import N_, _
 from dtengine.judge import Values
+from dtengine.judge.boundaries import representative_inputs
 from dtengine.judge.cases import Case
-from dtengine.judge.sample_inputs import complexity, representative_inputs
+from dtengine.judge.sample_inputs import complexity
 from dtengine.model import (
     CELL,
     COIN,
@@ -116,7 +117,7 @@ class Submission:
         if not spec or not isinstance(action.expr(output), Literal):
             return action.text
         name = value_text(self.table, output, state) if len(spec.states) > 2 else state
-        if output == CELL:  # the room has not given it a name of its own
+        if output == CELL:  # the group has not given it a name of its own
             return _("cell = {state}", state=name)
         return f"{output} = {name}"
 

@@ -9,8 +9,9 @@ import yaml
 from dtengine import limits
 from dtengine.errors import DtengineError
 from dtengine.files import decode, read_bytes
+from dtengine.formats.common import Text, check_version
 from dtengine.i18n import _
-from dtengine.position import Position
+from dtengine.position import NOWHERE, Position
 from dtengine.text import excerpt, with_suggestion
 
 
@@ -27,21 +28,13 @@ class Node(NamedTuple):
         return str(self.node.value)
 
     def choice(self, known: Collection[str]) -> str:
-        if (text := self.text()) not in known:
-            message = _(
-                "`{text}` is not one of {choices}", text=excerpt(text), choices=", ".join(known)
-            )
-            raise self.error(with_suggestion(message, text, known))
-        return text
+        return one_of(self.text(), known, self.position)
 
     def items(self) -> list["Node"]:
         """One item alone is a list too."""
-        is_list = isinstance(self.node, yaml.SequenceNode)
-        return (
-            [self._inner(each, each) for each in self.node.value]
-            if self.node and is_list
-            else [self]
-        )
+        if isinstance(self.node, yaml.SequenceNode):
+            return [self._inner(each, each) for each in self.node.value]
+        return [self]
 
     def entries(self, known: Collection[str] | None = None) -> dict[str, "Node"]:
         if not isinstance(self.node, yaml.MappingNode):
@@ -57,8 +50,23 @@ class Node(NamedTuple):
             found[name] = entry
         return found
 
+    def settings(self, known: Collection[str]) -> dict[str, "Node"]:
+        """The entries of a whole file. A later format may have others, so it is checked first."""
+        if version := self.entries().get("format"):
+            check_version(Text(version.text(), version.position))
+        return self.entries(("format", *known))
+
     def _inner(self, node: yaml.Node, start: yaml.Node) -> "Node":
         return Node(node, Position(self.position.file, start.start_mark.line + 1))
+
+
+def one_of(text: str, known: Collection[str], where: Position = NOWHERE) -> str:
+    if text not in known:
+        message = _(
+            "`{text}` is not one of {choices}", text=excerpt(text), choices=", ".join(known)
+        )
+        raise DtengineError(with_suggestion(message, text, known), where)
+    return text
 
 
 def read_yaml(file: Path) -> Node:

@@ -1,9 +1,12 @@
 """A group that edits the files of a dojo folder."""
 
 import re
+from itertools import product
 from pathlib import Path
+from threading import Event
 
 from dtengine.dojo import load_pack
+from dtengine.dojo.code import commands
 from dtengine.dojo.code_goal import judge_code
 from dtengine.dojo.folder import open_folder
 from dtengine.dojo.grading import Grader, grade_folder
@@ -29,13 +32,16 @@ class Group:
     def grade(self):
         return grade_folder(open_folder(self.path))
 
+    def own_tests(self):
+        """The problem with the build or with the room's tests, with no judge and no scenarios."""
+        folder = open_folder(self.path)
+        built = folder.build and commands.run(folder.build, self.path, 600, Event(), True)
+        return built or commands.run(folder.tests, self.path, 600, Event(), False)
+
     def quick_grade(self, code=False):
         """Assumes that the scenarios pass, and that the code does unless `code` is true."""
-        folder, stages = open_folder(self.path), self.pack.stages
-        grader = Grader(folder)
-        slow_results = {
-            (stage.name, goal): None for stage in stages for goal in ("scenarios", "tests", "code")
-        }
+        folder = open_folder(self.path)
+        grader, slow_results, stages = Grader(folder), all_passed(folder), self.pack.stages
         for stage in (stage for stage in stages if code and "code" in stage.until):
             grade = grader.grade(slow_results, is_final=True)
             if grade.is_green or grade.number > stages.index(stage):
@@ -68,6 +74,17 @@ class Group:
             type_questions(self.path / stage.table, answer)
         else:
             type_row(self.path / stage.table, answer[-1], SECTIONS.get(stage.name, 0))
+
+
+def all_passed(folder):
+    return dict.fromkeys(
+        product((s.name for s in folder.pack.stages), ("scenarios", "tests", "code"))
+    )
+
+
+def grade_tables(path):
+    folder = open_folder(path)
+    return Grader(folder).grade(all_passed(folder), is_final=True)
 
 
 def type_questions(file, steps):

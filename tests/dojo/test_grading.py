@@ -13,6 +13,7 @@ def group(tmp_path):
     finished = Group(tmp_path, "life")
     finished.copy_references()
     finished.write_code()
+    finished.edit("dojo.yaml", "^tests.*\n", "")
     return finished
 
 
@@ -96,7 +97,6 @@ def test_a_plain_table_must_be_right_for_every_input(tmp_path, old, new):
 
 
 def test_once_gives_the_verdict_as_its_status(group, cli):
-    group.edit("dojo.yaml", "^tests.*\n", "")
     result = cli("dojo", group.path, "--once")
     assert result.stdout.startswith("GREEN  All 8 stages are done\n✔ table   ✔ scenarios   ✔ code")
     assert result.exit_code == 0
@@ -111,7 +111,8 @@ def test_once_gives_the_verdict_as_its_status(group, cli):
 
 
 def test_a_scenario_that_fails_only_on_the_code_is_red(tmp_path):
-    group = Group(tmp_path, "leap", start="code")
+    group = Group(tmp_path, "leap")
+    group.copy_references()
     group.write_code()
     group.edit("leap.py", "return", "return year != 98765432 and")
     assert group.grade().is_green

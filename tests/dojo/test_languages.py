@@ -3,10 +3,11 @@
 import re
 import sys
 from pathlib import Path
+from threading import Event
 
 import pytest
 
-from dtengine.dojo.code import LANGUAGES
+from dtengine.dojo.code import LANGUAGES, commands
 from tests.dojo.group import Group
 
 PROGRAMS = {"javascript": "node", "c": "cc", "java": "javac", "python": sys.executable}
@@ -42,6 +43,13 @@ POST_CODE = {
     "go": "if class_[0] == 'i' { return Result{0.5, class_, false} }; if netWeight > 2 { "
     "return Result{float64(netWeight) / 2, class_, true} }; return Result{2, class_, true}",
 }
+SCENARIO = """
+Scenario: s
+Given the table "{}.dt"
+And an empty 2 by 3 grid
+When 1 generation passes
+Then the population is 0
+"""
 BLOCK = "for (int i = r - 1; i < r + 2; i++) for (int j = c - 1; j < c + 2; j++)"
 LIFE_CODE = {
     "c": f"for (int r = 0; r < rows; r++) for (int c = 0; c < columns; c++) {{ int n = 0; {BLOCK}"
@@ -71,14 +79,14 @@ def add_test(folder, code, lines):
 
 def from_red_to_green(group, code, file, right, wrong):
     """The test that the judge offers fails on the wrong code, and passes on the right."""
-    assert group.grade().problem.message == "a test of yours fails"
     file.write_text(wrong)
-    problem = group.grade().problem
+    assert not group.own_tests()
+    problem = group.quick_grade(code=True).problem
     assert problem.tests_pass, problem
     add_test(group.path, code, problem.next_test)
-    problem = group.grade().problem
+    problem = group.own_tests()
     assert problem.message == "a test of yours fails", problem
-    assert re.search("(?i)test", problem.position.file)
+    assert re.search("(?i)test", Path(problem.position.file).name)
     file.write_text(right)
     grade = group.grade()
     assert grade.is_green, grade.problem
@@ -90,24 +98,27 @@ def test_a_plain_kata(tmp_path, program, code):
     (tmp_path / "pack").mkdir()
     (tmp_path / "pack/post.dt").write_text(POST)
     group = Group(tmp_path / "room", str(tmp_path / "pack"), code, "code")
+    assert group.own_tests().message == "a test of yours fails"
     file = source_of(group.path, code, "post")
     right = re.sub(STUB, lambda found: found[1] + POST_CODE[code], file.read_text(), count=1)
     from_red_to_green(group, code, file, right, right.replace("> 2", "> 3"))
     file.write_text(re.sub(STUB, r"\1) (", right, count=1) if code != "go" else right + ") (")
     if code != "ruby":
-        problem = group.grade().problem
-        assert (problem.message, problem.position.file) == ("the code does not compile", file.name)
+        problem = group.own_tests()
+        assert (problem.message, problem.position.file) == ("the code does not compile", str(file))
 
 
 @pytest.mark.parametrize("code", LIFE_CODE)
 def test_a_grid_kata_in_a_compiled_language(tmp_path, program, code):
     program(PROGRAMS.get(code, code))
-    group = Group(tmp_path, "life", code, "code")
+    group = Group(tmp_path, "life", code)
     group.copy_references()
+    for name in ("life", "immigration"):  # a command is started for every grid of every scenario
+        group.edit(f"{name}.feature", r"(?s)^\s*(Background|Scenario).*", SCENARIO.format(name))
     file = source_of(tmp_path, code, "life")
     stub = r"(?s)for \(int r.*\];\n    }" if code == "c" else "return grid;?"
     right = re.sub(stub, LIFE_CODE[code], file.read_text(), count=1)
-    from_red_to_green(group, code, file, right, right.replace("n == 4", "n >= 4"))
+    from_red_to_green(group, code, file, right, right.replace("n == 4", "n == 5"))
 
 
 @pytest.mark.parametrize(
@@ -122,9 +133,11 @@ def test_a_grid_kata_in_a_compiled_language(tmp_path, program, code):
 )
 def test_the_next_test_is_in_the_rooms_framework(tmp_path, program, code, tests, line):
     program(PROGRAMS.get(code, code))
-    group = Group(tmp_path, "leap", code, "code")
+    group = Group(tmp_path, "leap", code)
+    group.copy_references()
     group.edit("dojo.yaml", "^tests:.*", f"tests: {tests}")
-    assert line in map(str.strip, group.grade().problem.next_test)
+    assert not group.own_tests()
+    assert line in map(str.strip, group.quick_grade(code=True).problem.next_test)
 
 
 @pytest.mark.parametrize(
@@ -132,23 +145,29 @@ def test_the_next_test_is_in_the_rooms_framework(tmp_path, program, code, tests,
     [
         ("absent-program", "is not installed"),
         ("exit 3", "fails"),
-        ("|\n  false\n  true", "fails"),
         ("false | cat", "fails"),
         ("echo tests 0", "ran no test"),
+        (r"printf 'tests 0\r\n'", "ran no test"),
         ("sleep 60", "did not end"),
     ],
 )
-def test_right_code_is_not_green_unless_the_tests_pass(tmp_path, tests, said):
-    group = Group(tmp_path, "leap", start="code")
+def test_what_keeps_the_rooms_tests_from_passing(tmp_path, tests, said):
+    seconds = 0.1 if "sleep" in tests else 600
+    assert said in commands.run(tests, tmp_path, seconds, Event(), False).message
+
+
+def test_right_code_is_not_green_unless_the_tests_pass(tmp_path):
+    group = Group(tmp_path, "leap")
+    group.copy_references()
     group.write_code()
-    group.edit("dojo.yaml", "^tests:.*", f"tests: {tests}")
-    group.edit("dojo.yaml", "timeout: 60", "timeout: 0.1" if "sleep" in tests else "timeout: 60")
-    assert said in group.grade().problem.message
+    group.edit("dojo.yaml", "^tests:.*", "tests: |\n  false\n  true")
+    assert group.grade().checks == {"table": True, "scenarios": True, "tests": False, "code": True}
 
 
 def test_an_old_program_is_not_judged_when_the_build_fails(tmp_path, program):
     program("cc")
-    group = Group(tmp_path, "leap", "c", "code")
+    group = Group(tmp_path, "leap", "c")
+    group.copy_references()
     group.edit("dojo.yaml", "^tests:.*\n", "")
     group.edit("leap.c", "return false", "return year % (year % 100 ? 4 : 400) == 0")
     assert group.grade().is_green

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.dojo.group import type_questions, type_row
+from dtengine.dojo.grade_text import answer_lines
+from tests.dojo.group import grade_tables, type_questions, type_row
 
 CINEMA = """\
 age: 0..120
@@ -36,21 +37,20 @@ def here(tmp_path, monkeypatch):
     Path("cinema.dt").write_text(CINEMA)
 
 
-def play_the_table(cli, folder):
-    """Types each answer that `dojo --once` gives, up to the code. Returns the stages' titles."""
+def play_the_table(folder):
+    """Types each answer that the dojo gives, up to the code. Returns the stages' titles."""
     (table,), titles = folder.glob("*.dt"), []
     for _save in range(20):
-        result = cli("dojo", folder, "--once", "--answer")
-        assert result.exit_code == 1
-        titles.append(re.match(r"RED  Stage \d of \d: (.+)", result.stdout)[1])
-        if titles[-1] == "Code it":
+        grade = grade_tables(folder)
+        if grade.is_green:
             return list(dict.fromkeys(titles))
-        answer = [line[2:] for line in result.stdout.partition("Answer:\n")[2].splitlines()]
+        titles.append(grade.stage.text("title"))
+        answer = [line[2:] for line in answer_lines(grade)[1:]]
         if titles[-1] == "Name the questions":
             type_questions(table, answer)
         else:
             type_row(table, answer[-1], int("impossible" in titles[-1]))
-    raise AssertionError(result.stdout)
+    raise AssertionError(grade.problem)
 
 
 def test_a_ten_line_table_is_played_from_red_to_green(cli):
@@ -60,8 +60,8 @@ def test_a_ten_line_table_is_played_from_red_to_green(cli):
     folder = Path(shutil.move("made", "moved"))
     assert "6.5" not in (folder / "cinema.dt").read_text()
     assert "Given `age`, `member`, decide `price`." in (folder / "README.md").read_text()
-    titles = play_the_table(cli, folder)
-    assert titles == ["Name the questions", "Write the rules", "Add the impossible rows", "Code it"]
+    titles = play_the_table(folder)
+    assert titles == ["Name the questions", "Write the rules", "Add the impossible rows"]
     (folder / "cinema.py").write_text(CODE.replace("64", "65"))
     hinted = cli("dojo", folder, "--once", "--hint")
     assert "✔ tests   ✘ code" in hinted.stdout
@@ -77,7 +77,8 @@ def test_other_kinds_of_table_are_played_up_to_the_code(cli, root, name):
     result = cli("new", root / name if "/" in name else name, "room")
     assert (result.exit_code, result.stderr) == (0, "")
     Path("room/dojo.yaml").write_text(re.sub("tests:.*", "", Path("room/dojo.yaml").read_text()))
-    assert "Write the rules" in play_the_table(cli, Path("room"))
+    assert "Write the rules" in play_the_table(Path("room"))
+    assert re.match(r"RED  Stage \d of \d: Code it", cli("dojo", "room", "--once").stdout)
 
 
 def test_a_table_with_a_fault_is_no_kata(cli):

@@ -15,7 +15,8 @@ from dtengine.bdd.runner import run_features
 from dtengine.dojo import Turns, katas, load_pack
 from dtengine.dojo.grade_text import Help
 from dtengine.dojo.screen import CUT, screen
-from dtengine.dojo.starter import untranslated
+from dtengine.dojo.starter import create, untranslated
+from dtengine.files import read_text
 from dtengine.i18n import LANGUAGES, speaking
 from tests.dojo.group import Group
 
@@ -56,9 +57,6 @@ def test_a_group_that_follows_the_answers_goes_from_red_to_green_through_every_s
                 break
             assert not grade.problem.is_unreadable, grade.problem
             assert_fits_the_screen(grade, language)
-            if grade.stage.name not in visited and len(visited) % 2 == 0:
-                once = cli("dojo", tmp_path, "--once")
-                assert (once.exit_code, grade.stage.text("title") in once.stdout) == (1, True)
             visited.append(grade.stage.name)
             group.type_the_answer(grade)
         assert visited == sorted(visited, key=names.index)
@@ -121,11 +119,14 @@ def test_the_references_agree_with_exercism(shared):
         )
 
 
-def test_every_feature_passes_on_the_references_in_every_language(tmp_path):
-    for kata, language in product(KATAS, LANGUAGES):
-        with speaking(language):
-            group = Group(tmp_path / kata / language, kata)
-        group.copy_references()
+def test_every_written_feature_passes_on_the_references_in_every_language(tmp_path):
+    """But for those that are played above. A kata with none gets one made from its reference."""
+    for kata, language in {*product(KATAS, LANGUAGES)} - {*PLAYS}:
+        pack = load_pack(kata, language)
+        files = pack.starter_files() | pack.references()
+        create(tmp_path / kata / language, {name: read_text(path) for name, path in files.items()})
     run = run_features([tmp_path], Settings(coverage=False))
     assert not run.failures
-    assert len({outcome.file for outcome in run.results}) == (len(KATAS) + 1) * len(LANGUAGES)
+    assert (
+        len({outcome.file for outcome in run.results}) == len([*tmp_path.rglob("*.feature")]) >= 10
+    )

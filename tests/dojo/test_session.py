@@ -2,6 +2,7 @@ import os
 import pty
 import re
 import select
+import signal
 import subprocess
 import sys
 import termios
@@ -127,11 +128,12 @@ def test_a_session_on_a_terminal(tmp_path):
         see("assert is_leap(100) == False", "h")
         group.edit("leap.dt", r"^0 - - .*", "0 -")
         see("leap.dt:")
-        group.edit("dojo.yaml", "60", "0.5")
+        group.edit("dojo.yaml", "60", "0.1")
         (tmp_path / "leap.py").write_text("while True: pass")
         group.copy_references()
-        see("did not end")
-        group.edit("dojo.yaml", "0.5", "60")
+        while "did not end" not in (tmp_path / "dojo-log.md").read_text():
+            see("did not end")  # the log is written when the whole grade is known
+        group.edit("dojo.yaml", "0.1", "60")
         group.write_code()
         see("G R E E N")
     log = (tmp_path / "dojo-log.md").read_text()
@@ -140,7 +142,19 @@ def test_a_session_on_a_terminal(tmp_path):
 
 
 def test_the_bell_ends_a_turn(tmp_path):
-    Group(tmp_path, "life")
+    Group(tmp_path, "life").edit("dojo.yaml", "^tests.*\n", "")
     with terminal(tmp_path, "--minutes", 0.01, "--people", 3) as see:
         see("\a")
         see("SWAP!")
+
+
+def test_ctrl_c_does_not_wait_for_a_test_that_hangs(tmp_path):
+    Group(tmp_path, "life").edit("dojo.yaml", "^tests.*", "tests: touch started; sleep 600")
+    with subprocess.Popen([sys.executable, "-m", "dtengine", "dojo", tmp_path, "--once"]) as dojo:
+        while not (tmp_path / "started").exists() and dojo.poll() is None:
+            time.sleep(0.05)
+        dojo.send_signal(signal.SIGINT)
+        try:
+            assert dojo.wait(60) == 130
+        finally:
+            dojo.terminate()

@@ -17,8 +17,8 @@ PROGRAMS = {"javascript": "node", "ruby": "ruby", "php": "php"}
 
 
 @cache
-def judge(table, budget):
-    return Judge(load(table if table == "life" else BANK / table), budget=budget)
+def judge_of(table):
+    return Judge(load(table if table == "life" else BANK / table))
 
 
 def test_half_of_the_bank_is_wrong():
@@ -30,10 +30,12 @@ def test_the_verdict_and_its_reason_are_true(label, program):
     language, is_file, _rest = label["code"].partition("/")
     if language in PROGRAMS:
         program(PROGRAMS[language])
-    seconds = 2 if label["verdict"] == "hang" else 60
+    seconds = 0.3 if label["verdict"] == "hang" else 60
     solution = Solution.parse(label["code"], None, seconds, BANK if is_file else BANK / "python")
     # The search ends at the first fault, so only right code needs a small budget.
-    found = judge(label["table"], 0.5 if label["verdict"] == "right" else 600).verdict(solution)
+    judge = judge_of(label["table"])
+    judge.trial.budget = 0 if label["verdict"] == "right" else 600
+    found = judge.verdict(solution)
     failure = found.failure
     assert found.passed == (label["verdict"] == "right")
     if label["verdict"] == "answer":
@@ -45,5 +47,4 @@ def test_the_verdict_and_its_reason_are_true(label, program):
         assert f"raises {label['error']}" in failure.error.message
         assert failure.error.line == label["line"]
     if "rows" in label:
-        table = judge(label["table"], 600).table
-        assert set(decide(table, failure.given).rules) <= set(label["rows"])
+        assert set(decide(judge.table, failure.given).rules) <= set(label["rows"])

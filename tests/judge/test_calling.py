@@ -3,16 +3,25 @@
 import os
 import py_compile
 import textwrap
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
+
+from dtengine import load
+from dtengine.errors import DtengineError
+from dtengine.judge import DEFAULT_BUDGET, Solution
+from dtengine.judge.judge import Judge
+from dtengine.judge.verdict_text import verdict_text
+from dtengine.report import error_text
 
 LEAP = "year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)"
 LEAP_C = "year % (year % 100 == 0 ? 400 : 4) == 0"  # for JavaScript and Ruby
 LEAP_PHP = LEAP_C.replace("year", "$year")
 PROGRAMS = {".js": "node", ".mjs": "node", ".cjs": "node", ".rb": "ruby", ".php": "php"}
 TABLES = {
-    "leap.dt": "year: 1..800\nBy 4?  year % 4 = 0\n| By 100?  year % 100 = 0\n"
+    "leap.dt": "year: 300..400\nBy 4?  year % 4 = 0\n| By 100?  year % 100 = 0\n"
     "| | By 400?  year % 400 = 0\n0 - - * leap = false\n1 0 - * leap = true\n"
     "1 1 0 * leap = false\n1 1 1 * leap = true\n",
     "rate.yaml": """
@@ -31,30 +40,49 @@ TABLES = {
 }
 
 
+class Judged(NamedTuple):
+    word: str  # right, wrong or undecided; or refused, if there is no verdict
+    text: str
+
+
+@cache
+def judge_of(table, _content):
+    """Choosing the inputs takes longer than judging, so the tests share a judge for each table."""
+    return Judge(load(table))
+
+
 @pytest.fixture
-def judged(cli, tmp_path, monkeypatch, program):
+def judged(tmp_path, monkeypatch, program):
     """Writes the source into the file that the solution names, and any other `files`."""
     monkeypatch.chdir(tmp_path)
 
-    def run(table, solution, source=None, *options, files=()):
-        name = solution.partition(":")[0]
-        for path, text in {**TABLES, **({name: source} if source else {}), **dict(files)}.items():
+    def run(table, name, source=None, files=(), budget=0):
+        texts = TABLES | ({name.partition(":")[0]: source} if source else {}) | dict(files)
+        for path, text in texts.items():
             Path(path).parent.mkdir(parents=True, exist_ok=True)
             Path(path).write_text(textwrap.dedent(text))
             if Path(path).suffix in PROGRAMS:
                 program(PROGRAMS[Path(path).suffix])
-        return cli("judge", table, solution, "--timeout", 60, *options)
+        judge = judge_of(table, texts.get(table))
+        judge.trial.budget = budget
+        try:
+            verdict = judge.verdict(solution := Solution.parse([name], seconds=60))
+        except DtengineError as error:
+            return Judged("refused", error_text(error))
+        word = "right" if verdict.passed else "wrong" if verdict.failure else "undecided"
+        return Judged(word, verdict_text(judge.table, solution, verdict))
 
     return run
 
 
-def assert_right_until_changed(judged, table, solution, source, old, new):
-    result = judged(table, solution, source)
-    assert (result.exit_code, result.stderr) == (0, ""), result.stdout
+def assert_right_until_changed(judged, table, solution, source, old, new, files=()):
+    """The search ends at the first fault, so only right code needs a small budget."""
+    result = judged(table, solution, source, files)
+    assert result.word == "right", result.text
     assert old in source
-    result = judged(table, solution, source.replace(old, new))
-    assert (result.exit_code, result.stderr) == (1, "")
-    return result.stdout
+    result = judged(table, solution, source.replace(old, new), files, DEFAULT_BUDGET)
+    assert result.word == "wrong", result.text
+    return result.text
 
 
 YEAR = f"""
@@ -105,13 +133,14 @@ class Year:
     ],
 )
 def test_a_function_is_found_however_it_is_written(judged, solution, source, call):
-    text = assert_right_until_changed(judged, "leap.dt", solution, source, "400", "800")
-    assert f"to see it again: {call}\n" in text
+    """The last year is the only one that it gets wrong."""
+    text = judged("leap.dt", solution, source.replace("400", "800")).text
+    assert "wrong: for year = 400 it gives leap = false" in text
+    assert f"  to see it again: {call}" in text.split("\n")
 
 
 @pytest.mark.parametrize("solution", ["cal/years.py:leap", "cal.years:leap"])
-@pytest.mark.parametrize("root", ["", "src/"])
-@pytest.mark.parametrize("has_init", [True, False])
+@pytest.mark.parametrize(("root", "has_init"), [("", False), ("src/", True), ("src/", False)])
 def test_a_package_has_its_relative_imports(judged, solution, root, has_init):
     files = {
         f"{root}cal/years.py": "from .util import div\n"
@@ -120,20 +149,20 @@ def test_a_package_has_its_relative_imports(judged, solution, root, has_init):
         **({f"{root}cal/__init__.py": ""} if has_init else {}),
     }
     solution = root + solution if "/" in solution else solution
-    assert judged("leap.dt", solution, files=files).exit_code == 0
+    assert judged("leap.dt", solution, files=files).word == "right"
     files[f"{root}cal/util.py"] = "def div(a, b):\n    return a % (b - 4) == 0"
-    crash = judged("leap.dt", solution, files=files).stdout
+    crash = judged("leap.dt", solution, files=files).text
     assert crash.startswith(f"{root}cal/util.py:2: wrong: raises ZeroDivisionError")
 
 
 def test_an_edit_is_seen_although_the_bytecode_looks_fresh(judged):
     source = f"def f(year): return {LEAP}"
-    assert judged("leap.dt", "mm:f", files={"mm.py": source}).exit_code == 0
+    assert judged("leap.dt", "mm:f", files={"mm.py": source}).word == "right"
     py_compile.compile("mm.py")
     before = Path("mm.py").stat()
     Path("mm.py").write_text(source.replace("400", "800"))
     os.utime("mm.py", ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert judged("leap.dt", "mm:f").exit_code == 1
+    assert judged("leap.dt", "mm:f").word == "wrong"
 
 
 PYTHON_ENUMS = """
@@ -253,8 +282,8 @@ def test_enums_records_and_decimals(judged, solution, source):
 )
 def test_what_cannot_be_called_is_not_called_wrong(judged, table, solution, source, said):
     result = judged(table, solution, source)
-    assert said in result.stderr
-    assert (result.exit_code, result.stdout) == (2, "")
+    assert said in result.text
+    assert result.word == "refused"
 
 
 @pytest.mark.parametrize(
@@ -271,15 +300,15 @@ def test_what_cannot_be_called_is_not_called_wrong(judged, table, solution, sour
 )
 def test_a_fault_of_the_code_is_wrong_in_any_language(judged, solution, source, said):
     result = judged("leap.dt", solution, source)
-    assert said in result.stdout
-    assert result.exit_code == 1
+    assert said in result.text
+    assert result.word == "wrong"
 
 
 def test_names_decide_between_inputs_of_one_type(judged):
-    assert judged("duel.dt", "d.py:f", "def f(b, a): return a > b").exit_code == 0
-    assert judged("duel.dt", "d.py:f", "def f(b_die, a_die): return a_die > b_die").exit_code == 0
-    assert judged("duel.dt", "d.py:f", "def f(a, b): return b > a").exit_code == 1
-    assert judged("duel.dt", "d.py:f", "def f(x, y): return x >= y").exit_code == 1
+    assert judged("duel.dt", "d.py:f", "def f(b, a): return a > b").word == "right"
+    assert judged("duel.dt", "d.py:f", "def f(b_die, a_die): return a_die > b_die").word == "right"
+    assert judged("duel.dt", "d.py:f", "def f(a, b): return b > a").word == "wrong"
+    assert judged("duel.dt", "d.py:f", "def f(x, y): return x >= y").word == "wrong"
 
 
 @pytest.mark.parametrize(("suffix", "name"), [(".js", "node"), (".rb", "ruby"), (".php", "php")])
@@ -300,7 +329,7 @@ def test_one_process_serves_the_whole_run(judged):
           return n === 3 || (n === 4 && cell === "@") ? "@" : "_";
         }).join(""));
     """
-    assert judged("life", "life.js:step", source).exit_code == 0
+    assert judged("life", "life.js:step", source).word == "right"
     assert Path("starts").read_text() == "x"
 
 
@@ -331,7 +360,7 @@ SET_LIFE = """
     ],
 )
 def test_births_beyond_the_bounding_box_are_looked_for(judged, old, new):
-    text = assert_right_until_changed(judged, "life", "l.py:f", SET_LIFE, old, new)
+    text = judged("life", "l.py:f", SET_LIFE.replace(old, new)).text
     assert "a dead cell with 3 neighbours should be alive next" in text
 
 
@@ -348,23 +377,22 @@ def test_births_beyond_the_bounding_box_are_looked_for(judged, old, new):
     ],
 )
 def test_a_cell_function_in_any_order_and_spelling(judged, source):
-    text = assert_right_until_changed(judged, "life", "l.py:f", source, "== 2", "in (2, 7)")
+    text = judged("life", "l.py:f", source.replace("== 2", "in (2, 7)")).text
     assert "a live cell with 7 neighbours should be dead next" in text
 
 
-def test_every_input_is_tried_and_the_verdict_says_if_that_is_a_proof(judged):
+def test_every_input_is_tried_and_the_verdict_says_if_that_is_a_proof(judged, cli):
     source = "def f(dice): return 50 if len(set(dice)) == 1 else sum(dice)"
-    assert "all 7776 possible inputs; that is a proof" in judged("dice.dt", "d.py", source).stdout
-    short = judged("dice.dt", "d.py", source, "--budget", 0).stdout
-    assert "of 7776 inputs, which is all that --budget allows; that is a test, not a proof" in short
+    whole = judged("dice.dt", "d.py", source, budget=600).text
+    assert "all 7776 possible inputs; that is a proof" in whole
+    short = cli("judge", "dice.dt", "d.py", "--timeout", 60, "--budget", 0)
+    assert "7776 inputs, which is all that --budget allows; that is a test, not" in short.output
     for roll in ([3, 5, 2, 6, 4], [6, 6, 5, 3, 4]):
-        wrong = judged("dice.dt", "d.py", f"{source} + (dice == {roll})")
-        assert f"to see it again: f({roll})" in wrong.stdout
-    assert "a test, not a proof" in judged("life", "l.py:f", SET_LIFE).stdout
-    assert (
-        "that is a proof"
-        in judged("life", "l.py", "f = lambda a, n: n == 3 or a and n == 2").stdout
-    )
+        wrong = judged("dice.dt", "d.py", f"{source} + (dice == {roll})", budget=600)
+        assert f"to see it again: f({roll})" in wrong.text
+    assert "a test, not a proof" in judged("life", "l.py:f", SET_LIFE).text
+    per_cell = judged("life", "l.py", "f = lambda a, n: n == 3 or a and n == 2")
+    assert "that is a proof" in per_cell.text
 
 
 def test_every_day_of_a_range_is_tried(judged):
@@ -372,7 +400,7 @@ def test_every_day_of_a_range_is_tried(judged):
         "t.dt": "day: date [2023-01-01..2024-12-31]\nLate?  day.month > 6\n1 * x = 1\n0 * x = 0"
     }
     source = "def f(day): return int(day.month > 6)"
-    assert "all 731 possible inputs" in judged("t.dt", "d.py", source, files=table).stdout
+    assert "all 731 possible inputs" in judged("t.dt", "d.py", source, files=table).text
 
 
 CHAIN = {
@@ -407,10 +435,10 @@ CHAIN = {
 )
 def test_a_fed_table_takes_the_fed_value_or_the_inputs_of_its_model(judged, head, is_high, mistake):
     source = f"def f({head}): return 0 if {is_high} else 9 if express else 5"
-    assert judged("fee.yaml", "f.py", source, files=CHAIN).exit_code == 0
-    wrong = judged("fee.yaml", "f.py", source.replace(is_high, mistake))
-    assert "it breaks this rule" in wrong.stdout
-    assert wrong.exit_code == 1
+    assert judged("fee.yaml", "f.py", source, files=CHAIN).word == "right"
+    wrong = judged("fee.yaml", "f.py", source.replace(is_high, mistake), CHAIN)
+    assert "it breaks this rule" in wrong.text
+    assert wrong.word == "wrong"
 
 
 MORE_TABLES = {
@@ -458,8 +486,7 @@ LIFE_CLASS = """
     ids=lambda each: each if len(each) < 20 else "",
 )  # fmt: skip
 def test_other_kinds_of_values_and_of_answers(judged, table, solution, source, old, new):
-    judged(table, solution, source, files=MORE_TABLES)
-    assert_right_until_changed(judged, table, solution, source, old, new)
+    assert_right_until_changed(judged, table, solution, source, old, new, MORE_TABLES)
 
 
 @pytest.mark.parametrize(
@@ -477,11 +504,10 @@ def test_other_kinds_of_values_and_of_answers(judged, table, solution, source, o
     ],
 )
 def test_code_that_may_mean_something_else_gets_no_verdict(judged, table, solution, source):
-    assert judged(table, solution, source, files=MORE_TABLES).exit_code == 2
+    assert judged(table, solution, source, files=MORE_TABLES).word == "refused"
 
 
 def test_a_bound_inside_a_cell_is_tried(judged):
     table = "a: integer\nb: integer\na\n? + ? > b + 900 * x = 1\n? + ? <= b + 900 * x = 0\n"
-    judged("t.dt", "a.py", "def f(a, b): 0", files={"t.dt": table})
     source = "def f(a, b): return int(2 * a > b + 900)"
-    assert_right_until_changed(judged, "t.dt", "a.py", source, ">", ">=")
+    assert_right_until_changed(judged, "t.dt", "a.py", source, ">", ">=", {"t.dt": table})

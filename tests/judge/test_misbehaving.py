@@ -20,7 +20,10 @@ RIGHT = "def f(alive, count):\n    return count == 3 or alive and count == 2\n"
     [
         ("def f(grid:\n", "mine.py:1: wrong: the file does not load: SyntaxError"),
         ("def f(a, n): raise SystemExit", "exits instead of returning"),
-        ("import os\ndef f(a, n): os._exit(0)", "ended with status 0 instead of answering"),
+        (
+            "import os\ndef f(g: list[list[int]]): os._exit(0)",
+            "ended with status 0 instead of answering",
+        ),
         ("def f(a, n): return f(a, n)", "raises RecursionError"),
         ("def f(a, n): raise ValueError('\\x1b[2J')", "raises ValueError: \\x1b[2J"),
         ("def f(g: list[list[int]]): return []", "gives [], which is no grid"),
@@ -38,7 +41,7 @@ def test_a_fault_is_named(judged, source, said):
 
 @pytest.mark.parametrize("power", [400, 5000])
 def test_a_number_beyond_floats_is_just_wrong(judged, power):
-    Path("t.dt").write_text("n: integer\nOdd?  n % 2 = 1\n- * half = 0.5\n")
+    Path("t.dt").write_text("n: 1..9\nOdd?  n % 2 = 1\n- * half = 0.5\n")
     assert "wrong: for n = " in judged("t.dt", f"def f(n): return 10**{power}").stdout
 
 
@@ -51,7 +54,7 @@ def test_a_number_beyond_floats_is_just_wrong(judged, power):
     ],
 )
 def test_a_loop_is_stopped(judged, source):
-    result = judged("life", source, "--timeout", 0.3)
+    result = judged("life", source, "--timeout", 0.2)
     assert "wrong: gave no answer in 0." in result.stdout
     assert result.exit_code == 1
 
@@ -75,6 +78,7 @@ def test_a_solution_that_remembers_is_told_so(judged):
         (["--", "./not-a-program"], "cannot be started"),
         (["--shape", "rows", "--", "cat"], "--shape is for a function"),
         (["--", sys.executable, "absent.py"], "can't open file"),
+        (["--", sys.executable, r"C:\x\absent.py"], "can't open file"),
         (["--", sys.executable, "mine.py"], "which is no grid"),
         (["--", sys.executable, "-c", "import absent"], "ModuleNotFoundError"),
         (["--", "sh", "-c", "absent-program"], "status 127"),
@@ -82,8 +86,9 @@ def test_a_solution_that_remembers_is_told_so(judged):
         (["cat 'open"], "open quote"),
     ],
 )
-def test_bad_usage_is_not_the_fault_of_the_code(judged, cli, words, said):
-    assert judged("life", RIGHT).exit_code == cli("judge", "life", "mine.py").exit_code == 0
+@pytest.mark.usefixtures("judged")
+def test_bad_usage_is_not_the_fault_of_the_code(cli, words, said):
+    Path("mine.py").write_text(RIGHT)
     result = cli("judge", "life", *words)
     assert said in result.stderr
     assert result.exit_code == 2

@@ -49,9 +49,10 @@ def verdict(judges, tmp_path, monkeypatch):
     """The verdict, as text, on the function `f` in some source, or else on a command."""
     monkeypatch.chdir(tmp_path)
 
-    def run(table, source, command=None):
+    def run(table, source, command=None, budget=0):
         Path("mine.py").write_text(textwrap.dedent(source))
         judge, solution = judges[table], Solution.parse(command or "mine.py:f")
+        judge.trial.budget = budget
         return verdict_text(judge.table, solution, judge.verdict(solution))
 
     return run
@@ -84,7 +85,7 @@ def test_inputs_go_by_name_by_place_or_as_one_dict(verdict, head):
     ],
 )
 def test_the_simplest_wrong_input_is_shown(verdict, answer, said):
-    text = verdict("leap", f"def f(year): return {answer}")
+    text = verdict("leap", f"def f(year): return {answer}", budget=600)
     assert ": wrong: " in text
     assert said in text
 
@@ -107,9 +108,9 @@ def test_decimals_dates_and_several_outputs(verdict, old, new, word):
     assert f": {word}: " in verdict("fares", FARE.replace(old, new))
 
 
-def test_a_parameter_that_is_no_input_is_bad_usage(judged):
-    Path("fares.yaml").write_text(FARES)
-    assert judged("fares.yaml", FARE.replace("weight):", "wieght, extra):")).exit_code == 2
+def test_a_parameter_that_is_no_input_is_bad_usage(verdict):
+    with pytest.raises(CannotCallError, match="no input `wieght`"):
+        verdict("fares", FARE.replace("weight):", "wieght, extra):"))
 
 
 def test_few_inputs_are_all_tried_but_for_the_impossible(judged):

@@ -18,10 +18,13 @@ from dtengine.formats.common import blanks
 from dtengine.i18n import _, language
 from dtengine.position import Position
 
-# The worker looks for modules where this process does, and not in the user's folder.
-_START = (
-    "import sys; sys.path[:] = sys.argv[1:]; from dtengine.bdd.runner.worker import main; main()"
-)
+_START = """
+import signal, sys
+signal.signal(signal.SIGINT, signal.SIG_DFL)  # on Windows it gets our Ctrl-C, and must end quietly
+sys.path[:] = sys.argv[1:]  # it looks for modules where we do, and not in the user's folder
+from dtengine.bdd.runner.worker import main
+main()
+"""
 _SECONDS_TO_STOP = 2
 
 # Most of a short run is imports, so a worker that can fork is kept for the next save.

@@ -11,6 +11,8 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
+from itertools import count
 from pathlib import Path
 from typing import IO, Any, NoReturn
 
@@ -35,7 +37,12 @@ Send = Callable[[object], None]
 _DISABLED_PLUGINS = (
     *("cacheprovider", "stepwise", "skipping", "doctest", "unittest"),  # these choose what runs
     *("terminal", "junitxml", "pastebin", "logging", "warnings"),  # and these report
-    *("faulthandler", "unraisableexception", "threadexception"),
+    *("faulthandler", "unraisableexception", "threadexception", "debugging"),
+)
+# A run imports these when it needs them. From the second run on, they are imported before the fork.
+_USUAL_MODULES = (
+    *("pytest_bdd.plugin", "dtengine.bdd.plugin", "dtengine.bdd.steps.grids"),
+    *("dtengine.formats.dojo.reader", "dtengine.grid.stepping", "dtengine.judge.adapters"),
 )
 _PYTEST_VARIABLES = ("PYTEST_ADDOPTS", "PYTEST_PLUGINS")
 _PYTEST_OPTIONS = [
@@ -196,10 +203,13 @@ def main() -> NoReturn:
     requests, pipe = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    gc.freeze()  # the imported code is never garbage
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # the child takes it, and we wait for the child
-    with suppress(EOFError, KeyboardInterrupt):
-        while request := pickle.load(requests):
+    with suppress(EOFError):
+        for run in count():
+            request = pickle.load(requests)
+            for name in _USUAL_MODULES if run else ():
+                import_module(name)
+            gc.freeze()  # the imported code is never garbage
             if not hasattr(os, "fork") or not os.fork():
                 _answer(request, pipe)
             _child, status = os.wait()

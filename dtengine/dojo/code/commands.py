@@ -1,4 +1,4 @@
-"""Runs the room's commands, `build` and `tests`, and finds the first failure in their output."""
+"""Runs the group's commands, `build` and `tests`, and finds the first failure in their output."""
 
 import os
 import re
@@ -96,7 +96,7 @@ def _first_failure(command: str, status: int, output: str, folder: Path, is_buil
 
 
 def _place(lines: list[str], folder: Path) -> Position:
-    """The first line that is named in one of the room's own files."""
+    """The first line that is named in one of the group's own files."""
     for line in lines:
         for name, number in _PLACE.findall(line):
             if not Path(name).is_absolute() and os.path.isfile(folder / name):  # noqa: PTH113

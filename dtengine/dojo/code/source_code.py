@@ -1,4 +1,4 @@
-"""Writes the room's starter code, and a unit test for one case."""
+"""Writes the group's starter code, and a unit test for one case."""
 
 import os
 import re
@@ -21,7 +21,7 @@ _MOST_TITLE = 50  # characters
 
 
 class SourceCode:
-    """`tests` is the room's command for its tests, which shows their framework."""
+    """`tests` is the group's command for its tests, which shows their framework."""
 
     def __init__(
         self, language: str, table: Table, kata: str, function: str, tests: str = ""
@@ -53,7 +53,7 @@ class SourceCode:
             about=self._comment(
                 " ".join([self._task(), *[_("Dates and times are ISO text.")] * self.has_times])
             ),
-            plumbing=self._comment(_("The judge calls your code through this file.")),
+            about_judge=self._comment(_("The judge calls your code through this file.")),
             symbols=self.templates.literal(
                 [s.symbol for s in self.table.grid.states] if self.table.grid else []
             ),

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import PureWindowsPath
 
 from dtengine import limits
 from dtengine.errors import GridError
@@ -98,7 +98,7 @@ class CommandAdapter(Adapter):
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
-        """A command whose first answer cannot be read is not wrong: it does not talk our way."""
+        """A command whose first answer cannot be read is not wrong: it uses another protocol."""
         try:
             yield
         except SolutionError as error:
@@ -144,8 +144,9 @@ class CommandAdapter(Adapter):
 
     def _lacks_file(self, *printed: str) -> bool:
         """Whether the command names a file that is not there, and complains about that file."""
-        return any(
-            not os.path.lexists(self.solution.folder / word) and Path(word).name in "".join(printed)
+        return any(  # only by its last part, since a message may double each backslash
+            not os.path.lexists(self.solution.folder / word)
+            and PureWindowsPath(word).name in "".join(printed)
             for word in filter(_FILE_NAME.fullmatch, self.solution.command[1:])
             if not self._has_answered and not word.rpartition(".")[2].istitle()  # a Java class
         )

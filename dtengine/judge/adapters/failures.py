@@ -28,8 +28,7 @@ def load_error(kind: str, text: str, where: Position, source: str) -> DtengineEr
     error = _error_text(kind, text)
     is_syntax = kind in _SYNTAX_ERRORS and "JSON" not in text
     if MISSING_LIBRARY.search(error) or _MISSING_SETUP.search(error):
-        message = _("the file needs something that is not here: {error}", error=error)
-        return CannotCallError(message, where)
+        return _missing(error, where)
     if kind in ("SystemExit", "EOFError") or (_IS_SCRIPT.search(source) and not is_syntax):
         message = _(
             "the file exits or reads input as it loads ({error}); do that only when it is the main"
@@ -46,14 +45,17 @@ def call_error(kind: str, text: str, where: Position) -> DtengineError:
         message = _("the table's inputs cannot be given as `{type}`", type=excerpt(text, 200))
         return CannotCallError(message, where)
     if MISSING_LIBRARY.search(error):
-        message = _("the file needs something that is not here: {error}", error=error)
-        return CannotCallError(message, where)
+        return _missing(error, where)
     if kind == "SystemExit":
         return SolutionError(_("exits instead of returning an answer"), where)
     is_mismatch = _TYPE_ERRORS.match(error) and not _OF_NULL.search(text)
-    return (MismatchError if is_mismatch else SolutionError)(
-        _("raises {error}", error=error), where
-    )
+    family = MismatchError if is_mismatch else SolutionError
+    return family(_("raises {error}", error=error), where)
+
+
+def _missing(error: str, where: Position) -> CannotCallError:
+    message = _("the file needs something that is not here: {error}", error=error)
+    return CannotCallError(message, where)
 
 
 def _error_text(kind: str, text: str) -> str:

@@ -172,12 +172,12 @@ class RemoteFunction:
         if is_answer:
             return content
         kind, text, *place = content
-        if kind in ("SystemExit", "Fatal error"):  # PHP does not live through these
+        if self.suffix == ".php" and kind in ("SystemExit", "Fatal error"):  # it has exited
             self.stop()
         where = self._position(*place)
-        raise (
-            load_error(kind, text, where, self.source) if is_load else call_error(kind, text, where)
-        )
+        if is_load:
+            raise load_error(kind, text, where, self.source)
+        raise call_error(kind, text, where)
 
     def _interrupt(self) -> Position:
         """Stops a solution that hangs, and returns where it was."""

@@ -19,7 +19,7 @@ from dtengine.model import Table
 _BATCH = 10_000  # a command is started once for this many inputs
 _KEPT = 5 * _BATCH  # these are decided only once, since a dojo judges on every save
 _REPEATED = 100  # about this many samples are asked again, twice in a row
-_HOPELESS = 10  # we stop if all the inputs would take this many times the budget
+_MOST_BUDGETS = 10  # we stop if all the inputs would take this many times the budget
 
 
 class InputTrial:
@@ -71,7 +71,9 @@ class InputTrial:
             if (start := start + _BATCH) >= total:
                 verdict.is_proof = True
                 return
-            if total // _BATCH > _HOPELESS * self.budget / max(time.monotonic() - started, 1e-6):
+            if total // _BATCH > _MOST_BUDGETS * self.budget / max(
+                time.monotonic() - started, 1e-6
+            ):
                 return
 
     def _batch(self, start: int) -> list[Case]:

@@ -24,6 +24,7 @@ _MOMENTS: dict[str, Any] = {
     "datetime": datetime.datetime,
     "time": datetime.time,
 }
+_SCALARS = (bool, int, float, str)
 _LIBRARIES = {*sys.stdlib_module_names, "numpy"}
 _STARS: dict[object, str] = {Parameter.VAR_POSITIONAL: "*", Parameter.VAR_KEYWORD: "**"}
 
@@ -102,6 +103,8 @@ def bound(
 
 def decoded(value: Any, hint: Any = None) -> Any:
     """`hint` is the annotation of the parameter."""
+    if type(value) in _SCALARS and hint in (None, Parameter.empty, type(value)):
+        return value  # most values are such, and the rest of this function is slow
     hint = _plain(hint)
     kind, items = typing.get_origin(hint) or hint, typing.get_args(hint)
     tag, content = next(iter(value.items())) if isinstance(value, dict) else ("", value)
