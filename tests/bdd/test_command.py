@@ -11,6 +11,8 @@ import pytest
 
 from dtengine.bdd import Settings
 from dtengine.bdd.runner import files_to_run, run_features
+from dtengine.bdd.runner.discovery import shipped_notes
+from dtengine.bdd.support.paths import find_table
 from dtengine.errors import DtengineError
 from dtengine.judge import Solution
 from tests.bdd.running import feature, run_scenarios, run_steps
@@ -27,7 +29,7 @@ def step(grid):
 
 
 def write(name, text):
-    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
     Path(name).write_text(text, encoding="utf-8")
     return name
 
@@ -43,6 +45,31 @@ def test_the_shipped_features_run_from_anywhere_whatever_pytest_is_told(cli, mon
         == "coverage of life: 8 of 8 rules, 18 of 18 cases (100%)\n7 passed, 0 failed\n"
     )
     assert result.exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("own", "name", "hint"),
+    [
+        ("tests/features/a.feature", "features", "; did you mean `tests/features`?"),
+        ("a/features/rules.feature", "features/rules.feature", "`a/features/rules.feature`?"),
+        ("specs/a.feature", "features", "; did you mean `specs/a.feature`?"),
+        ("dtengine.toml", "features", "no such file or folder"),
+    ],
+)
+def test_the_shipped_features_never_pass_for_a_projects_own(own, name, hint):
+    assert files_to_run([name])
+    assert ["dtengine's own" in note for note in shipped_notes([name, ".", "-"])] == [True]
+    write(own, "")
+    with pytest.raises(DtengineError) as refused:
+        files_to_run([name])
+    assert refused.value.message.endswith(hint)
+
+
+def test_a_table_in_a_folder_above_the_feature_is_suggested():
+    write("rules.dt", "Raining?\n- * stay\n")
+    write("specs/a.feature", "")
+    with pytest.raises(DtengineError, match=r"at the folder `specs`; did you mean `\.\./rules.dt`"):
+        find_table("rules.dt", Path("specs"))
 
 
 def test_the_shipped_features_are_in_all_three_languages(root):

@@ -34,7 +34,7 @@ def table_text(table: TableUnderTest) -> str:
     if table.is_tested:
         message = N_("code for {table}: {solution} was tested")
     elif table.solution:
-        message = N_("code for {table}: {solution} was NOT tested, since no scenario asked it")
+        message = N_("code for {table}: {solution} was NOT tested, because no scenario called it")
     else:
         message = N_("code for {table}: none, so only the table was tested")
     return printable(_(message, table=table.name, solution=table.solution))

@@ -1,15 +1,18 @@
 """Finds the features and DMN test files that the paths on a command line name."""
 
+import glob
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN, display_name, shipped, walk
+from dtengine.gate import SettingsFinder
 from dtengine.i18n import _
 from dtengine.position import Position
 
 PIPED = Path(display_name(STDIN))  # stands for a feature on stdin, in the working folder
+_LEVELS_SEARCHED = 3
 
 
 def is_feature(path: Path) -> bool:
@@ -25,13 +28,34 @@ def is_dmn_tests(path: Path) -> bool:
 
 
 def find_path(name: str) -> Path:
-    """The path itself. If it is missing and starts with `features`, the shipped one."""
-    path = Path(name)
-    packaged = shipped("features").joinpath(*path.parts[1:])
-    for each in (path, packaged) if path.parts[:1] == ("features",) else (path,):
-        if os.path.exists(each):  # noqa: PTH110 (`Path.exists` raises on a very long name)
-            return each
-    raise DtengineError(_("there is no such file or folder"), Position(name))
+    """The path itself. If it is missing and starts with `features`, it may be the shipped one.
+
+    In a project with features or settings of its own, that would be a pass for the wrong tests.
+    """
+    path, message = Path(name), _("there is no such file or folder")
+    if os.path.exists(path):  # noqa: PTH110 (`Path.exists` raises on a very long name)
+        return path
+    if path.parts[:1] == ("features",):
+        packaged = shipped("features").joinpath(*path.parts[1:])
+        if own := _first_below("*.feature"):
+            guess = (_first_below(glob.escape(name)) or own).as_posix()
+            message = _("{message}; did you mean `{guess}`?", message=message, guess=guess)
+        elif os.path.exists(packaged) and not SettingsFinder().here().source.file:  # noqa: PTH110
+            return packaged
+    raise DtengineError(message, Position(name))
+
+
+def shipped_notes(names: Iterable[str]) -> Iterator[str]:
+    """A note for each name that stands for our features, and not for the user's."""
+    for name in names:
+        if name != STDIN and find_path(name) != Path(name):
+            yield _("note: there is no `{name}` here, so dtengine's own examples ran", name=name)
+
+
+def _first_below(pattern: str) -> Path | None:
+    """The match that is nearest to the working folder. Hidden folders are left out."""
+    patterns = ("*/" * depth + pattern for depth in range(_LEVELS_SEARCHED + 1))
+    return next((Path(path) for each in patterns for path in sorted(glob.glob(each))), None)  # noqa: PTH207
 
 
 def files_to_run(names: Iterable[str]) -> list[Path]:

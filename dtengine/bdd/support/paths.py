@@ -19,9 +19,18 @@ def find_table(source: str, folder: Path) -> str:
         return display_path(shipped) + colons + choice
     if rulestring.read(source):
         return source
+    raise TableError(_not_found(name, folder), Position(excerpt(source)))
+
+
+def _not_found(name: str, folder: Path) -> str:
     message = _("there is no such file, shipped table or rule string")
+    if by_suffix(name) and (start := display_path(folder)) != ".":
+        message = _("there is no such file; the path starts at the folder `{folder}`", folder=start)
+    for guess in ("../" * levels + name for levels in (1, 2, 3)):
+        if os.path.isfile(folder / guess):  # noqa: PTH113
+            return _("{message}; did you mean `{guess}`?", message=message, guess=guess)
     known = [*(path.name for path in folder.iterdir() if by_suffix(path.name)), *shipped_tables()]
-    raise TableError(with_suggestion(message, name, known), Position(excerpt(source)))
+    return with_suggestion(message, name, known)
 
 
 def display_path(path: Path) -> str:
