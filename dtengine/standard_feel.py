@@ -139,10 +139,7 @@ class Standard:
                 if not self._may_be_null(subject):
                     return fails
                 return boolean("and", boolean("!=", value, NULL), fails)
-            case feel.Equals(wanted) if subject.kind in _SIMPLE and wanted.kind in (
-                subject.kind,
-                Kind.NULL,
-            ):
+            case feel.Equals(wanted) if _can_use_equals(subject, wanted):
                 return boolean("=", value, self.expression(wanted))
             case feel.OneOf(options) if not _is_plain(test):
                 return boolean("or", *(self._condition(subject, option) for option in options))
@@ -226,9 +223,13 @@ def is_rounded(part: Expr | Test) -> bool:
     return False
 
 
+def _can_use_equals(value: Expr, wanted: Expr) -> bool:
+    return value.kind in _SIMPLE and wanted.kind in (value.kind, Kind.NULL)
+
+
 def _same(value: Expr, wanted: Expr) -> Expr:
     """Equal as in a cell: exactly, and never null."""
-    if value.kind in _SIMPLE and wanted.kind in (value.kind, Kind.NULL):
+    if _can_use_equals(value, wanted):
         return boolean("=", value, wanted)
     return boolean("list contains", feel.apply("[]", wanted), value)
 

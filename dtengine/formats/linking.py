@@ -106,8 +106,8 @@ class Linker:
     def _find(self, source: Text, consumer: _Node) -> _Node:
         """A table of the same file comes first, then a file, and then a shipped name."""
         text, position = source
-        nodes, choice = self._nodes[_real(consumer.file)], text
-        namesakes = [node for node in nodes if normalize(node.name) == normalize(choice)]
+        nodes, choice, key = self._nodes[_real(consumer.file)], text, normalize(text)
+        namesakes = [node for node in nodes if normalize(node.name) == key]
         if len(namesakes) == 1:
             return namesakes[0]
         if not namesakes:

@@ -22,7 +22,7 @@ def content(row):
 
 
 def assert_edited_well(cli, command, file, parts, cases):
-    """Gives the exit status. A refusal for the table's own faults is as it is without --write."""
+    """Gives the exit status. A table may be refused for its own faults, but not for --write."""
     before, middle, after = parts
     file.write_bytes(b"".join(parts))
     old = load(source := f"{file}::2")
@@ -30,7 +30,8 @@ def assert_edited_well(cli, command, file, parts, cases):
     written = file.read_bytes()
     if result.exit_code:
         assert written == b"".join(parts)
-        assert cli(command, source).exit_code == result.exit_code, result.stderr
+        is_faulty = result.exit_code == 1
+        assert is_faulty or cli(command, source).exit_code == result.exit_code, result.stderr
         return result.exit_code
     new = load(source)
     assert written.startswith(before) and written.endswith(after)

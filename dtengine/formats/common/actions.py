@@ -81,11 +81,9 @@ class ActionReader:
     def _output(self, word: str) -> str:
         if word in self.outputs:
             return word
+        key = normalize(word)
         for name in self.outputs:
-            if (
-                normalize(word) == normalize(name)
-                or self.scope.aliases.get(normalize(word)) == CELL
-            ):
+            if key == normalize(name) or self.scope.aliases.get(key) == CELL:
                 return name
         if self.is_closed:
             message = _("the table has no output `{name}`", name=excerpt(word))

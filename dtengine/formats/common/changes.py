@@ -89,10 +89,10 @@ class Changes:
 
 
 def _outcome(table: Table, action: Action | None) -> object:
-    return action and tuple(
-        action.expr(name)
-        for name in (*table.outputs, *action.assignments.keys() - table.outputs.keys())
-    )
+    if not action:
+        return None
+    others = action.assignments.keys() - table.outputs.keys()
+    return tuple(map(action.expr, (*table.outputs, *others)))
 
 
 def _paired(table: Table, rules: list[Rule]) -> list[RowChange]:

@@ -61,26 +61,21 @@ class Environment:
         )
         if untyped := [name for name, type in types.items() if type.domain.kind is Kind.ANY]:
             assumed.append(_("inputs with no declared type: {names}", names=", ".join(untyped)))
-        if undeclared := [
-            name for name in types if self.outermost.all_declared and not self._has(name)
-        ]:
-            message = _(
-                "not declared in the file, and taken as inputs: {names}",
-                names=", ".join(undeclared),
-            )
+        undeclared = ", ".join(name for name in types if not self._has(name))
+        if undeclared and self.outermost.all_declared:
+            message = _("not declared in the file, and taken as inputs: {names}", names=undeclared)
             assumed.append(message)
         limits.NESTING.enforce(max((r.source.depth for r in requires.values()), default=0))
         columns = [c.expr.name for c in table.conditions if isinstance(c.expr, Name)]
         stated = [name for name in self.declared if not self._source(name)]
+        guesses = [*table.guesses, *(Guess(message, table.position) for message in assumed)]
         return replace(
             table,
             input_order=tuple(n for n in (*stated, *columns, *sorted(types)) if n in types),
             inputs={name: domain_of(type) for name, type in types.items()},
             requires=requires,
             unread={n: domain_of(self.declared[n]) for n in stated if n not in types},
-            guesses=tuple(
-                dict.fromkeys([*table.guesses, *(Guess(a, table.position) for a in assumed)])
-            ),
+            guesses=tuple(dict.fromkeys(guesses)),
         )
 
     def _has(self, name: str) -> bool:

@@ -30,9 +30,8 @@ def write(tables: Sequence[Table]) -> str:
     ids = {table: f"decision_{number}" for number, table in enumerate(tables, 1)}
     names = _decision_names(tables, input_ids)
     for table, id in ids.items():
-        name = names[table]
-        decision = add(root, "decision", id=id, name=name)
-        add(decision, "variable", name=name)
+        decision = add(root, "decision", id=id, name=names[table])
+        add(decision, "variable", name=names[table])
         links = {}
         for name in table.inputs:
             if _is_fed(table, name, tables):
@@ -182,9 +181,7 @@ def _add_logic(
 def _misleads(table: Table, column: int) -> bool:
     """Whether the cells would suggest a type that the column lacks, or a null that it refuses."""
     condition = table.conditions[column]
-    tests = [
-        *map(Standard(table, condition).cell, dict(r.cells[column] for r in table.rows).values())
-    ]
+    tests = [*map(Standard(table, condition).cell, table.distinct_tests[column].values())]
     ends = [end for test in tests for end in feel.operands(test, only_ends=True)]
     refuses_null = isinstance(condition.expr, Name) and not _domain(table, condition).nullable
     is_untyped = Kind.ANY in (condition.kind, *(end.kind for end in ends))
@@ -231,9 +228,9 @@ def _text(node: Expr | Test, spellings: Mapping[str, str]) -> str:
     def spell(name: str) -> str:
         return spellings.get(name, name)
 
-    return (
-        feel.unparse(node, 0, spell) if isinstance(node, Expr) else feel.unparse_test(node, spell)
-    )
+    if isinstance(node, Expr):
+        return feel.unparse(node, 0, spell)
+    return feel.unparse_test(node, spell)
 
 
 def _add_feel(

@@ -13,14 +13,7 @@ from dtengine.formats.jdm.expressions import not_translated
 from dtengine.formats.jdm.fields import Field, Result
 from dtengine.formats.jdm.tables import Row, TableReader, field_path, may_be_object
 from dtengine.formats.jdm.terms import Term, is_defined, member, passes, with_fields
-from dtengine.model import (
-    DASH,
-    UNDECLARED,
-    Cell,
-    HitPolicy,
-    Table,
-    action_from,
-)
+from dtengine.model import DASH, UNDECLARED, Cell, HitPolicy, Table, action_from
 
 
 def decision_table(reader: TableReader, name: str, node: Part) -> tuple[Table, Result]:

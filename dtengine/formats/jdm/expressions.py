@@ -103,9 +103,8 @@ def _arithmetic(sign: str, left: Term, right: Term) -> Term:
         return _strict(sign, left, right, kind=ANY if sign == "+" else NUMBER)
     left, right = left.of(NUMBER), right.of(NUMBER)
     if sign == "^":
-        return _strict(
-            "**" if right.value in (Literal(2), Literal(3)) else "zen power", left, right
-        )
+        is_exact = right.value in (Literal(2), Literal(3))
+        return _strict("**" if is_exact else "zen power", left, right)
     if sign == "/":  # a divisor of 0 gives null, and is no error
         return _needing(_strict("/", left, right, kind=NUMBER).value, left, right)
     rest = _strict("modulo", _strict("abs", left, kind=NUMBER), _strict("abs", right, kind=NUMBER))

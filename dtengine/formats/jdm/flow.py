@@ -58,12 +58,8 @@ class Flow:
         if path and path[0][0] not in "$#":
             return ".".join((*self.caller.start, name)), self._arriving(node, path).value
         named = [each for each in self.nodes if ("$nodes", each.part.text("name").text) == path[:2]]
-        if (
-            len(named) != 1
-            or named[0] not in node.behind()[1:]
-            or named[0].branches
-            or not path[2:]
-        ):
+        is_earlier = len(named) == 1 and named[0] in node.behind()[1:]
+        if not is_earlier or named[0].branches or not path[2:]:
             raise not_translated(name or "$root")
         value = choice(named[0].reached, self.leaving(named[0], path[2:]).value, NULL)
         # Always a decision of its own, since the node may know another value by the field's name.

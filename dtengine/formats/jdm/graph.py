@@ -93,11 +93,8 @@ class Graph(Flow):
         except _NotFollowed as reason:
             node.decisions = [Decision(node.name, self._mark_unknown(node, str(reason)))]
         except (TableError, RecursionError) as error:
-            fault = (
-                error
-                if isinstance(error, TableError)
-                else TableError(limits.NESTING.message, where)
-            )
+            too_deep = TableError(limits.NESTING.message, where)
+            fault = error if isinstance(error, TableError) else too_deep
             node.decisions = [Decision(node.name, fault)]
             self._mark_unknown(node, fault.message)
         if node not in self.connected:

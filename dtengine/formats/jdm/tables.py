@@ -16,14 +16,7 @@ from dtengine.formats.jdm.document import Part
 from dtengine.formats.jdm.expressions import Translator
 from dtengine.formats.jdm.fields import Names
 from dtengine.formats.jdm.parser import parse
-from dtengine.formats.jdm.terms import (
-    FAILS,
-    Path,
-    Term,
-    choice,
-    joined,
-    passes,
-)
+from dtengine.formats.jdm.terms import FAILS, Path, Term, choice, joined, passes
 from dtengine.i18n import _
 from dtengine.model import (
     DASH,

@@ -45,11 +45,9 @@ FAILS = Term(NULL, (FALSE,))
 
 def joined(word: str, parts: Iterable[Expr]) -> Expr:
     neutral, decisive = (TRUE, FALSE) if word == "and" else (FALSE, TRUE)
-    flat = (
-        x
-        for part in parts
-        for x in (part.arguments if type(part) is Apply and part.function == word else [part])
-    )
+    flat: list[Expr] = []
+    for part in parts:
+        flat += part.arguments if type(part) is Apply and part.function == word else [part]
     kept = [part for part in dict.fromkeys(flat) if part != neutral]
     if decisive in kept or not kept:
         return decisive if kept else neutral

@@ -82,9 +82,8 @@ def _next_drawing(block: Block, rows: list[Row], start: int) -> Drawing | None:
         if not policy(row.at(row.left)):
             continue
         is_first = at == top or (at == top + 1 and is_band(rows[top]))
-        if drawing := (is_first and _by_rows(block.sheet, rows, top, at)) or _by_columns(
-            block.sheet, rows, top, at
-        ):
+        by_rows = is_first and _by_rows(block.sheet, rows, top, at)
+        if drawing := by_rows or _by_columns(block.sheet, rows, top, at):
             return drawing
     return None
 

@@ -65,13 +65,11 @@ def edit(document: Document, changes: Changes) -> bytes:
         if row.old < top and not line.lstrip("> ").startswith("|"):  # a setting, in prose
             return "".join(re.findall(r"^\s*(?:[-*+]\s+)?", line)) + escaped(cells[0][1] or "")
         old = _Row.cut(line, plan.width(row.old))
-        return old.holding(
-            [
-                old.cells[c.old] if text is None else _cell(markup(text), c.old, old, header, ruler)
-                for c, text in cells
-            ]
-            + old.cells[plan.width(row.old) :]
-        )
+        texts = [
+            old.cells[c.old] if text is None else _cell(markup(text), c.old, old, header, ruler)
+            for c, text in cells
+        ]
+        return old.holding(texts + old.cells[plan.width(row.old) :])
 
     if [column.old for column in plan.columns] != [*range(width)]:
         for number, old in rulers.items():

@@ -168,9 +168,8 @@ class _Planner:
         elif action:
             line = self._add(self.end + 1)
             for order, at in enumerate(self.changes.kept):
-                self._set(
-                    line, self._field_line(self.conditions[at]), "-" if order else OTHERWISE[0]
-                )
+                text = "-" if order else OTHERWISE[0]
+                self._set(line, self._field_line(self.conditions[at]), text)
             self._set_outputs(line, self._outcomes(action))
 
     def _declare_domains(self) -> None:

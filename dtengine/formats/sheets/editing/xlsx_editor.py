@@ -25,7 +25,7 @@ from dtengine.formats.sheets.preamble import Block
 from dtengine.formats.sheets.sheet import Row
 from dtengine.formats.sheets.tables import SheetTable
 from dtengine.formats.sheets.xlsx_reader import area_of
-from dtengine.i18n import _
+from dtengine.i18n import N_, _
 
 _ROW_OF_FORMULA = re.compile(r"""\sr=["'][A-Z]+(\d+)[^<>]*+>\s*+<(?:\w+:)?f\b""")
 
@@ -77,11 +77,8 @@ class _Editor:
         header = plan.block.rows[0].number
         # What stands above the header never moves, and so neither do frozen rows and filters.
         rows = {row: row.old for row in plan.rows if row.place < header}
-        rows |= _places(
-            [r for r in plan.rows if r not in rows],
-            [n for n in sorted(plan.old_rows) if n >= header],
-            closes_up,
-        )
+        old_rows = [number for number in sorted(plan.old_rows) if number >= header]
+        rows |= _places([row for row in plan.rows if row not in rows], old_rows, closes_up)
         old_columns = [column.old for column in plan.old_columns]
         columns = _places(plan.columns, old_columns, closes_up and not page.hides_columns)
         cells = {  # at first, every cell is cleared
@@ -104,10 +101,9 @@ class _Editor:
             for name in self.related
             if "tables/" in name
         ]
+        last = max(number for row, number in rows.items() if row.old not in plan.outside)
         for editor in (page, *tables):
-            self._edit_ranges(
-                editor, max(n for row, n in rows.items() if row.old not in plan.outside)
-            )
+            self._edit_ranges(editor, last)
         for table in tables:
             self._rename_columns(table)
         return {self.sheet.part: page.content()} | {t.document.file: t.content() for t in tables}
@@ -119,32 +115,21 @@ class _Editor:
         filled = [
             (n, at) for n, at in cells if n in self.plan.old_rows and self.plan.old_rows[n].at(at)
         ]
-        if cell := min((cell for cell in cells if cell[0] in others), default=None):
-            raise TableError(_("there is no room for new rows above {cell}", cell=self._name(cell)))
-        # A merge within one row is in nobody's way, if that row is left empty.
+        in_the_way = min((cell for cell in cells if cell[0] in others), default=None)
+        self._refuse(in_the_way, N_("there is no room for new rows above {cell}"))
+        # A merge within one row does no harm, if that row is left empty.
         merges = (area for area in page.merges if area.rows[1:] or area.rows[0] in used)
-        if cell := first_covered(cells, merges):
-            raise TableError(_("{cell} is a merged cell", cell=self._name(cell)))
-        if cell := first_covered(cells, page.formulas):
-            raise TableError(_("{cell} holds a formula", cell=self._name(cell)))
-        if cell := first_covered(shifted, self.read + self.attached):
-            message = _(
-                "{cell} would have to move, and other parts of the workbook refer to it",
-                cell=self._name(cell),
-            )
-            raise TableError(message)
-        if self.rules_have_formulas and (cell := first_covered(filled, self.read)):
-            message = _(
-                "{cell} would change, and a formula in the rules may depend on it",
-                cell=self._name(cell),
-            )
-            raise TableError(message)
+        self._refuse(first_covered(cells, merges), N_("{cell} is a merged cell"))
+        self._refuse(first_covered(cells, page.formulas), N_("{cell} holds a formula"))
+        message = N_("{cell} would have to move, and other parts of the workbook refer to it")
+        self._refuse(first_covered(shifted, self.read + self.attached), message)
+        if self.rules_have_formulas:
+            message = N_("{cell} would change, and a formula in the rules may depend on it")
+            self._refuse(first_covered(filled, self.read), message)
         emptied = (cell for cell in filled if cell[0] not in used)
         single = (area for area in self.read if len(area.rows) == len(area.columns) == 1)
-        if cell := first_covered(emptied, single):
-            raise TableError(
-                _("{cell} would be emptied, and a formula reads it", cell=self._name(cell))
-            )
+        message = N_("{cell} would be emptied, and a formula reads it")
+        self._refuse(first_covered(emptied, single), message)
 
     def _edit_ranges(self, editor: XmlEditor, last: int) -> None:
         """A filter or an Excel table that reached the last rule still does."""
@@ -155,10 +140,8 @@ class _Editor:
             if rows[0] > old_last or rows[-1] < header.number:
                 continue
             if plan.columns != plan.old_columns:
-                name = self._name((rows[0], columns[0]))
-                raise TableError(
-                    _("the columns of the filter or Excel table at {cell} would change", cell=name)
-                )
+                message = N_("the columns of the filter or Excel table at {cell} would change")
+                self._refuse((rows[0], columns[0]), message)
             if rows[-1] == old_last or old_last < rows[-1] < last:
                 first, end = address_text((rows[0], columns[0])), address_text((last, columns[-1]))
                 set_attribute(editor, element, "ref", f"{first}:{end}")
@@ -170,12 +153,14 @@ class _Editor:
         for at, element in zip(columns, table.document.root.iter("{*}tableColumn"), strict=False):
             if heading := headings.get(cell := (rows[0], at)):
                 if any(f"[{element.get('name')}]".encode() in p for p in self.parts.values()):
-                    message = _("formulas refer to the heading in {cell}", cell=self._name(cell))
-                    raise TableError(message)
+                    self._refuse(cell, N_("formulas refer to the heading in {cell}"))
                 set_attribute(table, element, "name", heading)
 
-    def _name(self, cell: Address) -> str:
-        return self.sheet.position(Row(cell[0], cell[0], []), cell[1]).cell
+    def _refuse(self, cell: Address | None, message: str) -> None:
+        """Raises if there is such a cell."""
+        if cell:
+            name = self.sheet.position(Row(cell[0], cell[0], []), cell[1]).cell
+            raise TableError(_(message, cell=name))
 
 
 def _blocks(document: Document) -> list[Block]:
