@@ -2,12 +2,15 @@
 
 import os
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 
 from dtengine.files import relative_path, walk
+
+_WILDCARDS = frozenset("*?[")
 
 
 def absolute(path: str | Path) -> Path:
@@ -24,20 +27,23 @@ def relative_name(path: str | Path, folder: Path) -> str:
     return _composed(Path(relative_path(real(path), real(folder))).as_posix())
 
 
-def matches(pattern: Path, file: str | Path) -> bool:
-    """Whether an absolute pattern names the file, or a folder above it."""
-    return any(_matches(_parts(pattern), _parts(path)) for path in (absolute(file), real(file)))
+def matcher(file: str | Path) -> Callable[[Path], bool]:
+    """Says whether an absolute pattern names the file, or a folder above it."""
+    names = {_parts(absolute(file)), _parts(real(file))}
+    return lambda pattern: any(_matches(_parts(pattern), parts) for parts in names)
 
 
 def matching_files(pattern: Path) -> Iterator[Path]:
-    start = Path(*takewhile(lambda part: not set(part) & set("*?["), pattern.parts))
+    start = Path(*takewhile(_WILDCARDS.isdisjoint, pattern.parts))
     if os.path.isfile(pattern):  # noqa: PTH113 (`Path.is_file` raises on a very long name)
         yield pattern
     else:
-        yield from (file for file in walk(start, lambda _error: None) if matches(pattern, file))
+        yield from (file for file in walk(start, lambda _error: None) if matcher(file)(pattern))
 
 
 def _matches(pattern: Sequence[str], parts: Sequence[str]) -> bool:
+    if _WILDCARDS.isdisjoint("".join(pattern)):
+        return pattern == parts[: len(pattern)]
     ends = {0}  # how many parts the pattern can have taken so far
     for piece in pattern:
         if ends and piece == "**":
@@ -48,8 +54,9 @@ def _matches(pattern: Sequence[str], parts: Sequence[str]) -> bool:
     return bool(ends)
 
 
-def _parts(path: Path) -> list[str]:
-    return [*map(_composed, path.parts)]
+@lru_cache(maxsize=10_000)
+def _parts(path: Path) -> tuple[str, ...]:
+    return tuple(_composed(os.path.normcase(part)) for part in path.parts)
 
 
 def _composed(name: str) -> str:

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from dtengine.errors import DtengineError
 from dtengine.files import as_utf8, decode, read_bytes, relative_path
 from dtengine.formats import BLANKS, by_suffix
 from dtengine.gate.codes import CODES
-from dtengine.gate.paths import absolute, matches, matching_files, real
+from dtengine.gate.paths import absolute, matcher, matching_files, real
 from dtengine.i18n import LANGUAGES, _
 from dtengine.position import Position, Span
 from dtengine.records import record
@@ -53,14 +53,14 @@ class Settings:
     solutions: Mapping[str, str] = field(default_factory=dict)
 
     def path(self, name: str) -> Path:
-        return absolute(self.folder / name)
+        return _joined(self.folder, name)
 
     @property
     def baseline_file(self) -> str:
         return self.baseline and relative_path(self.path(self.baseline))
 
     def excludes(self, file: str | Path) -> bool:
-        return any(matches(self.path(pattern), file) for pattern in self.exclude)
+        return any(map(matcher(file), map(self.path, self.exclude)))
 
     def ignored_codes(self, file: str) -> list[str]:
         return self._about(file, self.ignore)
@@ -69,7 +69,8 @@ class Settings:
         return self._about(file, self.claims)
 
     def _about(self, file: str, lists: Mapping[str, Sequence[str]]) -> list[str]:
-        found = (items for pattern, items in lists.items() if matches(self.path(pattern), file))
+        matches = matcher(file)
+        found = (items for pattern, items in lists.items() if matches(self.path(pattern)))
         return [*dict.fromkeys(item for items in found for item in items)]
 
     def place(self, *words: str) -> Position:
@@ -132,6 +133,11 @@ class SettingsFinder:
                     message = _unused(settings, key, others)
                     errors.append(DtengineError(message, settings.place("claims", key)))
         return errors
+
+
+@lru_cache(maxsize=10_000)  # each pattern is tried on each file
+def _joined(folder: Path, name: str) -> Path:
+    return absolute(folder / name)
 
 
 def blank_for(flag: str | None, file: str) -> str:

@@ -41,8 +41,8 @@ def run(*arguments):
     assert result.exit_code in (0, 1, 2, 3)
     assert "Traceback" not in result.output, result.output
     if result.exit_code == 2:
-        assert re.search(r"(?m)^[^\s:][^:\n]*(:[^:\n]+)*: \w", result.output), result.output
-        assert not result.output.startswith("error"), result.output
+        assert re.search(r"(?m): error: \S|^\S+:\d+: ", result.output), result.output
+        assert not re.search(r"(?m)^error: ", result.output), result.output
     return result.exit_code != 2
 
 
