@@ -9,9 +9,10 @@ from dtengine.dojo.pack_reader import load_pack
 from dtengine.dojo.packs import Pack
 from dtengine.dojo.yaml_nodes import Node, read_yaml
 from dtengine.errors import DtengineError, located
-from dtengine.i18n import LANGUAGES, N_, _
-from dtengine.judge import DEFAULT_TIMEOUT, Shape, Solution
+from dtengine.i18n import LANGUAGES, _
+from dtengine.judge import DEFAULT_TIMEOUT, Shape, Solution, shell
 from dtengine.position import Position
+from dtengine.text import nearest
 
 SETTINGS, LOG = "dojo.yaml", "dojo-log.md"
 _REQUIRED = ("kata", "solution")
@@ -31,8 +32,7 @@ class Folder:
 def open_folder(path: Path) -> Folder:
     file = path / SETTINGS
     if not file.exists():
-        message = N_("there is no {file} here; `dtengine new KATA DIR` makes a folder")
-        raise DtengineError(_(message, file=SETTINGS), Position(str(path)))
+        raise DtengineError(_no_folder(path), Position(str(path)))
     root = read_yaml(file)
     settings = root.settings(_KNOWN)
     if missing := [name for name in _REQUIRED if name not in settings]:
@@ -64,6 +64,17 @@ def is_source_file(path: Path, folder: Path) -> bool:
         return False
     names = path.relative_to(folder).parts
     return not any(name.startswith((".", "#")) or name in _TOOL_FOLDERS for name in names)
+
+
+def _no_folder(path: Path) -> str:
+    """Suggests a dojo's folder inside this one, or beside it if this one is not there."""
+    message = _("there is no {file} here; `dtengine new KATA DIR` makes a folder", file=SETTINGS)
+    around = path if path.exists() else path.parent
+    names = [file.parent.name for file in around.glob(f"*/{SETTINGS}")]
+    if guess := names[0] if len(names) == 1 else nearest(path.name, names):
+        command = shell.join(["dtengine", "dojo", str(around / guess)])
+        return _("{message}; did you mean `{guess}`?", message=message, guess=command)
+    return message
 
 
 def _seconds(given: Node | None) -> float:

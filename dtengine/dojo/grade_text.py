@@ -75,11 +75,11 @@ def indented(lines: Iterable[str]) -> list[str]:
 
 def grade_text(grade: Grade, help: Help = Help.NONE) -> str:
     """Plain text, for a CI log or a pipe."""
-    blocks = [
-        [f"{colour_word(grade)}  {stage_line(grade)}", "   ".join(check_texts(grade))],
-        textwrap.wrap(task_text(grade), 78),
-    ]
-    if problem := grade.problem:
+    blocks = [[f"{colour_word(grade)}  {stage_line(grade)}", "   ".join(check_texts(grade))]]
+    problem = grade.problem
+    if not (problem and problem.is_unreadable):  # else the stage is not known, nor is its task
+        blocks.append(textwrap.wrap(task_text(grade), 78))
+    if problem:
         blocks.append([problem_line(problem), *indented(problem.details)])
         blocks += [textwrap.wrap(hint_text(grade), 78), next_test_lines(problem)] * bool(help)
         blocks += [answer_lines(grade)] * (help is Help.ANSWER)

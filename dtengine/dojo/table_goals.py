@@ -38,7 +38,7 @@ def questions(submission: Submission, stage: Stage) -> Problem | None:
         if not any(all(_gives(action, case) for case in cases) for action in actions):
             other = next(case for case in cases if not _gives(actions[0], case))
             first, second = (drawn_case(submission.table, c.inputs) for c in (cases[0], other))
-            message = _("these two end differently, but no question tells them apart")
+            message = _("these two cases have different results, but no question tells them apart")
             steps = () if stage.text("answer") else tuple(staircase(submission.reference))
             return Problem(message, submission.table.position, (*first, "", *second), steps)
     return None
@@ -73,8 +73,9 @@ def whiteboard(submission: Submission, _stage: Stage) -> Problem | None:
     if row := next(matching(table, _missing_impossible_rows(table), inputs), None):
         cells = tuple(cell.text for cell in row.cells)
     a, b = conflict.rules
+    message = N_("by their 1s and 0s alone, rows {a} and {b} can match together, and disagree")
     return first_error(submission, "not-impossible") or Problem(
-        _("on a whiteboard, rows {a} and {b} can match together, and disagree", a=a, b=b),
+        _(message, a=a, b=b),
         conflict.position,
         drawn_rows(table, conflict.rules),
         impossible_answer(table, cells),

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from dtengine.dojo import load_pack, starter
+from dtengine.dojo.grade_text import grade_text
 from tests.dojo.group import Group
 
 
@@ -38,6 +39,23 @@ def test_bad_usage(cli, tmp_path):
     assert "did you mean `tennis`?" in cli("new", "tenis", tmp_path).stderr
     assert cli("new", "life").exit_code == 2
     assert "`dtengine new KATA DIR`" in cli("dojo", tmp_path).stderr
+
+
+def test_a_dojo_nearby_is_suggested(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Group(Path("terca"), "life")
+    assert "did you mean `dtengine dojo terca`?" in cli("dojo").stderr
+    Group(Path("quarta"), "life")
+    assert "did you mean `dtengine dojo terca`?" in cli("dojo", "terça").stderr
+    assert "did you mean" not in cli("dojo").stderr
+
+
+def test_a_table_that_cannot_be_read_is_shown_with_no_task(tmp_path):
+    group = Group(tmp_path, "life")
+    assert "staircase" in grade_text(group.quick_grade())
+    group.edit("life.dt", r"\Z", "1 1 1 1 1 1 * cell = (\n")
+    _verdict, problem = grade_text(group.quick_grade()).split("\n\n")
+    assert problem.startswith("life.dt:")
 
 
 @pytest.mark.parametrize("kata", ["life", "gilded-rose"])

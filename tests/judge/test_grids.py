@@ -56,9 +56,9 @@ def test_each_kind_of_mistake_is_caught_on_a_small_grid(judge, name):
     assert cells(verdict.failure) <= 12
 
 
-def test_javascript_passes_and_is_caught(judge, program):
+def test_javascript_as_a_command_is_caught(judge, program):
+    """The dojo's tests pass right commands, in C, Java and Go."""
     node = program("node")
-    assert judge.verdict(Solution.parse([node, "life.js"], seconds=30)).passed
     assert cells(judge.verdict(Solution.parse([node, "life.js", "wraps"], seconds=30)).failure) == 1
 
 

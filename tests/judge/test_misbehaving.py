@@ -75,6 +75,7 @@ def test_a_solution_that_remembers_is_told_so(judged):
     [
         (["absent.py:f"], "cannot be read"),
         (["mine.py:ff"], "did you mean `f`?"),
+        (["shop.rates.price"], "did you mean `shop.rates:price`?"),
         (["--", "./not-a-program"], "cannot be started"),
         (["--shape", "rows", "--", "cat"], "--shape is for a function"),
         (["--", sys.executable, "absent.py"], "can't open file"),

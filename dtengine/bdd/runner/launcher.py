@@ -28,6 +28,7 @@ main()
 _SECONDS_TO_STOP = 2
 
 # Most of a short run is imports, so a worker that can fork is kept for the next save.
+_workers: set[subprocess.Popen[bytes]] = set()
 _idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
 
 
@@ -99,11 +100,14 @@ def _worker() -> subprocess.Popen[bytes]:
         if (idle := _idle.get_nowait()).poll() is None:
             return idle
     command, pipe = [sys.executable, "-P", "-c", _START, *_search_path()], subprocess.PIPE
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, start_new_session=True)
+    worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, start_new_session=True)
+    _workers.add(worker)
+    return worker
 
 
 def _stop(worker: subprocess.Popen[bytes]) -> None:
     assert worker.stdin
+    _workers.discard(worker)
     with suppress(OSError), worker:
         if sys.platform == "win32":
             worker.kill()  # Windows then ends the processes of a solution too
@@ -116,6 +120,7 @@ def _stop(worker: subprocess.Popen[bytes]) -> None:
 
 
 @atexit.register
-def _stop_idle() -> None:
-    while not _idle.empty():
-        _stop(_idle.get())
+def _stop_all() -> None:
+    """Also those at work, since a dojo may end in the middle of a run."""
+    for worker in [*_workers]:
+        _stop(worker)

@@ -83,10 +83,10 @@ code:
       The judge has the last word.
     pt: >
       Escrevam a função uma regra por vez: um teste que falha, o código que o faz passar, e a
-      limpeza. O juiz dá a palavra final.
+      refatoração. O juiz dá a palavra final.
     es: >
       Escriban la función regla por regla: una prueba que falla, el código que la pasa, y la
-      limpieza. El juez tiene la última palabra.
+      refactorización. El juez tiene la última palabra.
   hint:
     en: Start from the simplest row of your table, and give each question a name in the code.
     pt: Comecem pela fileira mais simples da tabela, e deem a cada pergunta um nome no código.

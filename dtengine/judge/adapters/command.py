@@ -34,10 +34,11 @@ from dtengine.judge.solution import (
 )
 from dtengine.model import Table
 from dtengine.position import Position
-from dtengine.text import excerpt
+from dtengine.text import excerpt, with_suggestion
 
 _ERROR_WORD = re.compile(r"error|exception|panic", re.IGNORECASE)
 _FILE_NAME = re.compile(r"(\w:)?[\w./\\-]+\.[a-zA-Z]\w*")
+_DOTTED_NAME = re.compile(r"(\w[\w.]*)\.(?!(?:exe|out|bat|cmd|sh)$)(\w+)")  # `shop.price`
 _NOT_STARTED = (126, *shell.NOT_FOUND)  # 126 is for a file that a shell may not run
 
 
@@ -117,9 +118,17 @@ class CommandAdapter(Adapter):
         size = f"{len(rows)} {max(map(len, rows), default=0)}"
         return "\n".join(["Generation 1:", size, *rows, ""])
 
+    def _start(self) -> Process:
+        try:
+            return Process(self.solution.command, self.solution.folder)
+        except CannotCallError as error:
+            if found := _DOTTED_NAME.fullmatch(str(self.solution)):
+                error.message = with_suggestion(error.message, found[0], [":".join(found.groups())])
+            raise
+
     def _run(self, stdin: str) -> tuple[list[str], SolutionError | None]:
         """Returns the lines of stdout that are not empty, and the failure if there was one."""
-        process = Process(self.solution.command, self.solution.folder)
+        process = self._start()
         try:
             stdout = PipeReader(process.stdout)
             in_background(process.send, stdin.encode(), True)

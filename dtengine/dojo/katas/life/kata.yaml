@@ -76,13 +76,13 @@ stages:
       es: Conocer los falsos conflictos
     task:
       en: >
-        A whiteboard cannot count (`dtengine check --literal life.dt`). Can these rows really match
-        together? If not, say so under `---- impossible rules`.
+        Look only at the 1s and 0s (`dtengine check --literal life.dt`). Can these rows really
+        match together? If not, say so under `---- impossible rules`.
       pt: >
-        O quadro não sabe contar (`dtengine check --literal life.dt`). Estas fileiras podem mesmo
+        Olhem só os 1 e os 0 (`dtengine check --literal life.dt`). Estas fileiras podem mesmo
         valer juntas? Se não, digam isso sob `---- regras impossíveis`.
       es: >
-        La pizarra no sabe contar (`dtengine check --literal life.dt`). ¿Pueden valer juntas estas
+        Miren solo los 1 y los 0 (`dtengine check --literal life.dt`). ¿Pueden valer juntas estas
         filas? Si no, díganlo bajo `---- reglas imposibles`.
     hint:
       en: >
