@@ -248,6 +248,7 @@ def test_every_kind_of_claim_holds_the_solution_to_it():
     [
         ("return year % 4 == 0 and year != 1900", ""),
         ("return year % 4 == 0", "code"),
+        ("1 / 0", "code"),
         ("exit()", "code"),
     ],
 )

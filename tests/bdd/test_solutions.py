@@ -49,7 +49,7 @@ def files(here):
     )
 
 
-@pytest.fixture
+@pytest.fixture(params=["test", "plugin"])
 def run(request, cli):
     """Gives the exit status as `dtengine test` has it, and all that was printed."""
 
@@ -62,14 +62,9 @@ def run(request, cli):
         usage = ran.returncode == pytest.ExitCode.USAGE_ERROR
         return 2 if usage else ran.returncode, ran.stdout + ran.stderr
 
-    return under_test if getattr(request, "param", None) == "test" else under_plugin
+    return under_test if request.param == "test" else under_plugin
 
 
-# The two share all but the flags and the end of a run, and the plugin is quicker to start.
-both_runners = pytest.mark.parametrize("run", ["test", "plugin"], indirect=True)
-
-
-@both_runners
 def test_the_summary_says_which_tables_ran_against_code(run):
     status, text = run("rules.yaml::fee=app.py:fee_by_weight")
     assert status == 0
@@ -102,17 +97,13 @@ def test_wrong_code_is_reported_at_its_rule(run, name, cause):
         ([BAND, "absent.yaml=app.py:fee"], "no such file"),
         ([BAND, FEE, "app.py:wrong"], "so it is not tested"),
         ([BAND, "fee=app.py:absent"], "absent"),
+        ([BAND, "fee=absent.py:fee"], "absent.py"),
         ([BAND, "fee=app.py:needs_more"], "colour"),
     ],
 )
 def test_code_that_would_not_be_tested_is_bad_usage_and_never_wrong(run, solutions, message):
     status, text = run(*solutions)
     assert (status, message in text, "wrong code" in text) == (2, True, False), text
-
-
-def test_code_that_cannot_be_called_is_bad_usage_under_the_command_too(cli):
-    result = cli("test", "specs/fee.feature", "--solution", "absent.py:fee")
-    assert (result.exit_code, result.stdout, "absent.py" in result.stderr) == (2, "", True)
 
 
 def test_a_command_and_a_files_name_may_hold_an_equals_sign():
@@ -123,7 +114,6 @@ def test_a_command_and_a_files_name_may_hold_an_equals_sign():
         assert (binding.table, binding.solution) == (table, Solution.parse(solution))
 
 
-@both_runners
 def test_the_settings_bind_from_their_own_folder_and_flags_win(run):
     write({"specs/dtengine.toml": '[solutions]\nfee = "code/fees.py:wrong"\n'})
     write({"specs/code/fees.py": CODE})
@@ -140,7 +130,6 @@ def test_a_run_of_one_feature_says_what_it_left_untested(run):
     assert "code for fee: app.py:fee was NOT tested" in text
 
 
-@both_runners
 def test_a_setting_that_names_no_table_is_an_error_at_its_line(run):
     write({"dtengine.toml": '[solutions]\nfees = "app.py:wrong"\n'})
     status, text = run()
