@@ -119,6 +119,7 @@ def command(
         raise DtengineError(_("there is no such file or folder to watch"), Position(STDIN))
     if shape and not solutions:
         raise DtengineError(_("--shape describes a --solution, and there is none"))
+    paths = tuple(_own_or_shipped(path, bool(solutions)) for path in paths)
     settings = Settings(
         table,
         otherwise,
@@ -151,6 +152,16 @@ def command(
         return _status(run)
 
     return _watch(paths, settings, junit, run_all) if watch else run_all()
+
+
+def _own_or_shipped(name: str, for_solution: bool) -> str:
+    with suppress(DtengineError):  # the run reports it
+        if name != STDIN and (path := find_path(name, for_solution)) != Path(name):
+            echo_err(
+                _("note: there is no `{name}` here, so dtengine's own examples ran", name=name)
+            )
+            return str(path)
+    return name
 
 
 def _inputs(paths: tuple[str, ...], settings: Settings) -> Iterator[File]:

@@ -11,7 +11,6 @@ import pytest
 
 from dtengine.bdd import Settings
 from dtengine.bdd.runner import files_to_run, run_features
-from dtengine.bdd.runner.discovery import shipped_notes
 from dtengine.bdd.support.paths import find_table
 from dtengine.errors import DtengineError
 from dtengine.judge import Solution
@@ -58,11 +57,18 @@ def test_the_shipped_features_run_from_anywhere_whatever_pytest_is_told(cli, mon
 )
 def test_the_shipped_features_never_pass_for_a_projects_own(own, name, hint):
     assert files_to_run([name])
-    assert ["dtengine's own" in note for note in shipped_notes([name, ".", "-"])] == [True]
     write(own, "")
     with pytest.raises(DtengineError) as refused:
         files_to_run([name])
     assert refused.value.message.endswith(hint)
+
+
+def test_the_shipped_features_run_on_a_solution_in_any_project(cli):
+    write("specs/a.feature", "")
+    write("idle.py", "def step(grid):\n    return grid\n")
+    result = cli("test", "features/edges.feature", "--solution", "idle.py:step", "--no-coverage")
+    assert "dtengine's own examples" in result.stderr
+    assert (result.exit_code, "wrong code" in result.stdout) == (1, True)
 
 
 def test_a_table_in_a_folder_above_the_feature_is_suggested():

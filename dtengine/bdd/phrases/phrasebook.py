@@ -10,6 +10,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -157,12 +158,14 @@ def _filled(step: str, slots: Mapping[str, str]) -> str:
     return _SLOT.sub(lambda slot: slots[slot[1]], step)
 
 
+@lru_cache(maxsize=20_000)  # each phrase is tried on each step
 def _tidy(text: str) -> str:
     """With single spaces, but for those inside quotes."""
     text = unicodedata.normalize("NFC", text).strip().rstrip(ENDINGS)
     return re.sub(r'("[^"]*")|\s+', lambda found: found[1] or " ", text)
 
 
+@lru_cache(maxsize=20_000)
 def _folded(text: str) -> str:
     """With no regard for case or accents, and each character in the place that it had."""
     return text.lower() if text.isascii() else "".join(normalize(c)[:1] or c for c in text)

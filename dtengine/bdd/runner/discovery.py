@@ -27,29 +27,25 @@ def is_dmn_tests(path: Path) -> bool:
     return is_tck_file(path)
 
 
-def find_path(name: str) -> Path:
+def find_path(name: str, for_solution: bool = False) -> Path:
     """The path itself. If it is missing and starts with `features`, it may be the shipped one.
 
-    In a project with features or settings of its own, that would be a pass for the wrong tests.
+    In a project with features or settings of its own, that would be a pass for the wrong tests,
+    unless they run on a solution.
     """
     path, message = Path(name), _("there is no such file or folder")
     if os.path.exists(path):  # noqa: PTH110 (`Path.exists` raises on a very long name)
         return path
     if path.parts[:1] == ("features",):
         packaged = shipped("features").joinpath(*path.parts[1:])
+        if for_solution and os.path.exists(packaged):  # noqa: PTH110
+            return packaged
         if own := _first_below("*.feature"):
             guess = (_first_below(glob.escape(name)) or own).as_posix()
             message = _("{message}; did you mean `{guess}`?", message=message, guess=guess)
         elif os.path.exists(packaged) and not SettingsFinder().here().source.file:  # noqa: PTH110
             return packaged
     raise DtengineError(message, Position(name))
-
-
-def shipped_notes(names: Iterable[str]) -> Iterator[str]:
-    """A note for each name that stands for our features, and not for the user's."""
-    for name in names:
-        if name != STDIN and find_path(name) != Path(name):
-            yield _("note: there is no `{name}` here, so dtengine's own examples ran", name=name)
 
 
 def _first_below(pattern: str) -> Path | None:
