@@ -111,12 +111,12 @@ def write_atomically(path: str | Path, content: str | bytes) -> None:
     """Leaves either the old file or the whole new one, whatever interrupts the writing."""
     require_writable(path)
     data = content.encode() if isinstance(content, str) else content
-    target = Path(path).resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
     try:
-        if target.exists() and not target.is_file():  # a device or a pipe must not be replaced
-            target.write_bytes(data)
+        if Path(path).exists() and not Path(path).is_file():  # a device or a pipe stays what it is
+            Path(path).write_bytes(data)
             return
+        target = Path(path).resolve()
+        draft = target.with_name(f".{target.name}.{os.getpid()}.part")
         try:
             with draft.open("xb") as file:
                 file.write(data)

@@ -87,3 +87,10 @@ def test_a_dojo_is_in_utf_8(in_a_code_page):
     with Path("room/dojo.yaml").open("a", encoding="utf-8") as settings:
         settings.write("timeout: 60\n")
     assert "✔ table   ✔ scenarios   ✔ tests   ✔ code\n" in in_a_code_page("dojo", "room", "--once")
+
+
+def test_an_output_may_have_no_name_of_its_own(cli, tmp_path):
+    """Windows resolves `NUL` to such a path."""
+    assert cli("convert", "life", "--to", "yaml", "-o", os.devnull).exit_code == 0
+    refused = cli("convert", "life", "--to", "yaml", "-o", tmp_path.anchor)
+    assert (refused.exit_code, "cannot be written" in refused.stderr) == (2, True)
