@@ -1,7 +1,11 @@
-"""The seeds of the property tests. `SEEDS=2000` in the environment gives each test that many."""
+"""How many cases the property tests try. The variable TEST_DEPTH multiplies each number."""
 
 import os
 
 
+def scaled(usual):
+    return usual * int(os.environ.get("TEST_DEPTH", 1))
+
+
 def seeds(usual):
-    return range(int(os.environ.get("SEEDS", usual)))
+    return range(scaled(usual))

@@ -4,6 +4,7 @@ import pytest
 
 from tests.fuzzing.mutations import mutated
 from tests.fuzzing.targets import TARGETS, copy_samples, samples
+from tests.seeds import scaled
 
 
 @pytest.fixture(scope="module")
@@ -16,7 +17,7 @@ def folder(tmp_path_factory):
 def test_a_damaged_file_is_read_or_refused_with_its_place(name, folder, monkeypatch):
     monkeypatch.chdir(folder)
     target, files, pick, outcomes = TARGETS[name], samples(name), random.Random(name), set()
-    for _try in range(target.tries):
+    for _try in range(scaled(target.tries)):
         sound = (file := pick.choice(files)).read_bytes()
         file.write_bytes(mutated(sound, file.suffix, pick))
         try:

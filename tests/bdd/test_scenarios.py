@@ -17,7 +17,7 @@ from dtengine.model import HitPolicy
 from tests.bdd.mutants import mutants
 from tests.bdd.running import coverage, feature, run_scenarios
 from tests.bdd.suites import write
-from tests.seeds import seeds
+from tests.seeds import scaled
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 POLICY = """
@@ -110,7 +110,7 @@ def test_the_feature_passes_has_full_coverage_and_kills_mutants(table):
     """A sample of them. `python -m tests.benchmarks.mutants` tries all."""
     found = coverage(written(table), table)
     assert (found.percent, found.uncovered_rules, found.doubt) == (100, (), "")
-    assert survivors(table, len(seeds(12))) == []
+    assert survivors(table, scaled(12)) == []
 
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])

@@ -12,7 +12,7 @@ from lxml import etree
 import dtengine
 from dtengine.formats import find_tables
 from tests.conftest import unavailable
-from tests.seeds import seeds
+from tests.seeds import scaled
 
 
 @cache
@@ -54,7 +54,7 @@ def tables_with_gaps(folder):
 @pytest.mark.parametrize("folder", ["dmn-in-the-wild", "drools-analysis", "dmn-tck"])
 def test_complete_only_adds_lines_and_keeps_the_file_valid(cli, shared, tmp_path, folder):
     edited = 0
-    for table, gaps in islice(tables_with_gaps(shared / "corpus" / folder), len(seeds(6))):
+    for table, gaps in islice(tables_with_gaps(shared / "corpus" / folder), scaled(6)):
         original = Path(table.position.file)
         (copy := tmp_path / original.name).write_bytes(old := original.read_bytes())
         result = cli("complete", source := f"{copy}::{table.name}", "--write")

@@ -9,7 +9,7 @@ import pytest
 from dtengine import load
 from tests.editing.documents import KEEP, SHEET_STYLES, STYLES, document
 from tests.random_tables import random_table, verdict
-from tests.seeds import seeds
+from tests.seeds import scaled
 
 
 def is_subsequence(part, whole):
@@ -70,7 +70,7 @@ def assert_edited_well(cli, command, file, parts, cases):
 @pytest.mark.parametrize("command", ["complete", "simplify"])
 def test_an_edit_keeps_the_meaning_and_all_else(cli, tmp_path, command, style):
     # Each style gets other tables. The sheets share one mechanism, so they need fewer.
-    wanted, edited = len(seeds(1 if style in SHEET_STYLES else 3)), 0
+    wanted, edited = scaled(1 if style in SHEET_STYLES else 3), 0
     for seed in islice(count([*STYLES].index(style), len(STYLES)), 6 * wanted):
         table, cases = random_table(seed)
         file = tmp_path / f"{seed}{STYLES[style]}"

@@ -14,7 +14,7 @@ from dtengine.model import decide
 from tests.formats.dmn import models
 from tests.formats.dmn.models import column
 from tests.random_tables import in_dmn, random_table
-from tests.seeds import seeds
+from tests.seeds import scaled, seeds
 from tests.tables import dojo, yaml
 
 
@@ -44,7 +44,7 @@ def test_it_decides_like_the_table_or_is_refused():
                 assert function(**case) == expected, (seed, case)
             except ValueError:
                 assert expected == "no answer", (seed, case)
-    assert written > len(seeds(44)) / 5
+    assert written > scaled(44) / 5
 
 
 def test_life():

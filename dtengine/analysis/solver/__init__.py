@@ -19,4 +19,4 @@ from dtengine.analysis.solver.solver import (
     values_of,
 )
 from dtengine.analysis.solver.term_domains import NullProver
-from dtengine.analysis.solver.terms import SCALARS, Terms, has_one_value
+from dtengine.analysis.solver.terms import Terms, has_one_value

@@ -5,8 +5,7 @@ from itertools import groupby
 from pathlib import Path
 
 from dtengine import limits
-from dtengine.analysis import Report
-from dtengine.analysis.solver import SCALARS
+from dtengine.analysis import SCALARS, Report
 from dtengine.analysis.testgen import Case, Suite
 from dtengine.bdd.gherkin.outlines import CellOutline, InputsOutline, Outline, data_table
 from dtengine.bdd.phrases import read_toml

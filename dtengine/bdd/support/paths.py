@@ -23,7 +23,7 @@ def find_table(source: str, folder: Path) -> str:
 
 
 def _not_found(name: str, folder: Path) -> str:
-    message = _("there is no such file, shipped table or rule string")
+    message = _("there is no such file, and no built-in table has this name")
     if by_suffix(name) and (start := display_path(folder)) != ".":
         message = _("there is no such file; the path starts at the folder `{folder}`", folder=start)
     for guess in ("../" * levels + name for levels in (1, 2, 3)):

@@ -21,7 +21,7 @@ from tests.formats.jdm.graphs import (
     ours,
     read,
 )
-from tests.seeds import seeds
+from tests.seeds import scaled
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +70,7 @@ def test_each_table_alone_gives_zens_answers(files):
             alone = graph(t=(node["type"], content))
             model, oracle, tables = read(alone), Oracle(alone), tables + 1
             table, response = (model.find(each).require_table() for each in ("t", "response"))
-            for rule in content["rules"] * len(seeds(3)):
+            for rule in content["rules"] * scaled(3):
                 request = aimed_at(rule, content["inputs"], table.inputs, rng)
                 answer = ours(response, request)
                 answers[answer == UNDECIDED] += 1
@@ -108,7 +108,7 @@ def test_whole_models_give_zens_answers_near_their_tests(files):
         response, oracle = read(text).find("response").require_table(), Oracle(text)
         nodes = json.loads(text)["nodes"]
         values = mentioned(" ".join(str(at(n, "content.rules")) for n in nodes).replace("'", '"'))
-        for case in json.loads(text)["tests"] * len(seeds(6)):
+        for case in json.loads(text)["tests"] * scaled(6):
             request = copy.deepcopy(case["input"])
             for path in rng.sample(leaves(request), min(len(leaves(request)), rng.randint(0, 3))):
                 old = at(request, path)
@@ -127,9 +127,9 @@ def test_whole_models_give_zens_answers_near_their_tests(files):
 
 
 def test_a_gap_is_also_one_for_zen(files):
-    """No rule matches its example there, or it fails. `SEEDS` adds the larger files."""
+    """No rule matches its example there, or it fails. TEST_DEPTH adds the larger files."""
     confirmed = 0
-    for name, text in sorted(files.items(), key=lambda file: len(file[1]))[: len(seeds(15))]:
+    for name, text in sorted(files.items(), key=lambda file: len(file[1]))[: scaled(15)]:
         tables, oracle = [each.require_table() for each in read(text).decisions], Oracle(text)
         for table in tables:
             findings = dtengine.check(table, checked=tables).findings
