@@ -104,7 +104,7 @@ def terminal(*arguments):
 
     try:
         yield see
-        see("retrospective is in", "q")
+        see("dojo-log.md", "q")
         assert child.wait(30) == 0
         assert termios.tcgetattr(theirs)[3] & termios.ECHO
     finally:
@@ -117,7 +117,7 @@ def terminal(*arguments):
 def test_a_session_on_a_terminal(tmp_path):
     group = Group(tmp_path, "leap")
     with terminal(tmp_path, "--people", "A, B,C") as see:
-        see("tells them apart")
+        see("have different results")
         see("Hint: ", "h")
         see("Divisible by 400?", "h")
         see("pilot: B   co-pilot: C   next: A", "n")
