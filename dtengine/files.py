@@ -102,7 +102,7 @@ def read_text(path: str | Path) -> str:
 
 def require_writable(path: str | Path) -> None:
     """Renaming a draft would replace even a read-only file, and so would the superuser."""
-    exists = os.path.isfile(path)  # noqa: PTH113 (`Path.is_file` raises on a very long name)
+    exists = os.path.isfile(path)
     if exists and not (Path(path).stat().st_mode & _WRITE_BITS and os.access(path, os.W_OK)):
         raise DtengineError(_("this file is read-only, so it is left alone"), Position(str(path)))
 

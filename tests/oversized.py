@@ -29,7 +29,7 @@ def workbook():
 def repeated_cells():
     with zipfile.ZipFile(Path(__file__).parent / "formats/sheets/workbooks/rules.ods") as book:
         parts = {name: book.read(name) for name in book.namelist()}
-    row = b'<table:table-row table:number-rows-repeated="999999999">'
+    row = b'<table:table-row table:number-rows-repeated="200000">'
     content = re.sub(rb"<table:table-row [^>]*>", row, parts["content.xml"])
     return zipped(parts | {"content.xml": content})
 

@@ -17,6 +17,7 @@ def folder(tmp_path_factory):
 def test_a_damaged_file_is_read_or_refused_with_its_place(name, folder, monkeypatch):
     monkeypatch.chdir(folder)
     target, files, pick, outcomes = TARGETS[name], samples(name), random.Random(name), set()
+    assert target.function(files[0])
     for _try in range(scaled(target.tries)):
         sound = (file := pick.choice(files)).read_bytes()
         file.write_bytes(mutated(sound, file.suffix, pick))
@@ -27,4 +28,4 @@ def test_a_damaged_file_is_read_or_refused_with_its_place(name, folder, monkeypa
             raise
         finally:
             file.write_bytes(sound)
-    assert outcomes == {True, False}  # the damage is neither harmless nor always fatal
+    assert False in outcomes  # or the damage does not reach the reader

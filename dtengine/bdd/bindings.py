@@ -56,7 +56,7 @@ def _split(flag: str) -> tuple[str, str]:
 
 
 def _is_file(name: str) -> bool:
-    return os.path.isfile(name)  # noqa: PTH113 (`Path.is_file` raises on a very long name)
+    return os.path.isfile(name)
 
 
 def _starts_program(text: str) -> bool:

@@ -199,7 +199,7 @@ def _watch(
     # Any file that is added beside a feature may be another feature, or its table.
     folders = [path if path.is_dir() else path.parent for path in map(find_path, paths)]
     inputs = filter(None, with_feeder_files(_inputs(paths, settings)))
-    files = {Path(file) for file in inputs if os.path.isfile(file)}  # noqa: PTH113
+    files = {Path(file) for file in inputs if os.path.isfile(file)}
     watched, suffixes = [*folders, *files], {file.suffix for file in files}
 
     def matters(path: Path) -> bool:

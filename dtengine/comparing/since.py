@@ -33,7 +33,7 @@ def affected(
     """With no paths, the whole repository counts."""
     named = [_absolute(path) for path in paths]
     start = named[0] if named else Path.cwd()
-    revision = Revision(since, next(p for p in (start, *start.parents) if os.path.isdir(p)))  # noqa: PTH112
+    revision = Revision(since, next(p for p in (start, *start.parents) if os.path.isdir(p)))
     for path, typed in zip(named, paths, strict=True):
         if not any(each.is_relative_to(path) for each in revision.paths):
             message = _("git has no such file or folder, now or in `{name}`", name=since)
@@ -58,7 +58,7 @@ def affected(
 
 def _absolute(path: str) -> Path:
     """As git knows it: a link to a file is a file of its own."""
-    if os.path.isdir(path):  # noqa: PTH112
+    if os.path.isdir(path):
         return Path(os.path.realpath(path))
     return Path(os.path.realpath(Path(path).parent), Path(path).name)
 

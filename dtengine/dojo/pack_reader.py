@@ -32,7 +32,7 @@ def pack_folder(source: str, start: Path = Path()) -> Path | None:
     name = normalize(source).replace("_", "-").replace(" ", "-")
     if name in _shipped():
         return KATAS / name
-    return start / source if source and os.path.isdir(start / source) else None  # noqa: PTH112
+    return start / source if source and os.path.isdir(start / source) else None
 
 
 def load_pack(source: str, code: str = "", start: Path = Path()) -> Pack:

@@ -34,7 +34,7 @@ def find_tables(
         return len(found.tables) + len(found.errors) + len(found.excluded)
 
     for source in sources:
-        in_folder, before = os.path.isdir(source), size()  # noqa: PTH112
+        in_folder, before = os.path.isdir(source), size()
         for file in _files(source, found.errors) if in_folder else [source]:
             if is_excluded(file):
                 found.excluded.append(file)

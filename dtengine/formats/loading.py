@@ -127,6 +127,6 @@ def _as_setting(otherwise: str | None) -> Text | None:
 def path_of(source: str) -> Path | None:
     """The file that a source stands for, if any. A file here comes before a shipped name."""
     for name in (source, source.rpartition("::")[0]):
-        if name and os.path.exists(name) and not os.path.isdir(name):  # noqa: PTH110, PTH112
+        if name and os.path.exists(name) and not os.path.isdir(name):
             return Path(name)
     return shipped_tables().get(source.partition("::")[0].lower())

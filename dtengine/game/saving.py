@@ -39,7 +39,7 @@ def save(saved_game: SavedGame, path: str) -> None:
 
 def holds_game(path: str) -> bool:
     """False if there is nothing to lose at this path. Raises if it holds anything but a game."""
-    if not os.path.isfile(path) or not (data := read_bytes(Path(path)).strip()):  # noqa: PTH113
+    if not os.path.isfile(path) or not (data := read_bytes(Path(path)).strip()):
         return False
     with suppress(ValueError, RecursionError):
         match json.loads(data):

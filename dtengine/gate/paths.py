@@ -35,7 +35,7 @@ def matcher(file: str | Path) -> Callable[[Path], bool]:
 
 def matching_files(pattern: Path) -> Iterator[Path]:
     start = Path(*takewhile(_WILDCARDS.isdisjoint, pattern.parts))
-    if os.path.isfile(pattern):  # noqa: PTH113 (`Path.is_file` raises on a very long name)
+    if os.path.isfile(pattern):
         yield pattern
     else:
         yield from (file for file in walk(start, lambda _error: None) if matcher(file)(pattern))

@@ -48,7 +48,7 @@ class Result:
 
 def file_of(source: str) -> str:
     """The source without its `::NAME`."""
-    return source if os.path.exists(source) else source.rpartition("::")[0] or source  # noqa: PTH110
+    return source if os.path.exists(source) else source.rpartition("::")[0] or source
 
 
 class Run:
@@ -80,7 +80,7 @@ class Run:
         return claims
 
     def _is_excluded(self, source: str) -> bool:
-        return os.path.exists(file := file_of(source)) and self.finder.excludes(file)  # noqa: PTH110
+        return os.path.exists(file := file_of(source)) and self.finder.excludes(file)
 
     def _baseline_path(self, settings: Settings) -> str:
         return settings.baseline_file if self.flags.baseline is None else self.flags.baseline

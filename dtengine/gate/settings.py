@@ -103,7 +103,7 @@ class SettingsFinder:
 
     def of(self, path: str | Path) -> Settings:
         """Those of a file or folder; if it has none, those of the working directory."""
-        if not os.path.exists(path):  # noqa: PTH110
+        if not os.path.exists(path):
             return self.here()
         folder = absolute(path) if Path(path).is_dir() else absolute(path).parent
         return self._nearest(folder) or self._nearest(real(path)) or self.here()
@@ -114,7 +114,7 @@ class SettingsFinder:
 
     def _look_up(self, folder: Path) -> Settings | None:
         for path in (folder / OWN_FILE, folder / SHARED_FILE):
-            if os.path.isfile(path) and (settings := _read(path)):  # noqa: PTH113
+            if os.path.isfile(path) and (settings := _read(path)):
                 self.found.append(settings)
                 return settings
         return self._nearest(folder.parent) if folder.parent != folder else None

@@ -177,12 +177,7 @@ def _member_value(member: Member, kind: Kind, table: Table) -> Any:
 
 @lru_cache(maxsize=16)
 def output_kinds(table: Table) -> list[Kind]:
-    """Of each output: as declared, or else as all the actions give it."""
-    kinds = []
-    for name, domain in table.outputs.items():
-        given = {each.expr(name).kind for each in table.actions() if each.expr(name) != feel.NULL}
-        kinds.append(given.pop() if domain.kind is Kind.ANY and len(given) == 1 else domain.kind)
-    return kinds
+    return [*map(table.output_kind, table.outputs)]
 
 
 @lru_cache(maxsize=16)

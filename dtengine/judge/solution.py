@@ -172,7 +172,7 @@ def _is_file_name(text: str, folder: Path) -> bool:
 
 
 def _exists(path: Path) -> bool:
-    return os.path.isfile(path)  # noqa: PTH113 (`Path.is_file` raises on a very long name)
+    return os.path.isfile(path)
 
 
 def _unknown_language(file: str) -> DtengineError:

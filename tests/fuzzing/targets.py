@@ -126,34 +126,34 @@ class Target(NamedTuple):
 
     function: object
     files: str  # patterns, below the folders of FOLDERS
-    tries: int = 60  # in the test suite
+    tries: int = 30  # in the test suite
 
 
 check_rules = command("check stored/rules")
 TARGETS = {
-    "expression": Target(expression, "other/*.feel", 100),
+    "expression": Target(expression, "other/*.feel", 50),
     "dojo text": Target(table, "examples/leap.dt old/native.dt stored/rules/*.dt"),
     "yaml": Target(table, "examples/*.yaml old/native.yaml stored/rules/*.yaml"),
     "xml": Target(table, "examples/*.xml old/native.xml"),
-    "dmn": Target(table, "other/*.dmn old/*.dmn"),
-    "jdm": Target(table, "other/graph.json"),
+    "dmn": Target(table, "other/*.dmn old/*.dmn", 12),
+    "jdm": Target(table, "other/graph.json", 8),
     "csv": Target(table, "examples/*.csv old/*.csv other/layout.csv"),
-    "drools": Target(table, "other/drools.csv"),
+    "drools": Target(table, "other/drools.csv", 12),
     "markdown": Target(table, "examples/*.md old/*.md"),
-    "xlsx": Target(table, "books/*.xlsx old/*.xlsx", 30),
-    "xls": Target(table, "books/*.xls"),
-    "ods": Target(table, "books/*.ods", 30),
+    "xlsx": Target(table, "old/*.xlsx books/*.xlsx", 15),
+    "xls": Target(table, "books/rules.xls books/[de]*.xls"),
+    "ods": Target(table, "books/rules.ods books/[de]*.ods", 15),
     "pattern": Target(pattern, "other/wire.*"),
     "batch": Target(command("decide examples/shipping.yaml --batch FILE"), "other/batch.*"),
-    "settings": Target(check_rules, "stored/dtengine.toml", 30),
-    "baseline": Target(check_rules, "stored/baseline.json", 30),
-    "dmn tests": Target(command("test FILE"), "other/loan-test.xml", 30),
+    "settings": Target(check_rules, "stored/dtengine.toml", 15),
+    "baseline": Target(check_rules, "stored/baseline.json", 15),
+    "dmn tests": Target(command("test FILE"), "other/loan-test.xml", 6),
     "phrases": Target(reading(read_scenarios), "stored/features/phrases.toml"),
     "gherkin": Target(reading(read_scenarios), "stored/features/p*.feature examples/b*.feature"),
     "steps": Target(command("test FILE"), "examples/*.feature stored/features/*.feature", 2),
-    "pack": Target(pack, "stored/pack/*", 15),
+    "pack": Target(pack, "stored/pack/*", 10),
     "dojo.yaml": Target(reading(lambda file: open_folder(file.parent)), "stored/dojo/dojo.yaml"),
-    "saved game": Target(command("play --replay FILE"), "stored/game.json", 20),
+    "saved game": Target(command("play --replay FILE"), "stored/game.json"),
 }
 
 

@@ -112,7 +112,7 @@ def phrase_files(folder: Path) -> list[Path]:
     """Those in the folder and above it, the nearest first."""
     folder = folder.resolve()
     paths = (each / PHRASES_FILE for each in (folder, *folder.parents))
-    return [path for path in paths if os.path.isfile(path)]  # noqa: PTH113
+    return [path for path in paths if os.path.isfile(path)]
 
 
 def read_phrases(file: str) -> list[TeamPhrase]:

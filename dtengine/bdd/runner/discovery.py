@@ -34,16 +34,16 @@ def find_path(name: str, for_solution: bool = False) -> Path:
     unless they run on a solution.
     """
     path, message = Path(name), _("there is no such file or folder")
-    if os.path.exists(path):  # noqa: PTH110 (`Path.exists` raises on a very long name)
+    if os.path.exists(path):
         return path
     if path.parts[:1] == ("features",):
         packaged = shipped("features").joinpath(*path.parts[1:])
-        if for_solution and os.path.exists(packaged):  # noqa: PTH110
+        if for_solution and os.path.exists(packaged):
             return packaged
         if own := _first_below("*.feature"):
             guess = (_first_below(glob.escape(name)) or own).as_posix()
             message = _("{message}; did you mean `{guess}`?", message=message, guess=guess)
-        elif os.path.exists(packaged) and not SettingsFinder().here().source.file:  # noqa: PTH110
+        elif os.path.exists(packaged) and not SettingsFinder().here().source.file:
             return packaged
     raise DtengineError(message, Position(name))
 

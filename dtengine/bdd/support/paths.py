@@ -13,7 +13,7 @@ from dtengine.text import excerpt, with_suggestion
 def find_table(source: str, folder: Path) -> str:
     """A file in the folder, or else a shipped table, or else a rule string."""
     name, colons, choice = source.rpartition("::") if "::" in source else (source, "", "")
-    if os.path.isfile(folder / name):  # noqa: PTH113 (`Path.is_file` raises on a very long name)
+    if os.path.isfile(folder / name):
         return display_path(folder / name) + colons + choice
     if shipped := shipped_tables().get(name.lower()):
         return display_path(shipped) + colons + choice
@@ -27,7 +27,7 @@ def _not_found(name: str, folder: Path) -> str:
     if by_suffix(name) and (start := display_path(folder)) != ".":
         message = _("there is no such file; the path starts at the folder `{folder}`", folder=start)
     for guess in ("../" * levels + name for levels in (1, 2, 3)):
-        if os.path.isfile(folder / guess):  # noqa: PTH113
+        if os.path.isfile(folder / guess):
             return _("{message}; did you mean `{guess}`?", message=message, guess=guess)
     known = [*(path.name for path in folder.iterdir() if by_suffix(path.name)), *shipped_tables()]
     return with_suggestion(message, name, known)

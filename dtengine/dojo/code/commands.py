@@ -99,7 +99,7 @@ def _place(lines: list[str], folder: Path) -> Position:
     """The first line that is named in one of the group's own files."""
     for line in lines:
         for name, number in _PLACE.findall(line):
-            if not Path(name).is_absolute() and os.path.isfile(folder / name):  # noqa: PTH113
+            if not Path(name).is_absolute() and os.path.isfile(folder / name):
                 return Position(str(folder / name), int(number))
     return NOWHERE
 

@@ -18,7 +18,6 @@ from dtengine.formats.common.document import (
 from dtengine.formats.common.domains import (
     TYPES,
     listed_words,
-    outcome_kind,
     read_domain,
     source_in,
     with_null,

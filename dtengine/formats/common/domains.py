@@ -9,7 +9,7 @@ from dtengine.errors import TableError
 from dtengine.feel import ANYTHING, Equals, Kind, Literal, Scope, Test, Value
 from dtengine.formats.common.rows import masked, refuse_open_quote, split_outside
 from dtengine.i18n import _
-from dtengine.model import Domain, Table
+from dtengine.model import Domain
 from dtengine.text import excerpt, with_suggestion
 
 _KINDS = (kind for kind in Kind if kind not in (Kind.NULL, Kind.RANGE, Kind.FUNCTION))
@@ -107,9 +107,3 @@ def with_null(text: str, domain: Domain) -> str:
 def listed_words(domains: Iterable[Domain]) -> dict[str, Value]:
     """The texts that the domains list. An expression may write them without quotes."""
     return {value: value for d in domains for value in d.listed if isinstance(value, str)}
-
-
-def outcome_kind(table: Table, output: str) -> Kind:
-    """The one kind of all that the table gives this output, apart from null; else `any`."""
-    kinds = {action.expr(output).kind for action in table.actions()} - {Kind.NULL}
-    return kinds.pop() if len(kinds) == 1 else Kind.ANY

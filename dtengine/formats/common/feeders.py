@@ -7,7 +7,7 @@ from dtengine import limits
 from dtengine.errors import TableError, located
 from dtengine.feel import ANYTHING, NULL, Kind, Literal, literal
 from dtengine.formats.common.document import RawTable, Text
-from dtengine.formats.common.domains import TYPES, listed_domain, outcome_kind, source_in, with_text
+from dtengine.formats.common.domains import TYPES, listed_domain, source_in, with_text
 from dtengine.i18n import _
 from dtengine.model import Domain, HitPolicy, Requirement, Table, never_null, with_feeders
 from dtengine.text import normalize, with_suggestion
@@ -74,7 +74,7 @@ def _domain_of_outcomes(feeder: Table, output: str) -> Domain:
     outcomes = [action.expr(output) for action in feeder.actions()]
     given = [each for each in outcomes if each != NULL]
     may_compute_null = domain.nullable and not all(never_null(e, feeder.inputs) for e in given)
-    kind = outcome_kind(feeder, output) if domain.kind is Kind.ANY else domain.kind
+    kind = feeder.output_kind(output)
     words = [each.value for each in given if isinstance(each, Literal) and each.kind is Kind.TEXT]
     if kind is Kind.TEXT and domain.test == ANYTHING and 0 < len(words) == len(given):
         domain = listed_domain(words)

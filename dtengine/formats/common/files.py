@@ -11,7 +11,7 @@ class Files:
     """Those on the disk. A subclass may have them as they were in a git revision."""
 
     def has(self, path: Path) -> bool:
-        return os.path.isfile(path)  # noqa: PTH113 (`Path.is_file` raises on a very long name)
+        return os.path.isfile(path)
 
     def read(self, path: Path, or_its_start: bool = False) -> bytes:
         return read_bytes(path, or_its_start)

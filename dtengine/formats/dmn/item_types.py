@@ -8,7 +8,7 @@ from functools import cached_property
 from dtengine import feel, limits
 from dtengine.errors import TableError
 from dtengine.feel import DMN, KINDS_BY_NAME, Kind, Scope, as_constant
-from dtengine.formats.common import TYPES, outcome_kind, with_text
+from dtengine.formats.common import TYPES, with_text
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.dmn import elements as xml
 from dtengine.i18n import _
@@ -181,7 +181,7 @@ def type_of(table: Table) -> Type:
 
 def _output_type(table: Table, name: str) -> Type:
     domain = table.outputs[name]
-    if domain.kind is Kind.ANY and (kind := outcome_kind(table, name)) is not Kind.ANY:
+    if domain.kind is Kind.ANY and (kind := table.output_kind(name)) is not Kind.ANY:
         domain = Domain(kind)
     gives_null = any(action.expr(name).kind is Kind.NULL for action in table.actions())
     return Type(replace(domain, nullable=gives_null or domain.kind is Kind.ANY))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dtengine import feel
 from dtengine.feel import FALSE, NULL, ZEN, Apply, Expr, Kind, Literal, Name
-from dtengine.formats.common import outcome_kind, with_text
+from dtengine.formats.common import with_text
 from dtengine.formats.jdm.terms import Path, choice, is_defined, is_of, joined, member
 from dtengine.model import (
     UNDECLARED,
@@ -108,7 +108,7 @@ class Names:
         source = Requirement(table, (output,) * (len(table.outputs) > 1), hides=True)
         while self.sources.setdefault(name, source) != source:
             name += "'"
-        return Name(name, Kind.LIST if table.hit.returns_lists else outcome_kind(table, output))
+        return Name(name, Kind.LIST if table.hit.returns_lists else table.output_kind(output))
 
     def named(self, name: str, expr: Expr, where: Position) -> Expr:
         """The expression as a decision of its own, so that all who read it share it."""

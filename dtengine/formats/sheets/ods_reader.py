@@ -8,6 +8,7 @@ from zipfile import ZipFile
 
 from lxml import etree
 
+from dtengine import limits
 from dtengine.formats.common import Document
 from dtengine.formats.common.xml_document import Element
 from dtengine.formats.sheets import reader, workbook
@@ -91,13 +92,18 @@ class _Page:
         return sheet, self._merges
 
     def _rows(self, sheet: Sheet) -> Iterator[Row]:
-        first = 1
+        first, rows, cells = 1, 0, 0
         for line in self._table.iter(f"{_TABLE}table-row"):
             row, count = self._row(line, first, sheet), _count(line, "rows-repeated")
-            for number in range(first, first + count) if row.cells else ():
-                if number > workbook.LAST_ROW:
-                    raise ValueError(number)
-                yield row if number == first else self._row(line, number, sheet)
+            if row.cells:
+                yield row
+                # Before the repeats, since a few bytes can ask for minutes of work.
+                rows, cells = rows + count, cells + count * len(row.cells)
+                limits.SHEET_ROWS.enforce(rows, sheet.position(row))
+                limits.SHEET_CELLS.enforce(cells, sheet.position(row))
+                if (last := first + count - 1) > workbook.LAST_ROW:
+                    raise ValueError(f"row {last}")
+                yield from (self._row(line, number, sheet) for number in range(first + 1, last + 1))
             first += count
 
     def _row(self, line: Element, number: int, sheet: Sheet) -> Row:
@@ -109,7 +115,7 @@ class _Page:
                 self._uncalculated.append((number, first))
             for column in range(first, first + count) if value != "" else ():
                 if column >= _LAST_COLUMN:
-                    raise ValueError(column)
+                    raise ValueError(f"column {column + 1}")
                 row.cells.extend([""] * (column - len(row.cells)))
                 lines = [line, *self._columns[column : column + 1]]
                 style = self._style(cell, lines)

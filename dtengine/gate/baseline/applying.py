@@ -28,11 +28,11 @@ class AppliedBaseline:
             names[file] = _unique_names(model)
             for name, (_name, table) in zip(names[file], _decisions(model), strict=True):
                 self._places |= {table: (file, name)} if isinstance(table, Table) else {}
-        folders = [real(source) for source in sources if os.path.isdir(source)]  # noqa: PTH112
+        folders = [real(source) for source in sources if os.path.isdir(source)]
         self._gone: dict[tuple[str, str], int] = {}
         for file, records in baseline.files.items():
             path = absolute(real(baseline.folder) / file)
-            is_deleted = not os.path.exists(path) and any(map(path.is_relative_to, folders))  # noqa: PTH110
+            is_deleted = not os.path.exists(path) and any(map(path.is_relative_to, folders))
             for name in [n for n in records if is_deleted or n not in names.get(file, [n])]:
                 self._gone[file, name] = len(records.pop(name).entries)
 

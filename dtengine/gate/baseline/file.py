@@ -24,7 +24,7 @@ class Baseline:
     def __init__(self, path: str, may_be_new: bool = False) -> None:
         self.path, self.folder = path, absolute(path).parent
         self.files: dict[str, dict[str, Record]] = {}
-        if not os.path.isfile(path):  # noqa: PTH113
+        if not os.path.isfile(path):
             if not may_be_new:
                 message = _(
                     "there is no such baseline; make it with --write-baseline, or correct its path"
@@ -39,7 +39,7 @@ class Baseline:
 
     def name_of(self, file: str) -> str:
         """A rule string or stdin goes by its own name."""
-        return relative_name(file, self.folder) if os.path.exists(file) else file  # noqa: PTH110
+        return relative_name(file, self.folder) if os.path.exists(file) else file
 
     def write(self) -> None:
         files = {

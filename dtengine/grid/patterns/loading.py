@@ -36,7 +36,7 @@ _BARE_RLE = re.compile(r"[\d\sbo$.A-X]*+!")
 
 def pattern_file(name: str) -> str | Path | None:
     """`-` is stdin. A file is preferred to a shipped pattern of the same name."""
-    is_own = name == STDIN or os.path.exists(name)  # noqa: PTH110 (Path.exists may raise)
+    is_own = name == STDIN or os.path.exists(name)
     return name if is_own else shipped_patterns().get(name.lower())
 
 
