@@ -39,10 +39,9 @@ def install(folder: Path, programs: Path, extras: list[str]) -> None:
             venv.create(folder, with_pip=True, symlinks=os.name != "nt")
         package = f".[{','.join(extras)}]" if extras else "."
         run(programs, "python", "-m", "pip", "install", "--quiet", "--editable", package)
+        run(programs, "python", "-m", "compileall", "-q", "dtengine")  # pip skips an editable one
         for stamp in stamps:
             stamp.touch()
-    # pip does not compile an editable package, and some systems tell Python not to.
-    run(programs, "python", "-m", "compileall", "-q", "dtengine")
 
 
 def run(programs: Path, program: str, *arguments: str) -> None:
@@ -58,6 +57,7 @@ def main() -> None:
     extras, commands = TASKS[sys.argv[1]]
     folder = (ROOT / os.environ.get("VENV", ".venv")).absolute()
     programs = folder / ("Scripts" if os.name == "nt" else "bin")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process would compile all it imports
     install(folder, programs, extras)
     for command in commands:
         print(f"$ {command}", flush=True)

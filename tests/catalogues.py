@@ -1,6 +1,7 @@
 """The message catalogues. `make translations` brings them in step with the source."""
 
 import ast
+from functools import cache
 from pathlib import Path
 
 from babel.messages import Catalog
@@ -14,11 +15,12 @@ TRANSLATED = LANGUAGES[1:]
 FORMS = {"_": 1, "N_": 1, "ngettext": 2}  # how many of a call's arguments are English
 
 
+@cache
 def messages():
     """Every message in the source. Babel's own scanner skips calls with f-strings."""
     found = set()
     for path in sorted(PACKAGE.rglob("*.py")):
-        for node in ast.walk(ast.parse(path.read_text())):
+        for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Call) and getattr(node.func, "id", None) in FORMS:
                 forms = node.args[: FORMS[node.func.id]]
                 assert not any(isinstance(form, ast.JoinedStr) for form in forms), path

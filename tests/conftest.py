@@ -41,6 +41,13 @@ def cache_folder(tmp_path_factory):
     os.environ["DTENGINE_CACHE"] = str(tmp_path_factory.mktemp("cache"))
 
 
+@pytest.fixture(autouse=True, scope="session")
+def quick_pytest():
+    """Many tests start another pytest, which needs none of these plugins."""
+    names = ("xdist.looponfail", "anyio", "cacheprovider", "unraisableexception")
+    os.environ["PYTEST_ADDOPTS"] = " ".join(f"-p no:{name}" for name in names)
+
+
 @pytest.fixture(scope="session")
 def root():
     return Path(__file__).parent.parent

@@ -12,13 +12,18 @@ import subprocess
 import sys
 from pathlib import Path
 
+from click.testing import CliRunner
+
+from dtengine.cli.main import dtengine
+
 ROOT = Path(__file__).parent.parent
 BLOCK = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 # A command goes on over lines that end in a backslash, and over a here-document.
 COMMAND = re.compile(
     r"^\$ (.*<<'?(\w+)'?.*\n(?:.*\n)*?\2\n|(?:.*\\\n)*.*\n)((?:(?!\$ ).*\n)*)", re.MULTILINE
 )
-END = "@@ end of command @@\n"
+QUOTED = re.compile("'[^']*'|" + '"[^"$`]*"')
+SHELL_SYNTAX = re.compile(r"[|&;<>$`*#\\]")
 GIT_USER = {
     f"GIT_{role}_{field}": "reader"
     for role in ("AUTHOR", "COMMITTER")
@@ -26,30 +31,39 @@ GIT_USER = {
 }
 
 
-def play(page, folder):
-    """Each of the page's commands, with what the page shows and what it really printed."""
+def play(page):
+    """Each of the page's commands, with what the page shows and what it really printed.
+
+    It runs in the working directory, which a `cd` on the page changes.
+    """
     for name in ("examples", "tables", "features"):
-        shutil.copytree(ROOT / name, folder / name)
-    script, shown = [], []
-    for language, title, body in BLOCK.findall(page.read_text()):
+        shutil.copytree(ROOT / name, name)
+    for language, title, body in BLOCK.findall(page.read_text("utf-8")):
         if title:
-            script.append(f"printf %s {shlex.quote(body)} > {shlex.quote(title)}")
-        for command, _tag, output in COMMAND.findall(body) if language == "console" else ():
-            script.append(f"{command}status=$?; printf %s '{END}'; (exit $status)")
-            shown.append((command, output))
+            Path(title).write_text(body, "utf-8")
+        for command, _tag, shown in COMMAND.findall(body) if language == "console" else ():
+            yield command, shown, printed_by(command)
+
+
+def printed_by(command):
+    """A plain `dtengine` command runs in this process, which saves most of the time."""
+    is_plain = not SHELL_SYNTAX.search(QUOTED.sub("", command))
+    program, *arguments = shlex.split(command) if is_plain else [""]
+    if program == "cd":
+        os.chdir(*arguments)
+        return ""
+    if program == "dtengine":
+        return CliRunner().invoke(dtengine, arguments, catch_exceptions=False).output
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    run = subprocess.run(
-        ["bash", "-c", "\n".join(script)],
-        cwd=folder,
-        env=os.environ | {"PATH": path, "LANGUAGE": "en", "COLUMNS": "80"} | GIT_USER,
+    return subprocess.run(
+        ["bash", "-c", command],
+        env=os.environ | {"PATH": path, "COLUMNS": "80"} | GIT_USER,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
-        text=True,
+        encoding="utf-8",
         timeout=300,
-    )
-    printed = run.stdout.split(END)[:-1]
-    return [(command, output, real) for (command, output), real in zip(shown, printed, strict=True)]
+    ).stdout
 
 
 def agrees(shown, printed):

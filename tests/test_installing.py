@@ -24,7 +24,9 @@ def installed(request, root, program, tmp_path_factory):
         source = f"git+{root.as_uri()}"
     else:
         pytest.skip("this is not a git checkout")
-    subprocess.run([*PIP, "install", *OFFLINE, "--target", folder / "site", source], check=True)
+    subprocess.run(
+        [*PIP, "install", *OFFLINE, "--no-compile", "--target", folder / "site", source], check=True
+    )
     (work := folder / "elsewhere").mkdir()
 
     def run(*arguments, **variables):

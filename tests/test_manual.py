@@ -18,9 +18,10 @@ def name_of(page):
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if "```console" in p.read_text()], ids=name_of)
-def test_commands_print_what_the_page_shows(page, tmp_path, program):
+def test_commands_print_what_the_page_shows(page, tmp_path, monkeypatch, program):
     program("bash")
-    played = play(page, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    played = [*play(page)]
     assert played
     for command, shown, printed in played:
         assert agrees(shown, printed), f"$ {command}{printed}"

@@ -55,6 +55,7 @@ def fuzz(name, seconds, pick):
         except (Exception, Hang) as error:
             outcomes["failed"] += 1
             frames = traceback.extract_tb(error.__traceback__)
+            frames = [frame for frame in frames if frame.name != "hang"]
             ours = [frame for frame in frames if "site-packages" not in frame.filename][-1]
             if (kind := (type(error).__name__, ours.filename, ours.lineno)) not in seen:
                 seen.add(kind)

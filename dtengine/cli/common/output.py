@@ -51,7 +51,7 @@ def echo(text: str = "", styled: bool = False) -> None:
 
 def echo_err(text: str, styled: bool = False) -> None:
     sys.stdout.flush()  # keeps the order where both go to one place
-    print(text if styled else printable(text), file=sys.stderr)
+    print(text if styled else printable(text), file=sys.stderr, flush=True)
 
 
 def print_error(error: DtengineError) -> None:

@@ -7,6 +7,7 @@ from datetime import timedelta
 from typing import Any
 
 import xlrd
+from xlrd import compdoc
 
 from dtengine.formats.common import Document
 from dtengine.formats.sheets import reader, workbook
@@ -16,6 +17,7 @@ from dtengine.formats.sheets.workbook import Area
 from dtengine.i18n import _
 from dtengine.model import Guess
 
+_STREAMS = ("workbook", "book")  # those that xlrd reads
 _DOUBLE = 6  # a style of line
 _DURATION = re.compile(r"(?i)[^;]*\[(?:hh?|mm?|ss?)\]")  # a format such as `[h]:mm`
 
@@ -34,6 +36,7 @@ def holds_tables(data: bytes, file: str) -> bool:
 
 def _sheets(data: bytes, file: str) -> list[Sheet]:
     with workbook.refusing_damage("xls", file):
+        _refuse_circular_streams(data)
         book = xlrd.open_workbook(
             file_contents=data,
             formatting_info=True,
@@ -42,6 +45,20 @@ def _sheets(data: bytes, file: str) -> list[Sheet]:
             logfile=io.StringIO(),
         )
         return workbook.with_merges(_pages(book, file))
+
+
+def _refuse_circular_streams(data: bytes) -> None:
+    """A short stream is a chain of sectors. xlrd never stops if the chain is a circle."""
+    if data.startswith(compdoc.SIGNATURE):
+        document, seen = compdoc.CompDoc(data, io.StringIO()), set()
+        for entry in document.dirlist:
+            is_short = entry.tot_size < document.min_size_std_stream
+            sector = entry.first_SID if is_short and entry.name.lower() in _STREAMS else -1
+            while sector >= 0:
+                if sector in seen:
+                    raise ValueError(f"sector {sector}")
+                seen.add(sector)
+                sector = document.SSAT[sector]
 
 
 def _pages(book: Any, file: str) -> Iterator[tuple[Sheet, list[Area]]]:

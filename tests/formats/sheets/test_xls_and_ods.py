@@ -2,6 +2,7 @@
 
 import io
 import random
+import struct
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -171,6 +172,13 @@ def test_damage_gives_no_traceback(kind):
         at = chance.randrange(len(data))
         with suppress(TableError):
             loads(data[:at] + chance.randbytes(4) + data[at + 4 :], f"t.{kind}")
+
+
+def test_an_xls_whose_sectors_lead_in_a_circle_is_refused():
+    data, chain = (FOLDER / "error.xls").read_bytes(), struct.pack("<3i", 1, 2, 3)
+    assert data.count(chain) == 1
+    with pytest.raises(TableError, match="damaged"):
+        loads(data.replace(chain, struct.pack("<3i", 1, 2, 0)), "t.xls")
 
 
 @pytest.mark.parametrize("kind", ["xls", "ods"])
