@@ -2,6 +2,7 @@ import gc
 import os
 import shutil
 import signal
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -9,12 +10,30 @@ from click.testing import CliRunner
 
 from dtengine.cli.main import dtengine
 from dtengine.i18n import speaking
+from tests.seeds import DEPTH
 
 pytest_plugins = ["pytester"]
 
 # A shell starts its background jobs with Ctrl-C ignored, and our subprocesses would inherit that.
 if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_modifyitems(config, items):
+    """Of each test that is marked `sampled`, TEST_DEPTH cases in every four are run."""
+    seen, kept, dropped = Counter(), [], []
+    for item in items:
+        number = seen[test := item.nodeid.partition("[")[0]]
+        seen[test] += 1
+        is_dropped = item.get_closest_marker("sampled") and number % 4 >= DEPTH
+        (dropped if is_dropped else kept).append(item)
+    items[:] = kept
+    config.hook.pytest_deselected(items=dropped)
+
+
+def pytest_terminal_summary(terminalreporter):
+    if DEPTH < 4:
+        terminalreporter.line("Slow tests ran a sample of their cases. TEST_DEPTH=4 runs them all.")
 
 
 def pytest_collection_finish():

@@ -2,9 +2,11 @@
 
 import os
 
+DEPTH = int(os.environ.get("TEST_DEPTH", 1))
+
 
 def scaled(usual):
-    return usual * int(os.environ.get("TEST_DEPTH", 1))
+    return usual * DEPTH
 
 
 def seeds(usual):

@@ -87,6 +87,7 @@ def test_wrong_code_is_reported_at_its_rule(run, name, cause):
     assert "row 2  heavy * fee = 9" in failure
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("solutions", "message"),
     [

@@ -92,6 +92,7 @@ def from_red_to_green(group, code, file, right, wrong):
     assert grade.is_green, grade.problem
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_a_plain_kata(tmp_path, program, code):
     program(PROGRAMS.get(code, code))
@@ -108,6 +109,7 @@ def test_a_plain_kata(tmp_path, program, code):
         assert (problem.message, problem.position.file) == ("the code does not compile", str(file))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("code", LIFE_CODE)
 def test_a_grid_kata_in_a_compiled_language(tmp_path, program, code):
     program(PROGRAMS.get(code, code))

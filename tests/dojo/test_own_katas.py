@@ -70,6 +70,7 @@ def test_a_ten_line_table_is_played_from_red_to_green(cli):
     assert cli("dojo", folder, "--once").stdout.startswith("GREEN  All 4 stages are done")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", [*TABLES, "highlife", "examples/shop/rules/discount.yaml"])
 def test_other_kinds_of_table_are_played_up_to_the_code(cli, root, name):
     if name in TABLES:

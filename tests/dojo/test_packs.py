@@ -44,6 +44,7 @@ def assert_fits_the_screen(grade, language):
         assert language == "en" or not ENGLISH.search("\n".join(lines)), "\n".join(lines)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(("kata", "language"), PLAYS)
 def test_a_group_that_follows_the_answers_goes_from_red_to_green_through_every_stage(
     tmp_path, cli, kata, language
@@ -65,6 +66,7 @@ def test_a_group_that_follows_the_answers_goes_from_red_to_green_through_every_s
         assert (final.exit_code, final.stdout.count("✔")) == (0, 4), final.stdout
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("kata", KATAS)
 def test_a_pack_is_whole_in_every_language(tmp_path, cli, kata, language):

@@ -1,7 +1,7 @@
 """A long run of the fuzzer: python -m tests.fuzzing MINUTES [TARGET...]
 
 Each kind of failure is printed once, and its file is kept. With DTENGINE_SHARED set, other
-people's files are damaged too. Times are the processor's. This does not run on Windows.
+people's files are damaged too. This does not run on Windows.
 """
 
 import os
@@ -10,6 +10,7 @@ import shutil
 import signal
 import sys
 import tempfile
+import time
 import traceback
 from collections import Counter
 from pathlib import Path
@@ -17,7 +18,8 @@ from pathlib import Path
 from tests.fuzzing.mutations import mutated
 from tests.fuzzing.targets import TARGETS, copy_samples, samples
 
-HANG_SECONDS, LARGEST_SAMPLE = 20, 30_000
+HANG_SECONDS = 20  # of processor time
+LARGEST_SAMPLE = 30_000  # bytes
 CORPUS = {
     "dmn": "**/*.dmn",
     "jdm": "jdm/**/*.json",
@@ -44,8 +46,8 @@ def corpus_samples(name):
 
 def fuzz(name, seconds, pick):
     own, others, outcomes, seen = samples(name), corpus_samples(name), Counter(), set()
-    end = sum(os.times()[:4]) + seconds
-    while sum(os.times()[:4]) < end:
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
         file = pick.choice(pick.choice([own, others or own]))
         sound = file.read_bytes()
         file.write_bytes(mutated(sound, file.suffix, pick))

@@ -39,6 +39,7 @@ def with_numpy(table, edges):
     return automaton
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", ["life", "B03/S2/C5V", "two-strains"])
 def test_numba_gives_the_same_grids_on_any_number_of_threads(name, monkeypatch):
     """Each table takes seconds to compile. These have one plane, three planes, and a coin."""

@@ -11,6 +11,8 @@ from dtengine.judge import NoAnswer, Solution, TooSlowError, WrongGrid, WrongOut
 from dtengine.judge.judge import Judge
 from dtengine.model import decide
 
+pytestmark = pytest.mark.sampled  # each case starts a process
+
 BANK = Path(__file__).with_name("bank")
 SOLUTIONS = tomllib.loads((BANK / "bank.toml").read_text())["solution"]
 PROGRAMS = {"javascript": "node", "ruby": "ruby", "php": "php"}

@@ -16,6 +16,8 @@ from dtengine.judge.judge import Judge
 from dtengine.judge.verdict_text import verdict_text
 from dtengine.report import error_text
 
+pytestmark = pytest.mark.sampled  # each case starts a process
+
 LEAP = "year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)"
 LEAP_C = "year % (year % 100 == 0 ? 400 : 4) == 0"  # for JavaScript and Ruby
 LEAP_PHP = LEAP_C.replace("year", "$year")

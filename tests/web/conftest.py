@@ -1,12 +1,13 @@
 """A test that calls `visit` runs in Chromium, and in Firefox too if it is marked `firefox_too`.
 
-That mark is for what browsers do in their own ways: files, undo, storage, pointers and layout.
+Firefox is slow, so it runs only if TEST_DEPTH is more than 1, as it is in CI.
 """
 
 from contextlib import ExitStack
 
 import pytest
 
+from tests.seeds import DEPTH
 from tests.web.browsers import Browsers
 from tests.web.files import FEES, saved
 from tests.web.serving import PROJECTOR
@@ -16,8 +17,8 @@ BROWSERS = pytest.StashKey[Browsers]()
 
 def pytest_generate_tests(metafunc):
     if "browser" in metafunc.fixturenames:
-        others = ["firefox"] if metafunc.definition.get_closest_marker("firefox_too") else []
-        metafunc.parametrize("browser", ["chromium", *others])
+        has_firefox = DEPTH > 1 and metafunc.definition.get_closest_marker("firefox_too")
+        metafunc.parametrize("browser", ["chromium", "firefox"] if has_firefox else ["chromium"])
 
 
 @pytest.fixture

@@ -14,6 +14,11 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).first.click()
 
 
+def go_to(page, view):
+    page.click(f"nav [href='#{view}']")
+    expect(page.locator(f"#{view}-view")).to_be_visible()
+
+
 def says(page, part, text):
     expect(page.locator(part)).to_contain_text(text)
 

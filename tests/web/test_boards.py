@@ -15,6 +15,7 @@ from tests.web.pages import (
     enter,
     expect,
     figures,
+    go_to,
     new_game,
     press,
     row,
@@ -105,6 +106,7 @@ def test_the_keyboard_alone_plays_the_computer(visit):
     figures(page, "game").to_have_text(["0", "0", "0"])
 
 
+@firefox_too
 def test_two_tabs_draw_on_one_grid_and_play_one_game(visit):
     page = empty_grid(visit(view="grid"))
     other = second_tab(page)
@@ -116,10 +118,10 @@ def test_two_tabs_draw_on_one_grid_and_play_one_game(visit):
     draw(page, (9, 9))
     figures(other, "grid").to_have_text(["0", "2"])
 
-    page.click("nav [href='#game']")
+    go_to(page, "game")
     new_game(page, white="human")
     other.bring_to_front()
-    other.click("nav [href='#game']")
+    go_to(other, "game")
     figures(other, "game").to_have_text(["0", "0", "0"])
     other.mouse.click(*spot(other, "game", 1, 1))
     figures(page, "game").to_have_text(["0", "1", "0"])
@@ -128,6 +130,7 @@ def test_two_tabs_draw_on_one_grid_and_play_one_game(visit):
     figures(other, "game").to_have_text(["0", "1", "1"])
 
 
+@firefox_too
 def test_the_grid_and_the_game_go_on_once_the_server_is_back(visit):
     page = new_game(visit(view="game"), white="human")
     page.mouse.click(*spot(page, "game", 1, 1))
@@ -145,7 +148,7 @@ def test_the_grid_and_the_game_go_on_once_the_server_is_back(visit):
         "n => document.getElementById('grid-generation').textContent > n + 8", arg=stalled
     )
     page.server.stop()
-    page.click("nav [href='#game']")
+    go_to(page, "game")
     says(page, "#offline", "does not answer")
     page.server.start()
     figures(page, "game").to_have_text(["0", "1", "0"])
@@ -163,6 +166,7 @@ def test_a_narrow_page_stays_still_under_the_pen(visit):
     assert board.bounding_box() == before
 
 
+@firefox_too
 def test_a_drawing_outlasts_a_smaller_grid_fewer_states_and_clear(visit):
     page = empty_grid(visit("two-strains", "grid"), 2)
     page.select_option("#tool", "2")

@@ -17,6 +17,7 @@ from tests.web.pages import (
     enter,
     expect,
     figures,
+    go_to,
     press,
     row,
     says,
@@ -84,6 +85,7 @@ def test_a_dmn_file_is_completed_filled_in_and_simplified_as_itself(visit, fees,
     assert download(page, "dmn") == (name, content)
 
 
+@firefox_too
 def test_a_workbook_keeps_its_sheets_title_and_labels(visit, fees, tmp_path):
     page = checked(visit(fees))
     upload(page, saved(tmp_path, "fares.xlsx", original := workbook()))
@@ -98,6 +100,7 @@ def test_a_workbook_keeps_its_sheets_title_and_labels(visit, fees, tmp_path):
     assert after["Sheet"][-1] == ("R3", "[18..64]", 9)
 
 
+@firefox_too
 def test_an_unreadable_decision_hides_no_other(visit, tmp_path):
     broken = DMN.replace("<outputEntry><text>9</text></outputEntry>", "")
     page = visit(saved(tmp_path, "fares.dmn", broken))
@@ -143,6 +146,7 @@ def test_two_tabs_edit_one_text(visit, fees):
     expect(other.locator("#text")).to_have_value(FEES + "# one\n# two\n")
 
 
+@firefox_too
 def test_a_staircase_is_read_whatever_was_in_the_editor_and_new_has_formats(visit):
     page = checked(visit())
     page.fill("#text", "")
@@ -156,6 +160,7 @@ def test_a_staircase_is_read_whatever_was_in_the_editor_and_new_has_formats(visi
     assert (name, len(loads(content, name)[0].rules)) == ("table.dmn", 3)
 
 
+@firefox_too
 def test_a_text_is_checked_once_the_server_is_back_and_a_broken_one_is_not_run(visit):
     page = visit()
     says(page, "#verdict", "clean")
@@ -331,11 +336,11 @@ def test_what_the_first_release_stored_opens_whole(visit, root):
     page.evaluate("items => { localStorage.clear(); Object.assign(localStorage, items) }", items)
     page.reload()
     expect(page.locator("#text")).to_have_value(stored["source"]["text"])
-    page.click("nav [href='#grid']")
+    go_to(page, "grid")
     figures(page, "grid").to_have_text(["4", "3"])
-    page.click("nav [href='#game']")
+    go_to(page, "game")
     expect(page.locator("#standing")).to_have_class("card over")
-    page.click("nav [href='#table']")
+    go_to(page, "table")
     press(page, "Undo")
     expect(page.locator("#text")).to_have_value(FEES)
 
@@ -354,7 +359,7 @@ def check_layout(visit, language, size):
     speak(page, language)
     parts = page.locator("html, main, .bar, .bar > *, .rules, #why, #standing, footer")
     for view, last in [("grid", "#grid-table td"), ("game", "polyline"), ("table", "#drawing td")]:
-        page.click(f"nav [href='#{view}']")
+        go_to(page, view)
         expect(page.locator(f"#{view}-view {last}").first).to_be_attached()
         assert parts.evaluate_all(OVERFLOWING) == []
     append(page, "# " + "a long line " * 12)
