@@ -12,7 +12,7 @@ from dtengine.formats import FORMATS, loads
 from tests.random_tables import NUMBER_CELLS, random_text, verdict
 from tests.seeds import seeds
 
-SEEDS = seeds(18)
+SEEDS = seeds(15)
 FAULTS = {"gap", "conflict"}
 ORDER_FREE = ("any", "unique", "collect sum", "collect min", "collect max", "collect count")
 

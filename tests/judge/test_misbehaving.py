@@ -12,6 +12,8 @@ from dtengine import load
 from dtengine.judge import Solution, SolutionError
 from dtengine.judge.adapters import open_adapter
 
+pytestmark = pytest.mark.sampled  # each case starts a process
+
 RIGHT = "def f(alive, count):\n    return count == 3 or alive and count == 2\n"
 
 

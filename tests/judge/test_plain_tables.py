@@ -10,6 +10,8 @@ from dtengine.judge.judge import Judge
 from dtengine.judge.verdict_text import verdict_text
 from dtengine.model import decide
 
+pytestmark = pytest.mark.sampled  # each case starts a process
+
 LEAP = "year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)"
 COMMAND = "import json, os, sys\nfor line in sys.stdin:\n  year = json.loads(line)['year']; "
 FARES = """
