@@ -88,7 +88,7 @@ def _output_failed(error: OSError) -> Status:
 
 
 _EPILOG = """\b
-A TABLE is a file, a shipped name (life), a rule string (B36/S23),
+A TABLE is a file, a built-in table (life), a rule string (B36/S23),
 or one of several tables in a file (FILE::NAME, FILE::2).
 
 \b

@@ -86,7 +86,7 @@ def command(
 ) -> Status:
     """Run a table such as Life on a grid.
 
-    GRID is a file (kata text, .cells or RLE), a shipped pattern, or stdin. The result has the same
+    GRID is a file (kata text, .cells or RLE), a built-in pattern, or stdin. The result has the same
     format. -o also writes .png, .gif, .rle, .cells, .txt and .json.
     """
     # Imported here, so that `dtengine --help` does not wait for numpy.

@@ -11,10 +11,7 @@ from dtengine.judge import Solution
 from dtengine.judge.judge import Judge
 from dtengine.judge.trials.sample_grids import sample_grids
 
-pytestmark = [
-    pytest.mark.usefixtures("solutions"),
-    pytest.mark.sampled,
-]  # each case starts a process
+pytestmark = [pytest.mark.usefixtures("solutions"), pytest.mark.sampled]
 
 WRONG = re.findall(
     r"^def ([a-z]\w+)", (Path(__file__).parent / "solutions/wrong.py").read_text(), re.M

@@ -48,7 +48,7 @@ def load_pattern(source: str | Path, spec: GridSpec) -> Pattern:
         return read_pattern(read_text(name), spec, display_name(name))
     if path:
         return Pattern(read_pattern(read_text(path), spec, str(path)).cells, is_partial=True)
-    message = _("there is no such file or shipped pattern")
+    message = _("there is no such file or built-in pattern")
     raise GridError(with_suggestion(message, name, shipped_patterns()), Position(name))
 
 
