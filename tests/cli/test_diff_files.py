@@ -266,3 +266,11 @@ def test_since_needs_git_and_a_repository(cli, program, monkeypatch):
     monkeypatch.setenv("PATH", "")
     result = cli("diff", "--since", "HEAD")
     assert (result.exit_code, "needs git" in result.stderr) == (2, True)
+
+
+def test_an_input_and_its_part_are_not_given_values_that_contradict(cli, tmp_path):
+    native, dmn = tmp_path / "t.dt", tmp_path / "t.dmn"
+    native.write_text("x: any\nx.year\n>= 5 * y = 1\n< 5 * y = 2\nnull * y = 3\n")
+    cli("convert", native, "-o", dmn)
+    result = cli("diff", native, dmn)
+    assert (result.exit_code, "example" in result.stdout) == (3, False)

@@ -61,6 +61,20 @@ def in_one_dialect(a: Table, b: Table) -> tuple[Table, Table]:
     return a, b
 
 
+def is_possible(example: Mapping[str, Value], a: Table, b: Table) -> bool:
+    """One table may read `x`, and the other `x.year`. The search takes those to be unrelated."""
+    own = a.inputs.keys() ^ b.inputs.keys()
+    for name in own & example.keys():
+        whole, *path = name.split(".")
+        if path and whole in own and (whole in a.inputs) != (name in a.inputs):
+            value = example.get(whole)
+            for key in path:
+                value = value.get(key) if isinstance(value, dict) else None
+            if not feel.same(value, example[name]):
+                return False
+    return True
+
+
 def shared_inputs(ours: Domains, theirs: Domains) -> dict[str, Domain] | None:
     """The inputs of either, with the values that both take; None if some input has none."""
     joint = {n: shared_domain(ours.get(n, d), d) for n, d in {**ours, **theirs}.items()}

@@ -61,6 +61,11 @@ def diff(
             one, other = (t if t.dialect.null_inputs else in_standard_feel(t) for t in (a, b))
             respelled = _compare_rows(one, other, budget(a, b))
             alone = respelled if respelled.equal else alone
+        if a.dialect != b.dialect and alone.differences:
+            real = tuple(d for d in alone.differences if alignment.is_possible(d.example, a, b))
+            if real != alone.differences:
+                equal = False if real else None
+                alone = replace(alone, equal=equal, differences=real, has_more=bool(real))
         return _compare_feeders(a, b, alone, compare) if alone.equal else alone
 
     found = compare(a, b)
