@@ -81,13 +81,16 @@ class Index:
 
     def clear_of(self, rows: int, axis: int, mask: int) -> int:
         """The segments of a mask that none of the rows touches."""
+        batch = _BLOCK
         while rows and mask:
-            for _row in range(min(rows.bit_count(), _BLOCK)):
+            for _row in range(min(rows.bit_count(), batch)):
                 row = rows.bit_length() - 1
                 mask &= ~self.boxes[row][axis]
                 rows ^= 1 << row
             if rows:  # skip the rows that no longer touch the smaller mask
-                rows &= self.touch[axis][mask]
+                left = rows & self.touch[axis][mask]
+                batch = batch * 2 if left == rows else _BLOCK  # a mask with many holes is slow
+                rows = left
         return mask
 
     def containing(self, box: Box, rows: int) -> int:
