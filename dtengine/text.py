@@ -27,7 +27,10 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
 
 def with_suggestion(message: str, word: str, known: Iterable[str]) -> str:
     """The message, followed by the known word that was probably meant."""
-    guess = nearest(word, known)
+    return with_guess(message, nearest(word, known))
+
+
+def with_guess(message: str, guess: str | None) -> str:
     return (
         _("{message}; did you mean `{guess}`?", message=message, guess=guess) if guess else message
     )

@@ -18,7 +18,7 @@ from dtengine.cli.common.output import (
 )
 from dtengine.errors import DtengineError
 from dtengine.files import STDIN
-from dtengine.formats import by_suffix, is_mostly_data, path_of
+from dtengine.formats import WORKBOOKS, by_suffix, is_mostly_data, path_of
 from dtengine.gate import SettingsFinder
 from dtengine.gate.run import Flags, Result, Run, file_of
 from dtengine.i18n import _, language, ngettext, speak
@@ -26,7 +26,6 @@ from dtengine.position import Position
 from dtengine.report import annotations, report_text, reports_json, summary_text
 
 _MOST_NAMED = 10  # excluded files
-_SHEETS = (".csv", ".xlsx", ".xls", ".ods")
 
 
 @subcommand(
@@ -134,7 +133,7 @@ def _remarks(result: Result, flags: Flags) -> Iterator[str]:
             len(files),
             files=", ".join(files),
         )
-        if any(file.lower().endswith(_SHEETS) for file in files):
+        if any(each and each.name in ("csv", *WORKBOOKS) for each in map(by_suffix, files)):
             yield _("to have a sheet checked, put a `*` before the heading of its output")
     if files := result.found.excluded:
         yield ngettext(

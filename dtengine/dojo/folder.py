@@ -12,7 +12,7 @@ from dtengine.errors import DtengineError, located
 from dtengine.i18n import LANGUAGES, _
 from dtengine.judge import DEFAULT_TIMEOUT, Shape, Solution, shell
 from dtengine.position import Position
-from dtengine.text import nearest
+from dtengine.text import nearest, with_guess
 
 SETTINGS, LOG = "dojo.yaml", "dojo-log.md"
 _REQUIRED = ("kata", "solution")
@@ -73,7 +73,7 @@ def _no_folder(path: Path) -> str:
     names = [file.parent.name for file in around.glob(f"*/{SETTINGS}")]
     if guess := names[0] if len(names) == 1 else nearest(path.name, names):
         command = shell.join(["dtengine", "dojo", str(around / guess)])
-        return _("{message}; did you mean `{guess}`?", message=message, guess=command)
+        return with_guess(message, command)
     return message
 
 

@@ -17,7 +17,7 @@ from dtengine.formats.registry import by_suffix, shipped_tables
 from dtengine.i18n import _
 from dtengine.model import Decision, Model, Table
 from dtengine.position import Position
-from dtengine.text import nearest
+from dtengine.text import nearest, with_guess
 
 Source = str | os.PathLike[str]
 
@@ -99,7 +99,7 @@ def _not_found(source: str) -> TableError:
         known |= {p.name: str(p) for p in beside if by_suffix(p.name) or p.is_dir()}
     message = _("there is no such file, and no built-in table has this name")
     if (guess := nearest(path.name, known)) and Path(known[guess]) != path:
-        message = _("{message}; did you mean `{guess}`?", message=message, guess=known[guess])
+        message = with_guess(message, known[guess])
     return TableError(message, Position(source))
 
 

@@ -10,14 +10,11 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib.util import find_spec
 
 from dtengine.errors import DtengineError
+from dtengine.grid.stepping.engine import cores
 from dtengine.i18n import _
 from dtengine.position import Position
 
 _MOST_ON_WINDOWS = 61  # Python refuses a larger pool there
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def workers(

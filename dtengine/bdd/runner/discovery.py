@@ -10,6 +10,7 @@ from dtengine.files import STDIN, display_name, shipped, walk
 from dtengine.gate import SettingsFinder
 from dtengine.i18n import _
 from dtengine.position import Position
+from dtengine.text import with_guess
 
 PIPED = Path(display_name(STDIN))  # stands for a feature on stdin, in the working folder
 _LEVELS_SEARCHED = 3
@@ -42,7 +43,7 @@ def find_path(name: str, for_solution: bool = False) -> Path:
             return packaged
         if own := _first_below("*.feature"):
             guess = (_first_below(glob.escape(name)) or own).as_posix()
-            message = _("{message}; did you mean `{guess}`?", message=message, guess=guess)
+            message = with_guess(message, guess)
         elif os.path.exists(packaged) and not SettingsFinder().here().source.file:
             return packaged
     raise DtengineError(message, Position(name))

@@ -7,7 +7,7 @@ from dtengine.errors import TableError
 from dtengine.formats import by_suffix, rulestring, shipped_tables
 from dtengine.i18n import _
 from dtengine.position import Position
-from dtengine.text import excerpt, with_suggestion
+from dtengine.text import excerpt, with_guess, with_suggestion
 
 
 def find_table(source: str, folder: Path) -> str:
@@ -28,7 +28,7 @@ def _not_found(name: str, folder: Path) -> str:
         message = _("there is no such file; the path starts at the folder `{folder}`", folder=start)
     for guess in ("../" * levels + name for levels in (1, 2, 3)):
         if os.path.isfile(folder / guess):
-            return _("{message}; did you mean `{guess}`?", message=message, guess=guess)
+            return with_guess(message, guess)
     known = [*(path.name for path in folder.iterdir() if by_suffix(path.name)), *shipped_tables()]
     return with_suggestion(message, name, known)
 

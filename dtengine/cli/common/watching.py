@@ -1,6 +1,5 @@
 """`--watch`: running a command again each time that a file is saved."""
 
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -21,6 +20,5 @@ def run_on_each_save(
             run()
         except DtengineError as error:
             print_error(error)
-        sys.stdout.flush()
         echo_err(_("watching for changes; Ctrl-C stops"))
     return Status.OK

@@ -69,8 +69,7 @@ def fed_domain(required: Requirement) -> Domain:
 
 def _domain_of_outcomes(feeder: Table, output: str) -> Domain:
     """As it is declared. Where that leaves the kind or the words open, the outcomes show them."""
-    domain = feeder.outputs[output]
-    domain = domain.unlisted if feeder.dialect.lists_only_suggest else domain
+    domain = feeder.enforced(feeder.outputs[output])
     outcomes = [action.expr(output) for action in feeder.actions()]
     given = [each for each in outcomes if each != NULL]
     may_compute_null = domain.nullable and not all(never_null(e, feeder.inputs) for e in given)

@@ -86,7 +86,10 @@ class Engine:
         return outputs
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def _threads() -> int:
     wanted = os.environ.get("NUMBA_NUM_THREADS", "")
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return (int(wanted) if wanted.isdecimal() else cores) or 1
+    return (int(wanted) if wanted.isdecimal() else cores()) or 1
